@@ -1,0 +1,20 @@
+# Gives a target the project's warnings.
+function(gpulab_warnings target)
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                                           $<$<BOOL:${GPULAB_WERROR}>:-Werror>)
+endfunction()
+
+# Makes the library gpulab_<name> from the folder <name>. A module sees only the headers of the modules
+# that it links, so an include against the direction of the layers does not compile.
+function(gpulab_module name)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  set(include_root ${CMAKE_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${include_root}/${name} SYMBOLIC)
+  add_library(gpulab_${name} STATIC ${sources})
+  target_include_directories(gpulab_${name} PUBLIC ${include_root})
+  target_link_libraries(gpulab_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  gpulab_warnings(gpulab_${name})
+endfunction()

@@ -1,0 +1,11 @@
+gpulab_module(base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json PkgConfig::STB PNG::PNG GIF::GIF tinyexr::tinyexr)
+set_source_files_properties(base/paths.cpp PROPERTIES
+  COMPILE_DEFINITIONS "GPULAB_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GPULAB_VERSION=\"${PROJECT_VERSION}\"")
+
+gpulab_module(lesson PUBLIC gpulab_base)
+gpulab_module(kernel PUBLIC gpulab_base
+  PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits PkgConfig::SPIRV_CROSS)
+gpulab_module(view PUBLIC gpulab_base)
+gpulab_module(gl PUBLIC gpulab_kernel glad PRIVATE PkgConfig::EGL Threads::Threads)
+gpulab_module(runtime PUBLIC gpulab_lesson gpulab_kernel gpulab_gl gpulab_view)
+gpulab_module(worker PUBLIC gpulab_runtime PRIVATE cereal::cereal)

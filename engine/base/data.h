@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/layout.h"
+
+namespace gpulab {
+
+/// What a buffer, a texture or a data file holds.
+struct Shape {
+    Layout element;
+    std::size_t count = 0;
+    /// Elements per row when they form an image, else 0. Rows run from the top, one layer after another.
+    int width = 0;
+    int height = 0;
+    int layers = 1;
+    /// The members of a storage block that stand before its open-ended array, and that array's name.
+    std::optional<Layout> header;
+    std::string arrayName;
+
+    std::size_t headerBytes() const { return header ? header->size : 0; }
+    std::size_t bytes() const { return headerBytes() + count * element.size; }
+    bool operator==(const Shape&) const = default;
+};
+
+Shape arrayShape(Layout element, std::size_t count);
+Shape imageShape(Scalar scalar, int channels, int width, int height);
+/// How many numbers a scalar or vector element has.
+int channelsOf(const Shape& shape);
+
+/// Elements in host memory, laid out as on the device.
+struct Data {
+    Shape shape;
+    std::string bytes;
+
+    Data() = default;
+    /// All zero.
+    explicit Data(Shape ofShape) : shape(std::move(ofShape)), bytes(shape.bytes(), '\0') {}
+
+    char* at(std::size_t index) { return bytes.data() + shape.headerBytes() + index * shape.element.size; }
+    const char* at(std::size_t index) const {
+        return bytes.data() + shape.headerBytes() + index * shape.element.size;
+    }
+};
+
+/// The elements' numbers back to back, without padding or header.
+std::string packedBytes(const Data& data);
+Data fromPackedBytes(std::string_view packed, const Shape& shape);
+std::size_t packedSize(const Layout& element);
+
+/// Regroups the numbers of `from` into elements of another type. Errors name `file` and the number.
+Data convertNumbers(const Data& from, const Layout& element, const std::string& file);
+/// Changes an image's scalar and channel count. Grey spreads to red, green and blue; missing alpha is 1.
+/// Between Unorms and integers the stored value is kept.
+Data convertImage(const Data& image, Scalar scalar, int channels);
+
+/// One line of JSON: numbers, arrays for vectors, objects for structs. Non-finite floats are strings.
+std::string toJson(const Data& data);
+
+} // namespace gpulab

@@ -1,0 +1,157 @@
+#include "base/files.h"
+
+#include "base/diagnostic.h"
+#include "base/platform.h"
+
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+namespace gpulab {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+std::string tidy(const fs::path& path) {
+    std::string text = path.lexically_normal().string();
+    if (text.size() > 1 && text.back() == '/')
+        text.pop_back();
+    return text;
+}
+
+} // namespace
+
+std::string readFile(const std::string& path, std::size_t maxBytes) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error)
+        failInput({path}, "cannot read the file: " + error.message());
+    if (size > maxBytes)
+        failInput({path}, fmt::format("the file holds {}; the limit is {}", formatBytes(size),
+                                      formatBytes(maxBytes)));
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file)
+        failInput({path}, fmt::format("cannot read the file: {}", std::strerror(errno)));
+    std::string bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    return bytes;
+}
+
+void writeFile(const std::string& path, std::string_view bytes) {
+    std::error_code error;
+    const fs::file_status old = fs::status(path, error);
+    const fs::path target = fs::exists(old) ? fs::weakly_canonical(path, error) : fs::path(path);
+    // Devices and pipes cannot be replaced by renaming.
+    const bool inPlace = fs::exists(old) && !fs::is_regular_file(old);
+    const std::string draft =
+        inPlace ? path : fmt::format("{}.{}.tmp", target.string(), platform::processId());
+
+    const File file(std::fopen(draft.c_str(), "wb"));
+    bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                   std::fflush(file.get()) == 0;
+    if (written && !inPlace) {
+        if (fs::exists(old))
+            fs::permissions(draft, old.permissions(), error);
+        written = platform::flushToDisk(file.get()) && std::rename(draft.c_str(), target.c_str()) == 0;
+    }
+    if (!written) {
+        const std::string cause = std::strerror(errno);
+        if (!inPlace)
+            fs::remove(draft, error);
+        failInput({path}, "cannot write the file: " + cause);
+    }
+}
+
+void makeFolders(const std::string& path) {
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error)
+        failInput({path}, "cannot make the folder: " + error.message());
+}
+
+TextFile readText(const std::string& path, std::size_t maxBytes) {
+    const std::string bytes = readFile(path, maxBytes);
+    if (bytes.find('\0') != std::string::npos)
+        failInput({path}, "this is not UTF-8 text: it holds zero bytes. Save it as UTF-8");
+    TextFile file;
+    file.style.byteOrderMark = bytes.starts_with(byteOrderMark);
+    file.style.crlf = bytes.find("\r\n") != std::string::npos;
+    file.text.reserve(bytes.size());
+    for (std::size_t i = file.style.byteOrderMark ? byteOrderMark.size() : 0; i < bytes.size(); ++i) {
+        if (bytes[i] != '\r')
+            file.text += bytes[i];
+        else if (bytes[i + 1] != '\n')
+            file.text += '\n';
+    }
+    return file;
+}
+
+void writeText(const std::string& path, const std::string& text, TextStyle style) {
+    const std::string mark(style.byteOrderMark ? byteOrderMark : "");
+    writeFile(path, mark + (style.crlf ? replaceAll(text, "\n", "\r\n") : text));
+}
+
+bool isFile(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool isFolder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+Names listFolder(const std::string& path) {
+    Names names;
+    std::error_code error;
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+        names.push_back(entry->path().filename().string());
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+Names listFilesBelow(const std::string& path) {
+    Names files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error))
+        if (isFile(entry->path().string()))
+            files.push_back(relativePath(entry->path().string(), path));
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::string joinPath(const std::string& folder, const std::string& name) {
+    return tidy(fs::path(folder) / name);
+}
+
+std::string absolutePath(const std::string& path) {
+    std::error_code ignored;
+    return tidy(fs::absolute(path.empty() ? "." : path, ignored));
+}
+
+std::string relativePath(const std::string& path, const std::string& folder) {
+    return fs::path(absolutePath(path)).lexically_relative(absolutePath(folder)).string();
+}
+
+std::string folderOf(const std::string& path) {
+    const std::string folder = fs::path(path).parent_path().string();
+    return folder.empty() ? "." : folder;
+}
+
+std::string fileNameOf(const std::string& path) {
+    return fs::path(path).filename().string();
+}
+
+std::string extensionOf(const std::string& path) {
+    return toLower(fs::path(path).extension().string());
+}
+
+} // namespace gpulab

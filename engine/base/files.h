@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/limits.h"
+#include "base/text.h"
+
+/// Paths are UTF-8 strings. Failures throw an Error that names the file and the cause.
+namespace gpulab {
+
+std::string readFile(const std::string& path, std::size_t maxBytes = limits::dataFileBytes);
+/// Replaces the file in one step, so that a crash leaves the old contents or the new. Follows links.
+void writeFile(const std::string& path, std::string_view bytes);
+void makeFolders(const std::string& path);
+
+/// How a text file was stored, so that saving can store it the same way.
+struct TextStyle {
+    bool byteOrderMark = false;
+    bool crlf = false;
+};
+struct TextFile {
+    std::string text; ///< With `\n` line ends and no byte order mark.
+    TextStyle style;
+};
+TextFile readText(const std::string& path, std::size_t maxBytes = limits::textFileBytes);
+void writeText(const std::string& path, const std::string& text, TextStyle style);
+
+bool isFile(const std::string& path);
+bool isFolder(const std::string& path);
+/// Sorted names of a folder's entries; empty if it cannot be read.
+Names listFolder(const std::string& path);
+/// Sorted paths of all files below a folder, relative to it.
+Names listFilesBelow(const std::string& path);
+
+/// Joins and tidies. An absolute `name` wins.
+std::string joinPath(const std::string& folder, const std::string& name);
+std::string absolutePath(const std::string& path);
+std::string relativePath(const std::string& path, const std::string& folder);
+std::string folderOf(const std::string& path);
+std::string fileNameOf(const std::string& path);
+/// In lower case, with the dot.
+std::string extensionOf(const std::string& path);
+
+} // namespace gpulab

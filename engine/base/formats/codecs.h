@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/data.h"
+
+/// The formats behind data_file.h. `file` only serves to name the file in errors.
+namespace gpulab::codecs {
+
+/// PNG, JPEG, BMP, TGA and Radiance HDR.
+Data decodeStb(const std::string& bytes, const std::string& file);
+/// JPEG, BMP and TGA take Unorm8; HDR takes F32.
+std::string encodeStb(const Data& image, const std::string& extension);
+/// Takes Unorm8 or Unorm16 in 1, 3 or 4 channels.
+std::string encodePng(const Data& image);
+/// Takes RGB Unorm8. Exact up to 256 colours.
+std::string encodeGif(const Data& image);
+
+Data decodeExr(const std::string& bytes, const std::string& file);
+/// Takes F32 in 1, 3 or 4 channels.
+std::string encodeExr(const Data& image);
+
+/// Numbers in C order, and the array's dimensions.
+struct Array {
+    Data numbers;
+    std::vector<std::size_t> dimensions;
+};
+Array decodeNpy(const std::string& bytes, const std::string& file);
+std::string encodeNpy(const Data& data);
+
+/// Checks each number against `element`, so that errors can name the line.
+Array decodeCsv(const std::string& text, const Layout& element, const std::string& file);
+std::string encodeCsv(const Data& data);
+
+void checkImageSize(long long width, long long height, const std::string& file);
+
+} // namespace gpulab::codecs

@@ -1,0 +1,160 @@
+#include "base/formats/data_file.h"
+
+#include "base/diagnostic.h"
+#include "base/files.h"
+#include "base/formats/codecs.h"
+
+namespace gpulab {
+namespace {
+
+constexpr const char* knownExtensions = ".png .jpg .bmp .tga .hdr .exr .npy .csv .bin";
+
+Data readRaw(const std::string& path, const Layout& element) {
+    const std::string bytes = readFile(path);
+    const std::size_t size = packedSize(element);
+    if (bytes.size() % size != 0)
+        failInput({path}, fmt::format("{} bytes do not divide into elements of {}, which take {} each",
+                                      formatCount(bytes.size()), element.typeName, size));
+    return fromPackedBytes(bytes, arrayShape(element, bytes.size() / size));
+}
+
+/// Reads (height, width), (height, width, channels) or (layers, height, width, channels).
+Data arrayAsImage(const codecs::Array& array, const Layout& element, const std::string& path) {
+    std::vector<std::size_t> sides = array.dimensions;
+    const int wanted = channelsOf(arrayShape(element, 0));
+    int channels = 1;
+    if (extensionOf(path) == ".csv" && sides[1] % wanted == 0) {
+        channels = wanted;
+        sides[1] /= wanted;
+    } else if (sides.size() >= 3 && sides.back() <= 4) {
+        channels = static_cast<int>(sides.back());
+        sides.pop_back();
+    }
+    if (sides.size() > 3)
+        failInput({path}, "a texture needs the shape (height, width), (height, width, channels) or "
+                          "(layers, height, width, channels), with at most 4 channels");
+    sides.insert(sides.begin(), 3 - sides.size(), 1);
+    codecs::checkImageSize(sides[2], sides[1], path);
+    Data image = convertNumbers(array.numbers, vectorLayout(element.scalar, channels), path);
+    image.shape.layers = static_cast<int>(sides[0]);
+    image.shape.height = static_cast<int>(sides[1]);
+    image.shape.width = static_cast<int>(sides[2]);
+    return convertImage(image, element.scalar, wanted);
+}
+
+Data imageAsElements(const std::string& path, const Layout& element) {
+    const std::vector<Field> fields = fieldsOf(element);
+    if (fields.size() != 1)
+        failInput({path}, fmt::format("an image cannot fill elements of type {}", element.typeName));
+    Data image = convertImage(readImage(path), fields[0].scalar, fields[0].components);
+    if (image.shape.element == element)
+        return image;
+    Shape padded = image.shape;
+    padded.element = element;
+    return fromPackedBytes(image.bytes, padded);
+}
+
+std::string encodeImage(const Data& data, const std::string& path, std::string& warning) {
+    const Shape& shape = data.shape;
+    if (shape.width == 0 || fieldsOf(shape.element).size() != 1)
+        failInput({path},
+                  "only a texture, or a buffer of scalars or vectors with a \"width\", can be saved as an "
+                  "image; use .npy, .csv or .bin");
+    // Layers go one below another, and a buffer's last row is filled up.
+    const Scalar from = shape.element.scalar;
+    const int have = channelsOf(shape);
+    Data source(imageShape(from, have, shape.width, shape.height * shape.layers));
+    packedBytes(data).copy(source.bytes.data(), source.bytes.size());
+
+    const std::string extension = extensionOf(path);
+    const bool jpeg = isOneOf(extension, {".jpg", ".jpeg"});
+    const bool deep = from == Scalar::Unorm16 || from == Scalar::U16;
+    const Scalar scalar = isOneOf(extension, {".exr", ".hdr"}) ? Scalar::F32
+                          : extension == ".png" && deep        ? Scalar::Unorm16
+                                                               : Scalar::Unorm8;
+    const bool opaque = jpeg || isOneOf(extension, {".hdr", ".gif"});
+    const int channels = opaque || have == 2 ? 3 : have;
+    // Small integers are stored as they are, not scaled.
+    const Scalar stored = isInteger(from) && isUnorm(scalar) ? (deep ? Scalar::U16 : Scalar::U8) : scalar;
+    Data image = convertImage(source, stored, channels);
+    if (convertImage(image, from, have).bytes != source.bytes || jpeg || extension == ".hdr")
+        warning = fmt::format("{} does not hold this data exactly; .npy does", extension);
+    image.shape.element = vectorLayout(scalar, channels);
+
+    if (extension == ".png")
+        return codecs::encodePng(image);
+    if (extension == ".exr")
+        return codecs::encodeExr(image);
+    return extension == ".gif" ? codecs::encodeGif(image) : codecs::encodeStb(image, extension);
+}
+
+} // namespace
+
+void codecs::checkImageSize(long long width, long long height, const std::string& file) {
+    if (width < 1 || height < 1 || width > limits::imageSide || height > limits::imageSide)
+        failInput({file}, fmt::format("the image is {}x{}; each side must be from 1 to {}", width, height,
+                                      limits::imageSide));
+}
+
+bool isImageFile(const std::string& path) {
+    return isOneOf(extensionOf(path), {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".hdr", ".exr"});
+}
+
+bool isDataFile(const std::string& path) {
+    return isImageFile(path) || isOneOf(extensionOf(path), {".npy", ".csv", ".bin"});
+}
+
+Data readImage(const std::string& path) {
+    const std::string bytes = readFile(path);
+    return extensionOf(path) == ".exr" ? codecs::decodeExr(bytes, path) : codecs::decodeStb(bytes, path);
+}
+
+Data readDataFile(const std::string& path, const Layout& element, bool asImage) {
+    const std::string extension = extensionOf(path);
+    if (!isDataFile(path))
+        failInput({path}, fmt::format("cannot read '{}' files; use one of {}", extension, knownExtensions));
+    Data data;
+    if (isImageFile(path)) {
+        data = imageAsElements(path, element);
+    } else if (extension == ".bin") {
+        data = readRaw(path, element);
+    } else {
+        const codecs::Array array =
+            extension == ".npy"
+                ? codecs::decodeNpy(readFile(path), path)
+                : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, path);
+        if (array.numbers.shape.count > 0)
+            data =
+                asImage ? arrayAsImage(array, element, path) : convertNumbers(array.numbers, element, path);
+    }
+    if (data.shape.count == 0)
+        failInput({path}, "the file holds no numbers");
+    return data;
+}
+
+void checkWritable(const std::string& path) {
+    if (!isDataFile(path) && extensionOf(path) != ".gif")
+        failInput({path}, fmt::format("cannot write '{}' files; use one of {} .gif", extensionOf(path),
+                                      knownExtensions));
+}
+
+std::string writeDataFile(const std::string& path, const Data& data) {
+    checkWritable(path);
+    const std::string extension = extensionOf(path);
+    std::string warning;
+    if (extension == ".npy")
+        writeFile(path, codecs::encodeNpy(data));
+    else if (extension == ".csv")
+        writeFile(path, codecs::encodeCsv(data));
+    else if (extension == ".bin")
+        writeFile(path, packedBytes(data));
+    else
+        writeFile(path, encodeImage(data, path, warning));
+    if (data.shape.header)
+        warning =
+            fmt::format("the file holds the array '{}' but not the members before it; --print gives both",
+                        data.shape.arrayName);
+    return warning;
+}
+
+} // namespace gpulab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/data.h"
+
+/// Image and array files, told apart by extension.
+namespace gpulab {
+
+bool isImageFile(const std::string& path);
+bool isDataFile(const std::string& path);
+
+/// An RGBA image of Unorm8, Unorm16 or F32.
+Data readImage(const std::string& path);
+
+/// Reads any data file as elements of the given type. The result has a width and a height if the file does.
+/// `asImage` lets channel counts differ, and reads a table of single numbers as rows of texels.
+Data readDataFile(const std::string& path, const Layout& element, bool asImage);
+
+/// Refuses, by name, an extension that `writeDataFile` does not know.
+void checkWritable(const std::string& path);
+/// Returns a warning if the format could not hold the data exactly, else "".
+std::string writeDataFile(const std::string& path, const Data& data);
+
+} // namespace gpulab

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace gpulab {
+
+const char* version();
+
+/// A path below the shipped `lessons`, `shaders` or `assets` folders.
+std::string shippedPath(const std::string& relative);
+/// Paths below gpulab's XDG data and configuration folders.
+std::string userDataPath(const std::string& relative);
+std::string userConfigPath(const std::string& relative);
+
+} // namespace gpulab

@@ -1,0 +1,39 @@
+#include "base/platform.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+namespace gpulab::platform {
+
+int processId() {
+    return getpid();
+}
+
+std::string executablePath() {
+    std::array<char, 4096> path{};
+    const ssize_t length = readlink("/proc/self/exe", path.data(), path.size());
+    return {path.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
+}
+
+bool flushToDisk(std::FILE* file) {
+    return fsync(fileno(file)) == 0;
+}
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+FileStamp stampOf(const std::string& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+        return {};
+    // The change time, unlike the modification time, cannot be set back by a copying tool.
+    return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
+            status.st_ctim.tv_sec * 1'000'000'000LL + status.st_ctim.tv_nsec};
+}
+
+} // namespace gpulab::platform

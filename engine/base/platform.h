@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+
+/// The Linux-only calls, apart from the worker's (worker/process.cpp).
+namespace gpulab::platform {
+
+int processId();
+std::string executablePath();
+bool flushToDisk(std::FILE* file);
+/// The variable's value, or "".
+std::string environment(const char* name);
+
+/// Changes whenever a file is written or replaced. All zero for a file that is missing.
+struct FileStamp {
+    std::uint64_t identity = 0;
+    std::uint64_t size = 0;
+    std::int64_t changedNanoseconds = 0; ///< Since the Unix epoch.
+    bool operator==(const FileStamp&) const = default;
+};
+FileStamp stampOf(const std::string& path);
+
+} // namespace gpulab::platform

@@ -1,0 +1,115 @@
+#include "gl/program.h"
+
+#include "gl/interface_query.h"
+#include "kernel/compiler_log.h"
+
+#include <cmath>
+
+namespace gpulab::gl {
+namespace {
+
+template <class GetProperty, class GetLog>
+bool succeeded(GLuint object, GLenum status, GetProperty getProperty, GetLog getLog,
+               const MappedSource& source, Diagnostics& diagnostics) {
+    GLint ok = 0;
+    GLint length = 0;
+    getProperty(object, status, &ok);
+    getProperty(object, GL_INFO_LOG_LENGTH, &length);
+    if (ok)
+        return true;
+    std::string log(length + 1, '\0');
+    getLog(object, length + 1, &length, log.data());
+    log.resize(length);
+    Diagnostics found = parseDriverLog(log, source);
+    if (!hasErrors(found))
+        found.push_back(
+            {Severity::Error, {source.file}, fmt::format("the driver rejects the kernel: {}", trim(log))});
+    addUnique(diagnostics, found);
+    return false;
+}
+
+/// Integers wrap, as in C, so that -1 can stand for the largest uint.
+template <class T>
+std::vector<T> converted(const double* values, std::size_t count) {
+    std::vector<T> result(count);
+    for (std::size_t i = 0; i < count; ++i)
+        result[i] = !std::is_integral_v<T> ? static_cast<T>(values[i])
+                    : std::abs(values[i]) < 9e18
+                        ? static_cast<T>(static_cast<std::int64_t>(std::floor(values[i])))
+                        : 0;
+    return result;
+}
+
+} // namespace
+
+std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics) {
+    Program program;
+    program.handle_ = ProgramHandle(glCreateProgram());
+    for (const GlslSource& stage : stages) {
+        const Shader shader(glCreateShader(stage.stage == Stage::Compute  ? GL_COMPUTE_SHADER
+                                           : stage.stage == Stage::Vertex ? GL_VERTEX_SHADER
+                                                                          : GL_FRAGMENT_SHADER));
+        const char* text = stage.code.text.c_str();
+        glShaderSource(shader.get(), 1, &text, nullptr);
+        glCompileShader(shader.get());
+        if (!succeeded(shader.get(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog, stage.code,
+                       diagnostics))
+            return std::nullopt;
+        glAttachShader(program.name(), shader.get());
+    }
+    glLinkProgram(program.name());
+    if (!succeeded(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, stages.back().code,
+                   diagnostics))
+        return std::nullopt;
+
+    for (const InterfaceEntry& entry : entriesOf(program.name(), GL_UNIFORM))
+        if (std::optional<Variable> uniform = entry.variable(); uniform && uniform->location >= 0) {
+            uniform->initial.resize(uniform->numbers());
+            for (int i = 0; i < uniform->length; ++i)
+                glGetUniformdv(program.name(), uniform->location + i,
+                               &uniform->initial[i * uniform->rows * uniform->columns]);
+            program.uniforms_.push_back(*uniform);
+        }
+    for (const InterfaceEntry& entry : entriesOf(program.name(), GL_PROGRAM_INPUT))
+        if (const std::optional<Variable> attribute = entry.variable(); attribute && attribute->location >= 0)
+            program.attributes_.push_back(*attribute);
+    return program;
+}
+
+void Program::set(const Variable& uniform, const double* values) const {
+    const auto upload = [&]<class T>(T, auto... bySize) {
+        const std::vector<T> numbers = converted<T>(values, uniform.numbers());
+        std::array{bySize...}[uniform.rows - 1](name(), uniform.location, uniform.length, numbers.data());
+    };
+    if (uniform.columns > 1) {
+        const PFNGLPROGRAMUNIFORMMATRIX2FVPROC bySize[3][3] = {
+            {glProgramUniformMatrix2fv, glProgramUniformMatrix2x3fv, glProgramUniformMatrix2x4fv},
+            {glProgramUniformMatrix3x2fv, glProgramUniformMatrix3fv, glProgramUniformMatrix3x4fv},
+            {glProgramUniformMatrix4x2fv, glProgramUniformMatrix4x3fv, glProgramUniformMatrix4fv}};
+        bySize[uniform.columns - 2][uniform.rows - 2](name(), uniform.location, uniform.length, GL_FALSE,
+                                                      converted<GLfloat>(values, uniform.numbers()).data());
+    } else if (uniform.scalar == Scalar::I32) {
+        upload(GLint{}, glProgramUniform1iv, glProgramUniform2iv, glProgramUniform3iv, glProgramUniform4iv);
+    } else if (uniform.scalar == Scalar::U32) {
+        upload(GLuint{}, glProgramUniform1uiv, glProgramUniform2uiv, glProgramUniform3uiv,
+               glProgramUniform4uiv);
+    } else if (uniform.scalar == Scalar::F64) {
+        upload(GLdouble{}, glProgramUniform1dv, glProgramUniform2dv, glProgramUniform3dv,
+               glProgramUniform4dv);
+    } else if (uniform.scalar == Scalar::I64) {
+        upload(GLint64{}, glProgramUniform1i64vARB, glProgramUniform2i64vARB, glProgramUniform3i64vARB,
+               glProgramUniform4i64vARB);
+    } else if (uniform.scalar == Scalar::U64) {
+        upload(GLuint64{}, glProgramUniform1ui64vARB, glProgramUniform2ui64vARB, glProgramUniform3ui64vARB,
+               glProgramUniform4ui64vARB);
+    } else {
+        upload(GLfloat{}, glProgramUniform1fv, glProgramUniform2fv, glProgramUniform3fv, glProgramUniform4fv);
+    }
+}
+
+void Program::set(std::string_view uniform, std::initializer_list<double> values) const {
+    if (const Variable* found = findNamed(uniforms_, uniform))
+        set(*found, values.begin());
+}
+
+} // namespace gpulab::gl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gl/handle.h"
+#include "kernel/glsl_source.h"
+#include "kernel/reflection.h"
+
+namespace gpulab::gl {
+
+/// A uniform outside any block, or a vertex attribute, that the program really uses.
+struct Variable {
+    std::string name;
+    GLint location = -1;
+    Scalar scalar = Scalar::F32;
+    int rows = 1;
+    int columns = 1;
+    int length = 1;
+    std::vector<double> initial;
+
+    std::size_t numbers() const { return static_cast<std::size_t>(rows) * columns * length; }
+};
+
+class Program {
+public:
+    /// Compiles and links. Adds the driver's messages to `diagnostics`; gives nothing on failure.
+    static std::optional<Program> build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics);
+
+    GLuint name() const { return handle_.get(); }
+    const std::vector<Variable>& uniforms() const { return uniforms_; }
+    const std::vector<Variable>& attributes() const { return attributes_; }
+
+    /// Takes `uniform.numbers()` values.
+    void set(const Variable& uniform, const double* values) const;
+    /// Does nothing if the program does not use the uniform.
+    void set(std::string_view uniform, std::initializer_list<double> values) const;
+
+    /// The driver's own reflection, for a kernel that glslang rejects. It knows less: every access counts
+    /// as a read and a write, and nested structs are flattened.
+    Reflection introspect(const std::vector<GlslSource>& stages) const;
+
+private:
+    ProgramHandle handle_;
+    std::vector<Variable> uniforms_;
+    std::vector<Variable> attributes_;
+};
+
+} // namespace gpulab::gl

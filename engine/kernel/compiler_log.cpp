@@ -1,0 +1,120 @@
+#include "kernel/compiler_log.h"
+
+#include "kernel/lexer.h"
+
+#include <cstdio>
+
+namespace gpulab {
+namespace {
+
+/// The first word in quotes, of whichever kind.
+std::string_view quotedWord(std::string_view message) {
+    const std::size_t open = message.find_first_of("`'\"");
+    if (open == std::string_view::npos)
+        return {};
+    return message.substr(open + 1, message.find_first_of("'\"", open + 1) - open - 1);
+}
+
+/// The line of the last token before `line`, where a forgotten semicolon belongs.
+int previousCodeLine(const MappedSource& source, int line) {
+    int previous = line;
+    for (const Token& token : tokenize(source.text))
+        if (token.line < line && token.directive == 0)
+            previous = isOneOf(token.text, {";", "{", "}", ","}) ? line : token.line;
+    return previous;
+}
+
+std::string similarName(const MappedSource& source, std::string_view name) {
+    Names known{"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex",
+                "gl_WorkGroupID",        "gl_WorkGroupSize",     "gl_NumWorkGroups",
+                "gl_FragCoord",          "gl_VertexID",          "gl_InstanceID"};
+    for (const Token& token : tokenize(source.text))
+        if (token.kind == Token::Kind::Identifier && token.text.size() > 2 && token.text != name &&
+            source.origins[token.line - 1].line > 0)
+            known.emplace_back(token.text);
+    const std::string hint = name.size() > 2 ? suggestion(name, known) : "";
+    return hint.ends_with('?') ? hint : "";
+}
+
+/// glslang writes `'token' : message`, and names punctuation as its grammar does.
+Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
+    std::string& message = diagnostic.message;
+    const std::size_t separator = message.find("' : ");
+    std::string word;
+    if (message.starts_with('\'') && separator != std::string::npos) {
+        word = message.substr(1, separator - 1);
+        message = trim(replaceAll(message.substr(separator + 4), "  ", " "));
+    }
+    if (message.starts_with("syntax error")) {
+        constexpr std::string_view spellings[][2] = {
+            {"SEMICOLON", "';'"},   {"COMMA", "','"},       {"LEFT_PAREN", "'('"},   {"RIGHT_PAREN", "')'"},
+            {"LEFT_BRACE", "'{'"},  {"RIGHT_BRACE", "'}'"}, {"LEFT_BRACKET", "'['"}, {"RIGHT_BRACKET", "']'"},
+            {"IDENTIFIER", "name"}, {"$end", "end of file"}};
+        for (const auto& [grammar, plain] : spellings)
+            message = replaceAll(message, grammar, plain);
+        const int previous = previousCodeLine(source, line);
+        if (previous != line && message.ends_with("';'") && message.find("expecting") != std::string::npos)
+            return {Severity::Error, source.locate(previous), "expected ';' at the end of this line"};
+    }
+    diagnostic.where = source.locate(line, word.empty() ? quotedWord(message) : word);
+    if (word == "#error")
+        message = trim(replaceAll(message, "\"", ""));
+    else if (message == "undeclared identifier")
+        message = fmt::format("'{}' is not declared{}", word, similarName(source, word));
+    else if (!word.empty())
+        message = fmt::format("'{}': {}", word, message);
+    return diagnostic;
+}
+
+} // namespace
+
+Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
+    Diagnostics diagnostics;
+    for (const std::string& entry : split(log, '\n')) {
+        const bool isError = entry.starts_with("ERROR: ");
+        const bool summary = entry.find("compilation errors.") != std::string::npos ||
+                             entry.find("compilation terminated") != std::string::npos ||
+                             (entry.find("missing #endif") != std::string::npos && hasErrors(diagnostics));
+        if ((!isError && !entry.starts_with("WARNING: ")) || summary)
+            continue;
+        const std::string rest = entry.substr(entry.find(' ') + 1);
+        int line = 0;
+        int length = 0;
+        std::sscanf(rest.c_str(), "%*d:%d: %n", &line, &length);
+        const Diagnostic diagnostic = reword(
+            {isError ? Severity::Error : Severity::Warning, {}, std::string(trim(rest.substr(length)))}, line,
+            source);
+        // Further errors on a line nearly always follow from its first.
+        const bool follows = !diagnostics.empty() && diagnostics.back().severity == Severity::Error &&
+                             diagnostics.back().where.file == diagnostic.where.file &&
+                             diagnostics.back().where.line == diagnostic.where.line;
+        if (!follows)
+            diagnostics.push_back(diagnostic);
+    }
+    return diagnostics;
+}
+
+Diagnostics parseDriverLog(std::string_view log, const MappedSource& source) {
+    Diagnostics diagnostics;
+    for (const std::string& entry : split(log, '\n')) {
+        const std::string lower = toLower(entry);
+        const std::size_t error = lower.find("error");
+        const std::size_t warning = lower.find("warning");
+        if (error == warning)
+            continue;
+        int line = 0;
+        int length = 0;
+        for (const char* pattern :
+             {"%*d:%d(%*d): %*[a-z ]: %n", "%*d(%d) : %*[a-z ] C%*d: %n", "%*[A-Z]: %*d:%d: %n"})
+            if (length == 0 && (std::sscanf(entry.c_str(), pattern, &line, &length) != 1 || length == 0))
+                line = 0;
+        if (length == 0 && lower.starts_with("error: "))
+            length = 7;
+        const std::string message(trim(entry.substr(length)));
+        addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning,
+                                 source.locate(line, quotedWord(message)), message}});
+    }
+    return diagnostics;
+}
+
+} // namespace gpulab

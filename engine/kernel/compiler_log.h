@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernel/mapped_source.h"
+
+/// Turns compilers' logs into diagnostics that point into the user's files.
+namespace gpulab {
+
+Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source);
+/// Understands Mesa's `0:12(5): error:`, NVIDIA's `0(12) : error C1008:` and `ERROR: 0:12:`.
+Diagnostics parseDriverLog(std::string_view log, const MappedSource& source);
+
+} // namespace gpulab

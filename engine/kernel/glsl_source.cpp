@@ -1,0 +1,181 @@
+#include "kernel/glsl_source.h"
+
+#include "base/files.h"
+#include "kernel/lexer.h"
+
+namespace gpulab {
+namespace {
+
+struct ShadertoyInput {
+    std::string_view name;
+    std::string_view declaration;
+};
+
+constexpr ShadertoyInput shadertoyInputs[] = {
+    {"iResolution", "vec3 iResolution"},
+    {"iTime", "float iTime"},
+    {"iTimeDelta", "float iTimeDelta"},
+    {"iFrameRate", "float iFrameRate"},
+    {"iFrame", "int iFrame"},
+    {"iMouse", "vec4 iMouse"},
+    {"iDate", "vec4 iDate"},
+    {"iChannelResolution", "vec3 iChannelResolution[4]"},
+    {"iChannel0", "sampler2D iChannel0"},
+    {"iChannel1", "sampler2D iChannel1"},
+    {"iChannel2", "sampler2D iChannel2"},
+    {"iChannel3", "sampler2D iChannel3"},
+};
+
+constexpr std::string_view shadertoyMain = R"(layout(location = 0) out vec4 gpulab_colour;
+void main() {
+    vec4 colour = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(colour, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
+#ifdef GPULAB_OPAQUE
+    colour.a = 1.0;
+#endif
+    gpulab_colour = colour;
+})";
+
+bool definesFunction(const Tokens& tokens, std::string_view name) {
+    for (std::size_t i = 1; i < tokens.size(); ++i)
+        if (tokens[i] == name && tokens[i - 1] == "void")
+            return true;
+    return false;
+}
+
+/// Whether the file declares or defines the name for itself, outside any function.
+bool declaresGlobal(const Tokens& tokens, std::string_view name) {
+    int depth = 0;
+    bool inUniform = false;
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+        const Token& before = tokens[i - 1];
+        if (before.directive == 0) {
+            depth += (before == "{" || before == "(") - (before == "}" || before == ")");
+            inUniform = before == "uniform" || (inUniform && !(before == ";" && depth == 0));
+        }
+        const bool afterType = depth == 0 && before.directive == 0 && before.kind == Token::Kind::Identifier;
+        if (tokens[i] == name && (inUniform || afterType || before == "define"))
+            return true;
+    }
+    return false;
+}
+
+/// Takes the `#version` out of the text, and gives the one to use.
+std::string takeVersion(MappedSource& code, int newestVersion, bool& es) {
+    const Tokens tokens = tokenize(code.text);
+    std::vector<Splice> removals;
+    int version = 0;
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (directiveAt(tokens, i) != "version" || tokens[i + 2].kind != Token::Kind::Number)
+            continue;
+        const bool hasProfile = i + 3 < tokens.size() && tokens[i + 3].directive == tokens[i].directive;
+        const Token& last = tokens[i + (hasProfile ? 3 : 2)];
+        if (last.line != tokens[i].line)
+            continue;
+        if (removals.empty()) {
+            version = static_cast<int>(std::min(parseNumber(tokens[i + 2].text).value_or(0), 999.0));
+            es = last == "es";
+        }
+        removals.push_back({tokens[i].offset, last.end() - tokens[i].offset});
+    }
+    code.text = applySplices(code.text, removals);
+    // Older versions lack the storage blocks that the loop guard needs.
+    return es ? fmt::format("#version {} es", std::max(version, 310))
+              : fmt::format("#version {} core", std::clamp(version, 450, newestVersion));
+}
+
+} // namespace
+
+const char* toString(Stage stage) {
+    return stage == Stage::Compute ? "compute" : stage == Stage::Vertex ? "vertex" : "fragment";
+}
+
+Stage stageOf(const MappedSource& expanded) {
+    const std::string extension = extensionOf(expanded.file);
+    if (extension == ".glsl")
+        return expanded.mentions("local_size_x")  ? Stage::Compute
+               : expanded.mentions("gl_Position") ? Stage::Vertex
+                                                  : Stage::Fragment;
+    if (!isOneOf(extension, {".comp", ".vert", ".frag"}))
+        failInput({expanded.file}, "a GLSL kernel's name must end in .comp, .vert, .frag or .glsl");
+    return extension == ".comp" ? Stage::Compute : extension == ".vert" ? Stage::Vertex : Stage::Fragment;
+}
+
+void insertDeclarations(MappedSource& code, std::string_view guard, std::string_view declarations) {
+    const Tokens tokens = tokenize(code.text);
+    std::vector<int> lines;
+    int depth = 0;
+    bool branchServed = false;
+    int lastDirectiveLine = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const std::string_view directive = directiveAt(tokens, i);
+        depth += directive.starts_with("if") - (directive == "endif");
+        if (isOneOf(directive, {"else", "elif", "endif"}))
+            branchServed = false;
+        if (tokens[i].directive != 0) {
+            // A comment that trails the directive may run on over several lines.
+            std::size_t end = code.text.find('\n', tokens[i].end());
+            if (code.text.find("/*", tokens[i].end()) < std::min(end, code.text.find("//", tokens[i].end())))
+                end = code.text.find("*/", tokens[i].end());
+            const std::string_view trail =
+                std::string_view(code.text).substr(tokens[i].end(), end - tokens[i].end());
+            lastDirectiveLine =
+                tokens[i].line + static_cast<int>(std::count(trail.begin(), trail.end(), '\n'));
+        } else if (!branchServed) {
+            lines.push_back(lastDirectiveLine + 1);
+            branchServed = true;
+            if (depth <= 0)
+                break;
+        }
+    }
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line)
+        code.insert(*line, fmt::format("#ifndef {0}\n#define {0}\n{1}\n#endif", guard, declarations));
+}
+
+GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion) {
+    GlslSource source{.stage = stage, .code = {.file = expanded.file}};
+    MappedSource body = expanded;
+    source.code.append(takeVersion(body, newestVersion, source.es));
+    for (const auto& [name, value] : defines)
+        source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
+
+    const Tokens tokens = tokenize(expanded.text);
+    source.shadertoy =
+        stage == Stage::Fragment && definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
+    // GL's own default for a block is a packing that differs between drivers.
+    std::string declarations = "layout(std430) buffer;\nlayout(std140) uniform;";
+    for (const ShadertoyInput& input : shadertoyInputs) {
+        const bool used = contains(tokens, input.name) || (source.shadertoy && input.name == "iResolution");
+        if (stage == Stage::Fragment && used && !declaresGlobal(tokens, input.name))
+            declarations += fmt::format("\nuniform highp {};", input.declaration);
+    }
+    if (source.shadertoy)
+        source.code.append("#define dFdy(value) (-dFdy(value))");
+    source.code.append(body);
+    if (source.shadertoy)
+        source.code.append(shadertoyMain);
+    insertDeclarations(source.code, "GPULAB_DEFAULTS", declarations);
+    return source;
+}
+
+GlslSource withGroupOffset(GlslSource source) {
+    std::vector<Splice> splices;
+    for (const Token& token : tokenize(source.code.text)) {
+        const auto replace = [&](std::string text) {
+            splices.push_back({token.offset, token.text.size(), std::move(text)});
+        };
+        if (token == "gl_WorkGroupID")
+            replace(fmt::format("(gl_WorkGroupID + {})", groupOffsetUniform));
+        else if (token == "gl_GlobalInvocationID")
+            replace(fmt::format("(gl_GlobalInvocationID + {} * {})", groupOffsetUniform, groupSizeUniform));
+        else if (token == "gl_NumWorkGroups")
+            replace(groupCountUniform);
+    }
+    source.code.text = applySplices(source.code.text, splices);
+    insertDeclarations(source.code, "GPULAB_GROUP_OFFSET",
+                       fmt::format("uniform highp uvec3 {}, {}, {};", groupOffsetUniform, groupCountUniform,
+                                   groupSizeUniform));
+    return source;
+}
+
+} // namespace gpulab

@@ -1,0 +1,54 @@
+#include "kernel/loop_guard.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "kernel/loops.h"
+
+namespace gpulab {
+
+void instrumentLoops(MappedSource& code, const std::string& enter, const std::string& check,
+                     std::vector<Location>& loops) {
+    const Tokens tokens = tokenize(code.text);
+    std::vector<Splice> splices;
+    for (const Loop& loop : findLoops(tokens)) {
+        loops.push_back(code.locate(tokens[loop.keyword].line, tokens[loop.keyword].text));
+        const auto fill = [&](const std::string& pattern) {
+            return replaceAll(replaceAll(pattern, "{id}", std::to_string(loops.size())), "{kind}",
+                              loop.synchronises ? "group" : "thread");
+        };
+        // This prefix keeps the loop one statement, and leaves a later `else` with its own `if`.
+        // It cannot stand between an attribute and its loop.
+        const bool attributed = loop.keyword > 0 && (tokens[loop.keyword - 1] == "]" ||
+                                                     tokens[loop.keyword - 1].text == "unroll");
+        if (!attributed)
+            splices.push_back({tokens[loop.keyword].offset, 0, "if (" + fill(enter) + ") {} else "});
+
+        const std::string call = fill(check);
+        const std::size_t hole = call.find("{condition}");
+        const bool empty = loop.conditionOpen + 1 == loop.conditionClose;
+        splices.push_back(
+            {tokens[loop.conditionOpen].end(), 0, call.substr(0, hole) + (empty ? "true" : "")});
+        splices.push_back({tokens[loop.conditionClose].offset, 0, call.substr(call.find('}', hole) + 1)});
+    }
+    code.text = applySplices(code.text, splices);
+}
+
+GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Location>& loops) {
+    const std::size_t first = loops.size() + 1;
+    instrumentLoops(source.code, "gpulab_enter(gpulab_start{id})",
+                    "gpulab_{kind}_check(({condition}), gpulab_start{id}, {id}u)", loops);
+    if (loops.size() < first)
+        return source;
+
+    std::string declarations =
+        fmt::format("#define GPULAB_CAPPED_LOOPS {:d}\n#define GPULAB_GUARD_BARRIERS {:d}\n", cappedLoops,
+                    source.stage == Stage::Compute && source.code.mentions("barrier"));
+    for (std::size_t id = first; id <= loops.size(); ++id)
+        declarations += fmt::format("highp uint gpulab_start{} = 0u;\n", id);
+    static const std::string library = readText(shippedPath("shaders/loop_guard.glsl")).text;
+    insertDeclarations(source.code, "GPULAB_GUARD", declarations + library + "#define main gpulab_main");
+    source.code.append("#undef main\nvoid main() { gpulab_begin(); gpulab_main(); gpulab_end(); }");
+    return source;
+}
+
+} // namespace gpulab

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernel/glsl_source.h"
+
+namespace gpulab {
+
+/// The memory that guarded kernels share with the host while they run.
+struct GuardMemory {
+    std::uint32_t stop = 0; ///< The host sets it when time is up.
+    /// Set by a thread that was cut short. The low 16 bits number the loop to blame, from 1.
+    std::uint32_t report = 0;
+    std::uint32_t pass = 0; ///< The reporting pass, as given in its uniform.
+    std::uint32_t two = 2;  ///< A loop bound that the compiler cannot see through.
+};
+constexpr const char* guardBlockName = "gpulab_Guard";
+constexpr const char* guardPassUniform = "gpulab_pass";
+
+/// Adds the guard to every loop, and their places to `loops`, whose indices number them.
+/// `cappedLoops` is for llvmpipe, which silently ends all loops after 65,535 iterations.
+/// docs/architecture.md explains the method.
+GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Location>& loops);
+
+/// Rewrites each loop to call `enter(id)` before it and `check(condition, id)` as its condition.
+/// The calls come from the given patterns, in which `{id}` and `{kind}` (`thread` or `group`) are replaced,
+/// and `{condition}` stands for the loop's own.
+void instrumentLoops(MappedSource& code, const std::string& enter, const std::string& check,
+                     std::vector<Location>& loops);
+
+} // namespace gpulab

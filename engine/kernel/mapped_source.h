@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/text.h"
+
+namespace gpulab {
+
+/// Text for a compiler, with the user's file and line behind each of its lines. We keep this map
+/// ourselves because drivers disagree about `#line`.
+struct MappedSource {
+    std::string file; ///< The one that the user named; lines that gpulab added count as its own.
+    std::string text;
+    std::vector<Location> origins;
+
+    /// Adds whole lines. They continue from `origin`'s line, if it has one.
+    void append(std::string_view lines, Location origin = {});
+    void append(const MappedSource& other);
+    /// Puts generated lines before line `line`, which counts from 1.
+    void insert(int line, std::string_view lines);
+
+    /// Where a line came from, with the column of `word` if it stands there.
+    Location locate(int line, std::string_view word = {}) const;
+    /// Where an identifier first appears in the user's text.
+    Location locateName(std::string_view name) const;
+    bool mentions(std::string_view name) const;
+
+private:
+    std::size_t offsetOfLine(int line) const;
+};
+
+} // namespace gpulab

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "base/data.h"
+#include "base/text.h"
+
+#include <array>
+
+namespace gpulab {
+
+struct Access {
+    bool reads = true;
+    bool writes = true;
+    bool atomic = false;
+};
+
+/// A storage block or a uniform block.
+struct BlockInfo {
+    std::string name;
+    std::string instance;
+    bool storage = true;
+    Layout layout; ///< A struct. An open-ended array has length 0.
+    Access access;
+
+    /// The names by which it finds its resource: instance, block, and only member.
+    Names bindingNames() const;
+    /// The block as a resource. The count is 0 if the block leaves it open.
+    Shape shape() const;
+};
+
+/// An image or a sampler.
+struct ImageInfo {
+    std::string name;
+    bool sampled = false;
+    bool layered = false;
+    bool is2d = true;
+    Scalar scalar = Scalar::F32; ///< F32, I32 or U32: what the kernel reads.
+    std::string format;          ///< An image's layout qualifier, if known.
+    Access access;
+};
+
+struct VariableInfo {
+    std::string name;
+    std::string typeName;
+    int location = -1;
+};
+
+/// What a kernel takes and gives.
+struct Reflection {
+    std::array<unsigned, 3> groupSize{};
+    std::vector<BlockInfo> blocks;
+    std::vector<ImageInfo> images;
+    std::vector<VariableInfo> uniforms;
+    std::vector<VariableInfo> inputs;
+    std::vector<VariableInfo> outputs;
+};
+
+Reflection reflectSpirv(const std::vector<std::uint32_t>& spirv);
+
+} // namespace gpulab

@@ -1,0 +1,64 @@
+#include "lesson/catalog.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "lesson/lesson.h"
+
+namespace gpulab {
+namespace {
+
+std::string shippedFile(const std::string& name) {
+    return shippedPath("lessons/" + name + "/lesson.json");
+}
+
+bool isLessonFile(const std::string& path) {
+    return isKernelFile(path) || extensionOf(path) == ".json";
+}
+
+} // namespace
+
+std::vector<CatalogEntry> shippedLessons() {
+    std::vector<CatalogEntry> entries;
+    for (const std::string& name : listFolder(shippedPath("lessons"))) {
+        const std::string file = shippedFile(name);
+        if (!isFile(file))
+            continue;
+        try {
+            const Lesson lesson = parseLesson(readText(file).text, file, folderOf(file));
+            entries.push_back({name, lesson.title, lesson.summary, lesson.picture, lesson.order});
+        } catch (const Error& error) {
+            entries.push_back({name, name, error.what()});
+        }
+    }
+    std::stable_sort(entries.begin(), entries.end(),
+                     [](const auto& a, const auto& b) { return a.order < b.order; });
+    return entries;
+}
+
+bool isKernelFile(const std::string& path) {
+    return isOneOf(extensionOf(path), {".comp", ".frag", ".glsl"});
+}
+
+bool namesShippedLesson(const std::string& path) {
+    return !contains(path, '/') && !isFile(joinPath(path, "lesson.json")) && isFile(shippedFile(path));
+}
+
+std::string locateLesson(const std::string& path) {
+    if (namesShippedLesson(path))
+        return shippedFile(path);
+    if (isFolder(path)) {
+        std::string file = joinPath(path, "lesson.json");
+        if (!isFile(file))
+            failInput({path}, "the folder has no lesson.json");
+        return file;
+    }
+    if (!isFile(path))
+        failInput({path}, "no such file, folder or shipped lesson" +
+                              (extensionOf(path).empty() ? suggestion(path, namesOf(shippedLessons())) : ""));
+    if (!isLessonFile(path))
+        failInput({path},
+                  "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag or .glsl)");
+    return joinPath(folderOf(path), fileNameOf(path));
+}
+
+} // namespace gpulab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/text.h"
+
+namespace gpulab {
+
+struct CatalogEntry {
+    std::string name;
+    std::string title;
+    std::string summary;
+    std::string picture;
+    double order = 0;
+};
+
+/// The shipped lessons, in teaching order.
+std::vector<CatalogEntry> shippedLessons();
+
+bool isKernelFile(const std::string& path);
+/// Whether `path` is a shipped lesson's name, and not also something to open in the current folder.
+bool namesShippedLesson(const std::string& path);
+/// The lesson.json or kernel file that a folder, a file or a shipped lesson's name stands for.
+std::string locateLesson(const std::string& path);
+
+} // namespace gpulab

@@ -1,0 +1,125 @@
+#include "lesson/lesson.h"
+
+#include "base/files.h"
+#include "base/scalar.h"
+#include "lesson/parse.h"
+
+namespace gpulab {
+namespace {
+
+void checkFormat(const Json& format) {
+    if (format.asNumber() > lessonFormat)
+        format.fail(fmt::format("the lesson has format {}, and this gpulab reads up to {}; update gpulab",
+                                format.text, lessonFormat));
+    if (format.number != lessonFormat)
+        format.failExpected(std::to_string(lessonFormat));
+}
+
+int wholeNumber(const Json& value, int min, int max) {
+    if (!fits(Scalar::I32, value.asNumber()) || value.number < min || value.number > max)
+        value.failExpected(fmt::format("whole numbers from {} to {}", min, max));
+    return static_cast<int>(value.number);
+}
+
+const std::vector<Json>& pairOf(const Json& value) {
+    if (value.list().size() != 2)
+        value.failExpected("two numbers");
+    return value.items;
+}
+
+ViewSpec parseView(const Json& json, const Lesson& lesson) {
+    if (json.is(Json::Kind::String))
+        return {.probe = {parse::resourceName(json, lesson).text}};
+    json.allowKeys({"resource", "after", "iteration", "as", "colors", "range"});
+    ViewSpec view{.probe = {parse::resourceName(json.require("resource"), lesson).text}};
+    if (const Json* after = json.find("after")) {
+        Names passNames;
+        for (const PassSpec* pass : allPasses(lesson.passes))
+            passNames.push_back(pass->name);
+        view.probe.after = passNames[after->choice(passNames)];
+    }
+    if (const Json* iteration = json.find("iteration")) {
+        json.require("after");
+        view.probe.iteration = wholeNumber(*iteration, 0, limits::passesPerFrame);
+    }
+    if (const Json* mode = json.find("as"))
+        view.mode = static_cast<ViewMode>(mode->choice({"image", "table", "plot"}));
+    if (const Json* colours = json.find("colors"))
+        view.colourMap = static_cast<int>(colours->choice(colourMapNames));
+    if (const Json* range = json.find("range"); range && range->text == "auto")
+        view.autoRange = true;
+    else if (range)
+        view.range = {pairOf(*range)[0].asNumber(), pairOf(*range)[1].asNumber()};
+    return view;
+}
+
+void checkDistinctNames(const Lesson& lesson) {
+    const auto check = [](const std::string& name, const Location& where) {
+        if (isOneOf(name, {"time", "frame", "iteration", "render", "mouse", "true", "false"}))
+            failInput(where, fmt::format("'{}' is a built-in name; choose another", name));
+    };
+    for (const Param& param : lesson.params)
+        check(param.name, param.where);
+    for (const NamedValues& let : lesson.lets) {
+        check(let.name, let.where);
+        if (findNamed(lesson.params, let.name))
+            failInput(let.where, fmt::format("'{}' is already a param", let.name));
+    }
+}
+
+} // namespace
+
+std::vector<const PassSpec*> allPasses(const std::vector<PassSpec>& passes) {
+    std::vector<const PassSpec*> all;
+    for (const PassSpec& pass : passes) {
+        all.push_back(&pass);
+        if (const auto* loop = std::get_if<LoopSpec>(&pass.kind))
+            for (const PassSpec* inner : allPasses(loop->passes))
+                all.push_back(inner);
+    }
+    return all;
+}
+
+Lesson parseLesson(const std::string& text, const std::string& file, const std::string& folder) {
+    const Json json = Json::parse(text, file);
+    // A newer format may have keys that we do not know, so its number speaks first.
+    if (const Json* format = json.find("format"))
+        checkFormat(*format);
+    json.allowKeys({"format", "title", "summary", "text", "picture", "order", "open", "recorded", "render",
+                    "params", "let", "resources", "passes", "views", "$schema"});
+    json.require("format");
+
+    Lesson lesson{.file = file, .folder = folder};
+    lesson.title = json.stringAt("title", fileNameOf(absolutePath(lesson.folder)));
+    lesson.summary = json.stringAt("summary");
+    lesson.text = parse::pathAt(json, "text", lesson);
+    lesson.picture = parse::pathAt(json, "picture", lesson).text;
+    lesson.recorded = parse::pathAt(json, "recorded", lesson);
+    lesson.order = json.numberAt("order");
+    if (const Json* open = json.find("open"))
+        for (const Json& name : open->oneOrMany())
+            lesson.open.push_back({joinPath(lesson.folder, name.string()), name.where});
+    if (const Json* render = json.find("render"))
+        for (std::size_t axis = 0; axis < 2; ++axis)
+            lesson.render[axis] = wholeNumber(pairOf(*render)[axis], 1, limits::imageSide);
+    if (const Json* params = json.find("params"))
+        for (const Json& param : params->members())
+            lesson.params.push_back(parse::param(param));
+    lesson.lets = parse::namedValuesAt(json, "let", 1);
+    checkDistinctNames(lesson);
+    for (const Json& resource : json.require("resources").members())
+        lesson.resources.push_back(parse::resource(resource, lesson));
+    lesson.passes = parse::passes(json.require("passes"), lesson);
+
+    if (const Json* views = json.find("views")) {
+        for (const Json& view : views->list())
+            lesson.views.push_back(parseView(view, lesson));
+    } else {
+        for (const ResourceSpec& resource : lesson.resources)
+            lesson.views.push_back({.probe = {resource.name}});
+    }
+    lesson.views.resize(std::min(lesson.views.size(), maxViews));
+    return lesson;
+}
+
+} // namespace gpulab

@@ -1,0 +1,140 @@
+#pragma once
+
+#include "lesson/expression.h"
+#include "lesson/param.h"
+#include "lesson/view_spec.h"
+
+#include <variant>
+
+/// A lesson.json, checked and turned into plain structs. docs/lesson-format.md describes every key.
+namespace gpulab {
+
+constexpr int lessonFormat = 1;
+constexpr std::size_t maxViews = 4;
+
+/// Text from lesson.json, with its place for errors.
+struct Word {
+    std::string text;
+    Location where;
+    bool empty() const { return text.empty(); }
+};
+
+struct ResourceSpec {
+    enum class Fill { Constant, Iota, Random, Listed };
+    std::string name;
+    Location where;
+    bool isTexture = false;
+    Word type; ///< A GLSL type, "struct" or a texture format. May hold `{param}`.
+    std::optional<Expression> count;
+    std::optional<Expression> width; ///< Of a buffer seen as an image.
+    Expressions size;
+    std::optional<Expression> layers;
+    Word file;
+    Fill fill = Fill::Constant;
+    Expressions values; ///< The constant's components, or the listed data.
+    Expressions range;  ///< Of random values.
+    std::optional<Expression> seed;
+    bool persist = false;
+    enum class Filter { Default, Nearest, Linear } filter = Filter::Default;
+    enum class Wrap { Clamp, Repeat, Mirror, Border } wrap = Wrap::Clamp;
+};
+
+struct NamedWord {
+    std::string name;
+    Word value;
+};
+
+struct NamedValues {
+    std::string name;
+    Location where;
+    Expressions values;
+};
+
+struct ComputeSpec {
+    Word file;
+    Word entry;
+    Expressions threads;
+    Expressions groups;
+    Word indirect;
+    Expressions groupSize;          ///< OpenCL only.
+    std::vector<NamedValues> local; ///< OpenCL only: bytes for each `local` argument.
+};
+
+/// Without a vertex shader, a full-screen pass.
+struct DrawSpec {
+    enum class Mode { Triangles, TriangleStrip, TriangleFan, Lines, LineStrip, LineLoop, Points };
+    enum class Blend { None, Alpha, Add, Min, Max };
+    Word vertex;
+    Word fragment;
+    std::vector<Word> targets;
+    Expressions viewport;
+    Mode mode = Mode::Triangles;
+    std::optional<Expression> count;
+    Expression instances = 1;
+    Word indices;
+    Word depth;
+    Blend blend = Blend::None;
+};
+
+struct ClearSpec {
+    std::vector<Word> resources;
+    Expressions value;
+};
+
+struct CopySpec {
+    Word from;
+    Word to;
+};
+
+struct SwapSpec {
+    Word first;
+    Word second;
+};
+
+struct PassSpec;
+
+/// Without `repeat`, a named block of passes that are timed together.
+struct LoopSpec {
+    std::optional<Expression> repeat;
+    std::optional<Expression> until;
+    Expression every = 1;
+    std::vector<PassSpec> passes;
+};
+
+struct PassSpec {
+    std::string name; ///< Unique in the lesson.
+    Location where;
+    std::variant<ComputeSpec, DrawSpec, ClearSpec, CopySpec, SwapSpec, LoopSpec> kind;
+    std::vector<NamedWord> defines;
+    std::vector<NamedWord> bind;
+    std::vector<NamedValues> set;
+    std::optional<Expression> when;
+    std::optional<Expression> bytes; ///< Memory traffic of one run, for GB/s.
+    bool once = false;
+};
+
+struct Lesson {
+    std::string file;   ///< The lesson.json, or the bare kernel.
+    std::string folder; ///< Every path below is already joined with it.
+    std::string title;
+    std::string summary;
+    Word text;
+    std::string picture;
+    Word recorded;
+    std::vector<Word> open; ///< Files that the editor opens first.
+    double order = 0;
+    std::array<int, 2> render{1280, 720};
+    std::vector<Param> params;
+    std::vector<NamedValues> lets;
+    std::vector<ResourceSpec> resources;
+    std::vector<PassSpec> passes;
+    std::vector<ViewSpec> views;
+};
+
+/// Paths in the text are relative to `folder`.
+Lesson parseLesson(const std::string& text, const std::string& file, const std::string& folder);
+
+/// Every pass, parents before their children.
+std::vector<const PassSpec*> allPasses(const std::vector<PassSpec>& passes);
+
+} // namespace gpulab

@@ -1,0 +1,231 @@
+#include "base/files.h"
+#include "lesson/parse.h"
+
+namespace gpulab::parse {
+namespace {
+
+struct KindKeys {
+    std::string name; ///< The key that selects the kind.
+    Names keys;
+};
+
+const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes"};
+const std::vector<KindKeys> kinds{
+    {"compute", {"entry", "threads", "groups", "indirect", "group", "local"}},
+    {"vertex", {"fragment", "draw", "attributes", "indices", "target", "viewport", "depth", "blend"}},
+    {"fragment", {"target", "viewport", "blend"}},
+    {"clear", {"value"}},
+    {"copy", {"to"}},
+    {"swap", {}},
+    {"passes", {"repeat", "until", "every"}},
+};
+
+const std::string& kindOf(const Json& json) {
+    for (const char* key : {"graph", "geometry", "capture"})
+        if (const Json* unsupported = json.find(key))
+            unsupported->fail(fmt::format("this version of gpulab does not support \"{}\"", key));
+    Names everyKey = commonKeys;
+    for (const KindKeys& kind : kinds) {
+        Names keys = kind.keys;
+        keys.push_back(kind.name);
+        everyKey.insert(everyKey.end(), keys.begin(), keys.end());
+        if (json.find(kind.name)) {
+            keys.insert(keys.end(), commonKeys.begin(), commonKeys.end());
+            json.allowKeys(keys);
+            return kind.name;
+        }
+    }
+    json.allowKeys(everyKey);
+    json.fail("a pass needs one of these keys: " + join(namesOf(kinds), ", "));
+}
+
+std::string stemOf(const std::string& path) {
+    const std::string name = fileNameOf(path);
+    return name.substr(0, name.rfind('.'));
+}
+
+class PassParser {
+public:
+    explicit PassParser(Lesson& lesson) : lesson_(lesson) {}
+
+    std::vector<PassSpec> parseAll(const Json& json) {
+        reserveNames(json);
+        return parseList(json);
+    }
+
+private:
+    /// Given names come first, so that a made-up name never takes one.
+    void reserveNames(const Json& list) {
+        for (const Json& json : list.list()) {
+            if (const Json* name = json.find("name")) {
+                if (contains(taken_, name->string()))
+                    name->fail(fmt::format("two passes are named '{}'", name->text));
+                taken_.push_back(name->text);
+            }
+            if (const Json* inner = json.find("passes"))
+                reserveNames(*inner);
+        }
+    }
+
+    std::string freeName(const std::string& wanted) {
+        std::string name = wanted;
+        for (int n = 2; contains(taken_, name); ++n)
+            name = fmt::format("{} {}", wanted, n);
+        taken_.push_back(name);
+        return name;
+    }
+
+    std::vector<PassSpec> parseList(const Json& list) {
+        std::vector<PassSpec> passes;
+        for (const Json& json : list.list())
+            passes.push_back(parsePass(json));
+        return passes;
+    }
+
+    PassSpec parsePass(const Json& json) {
+        PassSpec pass{.name = wordAt(json, "name").text, .where = json.where};
+        const std::string fallbackName = parseKind(json, pass);
+        if (pass.name.empty())
+            pass.name = freeName(fallbackName);
+        if (const Json* defines = json.find("defines"))
+            for (const Json& define : defines->members()) {
+                checkName(define);
+                if (!define.is(Json::Kind::Bool) && !define.is(Json::Kind::Number) &&
+                    !define.is(Json::Kind::String))
+                    define.failExpected("a number or text");
+                const std::string text =
+                    define.is(Json::Kind::Bool) ? fmt::format("{}", define.number) : define.text;
+                pass.defines.push_back({define.name, {text, define.where}});
+            }
+        for (const char* key : {"bind", "attributes"})
+            if (const Json* bindings = json.find(key))
+                for (const Json& binding : bindings->oneOrMany())
+                    parseBindings(binding, pass);
+        pass.set = namedValuesAt(json, "set", 4096);
+        pass.when = expressionAt(json, "when");
+        pass.bytes = expressionAt(json, "bytes");
+        pass.once = json.boolAt("once");
+        return pass;
+    }
+
+    /// An object of names, or a name that binds to the resource called the same.
+    void parseBindings(const Json& json, PassSpec& pass) const {
+        if (json.is(Json::Kind::String))
+            pass.bind.push_back({json.text, resourceName(json, lesson_)});
+        else
+            for (const Json& binding : json.members())
+                pass.bind.push_back({binding.name, resourceName(binding, lesson_)});
+    }
+
+    /// Returns a name for a pass that has none.
+    std::string parseKind(const Json& json, PassSpec& pass) {
+        const std::string& kind = kindOf(json);
+        if (kind == "compute") {
+            const ComputeSpec& compute = pass.kind.emplace<ComputeSpec>(parseCompute(json));
+            return compute.entry.empty() ? stemOf(compute.file.text) : compute.entry.text;
+        }
+        if (kind == "vertex" || kind == "fragment")
+            return stemOf(pass.kind.emplace<DrawSpec>(parseDraw(json)).fragment.text);
+        if (kind == "passes") {
+            pass.kind = parseLoop(json);
+            return "loop";
+        }
+        const std::vector<Word> names = resourceNames(json.require(kind));
+        if (kind == "clear") {
+            pass.kind = ClearSpec{names, expressionsAt(json, "value", 1, 4)};
+        } else if (kind == "copy") {
+            pass.kind = CopySpec{resourceName(json.require(kind), lesson_),
+                                 resourceName(json.require("to"), lesson_)};
+        } else {
+            if (names.size() != 2)
+                json.require(kind).failExpected("two names, in [ ]");
+            pass.kind = SwapSpec{names[0], names[1]};
+        }
+        return kind + " " + names[0].text;
+    }
+
+    std::vector<Word> resourceNames(const Json& json) const {
+        std::vector<Word> names;
+        for (const Json& item : json.oneOrMany())
+            names.push_back(resourceName(item, lesson_));
+        if (names.empty())
+            json.failExpected("a resource's name");
+        return names;
+    }
+
+    ComputeSpec parseCompute(const Json& json) const {
+        ComputeSpec spec{.file = pathAt(json, "compute", lesson_), .entry = wordAt(json, "entry")};
+        spec.threads = expressionsAt(json, "threads", 1, 3);
+        spec.groups = expressionsAt(json, "groups", 1, 3);
+        if (const Json* indirect = json.find("indirect"))
+            spec.indirect = resourceName(*indirect, lesson_);
+        if (!spec.threads.empty() + !spec.groups.empty() + !spec.indirect.empty() != 1)
+            json.fail("a compute pass needs exactly one of \"threads\", \"groups\" and \"indirect\"");
+        spec.groupSize = expressionsAt(json, "group", 1, 3);
+        spec.local = namedValuesAt(json, "local", 1);
+        return spec;
+    }
+
+    DrawSpec parseDraw(const Json& json) {
+        json.require("fragment");
+        DrawSpec spec{.vertex = pathAt(json, "vertex", lesson_),
+                      .fragment = pathAt(json, "fragment", lesson_)};
+        spec.targets = resourceNames(json.require("target"));
+        spec.viewport = expressionsAt(json, "viewport", 2, 4);
+        if (spec.viewport.size() == 3)
+            json.require("viewport").failExpected("[width, height] or [x, y, width, height]");
+        if (const Json* draw = json.find("draw")) {
+            draw->allowKeys({"mode", "count", "instances"});
+            if (const Json* mode = draw->find("mode"))
+                spec.mode =
+                    static_cast<DrawSpec::Mode>(mode->choice({"triangles", "triangle_strip", "triangle_fan",
+                                                              "lines", "line_strip", "line_loop", "points"}));
+            spec.count = expressionAt(*draw, "count");
+            spec.instances = expressionAt(*draw, "instances").value_or(1);
+        }
+        if (const Json* indices = json.find("indices"))
+            spec.indices = resourceName(*indices, lesson_);
+        if (const Json* blend = json.find("blend"))
+            spec.blend = static_cast<DrawSpec::Blend>(
+                blend->is(Json::Kind::Bool) ? blend->asBool()
+                                            : blend->choice({"none", "alpha", "add", "min", "max"}));
+        if (const Json* depth = json.find("depth"); depth && !depth->is(Json::Kind::Bool))
+            spec.depth = resourceName(*depth, lesson_);
+        else if (depth && depth->asBool())
+            spec.depth = depthFor(spec.targets[0].text, depth->where);
+        return spec;
+    }
+
+    /// Passes that draw to the same target share one depth texture.
+    Word depthFor(const std::string& target, const Location& where) {
+        const std::string name = target + "_depth";
+        if (!findNamed(lesson_.resources, name))
+            lesson_.resources.push_back({.name = name,
+                                         .where = where,
+                                         .isTexture = true,
+                                         .type = {"depth", where},
+                                         .size = {Expression::parse(target + ".width", where),
+                                                  Expression::parse(target + ".height", where)}});
+        return {name, where};
+    }
+
+    LoopSpec parseLoop(const Json& json) {
+        LoopSpec spec{.repeat = expressionAt(json, "repeat"), .until = expressionAt(json, "until")};
+        if (spec.until && !spec.repeat)
+            json.fail("a loop with \"until\" needs \"repeat\", the most iterations that it may take");
+        spec.every = expressionAt(json, "every").value_or(1);
+        spec.passes = parseList(json.require("passes"));
+        return spec;
+    }
+
+    Lesson& lesson_;
+    Names taken_;
+};
+
+} // namespace
+
+std::vector<PassSpec> passes(const Json& json, Lesson& lesson) {
+    return PassParser(lesson).parseAll(json);
+}
+
+} // namespace gpulab::parse

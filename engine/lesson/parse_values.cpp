@@ -1,0 +1,71 @@
+#include "base/files.h"
+#include "lesson/parse.h"
+
+namespace gpulab::parse {
+
+Word word(const Json& value) {
+    if (value.string().empty())
+        value.failExpected("text that is not empty");
+    return {value.text, value.where};
+}
+
+Word wordAt(const Json& object, std::string_view key) {
+    const Json* value = object.find(key);
+    return value ? word(*value) : Word{};
+}
+
+Word pathAt(const Json& object, std::string_view key, const Lesson& lesson) {
+    Word path = wordAt(object, key);
+    if (!path.empty())
+        path.text = joinPath(lesson.folder, path.text);
+    return path;
+}
+
+Expression expression(const Json& value) {
+    if (value.is(Json::Kind::String))
+        return Expression::parse(value.text, value.where);
+    if (!value.is(Json::Kind::Number) && !value.is(Json::Kind::Bool))
+        value.failExpected("a number, or an expression in quotes");
+    return {value.number, value.where};
+}
+
+std::optional<Expression> expressionAt(const Json& object, std::string_view key) {
+    const Json* value = object.find(key);
+    return value ? std::optional(expression(*value)) : std::nullopt;
+}
+
+Expressions expressionsAt(const Json& object, std::string_view key, std::size_t fewest, std::size_t most) {
+    Expressions expressions;
+    const Json* value = object.find(key);
+    if (!value)
+        return expressions;
+    for (const Json& item : value->oneOrMany())
+        expressions.push_back(expression(item));
+    if (expressions.size() < fewest || expressions.size() > most)
+        value->failExpected(fewest == most ? fmt::format("{} number(s)", most)
+                                           : fmt::format("{} to {} numbers", fewest, most));
+    return expressions;
+}
+
+std::vector<NamedValues> namedValuesAt(const Json& object, std::string_view key, std::size_t most) {
+    std::vector<NamedValues> entries;
+    if (const Json* table = object.find(key))
+        for (const Json& member : table->members())
+            entries.push_back({member.name, member.where, expressionsAt(*table, member.name, 1, most)});
+    return entries;
+}
+
+void checkName(const Json& member) {
+    if (!isIdentifier(member.name))
+        member.fail(fmt::format(
+            "'{}' cannot be a name: use letters, digits and _, and do not start with a digit", member.name));
+}
+
+Word resourceName(const Json& value, const Lesson& lesson) {
+    if (!findNamed(lesson.resources, value.string()))
+        value.fail(fmt::format("there is no resource '{}'{}", value.text,
+                               suggestion(value.text, namesOf(lesson.resources))));
+    return word(value);
+}
+
+} // namespace gpulab::parse

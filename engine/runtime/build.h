@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gl/device_info.h"
+#include "runtime/lesson_scope.h"
+#include "runtime/passes/pass.h"
+
+namespace gpulab {
+
+/// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
+struct Build {
+    Build(Lesson parsed, const DeviceInfo& device) : lesson(std::move(parsed)), scope(lesson, device) {}
+    Build(const Build&) = delete;
+
+    Lesson lesson;
+    LessonScope scope;
+    std::vector<const PassSpec*> specs = allPasses(lesson.passes);
+    std::map<std::string, std::shared_ptr<Resource>> resources;
+    Passes passes;
+};
+
+} // namespace gpulab

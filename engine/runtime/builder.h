@@ -1,0 +1,59 @@
+#pragma once
+
+#include "runtime/build.h"
+#include "runtime/device.h"
+#include "runtime/resource_planner.h"
+
+namespace gpulab {
+
+/// The texture that bare fragment shaders draw to. Shadertoy's alpha is ignored there, as on its screen.
+constexpr const char* renderTargetName = "RenderTarget";
+
+/// Reads and prepares one stage's file for this device.
+GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
+                     const DeviceInfo& device);
+
+/// Turns a lesson into a Build, and serves the passes as they are made. Until `finish` has succeeded,
+/// the previous build is untouched.
+class Builder {
+public:
+    Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, bool guard,
+            Diagnostics& diagnostics);
+
+    /// Takes over the previous build's resources where their name and form are the same.
+    std::unique_ptr<Build> finish(const Build* previous);
+
+    const Lesson& lesson() const { return build_->lesson; }
+    Device& device() const { return device_; }
+    LessonScope& scope() { return build_->scope; }
+    std::size_t indexOf(const PassSpec& spec) const;
+
+    Passes makePasses(const std::vector<PassSpec>& specs);
+    std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
+    Resource& resource(const std::string& name) { return *build_->resources.at(name); }
+    /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
+    const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
+    /// The same, but it must exist and be of the right kind.
+    Resource& bind(const PassSpec& spec, const Names& names, bool texture, const Location& where);
+
+    void use(const Expressions& expressions);
+    void use(const std::optional<Expression>& expression);
+    void warn(const Location& where, const std::string& message);
+
+private:
+    bool isSwitchedOff(const PassSpec& spec) const;
+    std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
+    Defines definesOf(const PassSpec& spec) const;
+    void compileAll();
+    Shape shapeFromKernel(const ResourceSpec& resource);
+
+    std::unique_ptr<Build> build_;
+    Device& device_;
+    Sources& sources_;
+    bool guard_;
+    Diagnostics& diagnostics_;
+    ResourcePlanner planner_;
+    std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
+};
+
+} // namespace gpulab

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/data.h"
+#include "base/diagnostic.h"
+
+#include <functional>
+
+/// The data that a resource starts with.
+namespace gpulab {
+
+struct Contents {
+    std::string key; ///< Equal keys make equal data.
+    bool fromFile = false;
+    std::string element; ///< Repeated throughout, unless there is a `make`.
+    std::function<Data()> make;
+};
+
+/// One element with the given components; a single value fills them all.
+std::string elementOf(const Layout& layout, const std::vector<double>& values, const Location& where);
+/// 0, 1, 2, ... through every number. Narrow types wrap.
+Data iotaData(const Shape& shape);
+/// Without a range, every value of an integer type, or 0 to 1. The upper bound is never reached.
+Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<double, double>> range);
+
+} // namespace gpulab

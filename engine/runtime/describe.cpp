@@ -1,0 +1,71 @@
+#include "runtime/describe.h"
+
+#include "base/files.h"
+
+namespace gpulab {
+namespace {
+
+std::vector<Word> kernelFilesOf(const PassSpec& pass) {
+    if (const auto* compute = std::get_if<ComputeSpec>(&pass.kind))
+        return {compute->file};
+    if (const auto* draw = std::get_if<DrawSpec>(&pass.kind))
+        return draw->vertex.empty() ? std::vector{draw->fragment} : std::vector{draw->vertex, draw->fragment};
+    return {};
+}
+
+} // namespace
+
+LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& diagnostics) {
+    LessonInfo info{.file = lesson.file,
+                    .title = lesson.title,
+                    .params = lesson.params,
+                    .render = lesson.render,
+                    .views = lesson.views};
+    info.hasSolution = extensionOf(lesson.file) == ".json" && isFolder(joinPath(lesson.folder, "solution"));
+    for (const PassSpec* pass : allPasses(lesson.passes)) {
+        PassInfo& entry = info.passes.emplace_back(PassInfo{pass->name, pass->where});
+        for (const Word& file : kernelFilesOf(*pass)) {
+            entry.where = {sources.resolve(file.text)};
+            if (!contains(info.files, entry.where.file) && sources.exists(entry.where.file))
+                info.files.push_back(entry.where.file);
+        }
+    }
+    for (const Word& file : lesson.open)
+        info.open.push_back(sources.resolve(file.text));
+    if (info.open.empty())
+        info.open = info.files;
+
+    const auto optional = [&](const Word& file, const auto& take) {
+        try {
+            if (!file.empty())
+                take(sources.read(sources.resolve(file.text), file.where));
+        } catch (const Error& error) {
+            diagnostics.push_back(
+                {Severity::Warning, error.diagnostics()[0].where, error.diagnostics()[0].message});
+        }
+    };
+    optional(lesson.text, [&](const std::string& text) { info.text = text; });
+    optional(lesson.recorded, [&](const std::string& text) {
+        for (const Json& benchmark : Json::parse(text, lesson.recorded.text).oneOrMany())
+            info.recorded.push_back(parseBenchmark(benchmark));
+    });
+    info.textFolder = lesson.text.empty() ? lesson.folder : folderOf(lesson.text.text);
+    return info;
+}
+
+void describeBuild(const Build& build, LessonInfo& info) {
+    for (const ResourceSpec& spec : build.lesson.resources) {
+        Resource* resource = build.resources.at(spec.name).get();
+        ResourceInfo entry{spec.name, resource->form().typeName(), spec.isTexture, resource->shape()};
+        for (const auto& pass : build.passes)
+            if (contains(pass->writes(), resource))
+                entry.lastWriter = pass->spec().name;
+        info.resources.push_back(entry);
+        info.continuous |= spec.persist;
+    }
+    info.continuous |= build.scope.uses("time") || build.scope.uses("frame");
+    info.usesMouse = build.scope.uses("mouse");
+    info.usesRender = build.scope.uses("render");
+}
+
+} // namespace gpulab

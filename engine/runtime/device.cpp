@@ -1,0 +1,28 @@
+#include "runtime/device.h"
+
+namespace gpulab {
+
+Device::Device(const std::string& wanted)
+    : context_(wanted), kernels_(info()), stopwatch_(info().software),
+      watchdog_([this] { guard_.memory().stop = 1; }) {
+    // Clip-space +y lands in row 0, which is the top in every viewer and file.
+    glClipControl(GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDisable(GL_DITHER);
+}
+
+const gl::PeakRate& Device::peakRate() {
+    if (!peakRate_) {
+        onActivity("measuring the peak memory rate", {});
+        try {
+            peakRate_ = gl::measurePeakRate(info());
+        } catch (const Error& error) {
+            if (error.fault() == Fault::Device)
+                throw;
+            peakRate_.emplace(); // Too little free memory: timings go without their share of the peak.
+        }
+    }
+    return *peakRate_;
+}
+
+} // namespace gpulab

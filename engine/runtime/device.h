@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gl/context.h"
+#include "gl/guard_buffer.h"
+#include "gl/peak_rate.h"
+#include "gl/stopwatch.h"
+#include "runtime/kernel_library.h"
+#include "runtime/watchdog.h"
+
+namespace gpulab {
+
+/// How long a GPU may make no progress before the loop guard stops its loops.
+constexpr double loopLimitSeconds = 0.9;
+
+/// The device, and what outlives any one lesson on it.
+class Device {
+public:
+    explicit Device(const std::string& wanted = "");
+
+    const DeviceInfo& info() const { return context_.info(); }
+    KernelLibrary& kernels() { return kernels_; }
+    gl::Stopwatch& stopwatch() { return stopwatch_; }
+    gl::GuardBuffer& guard() { return guard_; }
+    Watchdog& watchdog() { return watchdog_; }
+    /// Measured on first use.
+    const gl::PeakRate& peakRate();
+
+    /// Told of each step before it starts, so that a crash or a hang can be laid at its door.
+    std::function<void(const std::string& activity, const Location& where)> onActivity = [](auto&&, auto&&) {
+    };
+
+private:
+    gl::Context context_;
+    KernelLibrary kernels_;
+    gl::Stopwatch stopwatch_;
+    gl::GuardBuffer guard_;
+    Watchdog watchdog_;
+    std::optional<gl::PeakRate> peakRate_;
+};
+
+} // namespace gpulab

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "runtime/build.h"
+#include "runtime/device.h"
+#include "runtime/timings.h"
+
+namespace gpulab {
+
+/// A copy of a resource that a frame takes on its way.
+struct Capture {
+    Probe probe;
+    std::optional<Storage> copy;
+    bool taken = false;
+    std::weak_ptr<const Data> hostCopy;
+};
+
+/// One run through a build's passes.
+class Frame {
+public:
+    Frame(Build& build, Device& device, std::vector<Capture>& captures);
+    ~Frame();
+
+    /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
+    Timings runAll();
+
+    // For the passes:
+    LessonScope& scope() { return build_.scope; }
+    Device& device() { return device_; }
+    void run(Pass& pass);
+    /// Counts a run or an iteration, and takes the captures that are due after it.
+    void finishRun(const Pass& pass);
+    /// Charges work to a pass.
+    void timed(const Pass& pass, const std::function<void()>& work);
+    /// Keeps work inside `timed` off the clock.
+    void untimed(const std::function<void()>& work);
+
+private:
+    void checkGuard() const;
+    Timings collectTimings(double wallSeconds);
+
+    Build& build_;
+    Device& device_;
+    std::vector<Capture>& captures_;
+    std::vector<PassTiming> timings_;
+    std::vector<const Pass*> ran_; ///< By index.
+    std::size_t runs_ = 0;
+    bool once_ = false; ///< Inside a `once` pass.
+    bool guarded_ = false;
+};
+
+} // namespace gpulab

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/data.h"
+#include "lesson/param.h"
+#include "lesson/view_spec.h"
+#include "runtime/timings.h"
+
+namespace gpulab {
+
+struct ResourceInfo {
+    std::string name;
+    std::string typeName;
+    bool isTexture = false;
+    Shape shape;
+    std::string lastWriter; ///< The outermost pass around the last one that writes it; "" for an input.
+};
+
+struct PassInfo {
+    std::string name;
+    Location where; ///< Its kernel, or else its place in lesson.json.
+};
+
+/// What the window shows of a lesson. A failed load fills in as much as it got to.
+struct LessonInfo {
+    std::string file;
+    std::string title;
+    std::string text; ///< Markdown.
+    std::string textFolder;
+    bool hasSolution = false;
+    std::vector<Param> params;
+    std::array<int, 2> render{};
+    std::vector<ViewSpec> views;
+    std::vector<PassInfo> passes;
+    std::vector<Benchmark> recorded;
+    Names open;  ///< Files to show in tabs at first.
+    Names files; ///< Every source file.
+
+    // Known only after a successful load.
+    std::vector<ResourceInfo> resources;
+    bool continuous = false;
+    bool usesMouse = false;
+    bool usesRender = false;
+};
+
+struct LoadReport {
+    Fault fault = Fault::None;
+    Diagnostics diagnostics;
+    std::optional<LessonInfo> lesson;
+    Names watched; ///< A change to any of these paths calls for a new load.
+};
+
+} // namespace gpulab

@@ -1,0 +1,111 @@
+#include "runtime/lesson_scope.h"
+
+#include "base/scope_exit.h"
+#include "gl/device_info.h"
+
+namespace gpulab {
+
+std::optional<double> LessonScope::builtIn(std::string_view name) const {
+    if (name == "iteration")
+        return iteration;
+    if (name == "time" || name == "frame")
+        return name == "time" ? frame.time : frame.frame;
+    if (name == "mouse.x" || name == "mouse.y")
+        return name == "mouse.x" ? frame.mouse.x : frame.mouse.y;
+    if (name == "mouse.down")
+        return frame.mouse.down;
+    if (name == "render.width" || name == "render.height") {
+        used_.insert("render");
+        return lesson_.render[name == "render.height"];
+    }
+    if (name == "device.subgroups" || name == "device.software")
+        return name == "device.software" ? device_.software : device_.subgroupSize > 0;
+    return std::nullopt;
+}
+
+std::optional<Value> LessonScope::lookup(const std::string& name) const {
+    if (const std::optional<double> value = builtIn(name))
+        return Value{*value};
+    const std::size_t dot = name.find('.');
+    const std::string_view root = std::string_view(name).substr(0, dot);
+    const std::string_view member = dot == std::string::npos ? "" : std::string_view(name).substr(dot + 1);
+
+    if (const Param* param = findNamed(lesson_.params, root)) {
+        if (member.empty() && param->value.size() == 1)
+            return Value{param->value[0], param->options.empty() ? nullptr : &param->options};
+        for (std::size_t i = 0; member.size() == 1 && i < param->value.size(); ++i)
+            if (member[0] == "xyzw"[i] || member[0] == "rgba"[i])
+                return Value{param->value[i]};
+    }
+    if (const NamedValues* let = findNamed(lesson_.lets, name)) {
+        if (contains(evaluating_, name) || evaluating_.size() > 64)
+            failInput(let->where, fmt::format("'{}' depends on itself", name));
+        evaluating_.push_back(name);
+        const ScopeExit leave([this] { evaluating_.pop_back(); });
+        return Value{let->values[0].evaluate(*this)};
+    }
+    if (const ResourceSpec* resource = findNamed(lesson_.resources, root); resource && !member.empty())
+        if (const std::optional<double> value = measure(*resource, member))
+            return Value{*value};
+    return std::nullopt;
+}
+
+Names LessonScope::names() const {
+    Names names = namesOf(lesson_.lets);
+    for (const Param& param : lesson_.params)
+        for (std::size_t i = 0; i < param.value.size(); ++i)
+            names.push_back(param.value.size() == 1 ? param.name
+                                                    : fmt::format("{}.{}", param.name, "xyzw"[i]));
+    for (const ResourceSpec& resource : lesson_.resources) {
+        names.push_back(resource.name + ".count");
+        if (resource.isTexture || resource.width)
+            names.insert(names.end(), {resource.name + ".width", resource.name + ".height"});
+    }
+    names.insert(names.end(), {"time", "frame", "iteration", "render.width", "render.height", "mouse.x",
+                               "mouse.y", "mouse.down"});
+    return names;
+}
+
+void LessonScope::collectRoots(const Expression& expression, std::set<std::string>& roots) const {
+    for (const std::string& name : expression.names())
+        if (roots.insert(name.substr(0, name.find('.'))).second)
+            if (const NamedValues* let = findNamed(lesson_.lets, name))
+                collectRoots(let->values[0], roots);
+}
+
+bool LessonScope::isFixed(const Expression& expression) const {
+    std::set<std::string> roots;
+    collectRoots(expression, roots);
+    return std::none_of(roots.begin(), roots.end(), [](const std::string& root) {
+        return isOneOf(root, {"time", "frame", "iteration", "mouse"});
+    });
+}
+
+void LessonScope::requireFixed(const Expression& expression, std::string_view what) const {
+    if (!isFixed(expression))
+        failInput(expression.where(),
+                  fmt::format("{} is settled when the lesson loads, so it cannot depend on time, "
+                              "frame, iteration or mouse",
+                              what));
+}
+
+void LessonScope::use(const Expression& expression) {
+    expression.checkNames(*this);
+    std::set<std::string> roots;
+    collectRoots(expression, roots);
+    used_.merge(roots);
+}
+
+std::string LessonScope::substitute(const Word& word) const {
+    std::string text = word.text;
+    for (const Param& param : lesson_.params)
+        text = replaceAll(text, "{" + param.name + "}", valueText(param));
+    const std::size_t open = text.find('{');
+    if (const std::size_t close = text.find('}', open); close != std::string::npos)
+        if (const std::string name = text.substr(open + 1, close - open - 1); isIdentifier(name))
+            failInput(word.where, fmt::format("there is no param '{}'{}", name,
+                                              suggestion(name, namesOf(lesson_.params))));
+    return text;
+}
+
+} // namespace gpulab

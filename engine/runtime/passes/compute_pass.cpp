@@ -1,0 +1,129 @@
+#include "runtime/builder.h"
+#include "runtime/frame.h"
+#include "runtime/passes/gl_bindings.h"
+
+namespace gpulab {
+namespace {
+
+using Groups = std::array<std::uint64_t, 3>;
+
+class ComputePass : public Pass {
+public:
+    ComputePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
+        : Pass(spec, builder), compute_(compute), device_(builder.device().info()),
+          bindings_(builder.kernelOf(spec), *this, builder) {
+        const Kernel& kernel = bindings_.kernel();
+        where_ = kernel.locate("main");
+        guarded_ = !kernel.loops.empty();
+        if (!compute.groupSize.empty() || !compute.local.empty() ||
+            (!compute.entry.empty() && compute.entry.text != "main"))
+            failInput(spec.where,
+                      "a GLSL kernel starts at main and declares its own group size and shared memory, so it "
+                      "takes no \"entry\", \"group\" or \"local\"");
+        builder.use(compute.threads);
+        builder.use(compute.groups);
+        if (!compute.indirect.empty()) {
+            indirect_ = &builder.resource(compute.indirect.text);
+            if (indirect_->isTexture() || indirect_->shape().bytes() < 12)
+                failInput(compute.indirect.where,
+                          fmt::format("{} must be a buffer that starts with three uint group counts",
+                                      indirect_->name()));
+        }
+        if (indirect_)
+            return;
+        // A size that changes from run to run is judged by its first value.
+        const bool runsAtOnce = !spec.when || spec.when->evaluate(builder.scope()) != 0;
+        if (runsAtOnce && exceedsLimit(groupsWanted(builder.scope())))
+            inParts_.emplace(builder.device().kernels().get({withGroupOffset(kernel.stages[0])}, guarded_),
+                             *this, builder);
+    }
+
+    void execute(Frame& frame) override {
+        // A software renderer reads its memory back for nothing, and so can check indirect work too.
+        if (indirect_ && !device_.software) {
+            bindings_.apply(frame);
+            glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, indirect_->storage().gl().name());
+            glDispatchComputeIndirect(0);
+        } else if (const Groups groups = groupsWanted(frame.scope()); exceedsLimit(groups)) {
+            dispatchInParts(groups, frame);
+        } else {
+            bindings_.apply(frame);
+            glDispatchCompute(groups[0], groups[1], groups[2]);
+        }
+        bindings_.finish();
+    }
+
+    double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
+    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+
+private:
+    Groups groupsWanted(const Scope& scope) const {
+        Groups groups{1, 1, 1};
+        const std::array<unsigned, 3>& groupSize = bindings_.kernel().reflection.groupSize;
+        constexpr std::int64_t largestId = 0xffffffff;
+        if (indirect_) {
+            std::array<std::uint32_t, 3> counts{};
+            indirect_->storage().gl().download(reinterpret_cast<char*>(counts.data()), 0, sizeof counts);
+            std::copy(counts.begin(), counts.end(), groups.begin());
+        }
+        for (std::size_t axis = 0; axis < compute_.threads.size(); ++axis)
+            groups[axis] = (compute_.threads[axis].whole(scope, "the thread count", 0, largestId) +
+                            groupSize[axis] - 1) /
+                           groupSize[axis];
+        for (std::size_t axis = 0; axis < compute_.groups.size(); ++axis)
+            groups[axis] =
+                compute_.groups[axis].whole(scope, "the group count", 0, largestId / groupSize[axis]);
+        if (static_cast<double>(groups[0]) * groups[1] * groups[2] > largestId)
+            failInput(spec().where,
+                      fmt::format("pass '{}' asks for {} x {} x {} groups; the limit is {} in all",
+                                  spec().name, groups[0], groups[1], groups[2], formatCount(largestId)));
+        return groups;
+    }
+
+    bool exceedsLimit(const Groups& groups) const {
+        return groups[0] > device_.maxGroups[0] || groups[1] > device_.maxGroups[1] ||
+               groups[2] > device_.maxGroups[2];
+    }
+
+    void dispatchInParts(const Groups& groups, Frame& frame) {
+        if (!inParts_)
+            failInput(spec().where,
+                      fmt::format(
+                          "pass '{}' asks for {} x {} x {} groups as it runs, and this device takes at most "
+                          "{} x {} x {}; use larger groups, or a second axis",
+                          spec().name, groups[0], groups[1], groups[2], device_.maxGroups[0],
+                          device_.maxGroups[1], device_.maxGroups[2]));
+        inParts_->apply(frame);
+        const gl::Program& program = inParts_->kernel().program;
+        const auto setVector = [&](const char* name, auto x, auto y, auto z) {
+            program.set(name, {static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)});
+        };
+        const std::array<unsigned, 3>& size = bindings_.kernel().reflection.groupSize;
+        const std::array<unsigned, 3>& most = device_.maxGroups;
+        setVector(groupCountUniform, groups[0], groups[1], groups[2]);
+        setVector(groupSizeUniform, size[0], size[1], size[2]);
+        const auto part = [&](int axis, std::uint64_t start) {
+            return static_cast<GLuint>(std::min<std::uint64_t>(groups[axis] - start, most[axis]));
+        };
+        for (std::uint64_t z = 0; z < groups[2]; z += most[2])
+            for (std::uint64_t y = 0; y < groups[1]; y += most[1])
+                for (std::uint64_t x = 0; x < groups[0]; x += most[0]) {
+                    setVector(groupOffsetUniform, x, y, z);
+                    glDispatchCompute(part(0, x), part(1, y), part(2, z));
+                }
+    }
+
+    const ComputeSpec& compute_;
+    const DeviceInfo& device_;
+    GlBindings bindings_;
+    std::optional<GlBindings> inParts_; ///< For work past the device's limit on groups.
+    Resource* indirect_ = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder) {
+    return std::make_unique<ComputePass>(spec, compute, builder);
+}
+
+} // namespace gpulab

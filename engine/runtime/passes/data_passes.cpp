@@ -1,0 +1,92 @@
+#include "runtime/builder.h"
+#include "runtime/frame.h"
+
+namespace gpulab {
+namespace {
+
+class ClearPass : public Pass {
+public:
+    ClearPass(const PassSpec& spec, const ClearSpec& clear, Builder& builder)
+        : Pass(spec, builder), clear_(clear) {
+        for (const Word& name : clear.resources)
+            noteUse(builder.resource(name.text), false, true);
+        builder.use(clear.value);
+    }
+
+    void execute(Frame& frame) override {
+        std::vector<double> values;
+        for (const Expression& value : clear_.value)
+            values.push_back(value.evaluate(frame.scope()));
+        for (Resource* resource : writes()) {
+            const bool farDepth = values.empty() && resource->isTexture() && resource->form().format->depth;
+            resource->storage().clear(
+                elementOf(resource->shape().element, farDepth ? std::vector{1.0} : values, spec().where));
+        }
+    }
+
+private:
+    const ClearSpec& clear_;
+};
+
+class CopyPass : public Pass {
+public:
+    CopyPass(const PassSpec& spec, const CopySpec& copy, Builder& builder)
+        : Pass(spec, builder), from_(builder.resource(copy.from.text)), to_(builder.resource(copy.to.text)) {
+        if (&from_ == &to_)
+            failInput(spec.where, fmt::format("{} is copied to itself", from_.name()));
+        if (from_.form().format != to_.form().format || from_.shape().element != to_.shape().element)
+            failInput(spec.where,
+                      fmt::format("a copy does not convert, but {} is {} and {} is {}; use a kernel",
+                                  from_.name(), from_.form().describe(), to_.name(), to_.form().describe()));
+        noteUse(from_, true, false);
+        noteUse(to_, false, true);
+    }
+
+    void execute(Frame&) override { to_.storage().copyFrom(from_.storage()); }
+    double bytesMoved() const override {
+        return 2.0 * std::min(from_.form().deviceBytes(), to_.form().deviceBytes());
+    }
+
+private:
+    Resource& from_;
+    Resource& to_;
+};
+
+class SwapPass : public Pass {
+public:
+    SwapPass(const PassSpec& spec, const SwapSpec& swap, Builder& builder)
+        : Pass(spec, builder), first_(builder.resource(swap.first.text)),
+          second_(builder.resource(swap.second.text)) {
+        if (&first_ == &second_ || first_.form() != second_.form())
+            failInput(
+                spec.where,
+                fmt::format("a swap needs two resources of the same type and size, but {} is {} and {} is {}",
+                            first_.name(), first_.form().describe(), second_.name(),
+                            second_.form().describe()));
+        noteUse(first_, false, true);
+        noteUse(second_, false, true);
+    }
+
+    void execute(Frame&) override { first_.swapContents(second_); }
+    double bytesMoved() const override { return 0; }
+
+private:
+    Resource& first_;
+    Resource& second_;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder) {
+    return std::make_unique<ClearPass>(spec, clear, builder);
+}
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const CopySpec& copy, Builder& builder) {
+    return std::make_unique<CopyPass>(spec, copy, builder);
+}
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const SwapSpec& swap, Builder& builder) {
+    return std::make_unique<SwapPass>(spec, swap, builder);
+}
+
+} // namespace gpulab

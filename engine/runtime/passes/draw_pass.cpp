@@ -1,0 +1,194 @@
+#include "runtime/builder.h"
+#include "runtime/frame.h"
+#include "runtime/passes/gl_bindings.h"
+
+namespace gpulab {
+namespace {
+
+void setBlending(DrawSpec::Blend blend) {
+    if (blend == DrawSpec::Blend::None)
+        return glDisable(GL_BLEND);
+    glEnable(GL_BLEND);
+    glBlendEquation(blend == DrawSpec::Blend::Min   ? GL_MIN
+                    : blend == DrawSpec::Blend::Max ? GL_MAX
+                                                    : GL_FUNC_ADD);
+    if (blend == DrawSpec::Blend::Alpha)
+        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    else
+        glBlendFunc(GL_ONE, GL_ONE);
+}
+
+/// Draw passes, and full-screen passes as their simplest case.
+class DrawPass : public Pass {
+public:
+    DrawPass(const PassSpec& spec, const DrawSpec& draw, Builder& builder)
+        : Pass(spec, builder), draw_(draw), bindings_(builder.kernelOf(spec), *this, builder) {
+        const MappedSource& fragment = bindings_.kernel().stages.back().code;
+        where_ = fragment.locateName(bindings_.kernel().stages.back().shadertoy ? "mainImage" : "main");
+        guarded_ = !bindings_.kernel().loops.empty();
+        builder.use(draw.viewport);
+        builder.use(draw.count);
+        builder.use(Expressions{draw.instances});
+
+        std::vector<GLenum> attachments;
+        for (const Word& target : draw.targets) {
+            targets_.push_back(&attachable(target, false, builder));
+            attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
+        }
+        glNamedFramebufferDrawBuffers(framebuffer_.get(), static_cast<GLsizei>(attachments.size()),
+                                      attachments.data());
+        if (!draw.depth.empty())
+            depth_ = &attachable(draw.depth, true, builder);
+        for (const gl::Variable& attribute : bindings_.kernel().program.attributes())
+            addAttribute(attribute, builder);
+        if (!draw.indices.empty()) {
+            indices_ = &builder.resource(draw.indices.text);
+            if (indices_->isTexture() || indices_->shape().element.scalar != Scalar::U32 ||
+                indices_->shape().header ||
+                packedSize(indices_->shape().element) != indices_->shape().element.size)
+                failInput(draw.indices.where,
+                          fmt::format("{} must be a buffer of uint to serve as indices", indices_->name()));
+            noteUse(*indices_, true, false);
+        }
+        if (!draw.vertex.empty() && !draw.count && !indices_ && attributes_.empty())
+            failInput(spec.where, "say how many vertices to draw, as in \"draw\": { \"count\": 3 }");
+    }
+
+    void execute(Frame& frame) override {
+        const Scope& scope = frame.scope();
+        attachTargets();
+        setViewport(scope);
+        setBlending(draw_.blend);
+        (depth_ ? glEnable : glDisable)(GL_DEPTH_TEST);
+        bindings_.apply(frame);
+        glBindVertexArray(vertexArray_.get());
+        for (const Attribute& attribute : attributes_)
+            glVertexArrayVertexBuffer(vertexArray_.get(), attribute.location,
+                                      attribute.buffer->storage().gl().name(), attribute.offset,
+                                      static_cast<GLsizei>(attribute.buffer->shape().element.size));
+
+        constexpr std::array<GLenum, 7> modes{GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
+                                              GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
+        const GLenum mode = modes[static_cast<std::size_t>(draw_.mode)];
+        const auto instances =
+            static_cast<GLsizei>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX));
+        if (indices_) {
+            glVertexArrayElementBuffer(vertexArray_.get(), indices_->storage().gl().name());
+            glDrawElementsInstanced(mode, vertexCount(scope), GL_UNSIGNED_INT, nullptr, instances);
+        } else {
+            glDrawArraysInstanced(mode, 0, vertexCount(scope), instances);
+        }
+        bindings_.finish();
+    }
+
+    /// Geometry covers an unknown part of its target.
+    double bytesMoved() const override {
+        return draw_.vertex.empty() && draw_.viewport.empty() ? Pass::bytesMoved() : 0;
+    }
+    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+
+private:
+    struct Attribute {
+        GLuint location;
+        Resource* buffer;
+        GLintptr offset;
+    };
+
+    Resource& attachable(const Word& name, bool depth, Builder& builder) {
+        Resource& resource = builder.resource(name.text);
+        if (!resource.isTexture() || resource.form().format->depth != depth)
+            failInput(name.where, fmt::format("{} is {}; this needs a {} texture", name.text,
+                                              resource.form().describe(), depth ? "\"depth\"" : "colour"));
+        if (bindings_.samples(resource))
+            failInput(
+                name.where,
+                fmt::format("pass '{}' reads {} while it draws to it, which has no defined result. Draw to "
+                            "a second texture, then \"swap\" or \"copy\"",
+                            spec().name, name.text));
+        noteUse(resource, false, true);
+        return resource;
+    }
+
+    /// An attribute takes the buffer of its name; of a struct buffer, the member of its name.
+    void addAttribute(const gl::Variable& variable, Builder& builder) {
+        const Location where = bindings_.kernel().locate(variable.name);
+        Resource& buffer = builder.bind(spec(), {variable.name}, false, where);
+        const std::vector<Field> fields = fieldsOf(buffer.shape().element);
+        const auto field = std::find_if(fields.begin(), fields.end(), [&](const Field& each) {
+            return fields.size() == 1 || each.path == variable.name;
+        });
+        if (field == fields.end() || variable.numbers() != static_cast<std::size_t>(variable.rows) ||
+            sizeOf(variable.scalar) != 4 || (isInteger(variable.scalar) && !isInteger(field->scalar)))
+            failKernel(where, fmt::format("the attribute '{}' cannot take its values from {} ({})",
+                                          variable.name, buffer.name(), buffer.form().describe()));
+
+        const auto location = static_cast<GLuint>(variable.location);
+        if (isInteger(variable.scalar))
+            glVertexArrayAttribIFormat(vertexArray_.get(), location, field->components,
+                                       gl::typeOf(field->scalar), 0);
+        else
+            glVertexArrayAttribFormat(vertexArray_.get(), location, field->components,
+                                      gl::typeOf(field->scalar), GL_FALSE, 0);
+        glEnableVertexArrayAttrib(vertexArray_.get(), location);
+        attributes_.push_back(
+            {location, &buffer, static_cast<GLintptr>(buffer.shape().headerBytes() + field->offset)});
+        noteUse(buffer, true, false);
+    }
+
+    GLsizei vertexCount(const Scope& scope) const {
+        if (draw_.vertex.empty())
+            return 3;
+        std::size_t available = INT32_MAX;
+        if (indices_)
+            available = indices_->shape().bytes() / sizeof(std::uint32_t);
+        for (std::size_t i = 0; !indices_ && i < attributes_.size(); ++i)
+            available = std::min(available, attributes_[i].buffer->shape().count);
+        return static_cast<GLsizei>(draw_.count ? draw_.count->whole(scope, "the vertex count", 0,
+                                                                     static_cast<std::int64_t>(available))
+                                                : available);
+    }
+
+    /// Every run, since a swap exchanges the textures behind the names.
+    void attachTargets() {
+        for (std::size_t i = 0; i < targets_.size(); ++i)
+            glNamedFramebufferTexture(framebuffer_.get(), GL_COLOR_ATTACHMENT0 + i,
+                                      targets_[i]->storage().gl().name(), 0);
+        if (depth_)
+            glNamedFramebufferTexture(framebuffer_.get(), GL_DEPTH_ATTACHMENT, depth_->storage().gl().name(),
+                                      0);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.get());
+        if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+            failInput(
+                spec().where,
+                fmt::format("this device cannot draw to the targets of pass '{}' together", spec().name));
+    }
+
+    void setViewport(const Scope& scope) const {
+        std::array<GLint, 4> box{0, 0, targets_[0]->shape().width, targets_[0]->shape().height};
+        const std::size_t given = draw_.viewport.size();
+        for (std::size_t i = 0; i < given; ++i)
+            box[4 - given + i] =
+                static_cast<GLint>(draw_.viewport[i].whole(scope, "a viewport number", 0, 32768));
+        glViewport(box[0], box[1], box[2], box[3]);
+        // A viewport alone lets wide points and lines spill over its edge.
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(box[0], box[1], box[2], box[3]);
+    }
+
+    const DrawSpec& draw_;
+    GlBindings bindings_;
+    gl::Framebuffer framebuffer_ = gl::create<gl::Framebuffer>(glCreateFramebuffers);
+    gl::VertexArray vertexArray_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
+    std::vector<Resource*> targets_;
+    std::vector<Attribute> attributes_;
+    Resource* depth_ = nullptr;
+    Resource* indices_ = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const DrawSpec& draw, Builder& builder) {
+    return std::make_unique<DrawPass>(spec, draw, builder);
+}
+
+} // namespace gpulab

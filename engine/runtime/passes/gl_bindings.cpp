@@ -1,0 +1,260 @@
+#include "runtime/passes/gl_bindings.h"
+
+#include "gl/interface_query.h"
+#include "runtime/builder.h"
+#include "runtime/frame.h"
+
+namespace gpulab {
+namespace {
+
+/// What a kernel reads from a texture: F32, I32 or U32.
+Scalar sampledType(Scalar stored) {
+    return !isInteger(stored) ? Scalar::F32 : isSigned(stored) ? Scalar::I32 : Scalar::U32;
+}
+
+gl::Sampler makeSampler(const ResourceSpec& spec, Scalar stored) {
+    auto sampler = gl::create<gl::Sampler>(glCreateSamplers);
+    const GLint filter =
+        isInteger(stored) || spec.filter == ResourceSpec::Filter::Nearest ? GL_NEAREST : GL_LINEAR;
+    const GLint wrap = std::array{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT,
+                                  GL_CLAMP_TO_BORDER}[static_cast<int>(spec.wrap)];
+    glSamplerParameteri(sampler.get(), GL_TEXTURE_MIN_FILTER, filter);
+    glSamplerParameteri(sampler.get(), GL_TEXTURE_MAG_FILTER, filter);
+    glSamplerParameteri(sampler.get(), GL_TEXTURE_WRAP_S, wrap);
+    glSamplerParameteri(sampler.get(), GL_TEXTURE_WRAP_T, wrap);
+    return sampler;
+}
+
+/// Reading a buffer through another type is allowed, since tuned kernels do it, but these two ways of
+/// doing so are nearly always mistakes.
+std::string mismatch(const Shape& declared, const Resource& resource) {
+    const Layout& ours = declared.element;
+    const Layout& theirs = resource.shape().element;
+    if (ours.kind == Layout::Kind::Struct || theirs.kind == Layout::Kind::Struct)
+        return "";
+    if (ours.typeName == theirs.typeName && ours.size != theirs.size && declared.count != 1)
+        return fmt::format(
+            "here each {} takes {} bytes, but in {} it takes {}; declare the block with layout(std430)",
+            ours.typeName, ours.size, resource.name(), theirs.size);
+    if (isInteger(ours.scalar) != isInteger(theirs.scalar))
+        return fmt::format("{} holds {}, and this block reads its bits as {}", resource.name(),
+                           theirs.typeName, ours.typeName);
+    return "";
+}
+
+void checkTexture(const ImageInfo& info, const Resource& resource, const Location& where) {
+    const TextureFormat& format = *resource.form().format;
+    const Scalar scalar = sampledType(format.scalar);
+    if (!info.is2d)
+        failKernel(where, fmt::format("'{}' must be a 2D texture or a 2D array; gpulab has no other kinds",
+                                      info.name));
+    if (info.scalar != scalar || info.layered != resource.form().layered)
+        failKernel(where,
+                   fmt::format("{} is {}, so declare '{}' as {}{}2D{}", resource.name(),
+                               resource.form().describe(), info.name,
+                               scalar == Scalar::F32   ? ""
+                               : scalar == Scalar::I32 ? "i"
+                                                       : "u",
+                               info.sampled ? "sampler" : "image", resource.form().layered ? "Array" : ""));
+    if (!info.sampled && format.depth)
+        failKernel(where, fmt::format("{} is a depth texture; read it through a sampler2D", resource.name()));
+    if (!info.format.empty() && info.format != format.name)
+        failKernel(where, fmt::format("'{}' is declared as {}, but {} is {}", info.name, info.format,
+                                      resource.name(), format.name));
+}
+
+} // namespace
+
+GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder)
+    : kernel_(std::move(kernel)), pass_(pass),
+      guardBlock_(
+          glGetProgramResourceIndex(kernel_->program.name(), GL_SHADER_STORAGE_BLOCK, guardBlockName)) {
+    for (const BlockInfo& block : kernel_->reflection.blocks)
+        bindBlock(block, builder);
+    for (const ImageInfo& image : kernel_->reflection.images)
+        bindTexture(image, builder);
+    for (const gl::Variable& uniform : kernel_->program.uniforms())
+        if (!uniform.name.starts_with("gpulab_"))
+            bindUniform(uniform, builder);
+    checkNothingIsLeft(builder);
+}
+
+void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
+    const GLenum list = info.storage ? GL_SHADER_STORAGE_BLOCK : GL_UNIFORM_BLOCK;
+    Block block{glGetProgramResourceIndex(kernel_->program.name(), list, info.name.c_str()), info.storage};
+    const bool used = info.access.reads || info.access.writes;
+    const bool known = builder.findResource(pass_.spec(), info.bindingNames()) != nullptr;
+    if (block.index == GL_INVALID_INDEX || (!used && !known))
+        return;
+    const Location where = kernel_->locate(info.name);
+
+    if (!info.storage && !known) {
+        for (const Layout& layout : info.layout.children) {
+            Member& member = block.members.emplace_back(Member{scalarsOf(layout)});
+            for (Field& scalar : member.scalars)
+                scalar.offset += layout.offset;
+            member.source = findValue(layout.name, member.scalars.size(), kernel_->locate(layout.name),
+                                      pass_.spec(), builder);
+            if (!member.source)
+                failNoValue(layout.name, kernel_->locate(layout.name), builder);
+        }
+        block.bytes.resize((info.layout.size + 15) / 16 * 16);
+        block.own = gl::create<gl::Buffer>(glCreateBuffers);
+        blocks_.push_back(std::move(block));
+        return;
+    }
+
+    Resource& resource = builder.bind(pass_.spec(), info.bindingNames(), false, where);
+    const std::size_t bytes = resource.shape().bytes();
+    if (info.storage && bytes > builder.device().info().maxStorageBlockBytes)
+        failInput(where, fmt::format("{} takes {}, and a storage block on this device holds at most {}",
+                                     resource.name(), formatBytes(bytes),
+                                     formatBytes(builder.device().info().maxStorageBlockBytes)));
+    if (bytes < info.layout.size)
+        failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}", info.name,
+                                     info.layout.size, resource.name(), resource.form().describe(), bytes));
+    if (const std::string warning = mismatch(info.shape(), resource); !warning.empty())
+        builder.warn(where, warning);
+    pass_.noteUse(resource, info.access.reads, info.access.writes);
+    writes_ |= info.access.writes;
+    block.resource = &resource;
+    blocks_.push_back(std::move(block));
+}
+
+void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
+    Texture texture{glGetUniformLocation(kernel_->program.name(), info.name.c_str())};
+    if (texture.location < 0)
+        return;
+    const Location where = kernel_->locate(info.name);
+    if (glGetUniformLocation(kernel_->program.name(), (info.name + "[1]").c_str()) >= 0)
+        failKernel(where,
+                   fmt::format("'{}' is an array of textures; use one texture with \"layers\"", info.name));
+    Resource& resource = builder.bind(pass_.spec(), {info.name}, true, where);
+    checkTexture(info, resource, where);
+    texture.resource = &resource;
+    if (info.sampled)
+        texture.sampler = makeSampler(*findNamed(builder.lesson().resources, resource.name()),
+                                      resource.shape().element.scalar);
+    if (info.sampled && kernel_->stages.back().shadertoy && !info.layered)
+        texture.upsideDown.emplace(resource.form());
+    pass_.noteUse(resource, info.access.reads, info.access.writes);
+    writes_ |= info.access.writes;
+    textures_.push_back(std::move(texture));
+}
+
+void GlBindings::bindUniform(const gl::Variable& variable, Builder& builder) {
+    const std::string root = variable.name.substr(0, variable.name.find_first_of(".["));
+    const Location where = kernel_->locate(root);
+    const ValueSource source = findValue(variable.name, variable.numbers(), where, pass_.spec(), builder);
+    if (!source && !kernel_->hasInitialiser(root))
+        failNoValue(variable.name, where, builder);
+    uniforms_.push_back({&variable, source});
+}
+
+void GlBindings::checkNothingIsLeft(Builder& builder) const {
+    const GLuint program = kernel_->program.name();
+    if (!gl::entriesOf(program, GL_ATOMIC_COUNTER_BUFFER).empty())
+        failKernel(kernel_->locate("atomic_uint"),
+                   "atomic counters are not supported; use atomicAdd on a uint in a storage block");
+    for (const GLenum list : {GL_SHADER_STORAGE_BLOCK, GL_UNIFORM_BLOCK})
+        for (const gl::InterfaceEntry& block : gl::entriesOf(program, list))
+            if (const std::string name = block.name(); name.ends_with(']'))
+                failKernel(kernel_->locate(name.substr(0, name.find('['))),
+                           "arrays of blocks cannot bind by name; declare each block by itself");
+
+    const auto checkName = [&](const std::string& name, const Location& where) {
+        if (kernel_->locate(name.substr(0, name.find_first_of(".["))).line == 0)
+            builder.warn(where, fmt::format("the kernel of pass '{}' has nothing called '{}'",
+                                            pass_.spec().name, name));
+    };
+    for (const NamedWord& bind : pass_.spec().bind)
+        checkName(bind.name, bind.value.where);
+    for (const NamedValues& set : pass_.spec().set)
+        checkName(set.name, set.where);
+}
+
+void GlBindings::applyBlocks(Frame& frame) {
+    const GLuint program = kernel_->program.name();
+    GLuint storageSlot = 0;
+    GLuint uniformSlot = 0;
+    for (Block& block : blocks_) {
+        for (const Member& member : block.members) {
+            std::vector<double> numbers(member.scalars.size());
+            member.source(frame.scope(), numbers.data());
+            for (std::size_t i = 0; i < numbers.size(); ++i)
+                storeScalar(member.scalars[i].scalar, &block.bytes[member.scalars[i].offset], numbers[i]);
+        }
+        if (block.own)
+            glNamedBufferData(block.own.get(), static_cast<GLsizeiptr>(block.bytes.size()),
+                              block.bytes.data(), GL_STREAM_DRAW);
+        const GLuint buffer = block.own ? block.own.get() : block.resource->storage().gl().name();
+        if (block.storage) {
+            glShaderStorageBlockBinding(program, block.index, storageSlot);
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, storageSlot++, buffer, 0,
+                              static_cast<GLsizeiptr>(block.resource->shape().bytes()));
+        } else {
+            glUniformBlockBinding(program, block.index, uniformSlot);
+            glBindBufferBase(GL_UNIFORM_BUFFER, uniformSlot++, buffer);
+        }
+    }
+    if (guardBlock_ != GL_INVALID_INDEX) {
+        glShaderStorageBlockBinding(program, guardBlock_, storageSlot);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, storageSlot, frame.device().guard().name());
+        kernel_->program.set(guardPassUniform, {static_cast<double>(pass_.index())});
+    }
+}
+
+void GlBindings::apply(Frame& frame) {
+    const gl::Program& program = kernel_->program;
+    glUseProgram(program.name());
+    applyBlocks(frame);
+
+    GLint samplerUnit = 0;
+    GLint imageUnit = 0;
+    for (Texture& texture : textures_) {
+        gl::Memory* memory = &texture.resource->storage().gl();
+        if (texture.upsideDown) {
+            frame.untimed([&] { texture.upsideDown->gl().copyUpsideDownFrom(*memory); });
+            memory = &texture.upsideDown->gl();
+        }
+        if (texture.sampler) {
+            glBindTextureUnit(samplerUnit, memory->name());
+            glBindSampler(samplerUnit, texture.sampler.get());
+            glUniform1i(texture.location, samplerUnit++);
+        } else {
+            const Form& form = texture.resource->form();
+            glBindImageTexture(imageUnit, memory->name(), 0, form.layered, 0, GL_READ_WRITE,
+                               form.format->glFormat);
+            glUniform1i(texture.location, imageUnit++);
+        }
+    }
+
+    std::vector<double> numbers;
+    for (const Uniform& uniform : uniforms_) {
+        numbers = uniform.variable->initial;
+        if (uniform.source)
+            uniform.source(frame.scope(), numbers.data());
+        program.set(*uniform.variable, numbers.data());
+    }
+}
+
+void GlBindings::finish() const {
+    if (writes_)
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                        GL_TEXTURE_FETCH_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
+                        GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_ELEMENT_ARRAY_BARRIER_BIT |
+                        GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
+                        GL_TEXTURE_UPDATE_BARRIER_BIT);
+}
+
+bool GlBindings::samples(const Resource& resource) const {
+    return std::any_of(textures_.begin(), textures_.end(), [&](const Texture& texture) {
+        return texture.resource == &resource && !texture.upsideDown;
+    });
+}
+
+Location GlBindings::loopPlace(std::size_t number) const {
+    return number >= 1 && number <= kernel_->loops.size() ? kernel_->loops[number - 1] : pass_.where();
+}
+
+} // namespace gpulab

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lesson/lesson.h"
+#include "runtime/resource.h"
+
+namespace gpulab {
+
+class Builder;
+class Frame;
+
+/// A step of the frame, ready to run. `Frame::run` deals with `when`, `once`, timing and probes.
+class Pass {
+public:
+    Pass(const PassSpec& spec, Builder& builder);
+    virtual ~Pass() = default;
+
+    virtual void execute(Frame& frame) = 0;
+    /// The memory traffic of the latest run: each resource that it used, once for a read and once for a
+    /// write.
+    virtual double bytesMoved() const;
+    /// Where the guarded loop with this number stands.
+    virtual Location loopPlace(std::size_t) const { return where_; }
+    /// Whether it holds other passes, and so does its own counting and timing.
+    virtual bool isLoop() const { return false; }
+
+    const PassSpec& spec() const { return spec_; }
+    /// Its place among `allPasses`.
+    std::size_t index() const { return index_; }
+    /// Its kernel, or else its place in lesson.json.
+    const Location& where() const { return where_; }
+    const std::string& activity() const { return activity_; }
+    const std::vector<Resource*>& reads() const { return reads_; }
+    const std::vector<Resource*>& writes() const { return writes_; }
+    bool guarded() const { return guarded_; }
+
+    void noteUse(Resource& resource, bool reads, bool writes);
+
+protected:
+    Location where_;
+    bool guarded_ = false;
+
+private:
+    const PassSpec& spec_;
+    std::size_t index_;
+    std::string activity_;
+    std::vector<Resource*> reads_;
+    std::vector<Resource*> writes_;
+};
+
+using Passes = std::vector<std::unique_ptr<Pass>>;
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const DrawSpec& draw, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const CopySpec& copy, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const SwapSpec& swap, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const LoopSpec& loop, Builder& builder);
+
+} // namespace gpulab

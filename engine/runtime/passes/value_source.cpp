@@ -1,0 +1,111 @@
+#include "runtime/passes/value_source.h"
+
+#include "runtime/builder.h"
+
+namespace gpulab {
+namespace {
+
+/// Shadertoy's: the drag position, then the press position, which is negative once the button is up.
+ValueSource shadertoyMouse(double height, std::size_t numbers) {
+    return [=](const LessonScope& scope, double* out) {
+        const Mouse& mouse = scope.frame.mouse;
+        const double sign = mouse.down ? 1 : -1;
+        const std::array all{mouse.dragged[0], height - mouse.dragged[1], sign * mouse.pressed[0],
+                             -(height - mouse.pressed[1])};
+        for (std::size_t i = 0; i < numbers; ++i)
+            out[i] = mouse.everPressed && i < all.size() ? all[i] : 0;
+    };
+}
+
+/// Expressions for a built-in uniform; a declaration with fewer components takes the first ones.
+Names builtInExpressions(const std::string& name, const PassSpec& spec, const Builder& builder) {
+    const auto* draw = std::get_if<DrawSpec>(&spec.kind);
+    const std::string target = draw ? draw->targets[0].text : "render";
+    if (isOneOf(name, {"time", "frame", "iteration"}))
+        return {name};
+    if (name == "iTime" || name == "iFrame")
+        return {name == "iTime" ? "time" : "frame"};
+    if (name == "iFrameRate")
+        return {fmt::format("{}", framesPerSecond)};
+    if (name == "iDate")
+        return {"2000", "0", "1", "time"};
+    if (name == "mouse")
+        return {"mouse.x", "mouse.y", "mouse.down", "0"};
+    if (name == "resolution" || name == "iResolution")
+        return {target + ".width", target + ".height", "1"};
+    Names sizes;
+    for (int channel = 0; name == "iChannelResolution" && channel < 4; ++channel) {
+        const ResourceSpec* texture = builder.findResource(spec, {fmt::format("iChannel{}", channel)});
+        for (const char* side : {".width", ".height", ".layers"})
+            sizes.push_back(texture && texture->isTexture ? texture->name + side : "0");
+    }
+    return sizes;
+}
+
+ValueSource fromExpressions(const Expressions& expressions, std::size_t numbers, Builder& builder) {
+    builder.use(expressions);
+    return [=](const LessonScope& scope, double* out) {
+        for (std::size_t i = 0; i < numbers; ++i)
+            out[i] = expressions[expressions.size() > 1 ? i : 0].evaluate(scope);
+    };
+}
+
+} // namespace
+
+bool isBuiltInUniform(std::string_view name) {
+    return isOneOf(name, {"time", "frame", "iteration", "mouse", "resolution", "iTime", "iTimeDelta",
+                          "iFrame", "iFrameRate", "iDate", "iMouse", "iResolution", "iChannelResolution"});
+}
+
+ValueSource findValue(const std::string& name, std::size_t numbers, const Location& where,
+                      const PassSpec& spec, Builder& builder) {
+    const auto checkCount = [&](std::size_t given, const Location& place) {
+        if (given != 1 && given != numbers)
+            failInput(place, fmt::format("the kernel's '{}' takes {} number(s), and is given {}", name,
+                                         numbers, given));
+    };
+    const NamedValues* set = findNamed(spec.set, name);
+    const std::string& paramName = !set ? name : set->values.size() == 1 ? set->values[0].text() : "";
+    if (const Param* param = findNamed(builder.lesson().params, paramName)) {
+        std::vector<double> values = param->value;
+        if (param->type == Param::Type::Colour && numbers >= 3 && numbers <= 4)
+            values.resize(numbers, 1);
+        checkCount(values.size(), set ? set->where : where);
+        values.resize(numbers, values.front() + 0.0);
+        return [values](const LessonScope&, double* out) { std::copy(values.begin(), values.end(), out); };
+    }
+    if (!set)
+        set = findNamed(builder.lesson().lets, name);
+    if (set) {
+        checkCount(set->values.size(), set->where);
+        return fromExpressions(set->values, numbers, builder);
+    }
+
+    if (name == "iTimeDelta")
+        return
+            [=](const LessonScope& scope, double* out) { std::fill_n(out, numbers, scope.frame.timeDelta); };
+    if (name == "iMouse") {
+        builder.scope().noteUse("mouse");
+        const std::string height = builtInExpressions("iResolution", spec, builder)[1];
+        return shadertoyMouse(Expression::parse(height, where).evaluate(builder.scope()), numbers);
+    }
+    Expressions expressions;
+    for (const std::string& text : builtInExpressions(name, spec, builder))
+        expressions.push_back(Expression::parse(text, where));
+    if (expressions.empty())
+        return {};
+    expressions.resize(std::min(numbers, expressions.size()));
+    checkCount(expressions.size(), where);
+    return fromExpressions(expressions, numbers, builder);
+}
+
+void failNoValue(const std::string& name, const Location& where, const Builder& builder) {
+    const std::string hint = suggestion(name, namesOf(builder.lesson().params));
+    failInput(where,
+              fmt::format("nothing gives '{}' a value{}", name,
+                          hint.ends_with('?')
+                              ? hint
+                              : ": add a param of that name to lesson.json, or \"set\" it in the pass"));
+}
+
+} // namespace gpulab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/sources.h"
+
+#include <array>
+
+namespace gpulab {
+
+/// Everything that decides what a load builds, apart from the files on disk.
+struct LoadRequest {
+    std::string path;
+    bool solution = false;
+    std::map<std::string, std::string> params;
+    std::map<std::string, std::string> inputs; ///< From resource to file.
+    std::optional<std::array<int, 2>> render;
+    Sources::Unsaved unsaved;
+    bool guard = true;
+    /// Refuse settings that do not fit. The window does not, since an edit may have removed their subject.
+    bool strict = true;
+    bool operator==(const LoadRequest&) const = default;
+};
+
+/// In texels of the view under the pointer, from the top left.
+struct Mouse {
+    double x = 0;
+    double y = 0;
+    bool down = false;
+    std::array<double, 2> pressed{}; ///< Where the latest press began.
+    std::array<double, 2> dragged{}; ///< The latest place with the button down.
+    bool everPressed = false;
+    bool operator==(const Mouse&) const = default;
+};
+
+/// The rate at which `time` advances when frames are counted rather than played.
+constexpr double framesPerSecond = 60;
+
+struct FrameInput {
+    int frame = 0;
+    double time = 0;
+    double timeDelta = 1 / framesPerSecond;
+    Mouse mouse;
+    bool operator==(const FrameInput&) const = default;
+};
+
+} // namespace gpulab

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "runtime/contents.h"
+#include "runtime/storage.h"
+
+#include <memory>
+
+namespace gpulab {
+
+/// A named buffer or texture, and the rules by which it returns to its initial data.
+/// It outlives a reload that keeps its name and form.
+class Resource {
+public:
+    Resource(std::string name, const Form& form);
+
+    const std::string& name() const { return name_; }
+    const Form& form() const { return storage_.form(); }
+    const Shape& shape() const { return form().shape; }
+    bool isTexture() const { return form().format != nullptr; }
+    Storage& storage() { return storage_; }
+
+    /// Takes a new build's settings. Persistent contents stay unless their file changed.
+    void adopt(Contents initial, bool persist);
+    /// The next frame starts from the initial data.
+    void reset();
+
+    /// Restores what the last frame changed. A `repeat` starts from the same state as that frame did,
+    /// which a persistent resource can only do if it was `rewindable`.
+    void beginFrame(bool repeat, bool rewindable);
+    void endFrame() { fresh_ = false; }
+    /// What a `once` pass writes stays until the next reload or reset.
+    void noteWrite(bool once);
+    void swapContents(Resource& other) { std::swap(storage_, other.storage_); }
+
+    /// Whether it holds its initial data anew, so that `once` passes must run again.
+    bool fresh() const { return fresh_; }
+    /// A host copy. It is the same object for as long as nothing writes and somebody holds it.
+    std::shared_ptr<const Data> read();
+
+private:
+    void restore();
+
+    std::string name_;
+    Storage storage_;
+    Contents initial_;
+    std::optional<Data> initialData_;
+    bool persist_ = false;
+    bool needsRestore_ = true;
+    bool restoredBefore_ = false;
+    bool written_ = false;
+    bool fresh_ = true;
+    std::optional<Storage> checkpoint_;
+    bool freshAtCheckpoint_ = false;
+    std::weak_ptr<const Data> hostCopy_;
+};
+
+} // namespace gpulab

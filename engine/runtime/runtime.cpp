@@ -1,0 +1,152 @@
+#include "runtime/runtime.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/scope_exit.h"
+#include "lesson/catalog.h"
+#include "runtime/bare_lesson.h"
+#include "runtime/builder.h"
+#include "runtime/describe.h"
+#include "runtime/frame.h"
+
+namespace gpulab {
+namespace {
+
+void applySettings(const LoadRequest& request, Lesson& lesson) {
+    for (const auto& [name, value] : request.params) {
+        try {
+            Param* param = findNamed(lesson.params, name);
+            if (!param)
+                failInput({}, fmt::format("the lesson has no param '{}'{}", name,
+                                          suggestion(name, namesOf(lesson.params))));
+            assign(*param, value);
+        } catch (const Error&) {
+            if (request.strict)
+                throw;
+        }
+    }
+    for (const auto& [name, file] : request.inputs) {
+        if (ResourceSpec* resource = findNamed(lesson.resources, name))
+            resource->file = {file};
+        else if (request.strict)
+            failInput({}, fmt::format("the lesson has no resource '{}'{}", name,
+                                      suggestion(name, namesOf(lesson.resources))));
+    }
+    lesson.render = request.render.value_or(lesson.render);
+}
+
+} // namespace
+
+Runtime::Runtime(Device& device) : device_(device), files_(std::make_unique<FileCache>()) {}
+
+Runtime::~Runtime() = default;
+
+LoadReport Runtime::load(const LoadRequest& request) {
+    LoadReport report;
+    Sources sources;
+    try {
+        const std::string file =
+            request.unsaved.contains(request.path) ? request.path : locateLesson(request.path);
+        sources = Sources(folderOf(file), request.solution, request.unsaved);
+        const bool bare = isKernelFile(file);
+        if (bare)
+            report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
+        const std::string solved = sources.resolve(file);
+        Lesson lesson = bare ? bareLesson(file, request, sources, device_)
+                             : parseLesson(sources.read(solved), solved, folderOf(file));
+        applySettings(request, lesson);
+        report.lesson = describeLesson(lesson, sources, report.diagnostics);
+
+        const bool sameLesson =
+            build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
+        Builder builder(std::move(lesson), device_, sources, *files_, request.guard, report.diagnostics);
+        build_ = builder.finish(sameLesson ? build_.get() : nullptr);
+        describeBuild(*build_, *report.lesson);
+        captures_.clear();
+    } catch (const Error& error) {
+        report.fault = error.fault();
+        report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
+                                  error.diagnostics().end());
+    }
+    device_.kernels().trim();
+    report.watched = sources.watched();
+    if (report.watched.empty())
+        report.watched = {request.path};
+    for (const std::string& file : report.lesson ? sources.opened() : Names{})
+        if (!contains(report.lesson->files, file))
+            report.lesson->files.push_back(file);
+    return report;
+}
+
+Timings Runtime::run(const FrameInput& input, bool repeat) {
+    device_.onActivity("restoring the initial data", {build_->lesson.file});
+    for (const auto& [name, resource] : build_->resources)
+        resource->beginFrame(repeat, rewindable_);
+    build_->scope.frame = input;
+    Timings timings = Frame(*build_, device_, captures_).runAll();
+    for (const auto& [name, resource] : build_->resources)
+        resource->endFrame();
+    return timings;
+}
+
+Timings Runtime::advance(const FrameInput& input) {
+    return run(input, false);
+}
+
+Timings Runtime::repeat(const FrameInput& input) {
+    return run(input, true);
+}
+
+std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
+                                        const std::function<bool()>& interrupted) {
+    // The copies that are already taken stay valid, and cost nothing more.
+    std::vector<Capture> captures = std::exchange(captures_, {});
+    const ScopeExit putBack([&] { captures_ = std::move(captures); });
+    std::vector<Timings> frames;
+    const double end = now() + budget.seconds;
+    while (frames.size() < budget.fewest || (frames.size() < budget.most && now() < end)) {
+        if (interrupted && interrupted())
+            return std::nullopt;
+        frames.push_back(repeat(FrameInput(build_->scope.frame)));
+    }
+    return summarise(frames);
+}
+
+void Runtime::reset() {
+    for (const auto& [name, resource] : build_->resources)
+        resource->reset();
+}
+
+bool Runtime::setProbes(const std::vector<Probe>& probes) {
+    std::erase_if(captures_, [&](const Capture& capture) { return !contains(probes, capture.probe); });
+    const std::size_t kept = captures_.size();
+    for (const Probe& probe : probes) {
+        const auto same = [&](const Capture& capture) { return capture.probe == probe; };
+        if (!probe.after.empty() && build_->resources.contains(probe.resource) &&
+            std::none_of(captures_.begin(), captures_.end(), same))
+            captures_.push_back({probe});
+    }
+    return captures_.size() > kept;
+}
+
+std::shared_ptr<const Data> Runtime::read(const Probe& probe) {
+    const auto resource = build_->resources.find(probe.resource);
+    if (resource == build_->resources.end())
+        failInput({}, fmt::format("the lesson has no resource '{}'{}", probe.resource,
+                                  suggestion(probe.resource, namesOf(build_->lesson.resources))));
+    device_.onActivity(fmt::format("reading '{}'", probe.resource), {build_->lesson.file});
+    if (probe.after.empty())
+        return resource->second->read();
+    for (Capture& capture : captures_)
+        if (capture.probe == probe && capture.taken) {
+            std::shared_ptr<const Data> copy = capture.hostCopy.lock();
+            if (!copy)
+                capture.hostCopy = copy = std::make_shared<const Data>(capture.copy->download());
+            return copy;
+        }
+    failInput({}, probe.iteration < 0 ? fmt::format("the pass '{}' did not run in this frame", probe.after)
+                                      : fmt::format("the pass '{}' did not reach iteration {} in this frame",
+                                                    probe.after, probe.iteration));
+}
+
+} // namespace gpulab

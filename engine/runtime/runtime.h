@@ -1,0 +1,59 @@
+#pragma once
+
+#include "runtime/lesson_info.h"
+#include "runtime/request.h"
+
+#include <functional>
+#include <memory>
+
+namespace gpulab {
+
+class Device;
+class FileCache;
+struct Build;
+struct Capture;
+
+/// How long to go on repeating a frame for its timings.
+struct RepeatBudget {
+    std::size_t fewest = 1;
+    std::size_t most = 1;
+    double seconds = 0;
+};
+
+/// Runs one lesson at a time. The window and the command line both drive it, from inside the worker.
+class Runtime {
+public:
+    explicit Runtime(Device& device);
+    ~Runtime();
+
+    /// Builds the lesson anew. If that fails, the report says why and the previous build stays.
+    LoadReport load(const LoadRequest& request);
+    bool loaded() const { return build_ != nullptr; }
+
+    /// Runs the next frame. Throws an Error if a pass fails.
+    Timings advance(const FrameInput& input);
+    /// Runs the latest frame again, from the state it started with.
+    Timings repeat(const FrameInput& input);
+    /// Repeats the latest frame for steady timings. Gives nothing if `interrupted` says so first.
+    std::optional<Timings> measure(const RepeatBudget& budget, const std::function<bool()>& interrupted = {});
+    /// Lets `repeat` rewind persistent resources, at the cost of a copy each frame.
+    void setRewindable(bool rewindable) { rewindable_ = rewindable; }
+    /// Returns every resource to its initial data, and lets `once` passes run again.
+    void reset();
+
+    /// Sets the moments at which frames keep a copy. True if one is new, and so needs a frame to fill it.
+    bool setProbes(const std::vector<Probe>& probes);
+    /// The resource after the latest frame, or at a moment given to `setProbes`.
+    std::shared_ptr<const Data> read(const Probe& probe);
+
+private:
+    Timings run(const FrameInput& input, bool repeat);
+
+    Device& device_;
+    std::unique_ptr<FileCache> files_;
+    std::unique_ptr<Build> build_;
+    std::vector<Capture> captures_;
+    bool rewindable_ = false;
+};
+
+} // namespace gpulab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/json.h"
+
+namespace gpulab {
+
+struct PassTiming {
+    std::string name;
+    int depth = 0;        ///< A loop's time includes that of the deeper passes after it.
+    std::size_t runs = 0; ///< In one frame; a loop's iterations. 0 if the pass did not run.
+    double ms = 0;        ///< Summed over those runs; the median if frames were repeated.
+    double lowMs = 0;     ///< The 10th and 90th percentile of the repeats.
+    double highMs = 0;
+    double bytes = 0; ///< Read plus written; 0 if unknown.
+
+    double bytesPerSecond() const { return ms > 0 ? bytes / ms * 1e3 : 0; }
+};
+
+struct Timings {
+    std::vector<PassTiming> passes;
+    PassTiming total;
+    double wallMs = 0; ///< The host's clock around the same work.
+    std::size_t repeats = 1;
+    bool guarded = false; ///< A kernel ran with the loop guard, which costs time.
+};
+
+/// Medians and spreads of frames of one build.
+Timings summarise(const std::vector<Timings>& frames);
+
+/// A benchmark's result, as `bench --json` prints it and a lesson's "recorded" file holds it.
+struct Benchmark {
+    std::string device;
+    bool software = false;
+    std::string settings; ///< What was changed from the lesson's defaults, as `n=1024 op=min`.
+    double peakReadRate = 0;
+    double peakRate = 0; ///< Bytes per second.
+    Timings timings;
+};
+
+Json toJson(const Timings& timings, double peakRate = 0);
+Json toJson(const Benchmark& benchmark);
+Benchmark parseBenchmark(const Json& json);
+
+} // namespace gpulab

@@ -1,0 +1,105 @@
+// The loop guard. gpulab adds this to kernels that have loops; see docs/architecture.md.
+layout(std430) coherent volatile buffer gpulab_Guard {
+    highp uint gpulab_stop;
+    highp uint gpulab_report;
+    highp uint gpulab_reporter;
+    highp uint gpulab_two;
+};
+uniform highp uint gpulab_pass;
+
+highp uint gpulab_steps = 0u;
+highp uint gpulab_culprit = 0u;
+bool gpulab_stopped = false;
+
+bool gpulab_enter(out highp uint start) {
+    start = gpulab_steps;
+    return false;
+}
+
+// The loop to blame is the one whose current run holds most of the thread's steps.
+void gpulab_count(highp uint start, highp uint loop) {
+    gpulab_steps++;
+    gpulab_culprit = gpulab_steps - start > start ? loop : gpulab_culprit;
+}
+
+#if GPULAB_GUARD_BARRIERS
+shared bool gpulab_group_verdict;
+bool gpulab_group_stopped = false;
+highp uint gpulab_group_steps = 0u;
+
+// One thread reads the flag for all, so that no thread leaves the others waiting at a barrier.
+void gpulab_group_poll() {
+    barrier();
+    if (gl_LocalInvocationIndex == 0u)
+        gpulab_group_verdict = gpulab_stop != 0u;
+    barrier();
+    gpulab_group_stopped = gpulab_group_verdict;
+    gpulab_stopped = gpulab_stopped || gpulab_group_stopped;
+}
+#endif
+
+#if GPULAB_CAPPED_LOOPS
+
+// Here every loop ends by itself. The first thread to meet the cap tells later ones to skip theirs.
+void gpulab_begin() {
+#if GPULAB_GUARD_BARRIERS
+    gpulab_group_poll();
+#else
+    gpulab_stopped = gpulab_stop != 0u;
+#endif
+}
+
+bool gpulab_thread_check(bool condition, highp uint start, highp uint loop) {
+    gpulab_count(start, loop);
+    return condition && !gpulab_stopped;
+}
+#define gpulab_group_check gpulab_thread_check
+
+// Once the cap is reached, any further loop runs just once.
+void gpulab_end() {
+    highp uint turns = 0u;
+    for (highp uint wanted = gpulab_two; turns < wanted;)
+        turns++;
+    if (turns < 2u) {
+        atomicMax(gpulab_report, min(gpulab_steps, 0xffffu) << 16 | gpulab_culprit);
+        gpulab_reporter = gpulab_pass;
+        gpulab_stop = 1u;
+    }
+}
+
+#else
+
+// The flag lies in host memory, which is slow to read, so only long loops look at it.
+void gpulab_begin() {}
+
+bool gpulab_thread_check(bool condition, highp uint start, highp uint loop) {
+    if (gpulab_stopped)
+        return false;
+    gpulab_count(start, loop);
+    if ((gpulab_steps & 4095u) == 0u)
+        gpulab_stopped = gpulab_stop != 0u;
+    return condition;
+}
+
+#if GPULAB_GUARD_BARRIERS
+bool gpulab_group_check(bool condition, highp uint start, highp uint loop) {
+    if (gpulab_group_stopped)
+        return false;
+    if (!gpulab_stopped)
+        gpulab_count(start, loop);
+    if ((++gpulab_group_steps & 1023u) == 0u)
+        gpulab_group_poll();
+    return condition;
+}
+#else
+#define gpulab_group_check gpulab_thread_check
+#endif
+
+void gpulab_end() {
+    if (gpulab_stopped && gpulab_report == 0u) {
+        gpulab_reporter = gpulab_pass;
+        gpulab_report = 0x10000u | gpulab_culprit;
+    }
+}
+
+#endif

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+
+gpulab_module(support PUBLIC gpulab_base GTest::gmock GTest::gtest)
+
+# Makes the program <folder>_test from the folder, and registers it with CTest.
+function(gpulab_test folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REPLACE "/" "_" name ${folder}_test)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE gpulab_support GTest::gtest_main ${ARGN})
+  target_compile_definitions(${name} PRIVATE GPULAB_BINARY="$<TARGET_FILE:gpulab>")
+  # Tests spend their time in the product, so optimising them only slows the build.
+  target_compile_options(${name} PRIVATE -O0)
+  gpulab_warnings(${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+gpulab_test(engine gpulab_runtime)
+gpulab_test(lessons gpulab_runtime)
+gpulab_test(editor gpulab_markdown)
+gpulab_test(app gpulab_ui)
+add_dependencies(app_test gpulab)
