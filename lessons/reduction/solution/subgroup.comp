@@ -1,0 +1,25 @@
+#version 450
+#extension GL_KHR_shader_subgroup_arithmetic : require
+// Rung 4: a subgroup combines its values in registers, in one call.
+#include "ladder.glsl"
+
+const uint GROUP = 256u;
+layout(local_size_x = GROUP) in;
+shared T totals[GROUP]; // one for each subgroup, however small
+
+void main() {
+    T total = subgroupCombine(load(gl_GlobalInvocationID.x));
+    if (subgroupElect())
+        totals[gl_SubgroupID] = total;
+    barrier();
+
+    if (gl_SubgroupID == 0u) {
+        total = IDENTITY;
+        uint lane = gl_SubgroupInvocationID;
+        for (uint i = lane; i < gl_NumSubgroups; i += gl_SubgroupSize)
+            total = combine(total, totals[i]);
+        total = subgroupCombine(total);
+        if (subgroupElect())
+            submit(total);
+    }
+}
