@@ -1,0 +1,43 @@
+#pragma once
+
+#include "editor/text_buffer.h"
+#include "widgets/theme.h"
+
+#include <optional>
+
+namespace gpulab {
+
+enum class Language { Plain, Glsl, OpenCl, Json, Markdown };
+
+Language languageOfFile(std::string_view path);
+/// From a file extension without its dot, or the name after a Markdown code fence.
+Language languageNamed(std::string_view name);
+
+enum class Syntax : unsigned char { Plain, Keyword, Type, BuiltIn, Number, String, Comment, Directive };
+/// One entry per byte.
+using LineSyntax = std::vector<Syntax>;
+
+using ColourRole = ImU32 Palette::*;
+ColourRole colourOf(Syntax syntax);
+/// `inBlock` carries an open block comment or code fence from one line to the next.
+LineSyntax highlightLine(Language language, std::string_view line, bool& inBlock);
+
+/// Highlights any line of one buffer without going through the tokens of all the lines above it.
+class Highlighter {
+public:
+    explicit Highlighter(Language language) : language_(language) {}
+
+    Language language() const { return language_; }
+    LineSyntax line(const TextBuffer& buffer, int line);
+    /// The partner that `bracket` would have at `offset`. Brackets in comments and strings do not count.
+    std::optional<std::size_t> partnerOf(const TextBuffer& buffer, std::size_t offset, char bracket);
+    /// The bracket beside the cursor as the anchor, and its partner.
+    std::optional<Selection> bracketsAtCursor(const TextBuffer& buffer);
+
+private:
+    Language language_;
+    std::uint64_t revision_ = 0;
+    std::vector<bool> startsInBlock_{false};
+};
+
+} // namespace gpulab

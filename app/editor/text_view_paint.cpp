@@ -1,0 +1,186 @@
+#include "editor/text_view.h"
+
+#include "editor/editing.h"
+#include "editor/utf8.h"
+#include "kernel/lexer.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+ImU32 colourOf(const Palette& colours, Severity severity) {
+    return severity == Severity::Error     ? colours.error
+           : severity == Severity::Warning ? colours.warning
+                                           : colours.dimText;
+}
+
+ImU32 faint(ImU32 colour) {
+    return (colour & ~IM_COL32_A_MASK) | 60U << IM_COL32_A_SHIFT;
+}
+
+void drawSquiggle(const Theme& theme, float left, float right, float y, ImU32 colour) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float step = std::max(1.0F, theme.px(2));
+    const int first = static_cast<int>(std::max(left, list.GetClipRectMin().x) / step);
+    const int last = static_cast<int>(std::min(right, list.GetClipRectMax().x) / step);
+    for (int i = first; i <= last; ++i)
+        list.PathLineTo({static_cast<float>(i) * step, i % 2 == 0 ? y : y + step});
+    list.PathStroke(colour, 0, theme.px(1));
+}
+
+void showMessages(Theme& theme, const std::vector<const Diagnostic*>& diagnostics) {
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(theme.px(460));
+    for (const Diagnostic* diagnostic : diagnostics) {
+        theme.needGlyphs(diagnostic->message);
+        ImGui::TextColored(ImColor(colourOf(theme.colours, diagnostic->severity)), "%s",
+                           toString(diagnostic->severity));
+        ImGui::SameLine();
+        ImGui::TextUnformatted(diagnostic->message.c_str());
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+} // namespace
+
+void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, const LineSyntax& syntax) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float width = theme.mono->GetCharAdvance('0');
+    int cell = 0;
+    for (std::size_t at = 0; at < line.size();) {
+        const auto [code, length] = characterAt(line, at);
+        const float x = origin.x + width * static_cast<float>(cell);
+        if (x > list.GetClipRectMax().x)
+            break;
+        if (code != ' ' && code != '\t' && x + 2 * width > list.GetClipRectMin().x) {
+            const auto glyph =
+                static_cast<ImWchar>(code < ' ' || code > 0xFFFF ? replacementCharacter : code);
+            const ImU32 colour = theme.colours.*colourOf(syntax.empty() ? Syntax::Plain : syntax[at]);
+            theme.mono->RenderChar(&list, theme.mono->FontSize, {x, origin.y}, colour, glyph);
+        }
+        cell += cellWidth(code, cell);
+        at += length;
+    }
+}
+
+Selection underlinedRange(std::string_view line, int column) {
+    const std::string_view text = trim(line);
+    if (text.empty())
+        return Selection::at(0);
+    const auto start = static_cast<std::size_t>(text.data() - line.data());
+    if (column <= 0)
+        return {start, start + text.size()};
+    // A column in a gap means the next token, and one past the end the last.
+    const Tokens tokens = tokenize(line, true);
+    if (tokens.empty())
+        return {start, start + text.size()};
+    const Token& token = *std::find_if(tokens.begin(), tokens.end() - 1, [&](const Token& candidate) {
+        return candidate.end() >= static_cast<std::size_t>(column);
+    });
+    const std::size_t begin = characterStart(line, token.offset);
+    return {begin, std::max(token.end(), begin + characterAt(line, begin).length)};
+}
+
+ImVec2 TextView::cornerOf(const TextBuffer& buffer, std::size_t offset) const {
+    return {origin_.x + cell_.x * static_cast<float>(cellAt(buffer, offset)), topOf(buffer.lineAt(offset))};
+}
+
+void TextView::fillRange(const TextBuffer& buffer, Selection range, ImU32 colour) const {
+    const int last = std::min(lastLine_, buffer.lineAt(range.end()));
+    for (int row = std::max(firstLine_, buffer.lineAt(range.begin())); row <= last; ++row) {
+        const ImVec2 from = cornerOf(buffer, std::max(range.begin(), buffer.lineStart(row)));
+        const float lineBreak = range.end() > buffer.lineEnd(row) ? cell_.x : 0;
+        const float right = cornerOf(buffer, std::min(range.end(), buffer.lineEnd(row))).x + lineBreak;
+        if (right > from.x && right > areaMin_.x && from.x < areaMax_.x)
+            ImGui::GetWindowDrawList()->AddRectFilled(from, {right, from.y + cell_.y}, colour);
+    }
+}
+
+void TextView::paint(Theme& theme, const Content& content) {
+    const TextBuffer& buffer = content.buffer;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 cursor = cornerOf(buffer, buffer.cursor());
+    if (buffer.selection().empty())
+        list.AddRectFilled({areaMin_.x, cursor.y}, {areaMax_.x, cursor.y + cell_.y},
+                           theme.colours.currentLine);
+    paintLineNumbers(theme, buffer);
+    paintDiagnostics(theme, content);
+
+    list.PushClipRect({areaMin_.x + gutter_ - theme.px(2), areaMin_.y}, areaMax_, true);
+    paintRanges(theme, content);
+    for (int row = firstLine_; row <= lastLine_; ++row) {
+        theme.needGlyphs(buffer.line(row));
+        drawCodeLine(theme, {origin_.x, topOf(row) + theme.px(1)}, buffer.line(row),
+                     content.highlighter.line(buffer, row));
+    }
+    if (content.showCursor)
+        list.AddRectFilled({cursor.x - theme.px(1), cursor.y}, {cursor.x + theme.px(1), cursor.y + cell_.y},
+                           theme.colours.accent);
+    list.PopClipRect();
+}
+
+void TextView::paintRanges(const Theme& theme, const Content& content) {
+    const TextBuffer& buffer = content.buffer;
+    fillRange(buffer, buffer.selection(), theme.colours.selection);
+    auto match =
+        std::partition_point(content.matches.begin(), content.matches.end(),
+                             [&](const Selection& one) { return one.end() < buffer.lineStart(firstLine_); });
+    for (; match != content.matches.end() && match->begin() <= buffer.lineEnd(lastLine_); ++match)
+        if (*match != buffer.selection())
+            fillRange(buffer, *match, faint(theme.colours.warning));
+
+    if (!content.showCursor || !buffer.selection().empty())
+        return;
+    if (const std::pair state{buffer.revision(), buffer.cursor()}; bracketsFor_ != state) {
+        bracketsFor_ = state;
+        brackets_ = content.highlighter.bracketsAtCursor(buffer);
+    }
+    if (brackets_)
+        for (const std::size_t at : {brackets_->anchor, brackets_->cursor})
+            fillRange(buffer, {at, at + 1}, faint(theme.colours.accent));
+}
+
+void TextView::paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const {
+    const ImFont& font = *theme.smallMono;
+    const int current = buffer.lineAt(buffer.cursor());
+    for (int row = firstLine_; row <= lastLine_; ++row) {
+        const std::string number = std::to_string(row + 1);
+        const float width = font.GetCharAdvance('0') * static_cast<float>(number.size());
+        const ImVec2 corner{areaMin_.x + gutter_ - 2 * cell_.x - width, topOf(row) + theme.px(3)};
+        ImGui::GetWindowDrawList()->AddText(&font, font.FontSize, corner,
+                                            row == current ? theme.colours.text : theme.colours.comment,
+                                            number.c_str());
+    }
+}
+
+void TextView::paintDiagnostics(Theme& theme, const Content& content) const {
+    const TextBuffer& buffer = content.buffer;
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const float textLeft = areaMin_.x + gutter_;
+    std::vector<const Diagnostic*> pointedAt;
+    // Errors go last, to cover the marks of lesser ones.
+    for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
+        for (const Diagnostic& diagnostic : content.diagnostics) {
+            const int row = std::min(diagnostic.where.line, buffer.lineCount()) - 1;
+            if (diagnostic.severity != severity || row < firstLine_ || row > lastLine_)
+                continue;
+            const Selection range = underlinedRange(buffer.line(row), diagnostic.where.column);
+            const float start = cornerOf(buffer, buffer.lineStart(row) + range.begin()).x;
+            const float right =
+                std::max(start + cell_.x, cornerOf(buffer, buffer.lineStart(row) + range.end()).x);
+            const ImU32 colour = colourOf(theme.colours, severity);
+            ImGui::GetWindowDrawList()->AddCircleFilled({areaMin_.x + theme.px(8), topOf(row) + cell_.y / 2},
+                                                        theme.px(3), colour);
+            drawSquiggle(theme, std::max(start, textLeft), right, topOf(row) + cell_.y - theme.px(2), colour);
+            if (hovered_ && lineAtHeight(mouse.y) == row &&
+                (mouse.x < textLeft || (mouse.x >= start && mouse.x <= right)))
+                pointedAt.push_back(&diagnostic);
+        }
+    }
+    if (!pointedAt.empty())
+        showMessages(theme, pointedAt);
+}
+
+} // namespace gpulab

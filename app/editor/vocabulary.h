@@ -1,0 +1,12 @@
+#pragma once
+
+#include "editor/syntax.h"
+
+namespace gpulab {
+
+/// Keyword, type or built-in variable; else plain.
+Syntax syntaxOfWord(Language language, std::string_view word);
+/// Kept apart because names such as `step` and `length` are also common as variables.
+bool isBuiltInFunction(Language language, std::string_view word);
+
+} // namespace gpulab

@@ -1,0 +1,93 @@
+#include "markdown/markdown_view.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+using markdown::Piece;
+
+void requestGlyphs(Theme& theme, const markdown::Block& block) {
+    for (const markdown::Span& span : block.spans)
+        theme.needGlyphs(span.text);
+    for (const markdown::Block& child : block.children)
+        requestGlyphs(theme, child);
+}
+
+ImVec2 moved(ImVec2 point, ImVec2 by) {
+    return {point.x + by.x, point.y + by.y};
+}
+
+int linkAt(const Theme& theme, const markdown::Page& page, ImVec2 point) {
+    const float slack = theme.px(2);
+    for (const Piece& piece : page.pieces)
+        if (piece.link >= 0 && point.x >= piece.min.x && point.x < piece.max.x &&
+            point.y >= piece.min.y - slack && point.y < piece.max.y + slack)
+            return piece.link;
+    return -1;
+}
+
+} // namespace
+
+void MarkdownView::setText(const std::string& markdown) {
+    if (markdown == text_)
+        return;
+    text_ = markdown;
+    document_ = markdown::parse(text_);
+    laidOutFor_.clear();
+}
+
+std::optional<std::string>
+MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::string& source)>& image) {
+    // Longer lines than this are hard to read.
+    const float available = ImGui::GetContentRegionAvail().x;
+    const float width = std::floor(std::clamp(available, theme.px(60), theme.px(720)));
+    std::vector<float> inputs{width, theme.px(1000), static_cast<float>(theme.body->Glyphs.Size),
+                              static_cast<float>(theme.mono->Glyphs.Size)};
+    std::vector<ImTextureID> textures;
+    std::vector<ImVec2> sizes;
+    for (const std::string& source : document_.images) {
+        const MarkdownImage found = image ? image(source) : MarkdownImage{};
+        textures.push_back(found.texture);
+        sizes.push_back(found.texture ? found.size : ImVec2());
+        inputs.insert(inputs.end(), {sizes.back().x, sizes.back().y});
+    }
+    if (inputs != laidOutFor_) {
+        laidOutFor_ = inputs;
+        requestGlyphs(theme, document_.root);
+        page_ = markdown::layOut(document_, theme, width, sizes);
+    }
+
+    const ImVec2 origin =
+        moved(ImGui::GetCursorScreenPos(), {std::floor(std::max(0.0F, available - width) / 2), 0});
+    ImGui::Dummy({width, page_.height});
+    const int hovered = ImGui::IsWindowHovered()
+                            ? linkAt(theme, page_, moved(ImGui::GetMousePos(), {-origin.x, -origin.y}))
+                            : -1;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (const Piece& piece : page_.pieces) {
+        const ImVec2 min = moved(piece.min, origin);
+        const ImVec2 max = moved(piece.max, origin);
+        if (max.y < list.GetClipRectMin().y || min.y > list.GetClipRectMax().y)
+            continue;
+        const ImU32 colour = theme.colours.*piece.colour;
+        switch (piece.kind) {
+        case Piece::Kind::Box: list.AddRectFilled(min, max, colour, theme.px(3)); break;
+        case Piece::Kind::Line: list.AddRectFilled(min, max, colour); break;
+        case Piece::Kind::Image: list.AddImage(textures[piece.image], min, max); break;
+        case Piece::Kind::Text:
+            list.AddText(theme.*piece.font, (theme.*piece.font)->FontSize, min, colour, piece.text.c_str());
+            if (hovered >= 0 && piece.link == hovered)
+                list.AddRectFilled({min.x, max.y - theme.px(1)}, max, colour);
+            break;
+        }
+    }
+    if (hovered < 0)
+        return std::nullopt;
+    const std::string& target = document_.links[hovered];
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    ImGui::SetTooltip("%s", target.c_str());
+    return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? std::optional(target) : std::nullopt;
+}
+
+} // namespace gpulab

@@ -1,0 +1,157 @@
+#include "widgets/theme.h"
+
+#include <imgui_internal.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace gpulab {
+namespace {
+
+namespace fs = std::filesystem;
+using FileNames = std::initializer_list<const char*>;
+
+/// Pairs of first and last: Latin-1, dashes, quotes, bullet, ellipsis, arrows, minus and the like.
+constexpr ImWchar firstGlyphs[] = {0x20,   0x7E,   0xA0,   0xFF,   0x2013, 0x2014, 0x2018, 0x2019,
+                                   0x201C, 0x201D, 0x2022, 0x2022, 0x2026, 0x2026, 0x2190, 0x2193,
+                                   0x2212, 0x2212, 0x2248, 0x2248, 0x2264, 0x2265, 0xFFFD, 0xFFFD};
+constexpr ImWchar firstCjkGlyph = 0x2E80;
+
+bool isFirstGlyph(unsigned code) {
+    for (std::size_t i = 0; i < std::size(firstGlyphs); i += 2)
+        if (code >= firstGlyphs[i] && code <= firstGlyphs[i + 1])
+            return true;
+    return false;
+}
+
+/// Distributions agree on the names of font files, but not on their folders.
+std::map<std::string, fs::path> findInstalledFonts() {
+    std::vector<fs::path> folders{"/usr/share/fonts", "/usr/local/share/fonts"};
+    if (const char* home = std::getenv("HOME")) {
+        folders.push_back(fs::path(home) / ".local/share/fonts");
+        folders.push_back(fs::path(home) / ".fonts");
+    }
+    std::map<std::string, fs::path> fonts;
+    for (const fs::path& folder : folders) {
+        std::error_code error;
+        fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+        for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error))
+            fonts.emplace(entry->path().filename().string(), entry->path());
+    }
+    return fonts;
+}
+
+/// Font files for one build of the atlas. Each is read once, however many sizes use it.
+class FontFiles {
+public:
+    /// Adds the first of the files that is installed, or returns null.
+    ImFont* add(FileNames names, ImFontConfig config) {
+        for (const char* name : names) {
+            std::string& bytes = read(name);
+            if (bytes.empty())
+                continue;
+            config.FontData = bytes.data();
+            config.FontDataSize = static_cast<int>(bytes.size());
+            ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+            ImFont* font = atlas.AddFont(&config);
+            // Said only now, because AddFont would copy a file that it does not own, and CJK ones are 20 MB.
+            atlas.ConfigData.back().FontDataOwnedByAtlas = false;
+            return font;
+        }
+        return nullptr;
+    }
+
+private:
+    std::string& read(const char* name) {
+        static const std::map<std::string, fs::path> installed = findInstalledFonts();
+        const auto [entry, isNew] = bytes_.try_emplace(name);
+        std::string& bytes = entry->second;
+        const auto path = installed.find(name);
+        if (!isNew || path == installed.end())
+            return bytes;
+        std::error_code error;
+        const auto size = fs::file_size(path->second, error);
+        bytes.resize(error ? 0 : size);
+        std::ifstream file(path->second, std::ios::binary);
+        if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
+            bytes.clear();
+        return bytes;
+    }
+
+    std::map<std::string, std::string> bytes_;
+};
+
+} // namespace
+
+void Theme::needGlyphs(std::string_view text) {
+    const char* end = text.data() + text.size();
+    for (const char* at = text.data(); at < end;) {
+        if (static_cast<unsigned char>(*at) < 0xC2) {
+            ++at;
+            continue;
+        }
+        unsigned code = 0;
+        ImTextCharFromUtf8(&code, at++, end);
+        if (code > 0xFF && code < 0xFFFF && !isFirstGlyph(code) &&
+            extraGlyphs_.insert(static_cast<ImWchar>(code)).second)
+            glyphsPending_ = true;
+    }
+}
+
+void Theme::buildFonts() {
+    ranges_.clear();
+    for (const ImWchar code : firstGlyphs)
+        ranges_.push_back(code);
+    for (const ImWchar code : extraGlyphs_) {
+        ranges_.push_back(code);
+        ranges_.push_back(code);
+    }
+    ranges_.push_back(0);
+
+    ImGuiIO& io = ImGui::GetIO();
+    io.Fonts->Clear();
+    io.Fonts->Flags |= ImFontAtlasFlags_NoMouseCursors | ImFontAtlasFlags_NoPowerOfTwoHeight;
+    FontFiles files;
+    const auto add = [&](FileNames names, float size, bool fixedWidth = false) {
+        ImFontConfig config;
+        config.SizePixels = px(size);
+        config.GlyphRanges = ranges_.Data;
+        // Code sits on whole pixels. Small prose needs half pixels to space its letters evenly.
+        config.PixelSnapH = fixedWidth || config.SizePixels > 24;
+        config.OversampleH = config.PixelSnapH ? 1 : 2;
+        // Unhinted thin strokes look washed out otherwise.
+        config.RasterizerMultiply = 1.15F;
+        ImFont* font = files.add(names, config);
+        if (!font)
+            font = io.Fonts->AddFontDefault(&config);
+        config.MergeMode = true;
+        if (!extraGlyphs_.empty()) {
+            if (fixedWidth)
+                files.add({"DejaVuSansMono.ttf"}, config);
+            files.add({"DejaVuSans.ttf"}, config);
+            if (*extraGlyphs_.rbegin() >= firstCjkGlyph)
+                files.add({"NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf"}, config);
+        }
+        return font;
+    };
+    const FileNames regular = {"Inter-Regular.otf", "Inter-Regular.ttf", "DejaVuSans.ttf"};
+    const FileNames heavy = {"Inter-SemiBold.otf", "Inter-SemiBold.ttf", "DejaVuSans-Bold.ttf"};
+    const FileNames fixed = {"JetBrainsMono-Regular.ttf", "JetBrainsMono-Regular.otf", "DejaVuSansMono.ttf"};
+    body = add(regular, 16);
+    bold = add(heavy, 16);
+    italic = add({"Inter-Italic.otf", "Inter-Italic.ttf", "DejaVuSans-Oblique.ttf", "DejaVuSans.ttf"}, 16);
+    small = add(regular, 14);
+    heading = add(heavy, 19);
+    title = add(heavy, 25);
+    mono = add(fixed, 16, true);
+    smallMono = add(fixed, 13, true);
+    io.FontDefault = body;
+    io.Fonts->Build();
+    io.Fonts->ClearInputData();
+}
+
+} // namespace gpulab
