@@ -1,4 +1,5 @@
 // The loop guard. gpulab adds this to kernels that have loops; see docs/architecture.md.
+// Even local names have the prefix, because the user's macros are already defined here.
 layout(std430) coherent volatile buffer gpulab_Guard {
     highp uint gpulab_stop;
     highp uint gpulab_report;
@@ -11,15 +12,15 @@ highp uint gpulab_steps = 0u;
 highp uint gpulab_culprit = 0u;
 bool gpulab_stopped = false;
 
-bool gpulab_enter(out highp uint start) {
-    start = gpulab_steps;
+bool gpulab_enter(out highp uint gpulab_start) {
+    gpulab_start = gpulab_steps;
     return false;
 }
 
 // The loop to blame is the one whose current run holds most of the thread's steps.
-void gpulab_count(highp uint start, highp uint loop) {
+void gpulab_count(highp uint gpulab_start, highp uint gpulab_loop) {
     gpulab_steps++;
-    gpulab_culprit = gpulab_steps - start > start ? loop : gpulab_culprit;
+    gpulab_culprit = gpulab_steps - gpulab_start > gpulab_start ? gpulab_loop : gpulab_culprit;
 }
 
 #if GPULAB_GUARD_BARRIERS
@@ -49,18 +50,18 @@ void gpulab_begin() {
 #endif
 }
 
-bool gpulab_thread_check(bool condition, highp uint start, highp uint loop) {
-    gpulab_count(start, loop);
-    return condition && !gpulab_stopped;
+bool gpulab_thread_check(bool gpulab_condition, highp uint gpulab_start, highp uint gpulab_loop) {
+    gpulab_count(gpulab_start, gpulab_loop);
+    return gpulab_condition && !gpulab_stopped;
 }
 #define gpulab_group_check gpulab_thread_check
 
 // Once the cap is reached, any further loop runs just once.
 void gpulab_end() {
-    highp uint turns = 0u;
-    for (highp uint wanted = gpulab_two; turns < wanted;)
-        turns++;
-    if (turns < 2u) {
+    highp uint gpulab_turns = 0u;
+    for (highp uint gpulab_wanted = gpulab_two; gpulab_turns < gpulab_wanted;)
+        gpulab_turns++;
+    if (gpulab_turns < 2u) {
         atomicMax(gpulab_report, min(gpulab_steps, 0xffffu) << 16 | gpulab_culprit);
         gpulab_reporter = gpulab_pass;
         gpulab_stop = 1u;
@@ -72,24 +73,24 @@ void gpulab_end() {
 // The flag lies in host memory, which is slow to read, so only long loops look at it.
 void gpulab_begin() {}
 
-bool gpulab_thread_check(bool condition, highp uint start, highp uint loop) {
+bool gpulab_thread_check(bool gpulab_condition, highp uint gpulab_start, highp uint gpulab_loop) {
     if (gpulab_stopped)
         return false;
-    gpulab_count(start, loop);
+    gpulab_count(gpulab_start, gpulab_loop);
     if ((gpulab_steps & 4095u) == 0u)
         gpulab_stopped = gpulab_stop != 0u;
-    return condition;
+    return gpulab_condition;
 }
 
 #if GPULAB_GUARD_BARRIERS
-bool gpulab_group_check(bool condition, highp uint start, highp uint loop) {
+bool gpulab_group_check(bool gpulab_condition, highp uint gpulab_start, highp uint gpulab_loop) {
     if (gpulab_group_stopped)
         return false;
     if (!gpulab_stopped)
-        gpulab_count(start, loop);
+        gpulab_count(gpulab_start, gpulab_loop);
     if ((++gpulab_group_steps & 1023u) == 0u)
         gpulab_group_poll();
-    return condition;
+    return gpulab_condition;
 }
 #else
 #define gpulab_group_check gpulab_thread_check
@@ -103,3 +104,8 @@ void gpulab_end() {
 }
 
 #endif
+
+bool gpulab_leave() {
+    gpulab_end();
+    return false;
+}

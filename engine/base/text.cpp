@@ -3,19 +3,23 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace gpulab {
 namespace {
 
+/// Two swapped letters count as one edit.
 std::size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
+    std::vector<std::size_t> above = row;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        const std::vector<std::size_t> twoAbove = std::exchange(above, row);
+        row[0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+            row[j] = std::min({above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], twoAbove[j - 2] + 1);
         }
     }
     return row.back();
@@ -83,7 +87,8 @@ bool isOneOf(std::string_view word, std::initializer_list<std::string_view> word
 
 std::optional<double> parseNumber(std::string_view text) {
     text = trim(text);
-    if (text.starts_with('+'))
+    const bool negative = text.starts_with('-');
+    if (negative || text.starts_with('+'))
         text.remove_prefix(1);
     const bool hex = text.starts_with("0x") || text.starts_with("0X");
     if (hex)
@@ -92,9 +97,9 @@ std::optional<double> parseNumber(std::string_view text) {
     const char* end = text.data() + text.size();
     const auto result =
         std::from_chars(text.data(), end, value, hex ? std::chars_format::hex : std::chars_format::general);
-    if (result.ec != std::errc{} || result.ptr != end)
+    if (result.ec != std::errc{} || result.ptr != end || text.starts_with('-'))
         return std::nullopt;
-    return value;
+    return negative ? -value : value;
 }
 
 std::string suggestion(std::string_view name, const Names& known) {

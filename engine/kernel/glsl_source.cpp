@@ -150,7 +150,8 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
             declarations += fmt::format("\nuniform highp {};", input.declaration);
     }
     if (source.shadertoy)
-        source.code.append("#define dFdy(value) (-dFdy(value))");
+        for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
+            source.code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
     source.code.append(body);
     if (source.shadertoy)
         source.code.append(shadertoyMain);

@@ -61,12 +61,14 @@ private:
                 includes[tokens[i].line] = argument;
             removals.push_back({tokens[i].offset, tokens[last].end() - tokens[i].offset});
         }
-        emit(file, split(applySplices(plain, removals), '\n'), includes, once);
+        Names lines = split(applySplices(plain, removals), '\n');
+        if (text.ends_with('\n'))
+            lines.pop_back();
+        emit(file, lines, includes, once);
     }
 
-    void emit(const std::string& file, Names lines, const std::map<int, std::string>& includes, bool once) {
-        if (lines.size() > 1 && lines.back().empty())
-            lines.pop_back();
+    void emit(const std::string& file, const Names& lines, const std::map<int, std::string>& includes,
+              bool once) {
         open_.push_back(file);
         // As a guard macro, `#pragma once` also works when the first include is switched off.
         once &= open_.size() > 1;

@@ -40,6 +40,13 @@ GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Locati
     if (loops.size() < first)
         return source;
 
+    // A discarded fragment never gets to the end of main, where the guard reports.
+    std::vector<Splice> reports;
+    for (const Token& token : tokenize(source.code.text))
+        if (token == "discard")
+            reports.push_back({token.offset, 0, "if (gpulab_leave()) {} else "});
+    source.code.text = applySplices(source.code.text, reports);
+
     std::string declarations =
         fmt::format("#define GPULAB_CAPPED_LOOPS {:d}\n#define GPULAB_GUARD_BARRIERS {:d}\n", cappedLoops,
                     source.stage == Stage::Compute && source.code.mentions("barrier"));

@@ -14,6 +14,7 @@ bool isAt(const Tokens& tokens, std::size_t index, std::string_view text) {
 /// The last token of the statement that starts at `start`. In a macro it ends with the macro at the latest.
 std::size_t statementEnd(const Tokens& tokens, std::size_t start, int directive) {
     int depth = 0;
+    int openDos = 0;
     for (std::size_t i = start; i < tokens.size(); ++i) {
         if (tokens[i].directive != directive) {
             if (directive != 0)
@@ -21,7 +22,10 @@ std::size_t statementEnd(const Tokens& tokens, std::size_t start, int directive)
             continue;
         }
         depth += (tokens[i] == "(" || tokens[i] == "{") - (tokens[i] == ")" || tokens[i] == "}");
-        if (depth <= 0 && (tokens[i] == ";" || tokens[i] == "}") && !isAt(tokens, i + 1, "else"))
+        openDos += depth == 0 && tokens[i] == "do";
+        if (depth > 0 || (tokens[i] != ";" && tokens[i] != "}") || isAt(tokens, i + 1, "else"))
+            continue;
+        if (openDos-- == 0)
             return i;
     }
     return tokens.size() - 1;

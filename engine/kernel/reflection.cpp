@@ -140,9 +140,12 @@ private:
         Layout layout{.kind = Layout::Kind::Struct, .typeName = nameOf(id), .size = 0};
         const spvc_type handle = type(id);
         for (unsigned i = 0; i < spvc_type_get_num_member_types(handle); ++i) {
-            const MatrixPacking packing{
-                spvc_compiler_get_member_decoration(compiler_, id, i, SpvDecorationMatrixStride),
-                spvc_compiler_has_member_decoration(compiler_, id, i, SpvDecorationRowMajor) != 0};
+            // The general query for a member's decoration only tells whether a matrix stride is there.
+            unsigned matrixStride = 0;
+            if (spvc_compiler_has_member_decoration(compiler_, id, i, SpvDecorationMatrixStride))
+                spvc_compiler_type_struct_member_matrix_stride(compiler_, handle, i, &matrixStride);
+            const MatrixPacking packing{matrixStride, spvc_compiler_has_member_decoration(
+                                                          compiler_, id, i, SpvDecorationRowMajor) != 0};
             Layout& member =
                 layout.children.emplace_back(layoutOf(spvc_type_get_member_type(handle, i), packing));
             member.name = spvc_compiler_get_member_name(compiler_, id, i);

@@ -44,6 +44,22 @@ std::string stemOf(const std::string& path) {
     return name.substr(0, name.rfind('.'));
 }
 
+/// A loop's defines, bindings and values hold for the passes in it, unless these give their own.
+void handDown(const PassSpec& outer, std::vector<PassSpec>& passes) {
+    const auto inherit = [](const auto& from, auto& to) {
+        for (const auto& entry : from)
+            if (!findNamed(to, entry.name))
+                to.push_back(entry);
+    };
+    for (PassSpec& pass : passes) {
+        inherit(outer.defines, pass.defines);
+        inherit(outer.bind, pass.bind);
+        inherit(outer.set, pass.set);
+        if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
+            handDown(pass, loop->passes);
+    }
+}
+
 class PassParser {
 public:
     explicit PassParser(Lesson& lesson) : lesson_(lesson) {}
@@ -105,6 +121,8 @@ private:
         pass.when = expressionAt(json, "when");
         pass.bytes = expressionAt(json, "bytes");
         pass.once = json.boolAt("once");
+        if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
+            handDown(pass, loop->passes);
         return pass;
     }
 
@@ -213,6 +231,8 @@ private:
         LoopSpec spec{.repeat = expressionAt(json, "repeat"), .until = expressionAt(json, "until")};
         if (spec.until && !spec.repeat)
             json.fail("a loop with \"until\" needs \"repeat\", the most iterations that it may take");
+        if (const Json* every = json.find("every"); every && !spec.until)
+            every->fail("\"every\" goes with \"until\"");
         spec.every = expressionAt(json, "every").value_or(1);
         spec.passes = parseList(json.require("passes"));
         return spec;

@@ -7,6 +7,8 @@ Device::Device(const std::string& wanted)
       watchdog_([this] { guard_.memory().stop = 1; }) {
     // Clip-space +y lands in row 0, which is the top in every viewer and file.
     glClipControl(GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    // GL calls row 0 the lower edge.
+    glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
 }

@@ -14,6 +14,19 @@ void listPasses(const std::vector<PassSpec>& specs, int depth, std::vector<PassT
     }
 }
 
+/// A `once` pass that seeds persistent state follows that state alone: a scratch resource is restored
+/// every frame, and must not make the pass wipe the state.
+bool isDue(const Pass& pass, const Lesson& lesson) {
+    const auto persists = [&](const Resource* each) {
+        return findNamed(lesson.resources, each->name())->persist;
+    };
+    const std::vector<Resource*>& written = pass.writes();
+    const bool seedsState = std::any_of(written.begin(), written.end(), persists);
+    return std::any_of(written.begin(), written.end(), [&](const Resource* each) {
+        return each->fresh() && (!seedsState || persists(each));
+    });
+}
+
 } // namespace
 
 Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures)
@@ -53,9 +66,7 @@ void Frame::run(Pass& pass) {
     const PassSpec& spec = pass.spec();
     if (spec.when && spec.when->evaluate(scope()) == 0)
         return;
-    if (spec.once &&
-        (timings_[pass.index()].runs > 0 || std::none_of(pass.writes().begin(), pass.writes().end(),
-                                                         [](Resource* each) { return each->fresh(); })))
+    if (spec.once && (timings_[pass.index()].runs > 0 || !isDue(pass, build_.lesson)))
         return;
     ran_[pass.index()] = &pass;
     const bool wasOnce = std::exchange(once_, once_ || spec.once);

@@ -58,6 +58,13 @@ bool isBeyondGlslang(const Diagnostics& diagnostics) {
     });
 }
 
+/// Errors go first, since a failure is known by its first message.
+[[noreturn]] void failCompiling(Diagnostics diagnostics) {
+    std::stable_partition(diagnostics.begin(), diagnostics.end(),
+                          [](const Diagnostic& each) { return each.severity == Severity::Error; });
+    throw Error(Fault::Kernel, diagnostics);
+}
+
 } // namespace
 
 Location Kernel::locate(std::string_view name) const {
@@ -67,11 +74,15 @@ Location Kernel::locate(std::string_view name) const {
     return {stages.back().code.file};
 }
 
-// A uniform cannot be assigned to, so `name =` can only be its initialiser.
+// Outside all braces, `name =` can only be the initialiser.
 bool Kernel::hasInitialiser(std::string_view name) const {
     for (const GlslSource& stage : stages) {
         const Tokens tokens = tokenize(stage.code.text);
         for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+            if (tokens[i] == "{") {
+                i = closingBracket(tokens, i);
+                continue;
+            }
             const std::size_t next =
                 tokens[i] == name && tokens[i + 1] == "[" ? closingBracket(tokens, i + 1) + 1 : i + 1;
             if (tokens[i] == name && next + 1 < tokens.size() && tokens[next] == "=" &&
@@ -145,7 +156,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> sta
         const Diagnostics guardErrors = std::exchange(driverErrors, {});
         program = gl::Program::build(kernel->stages, driverErrors);
         if (!program)
-            throw Error(Fault::Kernel, hasErrors(notes) && !isBeyondGlslang(notes) ? notes : driverErrors);
+            failCompiling(hasErrors(notes) && !isBeyondGlslang(notes) ? notes : driverErrors);
         if (!guardErrors.empty())
             notes.push_back({Severity::Warning, kernel->loops[0],
                              "this kernel runs without the loop guard, which the driver rejects here: " +

@@ -2,6 +2,8 @@
 #include "base/formats/codecs.h"
 #include "base/text.h"
 
+#include <charconv>
+
 namespace gpulab::codecs {
 namespace {
 
@@ -28,17 +30,40 @@ bool isHeading(const std::string& cell) {
     return text.empty() || (!parseNumber(text) && !isDigit(text[0]) && text[0] != '-' && text[0] != '.');
 }
 
+/// The last row tells, since a title or a comment may hold any punctuation.
+char separatorOf(const Names& lines) {
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line)
+        if (const std::string_view row = trim(*line); !row.empty() && row[0] != '#')
+            return contains(row, ';') ? ';' : contains(row, '\t') ? '\t' : ',';
+    return ',';
+}
+
+void appendNumber(Scalar scalar, std::string_view text, double value, std::string& packed) {
+    packed.append(sizeOf(scalar), '\0');
+    char* at = &packed[packed.size() - sizeOf(scalar)];
+    storeScalar(scalar, at, value);
+    // A double holds only 53 bits of a 64-bit integer.
+    const auto storeExactly = [&](auto whole) {
+        const char* end = text.data() + text.size();
+        if (const auto result = std::from_chars(text.data(), end, whole);
+            result.ec == std::errc{} && result.ptr == end)
+            storeAs(at, whole);
+    };
+    if (scalar == Scalar::U64)
+        storeExactly(std::uint64_t{});
+    else if (scalar == Scalar::I64)
+        storeExactly(std::int64_t{});
+}
+
 } // namespace
 
 Array decodeCsv(const std::string& text, const Layout& element, const std::string& file) {
     const Names lines = split(text, '\n');
-    // The last row is data, whereas a title may hold any punctuation.
-    const std::string_view body = trim(text);
-    const std::string_view lastRow = body.substr(body.rfind('\n') + 1);
-    const char separator = contains(lastRow, ';') ? ';' : contains(lastRow, '\t') ? '\t' : ',';
+    const char separator = separatorOf(lines);
 
     const std::vector<Field> targets = scalarsOf(element);
-    std::vector<double> numbers;
+    std::string packed;
+    std::size_t count = 0;
     std::size_t columns = 0;
     std::size_t rows = 0;
     for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -55,11 +80,11 @@ Array decodeCsv(const std::string& text, const Layout& element, const std::strin
             if (!number)
                 failInput(where, trim(cell).empty() ? "a cell is empty"
                                                     : fmt::format("'{}' is not a number", trim(cell)));
-            const Scalar scalar = targets[numbers.size() % targets.size()].scalar;
+            const Scalar scalar = targets[count++ % targets.size()].scalar;
             if (!fits(scalar, *number))
                 failInput(where, fmt::format("a {} cannot hold {}{}", toString(scalar), trim(cell),
                                              isUnorm(scalar) ? " (0 to 1)" : ""));
-            numbers.push_back(*number);
+            appendNumber(scalar, trim(cell), *number, packed);
         }
         if (rows++ == 0)
             columns = cells.size();
@@ -67,9 +92,13 @@ Array decodeCsv(const std::string& text, const Layout& element, const std::strin
             failInput(where, fmt::format("this row has {} numbers, and the rows before it have {}",
                                          cells.size(), columns));
     }
-    const std::string_view bytes(reinterpret_cast<const char*>(numbers.data()),
-                                 numbers.size() * sizeof(double));
-    return {fromPackedBytes(bytes, arrayShape(vectorLayout(Scalar::F64, 1), numbers.size())),
+    // Loose numbers can still be regrouped, as when a grey table fills a colour texture.
+    const bool loose = fieldsOf(element).size() == 1;
+    if (!loose && count % targets.size() != 0)
+        failInput({file}, fmt::format("{} numbers do not divide into elements of {}, which have {} each",
+                                      formatCount(count), element.typeName, targets.size()));
+    return {fromPackedBytes(packed, loose ? arrayShape(vectorLayout(targets[0].scalar, 1), count)
+                                          : arrayShape(element, count / targets.size())),
             {rows, columns}};
 }
 

@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "base/formats/codecs.h"
 
+#include <set>
+
 namespace gpulab {
 namespace {
 
@@ -54,6 +56,13 @@ Data imageAsElements(const std::string& path, const Layout& element) {
     return fromPackedBytes(image.bytes, padded);
 }
 
+bool fitsGifPalette(const Data& image) {
+    std::set<std::string_view> colours;
+    for (std::size_t i = 0; i < image.shape.count && colours.size() <= 256; ++i)
+        colours.emplace(image.at(i), image.shape.element.size);
+    return colours.size() <= 256;
+}
+
 std::string encodeImage(const Data& data, const std::string& path, std::string& warning) {
     const Shape& shape = data.shape;
     if (shape.width == 0 || fieldsOf(shape.element).size() != 1)
@@ -77,7 +86,8 @@ std::string encodeImage(const Data& data, const std::string& path, std::string& 
     // Small integers are stored as they are, not scaled.
     const Scalar stored = isInteger(from) && isUnorm(scalar) ? (deep ? Scalar::U16 : Scalar::U8) : scalar;
     Data image = convertImage(source, stored, channels);
-    if (convertImage(image, from, have).bytes != source.bytes || jpeg || extension == ".hdr")
+    if (convertImage(image, from, have).bytes != source.bytes || jpeg || extension == ".hdr" ||
+        (extension == ".gif" && !fitsGifPalette(image)))
         warning = fmt::format("{} does not hold this data exactly; .npy does", extension);
     image.shape.element = vectorLayout(scalar, channels);
 

@@ -63,6 +63,17 @@ void checkTexture(const ImageInfo& info, const Resource& resource, const Locatio
                                       resource.name(), format.name));
 }
 
+/// A loop's "bind" or "set" entry is meant for those of its kernels that have the name.
+bool comesFromLoop(const Location& entry, const Lesson& lesson) {
+    for (const PassSpec* pass : allPasses(lesson.passes))
+        if (std::holds_alternative<LoopSpec>(pass->kind) &&
+            (std::any_of(pass->bind.begin(), pass->bind.end(),
+                         [&](auto& bind) { return bind.value.where == entry; }) ||
+             std::any_of(pass->set.begin(), pass->set.end(), [&](auto& set) { return set.where == entry; })))
+            return true;
+    return false;
+}
+
 } // namespace
 
 GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder)
@@ -145,10 +156,15 @@ void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
 void GlBindings::bindUniform(const gl::Variable& variable, Builder& builder) {
     const std::string root = variable.name.substr(0, variable.name.find_first_of(".["));
     const Location where = kernel_->locate(root);
-    const ValueSource source = findValue(variable.name, variable.numbers(), where, pass_.spec(), builder);
+    // Drivers cut an array short after the last element that the kernel uses.
+    std::size_t numbers = variable.numbers();
+    if (const NamedValues* set = findNamed(pass_.spec().set, variable.name);
+        set && glGetUniformLocation(kernel_->program.name(), (variable.name + "[0]").c_str()) >= 0)
+        numbers = std::max(numbers, set->values.size());
+    const ValueSource source = findValue(variable.name, numbers, where, pass_.spec(), builder);
     if (!source && !kernel_->hasInitialiser(root))
         failNoValue(variable.name, where, builder);
-    uniforms_.push_back({&variable, source});
+    uniforms_.push_back({&variable, source, numbers});
 }
 
 void GlBindings::checkNothingIsLeft(Builder& builder) const {
@@ -163,7 +179,8 @@ void GlBindings::checkNothingIsLeft(Builder& builder) const {
                            "arrays of blocks cannot bind by name; declare each block by itself");
 
     const auto checkName = [&](const std::string& name, const Location& where) {
-        if (kernel_->locate(name.substr(0, name.find_first_of(".["))).line == 0)
+        if (kernel_->locate(name.substr(0, name.find_first_of(".["))).line == 0 &&
+            !comesFromLoop(where, builder.lesson()))
             builder.warn(where, fmt::format("the kernel of pass '{}' has nothing called '{}'",
                                             pass_.spec().name, name));
     };
@@ -232,6 +249,7 @@ void GlBindings::apply(Frame& frame) {
     std::vector<double> numbers;
     for (const Uniform& uniform : uniforms_) {
         numbers = uniform.variable->initial;
+        numbers.resize(uniform.numbers);
         if (uniform.source)
             uniform.source(frame.scope(), numbers.data());
         program.set(*uniform.variable, numbers.data());

@@ -41,7 +41,8 @@ private:
     };
     struct Uniform {
         const gl::Variable* variable = nullptr;
-        ValueSource source; ///< Empty for one that keeps the value in its declaration.
+        ValueSource source;      ///< Empty for one that keeps the value in its declaration.
+        std::size_t numbers = 0; ///< How many the source writes.
     };
 
     void bindBlock(const BlockInfo& info, Builder& builder);

@@ -1,0 +1,160 @@
+#include "../expect_error.h"
+
+#include "base/files.h"
+#include "base/formats/data_file.h"
+#include "support/temp_folder.h"
+
+#include <random>
+
+namespace gpulab::test {
+namespace {
+
+using namespace std::string_literals;
+
+const Layout floats = vectorLayout(Scalar::F32, 1);
+const Layout uints = vectorLayout(Scalar::U32, 1);
+
+/// A version 1.0 file, as the NumPy format's description lays it out.
+std::string npy(const std::string& type, const std::string& shape, const std::string& body,
+                bool fortran = false) {
+    std::string header = fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }}", type,
+                                     fortran ? "True" : "False", shape);
+    header.resize(117, ' ');
+    return "\x93NUMPY\x01\x00\x76\x00"s + header + "\n" + body;
+}
+
+Data noise(const Shape& shape) {
+    std::mt19937 random(7);
+    Data data(shape);
+    for (std::size_t i = 0; i < shape.count; ++i)
+        for (const Field& field : scalarsOf(shape.element))
+            storeScalar(field.scalar, data.at(i) + field.offset,
+                        random() * (isInteger(field.scalar) ? 1 : 0x1p-32));
+    return data;
+}
+
+class DataFiles : public testing::Test {
+protected:
+    /// The file's elements as JSON, or else the error.
+    std::string read(const std::string& name, const std::string& bytes, const Layout& element,
+                     bool asImage = false) {
+        std::string json;
+        const std::string error =
+            errorOf([&] { json = toJson(readDataFile(folder.write(name, bytes), element, asImage)); });
+        return json.empty() ? error : json;
+    }
+
+    void expectRoundTrip(const Shape& shape, const std::string& extensions) {
+        const Data data = noise(shape);
+        for (const std::string& extension : split(extensions, ' ')) {
+            SCOPED_TRACE(shape.element.typeName + " as " + extension);
+            const std::string path = folder.path("größe." + extension);
+            EXPECT_EQ(writeDataFile(path, data), "");
+            const Data back = readDataFile(path, shape.element, shape.width > 0);
+            EXPECT_TRUE(back.bytes == data.bytes);
+            EXPECT_TRUE(back.shape == shape || extension == "bin");
+        }
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(DataFiles, RoundTripExactly) {
+    expectRoundTrip(imageShape(Scalar::Unorm8, 4, 5, 3), "png bmp tga exr npy csv bin");
+    expectRoundTrip(imageShape(Scalar::Unorm8, 1, 3, 5), "png bmp tga npy csv");
+    expectRoundTrip(imageShape(Scalar::Unorm16, 2, 1, 7), "png npy csv");
+    expectRoundTrip(imageShape(Scalar::U8, 4, 2, 2), "png npy csv");
+    expectRoundTrip(imageShape(Scalar::F32, 4, 17, 19), "exr npy csv bin");
+    expectRoundTrip(imageShape(Scalar::F32, 1, 4, 3), "exr npy csv");
+    expectRoundTrip({floats, 24, 4, 3, 2}, "npy");
+    for (const char* type : {"uint", "int", "vec3", "double", "u64vec2"})
+        expectRoundTrip(arrayShape(layoutOfType(type).value_or(Layout{}), 7), "npy csv bin");
+
+    Layout item{.kind = Layout::Kind::Struct, .size = 32, .children = {uints, vectorLayout(Scalar::F32, 3)}};
+    item.children[0].name = "id";
+    item.children[1].name = "place";
+    item.children[1].offset = 16;
+    expectRoundTrip(arrayShape(item, 3), "npy csv bin");
+    EXPECT_EQ(readFile(folder.path("größe.bin")).size(), 3 * 16U);
+    EXPECT_TRUE(readFile(folder.path("größe.csv")).starts_with("id,place.x,place.y,place.z\n"));
+}
+
+TEST_F(DataFiles, LossyFormatsWarn) {
+    for (const char* name : {"a.png", "a.jpg", "a.hdr", "a.gif"})
+        EXPECT_THAT(writeDataFile(folder.path(name), noise(imageShape(Scalar::F32, 4, 4, 4))),
+                    testing::HasSubstr("exactly"));
+    Data opaque = convertImage(noise(imageShape(Scalar::Unorm8, 3, 32, 32)), Scalar::Unorm8, 4);
+    EXPECT_THAT(writeDataFile(folder.path("many-colours.gif"), opaque), testing::HasSubstr("exactly"));
+    opaque = convertImage(noise(imageShape(Scalar::Unorm8, 3, 16, 16)), Scalar::Unorm8, 4);
+    EXPECT_EQ(writeDataFile(folder.path("few-colours.gif"), opaque), "");
+}
+
+TEST_F(DataFiles, ImageRowsRunFromTheTop) {
+    // A TGA stores the bottom row first unless bit 5 of its descriptor is set.
+    const std::string tga = "\0\0\3\0\0\0\0\0\0\0\0\0\1\0\2\0\x08\0\x0a\x14"s;
+    EXPECT_EQ(read("a.tga", tga, vectorLayout(Scalar::U8, 1), true), "[20,10]");
+}
+
+TEST_F(DataFiles, NpyFollowsItsSpecification) {
+    EXPECT_EQ(read("a.npy", npy("'<f4'", "(2,)", "\0\0\x80\x3f\0\0\0\xc0"s), floats), "[1,-2]");
+    EXPECT_EQ(read("a.npy", npy("'>i2'", "(2,)", "\x01\x00\xff\xfe"s), floats), "[256,-2]");
+    EXPECT_EQ(read("a.npy", npy("'<i8'", "()", "\7\0\0\0\0\0\0\0"s), uints), "[7]");
+    EXPECT_EQ(read("a.npy", npy("'|u1'", "(2, 3)", "\1\4\2\5\3\6", true), uints), "[1,2,3,4,5,6]");
+    EXPECT_EQ(read("a.npy", npy("[('a', '|u1'), ('b', '<u2', (2,))]", "(1,)", "\1\2\0\3\0"s), uints),
+              "[1,2,3]");
+    EXPECT_EQ(read("a.npy", npy("'|u1'", "(1, 1, 3)", "\xff\0\x33"s), vectorLayout(Scalar::Unorm8, 4), true),
+              "[[1,0,0.2,1]]");
+
+    writeDataFile(folder.path("b.npy"), fromPackedBytes("\7\0\0\0"s, arrayShape(uints, 1)));
+    EXPECT_EQ(readFile(folder.path("b.npy")), npy("'<u4'", "(1,)", "\7\0\0\0"s));
+}
+
+TEST_F(DataFiles, CsvTakesWhatSpreadsheetsWrite) {
+    EXPECT_EQ(read("a.csv",
+                   "\xEF\xBB\xBF"
+                   "1,2\r\n3,4\r\n\r\n",
+                   uints),
+              "[1,2,3,4]");
+    EXPECT_EQ(read("a.csv", "Run 1, Monday\n\"x\";\"y\"\n1,5;-2e1;\n", floats), "[1.5,-20]");
+    EXPECT_EQ(read("a.csv", "# note\n1\t nan\r2\tinf", floats), R"([1,"nan",2,"inf"])");
+    EXPECT_EQ(read("a.csv", "1,2\n# the end; really\n", uints), "[1,2]");
+    EXPECT_EQ(read("a.csv", "18446744073709551615\n9007199254740993", vectorLayout(Scalar::U64, 1)),
+              "[18446744073709551615,9007199254740993]");
+}
+
+TEST_F(DataFiles, BadFilesAreNamedWithTheirCause) {
+    EXPECT_THAT(read("a.csv", "1\n2\n1.2.3", floats), says("a.csv:3", "'1.2.3' is not a number"));
+    EXPECT_THAT(read("a.csv", "1,2\n3", floats), says("a.csv:2", "has 1 numbers"));
+    EXPECT_THAT(read("a.csv", "1\n-1", uints), says("a.csv:2", "a uint cannot hold -1"));
+    EXPECT_THAT(read("a.csv", "", uints), says("a.csv", "no numbers"));
+    EXPECT_THAT(read("a.csv", "1,2,3", vectorLayout(Scalar::F32, 2)), says("a.csv", "do not divide"));
+    EXPECT_THAT(read("a.bin", "12345", uints), says("a.bin", "do not divide"));
+    EXPECT_THAT(read("a.npy", npy("'<f4'", "(4000000000, 4000000000)", "1234"), floats),
+                says("a.npy", "cut short"));
+    EXPECT_THAT(read("a.npy", npy("'<c8'", "(1,)", "12345678"), floats), says("a.npy", "'<c8'"));
+    EXPECT_THAT(read("a.png", "not a picture", floats), says("a.png", "damaged"));
+    EXPECT_THAT(read("a.exr", "not a picture", floats), says("a.exr", "cannot read"));
+    EXPECT_THAT(read("a.tiff", "", floats), says("a.tiff", "use one of"));
+    EXPECT_THAT(errorOf([&] { writeDataFile(folder.path("no/a.bin"), noise(arrayShape(uints, 1))); }),
+                says("a.bin", "cannot write"));
+}
+
+TEST_F(DataFiles, ACutNpyFileIsAlwaysRefused) {
+    const std::string whole = npy("[('a', '<u4'), ('b', '<f4', (2,))]", "(1,)", std::string(12, '\0'));
+    for (std::size_t size = 0; size < whole.size(); size += 3)
+        EXPECT_THAT(read("a.npy", whole.substr(0, size), floats), says("a.npy", "error"));
+}
+
+TEST_F(DataFiles, TextIsSavedAsItWasStored) {
+    const std::string path = folder.write("a.comp", "\xEF\xBB\xBFone\r\ntwo\r\n");
+    const TextFile file = readText(path);
+    EXPECT_EQ(file.text, "one\ntwo\n");
+    writeText(path, "three\n", file.style);
+    EXPECT_EQ(readFile(path), "\xEF\xBB\xBFthree\r\n");
+    EXPECT_EQ(listFolder(folder.path()), Names{"a.comp"});
+    EXPECT_THAT(errorOf([&] { readText(folder.write("b.comp", "\xFF\xFEv\0"s)); }),
+                says("b.comp", "not UTF-8"));
+}
+
+} // namespace
+} // namespace gpulab::test
