@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Shared by the other scripts: finds the checkout, installs missing Debian packages, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+# glslang's CMake files refuse to load without the programs in glslang-tools.
+product_packages=(
+    g++ cmake ninja-build pkg-config python3-glad
+    libfmt-dev nlohmann-json3-dev libcli11-dev libcereal-dev
+    libpng-dev libgif-dev libtinyexr-dev libstb-dev
+    glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
+    libegl-dev libglfw3-dev libimgui-dev libmd4c-dev
+    libgl1-mesa-dri libegl-mesa0 libglx-mesa0
+    fonts-inter fonts-jetbrains-mono fonts-dejavu-core
+)
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool libx11-dev)
+
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt-get here, so nothing is installed. On Debian 12 this step needs: $*"
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing the missing Debian packages: ${missing[*]}"
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" </dev/null
+} >&2
+
+install_for_running() {
+    install_missing "${product_packages[@]}"
+}
+
+# install_for_testing [MORE_PACKAGES...]
+install_for_testing() {
+    install_missing "${product_packages[@]}" "${test_packages[@]}" "$@"
+}
+
+# configure [CMAKE_OPTION...]
+configure() {
+    local generator=()
+    [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
+    cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "$@"
+} >&2
+
+# build_target TARGET. Its output goes to stderr, so that stdout holds only what gpulab prints.
+build_target() {
+    cmake --build "$build" --parallel "$(nproc)" --target "$1"
+} >&2
