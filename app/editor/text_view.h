@@ -50,7 +50,7 @@ private:
     ImVec2 cell_, origin_, areaMin_, areaMax_, scroll_, pendingScroll_;
     float gutter_ = 0;
     int firstLine_ = 0, lastLine_ = 0, pageLines_ = 20, pendingLines_ = 0;
-    Reveal reveal_ = Reveal::No;
+    Reveal reveal_ = Reveal::Near;
 
     std::optional<std::uint64_t> measuredRevision_;
     int widestLine_ = 0;

@@ -124,12 +124,18 @@ void TextView::paint(Theme& theme, const Content& content) {
 void TextView::paintRanges(const Theme& theme, const Content& content) {
     const TextBuffer& buffer = content.buffer;
     fillRange(buffer, buffer.selection(), theme.colours.selection);
-    auto match =
-        std::partition_point(content.matches.begin(), content.matches.end(),
-                             [&](const Selection& one) { return one.end() < buffer.lineStart(firstLine_); });
-    for (; match != content.matches.end() && match->begin() <= buffer.lineEnd(lastLine_); ++match)
-        if (*match != buffer.selection())
-            fillRange(buffer, *match, faint(theme.colours.warning));
+    // Only the matches in view, because one long line can hold thousands.
+    for (int row = firstLine_; row <= lastLine_ && !content.matches.empty(); ++row) {
+        const auto offsetAt = [&](float x) {
+            return buffer.lineStart(row) + offsetAtCell(buffer.line(row), (x - origin_.x) / cell_.x);
+        };
+        const Selection shown{offsetAt(areaMin_.x), offsetAt(areaMax_.x)};
+        auto match = std::partition_point(content.matches.begin(), content.matches.end(),
+                                          [&](const Selection& one) { return one.end() <= shown.begin(); });
+        for (; match != content.matches.end() && match->begin() < shown.end(); ++match)
+            if (*match != buffer.selection())
+                fillRange(buffer, *match, faint(theme.colours.warning));
+    }
 
     if (!content.showCursor || !buffer.selection().empty())
         return;

@@ -27,6 +27,16 @@ float sum(const std::vector<float>& values) {
     return std::accumulate(values.begin(), values.end(), 0.0F);
 }
 
+/// The largest limit that makes the widths fit, so that only the widest columns give way.
+float capToFit(std::vector<float> widths, float available) {
+    std::sort(widths.begin(), widths.end());
+    std::size_t kept = 0;
+    const auto share = [&] { return available / static_cast<float>(widths.size() - kept); };
+    while (kept + 1 < widths.size() && widths[kept] <= share())
+        available -= widths[kept++];
+    return share();
+}
+
 class PageBuilder {
 public:
     PageBuilder(const Theme& theme, const std::vector<ImVec2>& imageSizes)
@@ -162,7 +172,7 @@ private:
             if (sum(most) <= available)
                 widths[i] = most[i];
             else if (sum(least) >= available)
-                widths[i] = least[i] * available / sum(least);
+                widths[i] = std::min(least[i], capToFit(least, available));
             else
                 widths[i] =
                     least[i] + (most[i] - least[i]) * (available - sum(least)) / (sum(most) - sum(least));

@@ -186,9 +186,8 @@ std::size_t endOfRow(const ImFont& font, std::string_view line, std::size_t star
         width -= textWidth(font, line.substr(at, length));
         if (width < 0 && at > start && line[at] != ' ') {
             const std::size_t halfWay = start + (at - start) / 2;
-            return afterSpace > halfWay                    ? afterSpace
-                   : std::max(afterSpace, afterSymbol) > 0 ? std::max(afterSpace, afterSymbol)
-                                                           : at;
+            const std::size_t end = afterSpace > halfWay ? afterSpace : std::max(afterSpace, afterSymbol);
+            return end > 0 ? end : at;
         }
         if (line[at] == ' ' && seenText)
             afterSpace = at + 1;

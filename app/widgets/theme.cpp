@@ -33,10 +33,10 @@ constexpr Palette darkPalette{
 };
 
 constexpr Palette lightPalette{
-    .window = rgb(0xE6E9EE),
-    .panel = rgb(0xF6F7F9),
-    .raised = rgb(0xE0E4EA),
-    .hover = rgb(0xD0D6DF),
+    .window = rgb(0xEBEEF2),
+    .panel = rgb(0xF7F8FA),
+    .raised = rgb(0xDADFE7),
+    .hover = rgb(0xCBD2DC),
     .border = rgb(0xC9D0D9),
     .text = rgb(0x1F2630),
     .dimText = rgb(0x576272),
@@ -121,7 +121,7 @@ void Theme::applyStyle() const {
     style.IndentSpacing = 16;
     style.ScrollbarSize = 12;
     style.GrabMinSize = 12;
-    style.WindowRounding = style.PopupRounding = 5;
+    style.PopupRounding = 5;
     style.FrameRounding = style.TabRounding = 4;
     style.GrabRounding = 3;
     style.ScrollbarRounding = 6;
