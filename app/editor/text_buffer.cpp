@@ -75,16 +75,15 @@ bool TextBuffer::mergeIntoLastStep(const Step& step, Grouping grouping) {
     if (grouping == Grouping::Alone || grouping != openGroup_)
         return false;
     Step& last = history_.back();
+    const bool onlyErased = step.inserted.empty() && last.inserted.empty();
     if (step.removed.empty() && step.offset == last.offset + last.inserted.size()) {
         // Typing is undone a word at a time.
         if (step.inserted == " " && !last.inserted.ends_with(' '))
             return false;
         last.inserted += step.inserted;
-    } else if (!step.inserted.empty() || !last.inserted.empty()) {
-        return false;
-    } else if (step.offset == last.offset) {
+    } else if (onlyErased && step.offset == last.offset) {
         last.removed += step.removed;
-    } else if (step.offset + step.removed.size() == last.offset) {
+    } else if (onlyErased && step.offset + step.removed.size() == last.offset) {
         last.removed.insert(0, step.removed);
         last.offset = step.offset;
     } else {
