@@ -153,9 +153,9 @@ void CodeEditor::copy(bool cut) {
     const int row = buffer.lineAt(buffer.cursor());
     copiedLine_ = asLine ? std::string(buffer.line(row)) + '\n' : "";
     ImGui::SetClipboardText(asLine ? copiedLine_.c_str() : std::string(buffer.selectedText()).c_str());
-    const Selection range = asLine ? wholeLine(buffer, row) : buffer.selection();
+    const TextSelection range = asLine ? wholeLine(buffer, row) : buffer.selection();
     if (cut)
-        buffer.replace(range.begin(), range.end(), "", Selection::at(range.begin()));
+        buffer.replace(range.begin(), range.end(), "", TextSelection::at(range.begin()));
 }
 
 void CodeEditor::paste() {
@@ -170,14 +170,14 @@ void CodeEditor::paste() {
         target().insert(text.substr(0, text.find('\n')));
     } else if (text == copiedLine_ && buffer_.selection().empty()) {
         const std::size_t start = buffer_.lineStart(line() - 1);
-        buffer_.replace(start, start, text, Selection::at(buffer_.cursor() + text.size()));
+        buffer_.replace(start, start, text, TextSelection::at(buffer_.cursor() + text.size()));
     } else {
         buffer_.insert(text);
     }
 }
 
 void CodeEditor::handleKey(const KeyEvent& event) {
-    const Selection selection = buffer_.selection();
+    const TextSelection selection = buffer_.selection();
     const std::uint64_t revision = buffer_.revision();
     const bool inWanted = field_ == Wanted;
     const std::uint64_t wantedRevision = fields_[Wanted].revision();
@@ -216,7 +216,7 @@ bool CodeEditor::handleLineKey(const KeyEvent& event) {
     }
     if (event.alt)
         return false;
-    const Selection selection = buffer.selection();
+    const TextSelection selection = buffer.selection();
     const std::size_t cursor = selection.cursor;
     const bool collapse = !selection.empty() && !event.shift;
     switch (event.key) {

@@ -77,7 +77,7 @@ private:
     void openBar(Bar bar);
     void closeBar();
     void handleBarKey(const KeyEvent& event);
-    const std::vector<Selection>& matches();
+    const std::vector<TextSelection>& matches();
     void selectMatch(std::size_t from, bool backward);
     void replaceOne();
     void replaceEvery();
@@ -114,7 +114,7 @@ private:
         bool operator==(const Search&) const = default;
     };
     Search searched_;
-    std::vector<Selection> matches_;
+    std::vector<TextSelection> matches_;
 };
 
 } // namespace gpulab

@@ -53,7 +53,7 @@ struct Lines {
 
 /// A selection that ends at the start of a line leaves that line out.
 Lines selectedLines(const TextBuffer& buffer) {
-    const Selection selection = buffer.selection();
+    const TextSelection selection = buffer.selection();
     return {buffer.lineAt(selection.begin()), buffer.lineAt(selection.end() - (selection.empty() ? 0 : 1))};
 }
 
@@ -70,7 +70,7 @@ std::string lineBreakAfter(const TextBuffer& buffer, int line) {
 void applyAll(TextBuffer& buffer, std::vector<Splice> splices) {
     if (splices.empty())
         return;
-    const Selection selection = buffer.selection();
+    const TextSelection selection = buffer.selection();
     const auto follow = [&](std::size_t offset) {
         const bool holdsStart = !selection.empty() && offset == selection.begin();
         std::size_t moved = offset;
@@ -79,7 +79,7 @@ void applyAll(TextBuffer& buffer, std::vector<Splice> splices) {
                 moved = moved + splice.insert.size() - std::min(splice.erase, offset - splice.offset);
         return moved;
     };
-    const Selection after{follow(selection.anchor), follow(selection.cursor)};
+    const TextSelection after{follow(selection.anchor), follow(selection.cursor)};
     const std::size_t begin = splices.front().offset;
     const std::size_t end = splices.back().offset + splices.back().erase;
     for (Splice& splice : splices)
@@ -88,9 +88,9 @@ void applyAll(TextBuffer& buffer, std::vector<Splice> splices) {
                    after);
 }
 
-void erase(TextBuffer& buffer, Selection range) {
+void erase(TextBuffer& buffer, TextSelection range) {
     if (buffer.selection().empty())
-        buffer.replace(range.begin(), range.end(), "", Selection::at(range.begin()), Grouping::Erasing);
+        buffer.replace(range.begin(), range.end(), "", TextSelection::at(range.begin()), Grouping::Erasing);
     else
         buffer.insert("");
 }
@@ -111,14 +111,14 @@ std::size_t wordRight(const TextBuffer& buffer, std::size_t offset) {
     return skipRight(buffer, offset, classAt(buffer, offset));
 }
 
-Selection wordAt(const TextBuffer& buffer, std::size_t offset) {
+TextSelection wordAt(const TextBuffer& buffer, std::size_t offset) {
     CharClass kind = classAt(buffer, offset);
     if (kind == CharClass::LineBreak && offset > 0)
         kind = classAt(buffer, offset - 1);
     return {skipLeft(buffer, offset, kind), skipRight(buffer, offset, kind)};
 }
 
-Selection wholeLine(const TextBuffer& buffer, int line) {
+TextSelection wholeLine(const TextBuffer& buffer, int line) {
     return {buffer.lineStart(line), buffer.next(buffer.lineEnd(line))};
 }
 
@@ -133,13 +133,13 @@ int cellAt(const TextBuffer& buffer, std::size_t offset) {
 }
 
 void typeCharacter(TextBuffer& buffer, Highlighter& highlighter, char32_t character) {
-    const Selection selection = buffer.selection();
+    const TextSelection selection = buffer.selection();
     const std::string_view before = beforeInLine(buffer, selection.begin());
     if (character == '}' && indentOf(before) == before) {
         if (const auto opening = highlighter.partnerOf(buffer, selection.begin(), '}')) {
             const std::string text = std::string(indentOf(buffer.line(buffer.lineAt(*opening)))) + '}';
             const std::size_t start = selection.begin() - before.size();
-            buffer.replace(start, selection.end(), text, Selection::at(start + text.size()),
+            buffer.replace(start, selection.end(), text, TextSelection::at(start + text.size()),
                            Grouping::Typing);
             return;
         }
@@ -148,7 +148,7 @@ void typeCharacter(TextBuffer& buffer, Highlighter& highlighter, char32_t charac
 }
 
 void breakLine(TextBuffer& buffer) {
-    const Selection selection = buffer.selection();
+    const TextSelection selection = buffer.selection();
     const std::string_view before = beforeInLine(buffer, selection.begin());
     const std::string_view code = trim(before);
     const std::string fresh = '\n' + std::string(indentOf(before));
@@ -158,7 +158,7 @@ void breakLine(TextBuffer& buffer) {
     const std::size_t end =
         code.empty() ? selection.end() : skipRight(buffer, selection.end(), CharClass::Blank);
     std::string text = opener == std::string::npos ? fresh : fresh + indentUnit(buffer);
-    const Selection after = Selection::at(begin + text.size());
+    const TextSelection after = TextSelection::at(begin + text.size());
     if (opener != std::string::npos && buffer.view().substr(end).starts_with("}])"[opener]))
         text += fresh;
     buffer.replace(begin, end, text, after);
@@ -269,8 +269,8 @@ void moveLines(TextBuffer& buffer, bool up) {
                    {follow(buffer.selection().anchor), follow(buffer.cursor())});
 }
 
-std::vector<Selection> findAll(std::string_view text, std::string_view wanted, bool matchCase) {
-    std::vector<Selection> matches;
+std::vector<TextSelection> findAll(std::string_view text, std::string_view wanted, bool matchCase) {
+    std::vector<TextSelection> matches;
     if (wanted.empty())
         return matches;
     if (!matchCase)
@@ -280,10 +280,10 @@ std::vector<Selection> findAll(std::string_view text, std::string_view wanted, b
     return matches;
 }
 
-void replaceMatches(TextBuffer& buffer, const std::vector<Selection>& matches, std::string_view replacement) {
+void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches, std::string_view replacement) {
     std::vector<Splice> splices;
     splices.reserve(matches.size());
-    for (const Selection& match : matches)
+    for (const TextSelection& match : matches)
         splices.push_back({match.begin(), match.end() - match.begin(), std::string(replacement)});
     applyAll(buffer, std::move(splices));
 }

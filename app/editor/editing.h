@@ -7,9 +7,9 @@ namespace gpulab {
 std::size_t wordLeft(const TextBuffer& buffer, std::size_t offset);
 std::size_t wordRight(const TextBuffer& buffer, std::size_t offset);
 /// The run of word characters, blanks or symbols at an offset.
-Selection wordAt(const TextBuffer& buffer, std::size_t offset);
+TextSelection wordAt(const TextBuffer& buffer, std::size_t offset);
 /// With its line break.
-Selection wholeLine(const TextBuffer& buffer, int line);
+TextSelection wholeLine(const TextBuffer& buffer, int line);
 /// The end of the line's indentation or, from there, the line's start.
 std::size_t smartHome(const TextBuffer& buffer);
 int cellAt(const TextBuffer& buffer, std::size_t offset);
@@ -31,7 +31,7 @@ void duplicateLines(TextBuffer& buffer);
 void moveLines(TextBuffer& buffer, bool up);
 
 /// Matches in order, without overlaps. Only ASCII letters have a case.
-std::vector<Selection> findAll(std::string_view text, std::string_view wanted, bool matchCase);
-void replaceMatches(TextBuffer& buffer, const std::vector<Selection>& matches, std::string_view replacement);
+std::vector<TextSelection> findAll(std::string_view text, std::string_view wanted, bool matchCase);
+void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches, std::string_view replacement);
 
 } // namespace gpulab

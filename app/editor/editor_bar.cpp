@@ -10,15 +10,15 @@
 namespace gpulab {
 namespace {
 
-auto firstMatchFrom(const std::vector<Selection>& matches, std::size_t offset) {
+auto firstMatchFrom(const std::vector<TextSelection>& matches, std::size_t offset) {
     return std::partition_point(matches.begin(), matches.end(),
-                                [&](const Selection& match) { return match.begin() < offset; });
+                                [&](const TextSelection& match) { return match.begin() < offset; });
 }
 
 /// Counts from 1; 0 if the selection is not a match.
-std::ptrdiff_t matchNumber(const std::vector<Selection>& matches, Selection selection) {
+std::ptrdiff_t matchNumber(const std::vector<TextSelection>& matches, TextSelection selection) {
     const auto match = firstMatchFrom(matches, selection.begin());
-    const bool same = match != matches.end() && *match == Selection{selection.begin(), selection.end()};
+    const bool same = match != matches.end() && *match == TextSelection{selection.begin(), selection.end()};
     return same ? match - matches.begin() + 1 : 0;
 }
 
@@ -66,7 +66,7 @@ void CodeEditor::handleBarKey(const KeyEvent& event) {
     }
 }
 
-const std::vector<Selection>& CodeEditor::matches() {
+const std::vector<TextSelection>& CodeEditor::matches() {
     const Search search{buffer_.revision(), fields_[Wanted].text(), matchCase_};
     if (search != searched_) {
         searched_ = search;
@@ -76,7 +76,7 @@ const std::vector<Selection>& CodeEditor::matches() {
 }
 
 void CodeEditor::selectMatch(std::size_t from, bool backward) {
-    const std::vector<Selection>& all = matches();
+    const std::vector<TextSelection>& all = matches();
     if (all.empty()) {
         buffer_.moveTo(buffer_.selection().begin());
         return;

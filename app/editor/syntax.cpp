@@ -184,7 +184,7 @@ std::optional<std::size_t> Highlighter::partnerOf(const TextBuffer& buffer, std:
     return std::nullopt;
 }
 
-std::optional<Selection> Highlighter::bracketsAtCursor(const TextBuffer& buffer) {
+std::optional<TextSelection> Highlighter::bracketsAtCursor(const TextBuffer& buffer) {
     const int row = buffer.lineAt(buffer.cursor());
     for (const std::size_t at : {buffer.cursor(), buffer.previous(buffer.cursor())}) {
         if (at < buffer.lineStart(row) || at >= buffer.lineEnd(row) ||
@@ -192,7 +192,7 @@ std::optional<Selection> Highlighter::bracketsAtCursor(const TextBuffer& buffer)
             !isCode(line(buffer, row)[at - buffer.lineStart(row)]))
             continue;
         if (const auto partner = partnerOf(buffer, at, buffer.view()[at]))
-            return Selection{at, *partner};
+            return TextSelection{at, *partner};
     }
     return std::nullopt;
 }

@@ -32,7 +32,7 @@ public:
     /// The partner that `bracket` would have at `offset`. Brackets in comments and strings do not count.
     std::optional<std::size_t> partnerOf(const TextBuffer& buffer, std::size_t offset, char bracket);
     /// The bracket beside the cursor as the anchor, and its partner.
-    std::optional<Selection> bracketsAtCursor(const TextBuffer& buffer);
+    std::optional<TextSelection> bracketsAtCursor(const TextBuffer& buffer);
 
 private:
     Language language_;

@@ -41,7 +41,7 @@ std::string_view TextBuffer::selectedText() const {
     return view().substr(selection_.begin(), selection_.end() - selection_.begin());
 }
 
-void TextBuffer::select(Selection selection) {
+void TextBuffer::select(TextSelection selection) {
     selection_ = {snap(selection.anchor), snap(selection.cursor)};
     openGroup_ = Grouping::Alone;
 }
@@ -51,11 +51,11 @@ void TextBuffer::moveTo(std::size_t offset, bool extend) {
 }
 
 void TextBuffer::insert(std::string_view text, Grouping grouping) {
-    replace(selection_.begin(), selection_.end(), text, Selection::at(selection_.begin() + text.size()),
+    replace(selection_.begin(), selection_.end(), text, TextSelection::at(selection_.begin() + text.size()),
             grouping);
 }
 
-void TextBuffer::replace(std::size_t begin, std::size_t end, std::string_view text, Selection after,
+void TextBuffer::replace(std::size_t begin, std::size_t end, std::string_view text, TextSelection after,
                          Grouping grouping) {
     Step step{begin, text_.substr(begin, end - begin), std::string(text), selection_, {}};
     if (step.removed == step.inserted) {

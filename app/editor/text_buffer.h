@@ -9,15 +9,15 @@
 namespace gpulab {
 
 /// Byte offsets. The anchor stays put while the cursor moves.
-struct Selection {
+struct TextSelection {
     std::size_t anchor = 0;
     std::size_t cursor = 0;
 
-    static Selection at(std::size_t offset) { return {offset, offset}; }
+    static TextSelection at(std::size_t offset) { return {offset, offset}; }
     std::size_t begin() const { return std::min(anchor, cursor); }
     std::size_t end() const { return std::max(anchor, cursor); }
     bool empty() const { return anchor == cursor; }
-    bool operator==(const Selection&) const = default;
+    bool operator==(const TextSelection&) const = default;
 };
 
 /// Text, its selection and its undo history. Any bytes are kept as they are. Lines count from 0.
@@ -45,17 +45,17 @@ public:
     std::size_t next(std::size_t offset) const;
     std::size_t previous(std::size_t offset) const;
 
-    Selection selection() const { return selection_; }
+    TextSelection selection() const { return selection_; }
     std::size_t cursor() const { return selection_.cursor; }
     std::string_view selectedText() const;
     /// Offsets past the end or inside a character move back to the nearest valid one.
-    void select(Selection selection);
+    void select(TextSelection selection);
     void moveTo(std::size_t offset, bool extend = false);
 
     /// Replaces the selection.
     void insert(std::string_view text, Grouping grouping = Grouping::Alone);
     /// Replaces a range, and leaves `after` selected, in offsets of the new text.
-    void replace(std::size_t begin, std::size_t end, std::string_view text, Selection after,
+    void replace(std::size_t begin, std::size_t end, std::string_view text, TextSelection after,
                  Grouping grouping = Grouping::Alone);
     /// Replaces everything in one step that can be undone, and keeps the cursor near its place.
     void replaceText(const std::string& text);
@@ -69,7 +69,7 @@ private:
     struct Step {
         std::size_t offset = 0;
         std::string removed, inserted;
-        Selection before, after;
+        TextSelection before, after;
     };
 
     void splice(std::size_t offset, std::size_t erase, std::string_view insert);
@@ -78,7 +78,7 @@ private:
 
     std::string text_;
     std::vector<std::size_t> lineStarts_{0};
-    Selection selection_;
+    TextSelection selection_;
     std::uint64_t revision_ = 0;
     std::vector<Step> history_;
     std::size_t done_ = 0;

@@ -111,12 +111,12 @@ bool TextView::handleMouse(TextBuffer& buffer) {
     if (pressed) {
         const int clicks = std::clamp(ImGui::GetMouseClickedCount(ImGuiMouseButton_Left), 1, 3);
         dragClicks_ = io.MousePos.x < textLeft ? 3 : clicks;
-        dragStart_ = io.KeyShift ? Selection::at(buffer.selection().anchor) : unitAtMouse(buffer);
+        dragStart_ = io.KeyShift ? TextSelection::at(buffer.selection().anchor) : unitAtMouse(buffer);
     } else if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
         // Holding still must not undo what was typed or moved meanwhile.
         return false;
     }
-    const Selection unit = unitAtMouse(buffer);
+    const TextSelection unit = unitAtMouse(buffer);
     if (unit.begin() < dragStart_.begin())
         buffer.select({dragStart_.end(), unit.begin()});
     else
@@ -133,17 +133,17 @@ bool TextView::handleMouse(TextBuffer& buffer) {
     return pressed;
 }
 
-Selection TextView::unitAtMouse(const TextBuffer& buffer) const {
+TextSelection TextView::unitAtMouse(const TextBuffer& buffer) const {
     const ImVec2 mouse = ImGui::GetMousePos();
     const int row = std::max(0, lineAtHeight(mouse.y));
     if (row >= buffer.lineCount())
-        return Selection::at(buffer.size());
+        return TextSelection::at(buffer.size());
     if (dragClicks_ == 3)
         return wholeLine(buffer, row);
     // A word is picked by the character under the mouse, and a cursor by the nearest gap.
     const float cell = (mouse.x - origin_.x) / cell_.x - (dragClicks_ == 2 ? 0.49F : 0);
     const std::size_t offset = buffer.lineStart(row) + offsetAtCell(buffer.line(row), cell);
-    return dragClicks_ == 2 ? wordAt(buffer, offset) : Selection::at(offset);
+    return dragClicks_ == 2 ? wordAt(buffer, offset) : TextSelection::at(offset);
 }
 
 } // namespace gpulab

@@ -10,7 +10,7 @@ namespace gpulab {
 /// Draws a line on a fixed-width grid, as far as the clip rectangle shows it. `syntax` may be empty.
 void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, const LineSyntax& syntax);
 /// The bytes that a diagnostic at a 1-based column underlines.
-Selection underlinedRange(std::string_view line, int column);
+TextSelection underlinedRange(std::string_view line, int column);
 
 /// The scrolling text area of an editor: what it shows, and what the mouse does there.
 class TextView {
@@ -19,7 +19,7 @@ public:
         TextBuffer& buffer;
         Highlighter& highlighter;
         const Diagnostics& diagnostics;
-        std::span<const Selection> matches;
+        std::span<const TextSelection> matches;
         bool showCursor;
     };
 
@@ -36,11 +36,11 @@ private:
     void measure(const Theme& theme, const TextBuffer& buffer);
     ImVec2 nextScroll(const TextBuffer& buffer, ImVec2 size);
     bool handleMouse(TextBuffer& buffer);
-    Selection unitAtMouse(const TextBuffer& buffer) const;
+    TextSelection unitAtMouse(const TextBuffer& buffer) const;
     int lineAtHeight(float y) const;
     float topOf(int line) const { return origin_.y + cell_.y * static_cast<float>(line); }
     ImVec2 cornerOf(const TextBuffer& buffer, std::size_t offset) const;
-    void fillRange(const TextBuffer& buffer, Selection range, ImU32 colour) const;
+    void fillRange(const TextBuffer& buffer, TextSelection range, ImU32 colour) const;
     void paint(Theme& theme, const Content& content);
     void paintRanges(const Theme& theme, const Content& content);
     void paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const;
@@ -55,12 +55,12 @@ private:
     std::optional<std::uint64_t> measuredRevision_;
     int widestLine_ = 0;
     std::optional<std::pair<std::uint64_t, std::size_t>> bracketsFor_;
-    std::optional<Selection> brackets_;
+    std::optional<TextSelection> brackets_;
 
     bool hovered_ = false;
     /// A drag grows by characters, words or lines after one, two or three clicks.
     int dragClicks_ = 0;
-    Selection dragStart_;
+    TextSelection dragStart_;
 };
 
 } // namespace gpulab

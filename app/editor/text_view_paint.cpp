@@ -65,10 +65,10 @@ void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, cons
     }
 }
 
-Selection underlinedRange(std::string_view line, int column) {
+TextSelection underlinedRange(std::string_view line, int column) {
     const std::string_view text = trim(line);
     if (text.empty())
-        return Selection::at(0);
+        return TextSelection::at(0);
     const auto start = static_cast<std::size_t>(text.data() - line.data());
     if (column <= 0)
         return {start, start + text.size()};
@@ -87,7 +87,7 @@ ImVec2 TextView::cornerOf(const TextBuffer& buffer, std::size_t offset) const {
     return {origin_.x + cell_.x * static_cast<float>(cellAt(buffer, offset)), topOf(buffer.lineAt(offset))};
 }
 
-void TextView::fillRange(const TextBuffer& buffer, Selection range, ImU32 colour) const {
+void TextView::fillRange(const TextBuffer& buffer, TextSelection range, ImU32 colour) const {
     const int last = std::min(lastLine_, buffer.lineAt(range.end()));
     for (int row = std::max(firstLine_, buffer.lineAt(range.begin())); row <= last; ++row) {
         const ImVec2 from = cornerOf(buffer, std::max(range.begin(), buffer.lineStart(row)));
@@ -129,9 +129,9 @@ void TextView::paintRanges(const Theme& theme, const Content& content) {
         const auto offsetAt = [&](float x) {
             return buffer.lineStart(row) + offsetAtCell(buffer.line(row), (x - origin_.x) / cell_.x);
         };
-        const Selection shown{offsetAt(areaMin_.x), offsetAt(areaMax_.x)};
+        const TextSelection shown{offsetAt(areaMin_.x), offsetAt(areaMax_.x)};
         auto match = std::partition_point(content.matches.begin(), content.matches.end(),
-                                          [&](const Selection& one) { return one.end() <= shown.begin(); });
+                                          [&](const TextSelection& one) { return one.end() <= shown.begin(); });
         for (; match != content.matches.end() && match->begin() < shown.end(); ++match)
             if (*match != buffer.selection())
                 fillRange(buffer, *match, faint(theme.colours.warning));
@@ -172,7 +172,7 @@ void TextView::paintDiagnostics(Theme& theme, const Content& content) const {
             const int row = std::min(diagnostic.where.line, buffer.lineCount()) - 1;
             if (diagnostic.severity != severity || row < firstLine_ || row > lastLine_)
                 continue;
-            const Selection range = underlinedRange(buffer.line(row), diagnostic.where.column);
+            const TextSelection range = underlinedRange(buffer.line(row), diagnostic.where.column);
             const float start = cornerOf(buffer, buffer.lineStart(row) + range.begin()).x;
             const float right =
                 std::max(start + cell_.x, cornerOf(buffer, buffer.lineStart(row) + range.end()).x);

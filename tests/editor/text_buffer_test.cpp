@@ -140,7 +140,7 @@ TEST(Editing, MovesAndDuplicatesLines) {
 }
 
 TEST(Editing, FindsAndReplaces) {
-    EXPECT_EQ(findAll("aaA aa", "aa", true), (std::vector<Selection>{{0, 2}, {4, 6}}));
+    EXPECT_EQ(findAll("aaA aa", "aa", true), (std::vector<TextSelection>{{0, 2}, {4, 6}}));
     EXPECT_EQ(findAll("Sum sum", "SUM", false).size(), 2U);
     EXPECT_TRUE(findAll("a", "", false).empty());
     EXPECT_EQ(after("x + x|;", [](TextBuffer& b) { replaceMatches(b, findAll(b.view(), "x", true), "xx"); }),
@@ -236,18 +236,18 @@ TEST(Highlighter, MatchesBracketsInCodeOnly) {
     const auto brackets = [](const char* text) {
         return Highlighter(Language::Glsl).bracketsAtCursor(marked(text));
     };
-    EXPECT_EQ(brackets("f|(a(), /* ) */\n\")\")"), (Selection{1, 18}));
-    EXPECT_EQ(brackets("[[]]|"), (Selection{3, 0}));
+    EXPECT_EQ(brackets("f|(a(), /* ) */\n\")\")"), (TextSelection{1, 18}));
+    EXPECT_EQ(brackets("[[]]|"), (TextSelection{3, 0}));
     EXPECT_FALSE(brackets("// |()"));
     EXPECT_FALSE(brackets("|(()"));
 }
 
 TEST(Diagnostics, UnderlineTheTokenOrTheLine) {
-    EXPECT_EQ(underlinedRange("  x = colour;", 9), (Selection{6, 12}));
-    EXPECT_EQ(underlinedRange("  x = colour; ", 0), (Selection{2, 13}));
-    EXPECT_EQ(underlinedRange("x = y", 99), (Selection{4, 5}));
-    EXPECT_EQ(underlinedRange("a é", 3), (Selection{2, 4}));
-    EXPECT_EQ(underlinedRange("", 5), (Selection{0, 0}));
+    EXPECT_EQ(underlinedRange("  x = colour;", 9), (TextSelection{6, 12}));
+    EXPECT_EQ(underlinedRange("  x = colour; ", 0), (TextSelection{2, 13}));
+    EXPECT_EQ(underlinedRange("x = y", 99), (TextSelection{4, 5}));
+    EXPECT_EQ(underlinedRange("a é", 3), (TextSelection{2, 4}));
+    EXPECT_EQ(underlinedRange("", 5), (TextSelection{0, 0}));
 }
 
 } // namespace

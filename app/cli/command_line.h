@@ -1,0 +1,8 @@
+#pragma once
+
+namespace gpulab {
+
+/// Returns the exit status.
+int runCommandLine(int argc, char** argv);
+
+} // namespace gpulab

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "worker/worker.h"
+
+namespace gpulab {
+
+/// The command line's flags, as typed.
+struct Options {
+    std::string path;
+    bool solution = false;
+    Names sets;
+    Names inputs;
+    Names saves;
+    Names prints;
+    int frames = 1;
+    double time = 0;
+    std::string size;
+    std::string device;
+    bool json = false;
+    bool noGuard = false;
+    double timeout = defaultHangSeconds;
+
+    std::size_t repeats = 0;
+    std::string sweep;
+
+    std::string output;
+    std::string window;
+    double scale = 0;
+    std::string theme;
+    std::string part = "window";
+
+    std::string profile = "gl45";
+    Names defines;
+    std::string emit;
+};
+
+Fault openCommand(const Options& options);
+Fault screenshotCommand(const Options& options);
+Fault runCommand(const Options& options);
+Fault benchCommand(const Options& options);
+Fault compileCommand(const Options& options);
+Fault listCommand(const Options& options);
+Fault infoCommand(const Options& options);
+
+/// Splits `NAME=VALUE`. `usage` is the form to show in an error, as `--set PARAM=VALUE`.
+std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view usage);
+std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string_view flag);
+LoadRequest loadRequestOf(const Options& options);
+Job jobOf(Job::Kind kind, const Options& options);
+
+void printDiagnostics(const Diagnostics& diagnostics);
+Json toJson(const Diagnostics& diagnostics);
+
+} // namespace gpulab

@@ -1,0 +1,88 @@
+#include "base/files.h"
+#include "cli/commands.h"
+
+namespace gpulab {
+namespace {
+
+/// `RESOURCE`, `RESOURCE@PASS` or `RESOURCE@PASS:ITERATION`.
+Probe parseProbe(const std::string& text) {
+    const std::size_t at = text.find('@');
+    Probe probe{text.substr(0, at), at == std::string::npos ? "" : text.substr(at + 1)};
+    if (const std::size_t colon = probe.after.rfind(':'); colon != std::string::npos)
+        if (const auto iteration = parseNumber(probe.after.substr(colon + 1));
+            iteration && *iteration >= 0 && fits(Scalar::I32, *iteration)) {
+            probe.iteration = static_cast<int>(*iteration);
+            probe.after.erase(colon);
+        }
+    return probe;
+}
+
+} // namespace
+
+std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view usage) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size())
+        failInput({}, fmt::format("'{}' does not have the form {}", text, usage));
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string_view flag) {
+    if (text.empty())
+        return std::nullopt;
+    const Names sides = split(toLower(text), 'x');
+    std::array<int, 2> size{};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const double side = sides.size() == 2 ? parseNumber(sides[axis]).value_or(0) : 0;
+        if (!fits(Scalar::I32, side) || side < 1 || side > limits::imageSide)
+            failInput({}, fmt::format("{} takes WIDTHxHEIGHT, each from 1 to {}, not '{}'", flag,
+                                      limits::imageSide, text));
+        size[axis] = static_cast<int>(side);
+    }
+    return size;
+}
+
+LoadRequest loadRequestOf(const Options& options) {
+    LoadRequest request{.path = options.path,
+                        .solution = options.solution,
+                        .render = parseSize(options.size, "--size"),
+                        .guard = !options.noGuard};
+    for (const std::string& set : options.sets) {
+        const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
+        request.params[name] = value;
+    }
+    for (const std::string& input : options.inputs) {
+        const auto [name, file] = splitAssignment(input, "--input RESOURCE=FILE");
+        request.inputs[name] = file;
+    }
+    return request;
+}
+
+Job jobOf(Job::Kind kind, const Options& options) {
+    Job job{kind, loadRequestOf(options), options.frames, options.time, options.repeats};
+    for (const std::string& save : options.saves) {
+        const auto [name, file] = splitAssignment(save, "--save RESOURCE=FILE");
+        job.outputs.push_back({parseProbe(name), file});
+    }
+    for (const std::string& name : options.prints)
+        job.outputs.push_back({parseProbe(name)});
+    return job;
+}
+
+void printDiagnostics(const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics)
+        fmt::print(stderr, "{}\n", toString(diagnostic));
+}
+
+Json toJson(const Diagnostics& diagnostics) {
+    Json list = Json::array();
+    for (const auto& [severity, where, message] : diagnostics)
+        list.add(Json::object()
+                     .set("severity", toString(severity))
+                     .set("file", where.file)
+                     .set("line", where.line)
+                     .set("column", where.column)
+                     .set("message", message));
+    return list;
+}
+
+} // namespace gpulab

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "widgets/keys.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace gpulab {
+
+/// A menu entry. With no label, a separator.
+struct Action {
+    std::string label;
+    KeyEvent shortcut;
+    std::function<void()> run;
+    bool enabled = true;
+    bool checked = false;
+    bool ownShortcut = false; ///< Another widget handles the key; the menu only shows it.
+    std::vector<Action> submenu;
+};
+
+struct Menu {
+    const char* name;
+    std::vector<Action> actions;
+};
+
+void drawActions(const std::vector<Action>& actions);
+void drawMenus(const std::vector<Menu>& menus);
+/// Runs the actions whose shortcuts are among the keys, and takes those keys out.
+void runShortcuts(const std::vector<Menu>& menus, KeyEvents& keys);
+
+} // namespace gpulab

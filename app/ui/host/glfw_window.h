@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/host/input_queue.h"
+
+#include <array>
+#include <map>
+#include <utility>
+
+struct GLFWwindow;
+struct GLFWcursor;
+
+namespace gpulab {
+
+/// The desktop window and its GL context. Sizes and positions are in framebuffer pixels.
+class GlfwWindow {
+public:
+    /// `exact` takes the size in pixels; otherwise it grows with the monitor's scale, and fits the screen.
+    GlfwWindow(std::array<int, 2> size, bool exact);
+    GlfwWindow(const GlfwWindow&) = delete;
+    ~GlfwWindow();
+
+    /// Once there is an ImGui context.
+    void connectClipboard(ImGuiIO& io);
+    /// Collects events, waiting at most that long for the first.
+    static void pollEvents(double seconds);
+    /// Whether the window was uncovered or resized since the last call.
+    bool takeDamage() { return std::exchange(damaged_, false); }
+    bool takeCloseRequest();
+
+    ImVec2 size() const;
+    float scale() const;
+    /// False while minimised.
+    bool visible() const;
+    void setTitle(const std::string& title);
+    void setCursor(ImGuiMouseCursor cursor);
+    void present();
+
+    InputQueue input;
+
+private:
+    void connectInput();
+
+    GLFWwindow* window_ = nullptr;
+    std::map<ImGuiMouseCursor, GLFWcursor*> cursors_;
+    ImGuiMouseCursor cursor_ = ImGuiMouseCursor_Arrow;
+    std::string title_;
+    bool damaged_ = true;
+};
+
+} // namespace gpulab

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "widgets/keys.h"
+
+#include <imgui.h>
+
+#include <deque>
+#include <string>
+
+namespace gpulab {
+
+struct InputEvent {
+    enum class Kind { Key, Modifiers, Move, Button, Wheel, Drop };
+    Kind kind = Kind::Key;
+    KeyEvent key; ///< Its modifiers also go with Modifiers and Button.
+    ImVec2 position;
+    int button = 0;
+    bool down = false;
+    std::string path;
+};
+
+/// Hands events to ImGui no faster than it can see them. It looks at input once a frame, so on a slow
+/// renderer a quick click or keystroke would otherwise vanish.
+class InputQueue {
+public:
+    void push(InputEvent event) { events_.push_back(std::move(event)); }
+    bool busy() const { return !events_.empty() || held_ != Key::None; }
+
+    struct Frame {
+        KeyEvents keys;
+        std::vector<InputEvent> drops;
+    };
+    /// Before ImGui's NewFrame.
+    Frame feed(ImGuiIO& io);
+
+private:
+    std::deque<InputEvent> events_;
+    Key held_ = Key::None; ///< ImGui sees it down for one frame.
+    int settling_ = 0;
+};
+
+} // namespace gpulab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/request.h"
+
+namespace gpulab {
+
+struct LaunchOptions {
+    LoadRequest load; ///< With no path, the gallery shows.
+    std::string device;
+    double hangSeconds = 0;
+    double time = 0;
+    std::optional<std::array<int, 2>> window;
+    std::optional<double> scale;
+    std::optional<bool> dark;
+};
+
+/// Returns when the user closes the window.
+void runWindow(const LaunchOptions& options);
+
+/// What a picture of the window holds.
+struct Shot {
+    enum class Part { Window, Views, OneView };
+    Part part = Part::Window;
+    std::size_t view = 0;
+    std::string file;
+};
+
+struct ShotResult {
+    Fault fault = Fault::None;
+    Diagnostics diagnostics;
+};
+
+/// Draws the window off screen, once the lesson has run for that many frames and has its timings.
+/// A lesson with errors is drawn with them.
+ShotResult takeScreenshot(const LaunchOptions& options, int frames, const Shot& shot);
+
+} // namespace gpulab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/platform.h"
+#include "base/text.h"
+
+#include <map>
+
+namespace gpulab {
+
+/// Watches paths by polling, which follows every way of saving and works on mounts that send no events.
+class FileWatcher {
+public:
+    /// New paths count as changed if they were written after `readSince`, a time from `wallClock`.
+    void watch(const Names& paths, std::int64_t readSince);
+    /// Takes the file as it is now, after our own save.
+    void accept(const std::string& path);
+    /// The paths whose contents changed since the last call.
+    Names changes();
+
+    static std::int64_t wallClock();
+
+private:
+    struct Entry {
+        platform::FileStamp stamp;
+        std::optional<std::uint64_t> hash; ///< Of a small file's contents.
+        bool missed = false;
+    };
+    static Entry look(const std::string& path);
+
+    std::map<std::string, Entry> entries_;
+};
+
+} // namespace gpulab

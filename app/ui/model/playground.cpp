@@ -1,0 +1,305 @@
+#include "ui/model/playground.h"
+
+#include "base/clock.h"
+#include "base/formats/data_file.h"
+#include "base/paths.h"
+
+#include <thread>
+
+namespace gpulab {
+namespace {
+
+constexpr double typingPauseSeconds = 0.15;
+constexpr double filePollSeconds = 0.008;
+/// A quick load shows together with its picture; after this long, it shows by itself.
+constexpr double noticeableSeconds = 0.3;
+/// An edit does not wait for one step of the old text for longer than this.
+constexpr double patienceSeconds = 3;
+
+bool sameWork(const SessionState& a, const SessionState& b) {
+    return a.load == b.load && a.revision == b.revision && a.resets == b.resets;
+}
+
+} // namespace
+
+Playground::Playground(const LaunchOptions& options)
+    : request(options.load), deviceName_(options.device), hangSeconds_(options.hangSeconds),
+      startTime_(options.time), input_{.time = options.time}, lesson_{.file = request.path,
+                                                                      .title = fileNameOf(request.path)} {
+    send();
+}
+
+bool Playground::playing() const {
+    return lesson_.continuous && !paused && !stale() && (!lastFrame || input_.frame < *lastFrame);
+}
+
+bool Playground::settled() const {
+    if (halted_)
+        return true;
+    const bool measured = stale() || (!editedSinceTimings_ && peakRate_ != 0);
+    return !awaiting_ && !playing() && sent_ == wantedState() && measured;
+}
+
+SessionState Playground::wantedState() const {
+    SessionState state{request, revision_, resets_, input_, playing()};
+    if (lesson_.usesMouse)
+        state.input.mouse = mouse;
+    for (const ViewSettings& view : views) {
+        ViewRequest& wanted =
+            state.views.emplace_back(ViewRequest{view.probe, std::nullopt, view.selection, view.excerpt});
+        if (view.compare == ViewSettings::Compare::Difference && view.other < views.size())
+            wanted.minus = views[view.other].probe;
+    }
+    return state;
+}
+
+bool Playground::poll() {
+    if (documents.update())
+        typedAt_ = now();
+    bool news = pollFiles();
+    if (typedAt_ && now() - *typedAt_ >= typingPauseSeconds) {
+        typedAt_.reset();
+        request.unsaved = documents.overrides();
+    }
+    news |= pollWorker();
+    if (playing() && !awaiting_ && (lastFrame || now() - frameAt_ >= 1 / framesPerSecond))
+        nextFrame(lastFrame || now() - frameAt_ > 2 ? 1 / framesPerSecond : now() - frameAt_);
+    if (!playing())
+        frameAt_ = now();
+    send();
+    return news;
+}
+
+void Playground::waitForWorker(double seconds) {
+    if (worker_)
+        worker_->wait(seconds);
+    else
+        std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+bool Playground::pollFiles() {
+    const double start = now();
+    if (start < nextFilePoll_)
+        return false;
+    Names paths = watched_;
+    for (const auto& document : documents.all())
+        paths.push_back(document->path());
+    watcher_.watch(paths, readSince_);
+    const Names changed = watcher_.changes();
+    // On a slow mount, look less often rather than work harder.
+    nextFilePoll_ = start + std::clamp(30 * (now() - start), filePollSeconds, 1.0);
+    for (const std::string& path : changed) {
+        if (Document* document = documents.find(path))
+            document->readDisk();
+        revision_ += contains(watched_, path);
+    }
+    if (!changed.empty())
+        request.unsaved = documents.overrides();
+    return !changed.empty();
+}
+
+bool Playground::pollWorker() {
+    bool news = false;
+    try {
+        for (std::optional<Reply> reply; worker_ && (reply = worker_->receive(0));) {
+            std::visit([&](auto& each) { apply(std::move(each)); }, *reply);
+            news = !earlyLoad_;
+        }
+    } catch (const Error& error) {
+        workerFailed(error);
+        return true;
+    }
+    if (earlyLoad_ && now() - sentAt_ > noticeableSeconds) {
+        applyLoad();
+        return true;
+    }
+    return news;
+}
+
+void Playground::send() {
+    SessionState wanted = wantedState();
+    const bool newWork = !sent_ || !sameWork(wanted, *sent_);
+    if (const auto slow = newWork ? slowActivity() : std::nullopt;
+        slow && now() - slow->since > patienceSeconds) {
+        worker_.reset();
+        awaiting_ = false;
+    }
+    if (awaiting_ || (halted_ ? !newWork : sent_ == wanted))
+        return;
+    try {
+        if (!worker_)
+            worker_.emplace(deviceName_, hangSeconds_);
+        sent_ = std::move(wanted);
+        readSince_ = FileWatcher::wallClock();
+        worker_->send(*sent_);
+        awaiting_ = true;
+        halted_ = false;
+        sentAt_ = now();
+    } catch (const Error& error) {
+        sent_ = wantedState();
+        workerFailed(error);
+    }
+}
+
+void Playground::apply(Snapshot snapshot) {
+    if (snapshot.device)
+        device_ = snapshot.device;
+    if (snapshot.peakRate)
+        peakRate_ = *snapshot.peakRate > 0 ? *snapshot.peakRate : -1;
+    if (snapshot.load) {
+        earlyLoad_ = std::move(snapshot.load);
+        reloadMs_ = snapshot.loadMs;
+        editedSinceTimings_ = true;
+    }
+    if (snapshot.frameErrors) {
+        runDiagnostics_ = *snapshot.frameErrors;
+        runFault_ = runDiagnostics_.empty() ? Fault::None : Fault::Kernel;
+    }
+    if (snapshot.timings)
+        timings_.add(*snapshot.timings, std::exchange(editedSinceTimings_, false));
+    if (!snapshot.answer)
+        return;
+    applyLoad();
+    awaiting_ = false;
+    for (std::size_t i = 0; i < snapshot.views.size() && i < viewData_.size(); ++i)
+        viewData_[i].apply(i < sent_->views.size() ? sent_->views[i] : ViewRequest{lesson_.views[i].probe},
+                           std::move(snapshot.views[i]), stale());
+}
+
+void Playground::apply(const JobResult& result) {
+    if (exporting_.empty() || result.fault == Fault::Device)
+        throw Error(result.fault, result.diagnostics);
+    notices_.push_back(result.diagnostics.empty()
+                           ? Diagnostic{Severity::Note, {}, "Saved " + exporting_.front()}
+                           : result.diagnostics[0]);
+    exporting_.erase(exporting_.begin());
+}
+
+void Playground::applyLoad() {
+    if (!earlyLoad_)
+        return;
+    LoadReport report = *std::exchange(earlyLoad_, std::nullopt);
+    loadFault_ = report.fault;
+    loadDiagnostics_ = std::move(report.diagnostics);
+    watched_ = std::move(report.watched);
+    if (loadFault_ != Fault::None)
+        runDiagnostics_.clear();
+    if (!report.lesson) {
+        if (documents.all().empty())
+            documents.showOnly({request.path});
+        return;
+    }
+
+    LessonInfo& fresh = *report.lesson;
+    if (loadFault_ != Fault::None) {
+        // The views still show the last good build, and a broken bare kernel tells nothing of its own.
+        fresh.resources = lesson_.resources;
+        fresh.continuous = lesson_.continuous;
+        if (fresh.passes.empty()) {
+            fresh.params = lesson_.params;
+            fresh.views = lesson_.views;
+            fresh.passes = lesson_.passes;
+        }
+    }
+    if (fresh.open != lesson_.open)
+        documents.showOnly(fresh.open);
+    if (fresh.views != lesson_.views) {
+        views.clear();
+        for (const ViewSpec& spec : fresh.views)
+            views.push_back(settingsFor(spec));
+    }
+    lesson_ = std::move(fresh);
+}
+
+void Playground::workerFailed(const Error& error) {
+    applyLoad();
+    worker_.reset();
+    awaiting_ = false;
+    halted_ = true;
+    exporting_.clear();
+    runFault_ = error.fault();
+    runDiagnostics_ = error.diagnostics();
+    // A crash in the very first compile leaves no other clue as to what to show and watch.
+    for (const std::string& file : {request.path, runDiagnostics_[0].where.file})
+        if (!contains(watched_, file) && isFile(file))
+            watched_.push_back(file);
+    if (documents.all().empty())
+        documents.showOnly(watched_);
+}
+
+void Playground::nextFrame(double seconds) {
+    input_ = {input_.frame + 1, input_.time + seconds, seconds};
+    frameAt_ = now();
+}
+
+void Playground::step() {
+    paused = true;
+    nextFrame(1 / framesPerSecond);
+}
+
+void Playground::reset() {
+    ++resets_;
+    input_ = {.time = startTime_};
+    frameAt_ = now();
+}
+
+void Playground::reload() {
+    ++revision_;
+    for (const auto& document : documents.all())
+        document->readDisk();
+    request.unsaved = documents.overrides();
+}
+
+void Playground::stop() {
+    if (const std::optional<Activity> slow = slowActivity())
+        workerFailed(Error(Fault::Kernel, slow->where, "you stopped the worker while it was " + slow->what));
+}
+
+void Playground::save(Document& document) {
+    document.save();
+    watcher_.accept(document.path());
+    // The file may have been missing.
+    revision_ += loadFault_ == Fault::Input;
+}
+
+void Playground::resolveClash(Document& document, bool keepMine) {
+    const std::string backup = document.resolveClash(keepMine, userDataPath("backups"));
+    notices_.push_back({Severity::Note, {}, "The other version is in " + backup});
+    request.unsaved = documents.overrides();
+}
+
+void Playground::exportRaw(const Output& output) {
+    if (!worker_)
+        failInput({}, "there is nothing to export until the lesson runs again");
+    worker_->send(Export{output});
+    exporting_.push_back(output.file);
+}
+
+void Playground::useAsInput(const std::string& file, const std::string& resourceName) {
+    const ResourceInfo* target = resource(resourceName);
+    const bool wantsTexture = isImageFile(file);
+    for (const ResourceInfo& each : lesson_.resources)
+        if ((!target || !target->lastWriter.empty()) && each.lastWriter.empty() &&
+            each.isTexture == wantsTexture)
+            target = &each;
+    if (!target)
+        failInput({file}, "this lesson has no input for it; drop it on the view that should take it");
+    request.inputs[target->name] = file;
+    notices_.push_back(
+        {Severity::Note, {}, fmt::format("{} now starts from {}", target->name, fileNameOf(file))});
+}
+
+Diagnostics Playground::diagnostics() const {
+    Diagnostics all = runDiagnostics_;
+    addUnique(all, loadDiagnostics_);
+    return all;
+}
+
+std::optional<Activity> Playground::slowActivity() const {
+    if (!worker_ || !awaiting_ || now() - sentAt_ < noticeableSeconds)
+        return std::nullopt;
+    Activity activity = worker_->activity();
+    return activity.what.empty() ? std::nullopt : std::optional(activity);
+}
+
+} // namespace gpulab

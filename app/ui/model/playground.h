@@ -1,0 +1,114 @@
+#pragma once
+
+#include "lesson/lesson.h"
+#include "ui/launch.h"
+#include "ui/model/documents.h"
+#include "ui/model/file_watcher.h"
+#include "ui/model/timing_history.h"
+#include "ui/model/view.h"
+#include "worker/worker.h"
+
+#include <utility>
+
+namespace gpulab {
+
+/// An open lesson: what the user wants, what the worker last said, and the traffic between the two.
+/// Nothing here waits for the worker.
+class Playground {
+public:
+    explicit Playground(const LaunchOptions& options);
+
+    /// Does the traffic. True if there is something new to draw.
+    bool poll();
+    /// Sends what the user wants now, unless the worker has it already or is busy.
+    void send();
+    /// Sleeps until the worker replies, but no longer than that.
+    void waitForWorker(double seconds);
+    bool waiting() const { return awaiting_; }
+    /// Whether everything asked for has arrived, timings included.
+    bool settled() const;
+
+    // What the user wants:
+    LoadRequest request;
+    Mouse mouse;
+    bool paused = false;
+    std::optional<int> lastFrame; ///< Plays by count rather than by the clock, and stops there.
+    Documents documents;
+    std::vector<ViewSettings> views;
+
+    void step();
+    void reset();
+    void reload();
+    /// Gives up on the running kernel.
+    void stop();
+    void save(Document& document);
+    void resolveClash(Document& document, bool keepMine);
+    void exportRaw(const Output& output);
+    /// Makes a file the initial data of a view's resource, or, if passes write that, of the lesson's input.
+    void useAsInput(const std::string& file, const std::string& resource);
+
+    // What is known:
+    const LessonInfo& lesson() const { return lesson_; }
+    const ResourceInfo* resource(const std::string& name) const { return findNamed(lesson_.resources, name); }
+    const std::optional<DeviceInfo>& device() const { return device_; }
+    const ViewData& viewData(std::size_t index) const { return viewData_[index]; }
+    const TimingHistory& timings() const { return timings_; }
+    double peakRate() const { return peakRate_; }
+    Diagnostics diagnostics() const;
+    Fault fault() const { return loadFault_ != Fault::None ? loadFault_ : runFault_; }
+    /// The views show an older result than the text.
+    bool stale() const { return fault() != Fault::None; }
+    bool playing() const;
+    const FrameInput& input() const { return input_; }
+    double reloadMs() const { return reloadMs_; }
+    /// What the worker has been at for a noticeable time.
+    std::optional<Activity> slowActivity() const;
+    /// Messages for the user since the last call.
+    Diagnostics takeNotices() { return std::exchange(notices_, {}); }
+
+private:
+    SessionState wantedState() const;
+    bool pollFiles();
+    bool pollWorker();
+    void nextFrame(double seconds);
+    void apply(Snapshot snapshot);
+    void apply(const JobResult& result);
+    void applyLoad();
+    void workerFailed(const Error& error);
+
+    std::string deviceName_;
+    double hangSeconds_;
+    double startTime_;
+    std::optional<Worker> worker_;
+    std::optional<SessionState> sent_;
+    bool awaiting_ = false;
+    bool halted_ = false; ///< The worker failed on `sent_`, which must not run again.
+    double sentAt_ = 0;
+    std::int64_t readSince_ = 0;
+    std::optional<LoadReport> earlyLoad_;
+    Names exporting_;
+
+    FileWatcher watcher_;
+    Names watched_;
+    double nextFilePoll_ = 0;
+    std::optional<double> typedAt_;
+    std::uint64_t revision_ = 0;
+    std::uint64_t resets_ = 0;
+    FrameInput input_;
+    double frameAt_ = 0;
+
+    LessonInfo lesson_;
+    std::optional<DeviceInfo> device_;
+    std::array<ViewData, maxViews> viewData_;
+    TimingHistory timings_;
+    bool editedSinceTimings_ = false;
+    double peakRate_ = 0;
+    double reloadMs_ = 0;
+    Fault loadFault_ = Fault::None;
+    Fault runFault_ = Fault::None;
+    Diagnostics loadDiagnostics_;
+    Diagnostics runDiagnostics_;
+    Diagnostics notices_;
+};
+
+} // namespace gpulab

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/text.h"
+
+#include <array>
+
+namespace gpulab {
+
+/// What the window remembers between runs.
+struct Settings {
+    bool dark = true;
+    double zoom = 1;
+    std::array<int, 2> window{1440, 860};
+    // Shares of the space that the splitters divide.
+    float lessonShare = 0.215F;
+    float editorShare = 0.46F;
+    float textShare = 0.7F;
+    float codeShare = 0.83F;
+    float viewsShare = 0.72F;
+    Names recent;
+
+    void addRecent(const std::string& path);
+};
+
+/// A file that cannot be understood is set aside, and `notice` says where.
+Settings loadSettings(const std::string& file, std::string& notice);
+void saveSettings(const Settings& settings, const std::string& file);
+
+} // namespace gpulab

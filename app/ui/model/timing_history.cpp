@@ -1,0 +1,40 @@
+#include "ui/model/timing_history.h"
+
+#include "base/clock.h"
+
+namespace gpulab {
+
+void TimingHistory::add(const Timings& timings, bool afterEdit) {
+    const bool reshaped = !shown_ || namesOf(shown_->passes) != namesOf(timings.passes);
+    if (afterEdit)
+        baseline_ = shown_;
+    if (afterEdit || reshaped || timings.repeats > 1)
+        pending_.clear();
+    pending_.push_back(timings);
+    // Figures that change 60 times a second cannot be read.
+    constexpr double refreshSeconds = 0.4;
+    if (!afterEdit && !reshaped && timings.repeats == 1 && now() - shownAt_ < refreshSeconds)
+        return;
+    shown_ = pending_.size() == 1 ? timings : summarise(pending_);
+    shownAt_ = now();
+    pending_.clear();
+
+    std::erase_if(past_, [&](const auto& entry) { return !findNamed(timings.passes, entry.first); });
+    for (const PassTiming& pass : shown_->passes) {
+        std::deque<float>& past = past_[pass.name];
+        past.push_back(static_cast<float>(pass.ms));
+        if (past.size() > length)
+            past.pop_front();
+    }
+}
+
+const PassTiming* TimingHistory::find(const std::string& pass) const {
+    return shown_ ? findNamed(shown_->passes, pass) : nullptr;
+}
+
+std::optional<double> TimingHistory::change(const PassTiming& pass) const {
+    const PassTiming* before = baseline_ ? findNamed(baseline_->passes, pass.name) : nullptr;
+    return before && before->ms > 0 ? std::optional(pass.ms / before->ms - 1) : std::nullopt;
+}
+
+} // namespace gpulab

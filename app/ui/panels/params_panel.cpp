@@ -1,0 +1,130 @@
+#include "ui/panels/lesson_panel.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+bool choiceControl(const Theme& theme, Param& param) {
+    int chosen = static_cast<int>(param.value[0]);
+    const int before = chosen;
+    if (segmentedWidth(theme, param.options) <= ImGui::GetContentRegionAvail().x) {
+        segmented(theme, "choice", param.options, chosen);
+    } else if (ImGui::BeginCombo("##choice", param.options[chosen].c_str())) {
+        for (int i = 0; i < static_cast<int>(param.options.size()); ++i)
+            if (ImGui::Selectable(param.options[i].c_str(), i == before))
+                chosen = i;
+        ImGui::EndCombo();
+    }
+    param.value[0] = chosen;
+    return chosen != before;
+}
+
+bool colourControl(Param& param) {
+    std::array<float, 4> colour{0, 0, 0, 1};
+    std::copy(param.value.begin(), param.value.end(), colour.begin());
+    if (!ImGui::ColorEdit4("##colour", colour.data(),
+                           ImGuiColorEditFlags_DisplayHex |
+                               (param.value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0)))
+        return false;
+    std::copy_n(colour.begin(), param.value.size(), param.value.begin());
+    return true;
+}
+
+/// A slider between given bounds; without both, a value that is dragged at a speed to suit its size.
+bool numberControl(Param& param) {
+    const bool whole = param.type != Param::Type::Float;
+    const double min = param.min.value_or(param.type == Param::Type::Uint ? 0 : whole ? INT32_MIN : -1e30);
+    const double max = param.max.value_or(param.type == Param::Type::Uint ? UINT32_MAX
+                                          : whole                         ? INT32_MAX
+                                                                          : 1e30);
+    const char* format = whole ? "%.0f" : max - min < 0.1 ? "%.5f" : "%.3f";
+    const bool wide = max > 1000 * std::max(min, whole ? 1.0 : 0.0) && (whole ? min >= 0 : min > 0);
+    bool changed = false;
+    const float left = ImGui::GetCursorPosX();
+    for (std::size_t first = 0; first < param.value.size(); first += 4) {
+        ImGui::PushID(static_cast<int>(first));
+        ImGui::SetCursorPosX(left);
+        ImGui::SetNextItemWidth(-1);
+        double* values = &param.value[first];
+        const int count = static_cast<int>(std::min<std::size_t>(4, param.value.size() - first));
+        if (param.min && param.max)
+            changed |= ImGui::SliderScalarN(
+                "##value", ImGuiDataType_Double, values, count, &min, &max, format,
+                ImGuiSliderFlags_AlwaysClamp | (wide ? ImGuiSliderFlags_Logarithmic : 0));
+        else
+            changed |= ImGui::DragScalarN("##value", ImGuiDataType_Double, values, count,
+                                          std::max<float>(std::abs(*values) / 100, whole ? 0.1F : 0.001F),
+                                          &min, &max, format, ImGuiSliderFlags_AlwaysClamp);
+        ImGui::PopID();
+    }
+    for (double& value : param.value)
+        value = whole ? std::round(value) : value;
+    return changed;
+}
+
+bool control(const Theme& theme, Param& param) {
+    ImGui::SetNextItemWidth(-1);
+    if (param.type == Param::Type::Choice)
+        return choiceControl(theme, param);
+    if (param.type == Param::Type::Colour)
+        return colourControl(param);
+    if (param.type != Param::Type::Switch)
+        return numberControl(param);
+    bool on = param.value[0] != 0;
+    const bool changed = ImGui::Checkbox("##switch", &on);
+    param.value[0] = on;
+    return changed;
+}
+
+} // namespace
+
+void drawParams(Shell& shell, Playground& playground) {
+    Theme& theme = shell.theme;
+    LoadRequest& request = playground.request;
+    shell.headerTitle("Parameters");
+    if (!request.params.empty() || !request.inputs.empty()) {
+        alignRight(ImGui::GetFrameHeight());
+        if (flatButton(theme, Icon::Reset, "##defaults", "Back to the lesson's own parameters and inputs")) {
+            request.params.clear();
+            request.inputs.clear();
+        }
+    }
+
+    const FontScope font(theme.small);
+    const auto nameOf = [](const Param& param) { return param.label.empty() ? param.name : param.label; };
+    float nameWidth = theme.px(44);
+    for (const Param& param : playground.lesson().params)
+        nameWidth = std::max(nameWidth, textWidth(theme.small, nameOf(param)));
+    nameWidth = std::min(nameWidth, ImGui::GetContentRegionAvail().x * 0.42F);
+    const auto name = [&](const std::string& text, const std::string& help) {
+        theme.needGlyphs(text + help);
+        ImGui::AlignTextToFramePadding();
+        label(theme.colours.text, elide(theme.small, text, nameWidth));
+        tooltip(theme, help);
+        ImGui::SameLine(nameWidth + theme.px(20));
+    };
+
+    for (Param param : playground.lesson().params) {
+        // The control follows the hand, even while the worker is behind.
+        try {
+            if (const auto set = request.params.find(param.name); set != request.params.end())
+                assign(param, set->second);
+        } catch (const Error&) {
+            request.params.erase(param.name); // An edit changed the param's type or range.
+        }
+        ImGui::PushID(param.name.c_str());
+        const bool number = param.type < Param::Type::Switch;
+        name(nameOf(param), param.name + (param.help.empty() ? "" : ": " + param.help) +
+                                (number ? "\nCtrl+click the value to type one." : ""));
+        if (control(theme, param))
+            request.params[param.name] = valueText(param);
+        ImGui::PopID();
+    }
+    for (const auto& [resource, file] : request.inputs) {
+        name(resource, file);
+        label(theme.colours.dimText, elide(theme.small, fileNameOf(file), ImGui::GetContentRegionAvail().x));
+    }
+}
+
+} // namespace gpulab

@@ -1,0 +1,198 @@
+#include "ui/panels/timings_panel.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+struct Columns {
+    Box name, time, change, rate, share, past, recorded;
+};
+
+/// Narrow panes lose the history first.
+Columns columnsOf(const Theme& theme, Box line, bool hasRecorded) {
+    Columns columns;
+    line = line.inset(theme.px(8), 0);
+    const float width = line.width();
+    if (hasRecorded)
+        columns.recorded = line.cutRight(std::max(theme.px(104), width * 0.2F));
+    if (line.width() > theme.px(400))
+        columns.past = line.cutRight(std::clamp(width * 0.1F, theme.px(48), theme.px(160)));
+    columns.share = line.cutRight(theme.px(44));
+    columns.rate = line.cutRight(theme.px(48));
+    columns.change = line.cutRight(theme.px(50));
+    columns.name = line.cutLeft(std::min(line.width() * 0.48F, theme.px(190)));
+    columns.time = line;
+    return columns;
+}
+
+void cell(const Theme& theme, const Box& box, ImU32 colour, const std::string& text, float anchor = 1) {
+    if (!box.empty())
+        drawText(theme.small,
+                 {anchor > 0 ? box.max.x - theme.px(4) : box.min.x + theme.px(6), box.centre().y}, colour,
+                 elide(theme.small, text, box.width() - theme.px(6)), {anchor, 0.5F});
+}
+
+void bar(const Theme& theme, const Box& box, double ms, double longest, ImU32 colour) {
+    Box inside = box.inset(theme.px(2), theme.px(2));
+    fill(inside.cutLeft(std::max<float>(theme.px(2), inside.width() * ms / std::max(longest, 1e-9))),
+         faded(colour, 0.38F), theme.px(2));
+    cell(theme, box, theme.colours.text, formatMilliseconds(ms), 0);
+}
+
+void drawPast(const Theme& theme, const Box& whole, const std::deque<float>& past) {
+    const Box box = whole.inset(theme.px(5), theme.px(3));
+    if (box.empty())
+        return;
+    const float step = std::max(theme.px(3), box.width() / TimingHistory::length);
+    const std::size_t count = std::min(past.size(), static_cast<std::size_t>(box.width() / step));
+    const float tallest =
+        count ? *std::max_element(past.end() - static_cast<std::ptrdiff_t>(count), past.end()) : 0;
+    for (std::size_t age = 0; age < count && tallest > 0; ++age) {
+        const float right = box.max.x - age * step;
+        fill({{right - step + 1, box.max.y - std::ceil(box.height() * past[past.size() - 1 - age] / tallest)},
+              {right, box.max.y}},
+             age == 0 ? theme.colours.accent : faded(theme.colours.dimText, 0.6F));
+    }
+}
+
+double longestOf(const Timings& timings) {
+    double longest = 0;
+    for (const PassTiming& pass : timings.passes)
+        longest = std::max(longest, pass.ms);
+    return longest;
+}
+
+/// `NVIDIA H100 80GB HBM3/PCIe/SSE2` without its bus.
+std::string cardName(const Benchmark& benchmark) {
+    return benchmark.device.substr(0, benchmark.device.find('/'));
+}
+
+void drawFigures(const Theme& theme, const Columns& columns, const Playground& playground,
+                 const PassTiming& pass) {
+    const Palette& colours = theme.colours;
+    const TimingHistory& history = playground.timings();
+    if (pass.runs == 0)
+        return cell(theme, columns.time, colours.dimText, "did not run", 0);
+    bar(theme, columns.time, pass.ms, longestOf(*history.shown()), colours.accent);
+    if (const std::optional<double> change = history.change(pass)) {
+        constexpr double noise = 0.1;
+        cell(theme, columns.change,
+             std::abs(*change) < noise ? colours.dimText
+             : *change > 0             ? colours.error
+                                       : colours.good,
+             *change >= 9 ? fmt::format("x{:.0f}", *change + 1) : fmt::format("{:+.0f}%", *change * 100));
+    }
+    if (const double rate = pass.bytesPerSecond(); rate > 0) {
+        cell(theme, columns.rate, colours.text, replaceAll(formatRate(rate), " GB/s", ""));
+        if (const double percent = 100 * rate / playground.peakRate(); playground.peakRate() > 0)
+            cell(theme, columns.share, colours.text,
+                 fmt::format("{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
+    }
+    drawPast(theme, columns.past, history.past(pass.name));
+}
+
+void drawHeadings(const Theme& theme, const Columns& columns, const Playground& playground,
+                  const Benchmark* recorded) {
+    const auto heading = [&](const Box& box, const std::string& text, float anchor, const std::string& tip) {
+        cell(theme, box, theme.colours.dimText, text, anchor);
+        ImGui::SetCursorScreenPos(box.min);
+        ImGui::Dummy(box.size());
+        tooltip(theme, tip);
+    };
+    heading(columns.name, "pass", 0, "");
+    heading(columns.time, "time", 0,
+            "The median of repeated frames. A loop's time covers all its iterations.");
+    heading(columns.change, "change", 1, "Since your last edit or change of parameter.");
+    heading(columns.rate, "GB/s", 1,
+            "Each resource that the pass uses counts once for reading and once for writing.");
+    heading(columns.share, "peak", 1,
+            "The share of this device's measured peak" +
+                (playground.peakRate() > 0 ? ", " + formatRate(playground.peakRate()) : "") + ".");
+    heading(columns.past, "history", 1, "Earlier measurements, the newest on the right.");
+    if (recorded)
+        heading(columns.recorded, replaceAll(cardName(*recorded), "NVIDIA ", ""), 0,
+                fmt::format("The solution, recorded on {} without the loop guard. {}", cardName(*recorded),
+                            recorded->settings));
+}
+
+} // namespace
+
+void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
+    const Theme& theme = shell.theme;
+    const std::optional<Timings>& timings = playground.timings().shown();
+    shell.header(box, PaneId::Timings, [&] {
+        shell.headerTitle("Timings");
+        if (!timings)
+            return;
+        ImGui::SameLine();
+        label(theme.colours.dimText, formatMilliseconds(timings->total.ms) + " a frame" +
+                                         (timings->guarded ? ", with the loop guard" : "") +
+                                         (playground.stale() ? ", stale" : ""));
+        tooltip(theme, timings->guarded ? "The guard stops endless loops, and slows the others. Turn it off "
+                                          "in the Run menu, or use gpulab bench."
+                                        : "");
+    });
+    if (!timings)
+        return;
+
+    const Pane pane("timings", box, {0, theme.px(2)}, Pane::scrolling);
+    const float lineHeight = theme.small->FontSize + theme.px(6);
+    ImVec2 next = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const auto nextLine = [&] {
+        return Box{std::exchange(next, next + ImVec2(0, lineHeight)), next + ImVec2(width, 0)};
+    };
+    const std::vector<Benchmark>& records = playground.lesson().recorded;
+    const Benchmark* recorded = records.empty() ? nullptr : records.data();
+    drawHeadings(theme, columnsOf(theme, nextLine(), recorded), playground, recorded);
+
+    const std::vector<PassTiming>& passes = timings->passes;
+    int hiddenBelow = INT32_MAX;
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        const PassTiming& pass = passes[i];
+        if (pass.depth > hiddenBelow)
+            continue;
+        const bool parent = i + 1 < passes.size() && passes[i + 1].depth > pass.depth;
+        bool& expanded = expanded_.try_emplace(pass.name, passes.size() <= 5).first->second;
+        hiddenBelow = parent && !expanded ? pass.depth : INT32_MAX;
+        const Box line = nextLine();
+        ImGui::SetCursorScreenPos(line.min);
+        if (ImGui::InvisibleButton(pass.name.c_str(), {std::max(width, 1.0F), lineHeight})) {
+            expanded = !expanded;
+            if (const PassInfo* info = findNamed(playground.lesson().passes, pass.name); info && !parent)
+                shell.jumpTo = info->where;
+        }
+        if (ImGui::IsItemHovered())
+            fill(line, theme.colours.currentLine);
+        tooltip(theme, fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s)", pass.name,
+                                   formatCount(pass.runs), formatMilliseconds(pass.lowMs),
+                                   formatMilliseconds(pass.highMs), timings->repeats));
+
+        Columns columns = columnsOf(theme, line, recorded);
+        columns.name.cutLeft(theme.px(10) * pass.depth);
+        const Box arrow = columns.name.cutLeft(theme.px(8));
+        if (parent)
+            drawIcon(expanded ? Icon::Down : Icon::Right, arrow.centre(), theme.px(10),
+                     theme.colours.dimText);
+        cell(theme, columns.name, pass.runs ? theme.colours.text : theme.colours.dimText,
+             pass.name + (pass.runs > 1 ? fmt::format(" x{}", pass.runs) : ""), 0);
+        drawFigures(theme, columns, playground, pass);
+        if (const PassTiming* then = recorded ? findNamed(recorded->timings.passes, pass.name) : nullptr;
+            then && then->runs > 0)
+            bar(theme, columns.recorded, then->ms, longestOf(recorded->timings), theme.colours.warning);
+    }
+
+    ImGui::SetCursorScreenPos(next + ImVec2(theme.px(14), theme.px(3)));
+    const FontScope font(theme.small);
+    const bool software = playground.device() && playground.device()->software;
+    if (software && recorded)
+        wrapped(theme.colours.warning,
+                fmt::format(
+                    "On this software renderer the ladder runs backwards. At right: the solution on {}{}.",
+                    cardName(*recorded), recorded->settings.empty() ? "" : ", " + recorded->settings));
+    else
+        ImGui::Dummy({});
+}
+
+} // namespace gpulab

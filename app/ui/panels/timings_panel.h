@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/model/playground.h"
+#include "ui/shell.h"
+
+namespace gpulab {
+
+/// Per-pass bars, with history, traffic, the change since the last edit, and a recorded GPU's times.
+class TimingsPanel {
+public:
+    void draw(Shell& shell, const Playground& playground, Box box);
+
+private:
+    std::map<std::string, bool> expanded_;
+};
+
+} // namespace gpulab

@@ -1,0 +1,328 @@
+#include "ui/panels/views_panel.h"
+
+#include "base/formats/data_file.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+/// The grid that gives the largest squares. Its last row shares the full width.
+std::vector<Box> arrange(std::size_t count, Box box, float gap) {
+    std::size_t columns = 1;
+    const auto side = [&](std::size_t across) {
+        return std::min(box.width() / across, box.height() / std::ceil(static_cast<float>(count) / across));
+    };
+    for (std::size_t across = 2; across <= count; ++across)
+        if (side(across) > side(columns))
+            columns = across;
+    std::vector<Box> boxes;
+    for (std::size_t rows = (count + columns - 1) / columns; rows > 0; --rows) {
+        Box line = box.cutTop(std::round((box.height() - gap * (rows - 1)) / rows));
+        box.cutTop(gap);
+        for (std::size_t left = std::min(columns, count - boxes.size()); left > 0; --left) {
+            boxes.push_back(line.cutLeft(std::round((line.width() - gap * (left - 1)) / left)));
+            line.cutLeft(gap);
+        }
+    }
+    return boxes;
+}
+
+std::string sizeText(const ResourceInfo& resource) {
+    const Shape& shape = resource.shape;
+    return resource.isTexture ? fmt::format("{}x{} {}", shape.width, shape.height, resource.typeName)
+                              : fmt::format("{} x {}", formatCount(shape.count), resource.typeName);
+}
+
+std::string statisticsText(const ViewContext& view, const ResourceInfo& resource, bool full) {
+    const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
+    Names lines{sizeText(resource)};
+    if (full || channels.size() == 1) {
+        for (std::size_t c = 0; c < channels.size(); ++c) {
+            const auto number = [&](double value) {
+                return full ? fmt::format("{:.10g}", value) : shortNumber(value);
+            };
+            lines.push_back(fmt::format("{}min {}  max {}  sum {}",
+                                        channels.size() > 1 ? fmt::format("{}: ", "xyzw"[c]) : "",
+                                        number(channels[c].min), number(channels[c].max), channels[c].sum));
+        }
+    } else {
+        const Display range =
+            displayOf({.display = view.settings.display, .autoRange = true}, view.summary());
+        lines.push_back(fmt::format("{} to {}", shortNumber(range.low), shortNumber(range.high)));
+    }
+    return join(lines, full ? "\n" : "   ");
+}
+
+/// Buffers get a second line, since their minimum, maximum and sum are the point.
+void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Box& box) {
+    const Theme& theme = view.theme();
+    const Box inside = box.inset(theme.px(8), theme.px(3));
+    if (inside.empty())
+        return;
+    const bool pointing = !view.readout.empty();
+    ImFont* font = pointing ? theme.smallMono : theme.small;
+    std::string text = pointing ? view.readout : statisticsText(view, resource, false);
+    const std::size_t gap = text.find("   ");
+    const bool twoLines = inside.height() > 1.5F * font->FontSize && gap != std::string::npos;
+    drawText(font, inside.min, pointing ? theme.colours.text : theme.colours.dimText,
+             elide(font, twoLines ? text.substr(0, gap) : text, inside.width()));
+    if (twoLines)
+        drawText(font, {inside.min.x, inside.max.y}, theme.colours.dimText,
+                 elide(font, text.substr(gap + 3), inside.width()), {0, 1});
+    ImGui::SetCursorScreenPos(inside.min);
+    ImGui::Dummy(inside.size());
+    tooltip(theme, statisticsText(view, resource, true));
+}
+
+void drawMessage(const Theme& theme, const Box& box, const std::string& text) {
+    const float width = std::min(textWidth(theme.small, text), box.width() - theme.px(24));
+    ImGui::GetWindowDrawList()->AddText(
+        theme.small, theme.small->FontSize,
+        {std::round(box.centre().x - width / 2), std::round(box.centre().y - theme.px(12))},
+        theme.colours.dimText, text.c_str(), nullptr, width + 1);
+}
+
+} // namespace
+
+void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
+    const Theme& theme = shell.theme;
+    whole_ = box;
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+        playground.mouse.down = false;
+    boxes_ = arrange(playground.views.size(), box, theme.px(3));
+    current_ = std::min(current_, std::max<std::size_t>(boxes_.size(), 1) - 1);
+    if (boxes_.empty())
+        drawMessage(theme, box,
+                    playground.waiting() ? "Loading…"
+                    : playground.stale() ? "Nothing has run yet: see Problems."
+                                         : "This lesson has no views.");
+    for (std::size_t i = 0; i < boxes_.size(); ++i) {
+        ViewSettings& settings = playground.views[i];
+        ViewContext view{
+            shell,       playground, i, settings, playground.viewData(i), linked ? camera_ : settings.camera,
+            pictures_[i]};
+        if (!linked && i == 0)
+            camera_ = settings.camera;
+        settings.camera = view.camera;
+        const Box& own = boxes_[i];
+        fill(Box{{own.max.x, own.min.y}, own.max + ImVec2(theme.px(3), theme.px(3))}.within(box),
+             theme.colours.window);
+        fill(Box{{own.min.x, own.max.y}, own.max + ImVec2(0, theme.px(3))}.within(box), theme.colours.window);
+        ImGui::PushID(static_cast<int>(i));
+        drawView(view, own);
+        ImGui::PopID();
+        pictureBoxes_[i] = view.picture;
+    }
+    if (closing_)
+        remove(playground, *std::exchange(closing_, std::nullopt));
+}
+
+void ViewsPanel::drawView(ViewContext& view, Box box) {
+    const Theme& theme = view.theme();
+    const Pane pane("view", box);
+    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && ImGui::IsAnyMouseDown())
+        current_ = view.index;
+    const auto findResource = [&] {
+        const ResourceInfo* found = view.playground.resource(view.settings.probe.resource);
+        if (found)
+            chooseDefaults(view.settings, *found);
+        return found;
+    };
+    findResource();
+    drawHeader(view, box.cutTop(view.shell.headerHeight()));
+    const ResourceInfo* resource = findResource(); // The header may have chosen another.
+    if (hasToolRow(view) && !view.shell.exporting) {
+        const FontScope font(theme.small);
+        const Pane row("tools", box.cutTop(ImGui::GetFrameHeight() + theme.px(6)),
+                       {theme.px(6), theme.px(2)});
+        drawToolRow(view);
+    }
+
+    view.picture = box;
+    const ViewUpdate& content = view.data.content;
+    if (!resource || !content.summary)
+        return drawMessage(theme, box,
+                           content.problem.empty() && view.playground.stale()
+                               ? "Nothing has run yet: see Problems."
+                               : content.problem);
+    const bool twoLines =
+        !resource->isTexture &&
+        textWidth(theme.small, statisticsText(view, *resource, false)) > box.width() - theme.px(16);
+    const Box footer = box.cutBottom(theme.small->FontSize * (twoLines ? 2 : 1) + theme.px(7));
+    if (view.settings.histogram)
+        drawHistogram(view, box.cutBottom(std::min(theme.px(64), box.height() / 2)));
+    if (box.empty())
+        return;
+    view.picture = box;
+    {
+        const Pane inside("content", box);
+        const ViewMode mode = *view.settings.mode;
+        (mode == ViewMode::Image ? drawImage : mode == ViewMode::Table ? drawTable : drawPlot)(view, box);
+        // A window of its own puts the badges above a table's cells.
+        const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
+        if (!view.bare())
+            drawBadges(view, box.inset(theme.px(mode == ViewMode::Table ? 16 : 6),
+                                       theme.px(mode == ViewMode::Plot ? 26 : 6)));
+    }
+    drawFooter(view, *resource, footer);
+}
+
+void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
+    Shell& shell = view.shell;
+    const Theme& theme = shell.theme;
+    const Pane pane("header", box, {theme.px(3), theme.px(3)});
+    if (shell.exporting) {
+        const Probe& probe = view.settings.probe;
+        const ImVec2 start{box.min.x + theme.px(8), box.centre().y};
+        drawText(theme.bold, start, theme.colours.text, probe.resource, {0, 0.5F});
+        if (!probe.after.empty())
+            drawText(theme.body, start + ImVec2(textWidth(theme.bold, probe.resource) + theme.px(6), 0),
+                     theme.colours.dimText, momentText(probe), {0, 0.5F});
+        return;
+    }
+
+    // The buttons that concern the whole pane sit at its top right.
+    const bool corner = box.min.y <= whole_.min.y && box.max.x >= whole_.max.x - 1;
+    const std::size_t count = view.playground.views.size();
+    const float buttons = ImGui::GetFrameHeight() * (1 + (count > 1) + corner + (corner && count < maxViews));
+    drawSourceMenus(view, ImGui::GetContentRegionAvail().x - buttons - theme.px(8));
+    alignRight(buttons);
+    if (flatButton(theme, Icon::Options, "##options", "Channels, range, colours, compare, export"))
+        ImGui::OpenPopup("options");
+    if (ImGui::BeginPopup("options")) {
+        if (view.data.content.summary && view.settings.mode &&
+            view.playground.resource(view.settings.probe.resource))
+            drawOptions(view);
+        ImGui::Separator();
+        if (ImGui::MenuItem("Load data from a file…"))
+            askForInput(shell, view.playground, view.index);
+        if (ImGui::MenuItem("Export as displayed…"))
+            shell.shot = {Shot::Part::OneView, view.index};
+        if (ImGui::MenuItem("Export raw data…"))
+            askForRawExport(shell, view.playground, view.index);
+        ImGui::EndPopup();
+    }
+    const auto button = [&](Icon icon, const char* tip) {
+        ImGui::SameLine(0, 0);
+        return flatButton(theme, icon, std::string("##") + tip, tip);
+    };
+    if (count > 1 && button(Icon::Close, "Close this view"))
+        closing_ = view.index;
+    if (corner && count < maxViews && button(Icon::Plus, "Add a view"))
+        shell.addView = true;
+    const bool filling = shell.maximised == PaneId::Views;
+    if (corner &&
+        button(filling ? Icon::Shrink : Icon::Expand, filling ? "Back to all panes" : "Fill the window"))
+        shell.maximised = filling ? PaneId::None : PaneId::Views;
+}
+
+void ViewsPanel::drawBadges(const ViewContext& view, const Box& box) const {
+    const Theme& theme = view.theme();
+    const Playground& playground = view.playground;
+    ImVec2 next = box.min;
+    const auto note = [&](const std::string& text, ImU32 colour) {
+        drawBadge(theme, next, {0, 0}, elide(theme.small, text, box.width() - theme.px(12)), colour);
+        next.y += theme.small->FontSize + theme.px(9);
+    };
+    constexpr ImU32 amber = IM_COL32(255, 196, 80, 255);
+    if (playground.stale())
+        note("stale: last good result", amber);
+    const Statistics& statistics = view.summary().statistics;
+    if (!view.data.content.problem.empty()) {
+        note(view.data.content.problem, amber);
+    } else if (view.data.request.minus) {
+        std::uint64_t differing = 0;
+        for (const ChannelStatistics& channel : statistics.channels)
+            differing += channel.nonZero;
+        const std::string& other = view.data.request.minus->resource;
+        note(differing ? fmt::format("{} numbers differ from {}", formatCount(differing), other)
+                       : "identical to " + other,
+             IM_COL32_WHITE);
+    }
+    if (statistics.nans > 0)
+        note(formatCount(statistics.nans) + " NaN", IM_COL32(255, 110, 255, 255));
+    if (statistics.infinities > 0)
+        note(formatCount(statistics.infinities) + " Inf", infinityColour);
+
+    const Probe& probe = view.settings.probe;
+    const PassTiming* timing = playground.timings().find(
+        probe.after.empty() ? playground.resource(probe.resource)->lastWriter : probe.after);
+    if (overlays && timing && timing->runs > 0) {
+        const std::string time =
+            formatMilliseconds(timing->ms) + (playground.timings().shown()->guarded ? ", guarded" : "");
+        drawBadge(
+            theme, box.max, {1, 1},
+            elide(theme.small, timing->name, box.width() - textWidth(theme.small, time) - theme.px(24)) +
+                "  " + time);
+    }
+}
+
+std::optional<std::size_t> ViewsPanel::viewAt(ImVec2 point) const {
+    for (std::size_t i = 0; i < boxes_.size(); ++i)
+        if (boxes_[i].contains(point))
+            return i;
+    return std::nullopt;
+}
+
+Box ViewsPanel::boxOf(const Shot& shot) const {
+    if (shot.part == Shot::Part::OneView && shot.view >= boxes_.size())
+        failInput({}, fmt::format("there is no view {}", shot.view + 1));
+    return shot.part == Shot::Part::OneView ? pictureBoxes_[shot.view] : whole_;
+}
+
+void ViewsPanel::add(Playground& playground) {
+    const std::vector<ResourceInfo>& resources = playground.lesson().resources;
+    std::vector<ViewSettings>& views = playground.views;
+    const auto unseen = std::find_if(resources.begin(), resources.end(), [&](const ResourceInfo& resource) {
+        return std::none_of(views.begin(), views.end(),
+                            [&](const ViewSettings& view) { return view.probe.resource == resource.name; });
+    });
+    if (views.size() < maxViews && !resources.empty())
+        views.push_back({.probe = {unseen == resources.end() ? resources.back().name : unseen->name}});
+}
+
+void ViewsPanel::remove(Playground& playground, std::size_t index) {
+    std::vector<ViewSettings>& views = playground.views;
+    if (views.size() < 2)
+        return;
+    views.erase(views.begin() + static_cast<std::ptrdiff_t>(index));
+    for (ViewSettings& view : views) {
+        if (view.other == index)
+            view.compare = ViewSettings::Compare::None;
+        view.other -= view.other > index;
+    }
+}
+
+void ViewsPanel::fit(Playground& playground) {
+    camera_ = {};
+    for (ViewSettings& view : playground.views)
+        view.camera = {};
+}
+
+void ViewsPanel::askForInput(Shell& shell, Playground& playground, std::size_t index) {
+    const std::string resource = playground.views[index].probe.resource;
+    shell.fileQuestion = {
+        "Load an image or an array",
+        "Load",
+        "",
+        false,
+        isDataFile,
+        [&playground, resource](const std::string& file) { playground.useAsInput(file, resource); }};
+}
+
+void ViewsPanel::askForRawExport(Shell& shell, Playground& playground, std::size_t index) {
+    const Probe probe = playground.views[index].probe;
+    const ResourceInfo* resource = playground.resource(probe.resource);
+    const bool pixels = resource && isUnorm(resource->shape.element.scalar);
+    shell.fileQuestion = {"Export raw data (.npy .csv .bin .png .exr …)",
+                          "Export",
+                          probe.resource + (pixels ? ".png" : ".npy"),
+                          true,
+                          isDataFile,
+                          [&playground, probe](const std::string& file) {
+                              playground.exportRaw({probe, file});
+                          }};
+}
+
+} // namespace gpulab

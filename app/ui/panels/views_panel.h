@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/views/view_context.h"
+
+namespace gpulab {
+
+/// One to four views side by side.
+class ViewsPanel {
+public:
+    void draw(Shell& shell, Playground& playground, Box box);
+
+    /// The view that the user last pressed, which the menus act on.
+    std::size_t current() const { return current_; }
+    std::optional<std::size_t> viewAt(ImVec2 point) const;
+    /// Where a shot's subject was last drawn.
+    Box boxOf(const Shot& shot) const;
+
+    static void add(Playground& playground);
+    static void remove(Playground& playground, std::size_t index);
+    static void askForInput(Shell& shell, Playground& playground, std::size_t index);
+    static void askForRawExport(Shell& shell, Playground& playground, std::size_t index);
+    void fit(Playground& playground);
+
+    bool linked = true;
+    bool overlays = true;
+
+private:
+    void drawView(ViewContext& view, Box box);
+    void drawHeader(ViewContext& view, const Box& box);
+    void drawBadges(const ViewContext& view, const Box& box) const;
+
+    Camera camera_;
+    std::array<ViewPictures, maxViews> pictures_;
+    std::vector<Box> boxes_;
+    std::array<Box, maxViews> pictureBoxes_;
+    Box whole_;
+    std::size_t current_ = 0;
+    std::optional<std::size_t> closing_;
+};
+
+} // namespace gpulab

@@ -1,0 +1,61 @@
+#include "ui/picture.h"
+
+#include "base/diagnostic.h"
+#include "base/formats/data_file.h"
+
+namespace gpulab {
+namespace {
+
+std::uint64_t uploadCount = 0;
+
+} // namespace
+
+void Picture::upload(const void* pixels, int width, int height) {
+    if (width != width_ || height != height_) {
+        texture_ = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
+        glTextureStorage2D(texture_.get(), 1, GL_RGBA8, width, height);
+        glTextureParameteri(texture_.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTextureParameteri(texture_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTextureParameteri(texture_.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(texture_.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        width_ = width;
+        height_ = height;
+    }
+    glTextureSubImage2D(texture_.get(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    ++uploadCount;
+}
+
+ImTextureID Picture::id() const {
+    return reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture_.get()));
+}
+
+std::uint64_t Picture::uploads() {
+    return uploadCount;
+}
+
+const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const Display& display) {
+    if (version != version_ || display != display_)
+        picture_.upload(colourise(patch, display).data(), patch.texels.shape.width,
+                        patch.texels.shape.height);
+    version_ = version;
+    display_ = display;
+    return picture_;
+}
+
+const Picture& PictureFiles::get(const std::string& path) {
+    const auto [entry, added] = pictures_.try_emplace(path);
+    try {
+        if (added) {
+            const Data image = convertImage(readImage(path), Scalar::Unorm8, 4);
+            const Patch fitted =
+                patchOf(gridOf(image), overviewRegion(image.shape.width, image.shape.height, 2048));
+            entry->second.upload(fitted.texels.bytes.data(), fitted.texels.shape.width,
+                                 fitted.texels.shape.height);
+        }
+    } catch (const Error&) {
+        // The place shows its text alone.
+    }
+    return entry->second;
+}
+
+} // namespace gpulab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gl/handle.h"
+#include "view/colourise.h"
+
+#include <imgui.h>
+
+#include <map>
+
+namespace gpulab {
+
+/// An RGBA8 texture in the window's context.
+class Picture {
+public:
+    void upload(const void* pixels, int width, int height);
+    /// Null until something is uploaded.
+    ImTextureID id() const;
+    ImVec2 size() const { return {static_cast<float>(width_), static_cast<float>(height_)}; }
+
+    /// Counts all uploads, since they change the screen without changing ImGui's draw lists.
+    static std::uint64_t uploads();
+
+private:
+    gl::Texture texture_;
+    int width_ = 0;
+    int height_ = 0;
+};
+
+/// A patch in colours, made anew only when the patch or the display changes.
+class PatchPicture {
+public:
+    const Picture& of(const Patch& patch, std::uint64_t version, const Display& display);
+
+private:
+    Picture picture_;
+    std::uint64_t version_ = 0;
+    Display display_;
+};
+
+/// Image files for the gallery and for lesson text. One that cannot be read gives an empty picture.
+class PictureFiles {
+public:
+    const Picture& get(const std::string& path);
+    void clear() { pictures_.clear(); }
+
+private:
+    std::map<std::string, Picture> pictures_;
+};
+
+} // namespace gpulab

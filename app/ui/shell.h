@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/launch.h"
+#include "ui/picture.h"
+#include "widgets/box.h"
+#include "widgets/controls.h"
+#include "widgets/keys.h"
+
+#include <functional>
+
+namespace gpulab {
+
+enum class PaneId { None, Lesson, Editor, Problems, Views, Timings };
+
+struct FileQuestion {
+    std::string title;
+    std::string button;
+    std::string start; ///< A folder, or a file to suggest.
+    bool saving = false;
+    bool (*shows)(const std::string& path) = nullptr;
+    std::function<void(const std::string& path)> answer;
+};
+
+/// What every panel may use: this frame's input, and requests to the application around it.
+struct Shell {
+    Theme theme;
+    KeyEvents keys;
+    PictureFiles pictures;
+    PaneId maximised = PaneId::None;
+    bool capturing = false; ///< This frame goes to a file.
+    /// This frame becomes a picture of the views, so controls give way to plain labels.
+    std::optional<Shot> exporting;
+
+    // Requests, carried out after the panels are drawn.
+    std::optional<Location> jumpTo;
+    std::optional<std::string> openPath;
+    std::optional<FileQuestion> fileQuestion;
+    std::optional<Shot> shot; ///< Without a file, the user is asked for one.
+    bool addView = false;
+    Diagnostics notices;
+
+    void notify(std::string message) { notices.push_back({Severity::Note, {}, std::move(message)}); }
+    /// Turns an Error into a notice. True if there was none.
+    bool attempt(const std::function<void()>& action);
+
+    float headerHeight() const { return ImGui::GetFrameHeight() + theme.px(6); }
+    /// Cuts a title bar off the box, with the button that lets the pane fill the window.
+    /// `contents` draws into the rest of the bar.
+    void header(Box& box, PaneId pane, const std::function<void()>& contents);
+    void headerTitle(const std::string& title) const;
+};
+
+ImU32 colourOf(const Theme& theme, Severity severity);
+
+} // namespace gpulab

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/model/playground.h"
+#include "ui/shell.h"
+
+namespace gpulab {
+
+struct ViewPictures {
+    PatchPicture overview;
+    PatchPicture detail;
+    PatchPicture wipeOverview; ///< The other view's data in this view's colours.
+    PatchPicture wipeDetail;
+};
+
+/// One view, for one frame.
+struct ViewContext {
+    Shell& shell;
+    Playground& playground;
+    std::size_t index;
+    ViewSettings& settings;
+    const ViewData& data;
+    Camera& camera;
+    ViewPictures& pictures;
+    std::string readout; ///< What lies under the pointer, for the footer.
+    Box picture;         ///< The part of the view that its content covers.
+
+    const Theme& theme() const { return shell.theme; }
+    const ViewSummary& summary() const { return *data.content.summary; }
+    /// The pictures' alone, with nothing drawn over them.
+    bool bare() const { return shell.exporting && shell.exporting->part == Shot::Part::OneView; }
+};
+
+/// Each draws into the box, and notes in the settings which excerpt it needs.
+void drawImage(ViewContext& view, const Box& box);
+void drawTable(ViewContext& view, const Box& box);
+void drawPlot(ViewContext& view, const Box& box);
+void drawHistogram(ViewContext& view, const Box& box);
+
+/// The menus that choose the resource and the moment.
+void drawSourceMenus(ViewContext& view, float width);
+/// A second row of controls, if the view has any.
+bool hasToolRow(const ViewContext& view);
+void drawToolRow(ViewContext& view);
+void drawOptions(ViewContext& view);
+
+std::string momentText(const Probe& probe);
+/// Short enough for a texel or an axis.
+std::string shortNumber(double value);
+ImU32 channelColour(const Theme& theme, int channel, int channels);
+
+} // namespace gpulab

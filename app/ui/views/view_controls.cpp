@@ -1,0 +1,215 @@
+#include "ui/views/view_context.h"
+
+namespace gpulab {
+namespace {
+
+std::size_t runsOf(const ViewContext& view) {
+    const PassTiming* timing = view.playground.timings().find(view.settings.probe.after);
+    return timing ? timing->runs : 0;
+}
+
+void modeSwitch(ViewContext& view, bool isImage) {
+    int mode = static_cast<int>(*view.settings.mode);
+    if (segmented(view.theme(), "mode", {isImage ? "Image" : "Heat", "Table", "Plot"}, mode))
+        view.settings.mode = static_cast<ViewMode>(mode);
+}
+
+void goToField(ViewSettings& settings, std::size_t count) {
+    std::array<char, 24> text{};
+    if (!ImGui::InputTextWithHint("##go", "go to index", text.data(), text.size(),
+                                  ImGuiInputTextFlags_EnterReturnsTrue))
+        return;
+    if (const std::optional<double> index = parseNumber(replaceAll(text.data(), ",", ""));
+        index && *index >= 0) {
+        settings.markedRow = static_cast<std::size_t>(std::min<double>(*index, count - 1));
+        settings.firstRow = static_cast<double>(*settings.markedRow) - 2;
+        settings.plotCount = 64;
+        settings.plotFirst = static_cast<double>(*settings.markedRow) - 32;
+    }
+}
+
+void row(const Theme& theme, const char* name) {
+    ImGui::AlignTextToFramePadding();
+    label(theme.colours.dimText, name);
+    ImGui::SameLine(theme.px(84));
+    ImGui::SetNextItemWidth(theme.px(230));
+}
+
+void fieldOption(ViewContext& view) {
+    const std::vector<Field> fields =
+        fieldsOf(view.playground.resource(view.settings.probe.resource)->shape.element);
+    std::size_t& chosen = view.settings.selection.field;
+    if (fields.size() < 2)
+        return;
+    row(view.theme(), "Field");
+    if (!ImGui::BeginCombo("##field", fields[std::min(chosen, fields.size() - 1)].path.c_str()))
+        return;
+    for (std::size_t i = 0; i < fields.size(); ++i)
+        if (ImGui::Selectable(fields[i].path.c_str(), i == chosen))
+            chosen = i;
+    ImGui::EndCombo();
+}
+
+void colourOptions(ViewContext& view) {
+    const Theme& theme = view.theme();
+    ViewSettings& settings = view.settings;
+    const int channels = static_cast<int>(view.summary().statistics.channels.size());
+    if (channels > 1) {
+        Names options{"RGBA", "RGB", "R", "G", "B", "A"};
+        options.resize(2 + channels);
+        int chosen = settings.display.channel - Display::rgba;
+        row(theme, "Channels");
+        if (segmented(theme, "channels", options, chosen))
+            settings.display.channel = chosen + Display::rgba;
+    }
+    row(theme, "Colours");
+    if (channels == 1 || settings.display.channel >= 0) {
+        int map = static_cast<int>(settings.display.map);
+        if (segmented(theme, "map", colourMapNames, map))
+            settings.display.map = static_cast<ColourMap>(map);
+    } else {
+        label(theme.colours.dimText, "Choose one channel to map it");
+    }
+
+    const Display shown = displayOf(settings, view.summary());
+    std::array range{shown.low, shown.high};
+    row(theme, "Range");
+    ImGui::SetNextItemWidth(theme.px(170));
+    if (ImGui::InputScalarN("##range", ImGuiDataType_Double, range.data(), 2, nullptr, nullptr, "%.6g")) {
+        settings.display.low = range[0];
+        settings.display.high = range[1];
+        settings.autoRange = false;
+    }
+    ImGui::SameLine();
+    ImGui::Checkbox("Auto", &*settings.autoRange);
+}
+
+void compareOptions(ViewContext& view) {
+    ViewSettings& settings = view.settings;
+    const std::vector<ViewSettings>& views = view.playground.views;
+    if (views.size() < 2)
+        return;
+    if (settings.other == view.index || settings.other >= views.size())
+        settings.other = view.index == 0 ? 1 : view.index - 1;
+    int compare = static_cast<int>(settings.compare);
+    row(view.theme(), "Compare");
+    if (segmented(view.theme(), "compare", {"Off", "Difference", "Wipe"}, compare))
+        settings.compare = static_cast<ViewSettings::Compare>(compare);
+    if (settings.compare == ViewSettings::Compare::None)
+        return;
+    const auto name = [&](std::size_t i) {
+        return fmt::format("view {}: {}", i + 1, views[i].probe.resource);
+    };
+    row(view.theme(), "With");
+    if (!ImGui::BeginCombo("##other", name(settings.other).c_str()))
+        return;
+    for (std::size_t i = 0; i < views.size(); ++i)
+        if (i != view.index && ImGui::Selectable(name(i).c_str(), i == settings.other))
+            settings.other = i;
+    ImGui::EndCombo();
+}
+
+} // namespace
+
+std::string momentText(const Probe& probe) {
+    if (probe.after.empty())
+        return "at the end";
+    return probe.iteration < 0 ? "after " + probe.after
+                               : fmt::format("after {} #{}", probe.after, probe.iteration);
+}
+
+void drawSourceMenus(ViewContext& view, float width) {
+    const Theme& theme = view.theme();
+    ViewSettings& settings = view.settings;
+    const LessonInfo& lesson = view.playground.lesson();
+    if (beginDropDown(theme, "resource", settings.probe.resource, width * 0.6F, theme.colours.text)) {
+        for (const ResourceInfo& resource : lesson.resources) {
+            const Shape& shape = resource.shape;
+            const std::string size = resource.isTexture ? fmt::format("{}x{}", shape.width, shape.height)
+                                                        : formatCount(shape.count) + " x";
+            if (ImGui::MenuItem(resource.name.c_str(), (size + " " + resource.typeName).c_str(),
+                                resource.name == settings.probe.resource))
+                settings = {.probe = {resource.name, settings.probe.after, settings.probe.iteration}};
+        }
+        ImGui::EndPopup();
+    }
+    const float rest = width - ImGui::GetItemRectSize().x;
+    ImGui::SameLine(0, 0);
+    if (beginDropDown(theme, "moment", momentText({"", settings.probe.after}), rest, theme.colours.dimText)) {
+        const auto choose = [&](const std::string& pass) {
+            const PassTiming* timing = view.playground.timings().find(pass);
+            const std::string text =
+                std::string(timing ? 3 * timing->depth : 0, ' ') + momentText({"", pass});
+            if (ImGui::MenuItem(text.c_str(), nullptr, pass == settings.probe.after))
+                settings.probe = {settings.probe.resource, pass};
+        };
+        for (const PassInfo& pass : lesson.passes)
+            choose(pass.name);
+        choose("");
+        ImGui::EndPopup();
+    }
+}
+
+bool hasToolRow(const ViewContext& view) {
+    const ResourceInfo* resource = view.playground.resource(view.settings.probe.resource);
+    return resource && view.settings.mode &&
+           (!resource->isTexture || view.settings.mode != ViewMode::Image || runsOf(view) > 1 ||
+            view.settings.probe.iteration > 0);
+}
+
+void drawToolRow(ViewContext& view) {
+    ViewSettings& settings = view.settings;
+    const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
+    if (!resource.isTexture || settings.mode != ViewMode::Image) {
+        modeSwitch(view, resource.shape.width > 0);
+        ImGui::SameLine();
+    }
+    ImGui::SetNextItemWidth(-1);
+    if (const int runs = static_cast<int>(runsOf(view)); runs > 1 || settings.probe.iteration > 0) {
+        const int last = std::max(runs - 1, 0);
+        int iteration = settings.probe.iteration < 0 ? last : settings.probe.iteration;
+        if (ImGui::SliderInt("##iteration", &iteration, 0, last,
+                             fmt::format("iteration %d of 0 to {}", last).c_str(),
+                             ImGuiSliderFlags_AlwaysClamp))
+            settings.probe.iteration = iteration == last ? -1 : iteration;
+    } else if (settings.mode != ViewMode::Image) {
+        ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, view.theme().px(130)));
+        goToField(settings, resource.shape.count);
+    }
+}
+
+void drawOptions(ViewContext& view) {
+    const Theme& theme = view.theme();
+    ViewSettings& settings = view.settings;
+    const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
+    row(theme, "Show as");
+    modeSwitch(view, resource.shape.width > 0);
+    fieldOption(view);
+    if (resource.shape.layers > 1) {
+        row(theme, "Layer");
+        ImGui::SliderInt("##layer", &settings.selection.layer, 0, resource.shape.layers - 1);
+    }
+    if (settings.mode == ViewMode::Image && !resource.isTexture) {
+        int width = view.summary().width;
+        row(theme, "Width");
+        if (ImGui::InputInt("##width", &width))
+            settings.selection.width = std::clamp(width, 1, 1 << 28);
+    }
+    if (settings.mode == ViewMode::Image) {
+        colourOptions(view);
+    } else {
+        row(theme, "Go to");
+        goToField(settings, resource.shape.count);
+    }
+    compareOptions(view);
+    row(theme, "Also");
+    ImGui::Checkbox("Histogram", &settings.histogram);
+    if (settings.mode == ViewMode::Table) {
+        ImGui::SameLine();
+        ImGui::Checkbox("Hex", &settings.hex);
+        ImGui::SameLine();
+        ImGui::Checkbox("Padding", &settings.padding);
+    }
+}
+
+} // namespace gpulab

@@ -1,0 +1,108 @@
+#include "worker/messages.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace gpulab {
+
+// The structured binding stops the build when a struct gains a member that is not listed here.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define GPULAB_MEMBERS(Type, ...)                                                                            \
+    template <class Archive>                                                                                 \
+    void serialize(Archive& archive, Type& value) {                                                          \
+        auto& [__VA_ARGS__] = value;                                                                         \
+        archive(__VA_ARGS__);                                                                                \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+GPULAB_MEMBERS(Location, file, line, column)
+GPULAB_MEMBERS(Diagnostic, severity, where, message)
+GPULAB_MEMBERS(Layout, kind, name, typeName, scalar, offset, size, length, stride, children)
+GPULAB_MEMBERS(Shape, element, count, width, height, layers, header, arrayName)
+GPULAB_MEMBERS(Data, shape, bytes)
+GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, cappedLoops, glslVersion, features, subgroupSize,
+               maxGroups, maxGroupThreads, maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers)
+
+GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
+GPULAB_MEMBERS(Probe, resource, after, iteration)
+GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange)
+GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict)
+GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, everPressed)
+GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse)
+GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes)
+GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
+GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings)
+GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter)
+GPULAB_MEMBERS(PassInfo, name, where)
+GPULAB_MEMBERS(LessonInfo, file, title, text, textFolder, hasSolution, params, render, views, passes,
+               recorded, open, files, resources, continuous, usesMouse, usesRender)
+GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched)
+
+GPULAB_MEMBERS(Region, x, y, width, height, step)
+GPULAB_MEMBERS(Patch, region, texels, valid)
+GPULAB_MEMBERS(ChannelStatistics, min, max, sum, nonZero, histogram)
+GPULAB_MEMBERS(Statistics, channels, nans, infinities, histogramLow, histogramHigh)
+GPULAB_MEMBERS(Plot, first, count, bins, low, high)
+GPULAB_MEMBERS(Selection, field, width, layer)
+GPULAB_MEMBERS(Excerpt, image, detail, first, count, plotBins)
+GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
+GPULAB_MEMBERS(Rows, first, elements)
+GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
+
+GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
+GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views)
+GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, timings, peakRate, views)
+GPULAB_MEMBERS(Output, probe, file)
+GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs)
+GPULAB_MEMBERS(Export, output)
+GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices)
+
+namespace {
+
+template <class Message>
+std::string toBytes(const Message& message) {
+    std::ostringstream stream;
+    cereal::BinaryOutputArchive{stream}(message);
+    return std::move(stream).str();
+}
+
+/// Reads from memory that it does not own, where a string stream would copy.
+struct MemoryBuffer : std::streambuf {
+    explicit MemoryBuffer(std::string_view bytes) {
+        char* start = const_cast<char*>(bytes.data());
+        setg(start, start, start + bytes.size());
+    }
+};
+
+template <class Message>
+Message fromBytes(std::string_view bytes) {
+    MemoryBuffer buffer(bytes);
+    std::istream stream(&buffer);
+    Message message;
+    cereal::BinaryInputArchive{stream}(message);
+    return message;
+}
+
+} // namespace
+
+std::string encode(const Request& request) {
+    return toBytes(request);
+}
+std::string encode(const Reply& reply) {
+    return toBytes(reply);
+}
+Request decodeRequest(std::string_view bytes) {
+    return fromBytes<Request>(bytes);
+}
+Reply decodeReply(std::string_view bytes) {
+    return fromBytes<Reply>(bytes);
+}
+
+} // namespace gpulab

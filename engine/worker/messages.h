@@ -1,0 +1,84 @@
+#pragma once
+
+#include "gl/device_info.h"
+#include "runtime/lesson_info.h"
+#include "runtime/request.h"
+#include "view/view_content.h"
+
+#include <variant>
+
+/// What passes between gpulab and its worker. Both are the same binary, so nothing here has a version.
+namespace gpulab {
+
+struct ViewRequest {
+    Probe probe;
+    std::optional<Probe> minus; ///< Show the difference from this.
+    Selection selection;
+    Excerpt excerpt;
+    bool operator==(const ViewRequest&) const = default;
+};
+
+/// The whole state that the window wants. The worker does what it takes to get there, so a new worker
+/// needs no history, and states that were overtaken are never sent.
+struct SessionState {
+    LoadRequest load;
+    std::uint64_t revision = 0; ///< Goes up when files change.
+    std::uint64_t resets = 0;
+    FrameInput input;
+    bool playing = false;
+    std::vector<ViewRequest> views;
+    bool operator==(const SessionState&) const = default;
+};
+
+/// The answer to a state, or measurements that were taken while idle. What is absent has not changed.
+struct Snapshot {
+    bool answer = false;
+    std::optional<DeviceInfo> device;
+    std::optional<LoadReport> load;
+    double loadMs = 0;
+    std::optional<Diagnostics> frameErrors; ///< Present, if empty, whenever a frame ran.
+    double frameMs = 0;
+    std::optional<Timings> timings;
+    std::optional<double> peakRate;
+    std::vector<ViewUpdate> views;
+};
+
+struct Output {
+    Probe probe;
+    std::string file; ///< Empty to print.
+};
+
+/// One command-line task, from start to end.
+struct Job {
+    enum class Kind { Run, Bench, ListDevices };
+    Kind kind = Kind::Run;
+    LoadRequest load;
+    int frames = 1;
+    double time = 0;
+    std::size_t repeats = 0; ///< 0 to choose by time.
+    std::vector<Output> outputs;
+};
+
+/// Writes a resource of the open session to a file.
+struct Export {
+    Output output;
+};
+
+struct JobResult {
+    Fault fault = Fault::None;
+    Diagnostics diagnostics;
+    Names printed;
+    Benchmark benchmark;
+    std::vector<ResourceInfo> resources;
+    std::vector<DeviceInfo> devices;
+};
+
+using Request = std::variant<SessionState, Job, Export>;
+using Reply = std::variant<Snapshot, JobResult>;
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+Request decodeRequest(std::string_view bytes);
+Reply decodeReply(std::string_view bytes);
+
+} // namespace gpulab

@@ -1,0 +1,184 @@
+#include "worker/process.h"
+
+#include "base/clock.h"
+#include "base/scope_exit.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+namespace gpulab {
+namespace {
+
+constexpr int childSocket = 3;
+constexpr int childActivity = 4;
+
+template <class Result>
+Result checked(Result result, const char* action) {
+    if (result < 0)
+        failDevice(fmt::format("cannot {}: {}", action, std::strerror(errno)));
+    return result;
+}
+
+/// A one-byte message with room for a file descriptor.
+struct Envelope {
+    char byte = 0;
+    iovec body{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{nullptr, 0, &body, 1, control.data(), control.size(), 0};
+};
+
+template <std::size_t size>
+void store(std::array<char, size>& field, const std::string& text) {
+    field[text.copy(field.data(), size - 1)] = '\0';
+}
+
+/// Moves a descriptor out of the way of the numbers that the worker expects.
+int raised(int file) {
+    const int copy = fcntl(file, F_DUPFD_CLOEXEC, childActivity + 1);
+    close(file);
+    return checked(copy, "start the worker");
+}
+
+} // namespace
+
+/// A reader may catch the text half written, which at worst garbles a status line for one frame.
+struct Link::SharedActivity {
+    std::atomic<double> since;
+    int line;
+    std::array<char, 256> what;
+    std::array<char, 2048> file;
+};
+
+Link::Link(int socket, int activityFile, int child)
+    : socket_(socket), child_(child),
+      activity_(static_cast<SharedActivity*>(
+          mmap(nullptr, sizeof(SharedActivity), PROT_READ | PROT_WRITE, MAP_SHARED, activityFile, 0))) {
+    close(activityFile);
+    if (activity_ == MAP_FAILED)
+        failDevice("cannot share memory with the worker");
+}
+
+Link Link::startWorker(const std::string& device) {
+    std::array<int, 2> sockets{};
+    checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets.data()), "start the worker");
+    const int theirs = raised(sockets[1]);
+    const int activity = raised(checked(memfd_create("gpulab-activity", MFD_CLOEXEC), "start the worker"));
+    checked(ftruncate(activity, sizeof(SharedActivity)), "start the worker");
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, theirs, childSocket);
+    posix_spawn_file_actions_adddup2(&actions, activity, childActivity);
+    // Whatever drivers and kernels print must not mix with our results.
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    std::array<std::string, 3> words{"gpulab", std::string(workerFlag), device};
+    const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+    pid_t child = 0;
+    // This path still leads to our own code after the binary on disk is replaced.
+    errno = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+    const int failed = errno;
+    posix_spawn_file_actions_destroy(&actions);
+    close(theirs);
+    checked(failed ? -1 : 0, "start the worker");
+    return {sockets[0], activity, child};
+}
+
+Link Link::toParent() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "gpulab-worker");
+    // A crashing kernel is an everyday event here, and worth no core file.
+    const rlimit none{0, 0};
+    setrlimit(RLIMIT_CORE, &none);
+    return {childSocket, childActivity, 0};
+}
+
+Link::~Link() {
+    close(socket_);
+    munmap(activity_, sizeof(SharedActivity));
+    if (child_ > 0) {
+        kill(child_, SIGKILL);
+        // A process that is stuck in a GPU driver can take long to go.
+        std::thread([child = child_] { waitpid(child, nullptr, 0); }).detach();
+    }
+}
+
+void Link::send(std::string_view message) const {
+    const int file = checked(memfd_create("gpulab-message", MFD_CLOEXEC), "make a message");
+    const ScopeExit closeFile([&] { close(file); });
+    while (!message.empty())
+        message.remove_prefix(checked(write(file, message.data(), message.size()), "write a message"));
+
+    Envelope envelope;
+    cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    rights->cmsg_len = CMSG_LEN(sizeof file);
+    std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+    // If the other side has gone, the next receive says so.
+    sendmsg(socket_, &envelope.header, MSG_NOSIGNAL);
+}
+
+bool Link::wait(double seconds) const {
+    pollfd wanted{socket_, POLLIN, 0};
+    return poll(&wanted, 1, seconds < 0 ? -1 : static_cast<int>(std::ceil(seconds * 1000))) > 0;
+}
+
+bool Link::receive(const std::function<void(std::string_view)>& take) const {
+    Envelope envelope;
+    if (TEMP_FAILURE_RETRY(recvmsg(socket_, &envelope.header, MSG_CMSG_CLOEXEC)) <= 0 ||
+        !CMSG_FIRSTHDR(&envelope.header))
+        return false;
+    int file = -1;
+    std::memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&envelope.header)), sizeof file);
+    struct stat status {};
+    fstat(file, &status);
+    const auto size = static_cast<std::size_t>(status.st_size);
+    void* bytes = mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return false;
+    const ScopeExit unmap([&] { munmap(bytes, size); });
+    take({static_cast<const char*>(bytes), size});
+    return true;
+}
+
+void Link::setActivity(const std::string& what, const Location& where) {
+    activity_->since = now();
+    activity_->line = where.line;
+    store(activity_->what, what);
+    store(activity_->file, where.file);
+}
+
+Activity Link::activity() const {
+    const auto text = [](const auto& field) {
+        return std::string(field.data(), strnlen(field.data(), field.size()));
+    };
+    return {text(activity_->what), {text(activity_->file), activity_->line}, activity_->since};
+}
+
+std::string Link::reap() {
+    int status = 0;
+    // A process that is already dying keeps its own status.
+    kill(child_, SIGKILL);
+    waitpid(std::exchange(child_, 0), &status, 0);
+    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                               : fmt::format("exit status {}", WEXITSTATUS(status));
+}
+
+} // namespace gpulab

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/diagnostic.h"
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+/// Starting the worker and talking to it. Linux only; a port replaces process.cpp.
+namespace gpulab {
+
+/// The argument that makes this binary a worker. The device's name follows it.
+constexpr std::string_view workerFlag = "--worker";
+
+struct Activity {
+    std::string what; ///< Such as "running pass 'blur'"; empty when idle.
+    Location where;
+    double since = 0;
+};
+
+/// One end of the link. A message travels in shared memory of its own, and only its handle goes through
+/// the socket, so neither side ever waits for the other to read, and no message arrives in part.
+class Link {
+public:
+    /// Starts a worker, which ends when this end is destroyed.
+    static Link startWorker(const std::string& device);
+    /// The worker's own end.
+    static Link toParent();
+    Link(const Link&) = delete;
+    ~Link();
+
+    void send(std::string_view message) const;
+    /// Whether a message, or the other side's end, is there to be received. Negative seconds wait for ever.
+    bool wait(double seconds) const;
+    /// Hands over the next message. False if the other side has gone.
+    bool receive(const std::function<void(std::string_view)>& take) const;
+
+    /// The worker's current step lies in memory that outlives a crash.
+    void setActivity(const std::string& what, const Location& where);
+    Activity activity() const;
+    /// Ends the worker if it still runs, and says how it ended, as "Segmentation fault".
+    std::string reap();
+
+private:
+    struct SharedActivity;
+    Link(int socket, int activityFile, int child);
+
+    int socket_;
+    int child_;
+    SharedActivity* activity_;
+};
+
+} // namespace gpulab

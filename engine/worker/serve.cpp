@@ -1,0 +1,92 @@
+#include "runtime/device.h"
+#include "worker/job.h"
+#include "worker/session.h"
+#include "worker/worker.h"
+
+namespace gpulab {
+namespace {
+
+/// Measuring waits this long, so that it neither delays the next edit nor competes with drawing the last.
+constexpr double idleDelaySeconds = 0.08;
+
+class Server {
+public:
+    explicit Server(std::string deviceName) : deviceName_(std::move(deviceName)) {}
+
+    void run() {
+        for (;;) {
+            link_.setActivity("", {});
+            std::optional<Request> request;
+            const bool idle = session_ && session_->hasIdleWork() &&
+                              !link_.wait(session_->playing() ? 0 : idleDelaySeconds);
+            if (!idle && !link_.receive([&](std::string_view bytes) { request = decodeRequest(bytes); }))
+                return;
+            if (const std::optional<Reply> reply = respond(request))
+                link_.send(encode(*reply));
+        }
+    }
+
+private:
+    std::optional<Reply> respond(const std::optional<Request>& request) {
+        try {
+            if (!request)
+                return session_->idle([&] { return link_.wait(0); });
+            return std::visit([&](const auto& each) -> Reply { return handle(each); }, *request);
+        } catch (const Error& error) {
+            return JobResult{error.fault(), error.diagnostics()};
+        } catch (const std::bad_alloc&) {
+            const Activity step = link_.activity();
+            return JobResult{
+                Fault::Input,
+                {{Severity::Error, step.where, "the machine ran out of memory while " + step.what}}};
+        }
+    }
+
+    Device& device() {
+        if (!device_) {
+            link_.setActivity("opening the device", {});
+            device_.emplace(deviceName_);
+            device_->onActivity = [this](const std::string& what, const Location& where) {
+                link_.setActivity(what, where);
+            };
+        }
+        return *device_;
+    }
+
+    Session& session() { return session_ ? *session_ : session_.emplace(device()); }
+
+    Snapshot handle(const SessionState& state) {
+        return session().update(state, [&](const Snapshot& loaded) { link_.send(encode(Reply(loaded))); });
+    }
+
+    JobResult handle(const Job& job) {
+        if (job.kind != Job::Kind::ListDevices)
+            return runJob(job, device());
+        link_.setActivity("listing the devices", {});
+        JobResult result{.devices = gl::Context::devices()};
+        result.benchmark.device = device().info().name;
+        return result;
+    }
+
+    JobResult handle(const Export& request) {
+        JobResult result;
+        const std::shared_ptr<const Data> data = session().read(request.output.probe);
+        link_.setActivity("", {});
+        deliver(request.output, *data, result);
+        return result;
+    }
+
+    Link link_ = Link::toParent();
+    std::string deviceName_;
+    std::optional<Device> device_;
+    std::optional<Session> session_;
+};
+
+} // namespace
+
+int serveParent(const std::string& device) {
+    Server(device).run();
+    return 0;
+}
+
+} // namespace gpulab

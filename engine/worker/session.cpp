@@ -1,0 +1,129 @@
+#include "worker/session.h"
+
+#include "base/clock.h"
+#include "runtime/device.h"
+
+namespace gpulab {
+namespace {
+
+constexpr RepeatBudget shortBurst{1, 25, 0.25};
+
+std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
+    std::vector<Probe> probes;
+    for (const ViewRequest& view : views) {
+        probes.push_back(view.probe);
+        if (view.minus)
+            probes.push_back(*view.minus);
+    }
+    return probes;
+}
+
+} // namespace
+
+Session::Session(Device& device) : device_(device), runtime_(device) {
+    runtime_.setRewindable(true);
+}
+
+Snapshot Session::update(const SessionState& state, const std::function<void(const Snapshot&)>& announce) {
+    const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
+    const bool reset = state_ && state.resets != state_->resets;
+    std::vector<ViewRequest> views = state.views;
+    if (reload) {
+        const double start = now();
+        Snapshot loaded{.device = device_.info(), .load = runtime_.load(state.load)};
+        loaded.loadMs = (now() - start) * 1e3;
+        announce(loaded);
+        current_ = loaded.load->fault == Fault::None;
+        needsTimings_ = false;
+        // Until the window has seen the lesson, it shows the lesson's own views.
+        if (views.empty() && loaded.load->lesson)
+            for (const ViewSpec& view : loaded.load->lesson->views)
+                views.push_back({view.probe});
+    }
+
+    Snapshot snapshot{.answer = true};
+    if (runtime_.loaded()) {
+        const bool newProbe = runtime_.setProbes(probesOf(views));
+        if (reset)
+            runtime_.reset();
+        if (current_ && (reload || reset || state.input != input_)) {
+            const bool next = reset || state.input.frame != input_.frame;
+            runFrame(state.input, snapshot,
+                     [&] { return next ? runtime_.advance(state.input) : runtime_.repeat(state.input); });
+            // The first frame of a build also pays for the driver's late compiling.
+            if (reload || !state.playing)
+                snapshot.timings.reset();
+            needsTimings_ = healthy_ && !snapshot.timings;
+        } else if (newProbe && healthy_) {
+            runFrame(input_, snapshot, [&] { return runtime_.repeat(input_); });
+            snapshot.timings.reset();
+        }
+    }
+    playing_ = state.playing;
+    updateViews(views, snapshot);
+    state_ = state;
+    return snapshot;
+}
+
+void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run) {
+    input_ = input;
+    const double start = now();
+    try {
+        snapshot.timings = run();
+        snapshot.frameErrors.emplace();
+        healthy_ = true;
+    } catch (const Error& error) {
+        if (error.fault() == Fault::Device)
+            throw;
+        snapshot.frameErrors = error.diagnostics();
+        healthy_ = false;
+    }
+    snapshot.frameMs = (now() - start) * 1e3;
+}
+
+std::shared_ptr<const Data> Session::read(const Probe& probe) {
+    for (const auto& [shownProbe, data] : shown_)
+        if (shownProbe == probe)
+            return data;
+    if (!healthy_)
+        failInput({}, "Nothing has run yet: see Problems.");
+    return runtime_.read(probe);
+}
+
+void Session::updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot) {
+    // Holding the old copies until the end lets unchanged resources keep theirs.
+    const auto old = snapshot.frameErrors && healthy_ ? std::exchange(shown_, {}) : decltype(shown_){};
+    decltype(shown_) used;
+    const auto take = [&](const Probe& probe) { return used.emplace_back(probe, read(probe)).second; };
+    contents_.resize(views.size());
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        const ViewRequest& view = views[i];
+        try {
+            const auto source = take(view.probe);
+            snapshot.views.push_back(contents_[i].update(source, view.minus ? take(*view.minus) : nullptr,
+                                                         view.selection, view.excerpt));
+        } catch (const Error& error) {
+            contents_[i] = {};
+            snapshot.views.push_back({error.diagnostics()[0].message});
+        }
+    }
+    shown_ = std::move(used);
+}
+
+std::optional<Snapshot> Session::idle(const std::function<bool()>& interrupted) {
+    Snapshot snapshot;
+    if (!needsTimings_) {
+        needsPeak_ = false;
+        snapshot.peakRate = device_.peakRate().best();
+        return snapshot;
+    }
+    std::optional<Timings> timings;
+    runFrame(input_, snapshot,
+             [&] { return (timings = runtime_.measure(shortBurst, interrupted)).value_or(Timings{}); });
+    if (healthy_ && !timings)
+        return std::nullopt;
+    needsTimings_ = false;
+    return snapshot;
+}
+
+} // namespace gpulab

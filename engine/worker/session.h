@@ -1,0 +1,41 @@
+#pragma once
+
+#include "runtime/runtime.h"
+#include "worker/messages.h"
+
+namespace gpulab {
+
+/// The worker's side of the window: brings the runtime to each state that the window asks for.
+class Session {
+public:
+    explicit Session(Device& device);
+
+    /// A load's report goes to `announce` before any kernel runs, so that a crash cannot lose it.
+    Snapshot update(const SessionState& state, const std::function<void(const Snapshot&)>& announce);
+    /// Whether there are timings to take while nothing else is asked for.
+    bool hasIdleWork() const { return needsTimings_ ? !playing_ : needsPeak_ && healthy_; }
+    bool playing() const { return playing_; }
+    /// Gives nothing if it was interrupted, and can then be called again.
+    std::optional<Snapshot> idle(const std::function<bool()>& interrupted);
+    /// The data that a view shows.
+    std::shared_ptr<const Data> read(const Probe& probe);
+
+private:
+    void runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run);
+    void updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot);
+
+    Device& device_;
+    Runtime runtime_;
+    std::optional<SessionState> state_;
+    FrameInput input_;     ///< Of the latest frame.
+    bool current_ = false; ///< The latest load succeeded.
+    bool healthy_ = false; ///< The latest frame did.
+    bool playing_ = false;
+    bool needsTimings_ = false;
+    bool needsPeak_ = true;
+    /// From the last good frame; they stay on show when a later one fails.
+    std::vector<std::pair<Probe, std::shared_ptr<const Data>>> shown_;
+    std::vector<ViewContent> contents_;
+};
+
+} // namespace gpulab
