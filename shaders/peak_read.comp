@@ -3,16 +3,18 @@
 layout(local_size_x = 256) in;
 layout(std430, binding = 0) readonly buffer Source { uvec4 source[]; };
 layout(std430, binding = 1) writeonly buffer Sink { uint sink; };
+uniform uint chunks;
 
 void main() {
-    uint first = gl_WorkGroupID.x * 256u * LOADS + gl_LocalInvocationID.x;
-    uvec4 loaded[LOADS];
-    for (uint i = 0u; i < LOADS; i++)
-        loaded[i] = source[first + i * 256u];
     uvec4 sum = uvec4(0u);
-    for (uint i = 0u; i < LOADS; i++)
-        sum += loaded[i];
+    for (uint chunk = gl_WorkGroupID.x; chunk < chunks; chunk += gl_NumWorkGroups.x) {
+        uint first = chunk * 256u * LOADS + gl_LocalInvocationID.x;
+        uvec4 part = source[first];
+        for (uint i = 1u; i < LOADS; i++)
+            part += source[first + i * 256u];
+        sum += part;
+    }
     // Almost never true, but the compiler cannot drop the loads.
     if (sum.x + sum.y + sum.z + sum.w == 0x9e3779b9u)
-        sink = first;
+        sink = sum.x;
 }

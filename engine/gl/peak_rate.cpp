@@ -1,5 +1,6 @@
 #include "gl/peak_rate.h"
 
+#include "base/clock.h"
 #include "base/paths.h"
 #include "gl/context.h"
 #include "gl/memory.h"
@@ -13,7 +14,7 @@ namespace gpulab::gl {
 namespace {
 
 double medianRate(const DeviceInfo& device, std::size_t bytes, const std::function<void()>& work) {
-    std::vector<double> times(device.software ? 3 : 9);
+    std::vector<double> times(device.software ? 3 : 5);
     Stopwatch stopwatch(device.software);
     for (std::size_t run = 0; run < times.size(); ++run) {
         stopwatch.resume();
@@ -26,6 +27,47 @@ double medianRate(const DeviceInfo& device, std::size_t bytes, const std::functi
     return static_cast<double>(bytes) / times[times.size() / 2] * 1e3;
 }
 
+/// How many multiprocessors the GPU has, or a guess where the driver does not tell.
+std::size_t multiprocessors() {
+    constexpr GLenum smCountNv = 0x933B;
+    GLint extensions = 0;
+    GLint count = 64;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &extensions);
+    for (GLint i = 0; i < extensions; ++i)
+        if (reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i)) ==
+            std::string_view("GL_NV_shader_thread_group"))
+            glGetIntegerv(smCountNv, &count);
+    return std::max(count, 1);
+}
+
+/// One way to read the buffer: the kernel, with its chunks shared among each of several group counts.
+struct Reader {
+    Program program;
+    std::size_t bytes;
+    std::vector<std::size_t> groupCounts;
+};
+
+Reader makeReader(const DeviceInfo& device, std::size_t bytes, std::size_t loads) {
+    Sources sources;
+    const MappedSource text = expandIncludes(shippedPath("shaders/peak_read.comp"), sources);
+    Diagnostics diagnostics;
+    std::optional<Program> program = Program::build(
+        {prepareGlsl(text, Stage::Compute, {{"LOADS", fmt::format("{}u", loads)}}, 450)}, diagnostics);
+    if (!program)
+        throw Error(Fault::Device, diagnostics);
+    const std::size_t chunkBytes = 256 * 16 * loads;
+    const std::size_t chunks = bytes / chunkBytes;
+    program->set("chunks", {static_cast<double>(chunks)});
+
+    Reader reader{
+        std::move(*program), chunks * chunkBytes, {std::min<std::size_t>(chunks, device.maxGroups[0])}};
+    // A few resident groups on every multiprocessor can be much faster than a group for each chunk.
+    if (!device.software)
+        for (const std::size_t resident : {2, 3, 4, 8})
+            reader.groupCounts.push_back(resident * multiprocessors());
+    return reader;
+}
+
 PeakRate measure(const DeviceInfo& device, std::size_t bytes) {
     const Shape shape = arrayShape(vectorLayout(Scalar::U32, 1), bytes / 4);
     Memory source(shape, nullptr, false);
@@ -35,22 +77,23 @@ PeakRate measure(const DeviceInfo& device, std::size_t bytes) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, source.name());
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sink.name());
 
-    Sources sources;
-    const MappedSource text = expandIncludes(shippedPath("shaders/peak_read.comp"), sources);
+    std::vector<Reader> readers;
+    for (const std::size_t loads : {4, 8, 16})
+        if (!device.software || loads == 8)
+            readers.push_back(makeReader(device, bytes, loads));
+
+    // A GPU may run at half its rate for its first tens of milliseconds.
+    const double end = now() + (device.software ? 0 : 0.25);
     PeakRate peak;
-    for (const std::size_t loads :
-         device.software ? std::vector<std::size_t>{8} : std::vector<std::size_t>{4, 8, 16}) {
-        Diagnostics diagnostics;
-        const auto program = Program::build(
-            {prepareGlsl(text, Stage::Compute, {{"LOADS", fmt::format("{}u", loads)}}, 450)}, diagnostics);
-        if (!program)
-            throw Error(Fault::Device, diagnostics);
-        glUseProgram(program->name());
-        const auto groups =
-            static_cast<GLuint>(std::min<std::size_t>(bytes / (256 * 16 * loads), device.maxGroups[0]));
-        peak.read = std::max(peak.read, medianRate(device, groups * loads * 256 * 16,
-                                                   [&] { glDispatchCompute(groups, 1, 1); }));
-    }
+    do {
+        for (const Reader& reader : readers) {
+            glUseProgram(reader.program.name());
+            for (const std::size_t groups : reader.groupCounts)
+                peak.read = std::max(peak.read, medianRate(device, reader.bytes, [&] {
+                                         glDispatchCompute(static_cast<GLuint>(groups), 1, 1);
+                                     }));
+        }
+    } while (now() < end);
     peak.copy = medianRate(device, bytes / 2, [&] { sink.copyFrom(source); });
     glUseProgram(0);
     checkErrors("measuring the peak memory rate");

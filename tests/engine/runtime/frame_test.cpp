@@ -1,5 +1,9 @@
 #include "runtime_fixture.h"
 
+#include "gl/peak_rate.h"
+
+#include <cmath>
+
 namespace gpulab::test {
 namespace {
 
@@ -234,6 +238,14 @@ TEST_F(Frames, ImpossibleResourcesAreRefusedByName) {
     EXPECT_THAT(refused(R"("buffer": "uint", "count": 1, "data": [1, 2])"), says("has 2 numbers"));
     EXPECT_THAT(refused(R"("texture": "rgba9")"), says("did you mean 'rgba8'"));
     EXPECT_THAT(refused(R"("texture": "rgba8", "file": "no.png")"), says("cannot find the file"));
+}
+
+TEST_F(Frames, MeasuringThePeakRateLeavesTheLessonAlone) {
+    run(persistentCounter);
+    const gl::PeakRate peak = gl::measurePeakRate(deviceInfo());
+    EXPECT_TRUE(std::isnormal(peak.read) && std::isnormal(peak.copy));
+    runtime.advance({1});
+    EXPECT_EQ(numbers("v"), Numbers{12});
 }
 
 } // namespace
