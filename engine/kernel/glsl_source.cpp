@@ -20,6 +20,8 @@ constexpr ShadertoyInput shadertoyInputs[] = {
     {"iMouse", "vec4 iMouse"},
     {"iDate", "vec4 iDate"},
     {"iChannelResolution", "vec3 iChannelResolution[4]"},
+    {"iChannelTime", "float iChannelTime[4]"},
+    {"iSampleRate", "float iSampleRate"},
     {"iChannel0", "sampler2D iChannel0"},
     {"iChannel1", "sampler2D iChannel1"},
     {"iChannel2", "sampler2D iChannel2"},
@@ -82,6 +84,21 @@ std::string takeVersion(MappedSource& code, int newestVersion, bool& es) {
     // Older versions lack the storage blocks that the loop guard needs.
     return es ? fmt::format("#version {} es", std::max(version, 310))
               : fmt::format("#version {} core", std::clamp(version, 450, newestVersion));
+}
+
+/// Raising the version takes away the names that older fragment shaders use. Gives what to declare for them.
+std::string renameOldNames(MappedSource& code) {
+    std::vector<Splice> splices;
+    bool hasOutput = false;
+    // The new names are as long as the old, so that columns stay right.
+    for (const Token& token : tokenize(code.text)) {
+        hasOutput |= token == "gl_FragColor";
+        if (token == "gl_FragColor" || token == "texture2D")
+            splices.push_back(
+                {token.offset, token.text.size(), token == "texture2D" ? "texture  " : "gpulab_pixel"});
+    }
+    code.text = applySplices(code.text, splices);
+    return hasOutput ? "\nlayout(location = 0) out highp vec4 gpulab_pixel;" : "";
 }
 
 } // namespace
@@ -149,6 +166,8 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
         if (stage == Stage::Fragment && used && !declaresGlobal(tokens, input.name))
             declarations += fmt::format("\nuniform highp {};", input.declaration);
     }
+    if (stage == Stage::Fragment)
+        declarations += renameOldNames(body);
     if (source.shadertoy)
         for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
             source.code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));

@@ -27,6 +27,10 @@ Names builtInExpressions(const std::string& name, const PassSpec& spec, const Bu
         return {name == "iTime" ? "time" : "frame"};
     if (name == "iFrameRate")
         return {fmt::format("{}", framesPerSecond)};
+    if (name == "iSampleRate")
+        return {"44100"};
+    if (name == "iChannelTime")
+        return {"0"};
     if (name == "iDate")
         return {"2000", "0", "1", "time"};
     if (name == "mouse")
@@ -54,7 +58,8 @@ ValueSource fromExpressions(const Expressions& expressions, std::size_t numbers,
 
 bool isBuiltInUniform(std::string_view name) {
     return isOneOf(name, {"time", "frame", "iteration", "mouse", "resolution", "iTime", "iTimeDelta",
-                          "iFrame", "iFrameRate", "iDate", "iMouse", "iResolution", "iChannelResolution"});
+                          "iFrame", "iFrameRate", "iDate", "iMouse", "iResolution", "iChannelResolution",
+                          "iChannelTime", "iSampleRate"});
 }
 
 ValueSource findValue(const std::string& name, std::size_t numbers, const Location& where,

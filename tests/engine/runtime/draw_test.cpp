@@ -56,6 +56,12 @@ TEST_F(Draw, FullScreenPassesCountRowsFromTheTop) {
                 near({0.5, 0.5, 0.5, 0.5}));
 }
 
+TEST_F(Draw, OldShadersKeepTheirOutputAndSamplingNames) {
+    EXPECT_EQ(fullScreen("#version 120\nuniform sampler2D source; uniform vec2 resolution;"
+                         "void main() { gl_FragColor = texture2D(source, gl_FragCoord.xy / resolution); }"),
+              (Numbers{1, 2, 3, 4}));
+}
+
 TEST_F(Draw, ViewportsCountFromTheTopLeft) {
     const char* shader = "out float c; void main() { c = 1.0; }";
     EXPECT_EQ(fullScreen(shader, R"(, "viewport": [2, 1])"), (Numbers{1, 1, 9, 9}));
@@ -69,6 +75,7 @@ TEST_F(Draw, ShadertoySeesYUpward) {
     EXPECT_EQ(mainImage("p.y"), (Numbers{1.5, 1.5, 0.5, 0.5}));
     for (const char* derivative : {"dFdy(p.y)", "dFdyFine(p.y)", "dFdyCoarse(p.y)"})
         EXPECT_EQ(mainImage(derivative), (Numbers{1, 1, 1, 1})) << derivative;
+    EXPECT_EQ(mainImage("iSampleRate + iChannelTime[2] + iFrameRate"), Numbers(4, 44160));
     const char* bind = R"(, "bind": {"iChannel0": "source"})";
     EXPECT_EQ(mainImage("texture(iChannel0, p / iResolution.xy)", bind), (Numbers{1, 2, 3, 4}));
     EXPECT_EQ(mainImage("texelFetch(iChannel0, ivec2(0), 0).x + iChannelResolution[0].y", bind),
