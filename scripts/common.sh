@@ -49,9 +49,8 @@ install_for_running() {
     install_missing "${product_packages[@]}"
 }
 
-# install_for_testing [MORE_PACKAGES...]
 install_for_testing() {
-    install_missing "${product_packages[@]}" "${test_packages[@]}" "$@"
+    install_missing "${product_packages[@]}" "${test_packages[@]}"
 }
 
 # configure [CMAKE_OPTION...]
