@@ -47,23 +47,24 @@ struct Reader {
     std::vector<std::size_t> groupCounts;
 };
 
-Reader makeReader(const DeviceInfo& device, std::size_t bytes, std::size_t loads) {
+Reader makeReader(const DeviceInfo& device, std::size_t bytes, std::size_t threads, std::size_t loads) {
     Sources sources;
     const MappedSource text = expandIncludes(shippedPath("shaders/peak_read.comp"), sources);
+    const Defines defines{{"THREADS", fmt::format("{}u", threads)}, {"LOADS", fmt::format("{}u", loads)}};
     Diagnostics diagnostics;
-    std::optional<Program> program = Program::build(
-        {prepareGlsl(text, Stage::Compute, {{"LOADS", fmt::format("{}u", loads)}}, 450)}, diagnostics);
+    std::optional<Program> program =
+        Program::build({prepareGlsl(text, Stage::Compute, defines, 450)}, diagnostics);
     if (!program)
         throw Error(Fault::Device, diagnostics);
-    const std::size_t chunkBytes = 256 * 16 * loads;
+    const std::size_t chunkBytes = threads * 16 * loads;
     const std::size_t chunks = bytes / chunkBytes;
     program->set("chunks", {static_cast<double>(chunks)});
 
     Reader reader{
         std::move(*program), chunks * chunkBytes, {std::min<std::size_t>(chunks, device.maxGroups[0])}};
-    // A few resident groups on every multiprocessor can be much faster than a group for each chunk.
+    // Fewer groups that loop can be faster than a group for each chunk; the best number varies by card.
     if (!device.software)
-        for (const std::size_t resident : {2, 3, 4, 8})
+        for (const std::size_t resident : {2, 3, 4, 8, 32})
             reader.groupCounts.push_back(resident * multiprocessors());
     return reader;
 }
@@ -78,9 +79,10 @@ PeakRate measure(const DeviceInfo& device, std::size_t bytes) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sink.name());
 
     std::vector<Reader> readers;
-    for (const std::size_t loads : {4, 8, 16})
-        if (!device.software || loads == 8)
-            readers.push_back(makeReader(device, bytes, loads));
+    readers.push_back(makeReader(device, bytes, 256, 8));
+    if (!device.software)
+        for (const auto& [threads, loads] : {std::pair{256, 4}, {256, 16}, {512, 8}})
+            readers.push_back(makeReader(device, bytes, threads, loads));
 
     // A GPU may run at half its rate for its first tens of milliseconds.
     const double end = now() + (device.software ? 0 : 0.25);
