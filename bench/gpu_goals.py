@@ -35,7 +35,7 @@ def output_of(*command: object) -> str:
 
 def build_peers(folder: Path) -> Path:
     output_of("nvcc", "-std=c++20", "-O3", "-arch=native", ROOT / "bench/peers.cu", "-o", folder / "peers",
-              "-lnppif_static", "-lnppc_static", "-lculibos")
+              "-lnppif", "-lnppc")
     return folder / "peers"
 
 
@@ -76,12 +76,13 @@ class Ladder:
         return output_of(self.gpulab, command, ROOT / "lessons" / self.name, "--solution", *self.arguments,
                          *more)
 
-    def bench(self, rung: str) -> Json:
-        result: Json = json.loads(self.call("bench", "--json", "--repeats", REPEATS, "--set", f"rung={rung}"))
+    def bench(self) -> Json:
+        """Runs the whole ladder, so the tuned rung starts on a busy GPU, as the peers do."""
+        result: Json = json.loads(self.call("bench", "--json", "--repeats", REPEATS))
         return result
 
-    def record(self) -> None:
-        result = self.bench("all") | {"settings": self.settings}
+    def record(self, measured: Json) -> None:
+        result = measured | {"settings": self.settings}
         passes = ",\n".join("  " + json.dumps(each) for each in result.pop("passes"))
         text = f'{json.dumps(result)[:-1]},\n "passes": [\n{passes}]}}\n'
         (ROOT / "lessons" / self.name / "recorded.json").write_text(text)
@@ -136,6 +137,8 @@ def report(edges: Json, sums: Json, peers: Json) -> bool:
     against_cub = print_table("sum", tuned_rung(sums), peers)
     read_rate = max(edges["peak_read_gb_per_s"], sums["peak_read_gb_per_s"])
     share = tuned_rung(sums)["gb_per_s"] / read_rate
+    if share > 1.25:
+        sys.exit(f"gpu_goals: the sum far outruns the peak of {read_rate:.0f} GB/s, so that peak is wrong")
     verdict = {True: "met", False: "MISSED"}
     print(f"\nEdges: {against_npp:.2f}x the speed of NPP's fastest. "
           f"Goal {EDGES_GOAL}x: {verdict[against_npp >= EDGES_GOAL]}.")
@@ -156,13 +159,13 @@ def main() -> int:
         folder = Path(name)
         peers = json.loads(output_of((options.peers or build_peers(folder)).resolve()))
         ladders = [checked_edge_filter(gpulab, folder), checked_reduction(gpulab, folder)]
-        edges, sums = (ladder.bench("tuned") for ladder in ladders)
+        edges, sums = (ladder.bench() for ladder in ladders)
         if sums["software"]:
             sys.exit(f"gpu_goals: OpenGL runs on {sums['device']}, not on the GPU")
         met = report(edges, sums, peers)
         if options.record:
-            for ladder in ladders:
-                ladder.record()
+            for ladder, measured in zip(ladders, (edges, sums)):
+                ladder.record(measured)
     return 0 if met else 1
 
 

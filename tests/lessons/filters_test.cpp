@@ -35,14 +35,13 @@ TEST(EdgeFilter, EveryRungMatchesTheCpuAtAwkwardSizes) {
         }
 }
 
-TEST(EdgeFilter, TheTunedKernelTakesAnyBlock) {
+TEST(EdgeFilter, TheTunedKernelTakesAnyNumberOfRows) {
     LessonRun run("edge-filter", Version::Solution);
     const Picture source = noise(131, 67, 32);
     run.setPicture("source", source, Scalar::Unorm8);
-    for (const auto& [columns, rows] : {std::pair{"1", "1"}, {"3", "5"}, {"4", "2"}, {"1", "16"}}) {
-        run.start({{"rung", "tuned"}, {"columns", columns}, {"rows", rows}});
-        EXPECT_EQ(firstDifference(run.picture({"edges"}), laplacian(source), exact), "")
-            << columns << "x" << rows;
+    for (const char* rows : {"1", "2", "5", "32"}) {
+        run.start({{"rung", "tuned"}, {"rows", rows}});
+        EXPECT_EQ(firstDifference(run.picture({"edges"}), laplacian(source), exact), "") << rows << " rows";
     }
 }
 

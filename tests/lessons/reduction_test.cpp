@@ -7,9 +7,9 @@
 namespace gpulab::test {
 namespace {
 
-/// Around the sizes of a quad, a subgroup, a group and a chunk, and of more chunks than the fewest groups.
-constexpr std::size_t sizes[] = {1,   2,    3,    5,    31,   33,    255,   256,
-                                 257, 1021, 8191, 8192, 8193, 32769, 65535, 100003};
+/// Around the sizes of a quad, a subgroup, a group and a chunk.
+constexpr std::size_t sizes[] = {1,   2,    3,     5,     31,    33,    255,   256,
+                                 257, 1021, 16383, 16384, 16385, 65537, 65535, 100003};
 
 template <class T>
 std::vector<T> randomValues(std::size_t count, const std::string& op) {
@@ -80,8 +80,12 @@ INSTANTIATE_TEST_SUITE_P(, Ladder, testing::Values("add", "min", "max"),
 
 TEST(Reduction, TheTunedRungTakesMillionsOfValues) {
     LessonRun run("reduction", Version::Solution);
-    run.start({{"n", std::to_string((1 << 24) + 1)}, {"rung", "tuned"}});
-    EXPECT_EQ(run.buffer<std::uint32_t>("result")[0], reduced(run.buffer<std::uint32_t>("values"), "add"));
+    // With fewer groups than chunks, each group takes several.
+    for (const char* groups : {"4", "131", "4096"}) {
+        run.start({{"n", std::to_string((1 << 23) + 1)}, {"rung", "tuned"}, {"groups", groups}});
+        const std::uint32_t expected = reduced(run.buffer<std::uint32_t>("values"), "add");
+        EXPECT_EQ(run.buffer<std::uint32_t>("result")[0], expected) << groups << " groups";
+    }
 }
 
 TEST(Reduction, OneRungRunsAlone) {
