@@ -1,0 +1,3 @@
+add_executable(driver_baseline driver_baseline.cpp)
+target_link_libraries(driver_baseline PRIVATE gpulab_gl)
+gpulab_warnings(driver_baseline)

@@ -235,7 +235,7 @@ void App::drawToolbar() {
     alignRight(ImGui::GetFrameHeight() + textWidth(theme.body, "Screenshot") + theme.px(14));
     if (flatButton(theme, Icon::Camera, "Screenshot"))
         ImGui::OpenPopup("export");
-    if (ImGui::BeginPopup("export")) {
+    if (beginPopupBelow("export")) {
         drawActions(exportMenu().actions);
         ImGui::EndPopup();
     }

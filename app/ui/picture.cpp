@@ -33,10 +33,15 @@ std::uint64_t Picture::uploads() {
     return uploadCount;
 }
 
-const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const Display& display) {
-    if (version != version_ || display != display_)
-        picture_.upload(colourise(patch, display).data(), patch.texels.shape.width,
-                        patch.texels.shape.height);
+const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const Display& display,
+                                int shrink) {
+    if (version == version_ && display == display_ && shrink == shrink_)
+        return picture_;
+    Grid grid = gridOf(patch.texels);
+    grid.count = patch.valid;
+    const Patch fitted = patchOf(grid, {0, 0, grid.width, grid.height, shrink});
+    picture_.upload(colourise(fitted, display).data(), fitted.texels.shape.width, fitted.texels.shape.height);
+    shrink_ = shrink;
     version_ = version;
     display_ = display;
     return picture_;

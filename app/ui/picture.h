@@ -29,12 +29,15 @@ private:
 /// A patch in colours, made anew only when the patch or the display changes.
 class PatchPicture {
 public:
-    const Picture& of(const Patch& patch, std::uint64_t version, const Display& display);
+    /// `shrink` samples of the patch become one. A GPU's own filter would skip some, and with them thin
+    /// lines and NaNs.
+    const Picture& of(const Patch& patch, std::uint64_t version, const Display& display, int shrink);
 
 private:
     Picture picture_;
     std::uint64_t version_ = 0;
     Display display_;
+    int shrink_ = 1;
 };
 
 /// Image files for the gallery and for lesson text. One that cannot be read gives an empty picture.

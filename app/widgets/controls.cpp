@@ -114,6 +114,20 @@ bool primaryButton(const Theme& theme, const char* label) {
     return clicked;
 }
 
+bool beginPopupBelow(const char* id) {
+    if (!ImGui::IsPopupOpen(id))
+        return false;
+    // It opens towards the middle of the window, where there is room.
+    const Box item{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const bool leftwards = item.min.x > screen.x * 0.65F;
+    const bool upwards = item.min.y > screen.y * 0.6F;
+    ImGui::SetNextWindowPos({leftwards ? item.max.x : item.min.x, upwards ? item.min.y : item.max.y},
+                            ImGuiCond_Always, ImVec2(leftwards, upwards));
+    ImGui::SetNextWindowSizeConstraints({}, {screen.x, upwards ? item.min.y : screen.y - item.max.y});
+    return ImGui::BeginPopup(id);
+}
+
 bool beginDropDown(const Theme& theme, const char* id, const std::string& label, float maxWidth,
                    ImU32 colour) {
     const std::string text = elide(ImGui::GetFont(), label, maxWidth - theme.px(22));
@@ -122,7 +136,7 @@ bool beginDropDown(const Theme& theme, const char* id, const std::string& label,
         ImGui::OpenPopup(id);
     drawText(ImGui::GetFont(), {box.min.x + theme.px(5), box.centre().y}, colour, text, {0, 0.5F});
     drawIcon(Icon::Down, {box.max.x - theme.px(9), box.centre().y}, theme.px(10), theme.colours.dimText);
-    return ImGui::BeginPopup(id);
+    return beginPopupBelow(id);
 }
 
 float segmentedWidth(const Theme& theme, const Names& options) {

@@ -30,6 +30,8 @@ void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour);
 bool flatButton(const Theme& theme, Icon icon, const std::string& label, const std::string& tip = "",
                 bool active = false);
 bool primaryButton(const Theme& theme, const char* label);
+/// `ImGui::BeginPopup`, placed at the item before it.
+bool beginPopupBelow(const char* id);
 /// A flat button that opens a popup. If true, fill it and call `ImGui::EndPopup`.
 bool beginDropDown(const Theme& theme, const char* id, const std::string& label, float maxWidth,
                    ImU32 colour);

@@ -168,8 +168,9 @@ Names BlockInfo::bindingNames() const {
     if (!instance.empty())
         names.push_back(instance);
     names.push_back(name);
-    if (layout.children.size() == 1)
-        names.push_back(layout.children[0].name);
+    if (const Layout& last = layout.children.back();
+        layout.children.size() == 1 || last.typeName.ends_with("[]"))
+        names.push_back(last.name);
     return names;
 }
 

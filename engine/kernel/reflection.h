@@ -21,7 +21,7 @@ struct BlockInfo {
     Layout layout; ///< A struct. An open-ended array has length 0.
     Access access;
 
-    /// The names by which it finds its resource: instance, block, and only member.
+    /// The names by which it finds its resource: instance, block, and only member or open-ended array.
     Names bindingNames() const;
     /// The block as a resource. The count is 0 if the block leaves it open.
     Shape shape() const;

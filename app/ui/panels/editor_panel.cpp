@@ -44,7 +44,7 @@ void drawTab(Shell& shell, Playground& playground, Document& document) {
 void drawTabs(Shell& shell, Playground& playground) {
     if (flatButton(shell.theme, Icon::Folder, "##files", "All files of this lesson"))
         ImGui::OpenPopup("files");
-    if (ImGui::BeginPopup("files")) {
+    if (beginPopupBelow("files")) {
         Names files = playground.lesson().files;
         for (const auto& document : playground.documents.all())
             if (document->shown && !contains(files, document->path()))
@@ -65,9 +65,9 @@ void drawTabs(Shell& shell, Playground& playground) {
 
 void drawClash(Shell& shell, Playground& playground, Document& document, Box& box) {
     const Theme& theme = shell.theme;
-    const std::string question =
-        fileNameOf(document.path()) + " was saved outside gpulab while you had unsaved changes. The version "
-                                      "that you drop is kept as a backup.";
+    const std::string question = fileNameOf(document.path()) +
+                                 " was saved outside gpulab while you had unsaved changes. The version "
+                                 "that you drop is kept as a backup.";
     const float height = ImGui::CalcTextSize(question.c_str(), nullptr, false, box.width() - theme.px(20)).y;
     const Box banner = box.cutTop(height + ImGui::GetFrameHeightWithSpacing() + theme.px(16));
     fill(banner, faded(theme.colours.warning, 0.18F));

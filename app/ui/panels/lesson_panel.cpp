@@ -14,6 +14,9 @@ constexpr const char* bareText =
 
 Edit it here or in any other editor. Drop an image or an array file on a view to use it as the input.)";
 
+constexpr const char* noText =
+    "This lesson has no text. Name a Markdown file under `\"text\"` in lesson.json to give it one.";
+
 void follow(Shell& shell, const LessonInfo& lesson, const std::string& link) {
     if (const std::string file = joinPath(lesson.textFolder, link); isFile(file)) {
         shell.jumpTo = {file};
@@ -39,7 +42,9 @@ void LessonPanel::draw(Shell& shell, Playground& playground, Box box, float& tex
         const Pane pane("text", textBox,
                         {std::max(theme.px(12), (textBox.width() - theme.px(720)) / 2), theme.px(10)},
                         Pane::scrolling);
-        text_.setText(isKernelFile(lesson.file) ? bareText : lesson.text);
+        text_.setText(isKernelFile(lesson.file)                       ? bareText
+                      : lesson.text.empty() && !lesson.passes.empty() ? noText
+                                                                      : lesson.text);
         const auto image = [&](const std::string& source) {
             const Picture& picture = shell.pictures.get(joinPath(lesson.textFolder, source));
             return MarkdownImage{picture.id(), picture.size()};

@@ -107,7 +107,7 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
     heading(columns.rate, "GB/s", 1,
             "Each resource that the pass uses counts once for reading and once for writing.");
     heading(columns.share, "peak", 1,
-            "The share of this device's measured peak" +
+            "Data that stays in a cache can pass 100% of this device's measured peak" +
                 (playground.peakRate() > 0 ? ", " + formatRate(playground.peakRate()) : "") + ".");
     heading(columns.past, "history", 1, "Earlier measurements, the newest on the right.");
     if (recorded)

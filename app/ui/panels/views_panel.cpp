@@ -34,45 +34,64 @@ std::string sizeText(const ResourceInfo& resource) {
                               : fmt::format("{} x {}", formatCount(shape.count), resource.typeName);
 }
 
-std::string statisticsText(const ViewContext& view, const ResourceInfo& resource, bool full) {
+/// Names the member of a struct that the figures are about.
+std::string fieldText(const ViewContext& view, const ResourceInfo& resource) {
+    const std::vector<Field> fields = fieldsOf(resource.shape.element);
+    return fields.size() > 1
+               ? ", " + fields[std::min(view.data.request.selection.field, fields.size() - 1)].path + ":"
+               : "";
+}
+
+std::string allStatistics(const ViewContext& view, const ResourceInfo& resource) {
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
-    Names lines{sizeText(resource)};
-    if (full || channels.size() == 1) {
-        for (std::size_t c = 0; c < channels.size(); ++c) {
-            const auto number = [&](double value) {
-                return full ? fmt::format("{:.10g}", value) : shortNumber(value);
-            };
-            lines.push_back(fmt::format("{}min {}  max {}  sum {}",
-                                        channels.size() > 1 ? fmt::format("{}: ", "xyzw"[c]) : "",
-                                        number(channels[c].min), number(channels[c].max), channels[c].sum));
-        }
+    std::string text = sizeText(resource) + fieldText(view, resource);
+    for (std::size_t c = 0; c < channels.size(); ++c)
+        text += fmt::format("\n{}min {:.10g}   max {:.10g}   sum {}",
+                            channels.size() > 1 ? fmt::format("{}: ", "xyzw"[c]) : "", channels[c].min,
+                            channels[c].max, channels[c].sum);
+    return text;
+}
+
+/// A buffer's figures are its point, so they get a second line where one is too short.
+Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width) {
+    const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
+    Names parts{sizeText(resource) + fieldText(view, resource)};
+    if (channels.size() == 1) {
+        const bool whole = isInteger(resource.shape.element.scalar);
+        const auto number = [&](double value) { return fmt::format("{:.{}g}", value, whole ? 10 : 6); };
+        parts[0] += "   sum " + channels[0].sum;
+        parts.push_back(fmt::format("min {}   max {}", number(channels[0].min), number(channels[0].max)));
     } else {
         const Display range =
             displayOf({.display = view.settings.display, .autoRange = true}, view.summary());
-        lines.push_back(fmt::format("{} to {}", shortNumber(range.low), shortNumber(range.high)));
+        parts.push_back(fmt::format("values {} to {}", shortNumber(range.low), shortNumber(range.high)));
     }
-    return join(lines, full ? "\n" : "   ");
+    const std::string line = join(parts, "   ");
+    return resource.isTexture || textWidth(view.theme().small, line) <= width ? Names{line} : parts;
 }
 
-/// Buffers get a second line, since their minimum, maximum and sum are the point.
-void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Box& box) {
+void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Names& lines, const Box& box) {
     const Theme& theme = view.theme();
     const Box inside = box.inset(theme.px(8), theme.px(3));
     if (inside.empty())
         return;
-    const bool pointing = !view.readout.empty();
-    ImFont* font = pointing ? theme.smallMono : theme.small;
-    std::string text = pointing ? view.readout : statisticsText(view, resource, false);
-    const std::size_t gap = text.find("   ");
-    const bool twoLines = inside.height() > 1.5F * font->FontSize && gap != std::string::npos;
-    drawText(font, inside.min, pointing ? theme.colours.text : theme.colours.dimText,
-             elide(font, twoLines ? text.substr(0, gap) : text, inside.width()));
-    if (twoLines)
-        drawText(font, {inside.min.x, inside.max.y}, theme.colours.dimText,
-                 elide(font, text.substr(gap + 3), inside.width()), {0, 1});
+    if (!view.readout.empty())
+        return drawText(theme.smallMono, inside.min, theme.colours.text,
+                        elide(theme.smallMono, view.readout, inside.width()));
+    for (std::size_t i = 0; i < lines.size(); ++i)
+        drawText(theme.small, inside.min + ImVec2(0, i * theme.small->FontSize), theme.colours.dimText,
+                 elide(theme.small, lines[i], inside.width()));
     ImGui::SetCursorScreenPos(inside.min);
     ImGui::Dummy(inside.size());
-    tooltip(theme, statisticsText(view, resource, true));
+    tooltip(theme, allStatistics(view, resource));
+}
+
+/// The time of the pass that made what the view shows.
+const PassTiming* timingOf(const ViewContext& view) {
+    const Probe& probe = view.settings.probe;
+    const PassTiming* timing = view.playground.timings().find(
+        probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after);
+    return timing && timing->runs > 0 ? timing : nullptr;
 }
 
 void drawMessage(const Theme& theme, const Box& box, const std::string& text) {
@@ -146,10 +165,8 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
                            content.problem.empty() && view.playground.stale()
                                ? "Nothing has run yet: see Problems."
                                : content.problem);
-    const bool twoLines =
-        !resource->isTexture &&
-        textWidth(theme.small, statisticsText(view, *resource, false)) > box.width() - theme.px(16);
-    const Box footer = box.cutBottom(theme.small->FontSize * (twoLines ? 2 : 1) + theme.px(7));
+    const Names lines = footerLines(view, *resource, box.width() - theme.px(16));
+    const Box footer = box.cutBottom(theme.small->FontSize * lines.size() + theme.px(7));
     if (view.settings.histogram)
         drawHistogram(view, box.cutBottom(std::min(theme.px(64), box.height() / 2)));
     if (box.empty())
@@ -158,14 +175,20 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     {
         const Pane inside("content", box);
         const ViewMode mode = *view.settings.mode;
-        (mode == ViewMode::Image ? drawImage : mode == ViewMode::Table ? drawTable : drawPlot)(view, box);
+        // A badge may cover a corner of a picture, but not a table's numbers.
+        Box area = box;
+        if (mode != ViewMode::Image && overlays && timingOf(view))
+            area.cutBottom(theme.small->FontSize + theme.px(8));
+        if (!area.empty())
+            (mode == ViewMode::Image   ? drawImage
+             : mode == ViewMode::Table ? drawTable
+                                       : drawPlot)(view, area);
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
-            drawBadges(view, box.inset(theme.px(mode == ViewMode::Table ? 16 : 6),
-                                       theme.px(mode == ViewMode::Plot ? 26 : 6)));
+            drawBadges(view, box.inset(theme.px(6), theme.px(mode == ViewMode::Image ? 6 : 1)));
     }
-    drawFooter(view, *resource, footer);
+    drawFooter(view, *resource, lines, footer);
 }
 
 void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
@@ -190,7 +213,7 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
     alignRight(buttons);
     if (flatButton(theme, Icon::Options, "##options", "Channels, range, colours, compare, export"))
         ImGui::OpenPopup("options");
-    if (ImGui::BeginPopup("options")) {
+    if (beginPopupBelow("options")) {
         if (view.data.content.summary && view.settings.mode &&
             view.playground.resource(view.settings.probe.resource))
             drawOptions(view);
@@ -245,10 +268,7 @@ void ViewsPanel::drawBadges(const ViewContext& view, const Box& box) const {
     if (statistics.infinities > 0)
         note(formatCount(statistics.infinities) + " Inf", infinityColour);
 
-    const Probe& probe = view.settings.probe;
-    const PassTiming* timing = playground.timings().find(
-        probe.after.empty() ? playground.resource(probe.resource)->lastWriter : probe.after);
-    if (overlays && timing && timing->runs > 0) {
+    if (const PassTiming* timing = timingOf(view); timing && overlays) {
         const std::string time =
             formatMilliseconds(timing->ms) + (playground.timings().shown()->guarded ? ", guarded" : "");
         drawBadge(

@@ -28,16 +28,20 @@ Mapping mappingOf(const Camera& camera, const Box& box, const ViewSummary& image
             std::round(box.centre().y - camera.y * image.height * scale)};
 }
 
-void drawPatch(const Patch& patch, const Picture& picture, const Mapping& mapping, const Box& clip) {
+void drawPatch(const Patch& patch, std::uint64_t version, PatchPicture& cache, const Display& display,
+               const Mapping& mapping, const Box& clip) {
     const Region& region = patch.region;
     const Box shown = Box{mapping.toScreen(region.x, region.y),
                           mapping.toScreen(region.x + region.width, region.y + region.height)}
                           .within(clip);
     if (shown.width() <= 0 || shown.height() <= 0)
         return;
+    const int shrink = std::max(1, static_cast<int>(1 / (mapping.scale * region.step)));
+    const Picture& picture = cache.of(patch, version, display, shrink);
+    const ImVec2 extent = picture.size() * static_cast<float>(region.step * shrink);
     const auto uv = [&](ImVec2 point) {
-        return ImVec2((mapping.texelX(point.x) - region.x) / region.step / picture.size().x,
-                      (mapping.texelY(point.y) - region.y) / region.step / picture.size().y);
+        return ImVec2((mapping.texelX(point.x) - region.x) / extent.x,
+                      (mapping.texelY(point.y) - region.y) / extent.y);
     };
     ImGui::GetWindowDrawList()->AddImage(picture.id(), shown.min, shown.max, uv(shown.min), uv(shown.max));
 }
@@ -45,8 +49,7 @@ void drawPatch(const Patch& patch, const Picture& picture, const Mapping& mappin
 void drawLayers(const ViewData& data, PatchPicture& overview, PatchPicture& detail, const Display& display,
                 const Mapping& mapping, const Box& clip, ImU32 backdrop) {
     const ViewUpdate& content = data.content;
-    drawPatch(*content.overview, overview.of(*content.overview, data.overviewVersion, display), mapping,
-              clip);
+    drawPatch(*content.overview, data.overviewVersion, overview, display, mapping, clip);
     if (!content.detail || !data.request.excerpt.detail)
         return;
     const Region& region = content.detail->region;
@@ -55,7 +58,7 @@ void drawLayers(const ViewData& data, PatchPicture& overview, PatchPicture& deta
                  mapping.toScreen(region.x + region.width, region.y + region.height)}
                  .within(clip),
              backdrop);
-    drawPatch(*content.detail, detail.of(*content.detail, data.detailVersion, display), mapping, clip);
+    drawPatch(*content.detail, data.detailVersion, detail, display, mapping, clip);
 }
 
 /// The texels on screen.

@@ -27,8 +27,8 @@ void zoomAndPan(ViewSettings& settings, const Box& box, double total) {
 } // namespace
 
 std::string shortNumber(double value) {
-    if (value == std::floor(value) && std::abs(value) < 1e6)
-        return fmt::format("{}", value);
+    if ((value == std::floor(value) || std::abs(value) >= 1e4) && std::abs(value) < 1e7)
+        return fmt::format("{:.0f}", value);
     return std::isnan(value) ? "nan" : fmt::format("{:.{}g}", value, std::abs(value) < 1 ? 3 : 4);
 }
 

@@ -169,7 +169,7 @@ void drawToolRow(ViewContext& view) {
         const int last = std::max(runs - 1, 0);
         int iteration = settings.probe.iteration < 0 ? last : settings.probe.iteration;
         if (ImGui::SliderInt("##iteration", &iteration, 0, last,
-                             fmt::format("iteration %d of 0 to {}", last).c_str(),
+                             fmt::format("iteration %d (0 to {})", last).c_str(),
                              ImGuiSliderFlags_AlwaysClamp))
             settings.probe.iteration = iteration == last ? -1 : iteration;
     } else if (settings.mode != ViewMode::Image) {
