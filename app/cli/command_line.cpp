@@ -14,6 +14,17 @@ namespace {
 
 constexpr const char* pathHelp = "A lesson folder, a lesson.json, a shipped lesson's name, or a kernel file";
 
+/// CLI11's own range lets NaN through.
+CLI::Validator numberBetween(double low, double high) {
+    return {[=](const std::string& text) {
+                const std::optional<double> number = parseNumber(text);
+                return number && *number >= low && *number <= high
+                           ? ""
+                           : fmt::format("'{}' is not a number from {} to {}", text, low, high);
+            },
+            ""};
+}
+
 void addRepeatable(CLI::App& app, const char* flag, Names& values, const char* form, const char* help) {
     app.add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
 }
@@ -24,12 +35,14 @@ void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
     addRepeatable(app, "--set", options.sets, "PARAM=VALUE", "Set a param");
     addRepeatable(app, "--input", options.inputs, "RESOURCE=FILE",
                   "Load a resource from an image or array file");
-    app.add_option("--time", options.time, "The time of the first frame")->type_name("SECONDS");
+    app.add_option("--time", options.time, "The time of the first frame")
+        ->type_name("SECONDS")
+        ->check(numberBetween(-1e9, 1e9));
     app.add_option("--size", options.size, "The render size")->type_name("WxH");
     app.add_option("--device", options.device, "Part of a device's name, or 'software'")->type_name("NAME");
     app.add_option("--timeout", options.timeout, "How long one pass may take (30)")
         ->type_name("SECONDS")
-        ->check(CLI::Range(0.1, 1e9).description(""));
+        ->check(numberBetween(0.1, 1e9));
 }
 
 void addFramesFlag(CLI::App& app, Options& options) {
@@ -61,7 +74,7 @@ void addWindowFlags(CLI::App& app, Options& options) {
     app.add_option("--window", options.window, "The window's size in pixels")->type_name("WxH");
     app.add_option("--scale", options.scale, "The size of text and controls; 2 is 200%")
         ->type_name("S")
-        ->check(CLI::Range(0.5, 4.0).description(""));
+        ->check(numberBetween(0.5, 4));
     app.add_option("--theme", options.theme, "The colours")
         ->type_name("")
         ->check(CLI::IsMember({"dark", "light"}));

@@ -89,6 +89,8 @@ Fault compileCommand(const Options& options) {
     for (const std::string& define : options.defines) {
         const auto [name, value] =
             splitAssignment(contains(define, '=') ? define : define + "=1", "-D NAME=VALUE");
+        if (!isIdentifier(name))
+            failInput({}, fmt::format("-D: '{}' cannot be the name of a macro", name));
         defines[name] = value;
     }
     Sources sources;

@@ -59,7 +59,7 @@ std::string Document::resolveClash(bool keepMine, const std::string& backupFolde
 
 void Document::save() {
     // An outside save may have come since the watcher last looked.
-    if (isFile(path_) && readText(path_).text != disk_.text)
+    if (clash_ || (isFile(path_) && readText(path_).text != disk_.text))
         readDisk();
     update();
     if (clash_)

@@ -121,8 +121,7 @@ void Playground::send() {
     const bool newWork = !sent_ || !sameWork(wanted, *sent_);
     if (const auto slow = newWork ? slowActivity() : std::nullopt;
         slow && now() - slow->since > patienceSeconds) {
-        worker_.reset();
-        awaiting_ = false;
+        dismissWorker();
     }
     if (awaiting_ || (halted_ ? !newWork : sent_ == wanted))
         return;
@@ -175,10 +174,23 @@ void Playground::apply(const JobResult& result) {
     exporting_.erase(exporting_.begin());
 }
 
+bool Playground::withdrawRefusedInput(const LoadReport& report) {
+    if (!inputsBeforeTrial_ || sent_->load.inputs != request.inputs)
+        return false;
+    auto before = *std::exchange(inputsBeforeTrial_, std::nullopt);
+    if (report.fault != Fault::Input || loadFault_ == Fault::Input || before == request.inputs)
+        return false;
+    request.inputs = std::move(before);
+    addUnique(notices_, report.diagnostics);
+    return true;
+}
+
 void Playground::applyLoad() {
     if (!earlyLoad_)
         return;
     LoadReport report = *std::exchange(earlyLoad_, std::nullopt);
+    if (withdrawRefusedInput(report))
+        return;
     loadFault_ = report.fault;
     loadDiagnostics_ = std::move(report.diagnostics);
     watched_ = std::move(report.watched);
@@ -211,12 +223,17 @@ void Playground::applyLoad() {
     lesson_ = std::move(fresh);
 }
 
-void Playground::workerFailed(const Error& error) {
-    applyLoad();
+void Playground::dismissWorker() {
     worker_.reset();
     awaiting_ = false;
+    for (const std::string& file : std::exchange(exporting_, {}))
+        notices_.push_back({Severity::Error, {file}, "it was not saved, because the worker stopped"});
+}
+
+void Playground::workerFailed(const Error& error) {
+    applyLoad();
+    dismissWorker();
     halted_ = true;
-    exporting_.clear();
     runFault_ = error.fault();
     runDiagnostics_ = error.diagnostics();
     // A crash in the very first compile leaves no other clue as to what to show and watch.
@@ -258,6 +275,7 @@ void Playground::stop() {
 void Playground::save(Document& document) {
     document.save();
     watcher_.accept(document.path());
+    request.unsaved = documents.overrides();
     // The file may have been missing.
     revision_ += loadFault_ == Fault::Input;
 }
@@ -284,6 +302,8 @@ void Playground::useAsInput(const std::string& file, const std::string& resource
             target = &each;
     if (!target)
         failInput({file}, "this lesson has no input for it; drop it on the view that should take it");
+    if (!inputsBeforeTrial_)
+        inputsBeforeTrial_ = request.inputs;
     request.inputs[target->name] = file;
     notices_.push_back(
         {Severity::Note, {}, fmt::format("{} now starts from {}", target->name, fileNameOf(file))});

@@ -73,7 +73,10 @@ private:
     void nextFrame(double seconds);
     void apply(Snapshot snapshot);
     void apply(const JobResult& result);
+    /// A data file that the lesson refuses is taken back, since no edit could clear that error.
+    bool withdrawRefusedInput(const LoadReport& report);
     void applyLoad();
+    void dismissWorker();
     void workerFailed(const Error& error);
 
     std::string deviceName_;
@@ -87,6 +90,7 @@ private:
     std::int64_t readSince_ = 0;
     std::optional<LoadReport> earlyLoad_;
     Names exporting_;
+    std::optional<decltype(request.inputs)> inputsBeforeTrial_;
 
     FileWatcher watcher_;
     Names watched_;
