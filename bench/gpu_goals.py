@@ -19,6 +19,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SUM_COUNT = 1 << 28  # These two match peers.cu.
 IMAGE_SIDE = 8192
 REPEATS = 101
+LAPS = 100
+GROUPS_PER_MULTIPROCESSOR = 4
 EDGES_GOAL = 1.15  # Times the speed of NPP's fastest filter.
 SUM_GOAL = 0.95  # Of the best rate at which GL reads.
 
@@ -76,9 +78,8 @@ class Ladder:
         return output_of(self.gpulab, command, ROOT / "lessons" / self.name, "--solution", *self.arguments,
                          *more)
 
-    def bench(self) -> Json:
-        """Runs the whole ladder, so the tuned rung starts on a busy GPU, as the peers do."""
-        result: Json = json.loads(self.call("bench", "--json", "--repeats", REPEATS))
+    def bench(self, *more: str) -> Json:
+        result: Json = json.loads(self.call("bench", "--json", "--repeats", REPEATS, *more))
         return result
 
     def record(self, measured: Json) -> None:
@@ -106,10 +107,12 @@ def checked_edge_filter(gpulab: Path, folder: Path) -> Ladder:
     return ladder
 
 
-def checked_reduction(gpulab: Path, folder: Path) -> Ladder:
+def checked_reduction(gpulab: Path, folder: Path, groups: int) -> Ladder:
     values = random_bytes(SUM_COUNT * 4)
     (folder / "values.bin").write_bytes(values)
-    ladder = Ladder(gpulab, "reduction", ["--input", f"values={folder}/values.bin"], f"n={SUM_COUNT}")
+    ladder = Ladder(gpulab, "reduction",
+                    ["--input", f"values={folder}/values.bin", "--set", f"groups={groups}"],
+                    f"n={SUM_COUNT} groups={groups}")
     found = json.loads(ladder.call("run", "--no-guard", "--set", "rung=tuned", "--print", "result"))
     expected = [sum(array.array("I", values)) % 2**32]
     if found != expected:
@@ -117,12 +120,17 @@ def checked_reduction(gpulab: Path, folder: Path) -> Ladder:
     return ladder
 
 
+def print_row(work: str, name: str, ms: float, moved: float) -> None:
+    print(f"| {work} | {name} | {ms:.4f} | {moved / ms / 1e6:.0f} |")
+
+
 def print_table(work: str, tuned: Json, peers: Json) -> float:
     """Returns the tuned kernel's speed as a multiple of the fastest peer's."""
     times = {peer["name"]: peer["median_ms"] for peer in peers["peers"] if peer["work"] == work}
-    for name, ms in {"gpulab, tuned GLSL": tuned["median_ms"], **times}.items():
-        print(f"| {work} | {name} | {ms:.4f} | {tuned['bytes'] / ms / 1e6:.0f} |")
-    return float(min(times.values()) / tuned["median_ms"])
+    tuned_ms = tuned["median_ms"] / tuned["runs"]
+    for name, ms in {"gpulab, tuned GLSL": tuned_ms, **times}.items():
+        print_row(work, name, ms, tuned["bytes"] / tuned["runs"])
+    return float(min(times.values()) / tuned_ms)
 
 
 def tuned_rung(result: Json) -> Json:
@@ -130,13 +138,15 @@ def tuned_rung(result: Json) -> Json:
     return rung
 
 
-def report(edges: Json, sums: Json, peers: Json) -> bool:
+def report(edges: Json, sums: Json, laps: Json, peers: Json) -> bool:
     print(f"OpenGL: {sums['device']}. CUDA: {peers['device']}. Medians of {REPEATS} runs.\n")
     print("| Work | Kernel | ms | GB/s |\n| --- | --- | --- | --- |")
     against_npp = print_table("edges", tuned_rung(edges), peers)
-    against_cub = print_table("sum", tuned_rung(sums), peers)
-    read_rate = max(edges["peak_read_gb_per_s"], sums["peak_read_gb_per_s"])
-    share = tuned_rung(sums)["gb_per_s"] / read_rate
+    against_cub = print_table("sum", tuned_rung(laps), peers)
+    print_row("sum", "gpulab, tuned GLSL, once after the other rungs", tuned_rung(sums)["median_ms"],
+              tuned_rung(sums)["bytes"])
+    read_rate = max(result["peak_read_gb_per_s"] for result in (edges, sums, laps))
+    share = tuned_rung(laps)["gb_per_s"] / read_rate
     if share > 1.25:
         sys.exit(f"gpu_goals: the sum far outruns the peak of {read_rate:.0f} GB/s, so that peak is wrong")
     verdict = {True: "met", False: "MISSED"}
@@ -158,11 +168,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         peers = json.loads(output_of((options.peers or build_peers(folder)).resolve()))
-        ladders = [checked_edge_filter(gpulab, folder), checked_reduction(gpulab, folder)]
+        groups = GROUPS_PER_MULTIPROCESSOR * peers["multiprocessors"]
+        ladders = [checked_edge_filter(gpulab, folder), checked_reduction(gpulab, folder, groups)]
         edges, sums = (ladder.bench() for ladder in ladders)
         if sums["software"]:
             sys.exit(f"gpu_goals: OpenGL runs on {sums['device']}, not on the GPU")
-        met = report(edges, sums, peers)
+        # The peak and the peers repeat one kernel back to back, which can be much faster than a lone run.
+        laps = ladders[1].bench("--set", "rung=tuned", "--set", f"laps={LAPS}")
+        met = report(edges, sums, laps, peers)
         if options.record:
             for ladder, measured in zip(ladders, (edges, sums)):
                 ladder.record(measured)

@@ -195,7 +195,10 @@ const Peer peers[] = {
 int main() {
     const char* step = "opening the device";
     try {
-        std::string json = std::string("{\"device\":\"") + deviceProperties().name + "\",\"peers\":[";
+        const cudaDeviceProp device = deviceProperties();
+        std::string json = std::string("{\"device\":\"") + device.name +
+                           "\",\"multiprocessors\":" + std::to_string(device.multiProcessorCount) +
+                           ",\"peers\":[";
         for (const Peer& peer : peers) {
             step = peer.name;
             json += std::string("{\"work\":\"") + peer.work + "\",\"name\":\"" + peer.name +

@@ -8,7 +8,8 @@ layout(rgba8) writeonly uniform image2D edges;
 
 vec3 load(int x, int y) {
     ivec2 last = imageSize(edges) - 1;
-    return texelFetch(source, clamp(ivec2(x, y), ivec2(0), last), 0).rgb;
+    ivec2 at = clamp(ivec2(x, y), ivec2(0), last);
+    return texelFetch(source, at, 0).rgb;
 }
 
 void main() {

@@ -31,10 +31,11 @@ void main() {
     } else {
         // The tori circle the teapot, clear of its spout, and tumble.
         float place = radians(120.0) * ring + 0.5 * angle - 0.5;
+        float tumble = 1.5 * angle + 0.9 + ring * 0.5;
         point = torus(along, around);
         model = rotation(vec3(1, 0, 0), -0.4)
               * translation(2.3 * vec3(sin(place), cos(place), 0.0))
-              * rotation(vec3(1, 0.4, 0), 1.5 * angle + 0.9 + ring * 0.5);
+              * rotation(vec3(1, 0.4, 0), tumble);
     }
 
     mat4 seen = lookAt(vec3(0.0, 3.5, 8.3), vec3(0.0)) * model;

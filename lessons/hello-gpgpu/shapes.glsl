@@ -5,7 +5,7 @@
 const int BODY = 0, LID = 1, SPOUT = 2, HANDLE = 3, FIRST_TORUS = 4;
 
 // Each outline is two cubic curves, which share their middle point.
-// Body and lid: (radius, height). Spout and handle: (x, height, radius).
+// Body and lid: (radius, y). Spout and handle: (x, y, radius).
 const vec3 outlines[4 * 7] = vec3[](
     vec3(0.00, -0.72, 0), vec3(0.85, -0.74, 0), vec3(1.06, -0.66, 0),
     vec3(1.06, -0.22, 0),

@@ -4,7 +4,7 @@
 // values, and then as one group over the first run's results.
 #include "operator.glsl"
 
-const uint GROUP = 512u;
+const uint GROUP = 256u;
 const uint LOADS = 8u; // of four values each, in flight together
 const uint CHUNK = GROUP * LOADS * 4u;
 layout(local_size_x = GROUP) in;

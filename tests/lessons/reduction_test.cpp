@@ -8,8 +8,8 @@ namespace gpulab::test {
 namespace {
 
 /// Around the sizes of a quad, a subgroup, a group and a chunk.
-constexpr std::size_t sizes[] = {1,   2,    3,     5,     31,    33,    255,   256,
-                                 257, 1021, 16383, 16384, 16385, 65537, 65535, 100003};
+constexpr std::size_t sizes[] = {1,   2,    3,    5,    31,   33,    255,   256,
+                                 257, 1021, 8191, 8192, 8193, 32769, 65535, 100003};
 
 template <class T>
 std::vector<T> randomValues(std::size_t count, const std::string& op) {
@@ -21,7 +21,7 @@ std::vector<T> randomValues(std::size_t count, const std::string& op) {
             value = std::is_integral_v<T> ? static_cast<T>(random()) : static_cast<T>(random() % 128) - 48;
         // All on the side of zero where a wrong identity would win, but for one size in four.
         else if (count % 4 != 3 && std::is_signed_v<T>)
-            value = static_cast<T>(1 + random() / 4) * static_cast<T>(op == "min" ? 1 : -1);
+            value = static_cast<T>(1 + (random() >> 2)) * static_cast<T>(op == "min" ? 1 : -1);
         else
             value = static_cast<T>(static_cast<std::int32_t>(random()));
     }
@@ -81,8 +81,9 @@ INSTANTIATE_TEST_SUITE_P(, Ladder, testing::Values("add", "min", "max"),
 TEST(Reduction, TheTunedRungTakesMillionsOfValues) {
     LessonRun run("reduction", Version::Solution);
     // With fewer groups than chunks, each group takes several.
-    for (const char* groups : {"4", "131", "4096"}) {
-        run.start({{"n", std::to_string((1 << 23) + 1)}, {"rung", "tuned"}, {"groups", groups}});
+    for (const char* groups : {"4", "131", "512"}) {
+        run.start(
+            {{"n", std::to_string((1 << 22) + 1)}, {"rung", "tuned"}, {"groups", groups}, {"laps", "2"}});
         const std::uint32_t expected = reduced(run.buffer<std::uint32_t>("values"), "add");
         EXPECT_EQ(run.buffer<std::uint32_t>("result")[0], expected) << groups << " groups";
     }
