@@ -1,5 +1,6 @@
 #version 450
-// Lone black texels on grey. Around each, a filter draws its own taps.
+// Lone black texels on grey. Around each, a filter
+// draws its own taps.
 out vec4 colour;
 
 void main() {

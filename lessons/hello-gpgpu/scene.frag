@@ -1,5 +1,6 @@
 #version 450
-// A warm key light, a cool fill from the other side, and a highlight.
+// A warm key light, a cool fill from the other side,
+// and a highlight.
 in vec3 position;
 in vec3 normal;
 flat in vec3 paint;

@@ -1,5 +1,6 @@
 #version 450
-// Makes each vertex from its number alone, and places it in the scene.
+// Makes each vertex from its number alone, and places
+// it in the scene.
 #include <transform.glsl>
 #include "shapes.glsl"
 
@@ -29,7 +30,8 @@ void main() {
         point = teapot(gl_InstanceID, along, around);
         model = rotation(vec3(0, 1, 0), angle - 0.3);
     } else {
-        // The tori circle the teapot, clear of its spout, and tumble.
+        // The tori circle the teapot, clear of its
+        // spout, and tumble.
         float place = radians(120.0) * ring + 0.5 * angle - 0.5;
         float tumble = 1.5 * angle + 0.9 + ring * 0.5;
         point = torus(along, around);

@@ -1,11 +1,13 @@
-// The models. Each is a surface: a point for every `along` from 0 to 1
-// and every angle `around`. There is no mesh anywhere.
+// The models. Each is a surface: a point for every
+// `along` from 0 to 1 and every angle `around`. There
+// is no mesh anywhere.
 #pragma once
 
 const int BODY = 0, LID = 1, SPOUT = 2, HANDLE = 3, FIRST_TORUS = 4;
 
-// Each outline is two cubic curves, which share their middle point.
-// Body and lid: (radius, y). Spout and handle: (x, y, radius).
+// Each outline is two cubic curves, which share their
+// middle point. Body and lid: (radius, y). Spout and
+// handle: (x, y, radius).
 const vec3 outlines[4 * 7] = vec3[](
     vec3(0.00, -0.72, 0), vec3(0.85, -0.74, 0), vec3(1.06, -0.66, 0),
     vec3(1.06, -0.22, 0),
@@ -25,7 +27,8 @@ const vec3 outlines[4 * 7] = vec3[](
     vec3(-1.60, -0.22, 0.08), vec3(-1.25, -0.40, 0.07),
     vec3(-0.92, -0.48, 0.09));
 
-// Gives a point of an outline, and the direction in which it runs.
+// Gives a point of an outline, and the direction in
+// which it runs.
 vec3 outline(int part, float along, out vec2 tangent) {
     int curve = along < 0.5 ? 0 : 1;
     int first = part * 7 + curve * 3;
@@ -43,7 +46,8 @@ struct Point {
     vec3 normal;
 };
 
-// Turns a point of an outline about the upright axis, as a lathe does.
+// Turns a point of an outline about the upright axis,
+// as a lathe does.
 Point turned(vec2 point, vec2 normal, float around) {
     vec3 outward = vec3(cos(around), 0.0, sin(around));
     vec3 up = vec3(0.0, 1.0, 0.0);
@@ -58,7 +62,8 @@ Point teapot(int part, float along, float around) {
     if (part == BODY || part == LID)
         return turned(point.xy, side, around);
 
-    // The spout and the handle are tubes about their outlines.
+    // The spout and the handle are tubes about their
+    // outlines.
     vec3 normal = vec3(side * cos(around), sin(around));
     return Point(vec3(point.xy, 0.0) + point.z * normal, normal);
 }

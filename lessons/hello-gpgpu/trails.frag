@@ -1,5 +1,6 @@
 #version 450
-// Feedback: `history` is what this kernel wrote a frame ago.
+// Feedback: `history` is what this kernel wrote a frame
+// ago.
 uniform sampler2D edges;
 uniform sampler2D history;
 uniform float fade;
@@ -10,8 +11,9 @@ void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
     vec3 fresh = texelFetch(edges, at, 0).rgb;
 
-    // TODO: make the trails move by `drift` texels each frame. Nothing
-    // should come in from outside the texture.
+    // TODO: make the trails move by `drift` texels each
+    // frame. Nothing should come in from outside the
+    // texture.
     vec3 old = texelFetch(history, at, 0).rgb;
 
     trail = vec4(max(fresh, fade * old), 1.0);

@@ -1,5 +1,6 @@
 #version 450
-// Copies the data to where the folding starts, so `source` survives.
+// Copies the data to where the folding starts, so
+// `source` survives.
 #include "components.glsl"
 
 uniform sampler2D source;

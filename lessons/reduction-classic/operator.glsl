@@ -1,11 +1,13 @@
-// The passes take any operator for which order and grouping do not
-// matter. OP is the position of the Operator choice in its list.
+// The passes take any operator for which order and
+// grouping do not matter. OP is the position of the
+// Operator choice in its list.
 #pragma once
 #include "components.glsl"
 
 T custom(T a, T b) {
-    // TODO: make the reduction give the length of the data, seen as
-    // one long vector: the root of the sum of all the squares.
+    // TODO: make the reduction give the length of the
+    // data, seen as one long vector: the root of the
+    // sum of all the squares.
     return a;
 }
 

@@ -1,12 +1,13 @@
 #version 450
-// Folds four texels into one: the four quadrants of the live corner,
-// or the four quarters of a row or a column.
+// Folds four texels into one: the four quadrants of the
+// live corner, or the four quarters of a row or a
+// column.
 #include "operator.glsl"
 
 uniform sampler2D level;
-uniform ivec2 size;      // of the live corner of `level`
-uniform ivec2 partner;   // from the first texel of a pair to its second
-uniform ivec2 otherPair; // from the first pair to the second
+uniform ivec2 size;      // of `level`'s live corner
+uniform ivec2 partner;   // the step within a pair
+uniform ivec2 otherPair; // the step between the pairs
 out vec4 texel;
 
 T takeIn(T value, ivec2 at) {

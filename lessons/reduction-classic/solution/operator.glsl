@@ -1,5 +1,6 @@
-// The passes take any operator for which order and grouping do not
-// matter. OP is the position of the Operator choice in its list.
+// The passes take any operator for which order and
+// grouping do not matter. OP is the position of the
+// Operator choice in its list.
 #pragma once
 #include "components.glsl"
 
