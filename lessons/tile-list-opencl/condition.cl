@@ -1,0 +1,40 @@
+// Which tiles pass: one comparison of a stamp, or two joined.
+#define EQUAL 0
+#define GREATER 1
+#define LESS 2
+#define AT_LEAST 3
+#define AT_MOST 4
+
+#define ALONE 0
+#define AND 1
+#define OR 2
+
+// GrowCut asks for the tiles whose stamp equals the clock.
+#ifndef COMPARE
+#define COMPARE EQUAL
+#define JOIN ALONE
+#define COMPARE2 EQUAL
+#endif
+
+bool holds(int comparison, uint stamp, uint operand) {
+    switch (comparison) {
+    case LESS: return stamp < operand;
+    // TODO: GREATER, AT_LEAST and AT_MOST.
+    }
+    return stamp == operand;
+}
+
+// Takes a tile's stamps from first and from second.
+bool passes(uint a, uint b, global const uint* operands) {
+    bool one = holds(COMPARE, a, operands[0]);
+    if (JOIN == ALONE)
+        return one;
+    // TODO: compare b with operands[1] by COMPARE2, and join the two
+    // answers as JOIN says.
+    return one;
+}
+
+bool tilePasses(uint tile, global const uint* first,
+                global const uint* second, global const uint* operands) {
+    return passes(first[tile], JOIN == ALONE ? 0 : second[tile], operands);
+}
