@@ -93,12 +93,51 @@ std::string renameOldNames(MappedSource& code) {
     // The new names are as long as the old, so that columns stay right.
     for (const Token& token : tokenize(code.text)) {
         hasOutput |= token == "gl_FragColor";
-        if (token == "gl_FragColor" || token == "texture2D")
-            splices.push_back(
-                {token.offset, token.text.size(), token == "texture2D" ? "texture  " : "gpulab_pixel"});
+        for (const auto& [old, current] :
+             {std::pair{"gl_FragColor", "gpulab_pixel"}, {"texture2D", "texture  "}, {"varying", "in     "}})
+            if (token == old)
+                splices.push_back({token.offset, token.text.size(), current});
     }
     code.text = applySplices(code.text, splices);
     return hasOutput ? "\nlayout(location = 0) out highp vec4 gpulab_pixel;" : "";
+}
+
+/// Binding is by name, so Vulkan's `set = N` can go. Spaces take its place.
+void dropDescriptorSets(MappedSource& code) {
+    const Tokens tokens = tokenize(code.text);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const std::size_t close =
+            tokens[i] == "layout" && tokens[i + 1] == "(" ? closingBracket(tokens, i + 1) : 0;
+        for (std::size_t j = i + 2; j + 2 < close && close < tokens.size(); ++j) {
+            if (tokens[j] != "set" || tokens[j + 1] != "=" || (j + 3 != close && tokens[j + 3] != ","))
+                continue;
+            // With it goes a comma, or the whole qualifier if that leaves nothing.
+            const bool opens = j == i + 2;
+            const std::size_t first = !opens ? j - 1 : j + 3 == close ? i : j;
+            for (std::size_t k = first; k <= j + (opens ? 3 : 2); ++k)
+                std::fill_n(&code.text[tokens[k].offset], tokens[k].text.size(), ' ');
+        }
+    }
+}
+
+/// Shadertoy's GLSL is older than these keywords, so its code uses them as names.
+void renameNewKeywords(MappedSource& code) {
+    const Tokens tokens = tokenize(code.text);
+    Names structs;
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        const Token& token = tokens[i];
+        if (token == "layout" && tokens[i + 1] == "(") {
+            i = closingBracket(tokens, i + 1) + 1;
+        } else if (isOneOf(token.text, {"buffer", "shared", "precise", "sample", "patch", "subroutine"})) {
+            if (tokens[i - 1] == "struct")
+                structs.emplace_back(token.text);
+            const bool qualifies = tokens[i + 1].kind == Token::Kind::Identifier &&
+                                   tokens[i + 1].directive == token.directive && tokens[i - 1] != "define";
+            // A capital last letter keeps the columns right.
+            if (!qualifies || contains(structs, token.text))
+                code.text[token.end() - 1] = static_cast<char>(token.text.back() - 'a' + 'A');
+        }
+    }
 }
 
 } // namespace
@@ -153,6 +192,7 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
     GlslSource source{.stage = stage, .code = {.file = expanded.file}};
     MappedSource body = expanded;
     source.code.append(takeVersion(body, newestVersion, source.es));
+    dropDescriptorSets(body);
     for (const auto& [name, value] : defines)
         source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
 
@@ -161,16 +201,23 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
         stage == Stage::Fragment && definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
     // GL's own default for a block is a packing that differs between drivers.
     std::string declarations = "layout(std430) buffer;\nlayout(std140) uniform;";
+    const bool oldClock =
+        stage == Stage::Fragment && contains(tokens, "iGlobalTime") && !declaresGlobal(tokens, "iGlobalTime");
+    if (oldClock)
+        source.code.append("#define iGlobalTime iTime");
     for (const ShadertoyInput& input : shadertoyInputs) {
-        const bool used = contains(tokens, input.name) || (source.shadertoy && input.name == "iResolution");
+        const bool used = contains(tokens, input.name) || (oldClock && input.name == "iTime") ||
+                          (source.shadertoy && input.name == "iResolution");
         if (stage == Stage::Fragment && used && !declaresGlobal(tokens, input.name))
             declarations += fmt::format("\nuniform highp {};", input.declaration);
     }
     if (stage == Stage::Fragment)
         declarations += renameOldNames(body);
-    if (source.shadertoy)
+    if (source.shadertoy) {
+        renameNewKeywords(body);
         for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
             source.code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
+    }
     source.code.append(body);
     if (source.shadertoy)
         source.code.append(shadertoyMain);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "kernel/includes.h"
+#include "kernel/lexer.h"
 #include "runtime/builder.h"
 #include "runtime/passes/value_source.h"
 
@@ -12,10 +13,52 @@ namespace gpulab {
 namespace {
 
 constexpr double defaultCount = 1024;
+constexpr double defaultSide = 32;
 
-bool namesACount(const gl::Variable& uniform) {
-    return isInteger(uniform.scalar) && uniform.scalar != Scalar::Bool && uniform.numbers() == 1 &&
-           isOneOf(toLower(uniform.name), {"n", "count", "length", "size", "num_elements", "numelements"});
+/// What a uniform's name says that it holds.
+enum class Role { None, Count, Width, Height, Size, TexelSize, Time, Frame, Mouse };
+
+bool isCountName(const std::string& name) {
+    for (const std::string thing : {"element", "elem", "item", "value", "particle", "body", "point", "vertex",
+                                    "boid", "agent", "cell", "thread"}) {
+        const std::string things = thing == "body" ? "bodies" : thing == "vertex" ? "vertices" : thing + "s";
+        if (isOneOf(name, {"num" + things, "n" + things, "total" + things, thing + "count"}))
+            return true;
+    }
+    return isOneOf(name, {"n", "count", "length", "len", "size", "arraysize", "arraylength", "datasize",
+                          "buffersize", "inputsize"});
+}
+
+/// `name` is in lower case, without underscores.
+Role roleOf(const std::string& name, const gl::Variable& uniform) {
+    const auto ofTarget = [&](const char* measure) {
+        return std::ranges::any_of(
+            std::array{"", "image", "img", "tex", "texture", "screen", "viewport", "output", "grid"},
+            [&](const std::string& owner) { return name == owner + measure; });
+    };
+    if (uniform.scalar == Scalar::Bool || static_cast<int>(uniform.numbers()) != uniform.rows)
+        return Role::None;
+    if (uniform.rows > 1) {
+        if (isOneOf(name, {"mouse", "mousepos", "mouseposition"}))
+            return Role::Mouse;
+        if (uniform.rows == 2 && isOneOf(name, {"texelsize", "pixelsize"}))
+            return Role::TexelSize;
+        const bool size = ofTarget("resolution") || ofTarget("size") || isOneOf(name, {"res", "dims"});
+        return size && uniform.rows < 4 ? Role::Size : Role::None;
+    }
+    if (ofTarget("width") || ofTarget("height"))
+        return ofTarget("width") ? Role::Width : Role::Height;
+    if (isOneOf(name, {"time", "globaltime", "iglobaltime", "elapsedtime", "seconds"}))
+        return Role::Time;
+    if (isOneOf(name, {"frame", "framecount", "frameindex"}))
+        return Role::Frame;
+    return isInteger(uniform.scalar) && isCountName(name) ? Role::Count : Role::None;
+}
+
+Role roleOf(const gl::Variable& uniform) {
+    const std::string name = replaceAll(toLower(uniform.name), "_", "");
+    const Role role = roleOf(name, uniform);
+    return role == Role::None && name.starts_with('u') ? roleOf(name.substr(1), uniform) : role;
 }
 
 /// A slider around the value in the declaration. Without one, a value at which most kernels show something.
@@ -35,6 +78,15 @@ Param paramFor(const gl::Variable& uniform, const Location& where) {
     return param;
 }
 
+bool readsSecondAxis(const GlslSource& source) {
+    const Tokens tokens = tokenize(source.code.text);
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i)
+        if (isOneOf(tokens[i].text, {"gl_GlobalInvocationID", "gl_WorkGroupID"}) &&
+            (tokens[i + 1] != "." || tokens[i + 2] != "x"))
+            return true;
+    return false;
+}
+
 class BareLesson {
 public:
     BareLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel)
@@ -43,7 +95,7 @@ public:
                                                                     .title = fileNameOf(file)} {}
 
     Lesson make() {
-        const bool compute = kernel_.stages[0].stage == Stage::Compute;
+        const bool compute = isCompute();
         addTextures();
         addBuffers();
         addParams();
@@ -66,6 +118,7 @@ public:
     }
 
 private:
+    bool isCompute() const { return kernel_.stages[0].stage == Stage::Compute; }
     Expression expression(const std::string& text) const { return Expression::parse(text, where_); }
 
     /// Inputs start with a picture. Outputs of a compute kernel take the size of its first input.
@@ -131,27 +184,82 @@ private:
                 uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()), 1,
                                     1, std::vector<double>(scalars.size())});
             }
-        for (const gl::Variable& uniform : uniforms) {
-            if (isBuiltInUniform(uniform.name) || uniform.name.starts_with("gpulab_"))
-                continue;
-            Param param = paramFor(uniform, kernel_.locate(uniform.name));
-            const bool initialised = kernel_.hasInitialiser(uniform.name);
-            if (namesACount(uniform) && countParam_.empty() && !openBuffers_.empty()) {
-                if (const std::string* input = firstBufferInput();
-                    input && !request_.params.contains(uniform.name)) {
-                    sets_.push_back({uniform.name, where_, {expression(*input + ".count")}});
-                    continue;
-                }
-                countParam_ = param.name;
-                param.value = {initialised ? param.value[0] : defaultCount};
-                param.min = 1;
-            } else if (!initialised) {
-                for (std::size_t i = 0; i < param.value.size(); ++i)
-                    param.value[i] = uniform.columns == 1 || i % uniform.rows == i / uniform.rows;
-            }
-            lesson_.params.push_back(param);
-        }
+        for (const gl::Variable& uniform : uniforms)
+            if (!isBuiltInUniform(uniform.name) && !uniform.name.starts_with("gpulab_"))
+                addUniform(uniform);
     }
+
+    void addUniform(const gl::Variable& uniform) {
+        Param param = paramFor(uniform, kernel_.locate(uniform.name));
+        const Role role = roleOf(uniform);
+        const bool initialised = kernel_.hasInitialiser(uniform.name);
+        const bool given = request_.params.contains(uniform.name);
+        const bool hasInput = firstBufferInput() != nullptr;
+        const bool sizesBuffers = role == Role::Count && countParam_.empty() && !openBuffers_.empty();
+        const bool sizesGrid = (role == Role::Width || role == Role::Height || role == Role::Size) &&
+                               target().empty() && !openBuffers_.empty() && !hasInput;
+        if (sizesBuffers && (given || !hasInput)) {
+            countParam_ = param.name;
+            param.value = {initialised ? param.value[0] : defaultCount};
+            param.min = 1;
+        } else if (sizesGrid && uniform.rows <= 2) {
+            if (role != Role::Height)
+                grid_[0] = param.name + (role == Role::Size ? ".x" : "");
+            if (role != Role::Width)
+                grid_[1] = param.name + (role == Role::Size ? ".y" : "");
+            if (!initialised)
+                param.value.assign(param.value.size(), defaultSide);
+            param.min = 1;
+        } else if (const Names texts = valuesOf(role);
+                   !texts.empty() && !given && (sizesBuffers || !initialised)) {
+            NamedValues& set = sets_.emplace_back(NamedValues{uniform.name, where_});
+            for (int i = 0; i < uniform.rows; ++i)
+                set.values.push_back(expression(texts[i]));
+            return;
+        } else if (!initialised) {
+            for (std::size_t i = 0; i < param.value.size(); ++i)
+                param.value[i] = uniform.columns == 1 || i % uniform.rows == i / uniform.rows;
+            if (!given)
+                param.help = fmt::format("nothing gives '{0}' a value, so it starts at {1}; declare it with "
+                                         "one, or use its control or --set {0}=VALUE",
+                                         param.name, uniform.columns == 1 ? "1" : "the identity");
+        }
+        lesson_.params.push_back(param);
+    }
+
+    /// The texture that has a thread for each texel, if any.
+    std::string target() const {
+        if (!isCompute())
+            return renderTargetName;
+        const bool hasTexture = !lesson_.resources.empty() && lesson_.resources[0].isTexture;
+        return outputTexture_.empty() && hasTexture ? lesson_.resources[0].name : outputTexture_;
+    }
+
+    /// An expression for each component that the role can have; none if this kernel has nothing to offer.
+    Names valuesOf(Role role) const {
+        const std::string width = target() + ".width";
+        const std::string height = target() + ".height";
+        if (role == Role::Time || role == Role::Frame)
+            return {role == Role::Time ? "time" : "frame"};
+        if (role == Role::Mouse)
+            return {"mouse.x", kernel_.stages.back().shadertoy ? height + " - mouse.y" : "mouse.y",
+                    "mouse.down", "0"};
+        if (role == Role::Count && !openBuffers_.empty())
+            return {(firstBufferInput() ? *firstBufferInput() : openBuffers_[0]) + ".count"};
+        if (role == Role::Count && fixedCount_ > 1)
+            return {std::to_string(fixedCount_)};
+        if (target().empty())
+            return {};
+        return role == Role::Width       ? Names{width}
+               : role == Role::Height    ? Names{height}
+               : role == Role::Size      ? Names{width, height, "1"}
+               : role == Role::TexelSize ? Names{"1 / " + width, "1 / " + height}
+                                         : Names{};
+    }
+
+    bool hasGrid() const { return !grid_[0].empty() && countParam_.empty(); }
+    /// A width alone means a square.
+    const std::string& gridHeight() const { return grid_[grid_[1].empty() ? 0 : 1]; }
 
     const std::string* firstBufferInput() const {
         for (const std::string& name : openBuffers_)
@@ -164,6 +272,7 @@ private:
         const std::string* input = firstBufferInput();
         const Expression count = input                     ? expression(*input + ".count")
                                  : !countParam_.empty()    ? expression(countParam_)
+                                 : hasGrid()               ? expression(grid_[0] + " * " + gridHeight())
                                  : !outputTexture_.empty() ? expression(outputTexture_ + ".count")
                                                            : defaultCount;
         for (const std::string& name : openBuffers_)
@@ -171,12 +280,11 @@ private:
     }
 
     Expressions threads() const {
-        const ResourceSpec* texture = findNamed(lesson_.resources, outputTexture_);
-        if (!texture && !lesson_.resources.empty() && lesson_.resources[0].isTexture)
-            texture = lesson_.resources.data();
-        if (texture)
-            return {expression(texture->name + ".width"), expression(texture->name + ".height"),
-                    expression(texture->name + ".layers")};
+        if (const std::string texture = target(); !texture.empty())
+            return {expression(texture + ".width"), expression(texture + ".height"),
+                    expression(texture + ".layers")};
+        if (hasGrid() && readsSecondAxis(kernel_.stages[0]))
+            return {expression(grid_[0]), expression(gridHeight())};
         if (!openBuffers_.empty())
             return {expression(openBuffers_[0] + ".count")};
         return {static_cast<double>(fixedCount_)};
@@ -189,6 +297,7 @@ private:
     std::vector<NamedValues> sets_;
     std::string outputTexture_;
     std::string countParam_;
+    std::array<std::string, 2> grid_; ///< The params that give the buffers a width and a height.
     Names openBuffers_;
     std::size_t fixedCount_ = 1;
 };

@@ -27,7 +27,7 @@ Array decodeNpy(const std::string& bytes, const std::string& file);
 std::string encodeNpy(const Data& data);
 
 /// Checks each number against `element`, so that errors can name the line.
-Array decodeCsv(const std::string& text, const Layout& element, const std::string& file);
+Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file);
 std::string encodeCsv(const Data& data);
 
 void checkImageSize(long long width, long long height, const std::string& file);

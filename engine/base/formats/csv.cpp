@@ -30,6 +30,40 @@ bool isHeading(const std::string& cell) {
     return text.empty() || (!parseNumber(text) && !isDigit(text[0]) && text[0] != '-' && text[0] != '.');
 }
 
+/// What spreadsheets and statistics programs write in place of a number.
+bool isMissingValue(const std::string& cell) {
+    const std::string text = toLower(trim(cell));
+    return text.starts_with("err:") ||
+           isOneOf(text, {"n/a",     "na",    "n.a.",   "<na>",    "null",    "none",    "nil",
+                          "missing", "?",     "-",      "#n/a",    "#div/0!", "#value!", "#ref!",
+                          "#name?",  "#num!", "#null!", "#spill!", "#calc!",  "#error!"});
+}
+
+/// The last line of words above the numbers. Any before it are titles.
+struct Heading {
+    Names cells;
+    Location where;
+};
+
+/// `numbers` is how many a row must have, or 0 for any.
+void checkHeading(const Heading& heading, const Location& firstRow, std::size_t columns,
+                  std::size_t numbers) {
+    if (heading.cells.empty())
+        return;
+    if (heading.cells.size() != columns)
+        failInput(
+            heading.where,
+            fmt::format("this heading has {} cell(s), and line {} has {}: write numbers without thousands "
+                        "separators and with a decimal point, or start this line with # if it is a title",
+                        heading.cells.size(), firstRow.line, columns));
+    if (columns > 1 && numbers > 0 && columns != numbers)
+        failInput(
+            heading.where,
+            fmt::format("there are {} named columns ({}), and an element holds {} number(s): keep only the "
+                        "columns that you want, or start this line with # to read every number in order",
+                        columns, join(heading.cells, ", "), numbers));
+}
+
 /// The last row tells, since a title or a comment may hold any punctuation.
 char separatorOf(const Names& lines) {
     for (auto line = lines.rbegin(); line != lines.rend(); ++line)
@@ -57,7 +91,7 @@ void appendNumber(Scalar scalar, std::string_view text, double value, std::strin
 
 } // namespace
 
-Array decodeCsv(const std::string& text, const Layout& element, const std::string& file) {
+Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file) {
     const Names lines = split(text, '\n');
     const char separator = separatorOf(lines);
 
@@ -66,17 +100,27 @@ Array decodeCsv(const std::string& text, const Layout& element, const std::strin
     std::size_t count = 0;
     std::size_t columns = 0;
     std::size_t rows = 0;
+    Heading heading;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Location where{file, static_cast<int>(index + 1)};
         const Names cells = cellsOf(lines[index], separator);
-        if (cells.empty() || trim(cells[0]).starts_with('#'))
+        if (cells.empty() || (trim(cells[0]).starts_with('#') && !isMissingValue(cells[0])))
             continue;
-        if (rows == 0 && std::all_of(cells.begin(), cells.end(), isHeading))
+        // One column may well be called NA.
+        if (rows == 0 && std::ranges::all_of(cells, isHeading) &&
+            !std::ranges::all_of(cells, isMissingValue)) {
+            heading = {cells, where};
             continue;
+        }
+        if (rows == 0)
+            checkHeading(heading, where, cells.size(), asImage ? 0 : targets.size());
         for (const std::string& cell : cells) {
             // With another separator, a comma can only be the decimal mark.
             const std::optional<double> number =
                 parseNumber(separator == ',' ? cell : replaceAll(cell, ",", "."));
+            if (!number && isMissingValue(cell))
+                failInput(where, fmt::format("'{}' is a missing value: put a number there, or delete the row",
+                                             trim(cell)));
             if (!number)
                 failInput(where, trim(cell).empty() ? "a cell is empty"
                                                     : fmt::format("'{}' is not a number", trim(cell)));

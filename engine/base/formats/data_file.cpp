@@ -132,7 +132,7 @@ Data readDataFile(const std::string& path, const Layout& element, bool asImage) 
         const codecs::Array array =
             extension == ".npy"
                 ? codecs::decodeNpy(readFile(path), path)
-                : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, path);
+                : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, asImage, path);
         if (array.numbers.shape.count > 0)
             data =
                 asImage ? arrayAsImage(array, element, path) : convertNumbers(array.numbers, element, path);

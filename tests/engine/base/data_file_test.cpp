@@ -115,11 +115,26 @@ TEST_F(DataFiles, CsvTakesWhatSpreadsheetsWrite) {
                    "1,2\r\n3,4\r\n\r\n",
                    uints),
               "[1,2,3,4]");
-    EXPECT_EQ(read("a.csv", "Run 1, Monday\n\"x\";\"y\"\n1,5;-2e1;\n", floats), "[1.5,-20]");
+    EXPECT_EQ(read("a.csv", "Run 1, Monday\n\"x\";\"y\"\n1,5;-2e1;\n", vectorLayout(Scalar::F32, 2)),
+              "[[1.5,-20]]");
     EXPECT_EQ(read("a.csv", "# note\n1\t nan\r2\tinf", floats), R"([1,"nan",2,"inf"])");
     EXPECT_EQ(read("a.csv", "1,2\n# the end; really\n", uints), "[1,2]");
     EXPECT_EQ(read("a.csv", "18446744073709551615\n9007199254740993", vectorLayout(Scalar::U64, 1)),
               "[18446744073709551615,9007199254740993]");
+}
+
+TEST_F(DataFiles, AmbiguousCsvIsRefusedWithAFix) {
+    EXPECT_THAT(read("a.csv", "id,value\n0,10\n1,20", uints), says("a.csv:1", "2 named columns (id, value)"));
+    EXPECT_THAT(read("a.csv", "Title\n,value\n0,10", uints), says("a.csv:2", "keep only the columns"));
+    EXPECT_THAT(read("a.csv", "value\n1,000\n2,500", uints), says("a.csv:1", "thousands separators"));
+    for (const std::string cell : {"n/a", "NULL", "#DIV/0!", "#N/A", "Err:502"}) {
+        EXPECT_THAT(read("a.csv", cell + "\n1", uints), says("a.csv:1", "missing value"));
+        EXPECT_THAT(read("a.csv", "value\n" + cell + "\n1", uints), says("a.csv:2", "missing value"));
+        EXPECT_THAT(read("a.csv", "1\n2\n" + cell, uints), says("a.csv:3", "missing value"));
+    }
+    EXPECT_EQ(read("a.csv", "#id,value\n0,10", uints), "[0,10]");
+    EXPECT_EQ(read("a.csv", "Run 1, Monday\nvalue\n7", uints), "[7]");
+    EXPECT_EQ(read("a.csv", "Na,K\n1,2", vectorLayout(Scalar::U32, 2)), "[[1,2]]");
 }
 
 TEST_F(DataFiles, BadFilesAreNamedWithTheirCause) {
