@@ -18,21 +18,46 @@ Picture noise(int width, int height, int contrast) {
     return picture;
 }
 
-TEST(EdgeFilter, EveryRungMatchesTheCpuAtAwkwardSizes) {
-    const std::pair<int, int> sizes[] = {{1, 1},    {1, 37},   {37, 1},  {2, 3},   {15, 17},
-                                         {16, 16},  {17, 15},  {63, 33}, {65, 31}, {127, 129},
-                                         {257, 61}, {8191, 3}, {3, 8193}};
+/// Widths leave every remainder by four.
+constexpr std::pair<int, int> sizes[] = {{1, 1},     {1, 37},   {37, 1},   {2, 3},    {4, 1},
+                                         {15, 17},   {16, 16},  {17, 15},  {63, 33},  {65, 31},
+                                         {127, 129}, {132, 35}, {257, 61}, {8191, 3}, {3, 8193}};
+
+void checkAtAwkwardSizes(const Params& params, const Names& outputs) {
     LessonRun run("edge-filter", Version::Solution);
     for (const auto& [width, height] : sizes)
         for (const int contrast : {32, 256}) {
             const Picture source = noise(width, height, contrast);
             run.setPicture("source", source, Scalar::Unorm8);
-            run.start();
+            run.start(params);
             const Picture expected = laplacian(source);
-            for (const char* output : {"naive_edges", "tile_edges", "edges"})
+            for (const std::string& output : outputs)
                 EXPECT_EQ(firstDifference(run.picture({output}), expected, exact), "")
                     << output << " at " << width << "x" << height;
         }
+}
+
+TEST(EdgeFilter, EveryGlslRungMatchesTheCpuAtAwkwardSizes) {
+    checkAtAwkwardSizes({}, {"naive_edges", "tile_edges", "edges"});
+}
+
+TEST(EdgeFilter, TheOpenClRungMatchesTheCpuAtAwkwardSizes) {
+    if (!deviceHasOpenCl())
+        GTEST_SKIP() << "no OpenCL device";
+    checkAtAwkwardSizes({{"rung", "opencl"}}, {"opencl_edges"});
+}
+
+TEST(EdgeFilter, PackedChannelsStayApartAtTheExtremes) {
+    if (!deviceHasOpenCl())
+        GTEST_SKIP() << "no OpenCL device";
+    // Channels that are all or nothing reach the largest sums of either sign.
+    Picture source = noise(132, 67, 256);
+    for (double& number : source.numbers)
+        number = number < 0.5 ? 0 : 1;
+    LessonRun run("edge-filter", Version::Solution);
+    run.setPicture("source", source, Scalar::Unorm8);
+    run.start({{"rung", "opencl"}, {"opencl_rows", "3"}});
+    EXPECT_EQ(firstDifference(run.picture({"opencl_edges"}), laplacian(source), exact), "");
 }
 
 TEST(EdgeFilter, TheTunedKernelTakesAnyNumberOfRows) {

@@ -20,6 +20,10 @@ bool deviceHasSubgroups() {
     return sharedDevice().info().subgroupSize > 0;
 }
 
+bool deviceHasOpenCl() {
+    return sharedDevice().openCl() != nullptr;
+}
+
 double Picture::at(int x, int y, int channel) const {
     return numbers[(std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)) * 4 + channel];
 }

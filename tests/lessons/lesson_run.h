@@ -13,6 +13,7 @@ using Params = std::map<std::string, std::string>;
 enum class Version { Starter, Solution };
 
 bool deviceHasSubgroups();
+bool deviceHasOpenCl();
 
 /// A texture's numbers, four to a texel, row by row.
 struct Picture {
@@ -44,8 +45,8 @@ public:
 
     Picture picture(const Probe& probe);
     template <class T>
-    std::vector<T> buffer(const std::string& resource) {
-        const std::shared_ptr<const Data> data = runtime.read({resource});
+    std::vector<T> buffer(const std::string& resource, const std::string& after = "", int iteration = -1) {
+        const std::shared_ptr<const Data> data = runtime.read({resource, after, iteration});
         std::vector<T> values(data->bytes.size() / sizeof(T));
         std::memcpy(values.data(), data->bytes.data(), data->bytes.size());
         return values;

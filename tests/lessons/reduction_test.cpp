@@ -45,19 +45,38 @@ std::size_t lowerRungs() {
     return deviceHasSubgroups() ? 4 : 3;
 }
 
+/// Returns the right answer.
+template <class T>
+T giveRandomValues(LessonRun& run, std::size_t count, const std::string& op) {
+    std::vector<T> values = randomValues<T>(count, op);
+    // The tail is the easiest part to lose, so at odd sizes the winner stands there.
+    if (op != "add" && count % 2 == 1)
+        std::swap(*std::ranges::find(values, reduced(values, op)), values.back());
+    setValues(run, values);
+    return reduced(values, op);
+}
+
 template <class T>
 void checkLadder(const std::string& type, const std::string& op) {
     LessonRun run("reduction", Version::Solution);
     for (const std::size_t count : sizes) {
-        std::vector<T> values = randomValues<T>(count, op);
-        // The tail is the easiest part to lose, so at odd sizes the winner stands there.
-        if (op != "add" && count % 2 == 1)
-            std::swap(*std::ranges::find(values, reduced(values, op)), values.back());
-        setValues(run, values);
+        const T expected = giveRandomValues<T>(run, count, op);
         run.start({{"type", type}, {"op", op}});
-        const T expected = reduced(values, op);
         EXPECT_EQ(run.buffer<T>("answers"), std::vector<T>(lowerRungs(), expected)) << count << " values";
         EXPECT_EQ(run.buffer<T>("result"), std::vector<T>{expected}) << count << " values";
+    }
+}
+
+template <class T>
+void checkOpenClRung(const std::string& type, const std::string& op) {
+    LessonRun run("reduction", Version::Solution);
+    // Around a group and a chunk, with either group size, and then with several groups.
+    for (const std::size_t count : {1, 3, 257, 1025, 4095, 4096, 4097, 16383, 16384, 32769, 100003}) {
+        const T expected = giveRandomValues<T>(run, count, op);
+        run.start({{"type", type}, {"op", op}, {"rung", "opencl"}});
+        EXPECT_EQ(run.buffer<T>("opencl_result"), std::vector<T>{expected}) << count << " of " << type;
+        // Or the next lap would go wrong.
+        EXPECT_EQ(run.buffer<std::uint64_t>("tally")[0], 0U) << count << " of " << type;
     }
 }
 
@@ -73,6 +92,14 @@ TEST_P(Ladder, MatchesTheCpuForInt) {
 
 TEST_P(Ladder, MatchesTheCpuForFloat) {
     checkLadder<float>("float", GetParam());
+}
+
+TEST_P(Ladder, MatchesTheCpuInOpenCl) {
+    if (!deviceHasOpenCl())
+        GTEST_SKIP() << "no OpenCL device";
+    checkOpenClRung<std::uint32_t>("uint", GetParam());
+    checkOpenClRung<std::int32_t>("int", GetParam());
+    checkOpenClRung<float>("float", GetParam());
 }
 
 INSTANTIATE_TEST_SUITE_P(, Ladder, testing::Values("add", "min", "max"),
