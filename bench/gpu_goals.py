@@ -1,28 +1,33 @@
 #!/usr/bin/env python3
-"""Times the lessons' tuned kernels beside NVIDIA's libraries, and says whether they meet their goals.
+"""Times the lessons' best kernels beside NVIDIA's libraries, and says whether they meet their goals.
 
-Needs an NVIDIA GPU, and nvcc with NPP. Exits with 1 if a result is wrong or a goal is missed.
+Needs an NVIDIA GPU with OpenGL and OpenCL, nvcc with NPP, and 5 GiB of temporary space.
+Exits with 1 if a result is wrong or a goal is missed.
 """
 
 import argparse
 import array
+import filecmp
 import json
-import random
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SUM_COUNT = 1 << 28  # These two match peers.cu.
-IMAGE_SIDE = 8192
-REPEATS = 101
+# These six match peers.cu.
 LAPS = 100
+REPEATS = 21
+VALUE_COUNT = 1 << 28
+STAMP_COUNT = 1 << 26
+STAMP_LIMIT = 10
+IMAGE_SIDE = 8192
+
+PHOTO_SIDE = 4096
 GROUPS_PER_MULTIPROCESSOR = 4
-EDGES_GOAL = 1.15  # Times the speed of NPP's fastest filter.
-SUM_GOAL = 0.95  # Of the best rate at which GL reads.
+TILE_LESSONS = {"OpenCL": "tile-list-opencl", "GLSL": "tile-list"}
 
 Json = dict[str, Any]
 
@@ -35,151 +40,239 @@ def output_of(*command: object) -> str:
         sys.exit(f"gpu_goals: {error}")
 
 
+def require(holds: bool, complaint: str) -> None:
+    if not holds:
+        sys.exit(f"gpu_goals: {complaint}")
+
+
+def flags(flag: str, values: dict[str, object]) -> list[str]:
+    return [word for name, value in values.items() for word in (flag, f"{name}={value}")]
+
+
+def ms_of(result: Json, name: str) -> float:
+    """A rung's time for one lap."""
+    rung = next(each for each in result["passes"] if each["name"] == name)
+    require(rung["runs"] > 0, f"the rung {name} did not run: see `gpulab info`")
+    return float(rung["median_ms"] / rung["runs"])
+
+
+@dataclass
+class Lesson:
+    """A lesson's solution on one input."""
+
+    gpulab: Path
+    name: str
+    folder: Path
+    arguments: list[str]
+
+    def call(self, command: str, *more: object) -> str:
+        return output_of(self.gpulab, command, ROOT / "lessons" / self.name, "--solution", *self.arguments,
+                         *more)
+
+    def save(self, *resources: str, **params: object) -> list[Path]:
+        files = [self.folder / f"saved-{resource}.bin" for resource in resources]
+        self.call("run", "--no-guard", *flags("--set", params), *flags("--save", dict(zip(resources, files))))
+        return files
+
+    def check(self, *resources: str) -> None:
+        """Compares in full with the CPU's answer."""
+        for resource, file in zip(resources, self.save(*resources)):
+            require(filecmp.cmp(file, self.folder / "answer.bin", shallow=False),
+                    f"{self.name}: {resource} differs from the CPU's answer")
+            file.unlink()
+
+    def bench(self, repeats: int = REPEATS, **params: object) -> Json:
+        result: Json = json.loads(self.call("bench", "--json", "--repeats", repeats, *flags("--set", params)))
+        require(not result["software"], f"{self.name} runs on {result['device']}, not on the GPU")
+        return result
+
+
+@dataclass
+class Trial:
+    """The programs under test, and what has been measured so far."""
+
+    gpulab: Path
+    peers: Path
+    folder: Path
+    device: str = ""
+    goals: list[str] = field(default_factory=list)
+    missed: bool = False
+    records: dict[str, list[Json]] = field(default_factory=dict)
+
+    def lesson(self, name: str, resource: str, file: str = "input.bin", **params: object) -> Lesson:
+        return Lesson(self.gpulab, name, self.folder,
+                      ["--input", f"{resource}={self.folder / file}", *flags("--set", params)])
+
+    def run_peers(self, work: str) -> Json:
+        """Also leaves input.bin and answer.bin in the folder."""
+        peers: Json = json.loads(output_of(self.peers, work, self.folder))
+        for name, ms in peers["ms"].items():
+            self.time(work, name, ms)
+        return peers
+
+    def time(self, work: str, kernel: str, ms: float) -> float:
+        print(f"| {work} | {kernel} | {ms:.4f} |", flush=True)
+        return ms
+
+    def goal(self, work: str, against: str, ratio: float, goal: float | None = None) -> None:
+        verdict = "none" if goal is None else f"{goal}x: {'met' if ratio >= goal else 'MISSED'}"
+        self.goals.append(f"| {work} | {against} | {ratio:.3f}x | {verdict} |")
+        self.missed |= goal is not None and ratio < goal
+
+    def record(self, lesson: Lesson, result: Json, settings: str) -> Json:
+        self.device = result["device"]
+        self.records.setdefault(lesson.name, []).append(result | {"settings": settings})
+        return result
+
+
+def measure_sum(trial: Trial) -> None:
+    peers = trial.run_peers("sum")
+    cub = min(peers["ms"].values())
+    groups = GROUPS_PER_MULTIPROCESSOR * peers["multiprocessors"]
+    lesson = trial.lesson("reduction", "values", groups=groups)
+    opencl = trial.time("sum", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
+    laps = lesson.bench(rung="tuned", laps=LAPS)
+    glsl = trial.time("sum", "GLSL", ms_of(laps, "tuned"))
+    ladder = trial.record(lesson, lesson.bench(), f"n={VALUE_COUNT} groups={groups}")
+    trial.time("sum", "OpenCL, once after the other rungs", ms_of(ladder, "opencl"))
+    trial.time("sum", "GLSL, once after the other rungs", ms_of(ladder, "tuned"))
+    lesson.check("result", "opencl_result")
+
+    peak = max(result["peak_read_gb_per_s"] for result in (laps, ladder))
+    share = 4 * VALUE_COUNT / glsl / 1e6 / peak
+    require(share < 1.25, f"the sum far outruns the peak of {peak:.0f} GB/s, so that peak is wrong")
+    trial.goal("Sum of 2^28 uint, OpenCL", "CUB DeviceReduce", cub / opencl, 1.02)
+    trial.goal("Sum of 2^28 uint, GLSL", "CUB DeviceReduce", cub / glsl)
+    trial.goal("Sum of 2^28 uint, GLSL", f"the best GL read rate, {peak:.0f} GB/s", share, 0.95)
+
+
+def measure_edges(trial: Trial) -> None:
+    npp = min(trial.run_peers("edges")["ms"].values())
+    header = f"{{'descr': '|u1', 'fortran_order': False, 'shape': ({IMAGE_SIDE}, {IMAGE_SIDE}, 4)}}"
+    header = header.ljust(117) + "\n"
+    (trial.folder / "source.npy").write_bytes(b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") +
+                                              header.encode() + (trial.folder / "input.bin").read_bytes())
+    lesson = trial.lesson("edge-filter", "source", "source.npy")
+    opencl = trial.time("edges", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
+    ladder = trial.record(lesson, lesson.bench(), f"source={IMAGE_SIDE}x{IMAGE_SIDE}")
+    glsl = trial.time("edges", "GLSL", ms_of(ladder, "tuned"))
+    lesson.check("edges", "opencl_edges")
+    trial.goal("Laplacian, 8192x8192 RGBA8, OpenCL", "NPP's fastest", npp / opencl, 1.8)
+    trial.goal("Laplacian, 8192x8192 RGBA8, GLSL", "NPP's fastest", npp / glsl, 1.15)
+
+
+def measure_list(trial: Trial) -> None:
+    cub = min(trial.run_peers("list")["ms"].values())
+    answer = (trial.folder / "answer.bin").read_bytes()
+    for language, name in TILE_LESSONS.items():
+        lesson = trial.lesson(name, "first", mode="list", compare="less", operand=STAMP_LIMIT)
+        result = trial.record(lesson, lesson.bench(), f"mode=list n={STAMP_COUNT}")
+        ms = trial.time("list", language, ms_of(result, "list only"))
+        listed, tiles = (file.read_bytes() for file in lesson.save("listed", "list"))
+        require(tiles[:4 * int.from_bytes(listed, "little")] == answer, f"{name}: the list is wrong")
+        trial.goal(f"Ordered list of 10% of 2^26 tiles, {language}", "CUB DeviceSelect's fastest", cub / ms,
+                   1.3 if language == "OpenCL" else None)
+
+
+def measure_scan(trial: Trial) -> None:
+    cub = min(trial.run_peers("scan")["ms"].values())
+    lesson = trial.lesson("prefix-sum", "values")
+    opencl = trial.time("scan", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
+    ladder = trial.record(lesson, lesson.bench(), f"n={VALUE_COUNT}")
+    glsl = trial.time("scan", "GLSL", ms_of(ladder, "tuned"))
+    lesson.check("result", "opencl_result")
+    trial.goal("Exclusive scan of 2^28 uint, OpenCL", "CUB DeviceScan", cub / opencl, 1.0)
+    trial.goal("Exclusive scan of 2^28 uint, GLSL", "CUB DeviceScan", cub / glsl)
+
+
+def is_settled(photo: bytes, seeds: bytes, cells: bytes, y: int) -> bool:
+    """Whether each cell of a row is its seed, or as strong as the strongest attack on it."""
+    seed_words, cell_words = (memoryview(words).cast("I") for words in (seeds, cells))
+    for x in range(PHOTO_SIDE):
+        here = y * PHOTO_SIDE + x
+        if seed_words[here]:
+            if cell_words[here] != seed_words[here]:
+                return False
+            continue
+        attacks = []
+        for row in range(max(y - 1, 0), min(y + 2, PHOTO_SIDE)):
+            for near in range(row * PHOTO_SIDE + max(x - 1, 0), row * PHOTO_SIDE + min(x + 2, PHOTO_SIDE)):
+                if near != here:
+                    distance = sum(abs(photo[4 * here + c] - photo[4 * near + c]) for c in range(3))
+                    strength = cell_words[near] >> 8
+                    attacks.append(strength - strength * distance // 768)
+        if cell_words[here] >> 8 != max(attacks):
+            return False
+    return True
+
+
+def check_growth(lesson: Lesson) -> None:
+    photo, seeds, cells, every_cells = (file.read_bytes()
+                                        for file in lesson.save("photo", "seeds", "cells", "every_cells"))
+    require(cells == every_cells, f"{lesson.name}: the active tiles and every tile give different cells")
+    require(0 not in array.array("I", cells), f"{lesson.name}: some cells have no label")
+    # Python is too slow for every row.
+    for y in [*range(0, PHOTO_SIDE, 257), PHOTO_SIDE - 1]:
+        require(is_settled(photo, seeds, cells, y), f"{lesson.name}: row {y} has not converged")
+
+
+def measure_growcut(trial: Trial) -> None:
+    output_of(trial.gpulab, "run", ROOT / "assets/still-life.frag", "--no-guard",
+              "--size", f"{PHOTO_SIDE}x{PHOTO_SIDE}", "--save", f"RenderTarget={trial.folder}/photo.npy")
+    for language, name in TILE_LESSONS.items():
+        lesson = trial.lesson(name, "photo", "photo.npy", mode="converge")
+        result = trial.record(lesson, lesson.bench(3), f"mode=converge photo={PHOTO_SIDE}x{PHOTO_SIDE}")
+        every, active = (trial.time("growcut", f"{language}, {way}", ms_of(result, way))
+                         for way in ("every tile", "active tiles"))
+        check_growth(lesson)
+        trial.goal(f"GrowCut at 4096x4096, {language}", "every tile", every / active,
+                   5 if language == "OpenCL" else None)
+
+
+WORKS = {"sum": measure_sum, "edges": measure_edges, "list": measure_list, "scan": measure_scan,
+         "growcut": measure_growcut}
+
+
+def record_text(result: Json) -> str:
+    """One pass to a line."""
+    head = json.dumps({key: value for key, value in result.items() if key != "passes"})
+    passes = ",\n".join("  " + json.dumps(each) for each in result["passes"])
+    return f'{head[:-1]},\n "passes": [\n{passes}]}}'
+
+
+def write_records(records: dict[str, list[Json]], folder: Path) -> None:
+    for name, results in records.items():
+        text = ",\n".join(record_text(result) for result in results)
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / name / "recorded.json").write_text(f"{text}\n" if len(results) == 1 else f"[{text}]\n")
+
+
 def build_peers(folder: Path) -> Path:
     output_of("nvcc", "-std=c++20", "-O3", "-arch=native", ROOT / "bench/peers.cu", "-o", folder / "peers",
               "-lnppif", "-lnppc")
     return folder / "peers"
 
 
-def random_bytes(count: int) -> bytes:
-    generator = random.Random(1)
-    piece = 1 << 24  # randbytes cannot make much more at once.
-    return b"".join(generator.randbytes(min(piece, count - done)) for done in range(0, count, piece))
-
-
-def write_image(path: Path, texels: bytes) -> None:
-    header = f"{{'descr': '|u1', 'fortran_order': False, 'shape': ({IMAGE_SIDE}, {IMAGE_SIDE}, 4)}}"
-    header = header.ljust(117) + "\n"
-    path.write_bytes(b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header.encode() + texels)
-
-
-def edge_row(texels: bytes, y: int) -> bytes:
-    """One row of the filter's output, from its definition."""
-    stride = IMAGE_SIDE * 4
-    starts = [min(max(near, 0), IMAGE_SIDE - 1) * stride for near in (y - 1, y, y + 1)]
-    rows = [texels[start:start + stride] for start in starts]
-    columns = [above + centre + below for above, centre, below in zip(*rows)]
-    nines = zip(columns[:4] + columns[:-4], columns, columns[4:] + columns[-4:])
-    row = bytearray(min(max(9 * centre - sum(nine), 0), 255) for centre, nine in zip(rows[1], nines))
-    row[3::4] = b"\xff" * IMAGE_SIDE
-    return bytes(row)
-
-
-@dataclass
-class Ladder:
-    """A lesson's solution on one input."""
-
-    gpulab: Path
-    name: str
-    arguments: list[str]
-    settings: str
-
-    def call(self, command: str, *more: object) -> str:
-        return output_of(self.gpulab, command, ROOT / "lessons" / self.name, "--solution", *self.arguments,
-                         *more)
-
-    def bench(self, *more: str) -> Json:
-        result: Json = json.loads(self.call("bench", "--json", "--repeats", REPEATS, *more))
-        return result
-
-    def record(self, measured: Json) -> None:
-        result = measured | {"settings": self.settings}
-        passes = ",\n".join("  " + json.dumps(each) for each in result.pop("passes"))
-        text = f'{json.dumps(result)[:-1]},\n "passes": [\n{passes}]}}\n'
-        (ROOT / "lessons" / self.name / "recorded.json").write_text(text)
-
-
-def checked_edge_filter(gpulab: Path, folder: Path) -> Ladder:
-    stride = IMAGE_SIDE * 4
-    texels = random_bytes(IMAGE_SIDE * stride)
-    write_image(folder / "source.npy", texels)
-    ladder = Ladder(gpulab, "edge-filter", ["--input", f"source={folder}/source.npy"],
-                    f"source={IMAGE_SIDE}x{IMAGE_SIDE}")
-    ladder.call("run", "--no-guard", "--save", f"edges={folder}/tuned.bin",
-                "--save", f"naive_edges={folder}/naive.bin")
-    edges = (folder / "tuned.bin").read_bytes()
-    # Python is too slow for every row, so the naive kernel vouches for those between.
-    if edges != (folder / "naive.bin").read_bytes():
-        sys.exit("gpu_goals: the tuned and the naive edge filter disagree")
-    for y in [*range(0, IMAGE_SIDE, 61), IMAGE_SIDE - 1]:
-        if edges[y * stride:(y + 1) * stride] != edge_row(texels, y):
-            sys.exit(f"gpu_goals: row {y} of the edge filter is wrong")
-    return ladder
-
-
-def checked_reduction(gpulab: Path, folder: Path, groups: int) -> Ladder:
-    values = random_bytes(SUM_COUNT * 4)
-    (folder / "values.bin").write_bytes(values)
-    ladder = Ladder(gpulab, "reduction",
-                    ["--input", f"values={folder}/values.bin", "--set", f"groups={groups}"],
-                    f"n={SUM_COUNT} groups={groups}")
-    found = json.loads(ladder.call("run", "--no-guard", "--set", "rung=tuned", "--print", "result"))
-    expected = [sum(array.array("I", values)) % 2**32]
-    if found != expected:
-        sys.exit(f"gpu_goals: the sum is {found}, and should be {expected}")
-    return ladder
-
-
-def print_row(work: str, name: str, ms: float, moved: float) -> None:
-    print(f"| {work} | {name} | {ms:.4f} | {moved / ms / 1e6:.0f} |")
-
-
-def print_table(work: str, tuned: Json, peers: Json) -> float:
-    """Returns the tuned kernel's speed as a multiple of the fastest peer's."""
-    times = {peer["name"]: peer["median_ms"] for peer in peers["peers"] if peer["work"] == work}
-    tuned_ms = tuned["median_ms"] / tuned["runs"]
-    for name, ms in {"gpulab, tuned GLSL": tuned_ms, **times}.items():
-        print_row(work, name, ms, tuned["bytes"] / tuned["runs"])
-    return float(min(times.values()) / tuned_ms)
-
-
-def tuned_rung(result: Json) -> Json:
-    rung: Json = next(each for each in result["passes"] if each["name"] == "tuned")
-    return rung
-
-
-def report(edges: Json, sums: Json, laps: Json, peers: Json) -> bool:
-    print(f"OpenGL: {sums['device']}. CUDA: {peers['device']}. Medians of {REPEATS} runs.\n")
-    print("| Work | Kernel | ms | GB/s |\n| --- | --- | --- | --- |")
-    against_npp = print_table("edges", tuned_rung(edges), peers)
-    against_cub = print_table("sum", tuned_rung(laps), peers)
-    print_row("sum", "gpulab, tuned GLSL, once after the other rungs", tuned_rung(sums)["median_ms"],
-              tuned_rung(sums)["bytes"])
-    read_rate = max(result["peak_read_gb_per_s"] for result in (edges, sums, laps))
-    share = tuned_rung(laps)["gb_per_s"] / read_rate
-    if share > 1.25:
-        sys.exit(f"gpu_goals: the sum far outruns the peak of {read_rate:.0f} GB/s, so that peak is wrong")
-    verdict = {True: "met", False: "MISSED"}
-    print(f"\nEdges: {against_npp:.2f}x the speed of NPP's fastest. "
-          f"Goal {EDGES_GOAL}x: {verdict[against_npp >= EDGES_GOAL]}.")
-    print(f"Sum: {share:.1%} of the best GL read rate, {read_rate:.0f} GB/s, and {against_cub:.2f}x "
-          f"the speed of CUB. Goal {SUM_GOAL:.0%}: {verdict[share >= SUM_GOAL]}.")
-    return bool(against_npp >= EDGES_GOAL and share >= SUM_GOAL)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab", help="the program to measure")
     parser.add_argument("--peers", type=Path, help="a build of peers.cu to use, instead of making one")
-    parser.add_argument("--record", action="store_true", help="also write the lessons' recorded.json")
+    parser.add_argument("--only", nargs="+", choices=WORKS, default=list(WORKS), help="the work to measure")
+    parser.add_argument("--record", type=Path, metavar="FOLDER",
+                        help="also write FOLDER/LESSON/recorded.json for each lesson measured")
     options = parser.parse_args()
-    gpulab = options.gpulab.resolve()
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        peers = json.loads(output_of((options.peers or build_peers(folder)).resolve()))
-        groups = GROUPS_PER_MULTIPROCESSOR * peers["multiprocessors"]
-        ladders = [checked_edge_filter(gpulab, folder), checked_reduction(gpulab, folder, groups)]
-        edges, sums = (ladder.bench() for ladder in ladders)
-        if sums["software"]:
-            sys.exit(f"gpu_goals: OpenGL runs on {sums['device']}, not on the GPU")
-        # The peak and the peers repeat one kernel back to back, which can be much faster than a lone run.
-        laps = ladders[1].bench("--set", "rung=tuned", "--set", f"laps={LAPS}")
-        met = report(edges, sums, laps, peers)
-        if options.record:
-            for ladder, measured in zip(ladders, (edges, sums)):
-                ladder.record(measured)
-    return 0 if met else 1
+        trial = Trial(options.gpulab.resolve(), (options.peers or build_peers(folder)).resolve(), folder)
+        print("| Work | Kernel | ms |\n| --- | --- | --- |")
+        for work in options.only:
+            WORKS[work](trial)
+            if options.record:
+                write_records(trial.records, options.record)
+    print(f"\nOn {trial.device}, with every result verified:\n")
+    print("| Work | Against | Speed | Goal |\n| --- | --- | --- | --- |", *trial.goals, sep="\n")
+    return 1 if trial.missed else 0
 
 
 if __name__ == "__main__":

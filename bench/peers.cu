@@ -1,11 +1,16 @@
-// Times NVIDIA's own libraries on the work that the lessons' tuned kernels do, and prints JSON.
-// Every result is checked against the CPU first. gpu_goals.py builds and runs this.
+// Times NVIDIA's own libraries on the work that the lessons' top rungs do, and prints JSON.
+// Every result is checked against the CPU. The inputs and the CPU's answers are left in the folder given,
+// where gpu_goals.py, which builds and runs this, puts the lessons to the same test.
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <nppi_filtering_functions.h>
+#include <thrust/iterator/counting_iterator.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <fstream>
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -16,9 +21,14 @@
 
 namespace {
 
-constexpr int warmUps = 10;
-constexpr int repeats = 101;
-constexpr int sumCount = 1 << 28;
+using HostWords = std::vector<std::uint32_t>;
+
+// These match gpu_goals.py.
+constexpr int laps = 100;
+constexpr int repeats = 21;
+constexpr int valueCount = 1 << 28;
+constexpr int stampCount = 1 << 26;
+constexpr std::uint32_t stampLimit = 10;
 constexpr int imageSide = 8192;
 
 void check(cudaError_t status) {
@@ -40,13 +50,13 @@ public:
         memory_.reset(static_cast<std::uint32_t*>(memory));
         check(cudaMemset(memory, 0, count * 4));
     }
-    explicit Words(const std::vector<std::uint32_t>& host) : Words(host.size()) {
+    explicit Words(const HostWords& host) : Words(host.size()) {
         check(cudaMemcpy(get(), host.data(), count_ * 4, cudaMemcpyHostToDevice));
     }
 
     std::uint32_t* get() const { return memory_.get(); }
-    std::vector<std::uint32_t> download() const {
-        std::vector<std::uint32_t> host(count_);
+    HostWords download() const {
+        HostWords host(count_);
         check(cudaMemcpy(host.data(), get(), count_ * 4, cudaMemcpyDeviceToHost));
         return host;
     }
@@ -56,65 +66,146 @@ private:
     std::unique_ptr<std::uint32_t, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
 };
 
-std::vector<std::uint32_t> randomWords(std::size_t count) {
-    std::vector<std::uint32_t> words(count);
+HostWords randomWords(std::size_t count) {
+    HostWords words(count);
     std::generate(words.begin(), words.end(), std::mt19937(1));
     return words;
 }
 
-double medianMs(const std::function<void()>& work) {
-    std::vector<cudaEvent_t> marks(repeats + 1);
-    for (cudaEvent_t& mark : marks)
-        check(cudaEventCreate(&mark));
-    // The runs queue up back to back, so the time to launch them does not count against the peer.
-    for (int run = 0; run < warmUps; ++run)
-        work();
-    check(cudaEventRecord(marks[0]));
-    for (int run = 1; run <= repeats; ++run) {
-        work();
-        check(cudaEventRecord(marks[run]));
-    }
-    check(cudaEventSynchronize(marks.back()));
-    std::vector<float> times(repeats);
-    for (int run = 0; run < repeats; ++run)
-        check(cudaEventElapsedTime(&times[run], marks[run], marks[run + 1]));
-    for (cudaEvent_t mark : marks)
-        check(cudaEventDestroy(mark));
-    std::sort(times.begin(), times.end());
-    return times[repeats / 2];
-}
+/// An input, and the CPU's answer to it.
+struct Problem {
+    HostWords input;
+    HostWords answer;
+};
 
-double cubSum() {
-    const std::vector<std::uint32_t> host = randomWords(sumCount);
-    const Words values(host);
-    const Words total(1);
-    std::size_t scratchBytes = 0;
-    check(cub::DeviceReduce::Sum(nullptr, scratchBytes, values.get(), total.get(), sumCount));
-    const Words scratch(scratchBytes / 4 + 1);
-    const double ms = medianMs([&] {
-        check(cub::DeviceReduce::Sum(scratch.get(), scratchBytes, values.get(), total.get(), sumCount));
-    });
-    if (total.download()[0] != std::accumulate(host.begin(), host.end(), std::uint32_t{0}))
-        throw std::runtime_error("the sum is wrong");
-    return ms;
-}
-
-std::uint32_t clampedTexel(const std::vector<std::uint32_t>& image, int x, int y) {
+std::uint32_t clampedTexel(const HostWords& image, int x, int y) {
     return image[std::clamp(y, 0, imageSide - 1) * imageSide + std::clamp(x, 0, imageSide - 1)];
 }
 
-/// Alpha is not compared: gpulab writes 1, and NPP filters it or leaves it.
-void checkEdges(const std::vector<std::uint32_t>& image, const std::vector<std::uint32_t>& edges) {
+std::uint32_t edgeAt(const HostWords& image, int x, int y) {
+    std::uint32_t texel = 0xff000000;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const auto channel = [shift](std::uint32_t word) { return int(word >> shift & 255); };
+        int edge = 9 * channel(clampedTexel(image, x, y));
+        for (int tap = 0; tap < 9; ++tap)
+            edge -= channel(clampedTexel(image, x + tap % 3 - 1, y + tap / 3 - 1));
+        texel |= std::clamp(edge, 0, 255) << shift;
+    }
+    return texel;
+}
+
+Problem edgesProblem() {
+    Problem problem{randomWords(std::size_t{imageSide} * imageSide)};
     for (int y = 0; y < imageSide; ++y)
         for (int x = 0; x < imageSide; ++x)
-            for (int shift = 0; shift < 24; shift += 8) {
-                const auto channel = [shift](std::uint32_t texel) { return int(texel >> shift & 255); };
-                int edge = 9 * channel(clampedTexel(image, x, y));
-                for (int tap = 0; tap < 9; ++tap)
-                    edge -= channel(clampedTexel(image, x + tap % 3 - 1, y + tap / 3 - 1));
-                if (channel(edges[y * imageSide + x]) != std::clamp(edge, 0, 255))
-                    throw std::runtime_error("wrong at " + std::to_string(x) + ", " + std::to_string(y));
-            }
+            problem.answer.push_back(edgeAt(problem.input, x, y));
+    return problem;
+}
+
+Problem sumProblem() {
+    Problem problem{randomWords(valueCount)};
+    problem.answer = {std::accumulate(problem.input.begin(), problem.input.end(), std::uint32_t{0})};
+    return problem;
+}
+
+Problem scanProblem() {
+    Problem problem{randomWords(valueCount), HostWords(valueCount)};
+    std::exclusive_scan(problem.input.begin(), problem.input.end(), problem.answer.begin(), std::uint32_t{0});
+    return problem;
+}
+
+Problem listProblem() {
+    Problem problem{randomWords(stampCount)};
+    for (std::uint32_t i = 0; i < stampCount; ++i) {
+        problem.input[i] %= 100;
+        if (problem.input[i] < stampLimit)
+            problem.answer.push_back(i);
+    }
+    return problem;
+}
+
+void checkAnswer(const HostWords& found, const Problem& problem) {
+    if (found != problem.answer)
+        throw std::runtime_error("the result differs from the CPU's");
+}
+
+/// As gpulab times a rung: laps queued back to back with a timestamp after each, and the median of their
+/// mean. So the host's time to launch them does not count.
+double medianMs(const std::function<void()>& work) {
+    std::vector<cudaEvent_t> marks(laps + 1);
+    for (cudaEvent_t& mark : marks)
+        check(cudaEventCreate(&mark));
+    std::vector<float> times(repeats);
+    for (float& time : times) {
+        for (cudaEvent_t mark : marks) {
+            work();
+            check(cudaEventRecord(mark));
+        }
+        check(cudaEventSynchronize(marks.back()));
+        check(cudaEventElapsedTime(&time, marks.front(), marks.back()));
+    }
+    for (cudaEvent_t mark : marks)
+        check(cudaEventDestroy(mark));
+    std::sort(times.begin(), times.end());
+    return times[repeats / 2] / laps;
+}
+
+/// Times `call(scratch, bytes of scratch)`, which without scratch only says how much it needs.
+double timeCub(const std::function<cudaError_t(void*, std::size_t&)>& call) {
+    std::size_t bytes = 0;
+    check(call(nullptr, bytes));
+    const Words scratch(bytes / 4 + 1);
+    return medianMs([&] { check(call(scratch.get(), bytes)); });
+}
+
+double cubSum(const Problem& problem) {
+    const Words values(problem.input);
+    const Words total(1);
+    const double ms = timeCub([&](void* scratch, std::size_t& bytes) {
+        return cub::DeviceReduce::Sum(scratch, bytes, values.get(), total.get(), valueCount);
+    });
+    checkAnswer(total.download(), problem);
+    return ms;
+}
+
+double cubScan(const Problem& problem) {
+    const Words values(problem.input);
+    const Words result(valueCount);
+    const double ms = timeCub([&](void* scratch, std::size_t& bytes) {
+        return cub::DeviceScan::ExclusiveSum(scratch, bytes, values.get(), result.get(), valueCount);
+    });
+    checkAnswer(result.download(), problem);
+    return ms;
+}
+
+struct StampPasses {
+    __device__ bool operator()(std::uint32_t stamp) const { return stamp < stampLimit; }
+};
+
+struct TilePasses {
+    const std::uint32_t* stamps;
+    __device__ bool operator()(std::uint32_t tile) const { return StampPasses{}(stamps[tile]); }
+};
+
+/// With `flagged`, CUB loads the stamps itself, and so may do it better than the predicate does.
+template <bool flagged>
+double cubSelect(const Problem& problem) {
+    const Words stamps(problem.input);
+    const Words list(stampCount);
+    const Words listed(1);
+    const thrust::counting_iterator<std::uint32_t> tiles(0);
+    const double ms = timeCub([&](void* scratch, std::size_t& bytes) {
+        if constexpr (flagged)
+            return cub::DeviceSelect::FlaggedIf(scratch, bytes, tiles, stamps.get(), list.get(), listed.get(),
+                                                stampCount, StampPasses{});
+        else
+            return cub::DeviceSelect::If(scratch, bytes, tiles, list.get(), listed.get(), stampCount,
+                                         TilePasses{stamps.get()});
+    });
+    HostWords found = list.download();
+    found.resize(listed.download()[0]);
+    checkAnswer(found, problem);
+    return ms;
 }
 
 cudaDeviceProp deviceProperties() {
@@ -138,13 +229,13 @@ NppStreamContext nppContext() {
 /// Times `filter(source, bytes per source row, edges, context)`. With `padded`, the source comes with its
 /// border already repeated around it, for filters that do not clamp.
 template <class Filter>
-double timeEdges(bool padded, Filter filter) {
-    const std::vector<std::uint32_t> image = randomWords(std::size_t{imageSide} * imageSide);
+double timeEdges(const Problem& problem, bool padded, Filter filter) {
+    const HostWords& image = problem.input;
     // This much on each side keeps the rows aligned.
     const int left = padded ? 128 : 0;
     const int top = padded ? 1 : 0;
     const int pitch = imageSide + 2 * left;
-    std::vector<std::uint32_t> host;
+    HostWords host;
     for (int y = -top; y < imageSide + top; ++y)
         for (int x = -left; x < imageSide + left; ++x)
             host.push_back(clampedTexel(image, x, y));
@@ -156,58 +247,92 @@ double timeEdges(bool padded, Filter filter) {
         check(filter(reinterpret_cast<const Npp8u*>(source.get() + top * pitch + left), pitch * 4,
                      reinterpret_cast<Npp8u*>(edges.get()), context));
     });
-    checkEdges(image, edges.download());
+    // Alpha is not compared: gpulab writes 1, and NPP filters it or leaves it.
+    HostWords found = edges.download();
+    for (std::uint32_t& texel : found)
+        texel |= 0xff000000;
+    checkAnswer(found, problem);
     return ms;
 }
 
 constexpr NppiSize wholeImage{imageSide, imageSide};
 
 template <auto laplace>
-double nppClamped() {
-    return timeEdges(false, [](const Npp8u* source, int step, Npp8u* edges, NppStreamContext context) {
-        return laplace(source, step, wholeImage, {0, 0}, edges, imageSide * 4, wholeImage,
-                       NPP_MASK_SIZE_3_X_3, NPP_BORDER_REPLICATE, context);
-    });
+double nppClamped(const Problem& problem) {
+    return timeEdges(problem, false,
+                     [](const Npp8u* source, int step, Npp8u* edges, NppStreamContext context) {
+                         return laplace(source, step, wholeImage, {0, 0}, edges, imageSide * 4, wholeImage,
+                                        NPP_MASK_SIZE_3_X_3, NPP_BORDER_REPLICATE, context);
+                     });
 }
 
 template <auto laplace>
-double nppPadded() {
-    return timeEdges(true, [](const Npp8u* source, int step, Npp8u* edges, NppStreamContext context) {
-        return laplace(source, step, edges, imageSide * 4, wholeImage, NPP_MASK_SIZE_3_X_3, context);
-    });
+double nppPadded(const Problem& problem) {
+    return timeEdges(
+        problem, true, [](const Npp8u* source, int step, Npp8u* edges, NppStreamContext context) {
+            return laplace(source, step, edges, imageSide * 4, wholeImage, NPP_MASK_SIZE_3_X_3, context);
+        });
 }
 
 struct Peer {
-    const char* work; ///< Peers of the same work compete, and the fastest counts.
     const char* name;
-    double (*medianMs)();
+    double (*medianMs)(const Problem&);
 };
 
-const Peer peers[] = {
-    {"sum", "cub::DeviceReduce::Sum", cubSum},
-    {"edges", "nppiFilterLaplaceBorder_8u_C4R", nppClamped<nppiFilterLaplaceBorder_8u_C4R_Ctx>},
-    {"edges", "nppiFilterLaplaceBorder_8u_AC4R", nppClamped<nppiFilterLaplaceBorder_8u_AC4R_Ctx>},
-    {"edges", "nppiFilterLaplace_8u_C4R, padded", nppPadded<nppiFilterLaplace_8u_C4R_Ctx>},
+struct Work {
+    std::string name;
+    Problem (*problem)();
+    std::vector<Peer> peers;
 };
+
+const Work works[] = {
+    {"sum", sumProblem, {{"cub::DeviceReduce::Sum", cubSum}}},
+    {"scan", scanProblem, {{"cub::DeviceScan::ExclusiveSum", cubScan}}},
+    {"list",
+     listProblem,
+     {{"cub::DeviceSelect::If", cubSelect<false>}, {"cub::DeviceSelect::FlaggedIf", cubSelect<true>}}},
+    {"edges",
+     edgesProblem,
+     {{"nppiFilterLaplaceBorder_8u_C4R", nppClamped<nppiFilterLaplaceBorder_8u_C4R_Ctx>},
+      {"nppiFilterLaplaceBorder_8u_AC4R", nppClamped<nppiFilterLaplaceBorder_8u_AC4R_Ctx>},
+      {"nppiFilterLaplace_8u_C4R, padded", nppPadded<nppiFilterLaplace_8u_C4R_Ctx>}}},
+};
+
+void save(const std::string& path, const HostWords& words) {
+    std::ofstream file(path, std::ios::binary);
+    if (!file.write(reinterpret_cast<const char*>(words.data()), words.size() * 4).flush())
+        throw std::runtime_error("cannot write " + path);
+}
+
+void run(const Work& work, const std::string& folder) {
+    const cudaDeviceProp device = deviceProperties();
+    const Problem problem = work.problem();
+    save(folder + "/input.bin", problem.input);
+    save(folder + "/answer.bin", problem.answer);
+    std::string json = std::string("{\"device\":\"") + device.name +
+                       "\",\"multiprocessors\":" + std::to_string(device.multiProcessorCount) + ",\"ms\":{";
+    for (const Peer& peer : work.peers)
+        try {
+            json += std::string("\"") + peer.name + "\":" + std::to_string(peer.medianMs(problem)) + ",";
+        } catch (const std::exception& error) {
+            throw std::runtime_error(std::string(peer.name) + ": " + error.what());
+        }
+    json.back() = '}';
+    std::printf("%s}\n", json.c_str());
+}
 
 } // namespace
 
-int main() {
-    const char* step = "opening the device";
+int main(int count, char** arguments) {
     try {
-        const cudaDeviceProp device = deviceProperties();
-        std::string json = std::string("{\"device\":\"") + device.name +
-                           "\",\"multiprocessors\":" + std::to_string(device.multiProcessorCount) +
-                           ",\"peers\":[";
-        for (const Peer& peer : peers) {
-            step = peer.name;
-            json += std::string("{\"work\":\"") + peer.work + "\",\"name\":\"" + peer.name +
-                    "\",\"median_ms\":" + std::to_string(peer.medianMs()) + "},";
-        }
-        json.back() = ']';
-        std::printf("%s}\n", json.c_str());
+        for (const Work& work : works)
+            if (count == 3 && work.name == arguments[1]) {
+                run(work, arguments[2]);
+                return 0;
+            }
+        throw std::runtime_error("usage: peers sum|scan|list|edges FOLDER");
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "peers: %s: %s\n", step, error.what());
+        std::fprintf(stderr, "peers: %s\n", error.what());
         return 1;
     }
 }
