@@ -2,6 +2,8 @@
 
 #include "widgets/box.h"
 
+#include <imgui_internal.h>
+
 #include <cmath>
 
 namespace gpulab {
@@ -128,9 +130,20 @@ bool beginPopupBelow(const char* id) {
     return ImGui::BeginPopup(id);
 }
 
+bool closeTopPopup() {
+    const ImGuiContext& context = *ImGui::GetCurrentContext();
+    const ImGuiWindow* top = context.OpenPopupStack.empty() ? nullptr : context.OpenPopupStack.back().Window;
+    const bool typing = context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID;
+    if (!top || (top->Flags & ImGuiWindowFlags_Modal) != 0 || typing)
+        return false;
+    ImGui::ClosePopupToLevel(context.OpenPopupStack.Size - 1, true);
+    return true;
+}
+
 bool beginDropDown(const Theme& theme, const char* id, const std::string& label, float maxWidth,
                    ImU32 colour) {
-    const std::string text = elide(ImGui::GetFont(), label, maxWidth - theme.px(22));
+    const std::string elided = elide(ImGui::GetFont(), label, maxWidth - theme.px(22));
+    const std::string text = elided == "…" ? "" : elided;
     Box box;
     if (hoverable(theme, id, textWidth(ImGui::GetFont(), text) + theme.px(22), false, box))
         ImGui::OpenPopup(id);

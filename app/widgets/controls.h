@@ -32,6 +32,8 @@ bool flatButton(const Theme& theme, Icon icon, const std::string& label, const s
 bool primaryButton(const Theme& theme, const char* label);
 /// `ImGui::BeginPopup`, placed at the item before it.
 bool beginPopupBelow(const char* id);
+/// Closes the top popup or menu, unless it is a dialogue or a field in it is being typed in. True if it did.
+bool closeTopPopup();
 /// A flat button that opens a popup. If true, fill it and call `ImGui::EndPopup`.
 bool beginDropDown(const Theme& theme, const char* id, const std::string& label, float maxWidth,
                    ImU32 colour);

@@ -214,6 +214,38 @@ TEST(History, ComparesWithTheTimeBeforeTheLastEdit) {
     EXPECT_THAT(history.past("sum"), ElementsAre(4, 3, 6));
 }
 
+TEST(History, AChangeIsClearOnlyBeyondBothSpreadsAndATenth) {
+    const auto isClear = [](double spreadBefore, double ms, double spread) {
+        TimingHistory history;
+        for (const auto& [median, width] : {std::pair{10.0, spreadBefore}, {ms, spread}})
+            history.add(
+                {.passes = {{"sum", 0, 1, median, median - width / 2, median + width / 2}}, .repeats = 5},
+                true);
+        return history.changeIsClear(*history.find("sum"));
+    };
+    EXPECT_TRUE(isClear(1, 12, 1));
+    EXPECT_TRUE(isClear(1, 8, 1));
+    EXPECT_FALSE(isClear(3, 12, 1));
+    EXPECT_FALSE(isClear(1, 12, 3));
+    EXPECT_FALSE(isClear(0, 10.5, 0));
+}
+
+TEST(Tabs, KeepTheLessonsOrderThroughTheSolutionAndBack) {
+    const TempFolder folder;
+    const std::string starter = folder.write("a.comp", "a");
+    const std::string solved = folder.write("solution/a.comp", "A");
+    const std::string common = folder.write("b.comp", "b");
+    Documents documents;
+    for (const Names& wanted : {Names{starter, common}, Names{solved, common}, Names{starter, common}}) {
+        documents.showOnly(wanted);
+        Names tabs;
+        for (const auto& document : documents.all())
+            if (document->shown)
+                tabs.push_back(document->path());
+        EXPECT_EQ(tabs, wanted);
+    }
+}
+
 TEST(History, KeepsALimitedPastOfPassesThatStillExist) {
     TimingHistory history;
     for (int i = 1; i <= 100; ++i)

@@ -150,7 +150,8 @@ TEST_F(Window, ExportsTheWindowTheViewsOneViewAndRawData) {
     }
 
     const Pixels views = exported("shift+F12", "views.png");
-    EXPECT_LT(views.width, windowWidth);
+    EXPECT_EQ(views.width, windowWidth);
+    EXPECT_GT(views.count(blue), 3 * shown.count(blue) / 2);
     EXPECT_TRUE(views.shows(red) && views.shows(green) && views.shows(blue));
     EXPECT_LT(views.centreOf(red).y, views.centreOf(green).y);
 
@@ -165,6 +166,31 @@ TEST_F(Window, ExportsTheWindowTheViewsOneViewAndRawData) {
 
     press({"ctrl+4"});
     EXPECT_TRUE(until([&] { return screen.pixels().count(blue) > 3 * shown.count(blue) / 2; }));
+}
+
+TEST_F(Window, EscapeClosesAMenu) {
+    ASSERT_TRUE(startPaint());
+    // Below the File menu, where nothing else moves.
+    const auto corner = [&] {
+        const Pixels pixels = screen.pixels();
+        std::vector<Rgb> column;
+        for (int y = 40; y < 200; ++y)
+            column.push_back(pixels.values.at(y * pixels.width + 60));
+        return column;
+    };
+    const std::vector<Rgb> before = corner();
+    screen.xdotool({"mousemove", "22", "16", "click", "1"});
+    ASSERT_TRUE(until([&] { return corner() != before; }));
+    press({"Escape"});
+    EXPECT_TRUE(until([&] { return corner() == before; }));
+}
+
+TEST_F(Window, DraggingATinyParamKeepsItsMagnitude) {
+    start(home.write("tiny.frag", "uniform float G = 6.67e-11;\nvoid mainImage(out vec4 c, vec2 p) {\n"
+                                  "    c = vec4(G < 7e-11, G >= 7e-11 && G < 1e-9, G >= 1e-9, 1);\n}\n"));
+    ASSERT_TRUE(shows({red}));
+    screen.xdotool({"mousemove", "120", "543", "mousedown", "1", "mousemove", "160", "543", "mouseup", "1"});
+    EXPECT_TRUE(shows({green}));
 }
 
 TEST_F(Window, OpensALessonByItsTypedPath) {

@@ -16,6 +16,15 @@ std::uint64_t hashOf(const ImVector<T>& items) {
         {reinterpret_cast<const char*>(items.Data), static_cast<std::size_t>(items.size_in_bytes())});
 }
 
+/// Views that have grown need more rows or finer detail. A busy worker is not waited for long.
+void fetchViews(Playground& playground) {
+    const bool paused = std::exchange(playground.paused, true);
+    playground.send();
+    for (const double end = now() + 2; playground.waiting() && now() < end; playground.poll())
+        playground.waitForWorker(0.01);
+    playground.paused = paused;
+}
+
 } // namespace
 
 Canvas::Canvas() {
@@ -43,6 +52,8 @@ bool Canvas::build(App& app, ImVec2 size, float scale) {
     lastFrame_ = now();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();
+    if (contains(app.shell.keys, KeyEvent{Key::Escape}) && closeTopPopup())
+        std::erase(app.shell.keys, KeyEvent{Key::Escape});
     app.draw();
     ImGui::Render();
 
@@ -77,8 +88,11 @@ void Canvas::capture(App& app, ImVec2 size, float scale, const Shot& shot) {
         shell.exporting = shot;
     compat::setMousePosition(ImGui::GetIO(), {-FLT_MAX, -FLT_MAX});
     // Dialogues fade, and scroll bars settle, over a few frames.
-    for (int frame = 0; frame < 3; ++frame)
+    for (int frame = 0; frame < 3; ++frame) {
+        if (frame == 2 && shell.exporting && app.playground())
+            fetchViews(*app.playground());
         build(app, size, scale);
+    }
 
     const auto texture = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
     glTextureStorage2D(texture.get(), 1, GL_RGBA8, static_cast<int>(size.x), static_cast<int>(size.y));

@@ -46,6 +46,9 @@ void Documents::showOnly(const Names& paths) {
             // The load reports the same file, with the place that names it.
         }
     }
+    std::ranges::stable_sort(documents_, {}, [&](const auto& document) {
+        return std::ranges::find(paths, document->path()) - paths.begin();
+    });
     current_ = chosen ? chosen : shown().empty() ? nullptr : shown().front();
 }
 

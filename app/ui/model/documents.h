@@ -18,7 +18,7 @@ public:
     Document& open(const std::string& path);
     /// Hides the tab. Unsaved text and undo steps stay.
     void hide(Document& document);
-    /// Shows just these, and any with unsaved text. Files that cannot be read are left out.
+    /// Shows these in order, then any with unsaved text. Files that cannot be read are left out.
     void showOnly(const Names& paths);
     /// Moves to the next tab, or with -1 the previous.
     void cycle(int direction);

@@ -31,7 +31,6 @@ FileWatcher::Entry FileWatcher::look(const std::string& path) {
 
 void FileWatcher::watch(const Names& paths, std::int64_t readSince) {
     std::erase_if(entries_, [&](const auto& entry) { return !contains(paths, entry.first); });
-    constexpr std::int64_t clockTick = 10'000'000;
     for (const std::string& path : paths)
         if (!entries_.contains(path)) {
             Entry& entry = entries_[path] = look(path);

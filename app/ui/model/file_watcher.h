@@ -10,6 +10,9 @@ namespace gpulab {
 /// Watches paths by polling, which follows every way of saving and works on mounts that send no events.
 class FileWatcher {
 public:
+    /// How far a file's time may lag behind the clock, in nanoseconds.
+    static constexpr std::int64_t clockTick = 10'000'000;
+
     /// New paths count as changed if they were written after `readSince`, a time from `wallClock`.
     void watch(const Names& paths, std::int64_t readSince);
     /// Takes the file as it is now, after our own save.

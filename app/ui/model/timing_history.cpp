@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <cmath>
+
 namespace gpulab {
 
 void TimingHistory::add(const Timings& timings, bool afterEdit) {
@@ -35,6 +37,13 @@ const PassTiming* TimingHistory::find(const std::string& pass) const {
 std::optional<double> TimingHistory::change(const PassTiming& pass) const {
     const PassTiming* before = baseline_ ? findNamed(baseline_->passes, pass.name) : nullptr;
     return before && before->ms > 0 ? std::optional(pass.ms / before->ms - 1) : std::nullopt;
+}
+
+bool TimingHistory::changeIsClear(const PassTiming& pass) const {
+    const PassTiming* before = baseline_ ? findNamed(baseline_->passes, pass.name) : nullptr;
+    return before &&
+           std::abs(pass.ms - before->ms) >
+               std::max({before->ms / 10, before->highMs - before->lowMs, pass.highMs - pass.lowMs});
 }
 
 } // namespace gpulab

@@ -19,6 +19,8 @@ public:
     const PassTiming* find(const std::string& pass) const;
     /// The time now over the time before the last edit, minus 1.
     std::optional<double> change(const PassTiming& pass) const;
+    /// Whether that change is over 10%, and larger than the spread of either measurement.
+    bool changeIsClear(const PassTiming& pass) const;
     const std::deque<float>& past(const std::string& pass) const { return past_.at(pass); }
 
 private:

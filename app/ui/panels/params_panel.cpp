@@ -31,6 +31,24 @@ bool colourControl(Param& param) {
     return true;
 }
 
+/// Drops the digits of a dragged value that no hand could have meant. `span` is that of its bounds.
+double tidy(double value, double span) {
+    const int digits =
+        4 + static_cast<int>(std::clamp(std::ceil(std::log10(std::abs(value) / span)), 0.0, 10.0));
+    return parseNumber(fmt::format("{:.{}g}", value, digits)).value_or(value);
+}
+
+/// 1% a pixel, and never less than when the drag began, so that a value can pass through zero.
+float dragSpeed(const double* values, int count, bool whole) {
+    float size = 0;
+    for (int i = 0; i < count; ++i)
+        size = std::max(size, static_cast<float>(std::abs(values[i])));
+    float& slowest = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("slowest"));
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+        slowest = size > 0 ? std::min(size / 100, 0.001F) : 0.001F;
+    return std::max(size / 100, whole ? 0.1F : slowest);
+}
+
 /// A slider between given bounds; without both, a value that is dragged at a speed to suit its size.
 bool numberControl(Param& param) {
     const bool whole = param.type != Param::Type::Float;
@@ -38,8 +56,13 @@ bool numberControl(Param& param) {
     const double max = param.max.value_or(param.type == Param::Type::Uint ? UINT32_MAX
                                           : whole                         ? INT32_MAX
                                                                           : 1e30);
-    const char* format = whole ? "%.0f" : max - min < 0.1 ? "%.5f" : "%.3f";
     const bool wide = max > 1000 * std::max(min, whole ? 1.0 : 0.0) && (whole ? min >= 0 : min > 0);
+    // A logarithmic slider reaches only as close to zero as its format has digits.
+    const std::string format =
+        whole ? "%.0f" : fmt::format("%.{:.0f}g", wide ? std::max(6.0, std::ceil(-std::log10(min))) : 6.0);
+    const ImGuiSliderFlags flags =
+        ImGuiSliderFlags_AlwaysClamp | (whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
+    const std::vector<double> before = param.value;
     bool changed = false;
     const float left = ImGui::GetCursorPosX();
     for (std::size_t first = 0; first < param.value.size(); first += 4) {
@@ -49,17 +72,21 @@ bool numberControl(Param& param) {
         double* values = &param.value[first];
         const int count = static_cast<int>(std::min<std::size_t>(4, param.value.size() - first));
         if (param.min && param.max)
-            changed |= ImGui::SliderScalarN(
-                "##value", ImGuiDataType_Double, values, count, &min, &max, format,
-                ImGuiSliderFlags_AlwaysClamp | (wide ? ImGuiSliderFlags_Logarithmic : 0));
+            changed |=
+                ImGui::SliderScalarN("##value", ImGuiDataType_Double, values, count, &min, &max,
+                                     format.c_str(), flags | (wide ? ImGuiSliderFlags_Logarithmic : 0));
         else
             changed |= ImGui::DragScalarN("##value", ImGuiDataType_Double, values, count,
-                                          std::max<float>(std::abs(*values) / 100, whole ? 0.1F : 0.001F),
-                                          &min, &max, format, ImGuiSliderFlags_AlwaysClamp);
+                                          dragSpeed(values, count, whole), &min, &max, format.c_str(), flags);
         ImGui::PopID();
     }
-    for (double& value : param.value)
-        value = whole ? std::round(value) : value;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        double& value = param.value[i];
+        if (whole)
+            value = std::round(value);
+        else if (value != before[i] && ImGui::IsMouseDown(ImGuiMouseButton_Left))
+            value = std::clamp(tidy(value, max - min), min, max);
+    }
     return changed;
 }
 

@@ -9,19 +9,24 @@ struct Columns {
     Box name, time, change, rate, share, past, recorded;
 };
 
-/// Narrow panes lose the history first.
+/// The name and the live time always show. The others come in order of need, while there is room.
 Columns columnsOf(const Theme& theme, Box line, bool hasRecorded) {
-    Columns columns;
     line = line.inset(theme.px(8), 0);
     const float width = line.width();
-    if (hasRecorded)
-        columns.recorded = line.cutRight(std::max(theme.px(104), width * 0.2F));
-    if (line.width() > theme.px(400))
-        columns.past = line.cutRight(std::clamp(width * 0.1F, theme.px(48), theme.px(160)));
-    columns.share = line.cutRight(theme.px(44));
-    columns.rate = line.cutRight(theme.px(48));
-    columns.change = line.cutRight(theme.px(50));
-    columns.name = line.cutLeft(std::min(line.width() * 0.48F, theme.px(190)));
+    float spare = width - theme.px(165);
+    const auto grant = [&](float wanted) { return (spare -= wanted) >= 0 ? wanted : 0; };
+    const float recorded = hasRecorded ? grant(std::max(theme.px(64), width * 0.18F)) : 0;
+    const float change = grant(theme.px(50));
+    const float rate = grant(theme.px(48));
+    const float share = grant(theme.px(44));
+    const float past = grant(std::clamp(width * 0.1F, theme.px(48), theme.px(160)));
+    Columns columns;
+    columns.recorded = line.cutRight(recorded);
+    columns.past = line.cutRight(past);
+    columns.share = line.cutRight(share);
+    columns.rate = line.cutRight(rate);
+    columns.change = line.cutRight(change);
+    columns.name = line.cutLeft(std::min({line.width() * 0.58F, line.width() - theme.px(64), theme.px(190)}));
     columns.time = line;
     return columns;
 }
@@ -34,7 +39,9 @@ void cell(const Theme& theme, const Box& box, ImU32 colour, const std::string& t
 }
 
 void bar(const Theme& theme, const Box& box, double ms, double longest, ImU32 colour) {
-    Box inside = box.inset(theme.px(2), theme.px(2));
+    if (box.empty())
+        return;
+    Box inside = box.inset(theme.px(2), theme.px(1));
     fill(inside.cutLeft(std::max<float>(theme.px(2), inside.width() * ms / std::max(longest, 1e-9))),
          faded(colour, 0.38F), theme.px(2));
     cell(theme, box, theme.colours.text, formatMilliseconds(ms), 0);
@@ -76,11 +83,10 @@ void drawFigures(const Theme& theme, const Columns& columns, const Playground& p
         return cell(theme, columns.time, colours.dimText, "did not run", 0);
     bar(theme, columns.time, pass.ms, longestOf(*history.shown()), colours.accent);
     if (const std::optional<double> change = history.change(pass)) {
-        constexpr double noise = 0.1;
         cell(theme, columns.change,
-             std::abs(*change) < noise ? colours.dimText
-             : *change > 0             ? colours.error
-                                       : colours.good,
+             !history.changeIsClear(pass) ? colours.dimText
+             : *change > 0                ? colours.error
+                                          : colours.good,
              *change >= 9 ? fmt::format("x{:.0f}", *change + 1) : fmt::format("{:+.0f}%", *change * 100));
     }
     if (const double rate = pass.bytesPerSecond(); rate > 0) {
@@ -95,6 +101,8 @@ void drawFigures(const Theme& theme, const Columns& columns, const Playground& p
 void drawHeadings(const Theme& theme, const Columns& columns, const Playground& playground,
                   const Benchmark* recorded) {
     const auto heading = [&](const Box& box, const std::string& text, float anchor, const std::string& tip) {
+        if (box.empty())
+            return;
         cell(theme, box, theme.colours.dimText, text, anchor);
         ImGui::SetCursorScreenPos(box.min);
         ImGui::Dummy(box.size());
@@ -103,7 +111,8 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
     heading(columns.name, "pass", 0, "");
     heading(columns.time, "time", 0,
             "The median of repeated frames. A loop's time covers all its iterations.");
-    heading(columns.change, "change", 1, "Since your last edit or change of parameter.");
+    heading(columns.change, "change", 1,
+            "Since your last edit or change of parameter. Grey where it may be noise.");
     heading(columns.rate, "GB/s", 1,
             "Each resource that the pass uses counts once for reading and once for writing.");
     heading(columns.share, "peak", 1,
@@ -114,6 +123,19 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
         heading(columns.recorded, replaceAll(cardName(*recorded), "NVIDIA ", ""), 0,
                 fmt::format("The solution, recorded on {} without the loop guard. {}", cardName(*recorded),
                             recorded->settings));
+}
+
+/// Above the rows, since the recorded times mislead anyone who has not read it.
+void drawRecordedNote(const Theme& theme, const Playground& playground, const Benchmark& recorded) {
+    const bool software = playground.device() && playground.device()->software;
+    const std::string note = fmt::format("Right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
+                                         recorded.settings.empty() ? "" : " with " + recorded.settings,
+                                         software ? " In software, the ladder runs backwards." : "");
+    const FontScope font(theme.small);
+    ImGui::SetCursorPosX(theme.px(14));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    wrapped(theme.colours.warning, note);
+    ImGui::PopStyleVar();
 }
 
 } // namespace
@@ -137,14 +159,17 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         return;
 
     const Pane pane("timings", box, {0, theme.px(2)}, Pane::scrolling);
-    const float lineHeight = theme.small->FontSize + theme.px(6);
-    ImVec2 next = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
+    const std::vector<Benchmark>& records = playground.lesson().recorded;
+    // In a very narrow pane, the note would leave no room for the live times.
+    const Benchmark* recorded = records.empty() || width < theme.px(300) ? nullptr : records.data();
+    if (recorded)
+        drawRecordedNote(theme, playground, *recorded);
+    const float lineHeight = theme.small->FontSize + theme.px(4);
+    ImVec2 next = ImGui::GetCursorScreenPos();
     const auto nextLine = [&] {
         return Box{std::exchange(next, next + ImVec2(0, lineHeight)), next + ImVec2(width, 0)};
     };
-    const std::vector<Benchmark>& records = playground.lesson().recorded;
-    const Benchmark* recorded = records.empty() ? nullptr : records.data();
     drawHeadings(theme, columnsOf(theme, nextLine(), recorded), playground, recorded);
 
     const std::vector<PassTiming>& passes = timings->passes;
@@ -182,17 +207,6 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
             then && then->runs > 0)
             bar(theme, columns.recorded, then->ms, longestOf(recorded->timings), theme.colours.warning);
     }
-
-    ImGui::SetCursorScreenPos(next + ImVec2(theme.px(14), theme.px(3)));
-    const FontScope font(theme.small);
-    const bool software = playground.device() && playground.device()->software;
-    if (software && recorded)
-        wrapped(theme.colours.warning,
-                fmt::format(
-                    "On this software renderer the ladder runs backwards. At right: the solution on {}{}.",
-                    cardName(*recorded), recorded->settings.empty() ? "" : ", " + recorded->settings));
-    else
-        ImGui::Dummy({});
 }
 
 } // namespace gpulab

@@ -177,7 +177,8 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         const ViewMode mode = *view.settings.mode;
         // A badge may cover a corner of a picture, but not a table's numbers.
         Box area = box;
-        if (mode != ViewMode::Image && overlays && timingOf(view))
+        const bool timed = overlays && timingOf(view) && box.height() >= theme.px(60);
+        if (mode != ViewMode::Image && timed)
             area.cutBottom(theme.small->FontSize + theme.px(8));
         if (!area.empty())
             (mode == ViewMode::Image   ? drawImage
@@ -186,7 +187,7 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
-            drawBadges(view, box.inset(theme.px(6), theme.px(mode == ViewMode::Image ? 6 : 1)));
+            drawBadges(view, box.inset(theme.px(6), theme.px(mode == ViewMode::Image ? 6 : 1)), timed);
     }
     drawFooter(view, *resource, lines, footer);
 }
@@ -208,7 +209,11 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
     // The buttons that concern the whole pane sit at its top right.
     const bool corner = box.min.y <= whole_.min.y && box.max.x >= whole_.max.x - 1;
     const std::size_t count = view.playground.views.size();
-    const float buttons = ImGui::GetFrameHeight() * (1 + (count > 1) + corner + (corner && count < maxViews));
+    // In a narrow view, the title needs their room, and the options menu stands in for them.
+    const bool roomy = box.width() >= theme.px(230);
+    const bool closes = roomy && count > 1;
+    const bool adds = roomy && corner && count < maxViews;
+    const float buttons = ImGui::GetFrameHeight() * (1 + closes + corner + adds);
     drawSourceMenus(view, ImGui::GetContentRegionAvail().x - buttons - theme.px(8));
     alignRight(buttons);
     if (flatButton(theme, Icon::Options, "##options", "Channels, range, colours, compare, export"))
@@ -224,15 +229,19 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
             shell.shot = {Shot::Part::OneView, view.index};
         if (ImGui::MenuItem("Export raw data…"))
             askForRawExport(shell, view.playground, view.index);
+        if (!roomy && ImGui::MenuItem("Add a view", nullptr, false, count < maxViews))
+            shell.addView = true;
+        if (!roomy && ImGui::MenuItem("Close this view", nullptr, false, count > 1))
+            closing_ = view.index;
         ImGui::EndPopup();
     }
     const auto button = [&](Icon icon, const char* tip) {
         ImGui::SameLine(0, 0);
         return flatButton(theme, icon, std::string("##") + tip, tip);
     };
-    if (count > 1 && button(Icon::Close, "Close this view"))
+    if (closes && button(Icon::Close, "Close this view"))
         closing_ = view.index;
-    if (corner && count < maxViews && button(Icon::Plus, "Add a view"))
+    if (adds && button(Icon::Plus, "Add a view"))
         shell.addView = true;
     const bool filling = shell.maximised == PaneId::Views;
     if (corner &&
@@ -240,12 +249,15 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
         shell.maximised = filling ? PaneId::None : PaneId::Views;
 }
 
-void ViewsPanel::drawBadges(const ViewContext& view, const Box& box) const {
+void ViewsPanel::drawBadges(const ViewContext& view, const Box& box, bool timed) {
     const Theme& theme = view.theme();
     const Playground& playground = view.playground;
-    ImVec2 next = box.min;
+    // A plot has its axis on the left, and a table its indices.
+    const bool right = view.settings.mode != ViewMode::Image;
+    ImVec2 next{right ? box.max.x : box.min.x, box.min.y};
     const auto note = [&](const std::string& text, ImU32 colour) {
-        drawBadge(theme, next, {0, 0}, elide(theme.small, text, box.width() - theme.px(12)), colour);
+        drawBadge(theme, next, ImVec2(right, 0), elide(theme.small, text, box.width() - theme.px(12)),
+                  colour);
         next.y += theme.small->FontSize + theme.px(9);
     };
     constexpr ImU32 amber = IM_COL32(255, 196, 80, 255);
@@ -268,13 +280,14 @@ void ViewsPanel::drawBadges(const ViewContext& view, const Box& box) const {
     if (statistics.infinities > 0)
         note(formatCount(statistics.infinities) + " Inf", infinityColour);
 
-    if (const PassTiming* timing = timingOf(view); timing && overlays) {
+    if (const PassTiming* timing = timingOf(view); timing && timed) {
         const std::string time =
-            formatMilliseconds(timing->ms) + (playground.timings().shown()->guarded ? ", guarded" : "");
-        drawBadge(
-            theme, box.max, {1, 1},
-            elide(theme.small, timing->name, box.width() - textWidth(theme.small, time) - theme.px(24)) +
-                "  " + time);
+            formatMilliseconds(timing->ms) +
+            (timing->runs > 1 ? fmt::format(", all {} runs", formatCount(timing->runs)) : "") +
+            (playground.timings().shown()->guarded ? ", guarded" : "");
+        const float room = box.width() - theme.px(12);
+        const std::string name = elide(theme.small, timing->name, room - textWidth(theme.small, "  " + time));
+        drawBadge(theme, box.max, {1, 1}, elide(theme.small, name == "…" ? time : name + "  " + time, room));
     }
 }
 

@@ -27,7 +27,7 @@ public:
 private:
     void drawView(ViewContext& view, Box box);
     void drawHeader(ViewContext& view, const Box& box);
-    void drawBadges(const ViewContext& view, const Box& box) const;
+    static void drawBadges(const ViewContext& view, const Box& box, bool timed);
 
     Camera camera_;
     std::array<ViewPictures, maxViews> pictures_;

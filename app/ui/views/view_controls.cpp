@@ -109,6 +109,18 @@ void compareOptions(ViewContext& view) {
     ImGui::EndCombo();
 }
 
+void momentItems(ViewContext& view) {
+    Probe& probe = view.settings.probe;
+    Names passes = namesOf(view.playground.lesson().passes);
+    passes.emplace_back();
+    for (const std::string& pass : passes) {
+        const PassTiming* timing = view.playground.timings().find(pass);
+        const std::string text = std::string(timing ? 3 * timing->depth : 0, ' ') + momentText({"", pass});
+        if (ImGui::MenuItem(text.c_str(), nullptr, pass == probe.after))
+            probe = {probe.resource, pass};
+    }
+}
+
 } // namespace
 
 std::string momentText(const Probe& probe) {
@@ -122,7 +134,12 @@ void drawSourceMenus(ViewContext& view, float width) {
     const Theme& theme = view.theme();
     ViewSettings& settings = view.settings;
     const LessonInfo& lesson = view.playground.lesson();
-    if (beginDropDown(theme, "resource", settings.probe.resource, width * 0.6F, theme.colours.text)) {
+    // The name matters most: the moment shrinks to its arrow, and then joins the name's menu.
+    const bool oneMenu = width < theme.px(130);
+    const float nameWidth = oneMenu                        ? width
+                            : settings.probe.after.empty() ? width - theme.px(22)
+                                                           : std::max(theme.px(108), width * 0.6F);
+    if (beginDropDown(theme, "resource", settings.probe.resource, nameWidth, theme.colours.text)) {
         for (const ResourceInfo& resource : lesson.resources) {
             const Shape& shape = resource.shape;
             const std::string size = resource.isTexture ? fmt::format("{}x{}", shape.width, shape.height)
@@ -131,21 +148,18 @@ void drawSourceMenus(ViewContext& view, float width) {
                                 resource.name == settings.probe.resource))
                 settings = {.probe = {resource.name, settings.probe.after, settings.probe.iteration}};
         }
+        if (oneMenu) {
+            ImGui::Separator();
+            momentItems(view);
+        }
         ImGui::EndPopup();
     }
+    if (oneMenu)
+        return;
     const float rest = width - ImGui::GetItemRectSize().x;
     ImGui::SameLine(0, 0);
     if (beginDropDown(theme, "moment", momentText({"", settings.probe.after}), rest, theme.colours.dimText)) {
-        const auto choose = [&](const std::string& pass) {
-            const PassTiming* timing = view.playground.timings().find(pass);
-            const std::string text =
-                std::string(timing ? 3 * timing->depth : 0, ' ') + momentText({"", pass});
-            if (ImGui::MenuItem(text.c_str(), nullptr, pass == settings.probe.after))
-                settings.probe = {settings.probe.resource, pass};
-        };
-        for (const PassInfo& pass : lesson.passes)
-            choose(pass.name);
-        choose("");
+        momentItems(view);
         ImGui::EndPopup();
     }
 }
