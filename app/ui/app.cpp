@@ -144,8 +144,8 @@ void App::drawPanes(Box box) {
     const Theme& theme = shell.theme;
     Playground& open = lesson_->playground;
     std::map<PaneId, Box> boxes;
-    // A picture of the views needs them on screen.
-    const PaneId alone = shell.exporting && shell.maximised != PaneId::None ? PaneId::Views : shell.maximised;
+    // A picture of the views needs them on screen, and large.
+    const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
     if (alone != PaneId::None) {
         boxes[alone] = box;
     } else {

@@ -206,10 +206,13 @@ void App::drawToolbar() {
     Playground* open = playground();
     if (!open)
         return;
+    const auto named = [&](const std::string& text) {
+        return ImGui::GetWindowWidth() < theme.px(600) ? "##" + text : text;
+    };
     const auto gap = [&] { ImGui::SameLine(0, theme.px(16)); };
     const auto action = [&](Icon icon, const Action& entry, const char* text, const char* tip) {
         ImGui::BeginDisabled(!entry.enabled);
-        if (flatButton(theme, icon, text, tip, entry.checked))
+        if (flatButton(theme, icon, named(text), tip, entry.checked))
             entry.run();
         ImGui::EndDisabled();
         ImGui::SameLine(0, theme.px(2));
@@ -232,8 +235,9 @@ void App::drawToolbar() {
         segmented(theme, "version", {"Mine", "Solution"}, solution);
         open->request.solution = solution != 0;
     }
-    alignRight(ImGui::GetFrameHeight() + textWidth(theme.body, "Screenshot") + theme.px(14));
-    if (flatButton(theme, Icon::Camera, "Screenshot"))
+    alignRight(ImGui::GetFrameHeight() + ImGui::CalcTextSize(named("Screenshot").c_str(), nullptr, true).x +
+               theme.px(14));
+    if (flatButton(theme, Icon::Camera, named("Screenshot")))
         ImGui::OpenPopup("export");
     if (beginPopupBelow("export")) {
         drawActions(exportMenu().actions);

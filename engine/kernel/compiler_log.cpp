@@ -36,6 +36,20 @@ std::string similarName(const MappedSource& source, std::string_view name) {
     return hint.ends_with('?') ? hint : "";
 }
 
+/// The keyword that a syntax error stumbled over, if the line uses it as a name.
+std::string keywordUsedAsName(const std::string& message, int line, const MappedSource& source) {
+    const Tokens tokens = tokenize(source.text);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i)
+        if (tokens[i].line == line && tokens[i + 1].kind == Token::Kind::Symbol &&
+            isOneOf(tokens[i].text,
+                    {"buffer",  "shared",   "precise",   "sample",    "patch",     "subroutine", "smooth",
+                     "flat",    "centroid", "coherent",  "volatile",  "restrict",  "readonly",   "writeonly",
+                     "uniform", "varying",  "attribute", "precision", "invariant", "in",         "out"}) &&
+            (toLower(message) + ",").find(fmt::format("unexpected {},", tokens[i].text)) != std::string::npos)
+            return std::string(tokens[i].text);
+    return "";
+}
+
 /// glslang writes `'token' : message`, and names punctuation as its grammar does.
 Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
     std::string& message = diagnostic.message;
@@ -52,6 +66,10 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
             {"IDENTIFIER", "name"}, {"$end", "end of file"}};
         for (const auto& [grammar, plain] : spellings)
             message = replaceAll(message, grammar, plain);
+        if (const std::string keyword = keywordUsedAsName(message, line, source); !keyword.empty()) {
+            word = keyword;
+            message = "Reserved word.";
+        }
         const int previous = previousCodeLine(source, line);
         if (previous != line && message.ends_with("';'") && message.find("expecting") != std::string::npos)
             return {Severity::Error, source.locate(previous), "expected ';' at the end of this line"};
@@ -61,6 +79,16 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message = trim(replaceAll(message, "\"", ""));
     else if (message == "undeclared identifier")
         message = fmt::format("'{}' is not declared{}", word, similarName(source, word));
+    else if (message.starts_with("Reserved word"))
+        message = fmt::format("'{}' is a reserved word in GLSL: choose another name", word);
+    else if (word == "push_constant")
+        message =
+            "push constants are Vulkan's: delete 'layout(push_constant)', and the block's members become "
+            "ordinary uniforms";
+    else if (word == "atomicAdd" && message.find("GL_EXT_shader_atomic_float") != std::string::npos)
+        message =
+            "atomicAdd takes only int and uint: add scaled integers, or keep the float's bits in a uint "
+            "and loop on atomicCompSwap";
     else if (!word.empty())
         message = fmt::format("'{}': {}", word, message);
     return diagnostic;

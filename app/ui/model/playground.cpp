@@ -129,7 +129,8 @@ void Playground::send() {
         if (!worker_)
             worker_.emplace(deviceName_, hangSeconds_);
         sent_ = std::move(wanted);
-        readSince_ = FileWatcher::wallClock();
+        // A worker that is still starting reads nothing within a tick, so fresh copies need no reload.
+        readSince_ = FileWatcher::wallClock() + (device_ ? 0 : FileWatcher::clockTick);
         worker_->send(*sent_);
         awaiting_ = true;
         halted_ = false;

@@ -9,13 +9,30 @@ Diagnostics diagnosticsOf(const Playground& playground, const Document& document
     return own;
 }
 
-void drawTab(Shell& shell, Playground& playground, Document& document) {
+std::string tabName(const Document& document) {
+    const bool solution = fileNameOf(folderOf(document.path())) == "solution";
+    return (solution ? "solution/" : "") + fileNameOf(document.path());
+}
+
+float tabWidth(const Theme& theme, const Document& document) {
+    return textWidth(theme.body, tabName(document)) + theme.px(26);
+}
+
+/// Scrolls to the item before it, but only when it or its place is new, so that the wheel can leave it.
+void revealOnce(const std::string& name) {
+    const int place = static_cast<int>(stableHash(fmt::format(
+        "{} {:.0f} {}", name, ImGui::GetItemRectMin().x + ImGui::GetScrollX(), ImGui::GetWindowWidth())));
+    if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed")), place) != place)
+        ImGui::SetScrollHereX();
+}
+
+/// True if the name is in full view.
+bool drawTab(Shell& shell, Playground& playground, Document& document) {
     Theme& theme = shell.theme;
-    const std::string name = fileNameOf(document.path());
+    const std::string name = tabName(document);
     theme.needGlyphs(name);
     const bool current = playground.documents.current() == &document;
-    if (ImGui::InvisibleButton(document.path().c_str(),
-                               {textWidth(theme.body, name) + theme.px(26), ImGui::GetFrameHeight()}))
+    if (ImGui::InvisibleButton(document.path().c_str(), {tabWidth(theme, document), ImGui::GetFrameHeight()}))
         shell.jumpTo = {document.path()};
     if (ImGui::IsItemClicked(ImGuiMouseButton_Middle) && !document.dirty())
         playground.documents.hide(document);
@@ -24,9 +41,7 @@ void drawTab(Shell& shell, Playground& playground, Document& document) {
         fill(box, current ? theme.colours.raised : theme.colours.hover, theme.px(4));
     if (current) {
         fill({{box.min.x, box.max.y}, box.max + ImVec2(0, theme.px(2))}, theme.colours.accent);
-        const float left = ImGui::GetWindowPos().x;
-        if (box.min.x < left || box.max.x > left + ImGui::GetWindowWidth())
-            ImGui::SetScrollHereX();
+        revealOnce(document.path());
     }
     const ImU32 colour = hasErrors(diagnosticsOf(playground, document)) ? theme.colours.error
                          : document.clashes()                           ? theme.colours.warning
@@ -39,6 +54,41 @@ void drawTab(Shell& shell, Playground& playground, Document& document) {
                                                     theme.colours.warning);
     tooltip(theme, document.path() + (document.dirty() ? "\nNot saved: Ctrl+S" : ""));
     ImGui::SameLine(0, theme.px(2));
+    const float left = box.min.x - ImGui::GetWindowPos().x;
+    return left > -theme.px(13) && left + box.width() < ImGui::GetWindowWidth() + theme.px(13);
+}
+
+/// Tabs that do not fit scroll, and a menu at the end counts them.
+void drawTabStrip(Shell& shell, Playground& playground, Box box) {
+    const Theme& theme = shell.theme;
+    std::vector<Document*> tabs;
+    float width = 0;
+    for (const auto& document : playground.documents.all())
+        if (document->shown || document->dirty()) {
+            tabs.push_back(document.get());
+            width += tabWidth(theme, *document) + theme.px(2);
+        }
+    const Box more =
+        box.cutRight(tabs.size() > 1 && width > box.width() ? theme.px(tabs.size() > 9 ? 50 : 42) : 0);
+    int hidden = 0;
+    {
+        const Pane strip("tabs", box);
+        if (const float wheel = ImGui::GetIO().MouseWheel + ImGui::GetIO().MouseWheelH;
+            wheel != 0 && ImGui::IsWindowHovered())
+            ImGui::SetScrollX(ImGui::GetScrollX() - wheel * theme.px(60));
+        for (Document* document : tabs)
+            hidden += !drawTab(shell, playground, *document);
+    }
+    if (more.empty())
+        return;
+    ImGui::SetCursorScreenPos(more.min);
+    if (beginDropDown(theme, "more", fmt::format("+{}", hidden), more.width(), theme.colours.accent)) {
+        for (const Document* document : tabs)
+            if (ImGui::MenuItem(tabName(*document).c_str(), nullptr,
+                                document == playground.documents.current()))
+                shell.jumpTo = {document->path()};
+        ImGui::EndPopup();
+    }
 }
 
 void drawTabs(Shell& shell, Playground& playground) {
@@ -57,10 +107,8 @@ void drawTabs(Shell& shell, Playground& playground) {
         ImGui::EndPopup();
     }
     ImGui::SameLine(0, shell.theme.px(4));
-    const Pane strip("tabs", {ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()});
-    for (const auto& document : playground.documents.all())
-        if (document->shown || document->dirty())
-            drawTab(shell, playground, *document);
+    drawTabStrip(shell, playground,
+                 {ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()});
 }
 
 void drawClash(Shell& shell, Playground& playground, Document& document, Box& box) {
