@@ -25,3 +25,6 @@ add_custom_command(
   COMMENT "Generating the OpenGL loader")
 add_library(glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
+
+# Only the headers: the library is loaded at run time, if it is there.
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)

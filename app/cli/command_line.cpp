@@ -111,11 +111,17 @@ Fault parseAndRun(int argc, char** argv) {
     bench.add_option("--repeats", options.repeats, "How many frames to time")
         ->type_name("N")
         ->check(CLI::Range(1, 100000).description(""));
-    bench.add_option("--sweep", options.sweep, "Time each value of a param")->type_name("PARAM=A,B,C");
+    bench
+        .add_option("--sweep", options.sweep,
+                    "Time each value of a param, as 1,2,5 or 10..50+10 or 32..1024*2")
+        ->type_name("PARAM=VALUES");
+    bench.add_option("--pass", options.pass, "The pass that a sweep judges; by default the whole frame")
+        ->type_name("NAME")
+        ->needs("--sweep");
 
     CLI::App& compile =
         subcommand("compile", compileCommand, "Check a kernel and show its interface, with no GPU");
-    compile.add_option("FILE", options.path, "A .comp, .vert, .frag or .glsl file")
+    compile.add_option("FILE", options.path, "A .comp, .vert, .frag, .glsl or .cl file")
         ->required()
         ->type_name("");
     compile.add_option("--profile", options.profile, "The language to check against")

@@ -22,6 +22,7 @@ struct Options {
 
     std::size_t repeats = 0;
     std::string sweep;
+    std::string pass;
 
     std::string output;
     std::string window;

@@ -1,6 +1,9 @@
+#include "base/files.h"
+#include "cl/program.h"
 #include "cli/commands.h"
 #include "kernel/glslang_check.h"
 #include "kernel/includes.h"
+#include "kernel/opencl_source.h"
 
 namespace gpulab {
 namespace {
@@ -82,6 +85,47 @@ void printReflection(const Json& json) {
         }
 }
 
+/// OpenCL has no compiler apart from its drivers', so this needs a device, though a CPU will do.
+Fault compileOpenCl(const MappedSource& source, const Options& options) {
+    const std::unique_ptr<cl::Queue> queue = cl::Queue::open("");
+    if (!queue)
+        failDevice("checking OpenCL C needs an OpenCL device (on Debian, install pocl-opencl-icd)");
+    Diagnostics diagnostics;
+    Json kernels = Json::array();
+    try {
+        const cl::Program program(*queue, source, false);
+        diagnostics = program.notes;
+        for (const std::string& name : program.entryNames()) {
+            Json arguments = Json::array();
+            for (const cl::Argument& argument : program.entry(name, {}).arguments) {
+                const bool pointer =
+                    argument.kind == cl::Argument::Kind::Buffer || argument.kind == cl::Argument::Kind::Local;
+                arguments.add(Json::object()
+                                  .set("name", argument.name)
+                                  .set("type", argument.typeName + (pointer ? "*" : ""))
+                                  .set("access", argument.kind == cl::Argument::Kind::Local
+                                                     ? "local"
+                                                     : accessText({argument.reads, argument.writes})));
+            }
+            kernels.add(Json::object().set("name", name).set("type", "kernel").set("members", arguments));
+        }
+    } catch (const Error& error) {
+        diagnostics = error.diagnostics();
+    }
+    printDiagnostics(diagnostics);
+    if (options.json)
+        fmt::print("{}\n", Json::object()
+                               .set("ok", !hasErrors(diagnostics))
+                               .set("file", options.path)
+                               .set("stage", "opencl")
+                               .set("diagnostics", toJson(diagnostics))
+                               .set("kernels", kernels)
+                               .dump(false));
+    else
+        printEntries(kernels, 0);
+    return hasErrors(diagnostics) ? Fault::Kernel : Fault::None;
+}
+
 } // namespace
 
 Fault compileCommand(const Options& options) {
@@ -95,6 +139,8 @@ Fault compileCommand(const Options& options) {
     }
     Sources sources;
     const MappedSource expanded = expandIncludes(options.path, sources);
+    if (extensionOf(options.path) == ".cl")
+        return compileOpenCl(prepareOpenCl(expanded, defines), options);
     const GlslSource source = prepareGlsl(expanded, stageOf(expanded), defines, 450);
     const GlslCheck check = checkGlsl(source);
     printDiagnostics(check.diagnostics);

@@ -16,6 +16,17 @@ Json toJson(const DeviceInfo& device, bool chosen) {
         .set("max_texture_side", device.maxTextureSide);
 }
 
+Json toJson(const OpenClInfo& device) {
+    return Json::object()
+        .set("name", device.name)
+        .set("version", device.version)
+        .set("gpu", device.gpu)
+        .set("units", device.units)
+        .set("max_group_threads", device.maxGroupThreads)
+        .set("max_local_bytes", device.maxLocalBytes)
+        .set("max_buffer_bytes", device.maxBufferBytes);
+}
+
 void print(const DeviceInfo& device, bool chosen) {
     fmt::print("\n{}{}{}\n", device.name, device.software ? ", a software renderer" : "",
                chosen ? " (chosen)" : "");
@@ -47,11 +58,19 @@ Fault infoCommand(const Options& options) {
         if (!options.json)
             print(device, device.name == result.benchmark.device);
     }
+    if (!options.json)
+        fmt::print("\nOpenCL: {}\n",
+                   result.openCl
+                       ? fmt::format("{}\n  {}; {} compute units; {} of local memory", result.openCl->name,
+                                     result.openCl->version, result.openCl->units,
+                                     formatBytes(result.openCl->maxLocalBytes))
+                       : "no device (on Debian, install pocl-opencl-icd)");
     if (options.json)
         fmt::print("{}\n", Json::object()
                                .set("version", version())
                                .set("lesson_format", lessonFormat)
                                .set("devices", devices)
+                               .set("opencl", result.openCl ? toJson(*result.openCl) : Json())
                                .dump(false));
     printDiagnostics(result.diagnostics);
     return result.fault;

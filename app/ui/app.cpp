@@ -35,6 +35,7 @@ bool App::poll() {
         shell.attempt([&] { open({.load = {*path}}); });
     if (Playground* open = playground()) {
         news |= open->poll();
+        news |= lesson_->sweep.poll();
         addUnique(shell.notices, open->takeNotices());
     }
     return news || !shell.notices.empty();
@@ -67,6 +68,10 @@ void App::drop(const std::string& path, ImVec2 point) {
     });
 }
 
+bool App::dialogueIsOpen() const {
+    return browser_.isOpen() || afterSaving_ || (lesson_ && lesson_->sweep.isOpen());
+}
+
 bool App::saveAll() {
     bool saved = true;
     playground()->documents.update();
@@ -97,7 +102,7 @@ Box App::boxOf(const Shot& shot) const {
 
 void App::draw() {
     const Theme& theme = shell.theme;
-    const bool dialogueOpen = browser_.isOpen() || afterSaving_;
+    const bool dialogueOpen = dialogueIsOpen();
     const KeyEvents dialogueKeys = dialogueOpen ? std::exchange(shell.keys, {}) : KeyEvents{};
     runShortcuts(menus(), shell.keys);
 
@@ -133,8 +138,13 @@ void App::draw() {
     status_.draw(shell, playground(), statusBox);
 
     shell.keys = dialogueKeys;
-    browser_.draw(shell);
-    drawUnsavedQuestion();
+    // Only one dialogue can be modal, and a request to quit may come at any time.
+    if (afterSaving_)
+        drawUnsavedQuestion();
+    else if (browser_.isOpen())
+        browser_.draw(shell);
+    else if (lesson_)
+        lesson_->sweep.draw(shell, lesson_->playground, options_);
     ImGui::End();
     editorNeedsFocus_ |= dialogueOpen;
     carryOutRequests();
@@ -156,8 +166,7 @@ void App::drawPanes(Box box) {
         boxes[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.viewsShare);
         boxes[PaneId::Timings] = box;
     }
-    if (Document* document = open.documents.current();
-        document && editorNeedsFocus_ && !browser_.isOpen() && !afterSaving_) {
+    if (Document* document = open.documents.current(); document && editorNeedsFocus_ && !dialogueIsOpen()) {
         document->editor().focus();
         editorNeedsFocus_ = false;
     }

@@ -6,6 +6,7 @@
 #include "ui/panels/gallery.h"
 #include "ui/panels/lesson_panel.h"
 #include "ui/panels/status_bar.h"
+#include "ui/panels/sweep_dialogue.h"
 #include "ui/panels/timings_panel.h"
 #include "ui/panels/views_panel.h"
 
@@ -44,9 +45,11 @@ private:
         LessonPanel text;
         ViewsPanel views;
         TimingsPanel timings;
+        SweepDialogue sweep;
     };
 
     void open(LaunchOptions options);
+    bool dialogueIsOpen() const;
     bool saveAll();
     void afterSaving(std::function<void()> next);
     void drawPanes(Box box);

@@ -183,6 +183,12 @@ Menu App::runMenu() {
               [=] { open->request.guard = !open->request.guard; },
               open != nullptr,
               open && open->request.guard},
+             {"Sweep a parameter…",
+              {Key::F10},
+              [this, open] { lesson_->sweep.open(*open); },
+              open && !open->stale() &&
+                  std::any_of(open->lesson().params.begin(), open->lesson().params.end(),
+                              SweepDialogue::canSweep)},
              submenu("Render size", sizes, open && open->lesson().usesRender)}};
 }
 

@@ -1,5 +1,6 @@
 #include "base/platform.h"
 
+#include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,11 @@ bool flushToDisk(std::FILE* file) {
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value ? value : "";
+}
+
+void* libraryFunction(const char* library, const char* name) {
+    void* handle = dlopen(library, RTLD_NOW);
+    return handle ? dlsym(handle, name) : nullptr;
 }
 
 FileStamp stampOf(const std::string& path) {

@@ -13,6 +13,9 @@ bool flushToDisk(std::FILE* file);
 /// The variable's value, or "".
 std::string environment(const char* name);
 
+/// A function of a shared library, which stays loaded; null if either is missing.
+void* libraryFunction(const char* library, const char* name);
+
 /// Changes whenever a file is written or replaced. All zero for a file that is missing.
 struct FileStamp {
     std::uint64_t identity = 0;

@@ -145,4 +145,34 @@ Diagnostics parseDriverLog(std::string_view log, const MappedSource& source) {
     return diagnostics;
 }
 
+Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
+    Diagnostics diagnostics;
+    for (const std::string& entry : split(log, '\n')) {
+        const std::size_t error = entry.find("error: ");
+        const std::size_t warning = entry.find("warning: ");
+        int line = 0;
+        int column = 0;
+        std::size_t end = 0;
+        for (std::size_t colon = entry.find(':'); end == 0 && colon != std::string::npos;
+             colon = entry.find(':', colon + 1))
+            if (std::sscanf(&entry[colon], ":%d:%d", &line, &column) == 2)
+                end = entry.find(": ", colon);
+        if (error == warning || end == 0 || end == std::string::npos)
+            continue;
+        std::string message = entry.substr(end + 2);
+        for (const std::string_view label : {"fatal error: ", "error: ", "warning: "})
+            if (message.starts_with(label))
+                message.erase(0, label.size());
+        // That is how an include that we could not resolve arrives.
+        if (message.starts_with('"') && message.ends_with('"'))
+            message = message.substr(1, message.size() - 2);
+        Location where = source.locate(line);
+        where.column = where.line > 0 ? column : 0;
+        addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning, where, message}});
+    }
+    std::stable_partition(diagnostics.begin(), diagnostics.end(),
+                          [](const Diagnostic& each) { return each.severity == Severity::Error; });
+    return diagnostics;
+}
+
 } // namespace gpulab

@@ -54,10 +54,13 @@ Location MappedSource::locate(int line, std::string_view word) const {
     return where;
 }
 
-Location MappedSource::locateName(std::string_view name) const {
-    for (const Token& token : tokenize(text))
-        if (token == name && origins[token.line - 1].line > 0)
+Location MappedSource::locateName(std::string_view name, std::string_view after) const {
+    bool reached = after.empty();
+    for (const Token& token : tokenize(text)) {
+        if (reached && token == name && origins[token.line - 1].line > 0)
             return locate(token.line, name);
+        reached |= token == after;
+    }
     return {file};
 }
 

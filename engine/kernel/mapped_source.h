@@ -20,8 +20,8 @@ struct MappedSource {
 
     /// Where a line came from, with the column of `word` if it stands there.
     Location locate(int line, std::string_view word = {}) const;
-    /// Where an identifier first appears in the user's text.
-    Location locateName(std::string_view name) const;
+    /// Where an identifier first appears in the user's text, after the word `after` if one is given.
+    Location locateName(std::string_view name, std::string_view after = {}) const;
     bool mentions(std::string_view name) const;
 
 private:

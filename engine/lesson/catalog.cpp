@@ -36,7 +36,7 @@ std::vector<CatalogEntry> shippedLessons() {
 }
 
 bool isKernelFile(const std::string& path) {
-    return isOneOf(extensionOf(path), {".comp", ".frag", ".glsl"});
+    return isOneOf(extensionOf(path), {".comp", ".frag", ".glsl", ".cl"});
 }
 
 bool namesShippedLesson(const std::string& path) {
@@ -57,7 +57,7 @@ std::string locateLesson(const std::string& path) {
                               (extensionOf(path).empty() ? suggestion(path, namesOf(shippedLessons())) : ""));
     if (!isLessonFile(path))
         failInput({path},
-                  "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag or .glsl)");
+                  "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag, .glsl or .cl)");
     return joinPath(folderOf(path), fileNameOf(path));
 }
 

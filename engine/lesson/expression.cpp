@@ -262,7 +262,11 @@ struct Evaluator {
         switch (node.kind) {
         case Node::Kind::Number: return node.number;
         case Node::Kind::Name: return named(node.name).number;
-        case Node::Kind::Binary: return node.binary->apply(operand(in[0], in[1]), operand(in[1], in[0]));
+        case Node::Kind::Binary: {
+            const double left = operand(in[0], in[1]);
+            const bool settled = node.binary->name == (left != 0 ? "||" : "&&");
+            return node.binary->apply(left, settled ? left : operand(in[1], in[0]));
+        }
         case Node::Kind::Select: return value(in[value(in[0]) != 0 ? 1 : 2]);
         case Node::Kind::Option: fail(fmt::format("'{}' can only be compared with a choice", node.name));
         case Node::Kind::Element:
@@ -307,7 +311,8 @@ std::int64_t Expression::whole(const Scope& scope, std::string_view what, std::i
 
 void Expression::checkNames(const Scope& scope) const {
     for (const std::string& name : names_)
-        Evaluator{*this, scope}.named(name);
+        if (!scope.knows(name))
+            Evaluator{*this, scope}.named(name);
 }
 
 } // namespace gpulab

@@ -18,6 +18,8 @@ class Scope {
 public:
     virtual ~Scope() = default;
     virtual std::optional<Value> lookup(const std::string& name) const = 0;
+    /// Whether `lookup` would succeed; for a name whose value is costly to find.
+    virtual bool knows(const std::string& name) const { return lookup(name).has_value(); }
     /// For `name[index]`.
     virtual std::optional<double> element(const std::string&, std::size_t) const { return std::nullopt; }
     /// For suggestions.

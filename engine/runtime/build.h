@@ -8,7 +8,7 @@ namespace gpulab {
 
 /// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
 struct Build {
-    Build(Lesson parsed, const DeviceInfo& device) : lesson(std::move(parsed)), scope(lesson, device) {}
+    Build(Lesson parsed, Device& device) : lesson(std::move(parsed)), scope(lesson, device) {}
     Build(const Build&) = delete;
 
     Lesson lesson;
@@ -16,6 +16,8 @@ struct Build {
     std::vector<const PassSpec*> specs = allPasses(lesson.passes);
     std::map<std::string, std::shared_ptr<Resource>> resources;
     Passes passes;
+    bool usesOpenCl = false;
+    bool mixesPlaces = false; ///< So a frame may have to copy between them.
 };
 
 } // namespace gpulab

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "kernel/includes.h"
+#include "kernel/opencl_source.h"
 
 #include <cmath>
 
@@ -24,11 +25,51 @@ std::string defineText(const Word& word, const LessonScope& scope) {
     return fmt::format("{}", expression->evaluate(scope));
 }
 
+/// A loop's "bind" or "set" entry is meant for those of its kernels that have the name.
+bool comesFromLoop(const Location& entry, const Lesson& lesson) {
+    for (const PassSpec* pass : allPasses(lesson.passes))
+        if (std::holds_alternative<LoopSpec>(pass->kind) &&
+            (std::any_of(pass->bind.begin(), pass->bind.end(),
+                         [&](auto& bind) { return bind.value.where == entry; }) ||
+             std::any_of(pass->set.begin(), pass->set.end(), [&](auto& set) { return set.where == entry; })))
+            return true;
+    return false;
+}
+
+bool runsOpenCl(const PassSpec& spec) {
+    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+    return compute && isOpenClFile(compute->file.text);
+}
+
 } // namespace
+
+bool isOpenClFile(const std::string& path) {
+    return extensionOf(path) == ".cl";
+}
+
+std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
+                                              Device& device, bool guard) {
+    const MappedSource expanded = expandIncludes(file.text, sources, file.where);
+    cl::Queue* queue = device.openCl();
+    if (!queue)
+        throw Error(
+            Fault::Device, file.where,
+            "this kernel needs OpenCL, and there is no OpenCL device. Install your GPU's OpenCL driver, "
+            "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd)");
+    defines["GPULAB"] = "1";
+    if (queue->info().gpu)
+        defines["GPULAB_OPENCL_GPU"] = "1";
+    if (queue->info().nvidia)
+        defines["GPULAB_OPENCL_NVIDIA"] = "1";
+    device.onActivity("compiling " + fileNameOf(expanded.file), {expanded.file});
+    return device.kernels().get(*queue, prepareOpenCl(expanded, defines), guard);
+}
 
 GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
                      const DeviceInfo& device) {
-    if (isOneOf(extensionOf(file.text), {".hlsl", ".cl"}))
+    if (isOpenClFile(file.text))
+        failInput(file.where, "OpenCL kernels can only be compute passes");
+    if (extensionOf(file.text) == ".hlsl")
         failInput(file.where,
                   fmt::format("this version of gpulab does not run {} kernels", extensionOf(file.text)));
     defines.merge(deviceDefines(device));
@@ -37,7 +78,7 @@ GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& so
 
 Builder::Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, bool guard,
                  Diagnostics& diagnostics)
-    : build_(std::make_unique<Build>(std::move(lesson), device.info())), device_(device), sources_(sources),
+    : build_(std::make_unique<Build>(std::move(lesson), device)), device_(device), sources_(sources),
       guard_(guard), diagnostics_(diagnostics),
       planner_(build_->scope, device.info(), sources, files,
                [this](const ResourceSpec& spec) { return shapeFromKernel(spec); }) {
@@ -56,12 +97,11 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
             previous->resources.at(spec.name)->form() == form)
             resource = previous->resources.at(spec.name);
         else
-            resource = std::make_shared<Resource>(spec.name, form);
-        gl::checkErrors(fmt::format("making {} ({})", spec.name, formatBytes(form.deviceBytes())),
-                        spec.where);
+            resource = std::make_shared<Resource>(spec.name, form, device_);
     }
     build_->passes = makePasses(lesson().passes);
     gl::checkErrors("loading the lesson", {lesson().file});
+    placeResources();
 
     for (const ResourceSpec& spec : lesson().resources)
         resource(spec.name).adopt(planner_.plan(spec).initial, spec.persist);
@@ -69,6 +109,27 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
         return propertyOf(build->resources.at(spec.name)->shape(), property);
     };
     return std::move(build_);
+}
+
+/// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
+void Builder::placeResources() {
+    const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty();
+    for (const ResourceSpec& spec : lesson().resources) {
+        Storage& storage = resource(spec.name).storage();
+        std::vector<Place> places;
+        for (const Pass::Need& need : needs_)
+            if (need.resource->name() == spec.name && !contains(places, need.place))
+                places.push_back(need.place);
+        if (places.empty())
+            places.push_back(onlyOpenCl ? Place::ClBuffer : Place::Gl);
+        for (const Place place : places)
+            storage.allocate(place);
+        gl::checkErrors(fmt::format("making {} ({})", spec.name, formatBytes(storage.form().deviceBytes())),
+                        spec.where);
+        storage.setHome(places[0]);
+    }
+    build_->mixesPlaces = std::any_of(needs_.begin(), needs_.end(),
+                                      [&](const Pass::Need& need) { return need.place != needs_[0].place; });
 }
 
 std::size_t Builder::indexOf(const PassSpec& spec) const {
@@ -100,7 +161,8 @@ void Builder::compileAll() {
     Fault fault = Fault::None;
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
         try {
-            addUnique(diagnostics_, kernelOf(*spec)->notes);
+            addUnique(diagnostics_,
+                      runsOpenCl(*spec) ? openClProgramOf(*spec)->notes : kernelOf(*spec)->notes);
         } catch (const Error& error) {
             addUnique(errors, error.diagnostics());
             fault = std::max(fault, error.fault());
@@ -136,15 +198,26 @@ std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
     return kernels_[&spec] = device_.kernels().get(std::move(stages), guard_);
 }
 
+std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
+    std::shared_ptr<const cl::Program>& program = programs_[&spec];
+    if (!program)
+        program =
+            loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_, guard_);
+    build_->usesOpenCl = true;
+    return program;
+}
+
 Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
-    for (const PassSpec* spec : kernelPasses(lesson().passes))
+    std::vector<const PassSpec*> specs = kernelPasses(lesson().passes);
+    std::erase_if(specs, [](const PassSpec* spec) { return runsOpenCl(*spec); });
+    for (const PassSpec* spec : specs)
         for (const BlockInfo& block : kernelOf(*spec)->reflection.blocks)
             if (findResource(*spec, block.bindingNames()) == &resource)
                 return block.shape();
-    failInput(
-        resource.where,
-        fmt::format("{} is a \"struct\" buffer, but no kernel has a block of that name to give its layout",
-                    resource.name));
+    failInput(resource.where,
+              fmt::format(
+                  "{} is a \"struct\" buffer, but no GLSL kernel has a block of that name to give its layout",
+                  resource.name));
 }
 
 Passes Builder::makePasses(const std::vector<PassSpec>& specs) {
@@ -152,9 +225,11 @@ Passes Builder::makePasses(const std::vector<PassSpec>& specs) {
     for (const PassSpec& spec : specs) {
         use(spec.when);
         use(spec.bytes);
-        if (!isSwitchedOff(spec))
-            passes.push_back(
-                std::visit([&](const auto& kind) { return makePass(spec, kind, *this); }, spec.kind));
+        if (isSwitchedOff(spec))
+            continue;
+        passes.push_back(
+            std::visit([&](const auto& kind) { return makePass(spec, kind, *this); }, spec.kind));
+        needs_.insert(needs_.end(), passes.back()->needs().begin(), passes.back()->needs().end());
     }
     return passes;
 }
@@ -179,6 +254,26 @@ Resource& Builder::bind(const PassSpec& spec, const Names& names, bool texture, 
                   fmt::format("'{}' needs a {}, but {} is a {}", names.back(), texture ? "texture" : "buffer",
                               found->name, texture ? "buffer" : "texture"));
     return resource(found->name);
+}
+
+Resource& Builder::groupCounts(const Word& name) {
+    Resource& counts = resource(name.text);
+    if (counts.isTexture() || counts.shape().bytes() < 12)
+        failInput(name.where,
+                  fmt::format("{} must be a buffer that starts with three uint group counts", name.text));
+    return counts;
+}
+
+void Builder::checkSettingsAreUsed(const PassSpec& spec,
+                                   const std::function<bool(const std::string&)>& kernelHas) {
+    const auto check = [&](const std::string& name, const Location& where) {
+        if (!kernelHas(name) && !comesFromLoop(where, lesson()))
+            warn(where, fmt::format("the kernel of pass '{}' has nothing called '{}'", spec.name, name));
+    };
+    for (const NamedWord& bind : spec.bind)
+        check(bind.name, bind.value.where);
+    for (const NamedValues& set : spec.set)
+        check(set.name, set.where);
 }
 
 void Builder::use(const Expressions& expressions) {

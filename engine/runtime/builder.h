@@ -13,6 +13,11 @@ constexpr const char* renderTargetName = "RenderTarget";
 GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
                      const DeviceInfo& device);
 
+bool isOpenClFile(const std::string& path);
+/// Reads and compiles an OpenCL file. Without a device, says what to install.
+std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
+                                              Device& device, bool guard);
+
 /// Turns a lesson into a Build, and serves the passes as they are made. Until `finish` has succeeded,
 /// the previous build is untouched.
 class Builder {
@@ -30,11 +35,17 @@ public:
 
     Passes makePasses(const std::vector<PassSpec>& specs);
     std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
+    std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
     Resource& resource(const std::string& name) { return *build_->resources.at(name); }
     /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
     const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
     /// The same, but it must exist and be of the right kind.
     Resource& bind(const PassSpec& spec, const Names& names, bool texture, const Location& where);
+
+    /// The buffer that "indirect" names.
+    Resource& groupCounts(const Word& name);
+    /// Warns of "bind" and "set" entries that mean nothing to the kernel.
+    void checkSettingsAreUsed(const PassSpec& spec, const std::function<bool(const std::string&)>& kernelHas);
 
     void use(const Expressions& expressions);
     void use(const std::optional<Expression>& expression);
@@ -45,6 +56,7 @@ private:
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
     Defines definesOf(const PassSpec& spec) const;
     void compileAll();
+    void placeResources();
     Shape shapeFromKernel(const ResourceSpec& resource);
 
     std::unique_ptr<Build> build_;
@@ -54,6 +66,8 @@ private:
     Diagnostics& diagnostics_;
     ResourcePlanner planner_;
     std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
+    std::map<const PassSpec*, std::shared_ptr<const cl::Program>> programs_;
+    std::vector<Pass::Need> needs_; ///< Of all passes, in order.
 };
 
 } // namespace gpulab

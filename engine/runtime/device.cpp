@@ -3,14 +3,25 @@
 namespace gpulab {
 
 Device::Device(const std::string& wanted)
-    : context_(wanted), kernels_(info()), stopwatch_(info().software),
-      watchdog_([this] { guard_.memory().stop = 1; }) {
+    : context_(wanted), wanted_(wanted), kernels_(info()), stopwatch_(info().software), watchdog_([this] {
+          guard_.memory().stop = 1;
+          if (cl::Queue* queue = watchedQueue_)
+              queue->raiseStopFlag();
+      }) {
     // Clip-space +y lands in row 0, which is the top in every viewer and file.
     glClipControl(GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     // GL calls row 0 the lower edge.
     glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
+}
+
+cl::Queue* Device::openCl() {
+    if (!openCl_) {
+        onActivity("opening the OpenCL device", {});
+        watchedQueue_ = openCl_.emplace(cl::Queue::open(wanted_)).get();
+    }
+    return openCl_->get();
 }
 
 const gl::PeakRate& Device::peakRate() {

@@ -7,6 +7,8 @@
 #include "runtime/kernel_library.h"
 #include "runtime/watchdog.h"
 
+#include <atomic>
+
 namespace gpulab {
 
 /// How long a GPU may make no progress before the loop guard stops its loops.
@@ -22,6 +24,8 @@ public:
     gl::Stopwatch& stopwatch() { return stopwatch_; }
     gl::GuardBuffer& guard() { return guard_; }
     Watchdog& watchdog() { return watchdog_; }
+    /// Opened on first use; null if there is no OpenCL device.
+    cl::Queue* openCl();
     /// Measured on first use.
     const gl::PeakRate& peakRate();
 
@@ -31,6 +35,9 @@ public:
 
 private:
     gl::Context context_;
+    std::string wanted_;
+    std::optional<std::unique_ptr<cl::Queue>> openCl_;
+    std::atomic<cl::Queue*> watchedQueue_ = nullptr; ///< For the watchdog's thread.
     KernelLibrary kernels_;
     gl::Stopwatch stopwatch_;
     gl::GuardBuffer guard_;

@@ -30,7 +30,8 @@ bool isDue(const Pass& pass, const Lesson& lesson) {
 } // namespace
 
 Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures)
-    : build_(build), device_(device), captures_(captures), ran_(build.specs.size()) {
+    : build_(build), device_(device), captures_(captures),
+      queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()) {
     listPasses(build.lesson.passes, 0, timings_);
     device.stopwatch().reset();
     for (Capture& capture : captures) {
@@ -42,7 +43,13 @@ Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures)
 Frame::~Frame() {
     // After an error, kernels may still be running; the guard must outlast them.
     glFinish();
+    if (queue_)
+        cl::api().clFinish(queue_->get());
     device_.watchdog().disarm();
+    if (queue_) {
+        queue_->resetLaps();
+        queue_->takeGuardReport();
+    }
     volatile GuardMemory& guard = device_.guard().memory();
     guard.stop = 0;
     guard.report = 0;
@@ -51,14 +58,19 @@ Frame::~Frame() {
 Timings Frame::runAll() {
     scope().iteration = 0;
     // Restoring the resources is not part of the frame's time.
-    glFinish();
+    finishWork();
     const double start = now();
     for (const auto& pass : build_.passes)
         run(*pass);
-    glFinish();
+    finishWork();
     const double wallSeconds = now() - start;
     gl::checkErrors("running the frame", {build_.lesson.file});
-    checkGuard();
+    const volatile GuardMemory& guard = device_.guard().memory();
+    checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
+    if (queue_ && guarded_) {
+        const GuardMemory report = queue_->takeGuardReport();
+        checkGuard(report.report, report.pass, false);
+    }
     return collectTimings(wallSeconds);
 }
 
@@ -80,7 +92,8 @@ void Frame::run(Pass& pass) {
         for (Resource* resource : pass.writes())
             resource->noteWrite(once_);
         guarded_ |= pass.guarded();
-        timed(pass, [&] { pass.execute(*this); });
+        bringResources(pass);
+        pass.execute(*this);
         if (!spec.bytes)
             timing.bytes += pass.bytesMoved();
         finishRun(pass);
@@ -88,19 +101,75 @@ void Frame::run(Pass& pass) {
     once_ = wasOnce;
 }
 
-void Frame::timed(const Pass& pass, const std::function<void()>& work) {
+void Frame::finishWork() {
+    glFinish();
+    if (queue_)
+        queue_->finish("running the frame");
+}
+
+void Frame::skipClocks() {
+    device_.stopwatch().skip();
+    if (queue_)
+        queue_->skip();
+}
+
+void Frame::bringResources(const Pass& pass) {
+    for (const Pass::Need& need : pass.needs()) {
+        Storage& storage = need.resource->storage();
+        if (storage.isAt(need.place))
+            continue;
+        // Through the host, and so on the host's clock.
+        finishWork();
+        const double start = now();
+        if (storage.bring(need.place)) {
+            finishWork();
+            copies_.ms += (now() - start) * 1e3;
+            copies_.bytes += static_cast<double>(storage.form().shape.bytes());
+            ++copies_.runs;
+        }
+        skipClocks();
+    }
+    for (const Pass::Need& need : pass.needs())
+        if (need.writes)
+            need.resource->storage().writtenAt(need.place);
+}
+
+void Frame::on(Place place, const Pass& pass, const std::function<void()>& work) {
+    const bool onGl = place == Place::Gl;
+    // The two sides share one chip, so each would slow the other's clock.
+    if (std::exchange(lastOnGl_, onGl).value_or(onGl) != onGl) {
+        finishWork();
+        skipClocks();
+    }
     device_.onActivity(pass.activity(), pass.where());
-    if (guarded_ && !device_.info().cappedLoops)
+    if (guarded_ && onGl && device_.info().cappedLoops)
+        device_.watchdog().disarm();
+    else if (guarded_)
         device_.watchdog().arm(loopLimitSeconds);
+
+    if (!onGl) {
+        // A resource may still lie where the build before this one left it.
+        queue_ = device_.openCl();
+        queue_->charge(pass.index());
+        work();
+        queue_->charge(std::nullopt);
+        // A crash on a CPU device must happen while its pass is the current one.
+        if (!queue_->info().gpu)
+            queue_->finish(pass.activity());
+        return;
+    }
+    volatile GuardMemory& guard = device_.guard().memory();
+    if (device_.info().cappedLoops)
+        guard.stop = 0; // A slow OpenCL pass may have let the watchdog raise it.
     device_.stopwatch().resume();
     work();
     device_.stopwatch().lap(pass.index());
     // Asking a GPU's driver after every pass would stall its thread.
     if (device_.info().software)
         gl::checkErrors(pass.activity(), pass.where());
-    if (device_.guard().memory().report != 0) {
+    if (guard.report != 0) {
         glFinish();
-        checkGuard();
+        checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
     }
 }
 
@@ -121,23 +190,20 @@ void Frame::finishRun(const Pass& pass) {
             continue;
         Storage& source = build_.resources.at(probe.resource)->storage();
         if (!capture.copy || capture.copy->form() != source.form())
-            capture.copy.emplace(source.form());
+            capture.copy = source.sibling();
         capture.copy->copyFrom(source);
         capture.taken = true;
-        device_.stopwatch().skip();
+        skipClocks();
     }
 }
 
-void Frame::checkGuard() const {
-    const volatile GuardMemory& guard = device_.guard().memory();
-    const std::uint32_t report = guard.report;
-    const std::uint32_t index = guard.pass;
+void Frame::checkGuard(std::uint32_t report, std::uint32_t index, bool capped) const {
     if (report == 0 || index >= ran_.size() || !ran_[index])
         return;
     const Pass& pass = *ran_[index];
     failKernel(
         pass.loopPlace(report & 0xffff),
-        device_.info().cappedLoops
+        capped
             ? fmt::format(
                   "this loop did not end in pass '{}': it is endless, or it reached llvmpipe's cap of 65,535 "
                   "iterations, which counts all loops of eight neighbouring threads together",
@@ -151,6 +217,8 @@ void Frame::checkGuard() const {
 Timings Frame::collectTimings(double wallSeconds) {
     std::vector<double> own(timings_.size());
     device_.stopwatch().collect(own);
+    if (queue_)
+        queue_->collect(own);
     Timings result{timings_, {"total", 0, 1}, wallSeconds * 1e3, 1, guarded_};
     // Backwards, so that a loop's passes are complete before the loop is.
     for (std::size_t i = own.size(); i-- > 0;) {
@@ -164,6 +232,12 @@ Timings Frame::collectTimings(double wallSeconds) {
             }
         pass.lowMs = pass.highMs = pass.ms;
         result.total.ms += own[i];
+        result.total.bytes += pass.depth == 0 ? pass.bytes : 0;
+    }
+    if (build_.mixesPlaces) {
+        copies_.lowMs = copies_.highMs = copies_.ms;
+        result.passes.push_back(copies_);
+        result.total.ms += copies_.ms;
     }
     result.total.lowMs = result.total.highMs = result.total.ms;
     return result;

@@ -29,19 +29,26 @@ public:
     void run(Pass& pass);
     /// Counts a run or an iteration, and takes the captures that are due after it.
     void finishRun(const Pass& pass);
-    /// Charges work to a pass.
-    void timed(const Pass& pass, const std::function<void()>& work);
-    /// Keeps work inside `timed` off the clock.
+    /// Does work for a pass with GL or with OpenCL, on that side's clock.
+    void on(Place place, const Pass& pass, const std::function<void()>& work);
+    /// Keeps GL work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
 
 private:
-    void checkGuard() const;
+    void bringResources(const Pass& pass);
+    /// The next work starts a new lap on both clocks.
+    void skipClocks();
+    void finishWork();
+    void checkGuard(std::uint32_t report, std::uint32_t index, bool capped) const;
     Timings collectTimings(double wallSeconds);
 
     Build& build_;
     Device& device_;
     std::vector<Capture>& captures_;
+    cl::Queue* queue_; ///< Null unless the lesson uses OpenCL.
+    std::optional<bool> lastOnGl_;
     std::vector<PassTiming> timings_;
+    PassTiming copies_{"GL-OpenCL copies"};
     std::vector<const Pass*> ran_; ///< By index.
     std::size_t runs_ = 0;
     bool once_ = false; ///< Inside a `once` pass.

@@ -65,6 +65,26 @@ bool isBeyondGlslang(const Diagnostics& diagnostics) {
     throw Error(Fault::Kernel, diagnostics);
 }
 
+/// File names count too, since messages and loops refer to them.
+std::string keyOf(const MappedSource& source, bool guard) {
+    std::string key = (guard ? "guarded" : "plain") + source.text;
+    for (const Location& origin : source.origins)
+        if (origin.line == 1)
+            key += origin.file;
+    return key;
+}
+
+template <class List, class Make>
+auto findOrAdd(List& recent, const std::string& key, Make make) {
+    const auto found =
+        std::find_if(recent.begin(), recent.end(), [&](const auto& entry) { return entry.first == key; });
+    if (found != recent.end())
+        recent.splice(recent.begin(), recent, found);
+    else
+        recent.emplace_front(key, make());
+    return recent.front().second;
+}
+
 } // namespace
 
 Location Kernel::locate(std::string_view name) const {
@@ -105,27 +125,26 @@ Defines deviceDefines(const DeviceInfo& device) {
 }
 
 std::shared_ptr<const Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool guard) {
-    std::string key = guard ? "guarded" : "plain";
-    for (const GlslSource& stage : stages) {
-        key += toString(stage.stage) + stage.code.text;
-        for (const Location& origin : stage.code.origins)
-            if (origin.line == 1)
-                key += origin.file;
-    }
-    const auto found =
-        std::find_if(recent_.begin(), recent_.end(), [&](const auto& entry) { return entry.first == key; });
-    if (found != recent_.end())
-        recent_.splice(recent_.begin(), recent_, found);
-    else
-        recent_.emplace_front(key, compile(std::move(stages), guard));
-    return recent_.front().second;
+    std::string key;
+    for (const GlslSource& stage : stages)
+        key += toString(stage.stage) + keyOf(stage.code, guard);
+    return findOrAdd(kernels_, key, [&] { return compile(std::move(stages), guard); });
+}
+
+std::shared_ptr<const cl::Program> KernelLibrary::get(cl::Queue& queue, const MappedSource& source,
+                                                      bool guard) {
+    return findOrAdd(programs_, keyOf(source, guard),
+                     [&] { return std::make_shared<const cl::Program>(queue, source, guard); });
 }
 
 void KernelLibrary::trim() {
     std::size_t spare = 0;
     constexpr std::size_t spareKernels = 12;
-    recent_.remove_if(
-        [&](const auto& entry) { return entry.second.use_count() == 1 && ++spare > spareKernels; });
+    const auto surplus = [&](const auto& entry) {
+        return entry.second.use_count() == 1 && ++spare > spareKernels;
+    };
+    programs_.remove_if(surplus);
+    kernels_.remove_if(surplus);
 }
 
 std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> stages, bool guard) const {

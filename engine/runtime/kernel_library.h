@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/sources.h"
+#include "cl/program.h"
 #include "gl/device_info.h"
 #include "gl/program.h"
 
@@ -33,14 +34,20 @@ public:
 
     /// A fragment stage alone gets a vertex stage that covers the target. Throws the compilers' errors.
     std::shared_ptr<const Kernel> get(std::vector<GlslSource> stages, bool guard);
+    std::shared_ptr<const cl::Program> get(cl::Queue& queue, const MappedSource& source, bool guard);
     /// Lets go of old kernels. Those that a build holds live on.
     void trim();
 
 private:
+    /// By their text, the latest first.
+    template <class Compiled>
+    using Recent = std::list<std::pair<std::string, std::shared_ptr<const Compiled>>>;
+
     std::shared_ptr<const Kernel> compile(std::vector<GlslSource> stages, bool guard) const;
 
     const DeviceInfo& device_;
-    std::list<std::pair<std::string, std::shared_ptr<const Kernel>>> recent_;
+    Recent<Kernel> kernels_;
+    Recent<cl::Program> programs_;
 };
 
 } // namespace gpulab

@@ -40,6 +40,7 @@ struct LessonInfo {
     bool continuous = false;
     bool usesMouse = false;
     bool usesRender = false;
+    std::string openClDevice; ///< Empty unless a pass uses OpenCL.
 };
 
 struct LoadReport {

@@ -1,9 +1,17 @@
 #include "runtime/lesson_scope.h"
 
 #include "base/scope_exit.h"
-#include "gl/device_info.h"
+#include "runtime/device.h"
 
 namespace gpulab {
+
+namespace {
+
+bool isOpenClName(std::string_view name) {
+    return isOneOf(name, {"opencl.available", "opencl.gpu", "opencl.units"});
+}
+
+} // namespace
 
 std::optional<double> LessonScope::builtIn(std::string_view name) const {
     if (name == "iteration")
@@ -19,8 +27,19 @@ std::optional<double> LessonScope::builtIn(std::string_view name) const {
         return lesson_.render[name == "render.height"];
     }
     if (name == "device.subgroups" || name == "device.software")
-        return name == "device.software" ? device_.software : device_.subgroupSize > 0;
-    return std::nullopt;
+        return name == "device.software" ? device_.info().software : device_.info().subgroupSize > 0;
+    if (!isOpenClName(name))
+        return std::nullopt;
+    const cl::Queue* queue = device_.openCl();
+    return !queue                   ? 0
+           : name == "opencl.gpu"   ? queue->info().gpu
+           : name == "opencl.units" ? queue->info().units
+                                    : 1;
+}
+
+// Starting OpenCL takes time, which a lesson that does not get to use it should not pay.
+bool LessonScope::knows(const std::string& name) const {
+    return isOpenClName(name) || findNamed(lesson_.lets, name) || lookup(name);
 }
 
 std::optional<Value> LessonScope::lookup(const std::string& name) const {
@@ -93,6 +112,9 @@ void LessonScope::use(const Expression& expression) {
     expression.checkNames(*this);
     std::set<std::string> roots;
     collectRoots(expression, roots);
+    for (const std::string& root : roots)
+        if (const NamedValues* let = findNamed(lesson_.lets, root))
+            let->values[0].checkNames(*this);
     used_.merge(roots);
 }
 

@@ -8,14 +8,15 @@
 
 namespace gpulab {
 
-struct DeviceInfo;
+class Device;
 
 /// The names that a lesson's expressions may use.
 class LessonScope : public Scope {
 public:
-    LessonScope(const Lesson& lesson, const DeviceInfo& device) : lesson_(lesson), device_(device) {}
+    LessonScope(const Lesson& lesson, Device& device) : lesson_(lesson), device_(device) {}
 
     std::optional<Value> lookup(const std::string& name) const override;
+    bool knows(const std::string& name) const override;
     Names names() const override;
 
     /// Whether the value is settled at load: it does not depend on time, frame, iteration or mouse.
@@ -41,7 +42,7 @@ private:
     std::optional<double> builtIn(std::string_view name) const;
 
     const Lesson& lesson_;
-    const DeviceInfo& device_;
+    Device& device_;
     mutable std::set<std::string> used_;
     mutable Names evaluating_;
 };

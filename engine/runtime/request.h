@@ -27,7 +27,7 @@ struct Mouse {
     bool down = false;
     std::array<double, 2> pressed{}; ///< Where the latest press began.
     std::array<double, 2> dragged{}; ///< The latest place with the button down.
-    bool everPressed = false;
+    int presses = 0;
     bool operator==(const Mouse&) const = default;
 };
 

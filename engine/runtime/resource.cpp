@@ -2,7 +2,15 @@
 
 namespace gpulab {
 
-Resource::Resource(std::string name, const Form& form) : name_(std::move(name)), storage_(form) {}
+Resource::Resource(std::string name, const Form& form, Device& device)
+    : name_(std::move(name)), storage_(form, device) {}
+
+void Resource::swapContents(Resource& other) {
+    const Place home = storage_.home();
+    storage_.setHome(other.storage_.home());
+    other.storage_.setHome(home);
+    std::swap(storage_, other.storage_);
+}
 
 void Resource::adopt(Contents initial, bool persist) {
     const bool sameData = initial.key == initial_.key;
@@ -53,7 +61,7 @@ void Resource::beginFrame(bool repeat, bool rewindable) {
     }
     if (persist_ && rewindable) {
         if (!checkpoint_)
-            checkpoint_.emplace(form());
+            checkpoint_ = storage_.sibling();
         checkpoint_->copyFrom(storage_);
         freshAtCheckpoint_ = fresh_;
     } else {

@@ -11,7 +11,7 @@ namespace gpulab {
 /// It outlives a reload that keeps its name and form.
 class Resource {
 public:
-    Resource(std::string name, const Form& form);
+    Resource(std::string name, const Form& form, Device& device);
 
     const std::string& name() const { return name_; }
     const Form& form() const { return storage_.form(); }
@@ -30,7 +30,7 @@ public:
     void endFrame() { fresh_ = false; }
     /// What a `once` pass writes stays until the next reload or reset.
     void noteWrite(bool once);
-    void swapContents(Resource& other) { std::swap(storage_, other.storage_); }
+    void swapContents(Resource& other);
 
     /// Whether it holds its initial data anew, so that `once` passes must run again.
     bool fresh() const { return fresh_; }

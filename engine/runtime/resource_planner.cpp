@@ -3,7 +3,6 @@
 #include "base/formats/data_file.h"
 #include "base/limits.h"
 #include "base/scope_exit.h"
-#include "gl/device_info.h"
 
 namespace gpulab {
 namespace {

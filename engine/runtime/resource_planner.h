@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/platform.h"
+#include "gl/device_info.h"
 #include "runtime/contents.h"
 #include "runtime/lesson_scope.h"
 #include "runtime/storage.h"

@@ -52,8 +52,9 @@ LoadReport Runtime::load(const LoadRequest& request) {
         if (bare)
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
         const std::string solved = sources.resolve(file);
-        Lesson lesson = bare ? bareLesson(file, request, sources, device_)
-                             : parseLesson(sources.read(solved), solved, folderOf(file));
+        Lesson lesson =
+            bare ? (isOpenClFile(file) ? bareOpenClLesson : bareLesson)(file, request, sources, device_)
+                 : parseLesson(sources.read(solved), solved, folderOf(file));
         applySettings(request, lesson);
         report.lesson = describeLesson(lesson, sources, report.diagnostics);
 
@@ -62,6 +63,8 @@ LoadReport Runtime::load(const LoadRequest& request) {
         Builder builder(std::move(lesson), device_, sources, *files_, request.guard, report.diagnostics);
         build_ = builder.finish(sameLesson ? build_.get() : nullptr);
         describeBuild(*build_, *report.lesson);
+        if (build_->usesOpenCl)
+            report.lesson->openClDevice = device_.openCl()->info().name;
         captures_.clear();
     } catch (const Error& error) {
         report.fault = error.fault();

@@ -1,8 +1,7 @@
 #include "runtime/storage.h"
 
-#include "base/text.h"
-
-#include <array>
+#include "cl/memory.h"
+#include "runtime/device.h"
 
 namespace gpulab {
 
@@ -13,16 +12,69 @@ std::string Form::describe() const {
                        layered ? fmt::format("x{}", shape.layers) : "", typeName());
 }
 
-Storage::Storage(const Form& form) : form_(form), gl_(form.shape, form.format, form.layered) {}
+Storage::Storage(Form form, Device& device, Place home)
+    : form_(std::move(form)), device_(&device), home_(home) {}
+Storage::Storage(Storage&&) noexcept = default;
+Storage& Storage::operator=(Storage&&) noexcept = default;
+Storage::~Storage() = default;
+
+gl::Memory& Storage::gl() {
+    return gl_ ? *gl_ : gl_.emplace(form_.shape, form_.format, form_.layered);
+}
+
+cl::Memory& Storage::cl(Place place) {
+    std::unique_ptr<cl::Memory>& memory = cl_[place == Place::ClImage];
+    if (!memory)
+        memory = std::make_unique<cl::Memory>(*device_->openCl(), form_.shape, place == Place::ClImage,
+                                              form_.layered);
+    return *memory;
+}
+
+template <class Action>
+auto Storage::with(Place place, Action action) {
+    return place == Place::Gl ? action(gl()) : action(cl(place));
+}
+
+void Storage::allocate(Place place) {
+    with(place, [](auto&) {});
+}
+
+Place Storage::current() const {
+    for (const Place place : {home_, Place::Gl, Place::ClBuffer, Place::ClImage})
+        if (isAt(place))
+            return place;
+    return home_;
+}
+
+bool Storage::bring(Place place) {
+    const bool copies = !isAt(place) && constant_.empty();
+    if (copies)
+        with(place, [&](auto& memory) { memory.upload(download().bytes.data()); });
+    else if (!isAt(place))
+        fill(place, constant_);
+    valid_[static_cast<std::size_t>(place)] = true;
+    return copies;
+}
+
+void Storage::writtenAt(Place place) {
+    valid_ = {};
+    valid_[static_cast<std::size_t>(place)] = true;
+    constant_.clear();
+}
 
 void Storage::upload(const Data& data) {
-    gl_.upload(data.bytes.data());
+    with(home_, [&](auto& memory) { memory.upload(data.bytes.data()); });
+    writtenAt(home_);
 }
 
 Data Storage::download() {
     Data data(form_.shape);
-    gl_.download(data.bytes.data());
+    with(current(), [&](auto& memory) { memory.download(data.bytes.data()); });
     return data;
+}
+
+void Storage::download(char* bytes, std::size_t offset, std::size_t size) {
+    with(current(), [&](auto& memory) { memory.download(bytes, offset, size); });
 }
 
 std::optional<double> Storage::numberAt(std::size_t index) {
@@ -40,21 +92,40 @@ std::optional<double> Storage::numberAt(std::size_t index) {
         field.offset += shape.headerBytes() + element * shape.element.size;
     }
     std::array<char, 8> bytes{};
-    gl_.download(bytes.data(), field.offset, sizeOf(field.scalar));
+    download(bytes.data(), field.offset, sizeOf(field.scalar));
     return loadScalar(field.scalar, bytes.data());
 }
 
-void Storage::clear(const std::string& element) {
-    if (gl_.clear(element))
+void Storage::fill(Place place, const std::string& element) {
+    if (with(place, [&](auto& memory) { return memory.clear(element); }))
         return;
     Data data(form_.shape);
     for (std::size_t i = 0; i < data.shape.count; ++i)
         element.copy(data.at(i), element.size());
-    upload(data);
+    with(place, [&](auto& memory) { memory.upload(data.bytes.data()); });
+}
+
+void Storage::clear(const std::string& element) {
+    fill(home_, element);
+    writtenAt(home_);
+    constant_ = element;
+}
+
+Place Storage::placeOfCopyFrom(const Storage& other) const {
+    // Only GL copies a rectangle between textures of different sizes.
+    return form_.format && form_ != other.form_ ? Place::Gl : other.isAt(home_) ? home_ : other.current();
 }
 
 void Storage::copyFrom(Storage& other) {
-    gl_.copyFrom(other.gl_);
+    const Place place = placeOfCopyFrom(other);
+    other.bring(place);
+    if (form_ != other.form_)
+        bring(place);
+    if (place == Place::Gl)
+        gl().copyFrom(other.gl());
+    else
+        cl(place).copyFrom(other.cl(place));
+    writtenAt(place);
 }
 
 } // namespace gpulab

@@ -76,6 +76,8 @@ Json toJson(const Benchmark& benchmark) {
     json.set("device", benchmark.device)
         .set("software", benchmark.software)
         .set("settings", benchmark.settings);
+    if (!benchmark.openClDevice.empty())
+        json.set("opencl_device", benchmark.openClDevice);
     json.set("peak_gb_per_s", rounded(benchmark.peakRate / 1e9))
         .set("peak_read_gb_per_s", rounded(benchmark.peakReadRate / 1e9));
     for (const Json& member : toJson(benchmark.timings, benchmark.peakRate).items)

@@ -35,6 +35,7 @@ struct Benchmark {
     double peakReadRate = 0;
     double peakRate = 0; ///< Bytes per second.
     Timings timings;
+    std::string openClDevice;
 };
 
 Json toJson(const Timings& timings, double peakRate = 0);

@@ -8,7 +8,6 @@ namespace gpulab {
 namespace {
 
 constexpr RepeatBudget warmUp{1, 50, 0.15};
-constexpr RepeatBudget benchmarkRepeats{5, 101, 1.5};
 
 /// Mistakes in the command line are refused before a long run, not after it.
 std::vector<Probe> checkedProbes(const Job& job, const LessonInfo& lesson) {
@@ -52,6 +51,7 @@ JobResult runJob(const Job& job, Device& device) {
     try {
         result.resources = report.lesson->resources;
         result.benchmark = describeRun(job, device.info());
+        result.benchmark.openClDevice = report.lesson->openClDevice;
         runtime.setProbes(checkedProbes(job, *report.lesson));
         runtime.setRewindable(job.kind == Job::Kind::Bench);
         for (int frame = 0; frame < job.frames; ++frame)
@@ -62,7 +62,8 @@ JobResult runJob(const Job& job, Device& device) {
             result.benchmark.peakReadRate = device.peakRate().read;
             runtime.measure(warmUp);
             result.benchmark.timings =
-                *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats} : benchmarkRepeats);
+                *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats}
+                                             : RepeatBudget{5, 101, job.repeatSeconds});
         }
         for (const Output& output : job.outputs) {
             const std::shared_ptr<const Data> data = runtime.read(output.probe);

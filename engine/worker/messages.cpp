@@ -30,19 +30,21 @@ GPULAB_MEMBERS(Data, shape, bytes)
 GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, cappedLoops, glslVersion, features, subgroupSize,
                maxGroups, maxGroupThreads, maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers)
 
+GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, maxLocalBytes, maxBufferBytes)
+
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict)
-GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, everPressed)
+GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
-GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings)
+GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
 GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter)
 GPULAB_MEMBERS(PassInfo, name, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFolder, hasSolution, params, render, views, passes,
-               recorded, open, files, resources, continuous, usesMouse, usesRender)
+               recorded, open, files, resources, continuous, usesMouse, usesRender, openClDevice)
 GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
@@ -58,11 +60,12 @@ GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views)
-GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, timings, peakRate, views)
+GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
+               views)
 GPULAB_MEMBERS(Output, probe, file)
-GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs)
+GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds)
 GPULAB_MEMBERS(Export, output)
-GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices)
+GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl)
 
 namespace {
 

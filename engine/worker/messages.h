@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cl/device_info.h"
 #include "gl/device_info.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
@@ -38,6 +39,7 @@ struct Snapshot {
     double loadMs = 0;
     std::optional<Diagnostics> frameErrors; ///< Present, if empty, whenever a frame ran.
     double frameMs = 0;
+    std::optional<std::string> printed; ///< By the frame's kernels.
     std::optional<Timings> timings;
     std::optional<double> peakRate;
     std::vector<ViewUpdate> views;
@@ -57,6 +59,7 @@ struct Job {
     double time = 0;
     std::size_t repeats = 0; ///< 0 to choose by time.
     std::vector<Output> outputs;
+    double repeatSeconds = 1.5;
 };
 
 /// Writes a resource of the open session to a file.
@@ -71,6 +74,7 @@ struct JobResult {
     Benchmark benchmark;
     std::vector<ResourceInfo> resources;
     std::vector<DeviceInfo> devices;
+    std::optional<OpenClInfo> openCl;
 };
 
 using Request = std::variant<SessionState, Job, Export>;

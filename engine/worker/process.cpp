@@ -57,6 +57,19 @@ int raised(int file) {
 
 } // namespace
 
+std::string takePrinted(std::size_t mostBytes) {
+    static const int file = [] {
+        const int made = checked(memfd_create("gpulab-output", MFD_CLOEXEC), "collect what kernels print");
+        dup2(made, STDOUT_FILENO);
+        return made;
+    }();
+    std::fflush(stdout);
+    std::string text(std::min<std::size_t>(lseek(file, 0, SEEK_CUR), mostBytes), '\0');
+    text.resize(checked(pread(file, text.data(), text.size(), 0), "collect what kernels print"));
+    checked(ftruncate(file, lseek(file, 0, SEEK_SET)), "collect what kernels print");
+    return text;
+}
+
 /// A reader may catch the text half written, which at worst garbles a status line for one frame.
 struct Link::SharedActivity {
     std::atomic<double> since;

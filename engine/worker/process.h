@@ -12,6 +12,10 @@ namespace gpulab {
 /// The argument that makes this binary a worker. The device's name follows it.
 constexpr std::string_view workerFlag = "--worker";
 
+/// From the first call on, this process's standard output, where kernels print, goes to memory.
+/// Gives the start of what was printed since the last call.
+std::string takePrinted(std::size_t mostBytes);
+
 struct Activity {
     std::string what; ///< Such as "running pass 'blur'"; empty when idle.
     Location where;

@@ -9,6 +9,8 @@ namespace {
 /// Measuring waits this long, so that it neither delays the next edit nor competes with drawing the last.
 constexpr double idleDelaySeconds = 0.08;
 
+constexpr std::size_t printedBytes = 64 << 10;
+
 class Server {
 public:
     explicit Server(std::string deviceName) : deviceName_(std::move(deviceName)) {}
@@ -56,7 +58,12 @@ private:
     Session& session() { return session_ ? *session_ : session_.emplace(device()); }
 
     Snapshot handle(const SessionState& state) {
-        return session().update(state, [&](const Snapshot& loaded) { link_.send(encode(Reply(loaded))); });
+        takePrinted(0); // Repeats for timing have printed the same again.
+        Snapshot snapshot =
+            session().update(state, [&](const Snapshot& loaded) { link_.send(encode(Reply(loaded))); });
+        if (snapshot.frameErrors)
+            snapshot.printed = takePrinted(printedBytes);
+        return snapshot;
     }
 
     JobResult handle(const Job& job) {
@@ -65,6 +72,8 @@ private:
         link_.setActivity("listing the devices", {});
         JobResult result{.devices = gl::Context::devices()};
         result.benchmark.device = device().info().name;
+        if (const cl::Queue* queue = device().openCl())
+            result.openCl = queue->info();
         return result;
     }
 

@@ -42,8 +42,6 @@ bool Playground::settled() const {
 
 SessionState Playground::wantedState() const {
     SessionState state{request, revision_, resets_, input_, playing()};
-    if (lesson_.usesMouse)
-        state.input.mouse = mouse;
     for (const ViewSettings& view : views) {
         ViewRequest& wanted =
             state.views.emplace_back(ViewRequest{view.probe, std::nullopt, view.selection, view.excerpt});
@@ -66,6 +64,8 @@ bool Playground::poll() {
         nextFrame(lastFrame || now() - frameAt_ > 2 ? 1 / framesPerSecond : now() - frameAt_);
     if (!playing())
         frameAt_ = now();
+    if (!playing() && !awaiting_ && sent_ && sent_->input == input_)
+        sampleMouse();
     send();
     return news;
 }
@@ -151,6 +151,8 @@ void Playground::apply(Snapshot snapshot) {
         reloadMs_ = snapshot.loadMs;
         editedSinceTimings_ = true;
     }
+    if (snapshot.printed)
+        printed_ = std::move(*snapshot.printed);
     if (snapshot.frameErrors) {
         runDiagnostics_ = *snapshot.frameErrors;
         runFault_ = runDiagnostics_.empty() ? Fault::None : Fault::Kernel;
@@ -246,8 +248,22 @@ void Playground::workerFailed(const Error& error) {
 }
 
 void Playground::nextFrame(double seconds) {
-    input_ = {input_.frame + 1, input_.time + seconds, seconds};
+    input_ = {input_.frame + 1, input_.time + seconds, seconds, input_.mouse};
     frameAt_ = now();
+    sampleMouse();
+}
+
+void Playground::sampleMouse() {
+    if (!lesson_.usesMouse)
+        return;
+    const bool newPress = mouse.presses != input_.mouse.presses;
+    input_.mouse = mouse;
+    // A click that began and ended between two frames still gets one.
+    if (newPress && !mouse.down) {
+        input_.mouse.down = true;
+        input_.mouse.x = mouse.dragged[0];
+        input_.mouse.y = mouse.dragged[1];
+    }
 }
 
 void Playground::step() {
@@ -258,6 +274,7 @@ void Playground::step() {
 void Playground::reset() {
     ++resets_;
     input_ = {.time = startTime_};
+    mouse = {};
     frameAt_ = now();
 }
 

@@ -60,6 +60,8 @@ public:
     bool stale() const { return fault() != Fault::None; }
     bool playing() const;
     const FrameInput& input() const { return input_; }
+    /// What the latest frame's kernels printed.
+    const std::string& printed() const { return printed_; }
     double reloadMs() const { return reloadMs_; }
     /// What the worker has been at for a noticeable time.
     std::optional<Activity> slowActivity() const;
@@ -71,6 +73,7 @@ private:
     bool pollFiles();
     bool pollWorker();
     void nextFrame(double seconds);
+    void sampleMouse();
     void apply(Snapshot snapshot);
     void apply(const JobResult& result);
     /// A data file that the lesson refuses is taken back, since no edit could clear that error.
@@ -99,6 +102,7 @@ private:
     std::uint64_t revision_ = 0;
     std::uint64_t resets_ = 0;
     FrameInput input_;
+
     double frameAt_ = 0;
 
     LessonInfo lesson_;
@@ -113,6 +117,7 @@ private:
     Diagnostics loadDiagnostics_;
     Diagnostics runDiagnostics_;
     Diagnostics notices_;
+    std::string printed_;
 };
 
 } // namespace gpulab

@@ -168,6 +168,12 @@ void drawProblemsPanel(Shell& shell, const Playground& playground, Box box) {
         if (ImGui::IsItemClicked() && !where.file.empty())
             shell.jumpTo = where;
     }
+    if (playground.printed().empty())
+        return;
+    label(theme.colours.dimText, "Printed by the kernels:");
+    theme.needGlyphs(playground.printed());
+    const FontScope mono(theme.smallMono);
+    label(theme.colours.text, playground.printed());
 }
 
 } // namespace gpulab

@@ -14,6 +14,8 @@ void drawStatus(const Theme& theme, Playground& playground) {
     if (const std::optional<DeviceInfo>& device = playground.device())
         item(theme.colours.dimText, device->name.substr(0, device->name.find_first_of("(/")) +
                                         (device->software ? "(software, no GPU)" : ""));
+    if (const std::string& openCl = playground.lesson().openClDevice; !openCl.empty())
+        item(theme.colours.dimText, "OpenCL: " + elide(theme.small, openCl, theme.px(150)));
     if (const std::optional<Activity> slow = playground.slowActivity()) {
         item(theme.colours.warning, fmt::format("{} for {:.0f} s", slow->what, now() - slow->since));
         if (flatButton(theme, Icon::None, "Stop"))

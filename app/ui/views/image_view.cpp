@@ -167,9 +167,11 @@ void feedMouse(Mouse& mouse, const Mapping& mapping) {
     if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
         return;
     mouse.dragged = {mouse.x, mouse.y};
-    if (!mouse.down)
+    if (!mouse.down) {
         mouse.pressed = mouse.dragged;
-    mouse.down = mouse.everPressed = true;
+        ++mouse.presses;
+    }
+    mouse.down = true;
 }
 
 /// The other view's data, if a wipe can show it.

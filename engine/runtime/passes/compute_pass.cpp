@@ -1,16 +1,15 @@
 #include "runtime/builder.h"
 #include "runtime/frame.h"
 #include "runtime/passes/gl_bindings.h"
+#include "runtime/passes/group_counts.h"
 
 namespace gpulab {
 namespace {
 
-using Groups = std::array<std::uint64_t, 3>;
-
 class ComputePass : public Pass {
 public:
     ComputePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
-        : Pass(spec, builder), compute_(compute), device_(builder.device().info()),
+        : Pass(spec, builder), device_(builder.device().info()),
           bindings_(builder.kernelOf(spec), *this, builder) {
         const Kernel& kernel = bindings_.kernel();
         where_ = kernel.locate("main");
@@ -23,14 +22,10 @@ public:
         builder.use(compute.threads);
         builder.use(compute.groups);
         if (!compute.indirect.empty()) {
-            indirect_ = &builder.resource(compute.indirect.text);
-            if (indirect_->isTexture() || indirect_->shape().bytes() < 12)
-                failInput(compute.indirect.where,
-                          fmt::format("{} must be a buffer that starts with three uint group counts",
-                                      indirect_->name()));
-        }
-        if (indirect_)
+            indirect_ = &builder.groupCounts(compute.indirect);
+            noteUse(*indirect_, true, false, Place::Gl);
             return;
+        }
         // A size that changes from run to run is judged by its first value.
         const bool runsAtOnce = !spec.when || spec.when->evaluate(builder.scope()) != 0;
         if (runsAtOnce && exceedsLimit(groupsWanted(builder.scope())))
@@ -39,6 +34,14 @@ public:
     }
 
     void execute(Frame& frame) override {
+        frame.on(Place::Gl, *this, [&] { dispatch(frame); });
+    }
+
+    double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
+    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+
+private:
+    void dispatch(Frame& frame) {
         // A software renderer reads its memory back for nothing, and so can check indirect work too.
         if (indirect_ && !device_.software) {
             bindings_.apply(frame);
@@ -53,31 +56,8 @@ public:
         bindings_.finish();
     }
 
-    double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
-    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
-
-private:
     Groups groupsWanted(const Scope& scope) const {
-        Groups groups{1, 1, 1};
-        const std::array<unsigned, 3>& groupSize = bindings_.kernel().reflection.groupSize;
-        constexpr std::int64_t largestId = 0xffffffff;
-        if (indirect_) {
-            std::array<std::uint32_t, 3> counts{};
-            indirect_->storage().gl().download(reinterpret_cast<char*>(counts.data()), 0, sizeof counts);
-            std::copy(counts.begin(), counts.end(), groups.begin());
-        }
-        for (std::size_t axis = 0; axis < compute_.threads.size(); ++axis)
-            groups[axis] = (compute_.threads[axis].whole(scope, "the thread count", 0, largestId) +
-                            groupSize[axis] - 1) /
-                           groupSize[axis];
-        for (std::size_t axis = 0; axis < compute_.groups.size(); ++axis)
-            groups[axis] =
-                compute_.groups[axis].whole(scope, "the group count", 0, largestId / groupSize[axis]);
-        if (static_cast<double>(groups[0]) * groups[1] * groups[2] > largestId)
-            failInput(spec().where,
-                      fmt::format("pass '{}' asks for {} x {} x {} groups; the limit is {} in all",
-                                  spec().name, groups[0], groups[1], groups[2], formatCount(largestId)));
-        return groups;
+        return gpulab::groupsWanted(spec(), indirect_, bindings_.kernel().reflection.groupSize, scope);
     }
 
     bool exceedsLimit(const Groups& groups) const {
@@ -113,7 +93,6 @@ private:
                 }
     }
 
-    const ComputeSpec& compute_;
     const DeviceInfo& device_;
     GlBindings bindings_;
     std::optional<GlBindings> inParts_; ///< For work past the device's limit on groups.
@@ -123,6 +102,8 @@ private:
 } // namespace
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder) {
+    if (isOpenClFile(compute.file.text))
+        return makeOpenClPass(spec, compute, builder);
     return std::make_unique<ComputePass>(spec, compute, builder);
 }
 

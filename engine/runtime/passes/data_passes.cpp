@@ -19,8 +19,9 @@ public:
             values.push_back(value.evaluate(frame.scope()));
         for (Resource* resource : writes()) {
             const bool farDepth = values.empty() && resource->isTexture() && resource->form().format->depth;
-            resource->storage().clear(
-                elementOf(resource->shape().element, farDepth ? std::vector{1.0} : values, spec().where));
+            const std::string element =
+                elementOf(resource->shape().element, farDepth ? std::vector{1.0} : values, spec().where);
+            frame.on(resource->storage().home(), *this, [&] { resource->storage().clear(element); });
         }
     }
 
@@ -42,7 +43,10 @@ public:
         noteUse(to_, false, true);
     }
 
-    void execute(Frame&) override { to_.storage().copyFrom(from_.storage()); }
+    void execute(Frame& frame) override {
+        frame.on(to_.storage().placeOfCopyFrom(from_.storage()), *this,
+                 [&] { to_.storage().copyFrom(from_.storage()); });
+    }
     double bytesMoved() const override {
         return 2.0 * std::min(from_.form().deviceBytes(), to_.form().deviceBytes());
     }

@@ -48,13 +48,22 @@ public:
                 packedSize(indices_->shape().element) != indices_->shape().element.size)
                 failInput(draw.indices.where,
                           fmt::format("{} must be a buffer of uint to serve as indices", indices_->name()));
-            noteUse(*indices_, true, false);
+            noteUse(*indices_, true, false, Place::Gl);
         }
         if (!draw.vertex.empty() && !draw.count && !indices_ && attributes_.empty())
             failInput(spec.where, "say how many vertices to draw, as in \"draw\": { \"count\": 3 }");
     }
 
     void execute(Frame& frame) override {
+        frame.on(Place::Gl, *this, [&] { draw(frame); });
+    }
+
+    /// Geometry covers an unknown part of its target.
+    double bytesMoved() const override { return draw_.vertex.empty() ? Pass::bytesMoved() * covered_ : 0; }
+    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+
+private:
+    void draw(Frame& frame) {
         const Scope& scope = frame.scope();
         attachTargets();
         setViewport(scope);
@@ -81,13 +90,6 @@ public:
         bindings_.finish();
     }
 
-    /// Geometry covers an unknown part of its target.
-    double bytesMoved() const override {
-        return draw_.vertex.empty() && draw_.viewport.empty() ? Pass::bytesMoved() : 0;
-    }
-    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
-
-private:
     struct Attribute {
         GLuint location;
         Resource* buffer;
@@ -105,7 +107,7 @@ private:
                 fmt::format("pass '{}' reads {} while it draws to it, which has no defined result. Draw to "
                             "a second texture, then \"swap\" or \"copy\"",
                             spec().name, name.text));
-        noteUse(resource, false, true);
+        noteUse(resource, false, true, Place::Gl);
         return resource;
     }
 
@@ -132,7 +134,7 @@ private:
         glEnableVertexArrayAttrib(vertexArray_.get(), location);
         attributes_.push_back(
             {location, &buffer, static_cast<GLintptr>(buffer.shape().headerBytes() + field->offset)});
-        noteUse(buffer, true, false);
+        noteUse(buffer, true, false, Place::Gl);
     }
 
     GLsizei vertexCount(const Scope& scope) const {
@@ -163,12 +165,14 @@ private:
                 fmt::format("this device cannot draw to the targets of pass '{}' together", spec().name));
     }
 
-    void setViewport(const Scope& scope) const {
+    void setViewport(const Scope& scope) {
         std::array<GLint, 4> box{0, 0, targets_[0]->shape().width, targets_[0]->shape().height};
         const std::size_t given = draw_.viewport.size();
         for (std::size_t i = 0; i < given; ++i)
             box[4 - given + i] =
                 static_cast<GLint>(draw_.viewport[i].whole(scope, "a viewport number", 0, 32768));
+        covered_ = std::min(1.0, static_cast<double>(box[2]) * box[3] / targets_[0]->shape().width /
+                                     targets_[0]->shape().height);
         glViewport(box[0], box[1], box[2], box[3]);
         // A viewport alone lets wide points and lines spill over its edge.
         glEnable(GL_SCISSOR_TEST);
@@ -183,6 +187,7 @@ private:
     std::vector<Attribute> attributes_;
     Resource* depth_ = nullptr;
     Resource* indices_ = nullptr;
+    double covered_ = 1; ///< The viewport's share of the target.
 };
 
 } // namespace

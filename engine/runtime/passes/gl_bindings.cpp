@@ -63,17 +63,6 @@ void checkTexture(const ImageInfo& info, const Resource& resource, const Locatio
                                       resource.name(), format.name));
 }
 
-/// A loop's "bind" or "set" entry is meant for those of its kernels that have the name.
-bool comesFromLoop(const Location& entry, const Lesson& lesson) {
-    for (const PassSpec* pass : allPasses(lesson.passes))
-        if (std::holds_alternative<LoopSpec>(pass->kind) &&
-            (std::any_of(pass->bind.begin(), pass->bind.end(),
-                         [&](auto& bind) { return bind.value.where == entry; }) ||
-             std::any_of(pass->set.begin(), pass->set.end(), [&](auto& set) { return set.where == entry; })))
-            return true;
-    return false;
-}
-
 } // namespace
 
 GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder)
@@ -126,7 +115,7 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
                                      info.layout.size, resource.name(), resource.form().describe(), bytes));
     if (const std::string warning = mismatch(info.shape(), resource); !warning.empty())
         builder.warn(where, warning);
-    pass_.noteUse(resource, info.access.reads, info.access.writes);
+    pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
     writes_ |= info.access.writes;
     block.resource = &resource;
     blocks_.push_back(std::move(block));
@@ -147,8 +136,8 @@ void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
         texture.sampler = makeSampler(*findNamed(builder.lesson().resources, resource.name()),
                                       resource.shape().element.scalar);
     if (info.sampled && kernel_->stages.back().shadertoy && !info.layered)
-        texture.upsideDown.emplace(resource.form());
-    pass_.noteUse(resource, info.access.reads, info.access.writes);
+        texture.upsideDown.emplace(resource.form(), builder.device());
+    pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
     writes_ |= info.access.writes;
     textures_.push_back(std::move(texture));
 }
@@ -178,16 +167,9 @@ void GlBindings::checkNothingIsLeft(Builder& builder) const {
                 failKernel(kernel_->locate(name.substr(0, name.find('['))),
                            "arrays of blocks cannot bind by name; declare each block by itself");
 
-    const auto checkName = [&](const std::string& name, const Location& where) {
-        if (kernel_->locate(name.substr(0, name.find_first_of(".["))).line == 0 &&
-            !comesFromLoop(where, builder.lesson()))
-            builder.warn(where, fmt::format("the kernel of pass '{}' has nothing called '{}'",
-                                            pass_.spec().name, name));
-    };
-    for (const NamedWord& bind : pass_.spec().bind)
-        checkName(bind.name, bind.value.where);
-    for (const NamedValues& set : pass_.spec().set)
-        checkName(set.name, set.where);
+    builder.checkSettingsAreUsed(pass_.spec(), [&](const std::string& name) {
+        return kernel_->locate(name.substr(0, name.find_first_of(".["))).line > 0;
+    });
 }
 
 void GlBindings::applyBlocks(Frame& frame) {

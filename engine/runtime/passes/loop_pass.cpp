@@ -74,8 +74,8 @@ public:
 private:
     bool isDone(Frame& frame) const {
         bool done = false;
-        frame.timed(*this,
-                    [&] { done = loop_.until->evaluate(ReadBackScope(frame.scope(), watched_)) != 0; });
+        frame.on(watched_.empty() ? Place::Gl : watched_[0]->storage().current(), *this,
+                 [&] { done = loop_.until->evaluate(ReadBackScope(frame.scope(), watched_)) != 0; });
         return done;
     }
 

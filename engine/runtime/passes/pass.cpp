@@ -16,7 +16,9 @@ double Pass::bytesMoved() const {
     return bytes;
 }
 
-void Pass::noteUse(Resource& resource, bool reads, bool writes) {
+void Pass::noteUse(Resource& resource, bool reads, bool writes, std::optional<Place> place) {
+    if (place)
+        needs_.push_back({&resource, *place, writes});
     if (reads && !contains(reads_, &resource))
         reads_.push_back(&resource);
     if (writes && !contains(writes_, &resource))

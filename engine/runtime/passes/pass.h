@@ -14,12 +14,14 @@ public:
     Pass(const PassSpec& spec, Builder& builder);
     virtual ~Pass() = default;
 
+    /// Its work on a device goes inside `Frame::on`.
     virtual void execute(Frame& frame) = 0;
     /// The memory traffic of the latest run: each resource that it used, once for a read and once for a
     /// write.
     virtual double bytesMoved() const;
     /// Where the guarded loop with this number stands.
     virtual Location loopPlace(std::size_t) const { return where_; }
+
     /// Whether it holds other passes, and so does its own counting and timing.
     virtual bool isLoop() const { return false; }
 
@@ -33,7 +35,16 @@ public:
     const std::vector<Resource*>& writes() const { return writes_; }
     bool guarded() const { return guarded_; }
 
-    void noteUse(Resource& resource, bool reads, bool writes);
+    /// A resource that must be in a certain place before the pass runs.
+    struct Need {
+        Resource* resource;
+        Place place;
+        bool writes;
+    };
+    const std::vector<Need>& needs() const { return needs_; }
+
+    /// Data passes name no place: they work wherever the contents are.
+    void noteUse(Resource& resource, bool reads, bool writes, std::optional<Place> place = {});
 
 protected:
     Location where_;
@@ -45,11 +56,13 @@ private:
     std::string activity_;
     std::vector<Resource*> reads_;
     std::vector<Resource*> writes_;
+    std::vector<Need> needs_;
 };
 
 using Passes = std::vector<std::unique_ptr<Pass>>;
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
+std::unique_ptr<Pass> makeOpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const DrawSpec& draw, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const CopySpec& copy, Builder& builder);

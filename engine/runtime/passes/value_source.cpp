@@ -13,7 +13,7 @@ ValueSource shadertoyMouse(double height, std::size_t numbers) {
         const std::array all{mouse.dragged[0], height - mouse.dragged[1], sign * mouse.pressed[0],
                              -(height - mouse.pressed[1])};
         for (std::size_t i = 0; i < numbers; ++i)
-            out[i] = mouse.everPressed && i < all.size() ? all[i] : 0;
+            out[i] = mouse.presses > 0 && i < all.size() ? all[i] : 0;
     };
 }
 

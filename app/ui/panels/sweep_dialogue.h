@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/model/playground.h"
+#include "ui/shell.h"
+#include "worker/sweep.h"
+
+namespace gpulab {
+
+/// Times the lesson over a range of one param, and plots the result.
+class SweepDialogue {
+public:
+    void open(Playground& playground);
+    bool isOpen() const { return open_; }
+    /// True if there is something new to draw.
+    bool poll() { return sweep_ && sweep_->poll(0); }
+    void draw(Shell& shell, Playground& playground, const LaunchOptions& options);
+
+    static bool canSweep(const Param& param) { return param.value.size() == 1; }
+
+private:
+    void choose(const Param& param);
+    void drawChoices(const Theme& theme, const Playground& playground);
+    void drawPlot(const Theme& theme, Box box) const;
+    void start(const Playground& playground, const LaunchOptions& options);
+    std::string verdict() const;
+
+    bool open_ = false;
+    bool wasPaused_ = false;
+    std::string param_;
+    std::string values_;
+    std::string pass_; ///< Empty for the whole frame.
+    std::string problem_;
+    std::optional<Sweep> sweep_;
+};
+
+} // namespace gpulab

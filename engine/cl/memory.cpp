@@ -1,0 +1,103 @@
+#include "cl/memory.h"
+
+#include <bit>
+
+namespace gpulab::cl {
+namespace {
+
+constexpr std::array<std::size_t, 3> origin{};
+
+cl_channel_type channelType(Scalar scalar) {
+    switch (scalar) {
+    case Scalar::Unorm8: return CL_UNORM_INT8;
+    case Scalar::Unorm16: return CL_UNORM_INT16;
+    case Scalar::U8: return CL_UNSIGNED_INT8;
+    case Scalar::U16: return CL_UNSIGNED_INT16;
+    case Scalar::U32: return CL_UNSIGNED_INT32;
+    case Scalar::I8: return CL_SIGNED_INT8;
+    case Scalar::I16: return CL_SIGNED_INT16;
+    case Scalar::I32: return CL_SIGNED_INT32;
+    default: return CL_FLOAT;
+    }
+}
+
+} // namespace
+
+Memory::Memory(Queue& queue, Shape shape, bool image, bool layered)
+    : queue_(&queue), shape_(std::move(shape)), image_(image) {
+    cl_int status = CL_SUCCESS;
+    if (image) {
+        const int channels = channelsOf(shape_);
+        const cl_image_format format{static_cast<cl_channel_order>(channels == 1   ? CL_R
+                                                                   : channels == 2 ? CL_RG
+                                                                                   : CL_RGBA),
+                                     channelType(shape_.element.scalar)};
+        cl_image_desc description{};
+        description.image_type = layered ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
+        description.image_width = shape_.width;
+        description.image_height = shape_.height;
+        description.image_array_size = shape_.layers;
+        memory_.reset(
+            api().clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status));
+    } else {
+        // Room for a kernel that reads the last elements as part of a 16-byte vector.
+        memory_.reset(api().clCreateBuffer(queue.context(), CL_MEM_READ_WRITE,
+                                           (shape_.bytes() + 15) / 16 * 16, nullptr, &status));
+    }
+    check(status, "making a resource of " + formatBytes(static_cast<double>(shape_.bytes())));
+}
+
+std::array<std::size_t, 3> Memory::extent() const {
+    return {static_cast<std::size_t>(shape_.width), static_cast<std::size_t>(shape_.height),
+            static_cast<std::size_t>(shape_.layers)};
+}
+
+void Memory::upload(const char* bytes) {
+    queue_->submit("writing a resource", [&](cl_event* event) {
+        return image_ ? api().clEnqueueWriteImage(queue_->get(), get(), CL_TRUE, origin.data(),
+                                                  extent().data(), 0, 0, bytes, 0, nullptr, event)
+                      : api().clEnqueueWriteBuffer(queue_->get(), get(), CL_TRUE, 0, shape_.bytes(), bytes, 0,
+                                                   nullptr, event);
+    });
+}
+
+void Memory::download(char* bytes) const {
+    if (!image_)
+        return download(bytes, 0, shape_.bytes());
+    queue_->submit("reading a resource", [&](cl_event* event) {
+        return api().clEnqueueReadImage(queue_->get(), get(), CL_TRUE, origin.data(), extent().data(), 0, 0,
+                                        bytes, 0, nullptr, event);
+    });
+}
+
+void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
+    queue_->submit("reading a resource", [&](cl_event* event) {
+        return api().clEnqueueReadBuffer(queue_->get(), get(), CL_TRUE, offset, size, bytes, 0, nullptr,
+                                         event);
+    });
+}
+
+bool Memory::clear(const std::string& element) {
+    const bool zero = element.find_first_not_of('\0') == std::string::npos;
+    const std::string pattern = zero ? std::string(4, '\0') : element;
+    if (image_ || (!zero && shape_.header) || !std::has_single_bit(pattern.size()) || pattern.size() > 128)
+        return false;
+    const std::size_t bytes = (shape_.bytes() + pattern.size() - 1) / pattern.size() * pattern.size();
+    queue_->submit("clearing a resource", [&](cl_event* event) {
+        return api().clEnqueueFillBuffer(queue_->get(), get(), pattern.data(), pattern.size(), 0, bytes, 0,
+                                         nullptr, event);
+    });
+    return true;
+}
+
+void Memory::copyFrom(const Memory& other) {
+    queue_->submit("copying a resource", [&](cl_event* event) {
+        return image_ ? api().clEnqueueCopyImage(queue_->get(), other.get(), get(), origin.data(),
+                                                 origin.data(), extent().data(), 0, nullptr, event)
+                      : api().clEnqueueCopyBuffer(queue_->get(), other.get(), get(), 0, 0,
+                                                  std::min(shape_.bytes(), other.shape_.bytes()), 0, nullptr,
+                                                  event);
+    });
+}
+
+} // namespace gpulab::cl

@@ -1,0 +1,93 @@
+#include "cl/queue.h"
+
+#include <array>
+
+namespace gpulab::cl {
+namespace {
+
+OpenClInfo describe(cl_device_id device) {
+    const auto ask = api().clGetDeviceInfo;
+    return {query<std::string>(ask, device, CL_DEVICE_NAME),
+            query<std::string>(ask, device, CL_DEVICE_VERSION),
+            (query<cl_device_type>(ask, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+            query<std::string>(ask, device, CL_DEVICE_EXTENSIONS).find("cl_nv_") != std::string::npos,
+            static_cast<int>(query<cl_uint>(ask, device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+            query<std::size_t>(ask, device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+            query<cl_ulong>(ask, device, CL_DEVICE_LOCAL_MEM_SIZE),
+            query<cl_ulong>(ask, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+}
+
+std::vector<cl_device_id> allDevices() {
+    constexpr cl_uint most = 16;
+    std::array<cl_platform_id, most> platforms{};
+    cl_uint platformCount = 0;
+    if (!api().loaded || api().clGetPlatformIDs(most, platforms.data(), &platformCount) != CL_SUCCESS)
+        return {};
+    std::vector<cl_device_id> all;
+    for (cl_uint i = 0; i < std::min(platformCount, most); ++i) {
+        std::array<cl_device_id, most> devices{};
+        cl_uint count = 0;
+        if (api().clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, most, devices.data(), &count) ==
+            CL_SUCCESS)
+            all.insert(all.end(), devices.begin(), devices.begin() + std::min(count, most));
+    }
+    return all;
+}
+
+} // namespace
+
+std::unique_ptr<Queue> Queue::open(const std::string& wanted) {
+    const auto rank = [&](cl_device_id device) {
+        const OpenClInfo info = describe(device);
+        const bool named = !wanted.empty() && toLower(info.name).find(toLower(wanted)) != std::string::npos;
+        return 2 * named + (info.gpu != (wanted == "software"));
+    };
+    const std::vector<cl_device_id> devices = allDevices();
+    const auto best =
+        std::max_element(devices.begin(), devices.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
+    return std::unique_ptr<Queue>(best == devices.end() ? nullptr : new Queue(*best));
+}
+
+Queue::Queue(cl_device_id device) : device_(device), info_(describe(device)) {
+    cl_int status = CL_SUCCESS;
+    context_.reset(api().clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status));
+    if (status == CL_SUCCESS)
+        queue_.reset(api().clCreateCommandQueue(context(), device, CL_QUEUE_PROFILING_ENABLE, &status));
+    if (status == CL_SUCCESS)
+        guardBuffer_.reset(api().clCreateBuffer(context(),
+                                                info_.gpu ? CL_MEM_COPY_HOST_PTR : CL_MEM_USE_HOST_PTR,
+                                                sizeof guard_, &guard_, &status));
+    if (status != CL_SUCCESS)
+        failDevice(fmt::format("cannot open the OpenCL device {} (error {})", info_.name, status));
+}
+
+void Queue::resetLaps() {
+    laps_.clear();
+    account_.reset();
+    chained_ = false;
+}
+
+void Queue::collect(std::vector<double>& accounts) const {
+    cl_ulong previous = 0;
+    for (const Lap& lap : laps_) {
+        const auto stamp = [&](cl_profiling_info which) {
+            return query<cl_ulong>(api().clGetEventProfilingInfo, lap.event.get(), which);
+        };
+        const cl_ulong start = lap.chained ? previous : stamp(CL_PROFILING_COMMAND_START);
+        previous = std::max(start, stamp(CL_PROFILING_COMMAND_END));
+        accounts[lap.account] += static_cast<double>(previous - start) / 1e6;
+    }
+}
+
+GuardMemory Queue::takeGuardReport() {
+    const GuardMemory clean;
+    GuardMemory report;
+    // A lost device fails here too, but the frame has reported that already.
+    api().clEnqueueReadBuffer(get(), guardBuffer(), CL_TRUE, 0, sizeof report, &report, 0, nullptr, nullptr);
+    if (report.stop != 0 || report.report != 0)
+        api().clEnqueueWriteBuffer(get(), guardBuffer(), CL_TRUE, 0, sizeof clean, &clean, 0, nullptr,
+                                   nullptr);
+    return report;
+}
+
+} // namespace gpulab::cl

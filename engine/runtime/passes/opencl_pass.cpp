@@ -1,0 +1,221 @@
+#include "cl/memory.h"
+#include "runtime/builder.h"
+#include "runtime/frame.h"
+#include "runtime/passes/group_counts.h"
+#include "runtime/passes/value_source.h"
+
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+using Sizes = std::array<std::size_t, 3>;
+
+class OpenClPass : public Pass {
+public:
+    OpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
+        : Pass(spec, builder), compute_(compute), queue_(*builder.device().openCl()),
+          program_(builder.openClProgramOf(spec)),
+          entry_(
+              program_->entry(compute.entry.text, compute.entry.empty() ? spec.where : compute.entry.where)) {
+        where_ = program_->source.locateName(entry_.name);
+        guarded_ = !program_->loops.empty();
+        for (const cl::Argument& argument : entry_.arguments)
+            bindings_.push_back(bind(argument, builder));
+        for (const NamedValues& local : compute.local)
+            if (!findNamed(entry_.arguments, local.name))
+                builder.warn(local.where,
+                             fmt::format("the kernel {} has no argument '{}'{}", entry_.name, local.name,
+                                         suggestion(local.name, namesOf(entry_.arguments))));
+        builder.checkSettingsAreUsed(
+            spec, [&](const std::string& name) { return findNamed(entry_.arguments, name) != nullptr; });
+        builder.use(compute.threads);
+        builder.use(compute.groups);
+        builder.use(compute.groupSize);
+        if (!compute.indirect.empty())
+            indirect_ = &builder.groupCounts(compute.indirect);
+        if (compute.threads.empty() && compute.groupSize.empty() && entry_.requiredGroup[0] == 0)
+            failInput(spec.where,
+                      "to count in groups, an OpenCL pass needs their size, as in \"group\": [256]");
+        if (guarded_) {
+            setArgument(bindings_.size(), queue_.guardBuffer());
+            setArgument(bindings_.size() + 1, static_cast<cl_uint>(index()));
+        }
+    }
+
+    double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
+
+    Location loopPlace(std::size_t number) const override {
+        return number >= 1 && number <= program_->loops.size() ? program_->loops[number - 1] : where_;
+    }
+
+    void execute(Frame& frame) override {
+        frame.on(Place::ClBuffer, *this, [&] { launch(frame); });
+    }
+
+private:
+    void launch(Frame& frame) {
+        setArguments(frame.scope());
+        const Sizes group = groupSize(frame.scope());
+        const Sizes threads = threadCounts(frame.scope(), group);
+        if (contains(threads, 0U))
+            return;
+        const std::size_t axes =
+            indirect_ || entry_.requiredGroup[0] != 0
+                ? 3
+                : std::max({compute_.threads.size(), compute_.groups.size(), compute_.groupSize.size()});
+        queue_.submit(activity(), [&](cl_event* event) {
+            const cl_int status = cl::api().clEnqueueNDRangeKernel(
+                queue_.get(), entry_.handle.get(), static_cast<cl_uint>(axes), nullptr, threads.data(),
+                group[0] ? group.data() : nullptr, 0, nullptr, event);
+            if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
+                status == CL_OUT_OF_RESOURCES)
+                failInput(
+                    spec().where,
+                    fmt::format(
+                        "this device cannot run the kernel {} in groups of {} x {} x {}; try smaller ones",
+                        entry_.name, group[0], group[1], group[2]));
+            return status;
+        });
+    }
+
+    struct Binding {
+        Resource* resource = nullptr;
+        Place place = Place::ClBuffer;
+        const Expression* localBytes = nullptr;
+        ValueSource value;
+        std::vector<Field> scalars;
+    };
+
+    /// An argument's declaration: other kernels of the file may use the same name.
+    Location locate(const std::string& name) const { return program_->source.locateName(name, entry_.name); }
+
+    Binding bind(const cl::Argument& argument, Builder& builder) {
+        using Kind = cl::Argument::Kind;
+        const Location where = locate(argument.name);
+        if (argument.kind == Kind::Unsupported)
+            failKernel(where,
+                       fmt::format(
+                           "gpulab cannot give '{}' a value of type {}; pass numbers one by one, and declare "
+                           "samplers inside the file",
+                           argument.name, argument.typeName));
+        if (argument.kind == Kind::Local) {
+            const NamedValues* bytes = findNamed(compute_.local, argument.name);
+            if (!bytes)
+                failInput(
+                    where,
+                    fmt::format(
+                        "the pass must give the size of '{0}' in bytes, as in \"local\": {{ \"{0}\": 1024 }}",
+                        argument.name));
+            builder.use(bytes->values);
+            return {.localBytes = bytes->values.data()};
+        }
+        if (argument.kind == Kind::Value) {
+            Binding binding{.scalars = scalarsOf(*argument.layout)};
+            binding.value = findValue(argument.name, binding.scalars.size(), where, spec(), builder);
+            if (!binding.value)
+                failNoValue(argument.name, where, builder);
+            return binding;
+        }
+
+        const bool image = argument.kind == Kind::Image;
+        const ResourceSpec* found = builder.findResource(spec(), {argument.name});
+        Resource& resource =
+            builder.bind(spec(), {argument.name}, image || (found && found->isTexture), where);
+        const Layout& element = resource.shape().element;
+        if (image && resource.form().layered != (argument.typeName == "image2d_array_t"))
+            failKernel(where, fmt::format("{} is {}, so '{}' cannot be an {}", resource.name(),
+                                          resource.form().describe(), argument.name, argument.typeName));
+        if (resource.shape().bytes() > queue_.info().maxBufferBytes)
+            failInput(where, fmt::format("{} takes {}, and a buffer on this OpenCL device holds at most {}",
+                                         resource.name(), formatBytes(resource.shape().bytes()),
+                                         formatBytes(queue_.info().maxBufferBytes)));
+        if (argument.layout && element.kind != Layout::Kind::Struct && !isUnorm(element.scalar) &&
+            isInteger(argument.layout->scalar) != isInteger(element.scalar))
+            builder.warn(where, fmt::format("{} holds {}, and this argument reads its bits as {}",
+                                            resource.name(), element.typeName, argument.typeName));
+        const Place place = image ? Place::ClImage : Place::ClBuffer;
+        noteUse(resource, argument.reads, argument.writes, place);
+        return {&resource, place};
+    }
+
+    template <class Value>
+    void setArgument(std::size_t index, const Value& value) const {
+        setArgument(index, sizeof(Value), &value); // NOLINT(bugprone-sizeof-expression): handles are pointers
+    }
+
+    void setArgument(std::size_t index, std::size_t size, const void* value) const {
+        cl::check(cl::api().clSetKernelArg(entry_.handle.get(), static_cast<cl_uint>(index), size, value),
+                  activity());
+    }
+
+    void setArguments(const LessonScope& scope) const {
+        std::size_t localBytes = entry_.ownLocalBytes;
+        for (std::size_t i = 0; i < bindings_.size(); ++i) {
+            const Binding& binding = bindings_[i];
+            if (binding.resource) {
+                setArgument(i, binding.resource->storage().cl(binding.place).get());
+            } else if (binding.localBytes) {
+                const auto bytes = static_cast<std::size_t>(
+                    binding.localBytes->whole(scope, "the size of local memory", 1, INT32_MAX));
+                localBytes += bytes;
+                setArgument(i, bytes, nullptr);
+            } else {
+                std::array<double, 16> numbers{};
+                std::array<char, sizeof numbers> bytes{};
+                binding.value(scope, numbers.data());
+                for (std::size_t n = 0; n < binding.scalars.size(); ++n)
+                    storeWrapping(binding.scalars[n].scalar, &bytes[binding.scalars[n].offset], numbers[n]);
+                setArgument(i, entry_.arguments[i].layout->size, bytes.data());
+            }
+        }
+        if (localBytes > queue_.info().maxLocalBytes)
+            failInput(spec().where,
+                      fmt::format("pass '{}' needs {} of local memory, and this device has {}", spec().name,
+                                  formatBytes(localBytes), formatBytes(queue_.info().maxLocalBytes)));
+    }
+
+    /// As for GLSL's uniforms: whole numbers round down, and -1 can stand for the largest uint.
+    static void storeWrapping(Scalar scalar, char* at, double value) {
+        visitScalar(scalar, [&]<class T>(T) {
+            const bool wraps = std::is_integral_v<T> && std::abs(value) < 9e18;
+            storeAs(at, wraps                   ? static_cast<T>(static_cast<std::int64_t>(std::floor(value)))
+                        : std::is_integral_v<T> ? T{}
+                                                : static_cast<T>(value));
+        });
+    }
+
+    /// All zero if the driver is to choose.
+    Sizes groupSize(const Scope& scope) const {
+        if (compute_.groupSize.empty())
+            return entry_.requiredGroup;
+        Sizes group{1, 1, 1};
+        for (std::size_t axis = 0; axis < compute_.groupSize.size(); ++axis)
+            group[axis] = compute_.groupSize[axis].whole(
+                scope, "the group size", 1, static_cast<std::int64_t>(queue_.info().maxGroupThreads));
+        return group;
+    }
+
+    Sizes threadCounts(const Scope& scope, const Sizes& group) const {
+        const std::array<unsigned, 3> unit{static_cast<unsigned>(std::max<std::size_t>(group[0], 1)),
+                                           static_cast<unsigned>(std::max<std::size_t>(group[1], 1)),
+                                           static_cast<unsigned>(std::max<std::size_t>(group[2], 1))};
+        const Groups groups = groupsWanted(spec(), indirect_, unit, scope);
+        return {groups[0] * unit[0], groups[1] * unit[1], groups[2] * unit[2]};
+    }
+
+    const ComputeSpec& compute_;
+    cl::Queue& queue_;
+    std::shared_ptr<const cl::Program> program_;
+    cl::Entry entry_;
+    std::vector<Binding> bindings_;
+    Resource* indirect_ = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> makeOpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder) {
+    return std::make_unique<OpenClPass>(spec, compute, builder);
+}
+
+} // namespace gpulab
