@@ -10,7 +10,6 @@
 uint sumBefore(uint value, local uint* sums) {
     uint me = get_local_id(0);
     uint sum = value;
-#pragma unroll
     for (uint level = 0; 1 << level < GROUP; level++) {
         // With two rows in turn, one barrier a level is enough.
         local uint* row = sums + level % 2 * GROUP;
@@ -67,25 +66,28 @@ kernel void flag(global const uint* first, global const uint* second,
         counts[chunk] = total;
 }
 
-// Pass 2: one group scans the counts, to find where each chunk's tiles
-// start in the list, and how long it is.
-kernel void scan(global const uint* restrict counts, uint chunks,
-                 global uint* restrict offsets, global uint* listed) {
+// Pass 2: scans the counts, to find where each chunk's tiles start in
+// the list. Counts are so few that each group adds up all the earlier
+// ones by itself, and no group waits for another.
+kernel void scan(global const uint* counts, uint chunks,
+                 global uint* offsets, global uint* listed) {
     local uint sums[2 * GROUP];
-    uint me = get_local_id(0);
-    uint share = (chunks + GROUP - 1) / GROUP;
-    uint begin = me * share, end = min(begin + share, chunks);
+    local uint earlier;
+    uint me = get_local_id(0), chunk = get_global_id(0);
+    if (me == 0)
+        earlier = 0;
+    uint own = chunk < chunks ? counts[chunk] : 0, sum = 0;
+    for (uint i = me; i < chunk - me; i += GROUP)
+        sum += counts[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(&earlier, sum);
 
-    uint sum = 0;
-    for (uint chunk = begin; chunk < end; chunk++)
-        sum += counts[chunk];
-    uint offset = sumBefore(sum, sums);
-    for (uint chunk = begin; chunk < end; chunk++) {
-        offsets[chunk] = offset;
-        offset += counts[chunk];
-    }
-    if (me == GROUP - 1)
-        *listed = offset;
+    // Its barriers also see the atomics finished.
+    uint within = sumBefore(own, sums);
+    if (chunk < chunks)
+        offsets[chunk] = earlier + within;
+    if (chunk == chunks - 1)
+        *listed = earlier + within + own;
 }
 
 // Pass 3: a flagged tile's place in the list is the number of flags
