@@ -1,5 +1,6 @@
 #version 450
-// Rung 1: one thread for each texel, reading all that it needs itself.
+// Rung 1: one thread for each texel, reading all that
+// it needs itself.
 layout(local_size_x = 16, local_size_y = 16) in;
 
 uniform sampler2D source;
@@ -16,8 +17,9 @@ void main() {
     if (any(greaterThanEqual(at, imageSize(edges))))
         return;
 
-    // TODO: this looks only left and right, so it misses level edges.
-    // Make it 8 x the centre, minus all eight neighbours.
+    // TODO: this looks only left and right, so it
+    // misses level edges. Make it 8 x the centre, minus
+    // all eight neighbours.
     vec3 edge = 2.0 * load(at);
     edge -= load(at + ivec2(-1, 0)) + load(at + ivec2(1, 0));
 

@@ -1,17 +1,21 @@
-// Rung 4: each thread filters a block four texels wide and ROWS high.
-// A row of it is one 16-byte load, and the bytes never become floats.
+// Rung 4: each thread filters a block four texels wide
+// and ROWS high. A row of it is one 16-byte load, and
+// the bytes never become floats.
 
-// A texel is a uint with red in its lowest byte. Red and blue, masked
-// together, have 16 bits each to grow in: one addition serves both.
+// A texel is a uint with red in its lowest byte. Red
+// and blue, masked together, have 16 bits each to grow
+// in: one addition serves both.
 #define RED_BLUE 0x00ff00ffu
 #define GREEN 0x0000ff00u
 #define OPAQUE 0xff000000u
 
-// Added to red and to blue, so that neither goes below zero and borrows
-// from the other. It is more than 8 * 255, and its low byte is 0.
+// Added to red and to blue, so that neither goes below
+// zero and borrows from the other. It is more than 8 *
+// 255, and its low byte is 0.
 #define BIAS 0x0800
 
-// Rows start on 16 bytes only if the width is a multiple of four.
+// Rows start on 16 bytes only if the width is a
+// multiple of four.
 uint4 loadFour(global const uint* row, int x, int last) {
 #if ALIGNED
     return *(global const uint4*)(row + x);
@@ -32,7 +36,8 @@ void storeFour(global uint* row, int x, int last, uint4 texels) {
 #endif
 }
 
-// For each of four texels, the sum of itself and those on either side.
+// For each of four texels, the sum of itself and those
+// on either side.
 uint4 sumAcross(uint left, uint4 four, uint right, uint mask) {
     return ((uint4)(left, four.xyz) & mask) + (four & mask)
          + ((uint4)(four.yzw, right) & mask);
@@ -52,8 +57,9 @@ kernel void filter(global const uint* restrict source,
     if (x > last || top >= height)
         return;
 
-    // All the reads come first, so that they travel together. The two
-    // single texels are a neighbour's, and so come from the cache.
+    // All the reads come first, so that they travel
+    // together. The two single texels are a
+    // neighbour's, and so come from the cache.
     uint4 centres[ROWS + 2], redBlue[ROWS + 2], green[ROWS + 2];
     #pragma unroll
     for (int i = 0; i < ROWS + 2; i++) {

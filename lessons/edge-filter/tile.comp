@@ -20,8 +20,9 @@ void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * TILE - 1;
     ivec2 me = ivec2(gl_LocalInvocationID.xy) + 1;
 
-    // TODO: each thread loads its own texel, but the halo stays black,
-    // which draws a grid. Fill the halo from the picture too.
+    // TODO: each thread loads its own texel, but the
+    // halo stays black, which draws a grid. Fill the
+    // halo from the picture too.
     int thread = int(gl_LocalInvocationIndex);
     if (thread < SIDE) {
         tile[0][thread] = tile[SIDE - 1][thread] = vec3(0.0);
@@ -35,7 +36,8 @@ void main() {
         for (int x = -1; x <= 1; x++)
             edge -= tile[me.y + y][me.x + x];
 
-    // No thread may leave before the barrier, so this test comes last.
+    // No thread may leave before the barrier, so this
+    // test comes last.
     if (all(lessThan(corner + me, imageSize(edges))))
         imageStore(edges, corner + me, vec4(edge, 1.0));
 }

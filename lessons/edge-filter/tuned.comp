@@ -1,6 +1,7 @@
 #version 450
-// Rung 3: each thread filters a column of ROWS texels, and shares the
-// reads within it through registers. No barrier is needed.
+// Rung 3: each thread filters a column of ROWS texels,
+// and shares the reads within it through registers. No
+// barrier is needed.
 layout(local_size_x = 32, local_size_y = 4) in;
 
 uniform sampler2D source;
@@ -13,11 +14,13 @@ vec3 load(int x, int y) {
 }
 
 void main() {
-    // Threads side by side take texels side by side, as memory likes.
+    // Threads side by side take texels side by side, as
+    // memory likes.
     int x = int(gl_GlobalInvocationID.x);
     int top = int(gl_GlobalInvocationID.y) * ROWS;
 
-    // All the reads come first, so that they travel together.
+    // All the reads come first, so that they travel
+    // together.
     vec3 centres[ROWS + 2];
     vec3 sums[ROWS + 2];
     for (int i = 0; i < ROWS + 2; i++) {
@@ -26,8 +29,9 @@ void main() {
         sums[i] = load(x - 1, y) + centres[i] + load(x + 1, y);
     }
 
-    // A row's sum serves three outputs. There is no bounds test, since
-    // OpenGL drops a store that falls outside an image.
+    // A row's sum serves three outputs. There is no
+    // bounds test, since OpenGL drops a store that
+    // falls outside an image.
     for (int i = 0; i < ROWS; i++) {
         vec3 nine = sums[i] + sums[i + 1] + sums[i + 2];
         vec3 edge = 9.0 * centres[i + 1] - nine;

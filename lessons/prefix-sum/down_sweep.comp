@@ -1,5 +1,6 @@
 #version 450
-// Rung 2, one level down: a node becomes the sum of all before it.
+// Rung 2, one level down: a node becomes the sum of all
+// before it.
 #include "tree.glsl"
 
 void main() {
@@ -8,7 +9,8 @@ void main() {
         return;
     uint beforeParent = tree[right];
     uint insideLeft = tree[left]; // still there from the up-sweep
-    // TODO: from these two, give each child the sum of all before it.
+    // TODO: from these two, give each child the sum of
+    // all before it.
     tree[left] = insideLeft;
     tree[right] = beforeParent;
 }

@@ -1,6 +1,7 @@
 #version 450
-// Rung 1, one step. Each element comes in as the sum of `stride`
-// values, and leaves as the sum of twice as many.
+// Rung 1, one step. Each element comes in as the sum of
+// `stride` values, and leaves as the sum of twice as
+// many.
 layout(local_size_x = 256) in;
 
 readonly buffer Before { uint before[]; };
@@ -13,6 +14,7 @@ void main() {
     if (i >= count)
         return;
     uint sum = before[i];
-    // TODO: add the element `stride` places to the left, if there is one.
+    // TODO: add the element `stride` places to the
+    // left, if there is one.
     after[i] = sum;
 }

@@ -1,5 +1,6 @@
-// Rung 4: a scan that reads each value once. A group holds its tile in
-// registers while it learns from earlier groups what comes before it.
+// Rung 4: a scan that reads each value once. A group
+// holds its tile in registers while it learns from
+// earlier groups what comes before it.
 #include "warp.cl"
 
 #define GROUP 256
@@ -7,15 +8,18 @@
 #define TILE (GROUP * LOADS * 4)
 #define AHEAD (128 * TILE) // how far ahead to prefetch
 
-// A note has a sum in its low half and the kind of sum above, so that
-// one 64-bit store delivers both. It is 0 until the tile has a sum.
+// A note has a sum in its low half and the kind of sum
+// above, so that one 64-bit store delivers both. It is
+// 0 until the tile has a sum.
 #define OWN_TILE (1ul << 32)
 #define ALL_SO_FAR (2ul << 32)
 
-// Notes stand 32 bytes apart: in one cache sector they would queue.
+// Notes stand 32 bytes apart: in one cache sector they
+// would queue.
 typedef struct { ulong note, gap[3]; } Slot;
 
-// The sum of all earlier tiles. Each lane reads one tile's note.
+// The sum of all earlier tiles. Each lane reads one
+// tile's note.
 uint lookBack(volatile global Slot* slots, int tile, int lane) {
     uint before = 0;
     uint complete = 0;
@@ -25,7 +29,8 @@ uint lookBack(volatile global Slot* slots, int tile, int lane) {
             note = other < 0 ? ALL_SO_FAR : slots[other].note;
         } while (ballot(note == 0));
 
-        // The nearest complete sum covers all the tiles behind it.
+        // The nearest complete sum covers all the tiles
+        // behind it.
         complete = ballot(note >= ALL_SO_FAR);
         uint upToNearest = complete ^ (complete - 1);
         before += warpSum((upToNearest >> lane & 1) ? (uint)note : 0);
@@ -33,7 +38,8 @@ uint lookBack(volatile global Slot* slots, int tile, int lane) {
     return before;
 }
 
-// Turns the warps' sums into the sum of all before each warp.
+// Turns the warps' sums into the sum of all before each
+// warp.
 void placeTile(volatile global Slot* slots, uint tile, uint lane,
                local uint* warpSums) {
     uint total = 0;
@@ -79,8 +85,9 @@ void scan(global const uint* restrict values, global uint* restrict result,
     local uint warpSums[GROUP / WARP];
     uint me = get_local_id(0), warp = me / WARP, lane = me % WARP;
 
-    // Groups may start in any order. With tickets, whoever holds an
-    // earlier tile is running already, so it is safe to wait for.
+    // Groups may start in any order. With tickets,
+    // whoever holds an earlier tile is running already,
+    // so it is safe to wait for.
     if (me == 0)
         ticket = atomic_inc(board);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -99,7 +106,8 @@ void scan(global const uint* restrict values, global uint* restrict result,
             quads[i] = loadPart(values, 4 * (first + i * WARP), count);
     }
 
-    // While this group waits, memory can work for a later one.
+    // While this group waits, memory can work for a
+    // later one.
     uint later = tile * TILE + AHEAD + me * LOADS * 4;
     if (later + 32 <= count)
         prefetchLine(values + later);

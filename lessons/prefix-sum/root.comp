@@ -1,5 +1,6 @@
 #version 450
-// Rung 2, the turning point: nothing comes before the root.
+// Rung 2, the turning point: nothing comes before the
+// root.
 layout(local_size_x = 1) in;
 
 writeonly buffer Tree { uint tree[]; };

@@ -1,5 +1,6 @@
 #version 450
-// Copies the values, moved right by some places. Zeros come in.
+// Copies the values, moved right by some places. Zeros
+// come in.
 layout(local_size_x = 256) in;
 
 readonly buffer Values { uint values[]; };

@@ -1,12 +1,14 @@
-// Rung 3 cuts the values into tiles, and gives each group a run of them.
-// A tile has four rows, and each thread takes four values from each row.
+// Rung 3 cuts the values into tiles, and gives each
+// group a run of them. A tile has four rows, and each
+// thread takes four values from each row.
 #pragma once
 
 const uint GROUP = 256u;
 const uint TILE = GROUP * 16u;
 layout(local_size_x = GROUP) in;
 
-// The same buffer twice: four values at a time, and one at a time.
+// The same buffer twice: four values at a time, and one
+// at a time.
 readonly buffer Quads { uvec4 quads[]; };
 readonly buffer Values { uint values[]; };
 uniform uint count;
@@ -24,7 +26,8 @@ bool isWhole(uint tile) {
     return (tile + 1u) * TILE <= count;
 }
 
-// Threads side by side take quads side by side, as memory likes.
+// Threads side by side take quads side by side, as
+// memory likes.
 uint quadIndex(uint tile, uint row) {
     return (tile * 4u + row) * GROUP + gl_LocalInvocationID.x;
 }

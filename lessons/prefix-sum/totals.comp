@@ -1,5 +1,6 @@
 #version 450
-// Rung 3, first pass: the sum of each group's run of tiles.
+// Rung 3, first pass: the sum of each group's run of
+// tiles.
 #include "tile.glsl"
 
 writeonly buffer Totals { uint totals[]; };

@@ -1,7 +1,8 @@
 #version 450
-// Rung 3: each group scans a run of tiles. The kernel runs twice: as one
-// group that turns the runs' totals into offsets, and then over the
-// values, with each run starting from its offset.
+// Rung 3: each group scans a run of tiles. The kernel
+// runs twice: as one group that turns the runs' totals
+// into offsets, and then over the values, with each run
+// starting from its offset.
 #include "tile.glsl"
 
 writeonly buffer ResultQuads { uvec4 result_quads[]; };
@@ -15,8 +16,9 @@ uvec4 scanOf(uvec4 v) {
     return uvec4(0u, v.x, v.x + v.y, v.x + v.y + v.z);
 }
 
-// Hillis-Steele across the group, for the four rows at once. Returns the
-// sums of the threads before this one.
+// Hillis-Steele across the group, for the four rows at
+// once. Returns the sums of the threads before this
+// one.
 uvec4 scanGroup(uvec4 mine, out uvec4 rowTotals) {
     uint me = gl_LocalInvocationID.x;
     uvec4 sum = mine;
@@ -55,7 +57,8 @@ void main() {
         for (uint row = 0u; row < 4u; row++)
             mine[row] = sumOf(rows[row]);
 
-        // Before a quad come earlier threads, rows and tiles.
+        // Before a quad come earlier threads, rows and
+        // tiles.
         uvec4 before = scanGroup(mine, rowTotals);
         before += scanOf(rowTotals) + carry;
         for (uint row = 0u; row < 4u; row++)

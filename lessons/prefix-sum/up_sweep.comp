@@ -1,5 +1,6 @@
 #version 450
-// Rung 2, one level up: a node becomes the sum of all that it covers.
+// Rung 2, one level up: a node becomes the sum of all
+// that it covers.
 #include "tree.glsl"
 
 void main() {

@@ -1,6 +1,8 @@
-// A warp is NVIDIA's subgroup: 32 threads, its lanes, that can read each
-// other's registers. OpenCL C 1.2 has no words for that, so these use
-// PTX, NVIDIA's assembly language. Elsewhere a warp is just one thread.
+// A warp is NVIDIA's subgroup: 32 threads, its lanes,
+// that can read each other's registers. OpenCL C 1.2
+// has no words for that, so these use PTX, NVIDIA's
+// assembly language. Elsewhere a warp is just one
+// thread.
 #pragma once
 
 #ifdef GPULAB_OPENCL_NVIDIA
@@ -21,7 +23,8 @@ uint ballot(uint condition) {
     return bits;
 }
 
-// Hillis-Steele again: the sum over this lane and those before it.
+// Hillis-Steele again: the sum over this lane and those
+// before it.
 uint warpScan(uint x) {
     #pragma unroll
     for (uint stride = 1; stride < WARP; stride *= 2)
@@ -32,7 +35,8 @@ uint warpScan(uint x) {
     return x;
 }
 
-// Starts 128 bytes on their way to the cache, and does not wait.
+// Starts 128 bytes on their way to the cache, and does
+// not wait.
 void prefetchLine(global const uint* line) {
     __asm__ volatile("prefetch.global.L2 [%0];" :: "l"(line));
 }

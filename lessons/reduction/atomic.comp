@@ -1,5 +1,6 @@
 #version 450
-// Rung 1: every thread takes its one value straight to the answer.
+// Rung 1: every thread takes its one value straight to
+// the answer.
 #include "ladder.glsl"
 
 layout(local_size_x = 256) in;

@@ -1,5 +1,6 @@
 #version 450
-// Rung 2: each group combines neighbours in shared memory, as a tree.
+// Rung 2: each group combines neighbours in shared
+// memory, as a tree.
 #include "ladder.glsl"
 
 const uint GROUP = 256u;
@@ -11,8 +12,9 @@ void main() {
     tree[me] = load(gl_GlobalInvocationID.x);
     barrier();
 
-    // TODO: this is only the tree's first level, so tree[0] holds two
-    // values of the 256. Repeat it with strides 2, 4, ... 128.
+    // TODO: this is only the tree's first level, so
+    // tree[0] holds two values of the 256. Repeat it
+    // with strides 2, 4, ... 128.
     uint stride = 1u;
     if (me % (2u * stride) == 0u)
         tree[me] = combine(tree[me], tree[me + stride]);

@@ -15,14 +15,16 @@ T load(uint i) {
 
 buffer Answers { T answers[]; };
 
-// Combines a value into the answer. Any number of threads may call it.
+// Combines a value into the answer. Any number of
+// threads may call it.
 void submit(T value) {
     atomicCombine(answers[slot], value);
 }
 
 #else
 
-// Core GLSL has no atomics on floats, but it can exchange their bits.
+// Core GLSL has no atomics on floats, but it can
+// exchange their bits.
 struct Float { uint bits; };
 buffer Answers { Float answers[]; };
 
@@ -31,8 +33,9 @@ float exchange(float value) {
     return uintBitsToFloat(atomicExchange(answers[slot].bits, bits));
 }
 
-// Takes the answer out, adds to it and puts it back. If another thread
-// put something there meanwhile, that is now ours to deliver.
+// Takes the answer out, adds to it and puts it back. If
+// another thread put something there meanwhile, that is
+// now ours to deliver.
 void submit(float value) {
     do {
         float taken = exchange(IDENTITY);

@@ -1,6 +1,6 @@
-// Rung 6: the tuned kernel in one launch. Groups sign a tally as they
-// finish. The last one writes the result, and wipes the tally for the
-// next run. Nobody waits.
+// Rung 6: the tuned kernel in one launch. Groups sign a
+// tally as they finish. The last one writes the result,
+// and wipes the tally for the next run. Nobody waits.
 #include "operator.cl"
 
 #define LOADS 4 // of four values each, in flight together
@@ -41,8 +41,9 @@ void reduce(global const T* restrict values, uint count, global T* result,
     T total = groupTotal(threadTotal(values, count), tree);
 
 #ifdef SUM_IN_TALLY
-    // One atomic does both jobs: its low half counts the groups, and its
-    // high half adds up their totals.
+    // One atomic does both jobs: its low half counts
+    // the groups, and its high half adds up their
+    // totals.
     if (me == 0) {
         volatile global ulong* both = (volatile global ulong*)tally;
         ulong mine = upsample(total, 1u);
@@ -53,7 +54,8 @@ void reduce(global const T* restrict values, uint count, global T* result,
         }
     }
 #else
-    // The fences make sure that the last to sign sees every partial.
+    // The fences make sure that the last to sign sees
+    // every partial.
     local bool isLast;
     if (me == 0) {
         partials[get_group_id(0)] = total;

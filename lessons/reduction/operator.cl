@@ -1,4 +1,5 @@
-// The type and the operator, as in operator.glsl, and a group's total.
+// The type and the operator, as in operator.glsl, and a
+// group's total.
 #pragma once
 
 #define TYPE_UINT 0
@@ -20,7 +21,8 @@
 #define LOWEST INT_MIN
 #define HIGHEST INT_MAX
 #else
-// Also for sums of int: the bits are the same, and only uint may wrap.
+// Also for sums of int: the bits are the same, and only
+// uint may wrap.
 #define T uint
 #define T4 uint4
 #define LOWEST 0
@@ -42,7 +44,8 @@
 
 #define GROUP 1024
 
-// OpenCL C 1.2 has no subgroups, but NVIDIA's assembly language does.
+// OpenCL C 1.2 has no subgroups, but NVIDIA's assembly
+// language does.
 T subgroupTotal(T value) {
     #pragma unroll
     for (int stride = 16; stride > 0; stride /= 2) {
@@ -64,7 +67,8 @@ T groupTotal(T value, local T* tree) {
     return me < 32 ? subgroupTotal(tree[me]) : IDENTITY;
 }
 
-// Other groups see what came before this ahead of what comes after.
+// Other groups see what came before this ahead of what
+// comes after.
 void deviceFence(void) {
     __asm__ volatile("membar.gl;" ::: "memory");
 }

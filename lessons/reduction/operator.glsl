@@ -1,5 +1,6 @@
-// The type and the operator. lesson.json defines T as the type, and
-// TYPE and OP as the positions of the choices in their lists.
+// The type and the operator. lesson.json defines T as
+// the type, and TYPE and OP as the positions of the
+// choices in their lists.
 #pragma once
 
 #define TYPE_UINT 0

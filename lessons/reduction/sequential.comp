@@ -1,5 +1,6 @@
 #version 450
-// Rung 3: the same tree, folded so that the busy threads stay together.
+// Rung 3: the same tree, folded so that the busy
+// threads stay together.
 #include "ladder.glsl"
 
 const uint GROUP = 256u;
@@ -11,8 +12,9 @@ void main() {
     tree[me] = load(gl_GlobalInvocationID.x);
     barrier();
 
-    // TODO: fold the upper half of `tree` onto the lower half, then
-    // the upper half of that, until tree[0] holds everything.
+    // TODO: fold the upper half of `tree` onto the
+    // lower half, then the upper half of that, until
+    // tree[0] holds everything.
 
     if (me == 0u)
         submit(tree[0]);

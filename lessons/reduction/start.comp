@@ -1,5 +1,6 @@
 #version 450
-// Empties a rung's answer. Zero would be wrong for min and max.
+// Empties a rung's answer. Zero would be wrong for min
+// and max.
 #include "operator.glsl"
 
 layout(local_size_x = 1) in;

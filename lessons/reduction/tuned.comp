@@ -1,7 +1,8 @@
 #version 450
-// Rung 5: keep the memory busy. Each thread combines many values by
-// itself, and only then joins a tree. The kernel runs twice: over the
-// values, and then as one group over the first run's results.
+// Rung 5: keep the memory busy. Each thread combines
+// many values by itself, and only then joins a tree.
+// The kernel runs twice: over the values, and then as
+// one group over the first run's results.
 #include "operator.glsl"
 
 const uint GROUP = 256u;
@@ -9,14 +10,16 @@ const uint LOADS = 8u; // of four values each, in flight together
 const uint CHUNK = GROUP * LOADS * 4u;
 layout(local_size_x = GROUP) in;
 
-// The same buffer twice: four values at a time, and one at a time.
+// The same buffer twice: four values at a time, and one
+// at a time.
 readonly buffer Quads { T4 quads[]; };
 readonly buffer Values { T values[]; };
 writeonly buffer Result { T result[]; };
 uniform uint count;
 shared T tree[GROUP];
 
-// No bounds test stands between these loads, so none waits for another.
+// No bounds test stands between these loads, so none
+// waits for another.
 T4 wholeChunk(uint chunk, uint me) {
     uint first = chunk * GROUP * LOADS + me;
     T4 total = quads[first];
@@ -36,7 +39,8 @@ void main() {
         four = combine(four, wholeChunk(chunk, me));
     T total = combine(combine(four.x, four.y), combine(four.z, four.w));
 
-    // What is left over goes to the group whose turn is next.
+    // What is left over goes to the group whose turn is
+    // next.
     if (group == chunks % groups)
         for (uint i = chunks * CHUNK + me; i < count; i += GROUP)
             total = combine(total, values[i]);

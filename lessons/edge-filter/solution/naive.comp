@@ -1,5 +1,6 @@
 #version 450
-// Rung 1: one thread for each texel, reading all that it needs itself.
+// Rung 1: one thread for each texel, reading all that
+// it needs itself.
 layout(local_size_x = 16, local_size_y = 16) in;
 
 uniform sampler2D source;
@@ -16,7 +17,8 @@ void main() {
     if (any(greaterThanEqual(at, imageSize(edges))))
         return;
 
-    // The loops take the centre away too, hence 9 and not 8.
+    // The loops take the centre away too, hence 9 and
+    // not 8.
     vec3 edge = 9.0 * load(at);
     for (int y = -1; y <= 1; y++)
         for (int x = -1; x <= 1; x++)

@@ -33,7 +33,8 @@ void main() {
         for (int x = -1; x <= 1; x++)
             edge -= tile[me.y + y][me.x + x];
 
-    // No thread may leave before the barrier, so this test comes last.
+    // No thread may leave before the barrier, so this
+    // test comes last.
     if (all(lessThan(corner + me, imageSize(edges))))
         imageStore(edges, corner + me, vec4(edge, 1.0));
 }

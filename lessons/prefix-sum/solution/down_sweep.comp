@@ -1,5 +1,6 @@
 #version 450
-// Rung 2, one level down: a node becomes the sum of all before it.
+// Rung 2, one level down: a node becomes the sum of all
+// before it.
 #include "tree.glsl"
 
 void main() {

@@ -1,6 +1,7 @@
 #version 450
-// Rung 1, one step. Each element comes in as the sum of `stride`
-// values, and leaves as the sum of twice as many.
+// Rung 1, one step. Each element comes in as the sum of
+// `stride` values, and leaves as the sum of twice as
+// many.
 layout(local_size_x = 256) in;
 
 readonly buffer Before { uint before[]; };

@@ -1,5 +1,6 @@
 #version 450
-// Rung 2: each group combines neighbours in shared memory, as a tree.
+// Rung 2: each group combines neighbours in shared
+// memory, as a tree.
 #include "ladder.glsl"
 
 const uint GROUP = 256u;

@@ -1,5 +1,6 @@
 #version 450
-// Rung 3: the same tree, folded so that the busy threads stay together.
+// Rung 3: the same tree, folded so that the busy
+// threads stay together.
 #include "ladder.glsl"
 
 const uint GROUP = 256u;

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
-// Rung 4: a subgroup combines its values in registers, in one call.
+// Rung 4: a subgroup combines its values in registers,
+// in one call.
 #include "ladder.glsl"
 
 const uint GROUP = 256u;
