@@ -31,7 +31,7 @@ void App::open(LaunchOptions options) {
 bool App::poll() {
     bool news = status_.expire() || pendingOpen_;
     // Between frames, since a frame's draw lists refer to the old lesson's pictures.
-    if (const auto path = std::exchange(pendingOpen_, std::nullopt))
+    if (const auto path = exporting() ? std::nullopt : std::exchange(pendingOpen_, std::nullopt))
         shell.attempt([&] { open({.load = {*path}}); });
     if (Playground* open = playground()) {
         news |= open->poll();

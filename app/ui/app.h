@@ -30,7 +30,7 @@ public:
     /// A screenshot that is ready to be taken of the next frame.
     std::optional<Shot> takeShot() { return std::exchange(readyShot_, std::nullopt); }
     Box boxOf(const Shot& shot) const;
-    bool quitting() const { return quitting_; }
+    bool quitting() const { return quitting_ && !exporting(); }
     std::string title() const;
     Playground* playground() const { return lesson_ ? &lesson_->playground : nullptr; }
 
@@ -49,6 +49,8 @@ private:
     };
 
     void open(LaunchOptions options);
+    /// The worker is writing a file, and must not be ended.
+    bool exporting() const { return lesson_ && lesson_->playground.exporting(); }
     bool dialogueIsOpen() const;
     bool saveAll();
     void afterSaving(std::function<void()> next);

@@ -54,10 +54,10 @@ Program::Program(Queue& queue, MappedSource text, bool guard) : source(std::move
     if (guard) {
         const MappedSource withGuard = withOpenClGuard(source, loops);
         // The guard's text shifts columns, and may draw warnings of its own, so this log is not shown.
-        if (!loops.empty() && build(withGuard, guarded))
+        if (!loops.empty() && build(withGuard, "-w", guarded))
             return;
     }
-    if (!build(source, notes))
+    if (!build(source, "", notes))
         throw Error(Fault::Kernel, notes);
     if (!guarded.empty())
         notes.push_back(
@@ -66,13 +66,14 @@ Program::Program(Queue& queue, MappedSource text, bool guard) : source(std::move
     loops.clear();
 }
 
-bool Program::build(const MappedSource& text, Diagnostics& diagnostics) {
+bool Program::build(const MappedSource& text, const std::string& options, Diagnostics& diagnostics) {
     const char* start = text.text.c_str();
     cl_int status = CL_SUCCESS;
     handle_.reset(api().clCreateProgramWithSource(queue_.context(), 1, &start, nullptr, &status));
     check(status, "reading the kernel");
     cl_device_id device = queue_.device();
-    status = api().clBuildProgram(handle_.get(), 1, &device, "-cl-kernel-arg-info", nullptr, nullptr);
+    status = api().clBuildProgram(handle_.get(), 1, &device, ("-cl-kernel-arg-info " + options).c_str(),
+                                  nullptr, nullptr);
     const auto log =
         query<std::string>(api().clGetProgramBuildInfo, handle_.get(), device, CL_PROGRAM_BUILD_LOG);
     diagnostics = parseClangLog(log, text);

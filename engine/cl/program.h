@@ -40,7 +40,7 @@ public:
     Diagnostics notes;
 
 private:
-    bool build(const MappedSource& text, Diagnostics& diagnostics);
+    bool build(const MappedSource& text, const std::string& options, Diagnostics& diagnostics);
 
     Queue& queue_;
     Handle<cl_program> handle_;

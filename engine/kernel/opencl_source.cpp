@@ -95,14 +95,22 @@ MappedSource withOpenClGuard(MappedSource source, std::vector<Location>& loops) 
 
 std::optional<Layout> layoutOfOpenClType(std::string typeName, const MappedSource& source) {
     const Tokens tokens = tokenize(source.text);
+    Names resolved;
     // Backwards, so that a typedef of a typedef resolves in one sweep.
     for (std::size_t i = tokens.size(); i-- > 3;) {
         const std::size_t words = tokens[i - 3] == "typedef"            ? 1
                                   : i > 3 && tokens[i - 4] == "typedef" ? 2
                                                                         : 0;
-        if (words > 0 && tokens[i] == ";" && tokens[i - 1] == typeName)
+        if (words == 0 || tokens[i] != ";")
+            continue;
+        // Among #if branches we cannot tell which typedef holds.
+        if (contains(resolved, tokens[i - 1].text))
+            return std::nullopt;
+        if (tokens[i - 1] == typeName) {
+            resolved.push_back(typeName);
             typeName =
                 fmt::format("{}{}", words == 2 && tokens[i - 3] == "unsigned" ? "u" : "", tokens[i - 2].text);
+        }
     }
     typeName = replaceAll(typeName, "unsigned ", "u");
     constexpr std::pair<std::string_view, Scalar> scalars[] = {

@@ -56,6 +56,10 @@ LoadReport Runtime::load(const LoadRequest& request) {
             bare ? (isOpenClFile(file) ? bareOpenClLesson : bareLesson)(file, request, sources, device_)
                  : parseLesson(sources.read(solved), solved, folderOf(file));
         applySettings(request, lesson);
+        // A bare kernel's params have help only where their value is a guess.
+        for (const Param& param : lesson.params)
+            if (bare && !param.help.empty() && !request.params.contains(param.name))
+                report.diagnostics.push_back({Severity::Note, param.where, param.help});
         report.lesson = describeLesson(lesson, sources, report.diagnostics);
 
         const bool sameLesson =

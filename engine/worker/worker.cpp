@@ -28,7 +28,7 @@ std::optional<Reply> Worker::receive(double seconds) {
     const char* hint = cause == "Killed" ? "The system may have run out of memory"
                        : step.what.starts_with("compiling")
                            ? "The driver's compiler cannot handle this kernel"
-                           : "Look for an index past the end of a shared or local array";
+                           : "Look for an index past the end of an array";
     failKernel(step.where,
                fmt::format("the worker crashed {} ({}). {}",
                            step.what.empty() ? "after a frame" : "while " + step.what, cause, hint));

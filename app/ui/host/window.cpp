@@ -17,8 +17,11 @@ void trace(const App& app) {
         return;
     const Playground* open = app.playground();
     const Timings* timings = open && open->timings().shown() ? &*open->timings().shown() : nullptr;
-    fmt::print(stderr, "presented {:.6f} picture {} shown_ms {}\n", now(),
-               open ? open->viewData(0).overviewVersion : 0, timings ? timings->total.ms : 0);
+    const ViewData* first = open ? &open->viewData(0) : nullptr;
+    const std::uint64_t picture =
+        first ? first->overviewVersion + (first->content.rows || first->content.plot) : 0;
+    fmt::print(stderr, "presented {:.6f} picture {} shown_ms {}\n", now(), picture,
+               timings ? timings->total.ms : 0);
 }
 
 class WindowLoop {

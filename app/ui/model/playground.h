@@ -24,6 +24,7 @@ public:
     void send();
     /// Sleeps until the worker replies, but no longer than that.
     void waitForWorker(double seconds);
+    bool exporting() const { return !exporting_.empty(); }
     bool waiting() const { return awaiting_; }
     /// Whether everything asked for has arrived, timings included.
     bool settled() const;

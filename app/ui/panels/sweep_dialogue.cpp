@@ -53,7 +53,9 @@ void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground
     }
     ImGui::SameLine();
     field("over", room * 0.3F);
-    ImGui::InputText("##values", &values_);
+    if (ImGui::IsWindowAppearing())
+        ImGui::SetKeyboardFocusHere();
+    ImGui::InputText("##values", &values_, ImGuiInputTextFlags_AutoSelectAll);
     tooltip(theme, "A list, as 1,2,5; steps, as 10..50+10; or doubling, as 32..1024*2.");
     ImGui::EndDisabled();
     ImGui::SameLine();
@@ -163,8 +165,10 @@ void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
     const Sweep::Point* best = sweep_ ? sweep_->best(pass_) : nullptr;
     ImGui::SameLine();
     ImGui::BeginDisabled(!best);
-    const bool use = ImGui::Button("Use the best") && best;
+    const bool use =
+        (ImGui::Button("Use the best") || contains(shell.keys, KeyEvent{Key::Enter, true})) && best;
     ImGui::EndDisabled();
+    tooltip(theme, "Set the parameter to it (Ctrl+Enter)");
     if (use)
         playground.request.params[sweep_->param()] = best->value;
     ImGui::SameLine();

@@ -94,11 +94,10 @@ private:
         using Kind = cl::Argument::Kind;
         const Location where = locate(argument.name);
         if (argument.kind == Kind::Unsupported)
-            failKernel(where,
-                       fmt::format(
-                           "gpulab cannot give '{}' a value of type {}; pass numbers one by one, and declare "
-                           "samplers inside the file",
-                           argument.name, argument.typeName));
+            failKernel(where, fmt::format("gpulab cannot give '{}' a value of type {}; use a built-in scalar "
+                                          "or vector type, and declare "
+                                          "samplers inside the file",
+                                          argument.name, argument.typeName));
         if (argument.kind == Kind::Local) {
             const NamedValues* bytes = findNamed(compute_.local, argument.name);
             if (!bytes)

@@ -113,6 +113,11 @@ TEST_F(OpenCl, ErrorsNameTheUsersFileLineAndCause) {
                 StartsWith("k.cl:4:13: error: the pass must give the size"));
     EXPECT_THAT(refusal(lesson + R"(, "entry": "second", "local": {"size": 1e9}}])"),
                 HasSubstr("of local memory"));
+
+    write("k.cl",
+          "#if !X\ntypedef int T;\n#else\ntypedef float T;\n#endif\nkernel void k(global T* a, T size) {}");
+    EXPECT_THAT(refusal(lesson + R"(, "set": {"size": 1}}])"),
+                HasSubstr("cannot give 'size' a value of type T"));
 }
 
 TEST_F(OpenCl, TheGuardKeepsResultsAndReachesIntoFunctionsAndMacros) {
