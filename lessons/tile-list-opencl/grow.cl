@@ -5,15 +5,17 @@
 
 // A neighbour attacks with its strength, less a share for the change
 // of colour. Whole numbers give every device the same result.
-uint attack(uint cell, uint from, uint to) {
-    uint contrast = 0;
+uint attack(global const uint* photo, global const uint* cells,
+            int there, uint to) {
+    uint cell = cells[there], from = photo[there], contrast = 0;
 #ifdef GPULAB_OPENCL_NVIDIA
     // One instruction sums the differences of all the bytes.
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;"
         : "+r"(contrast) : "r"(from & 0xffffff), "r"(to & 0xffffff));
 #else
-    for (int shift = 0; shift < 24; shift += 8)
-        contrast += abs_diff(from >> shift & 255, to >> shift & 255);
+    contrast = abs_diff(from & 255, to & 255) +
+               abs_diff(from >> 8 & 255, to >> 8 & 255) +
+               abs_diff(from >> 16 & 255, to >> 16 & 255);
 #endif
     uint strength = strengthOf(cell);
     return makeCell(strength - strength * contrast / 768, labelOf(cell));
@@ -29,15 +31,19 @@ void growTile(uint tile, int2 size, global const uint* photo,
         return;
 
     int here = me.y * size.x + me.x;
-    uint best = 0;
-#pragma unroll
-    for (int i = 0; i < 9; i++) {
-        int x = clamp(me.x + i % 3 - 1, 0, size.x - 1);
-        int y = clamp(me.y + i / 3 - 1, 0, size.y - 1);
-        int there = y * size.x + x;
-        if (i != 4)
-            best = max(best, attack(cells[there], photo[there], photo[here]));
-    }
+    // At the image's border, the way to a missing neighbour is 0.
+    int left = me.x > 0 ? -1 : 0, right = me.x < size.x - 1 ? 1 : 0;
+    int up = me.y > 0 ? -size.x : 0, down = me.y < size.y - 1 ? size.x : 0;
+    uint colour = photo[here];
+    uint best = attack(photo, cells, here + up + left, colour);
+    best = max(best, attack(photo, cells, here + up, colour));
+    best = max(best, attack(photo, cells, here + up + right, colour));
+    best = max(best, attack(photo, cells, here + left, colour));
+    best = max(best, attack(photo, cells, here + right, colour));
+    best = max(best, attack(photo, cells, here + down + left, colour));
+    best = max(best, attack(photo, cells, here + down, colour));
+    best = max(best, attack(photo, cells, here + down + right, colour));
+
     bool conquered = strengthOf(best) > strengthOf(cells[here]);
     next[here] = conquered ? best : cells[here];
     // Only the last step before a new list has a reach.
@@ -63,7 +69,7 @@ kernel void grow_every(global const uint* photo, global const uint* cells,
     growTile(get_group_id(0), size, photo, cells, next, reach, stamps, *clock);
 }
 
-// Moving the clock on makes every stamp stale, so none needs clearing.
+// For the every-tile way, which has no compact pass to move its clock.
 kernel void tick(global uint* clock) {
     ++*clock;
 }

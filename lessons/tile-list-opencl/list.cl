@@ -93,7 +93,8 @@ kernel void scan(global const uint* counts, uint chunks,
 // Pass 3: a flagged tile's place in the list is the number of flags
 // before it. So the list is in order, and needs no atomics.
 kernel void compact(global const uint* flags, global const uint* counts,
-                    global const uint* offsets, global uint* list) {
+                    global const uint* offsets, global uint* list,
+                    global uint* clock, uint ticks) {
     local uint sums[2 * GROUP];
     local ushort found[CHUNK];
     uint me = get_local_id(0), chunk = get_group_id(0);
@@ -109,4 +110,9 @@ kernel void compact(global const uint* flags, global const uint* counts,
     // Gathered in local memory first, the tiles go out side by side.
     for (uint i = me; i < total; i += GROUP)
         list[offset + i] = chunk * CHUNK + found[i];
+
+    // Moving the clock on makes every stamp stale, so none needs
+    // clearing. Doing it here saves a launch.
+    if (get_global_id(0) == 0)
+        *clock += ticks;
 }

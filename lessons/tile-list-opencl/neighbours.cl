@@ -6,8 +6,7 @@ void stampAround(int2 changed, int2 size, int reach,
     // was. Stamp only those that have a cell within reach of it.
     int2 low = max(changed - TILE, 0) / TILE;
     int2 high = min(changed + TILE, size - 1) / TILE;
-    // Many work-items stamp one tile at once, hence the atomic.
     for (int y = low.y; y <= high.y; y++)
         for (int x = low.x; x <= high.x; x++)
-            atomic_max(&stamps[y * tilesAcross(size) + x], now);
+            stampTile(stamps, y * tilesAcross(size) + x, now);
 }

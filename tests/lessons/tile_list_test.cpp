@@ -78,6 +78,7 @@ std::pair<bool, bool> listsAndStamps(LessonRun& run, std::size_t count, const Co
 constexpr std::pair bothRight{true, true};
 
 TEST_P(TileList, ListsAndStampsByEveryComparisonAndJoin) {
+    // Each condition is a compilation, so five cover the comparisons and the joins between them.
     LessonRun run(GetParam(), Version::Solution);
     const Condition conditions[] = {{"equal"},
                                     {"greater", "and", "at_most"},
@@ -210,7 +211,8 @@ TEST_P(TileList, ConvergesBothWaysToTheCellsOfTheCpu) {
 TEST_P(TileList, ListsExactlyTheTilesInReachOfAChange) {
     LessonRun run(GetParam(), Version::Solution);
     givePhoto(run, 131, 99);
-    run.start();
+    // With few groups, each must stride over several tiles.
+    run.start(GetParam() == "tile-list-opencl" ? Params{{"crowd", "1"}} : Params{});
     Automaton cpu(run, 131, 99);
     for (int frame = 1; frame <= 25; ++frame) {
         cpu.runFrame(frame - 1);

@@ -4,8 +4,7 @@ void stampAround(int2 changed, int2 size, int reach,
                  global uint* stamps, uint now) {
     int2 low = max(changed - reach, 0) / TILE;
     int2 high = min(changed + reach, size - 1) / TILE;
-    // Many work-items stamp one tile at once, hence the atomic.
     for (int y = low.y; y <= high.y; y++)
         for (int x = low.x; x <= high.x; x++)
-            atomic_max(&stamps[y * tilesAcross(size) + x], now);
+            stampTile(stamps, y * tilesAcross(size) + x, now);
 }
