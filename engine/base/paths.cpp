@@ -32,6 +32,11 @@ std::string shippedPath(const std::string& relative) {
     return joinPath(root, relative);
 }
 
+std::string shortPath(const std::string& path) {
+    const std::string home = platform::environment("HOME");
+    return home.size() > 1 && path.starts_with(home + "/") ? "~" + path.substr(home.size()) : path;
+}
+
 std::string userDataPath(const std::string& relative) {
     return xdgPath("XDG_DATA_HOME", ".local/share", relative);
 }

@@ -12,4 +12,7 @@ std::string shippedPath(const std::string& relative);
 std::string userDataPath(const std::string& relative);
 std::string userConfigPath(const std::string& relative);
 
+/// For display: with `~` for the home folder.
+std::string shortPath(const std::string& path);
+
 } // namespace gpulab

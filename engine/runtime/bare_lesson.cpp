@@ -114,6 +114,12 @@ public:
             lesson_.resources.size() - std::min(lesson_.resources.size(), compute ? maxViews : 1);
         for (std::size_t i = skipped; i < lesson_.resources.size(); ++i)
             lesson_.views.push_back({.probe = {lesson_.resources[i].name}});
+        // Reflection lists them by first use; a reader expects the order of the declarations.
+        const auto line = [&](const ViewSpec& view) {
+            return findNamed(lesson_.resources, view.probe.resource)->where.line;
+        };
+        std::stable_sort(lesson_.views.begin(), lesson_.views.end(),
+                         [&](const auto& a, const auto& b) { return line(a) < line(b); });
         return lesson_;
     }
 

@@ -1,11 +1,11 @@
 #version 450
-// Every storage block becomes a buffer, and every uniform a control.
+// Storage blocks become buffers, and uniforms sliders.
 layout(local_size_x = 64) in;
 
 readonly buffer Values { float values[]; };
 writeonly buffer Results { float results[]; };
 
-uniform uint n = 1000u; // Also sets the length of the buffers.
+uniform uint n = 1000u; // Also sizes the buffers.
 uniform float frequency = 0.02;
 
 void main() {

@@ -1,4 +1,5 @@
-// iTime, iFrame, iResolution, iMouse and iChannel0 to 3 are supplied.
+// Supplied: iTime, iFrame, iResolution, iMouse and
+// iChannel0 to iChannel3.
 uniform float rings = 24.0;
 
 void mainImage(out vec4 colour, in vec2 pixel) {

@@ -107,7 +107,7 @@ void drawGallery(Shell& shell, const std::vector<CatalogEntry>& lessons, const N
     section(theme, "Recent");
     for (const std::string& path : recent) {
         theme.needGlyphs(path);
-        if (flatButton(theme, Icon::File, path))
+        if (flatButton(theme, Icon::File, shortPath(path)))
             shell.openPath = path;
     }
     ImGui::EndGroup();

@@ -8,8 +8,8 @@ namespace {
 constexpr const char* bareText =
     R"(This kernel has no lesson around it, so gpulab works from its declarations:
 
-- each storage block becomes a buffer, and each image or sampler a texture;
-- each uniform becomes a control below;
+- each storage block or pointer argument becomes a buffer, and each image or sampler a texture;
+- each uniform or value argument becomes a slider below;
 - a fragment shader draws to `RenderTarget`.
 
 Edit it here or in any other editor. Drop an image or an array file on a view to use it as the input.)";

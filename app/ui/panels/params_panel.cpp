@@ -38,48 +38,52 @@ double tidy(double value, double span) {
     return parseNumber(fmt::format("{:.{}g}", value, digits)).value_or(value);
 }
 
-/// 1% a pixel, and never less than when the drag began, so that a value can pass through zero.
-float dragSpeed(const double* values, int count, bool whole) {
-    float size = 0;
-    for (int i = 0; i < count; ++i)
-        size = std::max(size, static_cast<float>(std::abs(values[i])));
-    float& slowest = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("slowest"));
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
-        slowest = size > 0 ? std::min(size / 100, 0.001F) : 0.001F;
-    return std::max(size / 100, whole ? 0.1F : slowest);
+/// How far from zero a slider without a bound reaches: twice its value at first, and further once it is
+/// let go at an end.
+double reachOf(const Param& param) {
+    double largest = 0;
+    for (const double value : param.value)
+        largest = std::max(largest, std::abs(value));
+    float& reach = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("reach"));
+    if (reach == 0 || (largest >= reach && !ImGui::IsAnyItemActive()))
+        reach = static_cast<float>(param.type != Param::Type::Float ? std::max(2 * largest, 10.0)
+                                   : largest > 0                    ? 2 * largest
+                                                                    : 1);
+    return reach;
 }
 
-/// A slider between given bounds; without both, a value that is dragged at a speed to suit its size.
+/// A typed value may lie past the ends of a slider, but not past the param's own bounds.
 bool numberControl(Param& param) {
     const bool whole = param.type != Param::Type::Float;
     const double min = param.min.value_or(param.type == Param::Type::Uint ? 0 : whole ? INT32_MIN : -1e30);
     const double max = param.max.value_or(param.type == Param::Type::Uint ? UINT32_MAX
                                           : whole                         ? INT32_MAX
                                                                           : 1e30);
-    const bool wide = max > 1000 * std::max(min, whole ? 1.0 : 0.0) && (whole ? min >= 0 : min > 0);
+    const double reach = reachOf(param);
+    const double left = param.min.value_or(std::max(min, std::min(max, 0.0) - reach));
+    const double right = param.max.value_or(std::min(max, std::max(min, 0.0) + reach));
+    const bool wide =
+        param.max && max > 1000 * std::max(min, whole ? 1.0 : 0.0) && (whole ? min >= 0 : min > 0);
     // A logarithmic slider reaches only as close to zero as its format has digits.
     const std::string format =
         whole ? "%.0f" : fmt::format("%.{:.0f}g", wide ? std::max(6.0, std::ceil(-std::log10(min))) : 6.0);
     const ImGuiSliderFlags flags =
-        ImGuiSliderFlags_AlwaysClamp | (whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
+        (wide ? ImGuiSliderFlags_Logarithmic : 0) | (whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
     const std::vector<double> before = param.value;
     bool changed = false;
-    const float left = ImGui::GetCursorPosX();
+    const float indent = ImGui::GetCursorPosX();
     for (std::size_t first = 0; first < param.value.size(); first += 4) {
         ImGui::PushID(static_cast<int>(first));
-        ImGui::SetCursorPosX(left);
+        ImGui::SetCursorPosX(indent);
         ImGui::SetNextItemWidth(-1);
         double* values = &param.value[first];
         const int count = static_cast<int>(std::min<std::size_t>(4, param.value.size() - first));
-        if (param.min && param.max)
-            changed |=
-                ImGui::SliderScalarN("##value", ImGuiDataType_Double, values, count, &min, &max,
-                                     format.c_str(), flags | (wide ? ImGuiSliderFlags_Logarithmic : 0));
-        else
-            changed |= ImGui::DragScalarN("##value", ImGuiDataType_Double, values, count,
-                                          dragSpeed(values, count, whole), &min, &max, format.c_str(), flags);
+        changed |= ImGui::SliderScalarN("##value", ImGuiDataType_Double, values, count, &left, &right,
+                                        format.c_str(), flags);
         ImGui::PopID();
     }
+    for (double& value : param.value)
+        value = std::clamp(value, min, max);
     for (std::size_t i = 0; i < before.size(); ++i) {
         double& value = param.value[i];
         if (whole)

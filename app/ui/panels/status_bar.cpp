@@ -1,6 +1,7 @@
 #include "ui/panels/status_bar.h"
 
 #include "base/clock.h"
+#include "base/paths.h"
 
 namespace gpulab {
 namespace {
@@ -34,7 +35,7 @@ void drawStatus(const Theme& theme, Playground& playground) {
     if (Document* document = playground.documents.current()) {
         const std::string place =
             fmt::format("   {}:{}", document->editor().line(), document->editor().column());
-        const std::string path = elide(theme.small, document->path(),
+        const std::string path = elide(theme.small, shortPath(document->path()),
                                        ImGui::GetContentRegionAvail().x - textWidth(theme.small, place));
         drawText(theme.small,
                  ImGui::GetCursorScreenPos() +

@@ -128,7 +128,7 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
 /// Above the rows, since the recorded times mislead anyone who has not read it.
 void drawRecordedNote(const Theme& theme, const Playground& playground, const Benchmark& recorded) {
     const bool software = playground.device() && playground.device()->software;
-    const std::string note = fmt::format("Right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
+    const std::string note = fmt::format("At right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
                                          recorded.settings.empty() ? "" : " with " + recorded.settings,
                                          software ? " In software, the ladder runs backwards." : "");
     const FontScope font(theme.small);
