@@ -114,7 +114,9 @@ struct Automaton {
     struct Cell {
         std::uint32_t strength = 0;
         std::uint32_t label = 0;
-        auto operator<=>(const Cell&) const = default;
+        bool operator<(const Cell& other) const {
+            return std::tie(strength, label) < std::tie(other.strength, other.label);
+        }
     };
 
     int width;
@@ -201,7 +203,7 @@ TEST_P(TileList, ConvergesBothWaysToTheCellsOfTheCpu) {
         Automaton cpu(run, width, height);
         while (cpu.step()) {
         }
-        EXPECT_NE(std::ranges::min(cpu.cells).label, 0U);
+        EXPECT_NE(std::min_element(cpu.cells.begin(), cpu.cells.end())->label, 0U);
         EXPECT_TRUE(cpu.matchesBothWays(run)) << width << "x" << height;
         run.runtime.advance({.frame = 1});
         EXPECT_TRUE(cpu.matchesBothWays(run)) << width << "x" << height << " again";
