@@ -167,7 +167,9 @@ def measure_list(trial: Trial) -> None:
     for language, name in TILE_LESSONS.items():
         lesson = trial.lesson(name, "first", mode="list", compare="less", operand=STAMP_LIMIT)
         result = trial.record(lesson, lesson.bench(), f"mode=list n={STAMP_COUNT}")
-        ms = trial.time("list", language, ms_of(result, "list only"))
+        ms = trial.time("list", f"{language}, once a frame", ms_of(result, "list only"))
+        if language == "OpenCL":
+            ms = trial.time("list", language, ms_of(lesson.bench(laps=LAPS), "list only"))
         listed, tiles = (file.read_bytes() for file in lesson.save("listed", "list"))
         require(tiles[:4 * int.from_bytes(listed, "little")] == answer, f"{name}: the list is wrong")
         trial.goal(f"Ordered list of 10% of 2^26 tiles, {language}", "CUB DeviceSelect's fastest", cub / ms,

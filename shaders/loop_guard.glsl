@@ -97,7 +97,10 @@ bool gpulab_group_check(bool gpulab_condition, highp uint gpulab_start, highp ui
 #endif
 
 void gpulab_end() {
-    if (gpulab_stopped && gpulab_report == 0u) {
+    // Not one condition with &&: a compiler may then read the slow host memory in every thread.
+    if (!gpulab_stopped)
+        return;
+    if (gpulab_report == 0u) {
         gpulab_reporter = gpulab_pass;
         gpulab_report = 0x10000u | gpulab_culprit;
     }

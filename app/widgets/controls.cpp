@@ -214,11 +214,12 @@ float textWidth(ImFont* font, const std::string& text) {
 std::string elide(ImFont* font, std::string text, float width) {
     if (textWidth(font, text) <= width)
         return text;
+    const char* ellipsis = font->FindGlyphNoFallback(0x2026) ? "…" : "...";
     const char* end = text.c_str();
-    font->CalcTextSizeA(font->FontSize, std::max(1.0F, width - textWidth(font, "…")), 0, text.c_str(),
+    font->CalcTextSizeA(font->FontSize, std::max(1.0F, width - textWidth(font, ellipsis)), 0, text.c_str(),
                         nullptr, &end);
     text.resize(end - text.c_str());
-    return text + "…";
+    return text + ellipsis;
 }
 
 void drawText(ImFont* font, ImVec2 position, ImU32 colour, const std::string& text, ImVec2 anchor) {

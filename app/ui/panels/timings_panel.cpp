@@ -130,12 +130,24 @@ void drawRecordedNote(const Theme& theme, const Playground& playground, const Be
     const bool software = playground.device() && playground.device()->software;
     const std::string note = fmt::format("At right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
                                          recorded.settings.empty() ? "" : " with " + recorded.settings,
-                                         software ? " In software, the ladder runs backwards." : "");
+                                         software ? " In software, ladders run backwards." : "");
     const FontScope font(theme.small);
     ImGui::SetCursorPosX(theme.px(14));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     wrapped(theme.colours.warning, note);
     ImGui::PopStyleVar();
+}
+
+/// The record with the most passes that also ran here, since a lesson may have one for each of its modes.
+const Benchmark* closestRecord(const std::vector<Benchmark>& records, const Timings& live) {
+    const auto shared = [&](const Benchmark& record) {
+        return std::count_if(live.passes.begin(), live.passes.end(), [&](const PassTiming& pass) {
+            const PassTiming* then = findNamed(record.timings.passes, pass.name);
+            return pass.runs > 0 && then && then->runs > 0;
+        });
+    };
+    return &*std::max_element(records.begin(), records.end(),
+                              [&](const auto& a, const auto& b) { return shared(a) < shared(b); });
 }
 
 } // namespace
@@ -162,7 +174,8 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
     const float width = ImGui::GetContentRegionAvail().x;
     const std::vector<Benchmark>& records = playground.lesson().recorded;
     // In a very narrow pane, the note would leave no room for the live times.
-    const Benchmark* recorded = records.empty() || width < theme.px(300) ? nullptr : records.data();
+    const Benchmark* recorded =
+        records.empty() || width < theme.px(300) ? nullptr : closestRecord(records, *timings);
     if (recorded)
         drawRecordedNote(theme, playground, *recorded);
     const float lineHeight = theme.small->FontSize + theme.px(4);
