@@ -204,7 +204,8 @@ def reload_memory(folder: Path) -> None:
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in (reload_latency, start_up, slow_kernel, idle_cost, reload_memory)}
+    measures = {each.__name__: each
+                for each in (reload_latency, start_up, slow_kernel, idle_cost, reload_memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=measures, action="append")
     names = parser.parse_args().only or measures

@@ -280,7 +280,8 @@ std::vector<TextSelection> findAll(std::string_view text, std::string_view wante
     return matches;
 }
 
-void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches, std::string_view replacement) {
+void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches,
+                    std::string_view replacement) {
     std::vector<Splice> splices;
     splices.reserve(matches.size());
     for (const TextSelection& match : matches)

@@ -32,6 +32,7 @@ void moveLines(TextBuffer& buffer, bool up);
 
 /// Matches in order, without overlaps. Only ASCII letters have a case.
 std::vector<TextSelection> findAll(std::string_view text, std::string_view wanted, bool matchCase);
-void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches, std::string_view replacement);
+void replaceMatches(TextBuffer& buffer, const std::vector<TextSelection>& matches,
+                    std::string_view replacement);
 
 } // namespace gpulab

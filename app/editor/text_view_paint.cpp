@@ -130,8 +130,9 @@ void TextView::paintRanges(const Theme& theme, const Content& content) {
             return buffer.lineStart(row) + offsetAtCell(buffer.line(row), (x - origin_.x) / cell_.x);
         };
         const TextSelection shown{offsetAt(areaMin_.x), offsetAt(areaMax_.x)};
-        auto match = std::partition_point(content.matches.begin(), content.matches.end(),
-                                          [&](const TextSelection& one) { return one.end() <= shown.begin(); });
+        auto match =
+            std::partition_point(content.matches.begin(), content.matches.end(),
+                                 [&](const TextSelection& one) { return one.end() <= shown.begin(); });
         for (; match != content.matches.end() && match->begin() < shown.end(); ++match)
             if (*match != buffer.selection())
                 fillRange(buffer, *match, faint(theme.colours.warning));

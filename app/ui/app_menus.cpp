@@ -33,6 +33,7 @@ Menu App::fileMenu() {
     Playground* open = playground();
     Document* document = open ? open->documents.current() : nullptr;
     std::vector<Action> templates;
+    templates.reserve(kernelTemplates.size());
     for (const KernelTemplate& kind : kernelTemplates)
         templates.push_back({kind.label, templates.empty() ? ctrl('N') : KeyEvent{},
                              [this, &kind] { startKernel(shell, kind); }});

@@ -1,6 +1,7 @@
 #include "base/platform.h"
 
 #include <dlfcn.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,6 +41,24 @@ FileStamp stampOf(const std::string& path) {
     // The change time, unlike the modification time, cannot be set back by a copying tool.
     return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
             status.st_ctim.tv_sec * 1'000'000'000LL + status.st_ctim.tv_nsec};
+}
+
+FolderEvents::FolderEvents() : handle_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
+
+FolderEvents::~FolderEvents() {
+    close(handle_);
+}
+
+void FolderEvents::watch(const std::string& folder) const {
+    inotify_add_watch(handle_, folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE);
+}
+
+bool FolderEvents::take() const {
+    std::array<char, 4096> events;
+    bool any = false;
+    while (read(handle_, events.data(), events.size()) > 0)
+        any = true;
+    return any;
 }
 
 } // namespace gpulab::platform

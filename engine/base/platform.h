@@ -25,4 +25,19 @@ struct FileStamp {
 };
 FileStamp stampOf(const std::string& path);
 
+/// Tells, where the file system can, that a file in some folders was saved, replaced or removed.
+class FolderEvents {
+public:
+    FolderEvents();
+    FolderEvents(const FolderEvents&) = delete;
+    ~FolderEvents();
+
+    void watch(const std::string& folder) const;
+    /// Whether anything happened since the last call.
+    bool take() const;
+
+private:
+    int handle_;
+};
+
 } // namespace gpulab::platform

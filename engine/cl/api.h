@@ -8,18 +8,20 @@
 
 namespace gpulab::cl {
 
-#define GPULAB_CL_FUNCTIONS(F)                                                                               \
-    F(clBuildProgram)                                                                                        \
-    F(clCreateBuffer)                                                                                        \
-    F(clCreateCommandQueue) F(clCreateContext) F(clCreateImage) F(clCreateKernel)                            \
-        F(clCreateProgramWithSource) F(clEnqueueCopyBuffer) F(clEnqueueCopyImage) F(clEnqueueFillBuffer)     \
-            F(clEnqueueNDRangeKernel) F(clEnqueueReadBuffer) F(clEnqueueReadImage) F(clEnqueueWriteBuffer)   \
-                F(clEnqueueWriteImage) F(clFinish) F(clGetDeviceIDs) F(clGetDeviceInfo)                      \
-                    F(clGetEventProfilingInfo) F(clGetKernelArgInfo) F(clGetKernelInfo)                      \
-                        F(clGetKernelWorkGroupInfo) F(clGetPlatformIDs) F(clGetProgramBuildInfo)             \
-                            F(clGetProgramInfo) F(clReleaseCommandQueue) F(clReleaseContext)                 \
-                                F(clReleaseEvent) F(clReleaseKernel) F(clReleaseMemObject)                   \
-                                    F(clReleaseProgram) F(clSetKernelArg)
+// clang-format off
+#define GPULAB_CL_FUNCTIONS(F) \
+    F(clBuildProgram) F(clCreateBuffer) F(clCreateCommandQueue) \
+    F(clCreateContext) F(clCreateImage) F(clCreateKernel) \
+    F(clCreateProgramWithSource) F(clEnqueueCopyBuffer) F(clEnqueueCopyImage) \
+    F(clEnqueueFillBuffer) F(clEnqueueNDRangeKernel) F(clEnqueueReadBuffer) \
+    F(clEnqueueReadImage) F(clEnqueueWriteBuffer) F(clEnqueueWriteImage) \
+    F(clFinish) F(clGetDeviceIDs) F(clGetDeviceInfo) \
+    F(clGetEventProfilingInfo) F(clGetKernelArgInfo) F(clGetKernelInfo) \
+    F(clGetKernelWorkGroupInfo) F(clGetPlatformIDs) F(clGetProgramBuildInfo) \
+    F(clGetProgramInfo) F(clReleaseCommandQueue) F(clReleaseContext) \
+    F(clReleaseEvent) F(clReleaseKernel) F(clReleaseMemObject) \
+    F(clReleaseProgram) F(clSetKernelArg)
+// clang-format on
 
 /// The system's OpenCL library. It is loaded on first use, so that gpulab starts without it.
 struct Api {

@@ -7,7 +7,7 @@ namespace gpulab {
 namespace {
 
 /// The loop wakes this often to look at files and the worker; it draws only when something changed.
-constexpr double idleSeconds = 0.01;
+constexpr double idleSeconds = 0.015;
 constexpr double busySeconds = 0.001;
 
 /// With GPULAB_TRACE set, reports each presented frame on stderr for the benchmarks.

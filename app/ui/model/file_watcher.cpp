@@ -1,5 +1,6 @@
 #include "ui/model/file_watcher.h"
 
+#include "base/clock.h"
 #include "base/diagnostic.h"
 #include "base/files.h"
 
@@ -33,9 +34,18 @@ void FileWatcher::watch(const Names& paths, std::int64_t readSince) {
     std::erase_if(entries_, [&](const auto& entry) { return !contains(paths, entry.first); });
     for (const std::string& path : paths)
         if (!entries_.contains(path)) {
+            events_.watch(folderOf(path));
             Entry& entry = entries_[path] = look(path);
             entry.missed = entry.stamp.changedNanoseconds > readSince - clockTick;
         }
+}
+
+bool FileWatcher::due() {
+    constexpr double pollSeconds = 0.25;
+    if (!events_.take() && now() < nextLook_)
+        return false;
+    nextLook_ = now() + pollSeconds;
+    return true;
 }
 
 void FileWatcher::accept(const std::string& path) {

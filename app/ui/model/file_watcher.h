@@ -7,7 +7,8 @@
 
 namespace gpulab {
 
-/// Watches paths by polling, which follows every way of saving and works on mounts that send no events.
+/// Watches paths by looking at them, which follows every way of saving. Events only say when to look
+/// early, so mounts that send none work too.
 class FileWatcher {
 public:
     /// How far a file's time may lag behind the clock, in nanoseconds.
@@ -17,6 +18,8 @@ public:
     void watch(const Names& paths, std::int64_t readSince);
     /// Takes the file as it is now, after our own save.
     void accept(const std::string& path);
+    /// Whether it is time to call `watch` and `changes`.
+    bool due();
     /// The paths whose contents changed since the last call.
     Names changes();
 
@@ -31,6 +34,8 @@ private:
     static Entry look(const std::string& path);
 
     std::map<std::string, Entry> entries_;
+    platform::FolderEvents events_;
+    double nextLook_ = 0;
 };
 
 } // namespace gpulab

@@ -10,7 +10,6 @@ namespace gpulab {
 namespace {
 
 constexpr double typingPauseSeconds = 0.15;
-constexpr double filePollSeconds = 0.008;
 /// A quick load shows together with its picture; after this long, it shows by itself.
 constexpr double noticeableSeconds = 0.3;
 /// An edit does not wait for one step of the old text for longer than this.
@@ -78,16 +77,13 @@ void Playground::waitForWorker(double seconds) {
 }
 
 bool Playground::pollFiles() {
-    const double start = now();
-    if (start < nextFilePoll_)
+    if (!watcher_.due())
         return false;
     Names paths = watched_;
     for (const auto& document : documents.all())
         paths.push_back(document->path());
     watcher_.watch(paths, readSince_);
     const Names changed = watcher_.changes();
-    // On a slow mount, look less often rather than work harder.
-    nextFilePoll_ = start + std::clamp(30 * (now() - start), filePollSeconds, 1.0);
     for (const std::string& path : changed) {
         if (Document* document = documents.find(path))
             document->readDisk();

@@ -98,7 +98,7 @@ private:
 
     FileWatcher watcher_;
     Names watched_;
-    double nextFilePoll_ = 0;
+
     std::optional<double> typedAt_;
     std::uint64_t revision_ = 0;
     std::uint64_t resets_ = 0;

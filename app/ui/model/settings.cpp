@@ -38,10 +38,9 @@ Settings parse(const Json& json) {
 
 } // namespace
 
-void Settings::addRecent(const std::string& path) {
-    const std::string copy = path; // It may be one of the entries.
-    std::erase(recent, copy);
-    recent.insert(recent.begin(), copy);
+void Settings::addRecent(std::string path) {
+    std::erase(recent, path);
+    recent.insert(recent.begin(), std::move(path));
     recent.resize(std::min(recent.size(), recentLimit));
 }
 

@@ -19,7 +19,7 @@ struct Settings {
     float viewsShare = 0.72F;
     Names recent;
 
-    void addRecent(const std::string& path);
+    void addRecent(std::string path);
 };
 
 /// A file that cannot be understood is set aside, and `notice` says where.
