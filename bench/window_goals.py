@@ -123,6 +123,7 @@ def reload_latency(folder: Path) -> None:
             start = time.monotonic()
             save(file, 201 + i)
             frame = window.next_picture(frame.picture)
+            assert frame.at > start, "the window drew a picture that no save asked for"
             times.append((frame.at - start) * 1e3)
             time.sleep(0.5)
     median = statistics.median(times)

@@ -38,7 +38,9 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
         // Until the window has seen the lesson, it shows the lesson's own views.
         if (views.empty() && loaded.load->lesson)
             for (const ViewSpec& view : loaded.load->lesson->views)
-                views.push_back({view.probe});
+                views.push_back(
+                    {.probe = view.probe,
+                     .excerpt = {.image = view.mode.value_or(ViewMode::Image) == ViewMode::Image}});
     }
 
     Snapshot snapshot{.answer = true};

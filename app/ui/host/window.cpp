@@ -44,7 +44,8 @@ public:
             const bool news = app_->poll();
             const bool damaged = window_.takeDamage();
             // The status bar counts the seconds of a slow kernel.
-            const bool ticking = busy && now() - drawnAt_ > 0.5;
+            const bool ticking =
+                now() - drawnAt_ > 0.5 && app_->playground() && app_->playground()->slowActivity();
             if (news || damaged || ticking || window_.input.busy() || frameDue_)
                 frame(damaged);
         }

@@ -53,7 +53,9 @@ SessionState Playground::wantedState() const {
 bool Playground::poll() {
     if (documents.update())
         typedAt_ = now();
-    bool news = pollFiles();
+    const std::uint64_t revision = revision_;
+    // A save that starts a reload shows with its picture; drawing sooner would only delay that.
+    bool news = pollFiles() && (revision_ == revision || awaiting_);
     if (typedAt_ && now() - *typedAt_ >= typingPauseSeconds) {
         typedAt_.reset();
         request.unsaved = documents.overrides();

@@ -4,6 +4,8 @@ namespace gpulab {
 
 ViewSettings settingsFor(const ViewSpec& spec) {
     ViewSettings settings{.probe = spec.probe, .mode = spec.mode};
+    // As the worker assumes for its first answer, so that it sends nothing twice.
+    settings.excerpt.image = spec.mode.value_or(ViewMode::Image) == ViewMode::Image;
     settings.display.map = static_cast<ColourMap>(spec.colourMap);
     if (spec.range) {
         settings.display.low = (*spec.range)[0];
