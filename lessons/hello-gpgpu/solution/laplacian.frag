@@ -15,9 +15,10 @@ vec3 tap(int x, int y) {
 }
 
 void main() {
-    vec3 neighbours = tap(-1, -1) + tap(0, -1) + tap(1, -1)
-                    + tap(-1, 0) + tap(1, 0)
-                    + tap(-1, 1) + tap(0, 1) + tap(1, 1);
+    vec3 neighbours =
+          tap(-1, -1) + tap(0, -1) + tap(1, -1)
+        + tap(-1, 0) + tap(1, 0)
+        + tap(-1, 1) + tap(0, 1) + tap(1, 1);
 
     // Zero where the picture is flat, and large where
     // it changes.
