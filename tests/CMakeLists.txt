@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 gpulab_module(support PUBLIC gpulab_base GTest::gmock GTest::gtest)
+gpulab_module(fixture PUBLIC gpulab_support gpulab_runtime)
 
 # Makes the program <folder>_test from the folder, and registers it with CTest.
 function(gpulab_test folder)
@@ -16,7 +17,9 @@ function(gpulab_test folder)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-gpulab_test(engine gpulab_runtime)
+gpulab_test(engine gpulab_fixture)
+gpulab_test(hlsl gpulab_fixture)
+gpulab_test(graph gpulab_fixture)
 gpulab_test(lessons gpulab_runtime)
 gpulab_test(editor gpulab_markdown)
 find_package(X11 REQUIRED)

@@ -1,4 +1,4 @@
-#include "../engine/expect_error.h"
+#include "support/expect_error.h"
 #include "support/temp_folder.h"
 #include "ui/model/documents.h"
 #include "ui/model/file_watcher.h"

@@ -1,4 +1,4 @@
-#include "../expect_error.h"
+#include "support/expect_error.h"
 
 #include "kernel/compiler_log.h"
 #include "kernel/glslang_check.h"

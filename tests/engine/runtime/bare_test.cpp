@@ -1,6 +1,6 @@
 // Kernels as people bring them from tutorials, Shadertoy and Vulkan.
-#include "../expect_error.h"
-#include "runtime_fixture.h"
+#include "fixture/runtime_fixture.h"
+#include "support/expect_error.h"
 
 namespace gpulab::test {
 namespace {

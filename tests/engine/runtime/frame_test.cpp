@@ -1,4 +1,4 @@
-#include "runtime_fixture.h"
+#include "fixture/runtime_fixture.h"
 
 #include "gl/peak_rate.h"
 

@@ -1,5 +1,5 @@
 #include "cl/queue.h"
-#include "runtime_fixture.h"
+#include "fixture/runtime_fixture.h"
 
 namespace gpulab::test {
 namespace {

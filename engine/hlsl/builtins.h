@@ -1,0 +1,35 @@
+#pragma once
+
+#include "hlsl/program.h"
+
+/// What the checker needs to know of HLSL's own functions and objects.
+namespace gpulab::hlsl {
+
+struct Signature {
+    struct Parameter {
+        const Type* type = nullptr; ///< The checker converts an argument to it, unless it is `out`.
+        bool out = false;           ///< Needs an lvalue. An atomic's destination is one too.
+    };
+    const Type* result = nullptr;
+    std::vector<Parameter> parameters;
+    bool assignable = false; ///< The result is an lvalue that may be written.
+};
+
+/// True also of those that gpulab refuses by name.
+bool isIntrinsic(std::string_view name);
+Names intrinsicNames();
+
+/// These throw a located Error if the arguments do not fit, or if gpulab does not support the call.
+Signature intrinsicSignature(const std::string& name, const std::vector<Expression>& arguments,
+                             const Location& where, TypeTable& types);
+/// `name` is `[]` for an Index. `typeArgument` is the T of `Load<T>`, or null.
+Signature methodSignature(const Type& object, const std::string& name, const Type* typeArgument,
+                          const std::vector<Expression>& arguments, const Location& where, TypeTable& types);
+
+/// The value of an Intrinsic whose operands are all Constants, if it has one at compile time.
+std::optional<std::vector<Number>> foldIntrinsic(const Expression& call);
+
+/// A built-in constant such as `GROUP_SYNC`.
+std::optional<std::uint32_t> builtInConstant(std::string_view name);
+
+} // namespace gpulab::hlsl

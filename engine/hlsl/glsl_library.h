@@ -1,0 +1,43 @@
+#pragma once
+
+#include "hlsl/program.h"
+
+#include <set>
+
+namespace gpulab::hlsl {
+
+/// GLSL's name for a numeric type. An HLSL row is a GLSL column, so `float2x3` is `mat2x3` and `m[i]`
+/// keeps its meaning. GLSL has only float and double matrices of two rows and columns or more: any other
+/// is an array of its rows, such as `ivec3[2]` or `float[4]`.
+std::string glslTypeName(const Type& numeric);
+/// Any value of the base, NaN and infinity included.
+std::string glslLiteral(Base base, Number value);
+
+/// Spells HLSL's operations on numeric types in GLSL, and collects the functions that this takes.
+/// Operands come as GLSL text that is safe beside any operator. Each is evaluated exactly once.
+class GlslLibrary {
+public:
+    explicit GlslLibrary(bool subgroups) : subgroups_(subgroups) {}
+
+    /// Results carry no outer brackets, so the caller adds them where it needs them.
+    std::string unary(const std::string& op, const Type& type, const std::string& operand);
+    /// `type` is that of both operands. Comparisons work by component.
+    std::string binary(const std::string& op, const Type& type, const std::string& left,
+                       const std::string& right);
+    std::string convert(const Type& from, const Type& to, const std::string& operand);
+    /// Any Intrinsic but `Interlocked*` and the barriers, which depend on where the memory lies.
+    /// An `out` operand comes as a plain variable of the type that the signature gave.
+    std::string intrinsic(const Expression& call, const Names& operands);
+
+    void require(const std::string& extension) { extensions_.insert(extension); }
+    const std::set<std::string>& extensions() const { return extensions_; }
+    /// The functions that the results so far call.
+    const std::string& definitions() const { return definitions_; }
+
+private:
+    bool subgroups_;
+    std::set<std::string> extensions_;
+    std::string definitions_;
+};
+
+} // namespace gpulab::hlsl
