@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/sources.h"
+#include "hlsl/syntax/ast.h"
+#include "kernel/glsl_source.h"
+
+namespace gpulab::hlsl {
+
+/// Preprocesses and parses a file. The first mistake throws an Error. Root signatures and other state
+/// subobjects are left out of the result.
+ast::File parseFile(const std::string& path, Sources& sources, const Defines& defines,
+                    const Location& namedAt = {});
+
+} // namespace gpulab::hlsl
