@@ -19,7 +19,7 @@ class GlslLibrary {
 public:
     explicit GlslLibrary(bool subgroups) : subgroups_(subgroups) {}
 
-    /// Results carry no outer brackets, so the caller adds them where it needs them.
+    /// An operator's result carries no outer brackets, so the caller adds them where it needs them.
     std::string unary(const std::string& op, const Type& type, const std::string& operand);
     /// `type` is that of both operands. Comparisons work by component.
     std::string binary(const std::string& op, const Type& type, const std::string& left,
@@ -29,6 +29,8 @@ public:
     /// An `out` operand comes as a plain variable of the type that the signature gave.
     std::string intrinsic(const Expression& call, const Names& operands);
 
+    /// Adds a function, unless one with this header is there. Their names all start with `hlsl_`.
+    void define(const std::string& header, const std::string& body);
     void require(const std::string& extension) { extensions_.insert(extension); }
     const std::set<std::string>& extensions() const { return extensions_; }
     /// The functions that the results so far call.

@@ -1,0 +1,162 @@
+#include "hlsl/builtins.h"
+#include "hlsl/library/shape.h"
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+namespace gpulab::hlsl {
+namespace {
+
+using Arguments = std::array<Number, 3>;
+using RealFunction = double (*)(double, double, double);
+
+double saturated(double x) {
+    return std::fmin(std::fmax(x, 0.0), 1.0);
+}
+
+/// Where these give NaN, the call is left to the GPU.
+const std::map<std::string_view, RealFunction> realFunctions{
+    {"abs", [](double x, double, double) { return std::abs(x); }},
+    {"acos", [](double x, double, double) { return std::acos(x); }},
+    {"asin", [](double x, double, double) { return std::asin(x); }},
+    {"atan", [](double x, double, double) { return std::atan(x); }},
+    {"atan2", [](double y, double x, double) { return std::atan2(y, x); }},
+    {"ceil", [](double x, double, double) { return std::ceil(x); }},
+    {"clamp", [](double x, double low, double high) { return std::fmin(std::fmax(x, low), high); }},
+    {"cos", [](double x, double, double) { return std::cos(x); }},
+    {"cosh", [](double x, double, double) { return std::cosh(x); }},
+    {"degrees", [](double x, double, double) { return x * 180 / std::numbers::pi; }},
+    {"exp", [](double x, double, double) { return std::exp(x); }},
+    {"exp2", [](double x, double, double) { return std::exp2(x); }},
+    {"floor", [](double x, double, double) { return std::floor(x); }},
+    {"fmod", [](double x, double y, double) { return std::fmod(x, y); }},
+    {"frac", [](double x, double, double) { return x - std::floor(x); }},
+    {"ldexp", [](double x, double e, double) { return x * std::exp2(e); }},
+    {"lerp", [](double a, double b, double t) { return a + t * (b - a); }},
+    {"log", [](double x, double, double) { return std::log(x); }},
+    {"log10", [](double x, double, double) { return std::log10(x); }},
+    {"log2", [](double x, double, double) { return std::log2(x); }},
+    {"mad", [](double a, double b, double c) { return a * b + c; }},
+    {"max", [](double a, double b, double) { return std::fmax(a, b); }},
+    {"min", [](double a, double b, double) { return std::fmin(a, b); }},
+    {"pow", [](double x, double y, double) { return x > 0 || y == 2 ? std::pow(x, y) : std::nan(""); }},
+    {"radians", [](double x, double, double) { return x * std::numbers::pi / 180; }},
+    {"rcp", [](double x, double, double) { return 1 / x; }},
+    {"round", [](double x, double, double) { return std::nearbyint(x); }},
+    {"rsqrt", [](double x, double, double) { return 1 / std::sqrt(x); }},
+    {"saturate", [](double x, double, double) { return saturated(x); }},
+    {"sin", [](double x, double, double) { return std::sin(x); }},
+    {"sinh", [](double x, double, double) { return std::sinh(x); }},
+    {"sqrt", [](double x, double, double) { return std::sqrt(x); }},
+    {"step", [](double edge, double x, double) { return x < edge ? 0.0 : 1.0; }},
+    {"tan", [](double x, double, double) { return std::tan(x); }},
+    {"tanh", [](double x, double, double) { return std::tanh(x); }},
+    {"trunc", [](double x, double, double) { return std::trunc(x); }},
+};
+
+Number wrapped(Base base, std::uint64_t bits) {
+    if (base == Base::Int)
+        return {static_cast<std::int32_t>(bits)};
+    return {static_cast<std::int64_t>(base == Base::Uint ? bits & 0xffffffffU : bits)};
+}
+
+std::optional<Number> foldReal(std::string_view name, Base base, const Arguments& arguments) {
+    const double x = arguments[0].real;
+    if (name == "sign")
+        return Number{(x > 0) - (x < 0)};
+    if (base == Base::Float && (name == "asuint" || name == "asint"))
+        return wrapped(name == "asint" ? Base::Int : Base::Uint,
+                       std::bit_cast<std::uint32_t>(static_cast<float>(x)));
+    const auto function = realFunctions.find(name);
+    if (function == realFunctions.end())
+        return std::nullopt;
+    const double value = function->second(x, arguments[1].real, arguments[2].real);
+    if (std::isnan(value))
+        return std::nullopt;
+    return Number{.real = base == Base::Float ? static_cast<float>(value) : value};
+}
+
+std::optional<Number> foldInteger(std::string_view name, Base base, const Arguments& arguments) {
+    const auto less = [&](Number a, Number b) {
+        return base == Base::Uint64
+                   ? static_cast<std::uint64_t>(a.integer) < static_cast<std::uint64_t>(b.integer)
+                   : a.integer < b.integer;
+    };
+    const auto bitsOf = [](Number number) { return static_cast<std::uint64_t>(number.integer); };
+    const auto& [a, b, c] = arguments;
+    const bool isNegative = less(a, {});
+    const std::uint64_t mask = library::isInteger64(base) ? ~0ULL : 0xffffffffU;
+    const std::uint64_t bits = bitsOf(a) & mask;
+    if (name == "min")
+        return std::min(a, b, less);
+    if (name == "max")
+        return std::max(a, b, less);
+    if (name == "clamp")
+        return std::min(std::max(a, b, less), c, less);
+    if (name == "abs")
+        return wrapped(base, isNegative ? 0 - bits : bits);
+    if (name == "sign")
+        return Number{isNegative ? -1 : bits != 0};
+    if (name == "mad")
+        return wrapped(base, bits * bitsOf(b) + bitsOf(c));
+    if (name == "countbits")
+        return Number{std::popcount(bits)};
+    if (name == "firstbitlow")
+        return Number{bits == 0 ? 0xffffffffLL : std::countr_zero(bits)};
+    if (name == "firstbithigh")
+        return wrapped(Base::Uint,
+                       63ULL - static_cast<unsigned>(std::countl_zero(isNegative ? ~bits & mask : bits)));
+    if (name == "asuint" || name == "asint")
+        return wrapped(name == "asint" ? Base::Int : Base::Uint, bits);
+    if (name == "asfloat") {
+        // A NaN's bits would not survive the way through a double.
+        const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+        if (!std::isnan(value))
+            return Number{.real = value};
+    }
+    return std::nullopt;
+}
+
+std::optional<Number> foldBool(std::string_view name, const Arguments& arguments) {
+    const auto& [a, b, c] = arguments;
+    if (name == "select")
+        return a.integer != 0 ? b : c;
+    if (name == "and" || name == "or")
+        return Number{name == "and" ? a.integer & b.integer : a.integer | b.integer};
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::vector<Number>> foldIntrinsic(const Expression& call) {
+    if (call.operands.empty() || call.operands.size() > Arguments().size() || !call.type->isNumeric())
+        return std::nullopt;
+    const Expression& first = call.operands.front();
+    const auto isTrue = [](Number number) { return number.integer != 0; };
+    if (call.name == "all" || call.name == "any")
+        return std::vector{Number{call.name == "all" ? std::ranges::all_of(first.value, isTrue)
+                                                     : std::ranges::any_of(first.value, isTrue)}};
+
+    const auto count = static_cast<std::size_t>(call.type->components());
+    const Base base = first.type->base;
+    std::vector<Number> values;
+    for (std::size_t component = 0; component < count; ++component) {
+        Arguments arguments{};
+        for (std::size_t i = 0; i < call.operands.size(); ++i) {
+            if (call.operands[i].value.size() != count)
+                return std::nullopt;
+            arguments.at(i) = call.operands[i].value[component];
+        }
+        const auto value = base == Base::Bool ? foldBool(call.name, arguments)
+                           : isFloating(base) ? foldReal(call.name, base, arguments)
+                                              : foldInteger(call.name, base, arguments);
+        if (!value)
+            return std::nullopt;
+        values.push_back(*value);
+    }
+    return values;
+}
+
+} // namespace gpulab::hlsl

@@ -1,0 +1,157 @@
+#include "hlsl/library/forms.h"
+
+namespace gpulab::hlsl::library {
+namespace {
+
+constexpr std::string_view numbers = "iulmfd";
+constexpr std::string_view everything = "biulmfd";
+constexpr std::string_view byComponent = Form::byComponent;
+constexpr std::string_view sameText = Form::sameText;
+
+/// An intrinsic that is not here has the same name and meaning in GLSL.
+constexpr Form forms[] = {
+    {"abs", "um", "$T(@0)"},
+    {"atan2", "f", "atan(@0, @1)"},
+    {"frac", "f", "fract(@0)"},
+    {"ldexp", "f", "(@0 * exp2(@1))"},
+    {"lerp", "f", "return a + c * (b - a);"},
+    {"log10", "f", "(log2(@0) * 0.30103)"},
+    {"mad", numbers, "(@0 * @1 + @2)"},
+    {"rcp", "fd", "(1.0 / @0)"},
+    {"round", "f", "roundEven(@0)"},
+    {"rsqrt", "f", "inversesqrt(@0)"},
+    {"sign", "i", "sign(@0)"},
+    {"sign", numbers, "return int(a > $T(0)) - int(a < $T(0));", byComponent},
+    {"square", "f", "return a * a;"},
+    {"pow", "f",
+     "if (a > 0.0) return pow(a, b);\n"
+     "if (a == 0.0 && b > 0.0) return 0.0;\n"
+     "return uintBitsToFloat(a == 0.0 && b < 0.0 ? 0x7f800000u : 0x7fc00000u); // infinity or NaN",
+     byComponent},
+    // Drivers divide two exponentials, which overflow.
+    {"tanh", "f", "return abs(a) > 10.0 ? sign(a) : tanh(a);", byComponent},
+    {"isfinite", "f", "return !isnan(a) && !isinf(a);", byComponent},
+
+    // Of a number and NaN, D3D picks the number.
+    {"min", "fd", "return b < a || isnan(a) ? b : a;", byComponent},
+    {"max", "fd", "return b > a || isnan(a) ? b : a;", byComponent},
+    {"clamp", "fd",
+     "$T raised = b > a || isnan(a) ? b : a;\n"
+     "return c < raised || isnan(raised) ? c : raised;",
+     byComponent},
+    {"clamp", numbers, "min(max(@0, @1), @2)"},
+    {"saturate", "fd", "return a > 0.0 ? min(a, $T(1.0)) : $T(0.0);", byComponent},
+    {"smoothstep", "f",
+     "float t = (c - a) / (b - a);\n"
+     "t = t > 0.0 ? min(t, 1.0) : 0.0;\n"
+     "return t * t * (3.0 - 2.0 * t);",
+     byComponent},
+
+    {"sincos", "f", "b = sin(a);\nc = cos(a);", sameText, 1},
+    {"modf", "f", "b = trunc(a);\nreturn a - b;", sameText, 1},
+    // DXC's mantissa has no sign.
+    {"frexp", "f",
+     "$I exponent;\n"
+     "$T mantissa = frexp(abs(a), exponent);\n"
+     "b = $T(exponent);\n"
+     "return mantissa;",
+     sameText, 1},
+
+    {"select", "b", "mix(@2, @1, @0)"},
+    {"lit", "f",
+     "float specular = a < 0.0 || b < 0.0 ? 0.0 : b > 0.0 ? pow(b, c) : 0.0;\n"
+     "return vec4(1.0, max(a, 0.0), specular, 1.0);"},
+    {"dst", numbers, "return $T(1, a.y * b.y, a.z, b.w);"},
+
+    {"asfloat", "i", "intBitsToFloat(@0)"},
+    {"asfloat", "u", "uintBitsToFloat(@0)"},
+    {"asint", "f", "floatBitsToInt(@0)"},
+    {"asuint", "f", "floatBitsToUint(@0)"},
+    {"asuint", "d", "uvec2 words = unpackDouble2x32(a);\nb = words.x;\nc = words.y;", byComponent, 1},
+    {"asfloat", "f", "$R(@0)"},
+    {"asint", "iu", "$R(@0)"},
+    {"asuint", "iu", "$R(@0)"},
+    {"asdouble", "u", "packDouble2x32(uvec2(@0, @1))", byComponent},
+    {"f16tof32", "u", "unpackHalf2x16(@0).x", byComponent},
+    {"f32tof16", "f",
+     "uint bits = packHalf2x16(vec2(a, 0.0));\n"
+     "return abs(unpackHalf2x16(bits).x) > abs(a) ? bits - 1u : bits; // towards zero",
+     byComponent},
+
+    {"countbits", "iu", "$R(bitCount(@0))"},
+    {"countbits", "lm",
+     "ivec2 counts = bitCount(unpackUint2x32(uint64_t(a)));\n"
+     "return uint(counts.x + counts.y);",
+     byComponent},
+    {"firstbitlow", "iu", "$R(findLSB(@0))"},
+    {"firstbitlow", "lm",
+     "ivec2 bit = findLSB(unpackUint2x32(uint64_t(a)));\n"
+     "return uint(bit.x < 0 && bit.y >= 0 ? bit.y + 32 : bit.x);",
+     byComponent},
+    {"firstbithigh", "iu", "$R(findMSB(@0))"},
+    {"firstbithigh", "lm",
+     "ivec2 bit = findMSB(unpackUint2x32(uint64_t(a < $T(0) ? ~a : a)));\n"
+     "return uint(bit.y >= 0 ? bit.y + 32 : bit.x);",
+     byComponent},
+    {"reversebits", "iu", "bitfieldReverse(@0)"},
+    {"reversebits", "lm", "$T(packUint2x32(bitfieldReverse(unpackUint2x32(uint64_t(@0))).yx))", byComponent},
+
+    {"D3DCOLORtoUBYTE4", "f", "ivec4(@0.zyxw * 255.001953)"},
+    {"dot2add", "f", "(dot(@0, @1) + @2)"},
+    {"dot4add_u8packed", "u",
+     "const uvec4 shifts = uvec4(0, 8, 16, 24);\n"
+     "uvec4 products = (uvec4(a) >> shifts & 255u) * (uvec4(b) >> shifts & 255u);\n"
+     "return c + products.x + products.y + products.z + products.w;"},
+    {"dot4add_i8packed", "u",
+     "const ivec4 shifts = ivec4(24, 16, 8, 0);\n"
+     "ivec4 products = (ivec4(a) << shifts >> 24) * (ivec4(b) << shifts >> 24);\n"
+     "return c + products.x + products.y + products.z + products.w;"},
+    {"pack_u8", "u", "a &= 255u;\nreturn a.x | a.y << 8 | a.z << 16 | a.w << 24;"},
+    {"pack_s8", "i", "a &= 255;\nreturn uint(a.x | a.y << 8 | a.z << 16 | a.w << 24);"},
+    {"pack_clamp_u8", "i", "a = clamp(a, 0, 255);\nreturn uint(a.x | a.y << 8 | a.z << 16 | a.w << 24);"},
+    {"pack_clamp_s8", "i",
+     "a = clamp(a, -128, 127) & 255;\nreturn uint(a.x | a.y << 8 | a.z << 16 | a.w << 24);"},
+    {"unpack_u8u32", "u", "(uvec4(@0) >> uvec4(0, 8, 16, 24) & 255u)"},
+    {"unpack_s8s32", "u", "(ivec4(@0) << ivec4(24, 16, 8, 0) >> 24)"},
+    {"NonUniformResourceIndex", everything, "$T(@0)"},
+    {"IsHelperLane", everything, "false"},
+
+    {"WaveGetLaneCount", everything, "gl_SubgroupSize"},
+    {"WaveGetLaneIndex", everything, "gl_SubgroupInvocationID"},
+    {"WaveIsFirstLane", everything, "subgroupElect()"},
+    {"WaveActiveAnyTrue", "b", "subgroupAny(@0)"},
+    {"WaveActiveAllTrue", "b", "subgroupAll(@0)"},
+    {"WaveActiveAllEqual", everything, "subgroupAllEqual(@0)", byComponent},
+    {"WaveActiveBallot", "b", "subgroupBallot(@0)"},
+    {"WaveActiveCountBits", "b", "subgroupBallotBitCount(subgroupBallot(@0))"},
+    {"WavePrefixCountBits", "b", "subgroupBallotExclusiveBitCount(subgroupBallot(@0))"},
+    {"WaveReadLaneFirst", everything, "subgroupBroadcastFirst(@0)"},
+    {"WaveReadLaneAt", everything, "subgroupShuffle(@0, @1)"},
+    {"WaveActiveSum", numbers, "subgroupAdd(@0)"},
+    {"WaveActiveProduct", numbers, "subgroupMul(@0)"},
+    {"WaveActiveMin", numbers, "subgroupMin(@0)"},
+    {"WaveActiveMax", numbers, "subgroupMax(@0)"},
+    {"WaveActiveBitAnd", numbers, "subgroupAnd(@0)"},
+    {"WaveActiveBitOr", numbers, "subgroupOr(@0)"},
+    {"WaveActiveBitXor", numbers, "subgroupXor(@0)"},
+    {"WavePrefixSum", numbers, "subgroupExclusiveAdd(@0)"},
+    {"WavePrefixProduct", numbers, "subgroupExclusiveMul(@0)"},
+    {"QuadReadAcrossX", everything, "subgroupShuffleXor(@0, 1u)"},
+    {"QuadReadAcrossY", everything, "subgroupShuffleXor(@0, 2u)"},
+    {"QuadReadAcrossDiagonal", everything, "subgroupShuffleXor(@0, 3u)"},
+    {"QuadReadLaneAt", everything, "subgroupShuffle(@0, (gl_SubgroupInvocationID & ~3u) + @1)"},
+    {"QuadAny", "b",
+     "(subgroupBallot(@0)[gl_SubgroupInvocationID / 32u] << (28u - (gl_SubgroupInvocationID & 28u)) >> 28 "
+     "!= 0u)"},
+    {"QuadAll", "b",
+     "(subgroupBallot(!@0)[gl_SubgroupInvocationID / 32u] << (28u - (gl_SubgroupInvocationID & 28u)) >> 28 "
+     "== 0u)"},
+};
+
+} // namespace
+
+std::span<const Form> intrinsicForms() {
+    return forms;
+}
+
+} // namespace gpulab::hlsl::library
