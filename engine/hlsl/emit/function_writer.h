@@ -1,0 +1,143 @@
+#pragma once
+
+#include "hlsl/emit/glsl_text.h"
+#include "hlsl/emit/unit.h"
+
+namespace gpulab::hlsl::emit {
+
+/// Writes one GLSL function. An expression becomes text, plus steps that must run just before it. Steps
+/// become statements of their own where they can, and otherwise (under `?:` and `&&`, and in the header of
+/// a loop) join the text with commas.
+class FunctionWriter {
+public:
+    explicit FunctionWriter(Unit& unit) : unit_(unit), types_(unit.types), library_(unit.library) {}
+
+    MappedSource write(const Function& function, const ResourceArguments& arguments, Instance& instance);
+    MappedSource writeInitialiser(const Variable& variable, const std::string& name);
+
+private:
+    struct Step {
+        std::string text;
+        std::string guard;     ///< It runs only if this holds.
+        std::string temporary; ///< The variable that takes `text`, or is only declared if that is empty.
+        std::string typeName;  ///< The temporary's.
+    };
+    /// How long a place must stay the same one.
+    enum class Hold {
+        Once,     ///< It is used once, straight away.
+        Repeated, ///< It is used several times, with nothing else in between.
+        Frozen,   ///< Variables may change between its uses.
+    };
+    using Operands = std::vector<Expression>;
+
+    // statements.cpp
+    void line(const std::string& text, const Location& where);
+    /// Writes the steps so far as statements.
+    void flush(const Location& where);
+    std::string declareLocal(const Variable& variable);
+    std::string declaration(const Variable& variable, const std::string& initial);
+    void statement(const Statement& statement);
+    /// The statements of a block, or the one statement, indented and in a scope of their own.
+    void nested(const Statement& body);
+    void block(const Statement& block);
+    void declare(const Variable& variable, const Location& where);
+    void ifStatement(const Statement& statement);
+    void loop(const Statement& loop, const Variable* counter);
+    void doWhile(const Statement& loop);
+    void switchStatement(const Statement& statement);
+    void returnStatement(const Statement& statement);
+
+    // steps.cpp
+    void step(std::string text, std::string guard = {});
+    std::string temporary(const Type& type, const std::string& initial = {});
+    /// Text that may be repeated, and with `Frozen` keeps its value.
+    std::string pin(const Type& type, const std::string& text, Hold hold = Hold::Repeated);
+    /// One expression that holds both the steps of `make` and the text that it returns.
+    std::string enclose(const std::function<std::string()>& make);
+    /// The operands from `first` on, evaluated in order. Objects without a value give empty text.
+    Names values(const Operands& operands, std::size_t first = 0);
+
+    // expressions.cpp
+    std::string value(const Expression& expression);
+    /// Adds steps for the effects alone.
+    void discard(const Expression& expression);
+    std::string binary(const Expression& expression);
+    std::string conditional(const Expression& expression);
+    std::string assign(const Expression& expression, bool wanted);
+    std::string increment(const Expression& expression, bool wanted);
+
+    // conversions.cpp
+    struct ScalarText {
+        Base base;
+        std::string text;
+    };
+    std::string convert(const Type& from, const Type& to, const std::string& text);
+    std::string construct(const Expression& expression);
+    void flatten(const Type& type, const std::string& text, std::vector<ScalarText>& scalars);
+    std::string regroup(const Type& type, const std::vector<ScalarText>& scalars);
+
+    // places.cpp
+    Place place(const Expression& expression, Hold hold);
+    Place variablePlace(const Expression& expression);
+    Place part(Place whole, std::size_t index);
+    Place swizzle(const Expression& expression, Hold hold);
+    Place element(const Expression& expression, Hold hold);
+    Place bufferElement(const Expression& expression, Hold hold);
+    /// A place whose parts can be named.
+    Place opened(Place whole);
+    /// An index as `uint`.
+    std::string index(const Expression& expression, Hold hold);
+    std::string load(const Place& place);
+    /// `text` must be free of effects if the place has a guard.
+    void store(const Place& place, const std::string& text);
+    void noteAccess(const Place& place, Access access);
+    /// Stores to an `out` operand, converting.
+    void storeTo(const Expression& target, const Type& type, const std::string& text);
+
+    // calls.cpp
+    /// The global that an expression of a resource type stands for. Adds steps for its effects.
+    const Variable& resource(const Expression& expression);
+    void bindResource(const Variable*& slot, const Expression& source);
+    struct Called {
+        std::string text; ///< Empty if the call has become a step and leaves no value.
+        const Variable* resource = nullptr;
+    };
+    Called call(const Expression& expression);
+    std::string intrinsic(const Expression& expression);
+    std::string method(const Expression& expression);
+
+    // buffer_methods.cpp
+    std::string bufferMethod(const Expression& expression);
+    Place rawPlace(const Variable& buffer, const Type& type, const std::string& address,
+                   const Location& where);
+
+    // texture_methods.cpp
+    std::string textureMethod(const Expression& expression);
+    Place texel(const Expression& expression);
+    std::string loadTexel(const Texture& texture, const std::string& at);
+    void storeTexel(const Texture& texture, const std::string& at, const std::string& text);
+    void textureDimensions(const Texture& texture, const Operands& operands);
+
+    // node_methods.cpp
+    std::string nodeMethod(const Expression& expression);
+    Place record(const Expression& expression, Hold hold);
+
+    // synchronisation.cpp
+    /// `operands` from `first` on are the values, and perhaps where the original goes.
+    void atomic(const Expression& expression, const Place& target, std::size_t first);
+    void barrier(const Expression& expression);
+
+    Unit& unit_;
+    GlslTypes& types_;
+    GlslLibrary& library_;
+    Instance* instance_ = nullptr;
+    MappedSource code_;
+    std::size_t depth_ = 1;
+    std::vector<Step> steps_;
+    std::map<const Variable*, std::string> locals_;
+    std::map<const Variable*, const Variable*> resources_;
+    Names inScope_;
+    std::set<std::string> temporaries_;
+};
+
+} // namespace gpulab::hlsl::emit

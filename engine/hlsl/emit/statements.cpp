@@ -1,0 +1,266 @@
+#include "hlsl/emit/function_writer.h"
+
+namespace gpulab::hlsl::emit {
+namespace {
+
+using Kind = Statement::Kind;
+
+bool isLabel(const Statement& statement) {
+    return statement.kind == Kind::Case || statement.kind == Kind::Default;
+}
+
+const Expression& valueOf(const Statement& statement) {
+    if (!statement.value)
+        failKernel(statement.where, "this statement needs a value");
+    return *statement.value;
+}
+
+} // namespace
+
+MappedSource FunctionWriter::write(const Function& function, const ResourceArguments& arguments,
+                                   Instance& instance) {
+    instance_ = &instance;
+    Names parameters;
+    for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+        const Variable& parameter = *function.parameters[i];
+        if (isResource(*parameter.type))
+            resources_[&parameter] = arguments[i];
+        else if (hasValue(*parameter.type))
+            parameters.push_back((!parameter.out ? ""
+                                  : parameter.in ? "inout "
+                                                 : "out ") +
+                                 declaration(parameter, ""));
+    }
+    const std::string result =
+        hasValue(*function.result) ? types_.name(*function.result, function.where) : "void";
+    depth_ = 0;
+    line(fmt::format("{} {} {{", result, callText(instance.name, parameters)), function.where);
+    nested(function.body);
+    line("}", code_.origins.back());
+    code_.append("");
+    return std::move(code_);
+}
+
+MappedSource FunctionWriter::writeInitialiser(const Variable& variable, const std::string& name) {
+    code_.append(fmt::format("void {}() {{", name), variable.where);
+    if (variable.initial)
+        step(fmt::format("{} = {}", unit_.global(variable), value(*variable.initial)));
+    flush(variable.where);
+    code_.append("}", variable.where);
+    code_.append("");
+    return std::move(code_);
+}
+
+void FunctionWriter::line(const std::string& text, const Location& where) {
+    code_.append(std::string(depth_ * 4, ' ') + text, where);
+}
+
+void FunctionWriter::flush(const Location& where) {
+    for (const Step& next : steps_)
+        if (!next.temporary.empty())
+            line(fmt::format("{} {}{}{};", next.typeName, next.temporary, next.text.empty() ? "" : " = ",
+                             next.text),
+                 where);
+        else
+            line(next.guard.empty() ? next.text + ";" : fmt::format("if ({}) {};", next.guard, next.text),
+                 where);
+    steps_.clear();
+}
+
+std::string FunctionWriter::declareLocal(const Variable& variable) {
+    std::string& name = locals_[&variable];
+    name = unit_.names.local(variable.name == "this" ? "self" : variable.name, [&](const std::string& taken) {
+        return temporaries_.contains(taken) || contains(inScope_, taken);
+    });
+    inScope_.push_back(name);
+    return name;
+}
+
+std::string FunctionWriter::declaration(const Variable& variable, const std::string& initial) {
+    const std::string typeName = types_.name(*variable.type, variable.where);
+    return fmt::format("{}{} {}{}{}", variable.precise ? "precise " : "", typeName, declareLocal(variable),
+                       initial.empty() ? "" : " = ", initial);
+}
+
+void FunctionWriter::declare(const Variable& variable, const Location& where) {
+    if (variable.storage != Variable::Storage::Local)
+        return;
+    if (!hasValue(*variable.type)) {
+        if (variable.initial && isResource(*variable.type))
+            bindResource(resources_[&variable], *variable.initial);
+        else if (variable.initial)
+            discard(*variable.initial);
+        return;
+    }
+    const Type* innermost = variable.type;
+    while (innermost->kind == Type::Kind::Array)
+        innermost = innermost->element;
+    types_.name(*variable.type, variable.where);
+    // Handles start as null.
+    const std::string initial = variable.initial                        ? value(*variable.initial)
+                                : innermost->kind == Type::Kind::Object ? types_.constant(*variable.type)
+                                                                        : "";
+    flush(where);
+    // A variable that is declared before its switch is only assigned here.
+    if (const auto hoisted = locals_.find(&variable); hoisted == locals_.end())
+        line(declaration(variable, initial) + ";", where);
+    else if (!initial.empty())
+        line(fmt::format("{} = {};", hoisted->second, initial), where);
+}
+
+void FunctionWriter::nested(const Statement& body) {
+    const std::size_t outer = inScope_.size();
+    ++depth_;
+    if (body.kind != Kind::Block)
+        statement(body);
+    else
+        for (const Statement& inner : body.body)
+            statement(inner);
+    --depth_;
+    inScope_.resize(outer);
+}
+
+void FunctionWriter::block(const Statement& block) {
+    const std::vector<Statement>& body = block.body;
+    if (body.size() == 2 && body[0].kind == Kind::Declare && body[1].kind == Kind::Loop &&
+        body[0].variable->storage == Variable::Storage::Local && body[0].variable->type->isNumeric()) {
+        loop(body[1], body[0].variable);
+    } else if (!body.empty()) {
+        line("{", block.where);
+        nested(block);
+        line("}", block.where);
+    }
+}
+
+void FunctionWriter::ifStatement(const Statement& statement) {
+    const std::string condition = value(valueOf(statement));
+    flush(statement.where);
+    line(fmt::format("if ({}) {{", condition), statement.where);
+    nested(statement.body[0]);
+    const Statement* last = &statement;
+    std::size_t opened = 0;
+    while (last->body.size() > 1 && last->body[1].kind == Kind::If) {
+        last = &last->body[1];
+        const std::string next = value(valueOf(*last));
+        if (steps_.empty()) {
+            line(fmt::format("}} else if ({}) {{", next), last->where);
+        } else {
+            line("} else {", last->where);
+            ++opened;
+            ++depth_;
+            flush(last->where);
+            line(fmt::format("if ({}) {{", next), last->where);
+        }
+        nested(last->body[0]);
+    }
+    if (last->body.size() > 1) {
+        line("} else {", last->body[1].where);
+        nested(last->body[1]);
+    }
+    line("}", last->where);
+    for (; opened > 0; --opened) {
+        --depth_;
+        line("}", last->where);
+    }
+}
+
+void FunctionWriter::loop(const Statement& loop, const Variable* counter) {
+    const std::size_t outer = inScope_.size();
+    const std::string first =
+        counter ? declaration(*counter, counter->initial ? value(*counter->initial) : "") : "";
+    const std::string condition = enclose([&] { return loop.value ? value(*loop.value) : "true"; });
+    const std::string next = enclose([&] {
+        if (loop.step)
+            discard(*loop.step);
+        return "";
+    });
+    flush(loop.where);
+    line(first.empty() && next.empty() ? fmt::format("while ({}) {{", condition)
+                                       : fmt::format("for ({}; {}; {}) {{", first, condition, next),
+         loop.where);
+    for (const Statement& body : loop.body)
+        nested(body);
+    line("}", loop.where);
+    inScope_.resize(outer);
+}
+
+void FunctionWriter::doWhile(const Statement& loop) {
+    const std::string condition = enclose([&] { return value(valueOf(loop)); });
+    flush(loop.where);
+    line("do {", loop.where);
+    for (const Statement& body : loop.body)
+        nested(body);
+    line(fmt::format("}} while ({});", condition), valueOf(loop).where);
+}
+
+void FunctionWriter::switchStatement(const Statement& statement) {
+    const Expression& selector = valueOf(statement);
+    if (selector.type->base == Base::Int64 || selector.type->base == Base::Uint64)
+        failKernel(selector.where, "a switch on a 64-bit integer is not supported; use if, or cast to uint");
+    const Type& type = types_.vector(selector.type->base == Base::Uint ? Base::Uint : Base::Int);
+    const std::vector<Statement>& body = statement.body;
+    const auto firstLabel = std::find_if(body.begin(), body.end(), isLabel);
+    if (firstLabel == body.end()) {
+        discard(selector);
+        return;
+    }
+    const std::string text = convert(*selector.type, type, value(selector));
+    flush(statement.where);
+    // Drivers turn each case into a scope, which would hide these from the later ones.
+    for (const Statement& inner : body)
+        if (inner.kind == Kind::Declare && inner.variable->storage == Variable::Storage::Local &&
+            hasValue(*inner.variable->type))
+            line(declaration(*inner.variable, "") + ";", inner.where);
+
+    line(fmt::format("switch ({}) {{", text), statement.where);
+    std::size_t linesAtLabel = 0;
+    for (auto inner = firstLabel; inner != body.end(); ++inner) {
+        if (isLabel(*inner)) {
+            line(inner->kind == Kind::Default
+                     ? "default:"
+                     : fmt::format("case {}:", types_.constant(type, valueOf(*inner).value)),
+                 inner->where);
+            linesAtLabel = code_.origins.size();
+        } else {
+            ++depth_;
+            this->statement(*inner);
+            --depth_;
+        }
+    }
+    if (code_.origins.size() == linesAtLabel)
+        line("    break;", body.back().where);
+    line("}", statement.where);
+}
+
+void FunctionWriter::returnStatement(const Statement& statement) {
+    std::string text;
+    if (statement.value && hasValue(*statement.value->type))
+        text = " " + value(*statement.value);
+    else if (statement.value && isResource(*statement.value->type))
+        bindResource(instance_->returnedResource, *statement.value);
+    else if (statement.value)
+        discard(*statement.value);
+    flush(statement.where);
+    line(fmt::format("return{};", text), statement.where);
+}
+
+void FunctionWriter::statement(const Statement& statement) {
+    switch (statement.kind) {
+    case Kind::Block: block(statement); break;
+    case Kind::Declare: declare(*statement.variable, statement.where); break;
+    case Kind::Evaluate: discard(valueOf(statement)); break;
+    case Kind::If: ifStatement(statement); break;
+    case Kind::Loop: loop(statement, nullptr); break;
+    case Kind::DoWhile: doWhile(statement); break;
+    case Kind::Switch: switchStatement(statement); break;
+    case Kind::Case:
+    case Kind::Default:
+        failKernel(statement.where, "a label inside a nested statement of its switch is not supported");
+    case Kind::Break: line("break;", statement.where); break;
+    case Kind::Continue: line("continue;", statement.where); break;
+    case Kind::Return: returnStatement(statement); break;
+    }
+    flush(statement.where);
+}
+
+} // namespace gpulab::hlsl::emit

@@ -1,0 +1,121 @@
+#include "hlsl/builtins.h"
+#include "hlsl/emit/function_writer.h"
+
+namespace gpulab::hlsl::emit {
+namespace {
+
+/// The ending of GLSL's name for the operation.
+std::string operationOf(std::string_view name) {
+    name.remove_prefix(std::string_view("Interlocked").size());
+    for (const char* operation : {"Add", "And", "Or", "Xor", "Min", "Max", "Exchange"})
+        if (name.starts_with(operation))
+            return operation;
+    return "CompSwap";
+}
+
+bool hasFlag(std::uint32_t flags, std::string_view name) {
+    return (flags & builtInConstant(name).value_or(0)) != 0;
+}
+
+std::uint32_t flagsOf(const Expression& operand) {
+    if (operand.kind != Expression::Kind::Constant)
+        failKernel(operand.where, "the flags of a Barrier must be known at compile time");
+    return static_cast<std::uint32_t>(operand.value[0].integer);
+}
+
+struct Fence {
+    bool groupShared = false;
+    bool resources = false; ///< Buffers, images and records.
+    bool wholeDevice = false;
+    bool waits = false;
+};
+
+Fence fenceOf(const Expression& call) {
+    const std::string& name = call.name;
+    if (name != "Barrier")
+        return {!name.starts_with("Device"), !name.starts_with("Group"), !name.starts_with("Group"),
+                name.ends_with("WithGroupSync")};
+    const std::uint32_t semantics = flagsOf(call.operands[1]);
+    Fence fence{.wholeDevice = hasFlag(semantics, "DEVICE_SCOPE"), .waits = hasFlag(semantics, "GROUP_SYNC")};
+    if (call.operands[0].type->kind == Type::Kind::Object) {
+        fence.resources = true;
+    } else {
+        const std::uint32_t memory = flagsOf(call.operands[0]);
+        fence.groupShared = hasFlag(memory, "GROUP_SHARED_MEMORY");
+        fence.resources = hasFlag(memory, "UAV_MEMORY") || hasFlag(memory, "NODE_INPUT_MEMORY") ||
+                          hasFlag(memory, "NODE_OUTPUT_MEMORY");
+    }
+    return fence;
+}
+
+} // namespace
+
+void FunctionWriter::atomic(const Expression& expression, const Place& target, std::size_t first) {
+    const Operands& operands = expression.operands;
+    const std::string& name = expression.name;
+    const Type& type = *target.type;
+    const std::string operation = operationOf(name);
+    if (!target.shared)
+        failKernel(
+            expression.where,
+            fmt::format("{} needs groupshared memory, a record, or an element of an RW buffer or a scalar "
+                        "RW texture; a parameter that stands for one is not supported",
+                        name));
+    if (type.base == Base::Int64 || type.base == Base::Uint64)
+        failKernel(expression.where, fmt::format("{} on 64-bit integers is not supported", name));
+    const bool inWords = target.kind == Place::Kind::Words;
+    const bool inImage = target.kind == Place::Kind::Texel;
+    if (type.base == Base::Float && !inWords && !(inImage && operation == "Exchange"))
+        failKernel(expression.where,
+                   fmt::format("{} on a float is not supported in this kind of memory; use a "
+                               "uint and asuint, or an RWByteAddressBuffer",
+                               name));
+
+    // Only the order of two words depends on their sign.
+    const bool asSigned = inWords && type.base == Base::Int && (operation == "Min" || operation == "Max");
+    const bool asWord = inWords && !asSigned;
+    Names arguments{target.text};
+    if (inImage)
+        arguments.insert(arguments.begin(), unit_.resources.texture(*target.resource).name);
+    else if (inWords)
+        arguments[0] = fmt::format("{}[{}]",
+                                   !asSigned         ? target.memory->array
+                                   : target.resource ? unit_.resources.signedWords(*target.resource)
+                                                     : target.memory->signedArray,
+                                   plus(target.text, target.offset));
+    const std::size_t end = first + (operation == "CompSwap" ? 2 : 1);
+    const bool ordered = std::any_of(operands.begin() + static_cast<std::ptrdiff_t>(first), operands.end(),
+                                     [&](const Expression& operand) { return unit_.effects.in(operand); });
+    for (std::size_t i = first; i < end; ++i) {
+        const std::string text = pin(type, convert(*operands[i].type, type, value(operands[i])),
+                                     ordered ? Hold::Frozen : Hold::Once);
+        arguments.push_back(asWord ? toWord(type.base, text) : text);
+    }
+    noteAccess(target, {true, true, true});
+
+    std::string text = callText((inImage ? "imageAtomic" : "atomic") + operation, arguments);
+    if (operands.size() == end) {
+        step(text, target.guard);
+        return;
+    }
+    if (asWord)
+        text = fromWord(type.base, text);
+    if (!target.guard.empty())
+        text = fmt::format("{} ? {} : {}", target.guard, text, types_.constant(type));
+    const Expression& original = operands[end];
+    storeTo(original, type, original.kind == Expression::Kind::Variable ? text : temporary(type, text));
+}
+
+void FunctionWriter::barrier(const Expression& expression) {
+    const Fence fence = fenceOf(expression);
+    if (fence.resources)
+        step(fence.wholeDevice ? "memoryBarrier()" : "groupMemoryBarrier()");
+    else if (fence.groupShared)
+        step("memoryBarrierShared()");
+    if (fence.waits && unit_.hasGroup()) {
+        unit_.synchronises = true;
+        step("barrier()");
+    }
+}
+
+} // namespace gpulab::hlsl::emit
