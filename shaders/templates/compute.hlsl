@@ -1,0 +1,20 @@
+// Resources are made for you, and the members of a
+// cbuffer become sliders.
+RWTexture2D<float4> result;
+
+cbuffer Params {
+    float zoom;
+};
+
+[numthreads(8, 8, 1)]
+void main(uint2 pixel : SV_DispatchThreadID) {
+    uint2 size;
+    result.GetDimensions(size.x, size.y);
+    if (any(pixel >= size))
+        return;
+    float2 p = (2.0 * pixel - size) / size.y;
+    float wave = 0.5 + 0.5 * sin(24 * length(p) / zoom);
+    float3 dark = float3(0.05, 0.1, 0.25);
+    float3 light = float3(0.3, 0.8, 0.75);
+    result[pixel] = float4(lerp(dark, light, wave), 1);
+}
