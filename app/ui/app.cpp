@@ -2,7 +2,6 @@
 
 #include "base/formats/data_file.h"
 #include "lesson/workspace.h"
-#include "ui/panels/editor_panel.h"
 
 namespace gpulab {
 
@@ -119,7 +118,7 @@ void App::draw() {
     fill(bar, theme.colours.window);
     bar = bar.inset(theme.px(4), theme.px(5));
     {
-        const Pane pane("menus", bar.cutLeft(theme.px(270)), {},
+        const Pane pane("menus", bar.cutLeft(theme.px(274)), {},
                         Pane::fixed | ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBackground);
         if (ImGui::BeginMenuBar()) {
             drawMenus(menus());
@@ -135,6 +134,10 @@ void App::draw() {
         drawPanes(box);
     else
         drawGallery(shell, catalog_, settings.recent, box);
+    if (Playground* open = playground()) {
+        open->hold(std::exchange(shell.heldOverPicture, 0));
+        open->mouse.down &= ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    }
     status_.draw(shell, playground(), statusBox);
 
     shell.keys = dialogueKeys;
@@ -148,40 +151,6 @@ void App::draw() {
     ImGui::End();
     editorNeedsFocus_ |= dialogueOpen;
     carryOutRequests();
-}
-
-void App::drawPanes(Box box) {
-    const Theme& theme = shell.theme;
-    Playground& open = lesson_->playground;
-    std::map<PaneId, Box> boxes;
-    // A picture of the views needs them on screen, and large.
-    const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
-    if (alone != PaneId::None) {
-        boxes[alone] = box;
-    } else {
-        boxes[PaneId::Lesson] = split(theme, "lesson", box, Axis::X, settings.lessonShare);
-        Box middle = split(theme, "editor", box, Axis::X, settings.editorShare);
-        boxes[PaneId::Editor] = split(theme, "code", middle, Axis::Y, settings.codeShare);
-        boxes[PaneId::Problems] = middle;
-        boxes[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.viewsShare);
-        boxes[PaneId::Timings] = box;
-    }
-    if (Document* document = open.documents.current(); document && editorNeedsFocus_ && !dialogueIsOpen()) {
-        document->editor().focus();
-        editorNeedsFocus_ = false;
-    }
-    for (const auto& [pane, place] : boxes) {
-        if (pane == PaneId::Lesson)
-            lesson_->text.draw(shell, open, place, settings.textShare);
-        else if (pane == PaneId::Editor)
-            drawEditorPanel(shell, open, place);
-        else if (pane == PaneId::Problems)
-            drawProblemsPanel(shell, open, place);
-        else if (pane == PaneId::Views)
-            lesson_->views.draw(shell, open, place);
-        else
-            lesson_->timings.draw(shell, open, place);
-    }
 }
 
 void App::drawUnsavedQuestion() {

@@ -4,6 +4,8 @@
 #include "ui/model/settings.h"
 #include "ui/panels/file_browser.h"
 #include "ui/panels/gallery.h"
+#include "ui/panels/generated_panel.h"
+#include "ui/panels/graph_panel.h"
 #include "ui/panels/lesson_panel.h"
 #include "ui/panels/status_bar.h"
 #include "ui/panels/sweep_dialogue.h"
@@ -45,6 +47,8 @@ private:
         LessonPanel text;
         ViewsPanel views;
         TimingsPanel timings;
+        GraphPanel graph;
+        GeneratedPanel generated;
         SweepDialogue sweep;
     };
 
@@ -54,9 +58,14 @@ private:
     bool dialogueIsOpen() const;
     bool saveAll();
     void afterSaving(std::function<void()> next);
-    void drawPanes(Box box);
     void drawUnsavedQuestion();
     void carryOutRequests();
+
+    // In app_panes.cpp:
+    using Places = std::map<PaneId, Box>;
+    Places arrangePanes(Box box);
+    Places arrangeAroundGraph(Box box);
+    void drawPanes(Box box);
 
     // In app_menus.cpp:
     std::vector<Menu> menus();
@@ -64,6 +73,7 @@ private:
     Menu editMenu();
     Menu viewMenu();
     Menu runMenu();
+    Menu graphMenu();
     Menu exportMenu();
     void drawToolbar();
 

@@ -26,7 +26,10 @@ std::optional<Location> nextProblem(Playground& playground) {
 } // namespace
 
 std::vector<Menu> App::menus() {
-    return {fileMenu(), editMenu(), viewMenu(), runMenu(), exportMenu()};
+    std::vector<Menu> all{fileMenu(), editMenu(), viewMenu(), runMenu(), exportMenu()};
+    if (lesson_ && playground()->hasGraph() && !showGallery_)
+        all.insert(all.end() - 1, graphMenu());
+    return all;
 }
 
 Menu App::fileMenu() {
@@ -109,13 +112,14 @@ Menu App::editMenu() {
 
 Menu App::viewMenu() {
     Playground* open = playground();
+    const Document* document = open ? open->documents.current() : nullptr;
     ViewsPanel* views = open ? &lesson_->views : nullptr;
     std::vector<Action> panes;
-    for (const char* name : {"Lesson", "Editor", "Problems", "Views", "Timings"}) {
+    for (const char* name : {"Lesson", "Editor", "Problems", "Views", "Timings", "Graph"}) {
         const auto pane = static_cast<PaneId>(panes.size() + 1);
         panes.push_back({name, ctrl(static_cast<char>('1' + panes.size())),
                          [this, pane] { shell.maximised = shell.maximised == pane ? PaneId::None : pane; },
-                         true, shell.maximised == pane});
+                         pane != PaneId::Graph || (open && open->hasGraph()), shell.maximised == pane});
     }
     const auto zoom = [this](double step) {
         return [this, step] { settings.zoom = step == 0 ? 1 : std::clamp(settings.zoom + step, 0.5, 4.0); };
@@ -132,7 +136,13 @@ Menu App::viewMenu() {
         {{"Add a view", ctrl('T'), [this] { shell.addView = true; }, open && open->views.size() < maxViews},
          {"Close the view", ctrl('W', true), [=] { ViewsPanel::remove(*open, views->current()); },
           open && open->views.size() > 1},
-         {"Fit the pictures", {Key::F4}, [=] { views->fit(*open); }, open != nullptr},
+         {"Fit the pictures",
+          {Key::F4},
+          [this, open, views] {
+              views->fit(*open);
+              lesson_->graph.fit();
+          },
+          open != nullptr},
          {"Link zoom and pan",
           {},
           [=] { views->linked = !views->linked; },
@@ -143,6 +153,11 @@ Menu App::viewMenu() {
           [=] { views->overlays = !views->overlays; },
           open != nullptr,
           open && views->overlays},
+         {"Generated GLSL",
+          {Key::F2},
+          [this] { lesson_->generated.shown = !lesson_->generated.shown; },
+          document && GeneratedPanel::appliesTo(*open, *document),
+          open && lesson_->generated.shown},
          {},
          submenu("Fill the window with", panes, open != nullptr),
          {"Reset the layout", {}, resetLayout},
@@ -191,6 +206,26 @@ Menu App::runMenu() {
                   std::any_of(open->lesson().params.begin(), open->lesson().params.end(),
                               SweepDialogue::canSweep)},
              submenu("Render size", sizes, open && open->lesson().usesRender)}};
+}
+
+Menu App::graphMenu() {
+    Inspection* inspection = &playground()->inspection;
+    const bool ran = inspection->graph() != nullptr;
+    return {"Graph",
+            {{"Next level", {Key::F11}, [=] { inspection->nextLevel(); }, ran},
+             {"Previous level",
+              {Key::F11, false, true},
+              [=] { inspection->previousLevel(); },
+              ran && inspection->controls.levels != 0},
+             {"All levels", {Key::F11, true}, [=] { inspection->allLevels(); }, inspection->stepping()},
+             {},
+             {"Shuffle the records", ctrl('M'), [=] { inspection->toggleShuffle(); }, true,
+              inspection->controls.shuffle != 0},
+             {"Shuffle again", ctrl('M', true), [=] { inspection->shuffleAgain(); }},
+             {},
+             {"Next edge's records", ctrl('J'), [=] { inspection->selectNext(); }, ran},
+             {"Export the records…", ctrl('E', true), [this] { askToExportRecords(shell, *playground()); },
+              inspection->wantedRecords().has_value()}}};
 }
 
 Menu App::exportMenu() {

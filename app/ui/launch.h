@@ -12,6 +12,7 @@ struct LaunchOptions {
     std::optional<std::array<int, 2>> window;
     std::optional<double> scale;
     std::optional<bool> dark;
+    GraphControls graph; ///< To start with.
 };
 
 /// Returns when the user closes the window.

@@ -10,7 +10,7 @@
 
 namespace gpulab {
 
-enum class PaneId { None, Lesson, Editor, Problems, Views, Timings };
+enum class PaneId { None, Lesson, Editor, Problems, Views, Timings, Graph, Records };
 
 struct FileQuestion {
     std::string title;
@@ -25,6 +25,8 @@ struct FileQuestion {
 struct Shell {
     Theme theme;
     KeyEvents keys;
+    std::uint32_t heldKeys = 0;        ///< `Button` bits.
+    std::uint32_t heldOverPicture = 0; ///< Those and the mouse's, where they are meant for the lesson.
     PictureFiles pictures;
     PaneId maximised = PaneId::None;
     bool capturing = false; ///< This frame goes to a file.

@@ -1,7 +1,5 @@
 #include "widgets/controls.h"
 
-#include "widgets/box.h"
-
 #include <imgui_internal.h>
 
 #include <cmath>
@@ -68,6 +66,14 @@ void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
         break;
     case Icon::Down: path({{-0.55F, -0.25F}, {0, 0.3F}, {0.55F, -0.25F}}); break;
     case Icon::Right: path({{-0.25F, -0.55F}, {0.3F, 0}, {-0.25F, 0.55F}}); break;
+    case Icon::Left: path({{0.25F, -0.55F}, {-0.3F, 0}, {0.25F, 0.55F}}); break;
+    case Icon::Shuffle:
+        for (const float side : {-0.55F, 0.55F}) {
+            path({{-1, side}, {-0.5F, side}, {0.2F, -side}, {0.6F, -side}});
+            list.AddTriangleFilled(at(0.55F, -side - 0.42F), at(1.15F, -side), at(0.55F, -side + 0.42F),
+                                   colour);
+        }
+        break;
     case Icon::Folder:
         path({{-1, -0.75F}, {-0.3F, -0.75F}, {0, -0.4F}, {1, -0.4F}, {1, 0.75F}, {-1, 0.75F}}, true);
         break;
@@ -233,6 +239,14 @@ void drawBadge(const Theme& theme, ImVec2 position, ImVec2 anchor, const std::st
     const ImVec2 corner{position.x - anchor.x * size.x, position.y - anchor.y * size.y};
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, IM_COL32(14, 16, 22, 215), theme.px(5));
     drawText(theme.small, corner + size * 0.5F, colour, text, {0.5F, 0.5F});
+}
+
+void drawMessage(const Theme& theme, const Box& box, const std::string& text) {
+    const float width = std::min(textWidth(theme.small, text), box.width() - theme.px(24));
+    ImGui::GetWindowDrawList()->AddText(
+        theme.small, theme.small->FontSize,
+        {std::round(box.centre().x - width / 2), std::round(box.centre().y - theme.px(12))},
+        theme.colours.dimText, text.c_str(), nullptr, width + 1);
 }
 
 ImU32 faded(ImU32 colour, float opacity) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "widgets/theme.h"
+#include "widgets/box.h"
 
 /// Small controls in the theme's style.
 namespace gpulab {
@@ -20,7 +20,9 @@ enum class Icon {
     Camera,
     Grid,
     Down,
+    Left,
     Right,
+    Shuffle,
     Folder,
     File
 };
@@ -55,6 +57,10 @@ void drawText(ImFont* font, ImVec2 position, ImU32 colour, const std::string& te
 /// Text on a dark pill, readable over any picture.
 void drawBadge(const Theme& theme, ImVec2 position, ImVec2 anchor, const std::string& text,
                ImU32 colour = IM_COL32_WHITE);
+/// For a badge that warns.
+constexpr ImU32 badgeAmber = IM_COL32(255, 196, 80, 255);
+/// Dim text in the middle of a box that has nothing else to show.
+void drawMessage(const Theme& theme, const Box& box, const std::string& text);
 ImU32 faded(ImU32 colour, float opacity);
 
 class FontScope {

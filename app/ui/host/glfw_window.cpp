@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "runtime/request.h"
 
 #include <glad/gl.h>
 
@@ -38,7 +39,19 @@ Key keyOf(int key, int scancode) {
     return key > 0 ? Key{key} : Key::None;
 }
 
+/// The keys that a lesson can read. They go by place, so WASD is a cross on any layout.
+constexpr std::pair<int, Button> lessonKeys[] = {
+    {GLFW_KEY_SPACE, Button::Space}, {GLFW_KEY_UP, Button::Up},       {GLFW_KEY_LEFT, Button::Left},
+    {GLFW_KEY_DOWN, Button::Down},   {GLFW_KEY_RIGHT, Button::Right}, {GLFW_KEY_W, Button::W},
+    {GLFW_KEY_A, Button::A},         {GLFW_KEY_S, Button::S},         {GLFW_KEY_D, Button::D}};
+
 void onKey(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    const bool shortcut = (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) != 0;
+    for (const auto& [code, button] : lessonKeys)
+        if (key == code && action != GLFW_REPEAT)
+            owner(window).input.push({.kind = InputEvent::Kind::Hold,
+                                      .button = static_cast<int>(button),
+                                      .down = action == GLFW_PRESS && !shortcut});
     const int bit = key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL ? GLFW_MOD_CONTROL
                     : key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT   ? GLFW_MOD_SHIFT
                     : key == GLFW_KEY_LEFT_ALT                                    ? GLFW_MOD_ALT

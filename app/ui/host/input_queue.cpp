@@ -7,7 +7,7 @@
 namespace gpulab {
 
 InputQueue::Frame InputQueue::feed(ImGuiIO& io) {
-    Frame frame;
+    Frame frame{.held = holding_};
     const Key released = std::exchange(held_, Key::None);
     compat::setKey(io, released, false);
     if (settling_ > 0 && settling_-- > 0)
@@ -24,6 +24,10 @@ InputQueue::Frame InputQueue::feed(ImGuiIO& io) {
             moved = true;
         } else if (event.kind == InputEvent::Kind::Drop) {
             frame.drops.push_back(event);
+        } else if (event.kind == InputEvent::Kind::Hold) {
+            const std::uint32_t bit = 1U << event.button;
+            holding_ = event.down ? holding_ | bit : holding_ & ~bit;
+            frame.held |= holding_;
         } else if (event.kind == InputEvent::Kind::Wheel) {
             compat::addWheel(io, event.position);
         } else if (event.kind == InputEvent::Kind::Button) {

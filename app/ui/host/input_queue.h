@@ -4,17 +4,18 @@
 
 #include <imgui.h>
 
+#include <cstdint>
 #include <deque>
 #include <string>
 
 namespace gpulab {
 
 struct InputEvent {
-    enum class Kind { Key, Modifiers, Move, Button, Wheel, Drop };
+    enum class Kind { Key, Modifiers, Move, Button, Wheel, Drop, Hold };
     Kind kind = Kind::Key;
     KeyEvent key; ///< Its modifiers also go with Modifiers and Button.
     ImVec2 position;
-    int button = 0;
+    int button = 0; ///< For Hold, a lesson's `Button`.
     bool down = false;
     std::string path;
 };
@@ -29,6 +30,7 @@ public:
     struct Frame {
         KeyEvents keys;
         std::vector<InputEvent> drops;
+        std::uint32_t held = 0; ///< A bit for each Hold key that was down at any time since the last frame.
     };
     /// Before ImGui's NewFrame.
     Frame feed(ImGuiIO& io);
@@ -36,6 +38,7 @@ public:
 private:
     std::deque<InputEvent> events_;
     Key held_ = Key::None; ///< ImGui sees it down for one frame.
+    std::uint32_t holding_ = 0;
     int settling_ = 0;
 };
 

@@ -66,6 +66,7 @@ private:
         for (const InputEvent& drop : input.drops)
             app_->drop(drop.path, drop.position);
         app_->shell.keys = std::move(input.keys);
+        app_->shell.heldKeys = input.held;
 
         const ImVec2 size = window_.size();
         const float scale = scale_ ? static_cast<float>(*scale_) : window_.scale();

@@ -1,8 +1,6 @@
 #include "ui/model/playground.h"
 
 #include "base/clock.h"
-#include "base/formats/data_file.h"
-#include "base/paths.h"
 
 #include <thread>
 
@@ -25,6 +23,7 @@ Playground::Playground(const LaunchOptions& options)
     : request(options.load), deviceName_(options.device), hangSeconds_(options.hangSeconds),
       startTime_(options.time), input_{.time = options.time}, lesson_{.file = request.path,
                                                                       .title = fileNameOf(request.path)} {
+    inspection.controls = options.graph;
     send();
 }
 
@@ -41,12 +40,15 @@ bool Playground::settled() const {
 
 SessionState Playground::wantedState() const {
     SessionState state{request, revision_, resets_, input_, playing()};
+    state.input.graph = inspection.controls;
     for (const ViewSettings& view : views) {
         ViewRequest& wanted =
             state.views.emplace_back(ViewRequest{view.probe, std::nullopt, view.selection, view.excerpt});
         if (view.compare == ViewSettings::Compare::Difference && view.other < views.size())
             wanted.minus = views[view.other].probe;
     }
+    if (const std::optional<ViewRequest> records = inspection.wantedRecords())
+        state.views.push_back(*records);
     return state;
 }
 
@@ -65,8 +67,8 @@ bool Playground::poll() {
         nextFrame(lastFrame || now() - frameAt_ > 2 ? 1 / framesPerSecond : now() - frameAt_);
     if (!playing())
         frameAt_ = now();
-    if (!playing() && !awaiting_ && sent_ && sent_->input == input_)
-        sampleMouse();
+    if (!playing() && !awaiting_ && sent_ && sent_->input == wantedState().input)
+        sampleInput();
     send();
     return news;
 }
@@ -76,24 +78,6 @@ void Playground::waitForWorker(double seconds) {
         worker_->wait(seconds);
     else
         std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-}
-
-bool Playground::pollFiles() {
-    if (!watcher_.due())
-        return false;
-    Names paths = watched_;
-    for (const auto& document : documents.all())
-        paths.push_back(document->path());
-    watcher_.watch(paths, readSince_);
-    const Names changed = watcher_.changes();
-    for (const std::string& path : changed) {
-        if (Document* document = documents.find(path))
-            document->readDisk();
-        revision_ += contains(watched_, path);
-    }
-    if (!changed.empty())
-        request.unsaved = documents.overrides();
-    return !changed.empty();
 }
 
 bool Playground::pollWorker() {
@@ -127,6 +111,7 @@ void Playground::send() {
         if (!worker_)
             worker_.emplace(deviceName_, hangSeconds_);
         sent_ = std::move(wanted);
+        sentRecords_ = sent_->views.size() > views.size();
         // A worker that is still starting reads nothing within a tick, so fresh copies need no reload.
         readSince_ = FileWatcher::wallClock() + (device_ ? 0 : FileWatcher::clockTick);
         worker_->send(*sent_);
@@ -155,12 +140,18 @@ void Playground::apply(Snapshot snapshot) {
         runDiagnostics_ = *snapshot.frameErrors;
         runFault_ = runDiagnostics_.empty() ? Fault::None : Fault::Kernel;
     }
+    if (snapshot.graphs)
+        inspection.update(std::move(*snapshot.graphs));
     if (snapshot.timings)
         timings_.add(*snapshot.timings, std::exchange(editedSinceTimings_, false));
     if (!snapshot.answer)
         return;
     applyLoad();
     awaiting_ = false;
+    if (sentRecords_ && !snapshot.views.empty()) {
+        inspection.tableData.apply(sent_->views.back(), std::move(snapshot.views.back()), stale());
+        snapshot.views.pop_back();
+    }
     for (std::size_t i = 0; i < snapshot.views.size() && i < viewData_.size(); ++i)
         viewData_[i].apply(i < sent_->views.size() ? sent_->views[i] : ViewRequest{lesson_.views[i].probe},
                            std::move(snapshot.views[i]), stale());
@@ -208,6 +199,7 @@ void Playground::applyLoad() {
         // The views still show the last good build, and a broken bare kernel tells nothing of its own.
         fresh.resources = lesson_.resources;
         fresh.continuous = lesson_.continuous;
+        fresh.generated = lesson_.generated;
         if (fresh.passes.empty()) {
             fresh.params = lesson_.params;
             fresh.views = lesson_.views;
@@ -222,6 +214,7 @@ void Playground::applyLoad() {
             views.push_back(settingsFor(spec));
     }
     lesson_ = std::move(fresh);
+    ++loads_;
 }
 
 void Playground::dismissWorker() {
@@ -245,84 +238,13 @@ void Playground::workerFailed(const Error& error) {
         documents.showOnly(watched_);
 }
 
-void Playground::nextFrame(double seconds) {
-    input_ = {input_.frame + 1, input_.time + seconds, seconds, input_.mouse};
-    frameAt_ = now();
-    sampleMouse();
-}
-
-void Playground::sampleMouse() {
-    if (!lesson_.usesMouse)
-        return;
-    const bool newPress = mouse.presses != input_.mouse.presses;
-    input_.mouse = mouse;
-    // A click that began and ended between two frames still gets one.
-    if (newPress && !mouse.down) {
-        input_.mouse.down = true;
-        input_.mouse.x = mouse.dragged[0];
-        input_.mouse.y = mouse.dragged[1];
-    }
-}
-
-void Playground::step() {
-    paused = true;
-    nextFrame(1 / framesPerSecond);
-}
-
-void Playground::reset() {
-    ++resets_;
-    input_ = {.time = startTime_};
-    mouse = {};
-    frameAt_ = now();
-}
-
-void Playground::reload() {
-    ++revision_;
-    for (const auto& document : documents.all())
-        document->readDisk();
-    request.unsaved = documents.overrides();
-}
-
 void Playground::stop() {
     if (const std::optional<Activity> slow = slowActivity())
         workerFailed(Error(Fault::Kernel, slow->where, "you stopped the worker while it was " + slow->what));
 }
 
-void Playground::save(Document& document) {
-    document.save();
-    watcher_.accept(document.path());
-    request.unsaved = documents.overrides();
-    // The file may have been missing.
-    revision_ += loadFault_ == Fault::Input;
-}
-
-void Playground::resolveClash(Document& document, bool keepMine) {
-    const std::string backup = document.resolveClash(keepMine, userDataPath("backups"));
-    notices_.push_back({Severity::Note, {}, "The other version is in " + backup});
-    request.unsaved = documents.overrides();
-}
-
-void Playground::exportRaw(const Output& output) {
-    if (!worker_)
-        failInput({}, "there is nothing to export until the lesson runs again");
-    worker_->send(Export{output});
-    exporting_.push_back(output.file);
-}
-
-void Playground::useAsInput(const std::string& file, const std::string& resourceName) {
-    const ResourceInfo* target = resource(resourceName);
-    const bool wantsTexture = isImageFile(file);
-    for (const ResourceInfo& each : lesson_.resources)
-        if ((!target || !target->lastWriter.empty()) && each.lastWriter.empty() &&
-            each.isTexture == wantsTexture)
-            target = &each;
-    if (!target)
-        failInput({file}, "this lesson has no input for it; drop it on the view that should take it");
-    if (!inputsBeforeTrial_)
-        inputsBeforeTrial_ = request.inputs;
-    request.inputs[target->name] = file;
-    notices_.push_back(
-        {Severity::Note, {}, fmt::format("{} now starts from {}", target->name, fileNameOf(file))});
+bool Playground::hasGraph() const {
+    return inspection.graph() || std::ranges::any_of(lesson_.passes, &PassInfo::isGraph);
 }
 
 Diagnostics Playground::diagnostics() const {

@@ -4,8 +4,8 @@
 #include "ui/launch.h"
 #include "ui/model/documents.h"
 #include "ui/model/file_watcher.h"
+#include "ui/model/inspection.h"
 #include "ui/model/timing_history.h"
-#include "ui/model/view.h"
 #include "worker/worker.h"
 
 #include <utility>
@@ -36,7 +36,10 @@ public:
     std::optional<int> lastFrame; ///< Plays by count rather than by the clock, and stops there.
     Documents documents;
     std::vector<ViewSettings> views;
+    Inspection inspection;
 
+    /// The `Button`s that are down now. A press that ends between two frames still gets one.
+    void hold(std::uint32_t buttons);
     void step();
     void reset();
     void reload();
@@ -50,12 +53,16 @@ public:
 
     // What is known:
     const LessonInfo& lesson() const { return lesson_; }
+    /// Goes up whenever `lesson` changes.
+    std::uint64_t loads() const { return loads_; }
+    bool hasGraph() const;
     const ResourceInfo* resource(const std::string& name) const { return findNamed(lesson_.resources, name); }
     const std::optional<DeviceInfo>& device() const { return device_; }
     const ViewData& viewData(std::size_t index) const { return viewData_[index]; }
     const TimingHistory& timings() const { return timings_; }
     double peakRate() const { return peakRate_; }
     Diagnostics diagnostics() const;
+    const Diagnostics& runDiagnostics() const { return runDiagnostics_; }
     Fault fault() const { return loadFault_ != Fault::None ? loadFault_ : runFault_; }
     /// The views show an older result than the text.
     bool stale() const { return fault() != Fault::None; }
@@ -74,7 +81,7 @@ private:
     bool pollFiles();
     bool pollWorker();
     void nextFrame(double seconds);
-    void sampleMouse();
+    void sampleInput();
     void apply(Snapshot snapshot);
     void apply(const JobResult& result);
     /// A data file that the lesson refuses is taken back, since no edit could clear that error.
@@ -88,6 +95,7 @@ private:
     double startTime_;
     std::optional<Worker> worker_;
     std::optional<SessionState> sent_;
+    bool sentRecords_ = false; ///< The last view in `sent_` is an edge's records.
     bool awaiting_ = false;
     bool halted_ = false; ///< The worker failed on `sent_`, which must not run again.
     double sentAt_ = 0;
@@ -103,10 +111,12 @@ private:
     std::uint64_t revision_ = 0;
     std::uint64_t resets_ = 0;
     FrameInput input_;
-
+    std::uint32_t held_ = 0;
+    std::uint32_t tapped_ = 0;
     double frameAt_ = 0;
 
     LessonInfo lesson_;
+    std::uint64_t loads_ = 0;
     std::optional<DeviceInfo> device_;
     std::array<ViewData, maxViews> viewData_;
     TimingHistory timings_;

@@ -15,7 +15,13 @@ constexpr std::pair<const char*, float Settings::*> shares[] = {{"lesson", &Sett
                                                                 {"editor", &Settings::editorShare},
                                                                 {"text", &Settings::textShare},
                                                                 {"code", &Settings::codeShare},
-                                                                {"views", &Settings::viewsShare}};
+                                                                {"views", &Settings::viewsShare},
+                                                                {"glsl", &Settings::glslShare},
+                                                                {"graph_left", &Settings::graphLeftShare},
+                                                                {"graph_lesson", &Settings::graphLessonShare},
+                                                                {"graph_code", &Settings::graphCodeShare},
+                                                                {"graph_views", &Settings::graphViewsShare},
+                                                                {"records", &Settings::recordsShare}};
 
 Settings parse(const Json& json) {
     if (json.require("format").asNumber() != settingsFormat)

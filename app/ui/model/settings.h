@@ -17,6 +17,13 @@ struct Settings {
     float textShare = 0.7F;
     float codeShare = 0.83F;
     float viewsShare = 0.72F;
+    float glslShare = 0.5F;
+    // A lesson with a work graph has a layout of its own. At 1280x720, these give the picture 640x360.
+    float graphLeftShare = 0.496F;
+    float graphLessonShare = 0.37F;
+    float graphCodeShare = 0.7F;
+    float graphViewsShare = 0.621F;
+    float recordsShare = 0.66F;
     Names recent;
 
     void addRecent(std::string path);

@@ -34,6 +34,18 @@ const PassTiming* TimingHistory::find(const std::string& pass) const {
     return shown_ ? findNamed(shown_->passes, pass) : nullptr;
 }
 
+const PassTiming* TimingHistory::findNode(const std::string& pass, const std::string& node) const {
+    bool inside = false;
+    if (shown_)
+        for (const PassTiming& row : shown_->passes) {
+            if (!row.isNode)
+                inside = row.name == pass;
+            else if (inside && row.name == node)
+                return &row;
+        }
+    return nullptr;
+}
+
 std::optional<double> TimingHistory::change(const PassTiming& pass) const {
     const PassTiming* before = baseline_ ? findNamed(baseline_->passes, pass.name) : nullptr;
     return before && before->ms > 0 ? std::optional(pass.ms / before->ms - 1) : std::nullopt;

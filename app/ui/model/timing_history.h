@@ -17,6 +17,7 @@ public:
 
     const std::optional<Timings>& shown() const { return shown_; }
     const PassTiming* find(const std::string& pass) const;
+    const PassTiming* findNode(const std::string& pass, const std::string& node) const;
     /// The time now over the time before the last edit, minus 1.
     std::optional<double> change(const PassTiming& pass) const;
     /// Whether that change is over 10%, and larger than the spread of either measurement.

@@ -91,7 +91,7 @@ void drawTabStrip(Shell& shell, Playground& playground, Box box) {
     }
 }
 
-void drawTabs(Shell& shell, Playground& playground) {
+void drawTabs(Shell& shell, Playground& playground, bool* showsGlsl) {
     if (flatButton(shell.theme, Icon::Folder, "##files", "All files of this lesson"))
         ImGui::OpenPopup("files");
     if (beginPopupBelow("files")) {
@@ -107,8 +107,16 @@ void drawTabs(Shell& shell, Playground& playground) {
         ImGui::EndPopup();
     }
     ImGui::SameLine(0, shell.theme.px(4));
-    drawTabStrip(shell, playground,
-                 {ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()});
+    Box strip{ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()};
+    const Box button =
+        strip.cutRight(showsGlsl ? textWidth(shell.theme.body, "GLSL") + shell.theme.px(16) : 0);
+    drawTabStrip(shell, playground, strip);
+    if (!showsGlsl)
+        return;
+    ImGui::SetCursorScreenPos(button.min);
+    if (flatButton(shell.theme, Icon::None, "GLSL", "The GLSL that the code at the cursor becomes (F2)",
+                   *showsGlsl))
+        *showsGlsl = !*showsGlsl;
 }
 
 void drawClash(Shell& shell, Playground& playground, Document& document, Box& box) {
@@ -129,16 +137,29 @@ void drawClash(Shell& shell, Playground& playground, Document& document, Box& bo
 
 } // namespace
 
-void drawEditorPanel(Shell& shell, Playground& playground, Box box) {
-    shell.header(box, PaneId::Editor, [&] { drawTabs(shell, playground); });
+void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated, Box box,
+                     float& glslShare) {
+    const auto isHlsl = [&] {
+        const Document* current = playground.documents.current();
+        return current && GeneratedPanel::appliesTo(playground, *current);
+    };
+    shell.header(box, PaneId::Editor,
+                 [&] { drawTabs(shell, playground, isHlsl() ? &generated.shown : nullptr); });
     Document* document = playground.documents.current();
     if (document && document->clashes())
         drawClash(shell, playground, *document, box);
     if (!document)
         return drawText(shell.theme.small, box.centre(), shell.theme.colours.dimText,
                         playground.waiting() ? "" : "No file is open.", {0.5F, 0.5F});
-    const Pane pane(document->path().c_str(), box);
-    document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document));
+    const bool both = generated.shown && isHlsl();
+    const Axis axis = box.width() >= shell.theme.px(900) ? Axis::X : Axis::Y;
+    {
+        const Pane pane(document->path().c_str(),
+                        both ? split(shell.theme, "glsl", box, axis, glslShare) : box);
+        document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document));
+    }
+    if (both)
+        generated.draw(shell, playground, *document, box);
 }
 
 void drawProblemsPanel(Shell& shell, const Playground& playground, Box box) {

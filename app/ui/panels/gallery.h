@@ -9,9 +9,10 @@ struct KernelTemplate {
     const char* label;
     const char* file; ///< In shaders/templates.
 };
-constexpr std::array<KernelTemplate, 3> kernelTemplates{{{"Compute kernel on buffers", "buffers.comp"},
+constexpr std::array<KernelTemplate, 4> kernelTemplates{{{"Compute kernel on buffers", "buffers.comp"},
                                                          {"Compute kernel on an image", "image.comp"},
-                                                         {"Shadertoy-style shader", "shadertoy.frag"}}};
+                                                         {"Shadertoy-style shader", "shadertoy.frag"},
+                                                         {"Work graph in HLSL", "graph.hlsl"}}};
 
 /// Copies a template to a new file among the user's kernels, and asks the shell to open it.
 void startKernel(Shell& shell, const KernelTemplate& kind);

@@ -10,7 +10,7 @@ constexpr const char* bareText =
 
 - each storage block or pointer argument becomes a buffer, and each image or sampler a texture;
 - each uniform or value argument becomes a slider below;
-- a fragment shader draws to `RenderTarget`.
+- a fragment shader or a work graph draws to `RenderTarget`.
 
 Edit it here or in any other editor. Drop an image or an array file on a view to use it as the input.)";
 

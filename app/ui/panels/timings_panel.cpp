@@ -125,12 +125,29 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
                             recorded->settings));
 }
 
+/// Whether some pass is clearly faster than another here, and clearly slower in the record.
+bool ranksDiffer(const Timings& live, const Timings& recorded) {
+    std::vector<std::pair<double, double>> times;
+    for (const PassTiming& pass : live.passes)
+        if (const PassTiming* then = findNamed(recorded.passes, pass.name);
+            then && pass.depth == 0 && pass.runs > 0 && then->runs > 0)
+            times.emplace_back(pass.ms, then->ms);
+    constexpr double clearly = 1.25;
+    return std::ranges::any_of(times, [&](const auto& a) {
+        return std::ranges::any_of(times, [&](const auto& b) {
+            return a.first * clearly < b.first && a.second > b.second * clearly;
+        });
+    });
+}
+
 /// Above the rows, since the recorded times mislead anyone who has not read it.
-void drawRecordedNote(const Theme& theme, const Playground& playground, const Benchmark& recorded) {
-    const bool software = playground.device() && playground.device()->software;
+void drawRecordedNote(const Theme& theme, const Playground& playground, const Timings& live,
+                      const Benchmark& recorded) {
+    const bool misleads =
+        playground.device() && playground.device()->software && ranksDiffer(live, recorded.timings);
     const std::string note = fmt::format("At right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
                                          recorded.settings.empty() ? "" : " with " + recorded.settings,
-                                         software ? " In software, ladders run backwards." : "");
+                                         misleads ? " Software ranks the passes differently." : "");
     const FontScope font(theme.small);
     ImGui::SetCursorPosX(theme.px(14));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
@@ -148,6 +165,16 @@ const Benchmark* closestRecord(const std::vector<Benchmark>& records, const Timi
     };
     return &*std::max_element(records.begin(), records.end(),
                               [&](const auto& a, const auto& b) { return shared(a) < shared(b); });
+}
+
+/// `pass` is the row's own name, or its graph's.
+std::optional<Location> sourceOf(const Playground& playground, const std::string& pass,
+                                 const PassTiming& row) {
+    for (const GraphReport& graph : playground.inspection.graphs())
+        if (const auto* node = findNamed(graph.nodes, row.name); node && row.isNode && graph.pass == pass)
+            return node->where;
+    const PassInfo* info = findNamed(playground.lesson().passes, pass);
+    return info ? std::optional(info->where) : std::nullopt;
 }
 
 } // namespace
@@ -177,7 +204,7 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
     const Benchmark* recorded =
         records.empty() || width < theme.px(300) ? nullptr : closestRecord(records, *timings);
     if (recorded)
-        drawRecordedNote(theme, playground, *recorded);
+        drawRecordedNote(theme, playground, *timings, *recorded);
     const float lineHeight = theme.small->FontSize + theme.px(4);
     ImVec2 next = ImGui::GetCursorScreenPos();
     const auto nextLine = [&] {
@@ -187,19 +214,24 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
 
     const std::vector<PassTiming>& passes = timings->passes;
     int hiddenBelow = INT32_MAX;
+    std::string outer;
     for (std::size_t i = 0; i < passes.size(); ++i) {
         const PassTiming& pass = passes[i];
         if (pass.depth > hiddenBelow)
             continue;
         const bool parent = i + 1 < passes.size() && passes[i + 1].depth > pass.depth;
-        bool& expanded = expanded_.try_emplace(pass.name, passes.size() <= 5).first->second;
+        if (!pass.isNode)
+            outer = pass.name;
+        bool& expanded =
+            expanded_.try_emplace(pass.name, passes.size() <= 5 || (parent && passes[i + 1].isNode))
+                .first->second;
         hiddenBelow = parent && !expanded ? pass.depth : INT32_MAX;
         const Box line = nextLine();
         ImGui::SetCursorScreenPos(line.min);
-        if (ImGui::InvisibleButton(pass.name.c_str(), {std::max(width, 1.0F), lineHeight})) {
+        if (ImGui::InvisibleButton(std::to_string(i).c_str(), {std::max(width, 1.0F), lineHeight})) {
             expanded = !expanded;
-            if (const PassInfo* info = findNamed(playground.lesson().passes, pass.name); info && !parent)
-                shell.jumpTo = info->where;
+            if (!parent)
+                shell.jumpTo = sourceOf(playground, outer, pass);
         }
         if (ImGui::IsItemHovered())
             fill(line, theme.colours.currentLine);

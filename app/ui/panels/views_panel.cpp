@@ -28,87 +28,11 @@ std::vector<Box> arrange(std::size_t count, Box box, float gap) {
     return boxes;
 }
 
-std::string sizeText(const ResourceInfo& resource) {
-    const Shape& shape = resource.shape;
-    return resource.isTexture ? fmt::format("{}x{} {}", shape.width, shape.height, resource.typeName)
-                              : fmt::format("{} x {}", formatCount(shape.count), resource.typeName);
-}
-
-/// Names the member of a struct that the figures are about.
-std::string fieldText(const ViewContext& view, const ResourceInfo& resource) {
-    const std::vector<Field> fields = fieldsOf(resource.shape.element);
-    return fields.size() > 1
-               ? ", " + fields[std::min(view.data.request.selection.field, fields.size() - 1)].path + ":"
-               : "";
-}
-
-std::string allStatistics(const ViewContext& view, const ResourceInfo& resource) {
-    const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
-    std::string text = sizeText(resource) + fieldText(view, resource);
-    for (std::size_t c = 0; c < channels.size(); ++c)
-        text += fmt::format("\n{}min {:.10g}   max {:.10g}   sum {}",
-                            channels.size() > 1 ? fmt::format("{}: ", "xyzw"[c]) : "", channels[c].min,
-                            channels[c].max, channels[c].sum);
-    return text;
-}
-
-/// A buffer's figures are its point, so they get a second line where one is too short.
-Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width) {
-    const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
-    Names parts{sizeText(resource) + fieldText(view, resource)};
-    if (channels.size() == 1) {
-        const bool whole = isInteger(resource.shape.element.scalar);
-        const auto number = [&](double value) { return fmt::format("{:.{}g}", value, whole ? 10 : 6); };
-        parts[0] += "   sum " + channels[0].sum;
-        parts.push_back(fmt::format("min {}   max {}", number(channels[0].min), number(channels[0].max)));
-    } else {
-        const Display range =
-            displayOf({.display = view.settings.display, .autoRange = true}, view.summary());
-        parts.push_back(fmt::format("values {} to {}", shortNumber(range.low), shortNumber(range.high)));
-    }
-    const std::string line = join(parts, "   ");
-    return resource.isTexture || textWidth(view.theme().small, line) <= width ? Names{line} : parts;
-}
-
-void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Names& lines, const Box& box) {
-    const Theme& theme = view.theme();
-    const Box inside = box.inset(theme.px(8), theme.px(3));
-    if (inside.empty())
-        return;
-    if (!view.readout.empty())
-        return drawText(theme.smallMono, inside.min, theme.colours.text,
-                        elide(theme.smallMono, view.readout, inside.width()));
-    for (std::size_t i = 0; i < lines.size(); ++i)
-        drawText(theme.small, inside.min + ImVec2(0, i * theme.small->FontSize), theme.colours.dimText,
-                 elide(theme.small, lines[i], inside.width()));
-    ImGui::SetCursorScreenPos(inside.min);
-    ImGui::Dummy(inside.size());
-    tooltip(theme, allStatistics(view, resource));
-}
-
-/// The time of the pass that made what the view shows.
-const PassTiming* timingOf(const ViewContext& view) {
-    const Probe& probe = view.settings.probe;
-    const PassTiming* timing = view.playground.timings().find(
-        probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after);
-    return timing && timing->runs > 0 ? timing : nullptr;
-}
-
-void drawMessage(const Theme& theme, const Box& box, const std::string& text) {
-    const float width = std::min(textWidth(theme.small, text), box.width() - theme.px(24));
-    ImGui::GetWindowDrawList()->AddText(
-        theme.small, theme.small->FontSize,
-        {std::round(box.centre().x - width / 2), std::round(box.centre().y - theme.px(12))},
-        theme.colours.dimText, text.c_str(), nullptr, width + 1);
-}
-
 } // namespace
 
 void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
     const Theme& theme = shell.theme;
     whole_ = box;
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
-        playground.mouse.down = false;
     boxes_ = arrange(playground.views.size(), box, theme.px(3));
     current_ = std::min(current_, std::max<std::size_t>(boxes_.size(), 1) - 1);
     if (boxes_.empty())
@@ -180,10 +104,10 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         const bool timed = overlays && timingOf(view) && box.height() >= theme.px(60);
         if (mode != ViewMode::Image && timed)
             area.cutBottom(theme.small->FontSize + theme.px(8));
-        if (!area.empty())
-            (mode == ViewMode::Image   ? drawImage
-             : mode == ViewMode::Table ? drawTable
-                                       : drawPlot)(view, area);
+        if (!area.empty() && mode == ViewMode::Table)
+            drawTable(theme, view.settings, view.data, area);
+        else if (!area.empty())
+            (mode == ViewMode::Image ? drawImage : drawPlot)(view, area);
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
@@ -247,48 +171,6 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
     if (corner &&
         button(filling ? Icon::Shrink : Icon::Expand, filling ? "Back to all panes" : "Fill the window"))
         shell.maximised = filling ? PaneId::None : PaneId::Views;
-}
-
-void ViewsPanel::drawBadges(const ViewContext& view, const Box& box, bool timed) {
-    const Theme& theme = view.theme();
-    const Playground& playground = view.playground;
-    // A plot has its axis on the left, and a table its indices.
-    const bool right = view.settings.mode != ViewMode::Image;
-    ImVec2 next{right ? box.max.x : box.min.x, box.min.y};
-    const auto note = [&](const std::string& text, ImU32 colour) {
-        drawBadge(theme, next, ImVec2(right, 0), elide(theme.small, text, box.width() - theme.px(12)),
-                  colour);
-        next.y += theme.small->FontSize + theme.px(9);
-    };
-    constexpr ImU32 amber = IM_COL32(255, 196, 80, 255);
-    if (playground.stale())
-        note("stale: last good result", amber);
-    const Statistics& statistics = view.summary().statistics;
-    if (!view.data.content.problem.empty()) {
-        note(view.data.content.problem, amber);
-    } else if (view.data.request.minus) {
-        std::uint64_t differing = 0;
-        for (const ChannelStatistics& channel : statistics.channels)
-            differing += channel.nonZero;
-        const std::string& other = view.data.request.minus->resource;
-        note(differing ? fmt::format("{} numbers differ from {}", formatCount(differing), other)
-                       : "identical to " + other,
-             IM_COL32_WHITE);
-    }
-    if (statistics.nans > 0)
-        note(formatCount(statistics.nans) + " NaN", IM_COL32(255, 110, 255, 255));
-    if (statistics.infinities > 0)
-        note(formatCount(statistics.infinities) + " Inf", infinityColour);
-
-    if (const PassTiming* timing = timingOf(view); timing && timed) {
-        const std::string time =
-            formatMilliseconds(timing->ms) +
-            (timing->runs > 1 ? fmt::format(", all {} runs", formatCount(timing->runs)) : "") +
-            (playground.timings().shown()->guarded ? ", guarded" : "");
-        const float room = box.width() - theme.px(12);
-        const std::string name = elide(theme.small, timing->name, room - textWidth(theme.small, "  " + time));
-        drawBadge(theme, box.max, {1, 1}, elide(theme.small, name == "…" ? time : name + "  " + time, room));
-    }
 }
 
 std::optional<std::size_t> ViewsPanel::viewAt(ImVec2 point) const {

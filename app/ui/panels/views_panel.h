@@ -27,7 +27,6 @@ public:
 private:
     void drawView(ViewContext& view, Box box);
     void drawHeader(ViewContext& view, const Box& box);
-    static void drawBadges(const ViewContext& view, const Box& box, bool timed);
 
     Camera camera_;
     std::array<ViewPictures, maxViews> pictures_;

@@ -139,7 +139,10 @@ void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
     const Mapping before = mappingOf(camera, box, image);
     const bool otherButton =
         ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
-    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && (otherButton || !lessonTakesLeft)) {
+    // A lesson that reads all three buttons shares them only once there is something to pan to.
+    const bool pans =
+        !lessonTakesLeft || (otherButton && (camera.zoom > 1 || !view.playground.lesson().usesKeys));
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && pans) {
         camera.x -= io.MouseDelta.x / (before.scale * image.width);
         camera.y -= io.MouseDelta.y / (before.scale * image.height);
     }
@@ -172,6 +175,18 @@ void feedMouse(Mouse& mouse, const Mapping& mapping) {
         ++mouse.presses;
     }
     mouse.down = true;
+}
+
+std::uint32_t heldButtons(const ViewContext& view) {
+    Document* document = view.playground.documents.current();
+    const bool editing = document && document->editor().focused() && view.shell.maximised != PaneId::Views;
+    std::uint32_t held = editing || ImGui::GetIO().WantTextInput ? 0 : view.shell.heldKeys;
+    for (const auto& [theirs, ours] : {std::pair{ImGuiMouseButton_Left, Button::MouseLeft},
+                                       {ImGuiMouseButton_Middle, Button::MouseMiddle},
+                                       {ImGuiMouseButton_Right, Button::MouseRight}})
+        if (ImGui::IsMouseDown(theirs))
+            held |= bitOf(ours);
+    return held;
 }
 
 /// The other view's data, if a wipe can show it.
@@ -225,11 +240,13 @@ void drawImage(ViewContext& view, const Box& box) {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     const bool pointed = ImGui::IsItemHovered() || ImGui::IsItemActive();
-    const bool lessonTakesLeft = view.playground.lesson().usesMouse;
+    const bool lessonTakesLeft = view.playground.lesson().usesMouse || view.playground.lesson().usesKeys;
     zoomAndPan(view, box, lessonTakesLeft);
     const Mapping mapping = mappingOf(view.camera, box, image);
     if (pointed && lessonTakesLeft)
         feedMouse(view.playground.mouse, mapping);
+    if (pointed)
+        view.shell.heldOverPicture = heldButtons(view);
     settings.excerpt.detail = detailNeeded(mapping, box, image);
 
     const Display display = displayOf(settings, image);

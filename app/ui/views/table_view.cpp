@@ -76,33 +76,30 @@ void scrollBar(const Theme& theme, const Box& track, double& first, double visib
 }
 
 /// The members before a block's open-ended array.
-void drawBlockHeader(const ViewContext& view, Box& box) {
-    const Data& rows = view.data.content.rows->elements;
+void drawBlockHeader(const Theme& theme, const Data& rows, bool hex, Box& box) {
     Names members;
     for (const Field& scalar : scalarsOf(*rows.shape.header))
-        members.push_back(
-            fmt::format("{} = {}", scalar.path, cellText({scalar}, rows.bytes.data(), view.settings.hex)));
-    ImFont* font = view.theme().smallMono;
-    const Box line =
-        box.cutTop(font->FontSize + view.theme().px(6)).inset(view.theme().px(8), view.theme().px(3));
+        members.push_back(fmt::format("{} = {}", scalar.path, cellText({scalar}, rows.bytes.data(), hex)));
+    ImFont* font = theme.smallMono;
+    const Box line = box.cutTop(font->FontSize + theme.px(6)).inset(theme.px(8), theme.px(3));
     ImGui::SetCursorScreenPos(line.min);
     const FontScope scope(font);
-    label(view.theme().colours.text, elide(font, join(members, "  "), line.width()));
-    tooltip(view.theme(), join(members, "\n"));
+    label(theme.colours.text, elide(font, join(members, "  "), line.width()));
+    tooltip(theme, join(members, "\n"));
 }
 
 } // namespace
 
-void drawTable(ViewContext& view, const Box& whole) {
-    const Theme& theme = view.theme();
+void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& whole) {
+    if (!data.content.summary)
+        return;
     const Palette& colours = theme.colours;
-    ViewSettings& settings = view.settings;
-    const Shape& shape = view.summary().shape;
-    const std::optional<Rows>& rows = view.data.content.rows;
+    const Shape& shape = data.content.summary->shape;
+    const std::optional<Rows>& rows = data.content.rows;
     ImFont* font = theme.smallMono;
     Box box = whole;
     if (rows && shape.header)
-        drawBlockHeader(view, box);
+        drawBlockHeader(theme, rows->elements, settings.hex, box);
 
     const float digit = textWidth(font, "0000000000") / 10;
     const float rowHeight = font->FontSize + theme.px(4);

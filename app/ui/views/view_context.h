@@ -32,9 +32,16 @@ struct ViewContext {
 
 /// Each draws into the box, and notes in the settings which excerpt it needs.
 void drawImage(ViewContext& view, const Box& box);
-void drawTable(ViewContext& view, const Box& box);
+void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& box);
 void drawPlot(ViewContext& view, const Box& box);
 void drawHistogram(ViewContext& view, const Box& box);
+
+/// The size and statistics under a view, and the notes on top of it.
+Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width);
+void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Names& lines, const Box& box);
+void drawBadges(const ViewContext& view, const Box& box, bool timed);
+/// The time of the pass that made what the view shows.
+const PassTiming* timingOf(const ViewContext& view);
 
 /// The menus that choose the resource and the moment.
 void drawSourceMenus(ViewContext& view, float width);

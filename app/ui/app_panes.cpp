@@ -1,0 +1,81 @@
+#include "ui/app.h"
+#include "ui/panels/editor_panel.h"
+
+namespace gpulab {
+
+App::Places App::arrangePanes(Box box) {
+    const Theme& theme = shell.theme;
+    const Playground& open = lesson_->playground;
+    if (shell.maximised == PaneId::Graph && !open.hasGraph())
+        shell.maximised = PaneId::None;
+    // A picture of the views needs them on screen, and large.
+    const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
+    Places places;
+    if (alone == PaneId::Graph && open.inspection.selected()) {
+        places[PaneId::Graph] = split(theme, "records", box, Axis::X, settings.recordsShare);
+        places[PaneId::Records] = box;
+    } else if (alone != PaneId::None) {
+        places[alone] = box;
+    } else if (open.hasGraph()) {
+        places = arrangeAroundGraph(box);
+    } else {
+        places[PaneId::Lesson] = split(theme, "lesson", box, Axis::X, settings.lessonShare);
+        Box middle = split(theme, "editor", box, Axis::X, settings.editorShare);
+        places[PaneId::Editor] = split(theme, "code", middle, Axis::Y, settings.codeShare);
+        places[PaneId::Problems] = middle;
+        places[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.viewsShare);
+        places[PaneId::Timings] = box;
+    }
+    return places;
+}
+
+/// The picture and the graph need half the window, so problems, timings and records share one place.
+App::Places App::arrangeAroundGraph(Box box) {
+    const Theme& theme = shell.theme;
+    const Playground& open = lesson_->playground;
+    Places places;
+    Box left = split(theme, "editor", box, Axis::X, settings.graphLeftShare);
+    places[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.graphViewsShare);
+    places[PaneId::Graph] = box;
+    if (!isKernelFile(open.lesson().file) || !open.lesson().params.empty() || !open.request.inputs.empty())
+        places[PaneId::Lesson] = split(theme, "lesson", left, Axis::X, settings.graphLessonShare);
+    places[PaneId::Editor] = split(theme, "code", left, Axis::Y, settings.graphCodeShare);
+
+    const bool records = open.inspection.selected() != nullptr;
+    if (open.stale() && !records) {
+        places[PaneId::Problems] = left;
+        return places;
+    }
+    if (!open.diagnostics().empty() || !open.printed().empty()) {
+        places[PaneId::Problems] = left.cutTop(std::min(theme.px(76), left.height() / 2));
+        fill(left.cutTop(theme.px(3)), theme.colours.window);
+    }
+    places[records ? PaneId::Records : PaneId::Timings] = left;
+    return places;
+}
+
+void App::drawPanes(Box box) {
+    Playground& open = lesson_->playground;
+    if (Document* document = open.documents.current(); document && editorNeedsFocus_ && !dialogueIsOpen()) {
+        document->editor().focus();
+        editorNeedsFocus_ = false;
+    }
+    for (const auto& [pane, place] : arrangePanes(box)) {
+        if (pane == PaneId::Lesson)
+            lesson_->text.draw(shell, open, place, settings.textShare);
+        else if (pane == PaneId::Editor)
+            drawEditorPanel(shell, open, lesson_->generated, place, settings.glslShare);
+        else if (pane == PaneId::Problems)
+            drawProblemsPanel(shell, open, place);
+        else if (pane == PaneId::Views)
+            lesson_->views.draw(shell, open, place);
+        else if (pane == PaneId::Timings)
+            lesson_->timings.draw(shell, open, place);
+        else if (pane == PaneId::Graph)
+            lesson_->graph.draw(shell, open, place);
+        else if (open.inspection.selected()) // The graph may just have dropped it.
+            drawRecordsPanel(shell, open, place);
+    }
+}
+
+} // namespace gpulab
