@@ -43,6 +43,12 @@ void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
     app.add_option("--timeout", options.timeout, "How long one pass may take (30)")
         ->type_name("SECONDS")
         ->check(numberBetween(0.1, 1e9));
+    app.add_option("--levels", options.graph.levels, "Stop a work graph after this many levels")
+        ->type_name("N")
+        ->check(CLI::Range(0, INT_MAX).description(""));
+    app.add_option("--shuffle", options.graph.shuffle, "Shuffle a work graph's records; 0 for no shuffle")
+        ->type_name("SEED")
+        ->check(numberBetween(0, UINT32_MAX));
 }
 
 void addFramesFlag(CLI::App& app, Options& options) {
@@ -121,13 +127,16 @@ Fault parseAndRun(int argc, char** argv) {
 
     CLI::App& compile =
         subcommand("compile", compileCommand, "Check a kernel and show its interface, with no GPU");
-    compile.add_option("FILE", options.path, "A .comp, .vert, .frag, .glsl or .cl file")
+    compile.add_option("FILE", options.path, "A .comp, .vert, .frag, .glsl, .hlsl or .cl file")
         ->required()
         ->type_name("");
     compile.add_option("--profile", options.profile, "The language to check against")
         ->type_name("")
         ->check(CLI::IsMember({"gl45"}));
     addRepeatable(compile, "-D", options.defines, "NAME=VALUE", "Define a macro");
+    compile
+        .add_option("--entry", options.entry, "In HLSL, the one kernel to check, or the graph's entry node")
+        ->type_name("NAME");
     compile.add_option("--emit", options.emit, "Print the text that a driver gets")
         ->type_name("")
         ->check(CLI::IsMember({"glsl"}));

@@ -19,6 +19,7 @@ struct Options {
     bool json = false;
     bool noGuard = false;
     double timeout = defaultHangSeconds;
+    GraphControls graph;
 
     std::size_t repeats = 0;
     std::string sweep;
@@ -33,6 +34,7 @@ struct Options {
     std::string profile = "gl45";
     Names defines;
     std::string emit;
+    std::string entry;
 };
 
 Fault openCommand(const Options& options);
@@ -40,6 +42,7 @@ Fault screenshotCommand(const Options& options);
 Fault runCommand(const Options& options);
 Fault benchCommand(const Options& options);
 Fault compileCommand(const Options& options);
+Fault compileHlsl(const std::map<std::string, std::string>& defines, const Options& options);
 Fault listCommand(const Options& options);
 Fault infoCommand(const Options& options);
 
@@ -49,6 +52,7 @@ std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string
 LoadRequest loadRequestOf(const Options& options);
 Job jobOf(Job::Kind kind, const Options& options);
 
+const char* launchName(hlsl::Launch launch);
 void printDiagnostics(const Diagnostics& diagnostics);
 Json toJson(const Diagnostics& diagnostics);
 

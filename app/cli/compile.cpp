@@ -1,89 +1,14 @@
 #include "base/files.h"
 #include "cl/program.h"
 #include "cli/commands.h"
+#include "cli/reflection_report.h"
+#include "hlsl/module.h"
 #include "kernel/glslang_check.h"
 #include "kernel/includes.h"
 #include "kernel/opencl_source.h"
 
 namespace gpulab {
 namespace {
-
-const char* accessText(Access access) {
-    return access.reads && access.writes ? "read-write"
-           : access.writes               ? "write"
-           : access.reads                ? "read"
-                                         : "unused";
-}
-
-Json toJson(const Layout& layout) {
-    Json json =
-        Json::object().set("name", layout.name).set("type", layout.typeName).set("offset", layout.offset);
-    const Layout* inner = &layout;
-    if (layout.typeName.ends_with(']'))
-        json.set("stride", layout.stride);
-    while (inner->kind == Layout::Kind::Array)
-        inner = inner->children.data();
-    Json members = Json::array();
-    for (const Layout& member : inner->children)
-        members.add(toJson(member));
-    return members.items.empty() ? json : json.set("members", members);
-}
-
-Json toJson(const std::vector<VariableInfo>& variables) {
-    Json list = Json::array();
-    for (const VariableInfo& variable : variables)
-        list.add(Json::object().set("name", variable.name).set("type", variable.typeName));
-    return list;
-}
-
-void addReflection(Json& json, const Reflection& reflection, Stage stage) {
-    if (stage == Stage::Compute)
-        json.set("group_size", Json::arrayOf(reflection.groupSize));
-    Json blocks = Json::array();
-    for (const BlockInfo& block : reflection.blocks)
-        blocks.add(Json::object()
-                       .set("name", block.name)
-                       .set("type", block.storage ? "buffer" : "uniform")
-                       .set("instance", block.instance)
-                       .set("access", accessText(block.access))
-                       .set("members", toJson(block.layout).require("members")));
-    Json textures = Json::array();
-    for (const ImageInfo& image : reflection.images)
-        textures.add(Json::object()
-                         .set("name", image.name)
-                         .set("type", image.sampled ? "sampler" : "image")
-                         .set("format", image.format)
-                         .set("access", accessText(image.access)));
-    json.set("blocks", blocks).set("textures", textures).set("uniforms", toJson(reflection.uniforms));
-    json.set("inputs", toJson(reflection.inputs)).set("outputs", toJson(reflection.outputs));
-}
-
-void printEntries(const Json& list, int depth) {
-    for (const Json& entry : list.items) {
-        Names details;
-        for (const Json& member : entry.items)
-            if (member.is(Json::Kind::Number))
-                details.push_back(fmt::format("{} {}", member.name, member.number));
-            else if (!member.text.empty() && !isOneOf(member.name, {"name", "type"}))
-                details.push_back(member.name == "instance" ? "as " + member.text : member.text);
-        fmt::print("{:{}}{} {}{}\n", "", 2 * depth, entry.stringAt("type"), entry.stringAt("name"),
-                   details.empty() ? "" : "  (" + join(details, ", ") + ")");
-        if (const Json* members = entry.find("members"))
-            printEntries(*members, depth + 1);
-    }
-}
-
-void printReflection(const Json& json) {
-    fmt::print("{}: {} shader\n", json.stringAt("file"), json.stringAt("stage"));
-    if (const Json* size = json.find("group_size"))
-        fmt::print("group size: {} x {} x {}\n", size->items[0].number, size->items[1].number,
-                   size->items[2].number);
-    for (const char* section : {"blocks", "textures", "uniforms", "inputs", "outputs"})
-        if (!json.require(section).items.empty()) {
-            fmt::print("{}:\n", section);
-            printEntries(json.require(section), 1);
-        }
-}
 
 /// OpenCL has no compiler apart from its drivers', so this needs a device, though a CPU will do.
 Fault compileOpenCl(const MappedSource& source, const Options& options) {
@@ -137,9 +62,13 @@ Fault compileCommand(const Options& options) {
             failInput({}, fmt::format("-D: '{}' cannot be the name of a macro", name));
         defines[name] = value;
     }
+    if (hlsl::isHlslFile(options.path))
+        return compileHlsl(defines, options);
+    if (!options.entry.empty())
+        failInput({}, "--entry is for HLSL files");
     Sources sources;
     const MappedSource expanded = expandIncludes(options.path, sources);
-    if (extensionOf(options.path) == ".cl")
+    if (isOpenClFile(options.path))
         return compileOpenCl(prepareOpenCl(expanded, defines), options);
     const GlslSource source = prepareGlsl(expanded, stageOf(expanded), defines, 450);
     const GlslCheck check = checkGlsl(source);
@@ -156,8 +85,10 @@ Fault compileCommand(const Options& options) {
         fmt::print("{}\n", (options.emit.empty() ? json : json.set("glsl", source.code.text)).dump(false));
     else if (!options.emit.empty())
         fmt::print("{}", source.code.text);
-    else if (check.reflection)
+    else if (check.reflection) {
+        fmt::print("{}: {} shader\n", options.path, toString(source.stage));
         printReflection(json);
+    }
     return check.reflection ? Fault::None : Fault::Kernel;
 }
 

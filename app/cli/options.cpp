@@ -59,6 +59,7 @@ LoadRequest loadRequestOf(const Options& options) {
 
 Job jobOf(Job::Kind kind, const Options& options) {
     Job job{kind, loadRequestOf(options), options.frames, options.time, options.repeats};
+    job.graph = options.graph;
     for (const std::string& save : options.saves) {
         const auto [name, file] = splitAssignment(save, "--save RESOURCE=FILE");
         job.outputs.push_back({parseProbe(name), file});
@@ -66,6 +67,10 @@ Job jobOf(Job::Kind kind, const Options& options) {
     for (const std::string& name : options.prints)
         job.outputs.push_back({parseProbe(name)});
     return job;
+}
+
+const char* launchName(hlsl::Launch launch) {
+    return std::array{"broadcasting", "coalescing", "thread"}.at(static_cast<std::size_t>(launch));
 }
 
 void printDiagnostics(const Diagnostics& diagnostics) {

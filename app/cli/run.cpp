@@ -14,6 +14,36 @@ Json toJson(const ResourceInfo& resource) {
     return json;
 }
 
+Json toJson(const GraphReport& graph) {
+    Json nodes = Json::array();
+    for (const GraphReport::Node& node : graph.nodes)
+        nodes.add(Json::object()
+                      .set("name", node.name)
+                      .set("launch", launchName(node.launch))
+                      .set("level", node.level)
+                      .set("records", node.records)
+                      .set("waiting", node.waiting)
+                      .set("groups", node.groups)
+                      .set("ms", node.ms));
+    Json edges = Json::array();
+    for (const GraphReport::Edge& edge : graph.edges)
+        edges.add(Json::object()
+                      .set("from", graph.nodes[edge.from].name)
+                      .set("to", graph.nodes[edge.to].name)
+                      .set("output", edge.output)
+                      .set("record_type", edge.recordType)
+                      .set("records", edge.records)
+                      .set("probe", edge.probe));
+    return Json::object()
+        .set("pass", graph.pass)
+        .set("entry", graph.nodes[graph.entry].name)
+        .set("levels", graph.levels)
+        .set("levels_run", graph.levelsRun)
+        .set("queue_bytes", graph.queueBytes)
+        .set("nodes", nodes)
+        .set("edges", edges);
+}
+
 } // namespace
 
 Fault runCommand(const Options& options) {
@@ -39,6 +69,11 @@ Fault runCommand(const Options& options) {
                 .set("resources", resources);
             json.set("timings", toJson(result.benchmark.timings));
         }
+        Json graphs = Json::array();
+        for (const GraphReport& graph : result.graphs)
+            graphs.add(toJson(graph));
+        if (!result.graphs.empty())
+            json.set("graphs", graphs);
         fmt::print("{}\n", json.dump(false));
     }
     return result.fault;

@@ -9,6 +9,7 @@ namespace {
 LaunchOptions launchOptionsOf(const Options& options) {
     LaunchOptions launch{loadRequestOf(options), options.device, options.timeout, options.time,
                          parseSize(options.window, "--window")};
+    launch.graph = options.graph;
     if (!options.path.empty())
         locateLesson(options.path);
     if (options.scale > 0)

@@ -1,9 +1,8 @@
 #include "gl/program.h"
 
+#include "base/wrapping.h"
 #include "gl/interface_query.h"
 #include "kernel/compiler_log.h"
-
-#include <cmath>
 
 namespace gpulab::gl {
 namespace {
@@ -28,15 +27,10 @@ bool succeeded(GLuint object, GLenum status, GetProperty getProperty, GetLog get
     return false;
 }
 
-/// Integers wrap, as in C, so that -1 can stand for the largest uint.
 template <class T>
 std::vector<T> converted(const double* values, std::size_t count) {
     std::vector<T> result(count);
-    for (std::size_t i = 0; i < count; ++i)
-        result[i] = !std::is_integral_v<T> ? static_cast<T>(values[i])
-                    : std::abs(values[i]) < 9e18
-                        ? static_cast<T>(static_cast<std::int64_t>(std::floor(values[i])))
-                        : 0;
+    std::transform(values, values + count, result.begin(), wrapTo<T>);
     return result;
 }
 

@@ -43,6 +43,8 @@ Location MappedSource::locate(int line, std::string_view word) const {
         return {file};
 
     Location where = origins[line - 1];
+    if (translated)
+        return where;
     const std::size_t start = offsetOfLine(line);
     int matches = 0;
     for (const Token& token : tokenize(std::string_view(text).substr(start, text.find('\n', start) - start)))

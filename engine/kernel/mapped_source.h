@@ -11,6 +11,7 @@ struct MappedSource {
     std::string file; ///< The one that the user named; lines that gpulab added count as its own.
     std::string text;
     std::vector<Location> origins;
+    bool translated = false; ///< From another language, so its columns are not the user's.
 
     /// Adds whole lines. They continue from `origin`'s line, if it has one.
     void append(std::string_view lines, Location origin = {});

@@ -52,6 +52,10 @@ Splice lastInList(const Tokens& tokens, std::size_t name, const std::string& tex
 
 } // namespace
 
+bool isOpenClFile(const std::string& path) {
+    return extensionOf(path) == ".cl";
+}
+
 MappedSource prepareOpenCl(const MappedSource& expanded, const Defines& defines) {
     MappedSource source{.file = expanded.file};
     for (const auto& [name, value] : defines)

@@ -5,6 +5,8 @@
 
 namespace gpulab {
 
+bool isOpenClFile(const std::string& path);
+
 MappedSource prepareOpenCl(const MappedSource& expanded, const Defines& defines);
 
 /// Adds the loop guard, and the loops' places to `loops`. OpenCL C has no per-thread globals, so every

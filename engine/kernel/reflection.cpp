@@ -161,7 +161,30 @@ private:
     spvc_resources resources_ = nullptr;
 };
 
+template <class Entry>
+void merge(std::vector<Entry>& all, const std::vector<Entry>& more) {
+    for (const Entry& entry : more) {
+        if (Entry* known = findNamed(all, entry.name))
+            known->access = {known->access.reads || entry.access.reads,
+                             known->access.writes || entry.access.writes,
+                             known->access.atomic || entry.access.atomic};
+        else
+            all.push_back(entry);
+    }
+}
+
 } // namespace
+
+void Reflection::add(const Reflection& other) {
+    merge(blocks, other.blocks);
+    merge(images, other.images);
+    // Each node lists only those members of a cbuffer that it reads.
+    for (const BlockInfo& block : other.blocks)
+        for (const Layout& member : block.layout.children)
+            if (Layout& known = findNamed(blocks, block.name)->layout;
+                !findNamed(known.children, member.name))
+                known.children.push_back(member);
+}
 
 Names BlockInfo::bindingNames() const {
     Names names;

@@ -52,6 +52,9 @@ struct Reflection {
     std::vector<VariableInfo> uniforms;
     std::vector<VariableInfo> inputs;
     std::vector<VariableInfo> outputs;
+
+    /// Takes in another stage's or node's blocks and images. Their uses of a shared one add up.
+    void add(const Reflection& other);
 };
 
 Reflection reflectSpirv(const std::vector<std::uint32_t>& spirv);

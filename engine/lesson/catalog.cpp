@@ -36,7 +36,7 @@ std::vector<CatalogEntry> shippedLessons() {
 }
 
 bool isKernelFile(const std::string& path) {
-    return isOneOf(extensionOf(path), {".comp", ".frag", ".glsl", ".cl"});
+    return isOneOf(extensionOf(path), {".comp", ".frag", ".glsl", ".hlsl", ".cl"});
 }
 
 bool namesShippedLesson(const std::string& path) {
@@ -56,8 +56,8 @@ std::string locateLesson(const std::string& path) {
         failInput({path}, "no such file, folder or shipped lesson" +
                               (extensionOf(path).empty() ? suggestion(path, namesOf(shippedLessons())) : ""));
     if (!isLessonFile(path))
-        failInput({path},
-                  "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag, .glsl or .cl)");
+        failInput({path}, "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag, .glsl, "
+                          ".hlsl or .cl)");
     return joinPath(folderOf(path), fileNameOf(path));
 }
 

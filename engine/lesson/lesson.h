@@ -76,6 +76,16 @@ struct DrawSpec {
     Blend blend = Blend::None;
 };
 
+struct GraphSpec {
+    struct Record {
+        Location where;
+        std::vector<NamedValues> fields; ///< A member of a nested struct is `outer.inner`.
+    };
+    Word file;
+    Word entry; ///< `Name` or `Name[2]`; empty for the default.
+    std::vector<Record> records;
+};
+
 struct ClearSpec {
     std::vector<Word> resources;
     Expressions value;
@@ -104,7 +114,7 @@ struct LoopSpec {
 struct PassSpec {
     std::string name; ///< Unique in the lesson.
     Location where;
-    std::variant<ComputeSpec, DrawSpec, ClearSpec, CopySpec, SwapSpec, LoopSpec> kind;
+    std::variant<ComputeSpec, DrawSpec, GraphSpec, ClearSpec, CopySpec, SwapSpec, LoopSpec> kind;
     std::vector<NamedWord> defines;
     std::vector<NamedWord> bind;
     std::vector<NamedValues> set;

@@ -14,6 +14,7 @@ const std::vector<KindKeys> kinds{
     {"compute", {"entry", "threads", "groups", "indirect", "group", "local"}},
     {"vertex", {"fragment", "draw", "attributes", "indices", "target", "viewport", "depth", "blend"}},
     {"fragment", {"target", "viewport", "blend"}},
+    {"graph", {"entry", "records"}},
     {"clear", {"value"}},
     {"copy", {"to"}},
     {"swap", {}},
@@ -21,7 +22,7 @@ const std::vector<KindKeys> kinds{
 };
 
 const std::string& kindOf(const Json& json) {
-    for (const char* key : {"graph", "geometry", "capture"})
+    for (const char* key : {"geometry", "capture"})
         if (const Json* unsupported = json.find(key))
             unsupported->fail(fmt::format("this version of gpulab does not support \"{}\"", key));
     Names everyKey = commonKeys;
@@ -58,6 +59,25 @@ void handDown(const PassSpec& outer, std::vector<PassSpec>& passes) {
         if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
             handDown(pass, loop->passes);
     }
+}
+
+void parseFields(const Json& object, const std::string& prefix, std::vector<NamedValues>& fields) {
+    for (const Json& member : object.members())
+        if (member.is(Json::Kind::Object))
+            parseFields(member, prefix + member.name + ".", fields);
+        else
+            fields.push_back(
+                {prefix + member.name, member.where, expressionsAt(object, member.name, 1, 4096)});
+}
+
+GraphSpec parseGraph(const Json& json, const Lesson& lesson) {
+    GraphSpec spec{pathAt(json, "graph", lesson), wordAt(json, "entry")};
+    if (const Json* records = json.find("records"))
+        for (const Json& record : records->oneOrMany())
+            parseFields(record, "", spec.records.emplace_back(GraphSpec::Record{record.where}).fields);
+    else
+        spec.records = {{json.where}};
+    return spec;
 }
 
 class PassParser {
@@ -144,6 +164,8 @@ private:
         }
         if (kind == "vertex" || kind == "fragment")
             return stemOf(pass.kind.emplace<DrawSpec>(parseDraw(json)).fragment.text);
+        if (kind == "graph")
+            return stemOf(pass.kind.emplace<GraphSpec>(parseGraph(json, lesson_)).file.text);
         if (kind == "passes") {
             pass.kind = parseLoop(json);
             return "loop";

@@ -6,77 +6,13 @@
 #include "kernel/lexer.h"
 #include "runtime/builder.h"
 #include "runtime/passes/value_source.h"
-
-#include <cmath>
+#include "runtime/uniform_roles.h"
 
 namespace gpulab {
 namespace {
 
 constexpr double defaultCount = 1024;
 constexpr double defaultSide = 32;
-
-/// What a uniform's name says that it holds.
-enum class Role { None, Count, Width, Height, Size, TexelSize, Time, Frame, Mouse };
-
-bool isCountName(const std::string& name) {
-    for (const std::string thing : {"element", "elem", "item", "value", "particle", "body", "point", "vertex",
-                                    "boid", "agent", "cell", "thread"}) {
-        const std::string things = thing == "body" ? "bodies" : thing == "vertex" ? "vertices" : thing + "s";
-        if (isOneOf(name, {"num" + things, "n" + things, "total" + things, thing + "count"}))
-            return true;
-    }
-    return isOneOf(name, {"n", "count", "length", "len", "size", "arraysize", "arraylength", "datasize",
-                          "buffersize", "inputsize"});
-}
-
-/// `name` is in lower case, without underscores.
-Role roleOf(const std::string& name, const gl::Variable& uniform) {
-    const auto ofTarget = [&](const char* measure) {
-        return std::ranges::any_of(
-            std::array{"", "image", "img", "tex", "texture", "screen", "viewport", "output", "grid"},
-            [&](const std::string& owner) { return name == owner + measure; });
-    };
-    if (uniform.scalar == Scalar::Bool || static_cast<int>(uniform.numbers()) != uniform.rows)
-        return Role::None;
-    if (uniform.rows > 1) {
-        if (isOneOf(name, {"mouse", "mousepos", "mouseposition"}))
-            return Role::Mouse;
-        if (uniform.rows == 2 && isOneOf(name, {"texelsize", "pixelsize"}))
-            return Role::TexelSize;
-        const bool size = ofTarget("resolution") || ofTarget("size") || isOneOf(name, {"res", "dims"});
-        return size && uniform.rows < 4 ? Role::Size : Role::None;
-    }
-    if (ofTarget("width") || ofTarget("height"))
-        return ofTarget("width") ? Role::Width : Role::Height;
-    if (isOneOf(name, {"time", "globaltime", "iglobaltime", "elapsedtime", "seconds"}))
-        return Role::Time;
-    if (isOneOf(name, {"frame", "framecount", "frameindex"}))
-        return Role::Frame;
-    return isInteger(uniform.scalar) && isCountName(name) ? Role::Count : Role::None;
-}
-
-Role roleOf(const gl::Variable& uniform) {
-    const std::string name = replaceAll(toLower(uniform.name), "_", "");
-    const Role role = roleOf(name, uniform);
-    return role == Role::None && name.starts_with('u') ? roleOf(name.substr(1), uniform) : role;
-}
-
-/// A slider around the value in the declaration. Without one, a value at which most kernels show something.
-Param paramFor(const gl::Variable& uniform, const Location& where) {
-    Param param{.name = uniform.name, .value = uniform.initial, .where = where};
-    const std::string lower = toLower(uniform.name);
-    const bool colour = lower.find("colo") != std::string::npos || lower.find("tint") != std::string::npos;
-    param.type = uniform.scalar == Scalar::Bool && uniform.numbers() == 1 ? Param::Type::Switch
-                 : isInteger(uniform.scalar)
-                     ? (isSigned(uniform.scalar) ? Param::Type::Int : Param::Type::Uint)
-                 : colour && uniform.rows >= 3 && uniform.numbers() <= 4 ? Param::Type::Colour
-                                                                         : Param::Type::Float;
-    for (double& value : param.value)
-        value = parseNumber(fmt::format("{}", static_cast<float>(value))).value_or(0);
-    if (isInteger(uniform.scalar))
-        param.value = uniform.initial;
-    return param;
-}
 
 bool readsSecondAxis(const GlslSource& source) {
     const Tokens tokens = tokenize(source.code.text);
@@ -94,26 +30,35 @@ public:
                                                                     .folder = folderOf(file),
                                                                     .title = fileNameOf(file)} {}
 
-    Lesson make() {
+    /// `given` are resources that need no guessing.
+    Lesson make(const std::vector<ResourceSpec>& given = {}, bool isGraph = false) {
+        lesson_.resources = given;
         const bool compute = isCompute();
+        if (!isGraph && findNamed(given, renderTargetName))
+            outputTexture_ = renderTargetName;
         addTextures();
         addBuffers();
         addParams();
         sizeOpenBuffers();
         PassSpec pass{
             .name = lesson_.title.substr(0, lesson_.title.rfind('.')), .where = where_, .set = sets_};
-        if (compute) {
+        if (isGraph) {
+            pass.kind = GraphSpec{.file = {lesson_.file, where_}, .records = {{where_}}};
+        } else if (compute) {
             pass.kind = ComputeSpec{.file = {lesson_.file}, .threads = threads()};
         } else {
             lesson_.resources.push_back(
-                {.name = renderTargetName, .where = where_, .isTexture = true, .type = {"rgba8"}});
+                {.name = renderTargetName, .where = where_, .isTexture = true, .type = {renderTargetFormat}});
             pass.kind = DrawSpec{.fragment = {lesson_.file}, .targets = {{renderTargetName, where_}}};
         }
         lesson_.passes.push_back(pass);
-        const std::size_t skipped =
-            lesson_.resources.size() - std::min(lesson_.resources.size(), compute ? maxViews : 1);
-        for (std::size_t i = skipped; i < lesson_.resources.size(); ++i)
-            lesson_.views.push_back({.probe = {lesson_.resources[i].name}});
+        Names shown = namesOf(lesson_.resources);
+        std::erase_if(shown, [&](const std::string& name) {
+            return findNamed(given, name) && isOneOf(name, {fontName, persistentScratchName});
+        });
+        const std::size_t count = std::min(shown.size(), compute ? maxViews : 1);
+        for (std::size_t i = 0; i < count; ++i)
+            lesson_.views.push_back({.probe = {shown[isGraph ? i : shown.size() - count + i]}});
         // Reflection lists them by first use; a reader expects the order of the declarations.
         const auto line = [&](const ViewSpec& view) {
             return findNamed(lesson_.resources, view.probe.resource)->where.line;
@@ -132,12 +77,13 @@ private:
         std::string firstInput;
         for (const bool outputs : {false, true})
             for (const ImageInfo& image : kernel_.reflection.images) {
-                if (image.access.writes != outputs)
+                const std::string name = kernel_.userName(image.name);
+                if (image.access.writes != outputs || findNamed(lesson_.resources, name))
                     continue;
                 const char* anyFormat = image.scalar == Scalar::F32   ? "rgba8"
                                         : image.scalar == Scalar::I32 ? "rgba32i"
                                                                       : "rgba32ui";
-                ResourceSpec spec{.name = image.name, .where = kernel_.locate(image.name), .isTexture = true};
+                ResourceSpec spec{.name = name, .where = kernel_.locate(image.name), .isTexture = true};
                 spec.type = {image.format.empty() ? anyFormat : image.format, spec.where};
                 if (image.layered)
                     spec.layers = 4;
@@ -157,15 +103,15 @@ private:
 
     void addBuffers() {
         for (const BlockInfo& block : kernel_.reflection.blocks) {
-            if (!block.storage)
+            const Names names = kernel_.bindingNames(block);
+            if (!block.storage || (kernel_.isHlsl() && findNamed(lesson_.resources, names[0])))
                 continue;
-            const Names names = block.bindingNames();
             // `--input` may use any of its names; otherwise it goes by the one that the code uses.
             const auto given = std::find_if(names.begin(), names.end(),
                                             [&](const auto& name) { return request_.inputs.contains(name); });
-            ResourceSpec spec{.name = given != names.end()     ? *given
-                                      : block.instance.empty() ? names.back()
-                                                               : block.instance};
+            ResourceSpec spec{.name = given != names.end()                         ? *given
+                                      : block.instance.empty() || kernel_.isHlsl() ? names.back()
+                                                                                   : block.instance};
             if (findNamed(lesson_.resources, spec.name))
                 spec.name = block.name;
             spec.where = kernel_.locate(block.name);
@@ -182,13 +128,15 @@ private:
     }
 
     void addParams() {
-        std::vector<gl::Variable> uniforms = kernel_.program.uniforms();
+        std::vector<gl::Variable> uniforms = kernel_.program->uniforms();
         for (const BlockInfo& block : kernel_.reflection.blocks)
             for (std::size_t i = 0; !block.storage && i < block.layout.children.size(); ++i) {
                 const Layout& member = block.layout.children[i];
                 const std::vector<Field> scalars = scalarsOf(member);
-                uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()), 1,
-                                    1, std::vector<double>(scalars.size())});
+                if (!findNamed(uniforms, member.name) &&
+                    !(kernel_.isHlsl() && isPlaygroundConstant(member.name)))
+                    uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()),
+                                        1, 1, std::vector<double>(scalars.size())});
             }
         for (const gl::Variable& uniform : uniforms)
             if (!isBuiltInUniform(uniform.name) && !uniform.name.starts_with("gpulab_"))
@@ -308,7 +256,30 @@ private:
     std::size_t fixedCount_ = 1;
 };
 
+/// A stand-in that declares all that a graph's nodes do.
+Kernel unionOf(const GraphKernels& graph) {
+    Kernel all{.program = graph.kernels[graph.topology.entry]->program};
+    for (const Kernel* kernel : graph.all()) {
+        all.stages.push_back(kernel->stages[0]);
+        all.hlslNames.insert(kernel->hlslNames.begin(), kernel->hlslNames.end());
+        all.reflection.add(kernel->reflection);
+    }
+    return all;
+}
+
 } // namespace
+
+Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslLoader& hlsl,
+                      const DeviceInfo& device, Diagnostics& notes) {
+    const HlslLoader::Request source{{file, {file}}};
+    const bool isGraph = !hlsl.module(source).nodes().empty();
+    const Kernel kernel = isGraph ? unionOf(*hlsl.graph(source)) : *hlsl.kernel(source);
+    std::vector<ResourceSpec> given = playgroundResources(
+        kernel, [&](const std::string& name) { return !isGraph || name != renderTargetName; }, device, notes);
+    if (isGraph)
+        given.insert(given.begin(), playgroundTarget({file}));
+    return BareLesson(file, request, kernel).make(given, isGraph);
+}
 
 Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Device& device) {
     const Stage stage = stageOf(expandIncludes(file, sources));

@@ -2,12 +2,17 @@
 
 #include "lesson/lesson.h"
 #include "runtime/device.h"
+#include "runtime/hlsl_loader.h"
 #include "runtime/request.h"
 
 namespace gpulab {
 
 /// Makes up a lesson for a kernel that has none, from the kernel's own declarations.
 Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Device& device);
+
+/// The same for HLSL: a work graph if the file has nodes, else its compute kernel.
+Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslLoader& hlsl,
+                      const DeviceInfo& device, Diagnostics& notes);
 
 /// The same for an OpenCL file with one kernel.
 Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sources& sources,

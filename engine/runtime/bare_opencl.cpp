@@ -3,6 +3,7 @@
 #include "runtime/bare_lesson.h"
 #include "runtime/builder.h"
 #include "runtime/passes/value_source.h"
+#include "runtime/uniform_roles.h"
 
 namespace gpulab {
 namespace {
@@ -66,8 +67,7 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sou
         } else if (argument.kind == Kind::Value && !isBuiltInUniform(argument.name)) {
             const std::vector<Field> scalars = scalarsOf(*argument.layout);
             const Scalar scalar = scalars[0].scalar;
-            if (scalars.size() == 1 && isInteger(scalar) &&
-                isOneOf(toLower(argument.name), {"n", "count", "length", "size"}))
+            if (scalars.size() == 1 && roleOf({.name = argument.name, .scalar = scalar}) == Role::Count)
                 pass.set.push_back({argument.name, declared, {expression(count)}});
             else
                 lesson.params.push_back({argument.name,

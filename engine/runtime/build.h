@@ -1,10 +1,13 @@
 #pragma once
 
 #include "gl/device_info.h"
+#include "graph/scheduler.h"
 #include "runtime/lesson_scope.h"
 #include "runtime/passes/pass.h"
 
 namespace gpulab {
+
+class GraphPass;
 
 /// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
 struct Build {
@@ -16,6 +19,8 @@ struct Build {
     std::vector<const PassSpec*> specs = allPasses(lesson.passes);
     std::map<std::string, std::shared_ptr<Resource>> resources;
     Passes passes;
+    std::vector<GraphPass*> graphs;                                       ///< Among the passes, at any depth.
+    std::map<std::string, std::shared_ptr<graph::QueueSizes>> queueSizes; ///< By pass.
     bool usesOpenCl = false;
     bool mixesPlaces = false; ///< So a frame may have to copy between them.
 };

@@ -1,29 +1,7 @@
 #include "runtime/builder.h"
 
-#include "base/files.h"
-#include "kernel/includes.h"
-#include "kernel/opencl_source.h"
-
-#include <cmath>
-
 namespace gpulab {
 namespace {
-
-/// Text that is an expression over the lesson's names gives a number; other text stays as written.
-std::string defineText(const Word& word, const LessonScope& scope) {
-    std::optional<Expression> expression;
-    try {
-        expression = Expression::parse(word.text, word.where);
-    } catch (const Error&) {
-        return scope.substitute(word);
-    }
-    const Names& names = expression->names();
-    if (names.empty() ||
-        !std::all_of(names.begin(), names.end(), [&](const std::string& name) { return scope.lookup(name); }))
-        return word.text;
-    scope.requireFixed(*expression, "a define");
-    return fmt::format("{}", expression->evaluate(scope));
-}
 
 /// A loop's "bind" or "set" entry is meant for those of its kernels that have the name.
 bool comesFromLoop(const Location& entry, const Lesson& lesson) {
@@ -36,50 +14,12 @@ bool comesFromLoop(const Location& entry, const Lesson& lesson) {
     return false;
 }
 
-bool runsOpenCl(const PassSpec& spec) {
-    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-    return compute && isOpenClFile(compute->file.text);
-}
-
 } // namespace
 
-bool isOpenClFile(const std::string& path) {
-    return extensionOf(path) == ".cl";
-}
-
-std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
-                                              Device& device, bool guard) {
-    const MappedSource expanded = expandIncludes(file.text, sources, file.where);
-    cl::Queue* queue = device.openCl();
-    if (!queue)
-        throw Error(
-            Fault::Device, file.where,
-            "this kernel needs OpenCL, and there is no OpenCL device. Install your GPU's OpenCL driver, "
-            "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd)");
-    defines["GPULAB"] = "1";
-    if (queue->info().gpu)
-        defines["GPULAB_OPENCL_GPU"] = "1";
-    if (queue->info().nvidia)
-        defines["GPULAB_OPENCL_NVIDIA"] = "1";
-    device.onActivity("compiling " + fileNameOf(expanded.file), {expanded.file});
-    return device.kernels().get(*queue, prepareOpenCl(expanded, defines), guard);
-}
-
-GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
-                     const DeviceInfo& device) {
-    if (isOpenClFile(file.text))
-        failInput(file.where, "OpenCL kernels can only be compute passes");
-    if (extensionOf(file.text) == ".hlsl")
-        failInput(file.where,
-                  fmt::format("this version of gpulab does not run {} kernels", extensionOf(file.text)));
-    defines.merge(deviceDefines(device));
-    return prepareGlsl(expandIncludes(file.text, sources, file.where), stage, defines, device.glslVersion);
-}
-
-Builder::Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, bool guard,
-                 Diagnostics& diagnostics)
+Builder::Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, HlslLoader& hlsl,
+                 bool guard, Diagnostics& diagnostics)
     : build_(std::make_unique<Build>(std::move(lesson), device)), device_(device), sources_(sources),
-      guard_(guard), diagnostics_(diagnostics),
+      hlsl_(hlsl), guard_(guard), diagnostics_(diagnostics),
       planner_(build_->scope, device.info(), sources, files,
                [this](const ResourceSpec& spec) { return shapeFromKernel(spec); }) {
     scope().measure = [this](const ResourceSpec& spec, std::string_view property) {
@@ -89,6 +29,9 @@ Builder::Builder(Lesson lesson, Device& device, Sources& sources, FileCache& fil
 
 std::unique_ptr<Build> Builder::finish(const Build* previous) {
     compileAll();
+    addPlaygroundResources();
+    if (previous)
+        build_->queueSizes = previous->queueSizes;
     for (const ResourceSpec& spec : lesson().resources) {
         device_.onActivity(fmt::format("preparing '{}'", spec.name), spec.where);
         const Form& form = planner_.plan(spec).form;
@@ -113,7 +56,7 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
 
 /// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
 void Builder::placeResources() {
-    const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty();
+    const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty() && graphs_.empty();
     for (const ResourceSpec& spec : lesson().resources) {
         Storage& storage = resource(spec.name).storage();
         std::vector<Place> places;
@@ -138,86 +81,6 @@ std::size_t Builder::indexOf(const PassSpec& spec) const {
 
 bool Builder::isSwitchedOff(const PassSpec& spec) const {
     return spec.when && build_->scope.isFixed(*spec.when) && spec.when->evaluate(build_->scope) == 0;
-}
-
-std::vector<const PassSpec*> Builder::kernelPasses(const std::vector<PassSpec>& specs) const {
-    std::vector<const PassSpec*> found;
-    for (const PassSpec& spec : specs) {
-        if (isSwitchedOff(spec))
-            continue;
-        if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
-            for (const PassSpec* inner : kernelPasses(loop->passes))
-                found.push_back(inner);
-        else if (std::holds_alternative<ComputeSpec>(spec.kind) ||
-                 std::holds_alternative<DrawSpec>(spec.kind))
-            found.push_back(&spec);
-    }
-    return found;
-}
-
-/// Goes on after a failure, so that every kernel's errors are listed at once.
-void Builder::compileAll() {
-    Diagnostics errors;
-    Fault fault = Fault::None;
-    for (const PassSpec* spec : kernelPasses(lesson().passes)) {
-        try {
-            addUnique(diagnostics_,
-                      runsOpenCl(*spec) ? openClProgramOf(*spec)->notes : kernelOf(*spec)->notes);
-        } catch (const Error& error) {
-            addUnique(errors, error.diagnostics());
-            fault = std::max(fault, error.fault());
-        }
-    }
-    if (fault != Fault::None)
-        throw Error(fault, errors);
-}
-
-Defines Builder::definesOf(const PassSpec& spec) const {
-    Defines defines;
-    for (const NamedWord& define : spec.defines)
-        defines[define.name] = defineText(define.value, build_->scope);
-    return defines;
-}
-
-std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
-    if (const auto found = kernels_.find(&spec); found != kernels_.end())
-        return found->second;
-    Defines defines = definesOf(spec);
-    std::vector<GlslSource> stages;
-    if (const auto* draw = std::get_if<DrawSpec>(&spec.kind)) {
-        if (draw->targets[0].text == renderTargetName)
-            defines["GPULAB_OPAQUE"] = "1";
-        if (!draw->vertex.empty())
-            stages.push_back(loadStage(draw->vertex, Stage::Vertex, defines, sources_, device_.info()));
-        stages.push_back(loadStage(draw->fragment, Stage::Fragment, defines, sources_, device_.info()));
-    } else {
-        stages.push_back(loadStage(std::get<ComputeSpec>(spec.kind).file, Stage::Compute, defines, sources_,
-                                   device_.info()));
-    }
-    device_.onActivity(fmt::format("compiling pass '{}'", spec.name), {stages.back().code.file});
-    return kernels_[&spec] = device_.kernels().get(std::move(stages), guard_);
-}
-
-std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
-    std::shared_ptr<const cl::Program>& program = programs_[&spec];
-    if (!program)
-        program =
-            loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_, guard_);
-    build_->usesOpenCl = true;
-    return program;
-}
-
-Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
-    std::vector<const PassSpec*> specs = kernelPasses(lesson().passes);
-    std::erase_if(specs, [](const PassSpec* spec) { return runsOpenCl(*spec); });
-    for (const PassSpec* spec : specs)
-        for (const BlockInfo& block : kernelOf(*spec)->reflection.blocks)
-            if (findResource(*spec, block.bindingNames()) == &resource)
-                return block.shape();
-    failInput(resource.where,
-              fmt::format(
-                  "{} is a \"struct\" buffer, but no GLSL kernel has a block of that name to give its layout",
-                  resource.name));
 }
 
 Passes Builder::makePasses(const std::vector<PassSpec>& specs) {

@@ -1,28 +1,18 @@
 #pragma once
 
 #include "runtime/build.h"
-#include "runtime/device.h"
+#include "runtime/hlsl_loader.h"
+#include "runtime/kernel_loading.h"
+#include "runtime/playground.h"
 #include "runtime/resource_planner.h"
 
 namespace gpulab {
-
-/// The texture that bare fragment shaders draw to. Shadertoy's alpha is ignored there, as on its screen.
-constexpr const char* renderTargetName = "RenderTarget";
-
-/// Reads and prepares one stage's file for this device.
-GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
-                     const DeviceInfo& device);
-
-bool isOpenClFile(const std::string& path);
-/// Reads and compiles an OpenCL file. Without a device, says what to install.
-std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
-                                              Device& device, bool guard);
 
 /// Turns a lesson into a Build, and serves the passes as they are made. Until `finish` has succeeded,
 /// the previous build is untouched.
 class Builder {
 public:
-    Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, bool guard,
+    Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, HlslLoader& hlsl, bool guard,
             Diagnostics& diagnostics);
 
     /// Takes over the previous build's resources where their name and form are the same.
@@ -32,10 +22,15 @@ public:
     Device& device() const { return device_; }
     LessonScope& scope() { return build_->scope; }
     std::size_t indexOf(const PassSpec& spec) const;
+    std::size_t passCount() const { return build_->specs.size(); }
 
     Passes makePasses(const std::vector<PassSpec>& specs);
     std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
     std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
+    std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
+    /// What the pass's queues have grown to, in this build and those before.
+    std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
+    void noteGraph(GraphPass& pass) { build_->graphs.push_back(&pass); }
     Resource& resource(const std::string& name) { return *build_->resources.at(name); }
     /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
     const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
@@ -55,18 +50,24 @@ private:
     bool isSwitchedOff(const PassSpec& spec) const;
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
     Defines definesOf(const PassSpec& spec) const;
+    HlslLoader::Request hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const;
+    /// A graph has one for each node that runs; an OpenCL pass has none.
+    std::vector<const Kernel*> glKernelsOf(const PassSpec& spec);
     void compileAll();
+    void addPlaygroundResources();
     void placeResources();
     Shape shapeFromKernel(const ResourceSpec& resource);
 
     std::unique_ptr<Build> build_;
     Device& device_;
     Sources& sources_;
+    HlslLoader& hlsl_;
     bool guard_;
     Diagnostics& diagnostics_;
     ResourcePlanner planner_;
     std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
     std::map<const PassSpec*, std::shared_ptr<const cl::Program>> programs_;
+    std::map<const PassSpec*, std::shared_ptr<const GraphKernels>> graphs_;
     std::vector<Pass::Need> needs_; ///< Of all passes, in order.
 };
 

@@ -8,6 +8,8 @@ namespace {
 std::vector<Word> kernelFilesOf(const PassSpec& pass) {
     if (const auto* compute = std::get_if<ComputeSpec>(&pass.kind))
         return {compute->file};
+    if (const auto* graph = std::get_if<GraphSpec>(&pass.kind))
+        return {graph->file};
     if (const auto* draw = std::get_if<DrawSpec>(&pass.kind))
         return draw->vertex.empty() ? std::vector{draw->fragment} : std::vector{draw->vertex, draw->fragment};
     return {};
@@ -23,7 +25,8 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
                     .views = lesson.views};
     info.hasSolution = extensionOf(lesson.file) == ".json" && isFolder(joinPath(lesson.folder, "solution"));
     for (const PassSpec* pass : allPasses(lesson.passes)) {
-        PassInfo& entry = info.passes.emplace_back(PassInfo{pass->name, pass->where});
+        PassInfo& entry = info.passes.emplace_back(
+            PassInfo{pass->name, pass->where, std::holds_alternative<GraphSpec>(pass->kind)});
         for (const Word& file : kernelFilesOf(*pass)) {
             entry.where = {sources.resolve(file.text)};
             if (!contains(info.files, entry.where.file) && sources.exists(entry.where.file))
@@ -65,6 +68,7 @@ void describeBuild(const Build& build, LessonInfo& info) {
     }
     info.continuous |= build.scope.uses("time") || build.scope.uses("frame");
     info.usesMouse = build.scope.uses("mouse");
+    info.usesKeys = build.scope.uses("keys");
     info.usesRender = build.scope.uses("render");
 }
 

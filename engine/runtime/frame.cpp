@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "runtime/passes/graph_pass.h"
 
 namespace gpulab {
 namespace {
@@ -31,7 +32,10 @@ bool isDue(const Pass& pass, const Lesson& lesson) {
 
 Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures)
     : build_(build), device_(device), captures_(captures),
-      queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()) {
+      queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()),
+      accounts_(build.specs.size()) {
+    for (const GraphPass* graph : build.graphs)
+        nodeAccounts_[graph->index()] = std::exchange(accounts_, accounts_ + graph->topology().nodes.size());
     listPasses(build.lesson.passes, 0, timings_);
     device.stopwatch().reset();
     for (Capture& capture : captures) {
@@ -179,6 +183,23 @@ void Frame::untimed(const std::function<void()>& work) {
     device_.stopwatch().resume();
 }
 
+void Frame::lap(const Pass& pass, std::optional<std::size_t> node) {
+    device_.stopwatch().lap(node ? nodeAccounts_.at(pass.index()) + *node : pass.index());
+}
+
+void Frame::awaitGl() {
+    glFinish();
+    skipClocks();
+    const volatile GuardMemory& guard = device_.guard().memory();
+    checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
+}
+
+void Frame::noteMistake(const Error& error) {
+    // Later mistakes may well follow from the first.
+    if (!mistakes_)
+        mistakes_ = error;
+}
+
 void Frame::finishRun(const Pass& pass) {
     if (++runs_ > limits::passesPerFrame)
         failInput(pass.spec().where,
@@ -197,12 +218,12 @@ void Frame::finishRun(const Pass& pass) {
     }
 }
 
-void Frame::checkGuard(std::uint32_t report, std::uint32_t index, bool capped) const {
-    if (report == 0 || index >= ran_.size() || !ran_[index])
+void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool capped) const {
+    if (report == 0 || !ran_[tag % ran_.size()])
         return;
-    const Pass& pass = *ran_[index];
+    const Pass& pass = *ran_[tag % ran_.size()];
     failKernel(
-        pass.loopPlace(report & 0xffff),
+        pass.loopPlace(report & 0xffff, tag / ran_.size()),
         capped
             ? fmt::format(
                   "this loop did not end in pass '{}': it is endless, or it reached llvmpipe's cap of 65,535 "
@@ -214,11 +235,31 @@ void Frame::checkGuard(std::uint32_t report, std::uint32_t index, bool capped) c
                   pass.spec().name));
 }
 
+// Backwards, so that the rows before keep their places.
+void Frame::insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const {
+    for (auto each = build_.graphs.rbegin(); each != build_.graphs.rend(); ++each) {
+        const std::size_t index = (*each)->index();
+        const std::vector<graph::Topology::Node>& nodes = (*each)->topology().nodes;
+        std::vector<PassTiming> rows;
+        for (int level = 0; level < (*each)->topology().levels; ++level)
+            for (std::size_t i = 0; i < nodes.size(); ++i)
+                if (const double ms = accounts[nodeAccounts_.at(index) + i]; nodes[i].level == level)
+                    rows.push_back(
+                        {nodes[i].name, passes[index].depth + 1, passes[index].runs, ms, ms, ms, 0, true});
+        passes.insert(passes.begin() + static_cast<std::ptrdiff_t>(index + 1), rows.begin(), rows.end());
+    }
+}
+
 Timings Frame::collectTimings(double wallSeconds) {
-    std::vector<double> own(timings_.size());
-    device_.stopwatch().collect(own);
+    std::vector<double> accounts(accounts_);
+    device_.stopwatch().collect(accounts);
     if (queue_)
-        queue_->collect(own);
+        queue_->collect(accounts);
+    std::vector<double> own = accounts;
+    own.resize(timings_.size());
+    for (const GraphPass* graph : build_.graphs)
+        for (std::size_t node = 0; node < graph->topology().nodes.size(); ++node)
+            own[graph->index()] += accounts[nodeAccounts_.at(graph->index()) + node];
     Timings result{timings_, {"total", 0, 1}, wallSeconds * 1e3, 1, guarded_};
     // Backwards, so that a loop's passes are complete before the loop is.
     for (std::size_t i = own.size(); i-- > 0;) {
@@ -234,6 +275,7 @@ Timings Frame::collectTimings(double wallSeconds) {
         result.total.ms += own[i];
         result.total.bytes += pass.depth == 0 ? pass.bytes : 0;
     }
+    insertNodes(accounts, result.passes);
     if (build_.mixesPlaces) {
         copies_.lowMs = copies_.highMs = copies_.ms;
         result.passes.push_back(copies_);

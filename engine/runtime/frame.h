@@ -33,14 +33,22 @@ public:
     void on(Place place, const Pass& pass, const std::function<void()>& work);
     /// Keeps GL work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
+    /// Inside `on`: the GL work since the last lap was this node's, or else the pass's own.
+    void lap(const Pass& pass, std::optional<std::size_t> node);
+    /// Waits for GL, and stops the clock until the next work. Throws if the loop guard stopped a kernel.
+    void awaitGl();
+    /// An error that lets the frame run to its end, so that its results can be looked at.
+    void noteMistake(const Error& error);
+    const std::optional<Error>& mistakes() const { return mistakes_; }
 
 private:
     void bringResources(const Pass& pass);
     /// The next work starts a new lap on both clocks.
     void skipClocks();
     void finishWork();
-    void checkGuard(std::uint32_t report, std::uint32_t index, bool capped) const;
+    void checkGuard(std::uint32_t report, std::uint32_t tag, bool capped) const;
     Timings collectTimings(double wallSeconds);
+    void insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const;
 
     Build& build_;
     Device& device_;
@@ -50,6 +58,10 @@ private:
     std::vector<PassTiming> timings_;
     PassTiming copies_{"GL-OpenCL copies"};
     std::vector<const Pass*> ran_; ///< By index.
+    /// The stopwatch has an account for each pass, and then for each node. By pass, its first node's.
+    std::map<std::size_t, std::size_t> nodeAccounts_;
+    std::size_t accounts_;
+    std::optional<Error> mistakes_;
     std::size_t runs_ = 0;
     bool once_ = false; ///< Inside a `once` pass.
     bool guarded_ = false;

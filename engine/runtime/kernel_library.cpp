@@ -38,18 +38,6 @@ GlslSource coveringVertexStage(const GlslSource& fragment) {
     return vertex;
 }
 
-/// Stages that share a block or an image add up their uses of it.
-template <class Entry>
-void merge(std::vector<Entry>& all, const std::vector<Entry>& more) {
-    for (const Entry& entry : more) {
-        if (Entry* known = findNamed(all, entry.name))
-            known->access = {known->access.reads || entry.access.reads,
-                             known->access.writes || entry.access.writes};
-        else
-            all.push_back(entry);
-    }
-}
-
 /// Whether glslang stopped at something that a driver may well support.
 bool isBeyondGlslang(const Diagnostics& diagnostics) {
     return std::any_of(diagnostics.begin(), diagnostics.end(), [](const Diagnostic& each) {
@@ -74,6 +62,37 @@ std::string keyOf(const MappedSource& source, bool guard) {
     return key;
 }
 
+/// Each of the user's lines gets its stage's number for a file, and its number in the text for a line.
+std::vector<GlslSource> withOwnPlaces(std::vector<GlslSource> stages) {
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        MappedSource& code = stages[stage].code;
+        code.file = std::to_string(stage);
+        for (std::size_t i = 0; i < code.origins.size(); ++i)
+            code.origins[i] = {code.file, code.origins[i].line > 0 ? static_cast<int>(i + 1) : 0};
+    }
+    return stages;
+}
+
+/// Undoes `withOwnPlaces`.
+void restorePlace(Location& place, const std::vector<GlslSource>& stages) {
+    const MappedSource& code = stages[static_cast<std::size_t>(parseNumber(place.file).value_or(0))].code;
+    const int column = place.column;
+    place = place.line > 0 ? code.origins[place.line - 1] : Location{code.file};
+    if (column > 0)
+        place.column = column;
+}
+
+Diagnostics withUserPlaces(Diagnostics diagnostics, const std::vector<GlslSource>& stages) {
+    for (Diagnostic& diagnostic : diagnostics) {
+        restorePlace(diagnostic.where, stages);
+        if (stages[0].code.translated)
+            diagnostic.message.insert(0, translatedPrefix);
+    }
+    Diagnostics unique; // Two stages may include one file.
+    addUnique(unique, diagnostics);
+    return unique;
+}
+
 template <class List, class Make>
 auto findOrAdd(List& recent, const std::string& key, Make make) {
     const auto found =
@@ -86,6 +105,15 @@ auto findOrAdd(List& recent, const std::string& key, Make make) {
 }
 
 } // namespace
+
+std::string Kernel::userName(const std::string& name) const {
+    const auto found = hlslNames.find(name);
+    return found == hlslNames.end() ? name : found->second;
+}
+
+Names Kernel::bindingNames(const BlockInfo& block) const {
+    return isHlsl() ? Names{userName(block.name)} : block.bindingNames();
+}
 
 Location Kernel::locate(std::string_view name) const {
     for (const GlslSource& stage : stages)
@@ -124,11 +152,24 @@ Defines deviceDefines(const DeviceInfo& device) {
     return defines;
 }
 
-std::shared_ptr<const Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool guard) {
-    std::string key;
+std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool guard) {
+    std::string key = guard ? "guarded" : "plain";
     for (const GlslSource& stage : stages)
-        key += toString(stage.stage) + keyOf(stage.code, guard);
-    return findOrAdd(kernels_, key, [&] { return compile(std::move(stages), guard); });
+        key += toString(stage.stage) + stage.code.text;
+    auto kernel = std::make_shared<Kernel>(*findOrAdd(kernels_, key, [&] {
+        try {
+            ++compilations_;
+            return compile(withOwnPlaces(stages), guard);
+        } catch (const Error& error) {
+            throw Error(error.fault(), withUserPlaces(error.diagnostics(), stages));
+        }
+    }));
+    kernel->notes = withUserPlaces(kernel->notes, stages);
+    for (Location& loop : kernel->loops)
+        restorePlace(loop, stages);
+    // The covering vertex stage, if there is one, stays in front.
+    std::move_backward(stages.begin(), stages.end(), kernel->stages.end());
+    return kernel;
 }
 
 std::shared_ptr<const cl::Program> KernelLibrary::get(cl::Queue& queue, const MappedSource& source,
@@ -140,11 +181,9 @@ std::shared_ptr<const cl::Program> KernelLibrary::get(cl::Queue& queue, const Ma
 void KernelLibrary::trim() {
     std::size_t spare = 0;
     constexpr std::size_t spareKernels = 12;
-    const auto surplus = [&](const auto& entry) {
-        return entry.second.use_count() == 1 && ++spare > spareKernels;
-    };
-    programs_.remove_if(surplus);
-    kernels_.remove_if(surplus);
+    const auto surplus = [&](const auto& held) { return held.use_count() == 1 && ++spare > spareKernels; };
+    programs_.remove_if([&](const auto& entry) { return surplus(entry.second); });
+    kernels_.remove_if([&](const auto& entry) { return surplus(entry.second->program); });
 }
 
 std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> stages, bool guard) const {
@@ -155,8 +194,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> sta
         addUnique(notes, check.diagnostics);
         if (check.reflection) {
             kernel->reflection.groupSize = check.reflection->groupSize;
-            merge(kernel->reflection.blocks, check.reflection->blocks);
-            merge(kernel->reflection.images, check.reflection->images);
+            kernel->reflection.add(*check.reflection);
         }
     }
     if (stages[0].stage == Stage::Fragment)
@@ -182,7 +220,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> sta
                                  guardErrors[0].message});
         kernel->loops.clear();
     }
-    kernel->program = std::move(*program);
+    kernel->program = std::make_shared<const gl::Program>(std::move(*program));
 
     const auto rejection = std::find_if(notes.begin(), notes.end(),
                                         [](const auto& each) { return each.severity == Severity::Error; });
@@ -192,7 +230,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> sta
             "this driver runs the kernel, but glslang rejects it, so other drivers may too: " +
                 rejection->message};
         notes = {note};
-        kernel->reflection = kernel->program.introspect(kernel->stages);
+        kernel->reflection = kernel->program->introspect(kernel->stages);
     }
     return kernel;
 }

@@ -10,14 +10,23 @@
 
 namespace gpulab {
 
+/// Opens a GLSL compiler's message that points into HLSL.
+constexpr const char* translatedPrefix = "in the GLSL made from this: ";
+
 /// A linked GLSL program and what is known about it.
 struct Kernel {
     std::vector<GlslSource> stages;
-    gl::Program program;
+    std::shared_ptr<const gl::Program> program;
     Reflection reflection;
     std::vector<Location> loops; ///< The guarded ones, by number.
     Diagnostics notes;
+    std::map<std::string, std::string> hlslNames; ///< Of blocks, textures and uniforms, by their GLSL names.
 
+    bool isHlsl() const { return stages.back().code.translated; }
+    /// What the user calls a block, texture or uniform.
+    std::string userName(const std::string& name) const;
+    /// The names by which a block finds its resource.
+    Names bindingNames(const BlockInfo& block) const;
     /// Where a name first appears in the user's text.
     Location locate(std::string_view name) const;
     /// Whether a uniform has a value in its declaration.
@@ -33,10 +42,13 @@ public:
     explicit KernelLibrary(const DeviceInfo& device) : device_(device) {}
 
     /// A fragment stage alone gets a vertex stage that covers the target. Throws the compilers' errors.
-    std::shared_ptr<const Kernel> get(std::vector<GlslSource> stages, bool guard);
+    /// Programs are kept by their text alone, so lines that have only moved cost no compiling.
+    std::shared_ptr<Kernel> get(std::vector<GlslSource> stages, bool guard);
     std::shared_ptr<const cl::Program> get(cl::Queue& queue, const MappedSource& source, bool guard);
     /// Lets go of old kernels. Those that a build holds live on.
     void trim();
+    /// How many GL programs it has compiled.
+    std::size_t compilations() const { return compilations_; }
 
 private:
     /// By their text, the latest first.
@@ -46,8 +58,9 @@ private:
     std::shared_ptr<const Kernel> compile(std::vector<GlslSource> stages, bool guard) const;
 
     const DeviceInfo& device_;
-    Recent<Kernel> kernels_;
+    Recent<Kernel> kernels_; ///< Their places are lines of their own text.
     Recent<cl::Program> programs_;
+    std::size_t compilations_ = 0;
 };
 
 } // namespace gpulab

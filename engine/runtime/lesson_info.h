@@ -18,6 +18,15 @@ struct ResourceInfo {
 struct PassInfo {
     std::string name;
     Location where; ///< Its kernel, or else its place in lesson.json.
+    bool isGraph = false;
+};
+
+/// The GLSL that an HLSL kernel or node became.
+struct GeneratedGlsl {
+    std::string name; ///< The function's.
+    Location where;   ///< In the HLSL.
+    std::string text;
+    std::vector<Location> origins; ///< The HLSL behind each line; line 0 where there is none.
 };
 
 /// What the window shows of a lesson. A failed load fills in as much as it got to.
@@ -34,11 +43,13 @@ struct LessonInfo {
     std::vector<Benchmark> recorded;
     Names open;  ///< Files to show in tabs at first.
     Names files; ///< Every source file.
+    std::vector<GeneratedGlsl> generated;
 
     // Known only after a successful load.
     std::vector<ResourceInfo> resources;
     bool continuous = false;
     bool usesMouse = false;
+    bool usesKeys = false; ///< It reads `FrameInput::held`.
     bool usesRender = false;
     std::string openClDevice; ///< Empty unless a pass uses OpenCL.
 };

@@ -25,7 +25,7 @@ public:
     void requireFixed(const Expression& expression, std::string_view what) const;
     /// Checks an expression that runs later, and notes which inputs it needs.
     void use(const Expression& expression);
-    /// Whether some expression needs `time`, `frame`, `mouse` or `render`.
+    /// Whether some expression needs `time`, `frame`, `mouse` or `render`, or some kernel `keys`.
     bool uses(const std::string& input) const { return used_.contains(input); }
     void noteUse(const std::string& input) { used_.insert(input); }
     /// Replaces each `{param}` with the param's value as text.

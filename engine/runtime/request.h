@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/sources.h"
+#include "graph/graph_report.h"
 
 #include <array>
 
@@ -31,6 +32,12 @@ struct Mouse {
     bool operator==(const Mouse&) const = default;
 };
 
+/// The bits of `FrameInput::held`, in the order of the Work Graph Playground's `InputState`.
+enum class Button { MouseLeft, MouseMiddle, MouseRight, Space, Up, Left, Down, Right, W, A, S, D };
+constexpr std::uint32_t bitOf(Button button) {
+    return 1U << static_cast<unsigned>(button);
+}
+
 /// The rate at which `time` advances when frames are counted rather than played.
 constexpr double framesPerSecond = 60;
 
@@ -39,6 +46,8 @@ struct FrameInput {
     double time = 0;
     double timeDelta = 1 / framesPerSecond;
     Mouse mouse;
+    std::uint32_t held = 0; ///< Buttons and keys. `mouse.down` counts as the left button too.
+    GraphControls graph;
     bool operator==(const FrameInput&) const = default;
 };
 

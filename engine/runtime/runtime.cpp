@@ -8,6 +8,7 @@
 #include "runtime/builder.h"
 #include "runtime/describe.h"
 #include "runtime/frame.h"
+#include "runtime/passes/graph_pass.h"
 
 namespace gpulab {
 namespace {
@@ -44,6 +45,7 @@ Runtime::~Runtime() = default;
 LoadReport Runtime::load(const LoadRequest& request) {
     LoadReport report;
     Sources sources;
+    HlslLoader hlsl(device_, sources, request.guard, report.diagnostics);
     try {
         const std::string file =
             request.unsaved.contains(request.path) ? request.path : locateLesson(request.path);
@@ -52,9 +54,11 @@ LoadReport Runtime::load(const LoadRequest& request) {
         if (bare)
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
         const std::string solved = sources.resolve(file);
-        Lesson lesson =
-            bare ? (isOpenClFile(file) ? bareOpenClLesson : bareLesson)(file, request, sources, device_)
-                 : parseLesson(sources.read(solved), solved, folderOf(file));
+        Lesson lesson = !bare                ? parseLesson(sources.read(solved), solved, folderOf(file))
+                        : isOpenClFile(file) ? bareOpenClLesson(file, request, sources, device_)
+                        : hlsl::isHlslFile(file)
+                            ? bareHlslLesson(file, request, hlsl, device_.info(), report.diagnostics)
+                            : bareLesson(file, request, sources, device_);
         applySettings(request, lesson);
         // A bare kernel's params have help only where their value is a guess.
         for (const Param& param : lesson.params)
@@ -64,18 +68,22 @@ LoadReport Runtime::load(const LoadRequest& request) {
 
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
-        Builder builder(std::move(lesson), device_, sources, *files_, request.guard, report.diagnostics);
+        Builder builder(std::move(lesson), device_, sources, *files_, hlsl, request.guard,
+                        report.diagnostics);
         build_ = builder.finish(sameLesson ? build_.get() : nullptr);
         describeBuild(*build_, *report.lesson);
         if (build_->usesOpenCl)
             report.lesson->openClDevice = device_.openCl()->info().name;
         captures_.clear();
+        frameIsComplete_ = false;
     } catch (const Error& error) {
         report.fault = error.fault();
         report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
                                   error.diagnostics().end());
     }
     device_.kernels().trim();
+    if (report.lesson)
+        report.lesson->generated = hlsl.generated();
     report.watched = sources.watched();
     if (report.watched.empty())
         report.watched = {request.path};
@@ -86,14 +94,30 @@ LoadReport Runtime::load(const LoadRequest& request) {
 }
 
 Timings Runtime::run(const FrameInput& input, bool repeat) {
-    device_.onActivity("restoring the initial data", {build_->lesson.file});
-    for (const auto& [name, resource] : build_->resources)
-        resource->beginFrame(repeat, rewindable_);
+    frameIsComplete_ = false;
     build_->scope.frame = input;
-    Timings timings = Frame(*build_, device_, captures_).runAll();
+    std::optional<Error> mistakes;
+    while (!frameIsComplete_) {
+        device_.onActivity("restoring the initial data", {build_->lesson.file});
+        const bool mayRerun = std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
+        for (const auto& [name, resource] : build_->resources)
+            resource->beginFrame(repeat, mayRerun || resource->form().deviceBytes() <= rewindableBytes_);
+        try {
+            Frame frame(*build_, device_, captures_);
+            latest_ = frame.runAll();
+            mistakes = frame.mistakes();
+            frameIsComplete_ = true;
+        } catch (const QueuesGrew&) {
+            for (const auto& [name, resource] : build_->resources)
+                resource->abandonFrame();
+            repeat = true;
+        }
+    }
     for (const auto& [name, resource] : build_->resources)
         resource->endFrame();
-    return timings;
+    if (mistakes)
+        throw Error(*mistakes);
+    return latest_;
 }
 
 Timings Runtime::advance(const FrameInput& input) {
@@ -116,7 +140,7 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
             return std::nullopt;
         frames.push_back(repeat(FrameInput(build_->scope.frame)));
     }
-    return summarise(frames);
+    return latest_ = summarise(frames);
 }
 
 void Runtime::reset() {
@@ -136,12 +160,42 @@ bool Runtime::setProbes(const std::vector<Probe>& probes) {
     return captures_.size() > kept;
 }
 
+Names Runtime::probeNames() const {
+    Names names = namesOf(build_->lesson.resources);
+    for (const GraphPass* graph : build_->graphs)
+        for (const GraphReport::Edge& edge : graph->report().edges)
+            names.push_back(edge.probe);
+    return names;
+}
+
+std::vector<GraphReport> Runtime::graphs() const {
+    std::vector<GraphReport> reports;
+    for (const GraphPass* graph : build_->graphs)
+        if (graph->hasRun())
+            reports.push_back(graph->report());
+    auto report = reports.end();
+    for (const PassTiming& row : latest_.passes)
+        if (!row.isNode)
+            report = std::ranges::find(reports, row.name, &GraphReport::pass);
+        else if (GraphReport::Node* node =
+                     report != reports.end() ? findNamed(report->nodes, row.name) : nullptr)
+            node->ms = row.ms;
+    return reports;
+}
+
 std::shared_ptr<const Data> Runtime::read(const Probe& probe) {
     const auto resource = build_->resources.find(probe.resource);
-    if (resource == build_->resources.end())
-        failInput({}, fmt::format("the lesson has no resource '{}'{}", probe.resource,
-                                  suggestion(probe.resource, namesOf(build_->lesson.resources))));
     device_.onActivity(fmt::format("reading '{}'", probe.resource), {build_->lesson.file});
+    if (resource == build_->resources.end()) {
+        for (GraphPass* graph : build_->graphs) {
+            const GraphReport report = graph->report();
+            for (std::size_t edge = 0; edge < report.edges.size(); ++edge)
+                if (report.edges[edge].probe == probe.resource)
+                    return graph->records(edge);
+        }
+        failInput({}, fmt::format("the lesson has no resource '{}'{}", probe.resource,
+                                  suggestion(probe.resource, probeNames())));
+    }
     if (probe.after.empty())
         return resource->second->read();
     for (Capture& capture : captures_)

@@ -34,17 +34,27 @@ public:
     Timings advance(const FrameInput& input);
     /// Runs the latest frame again, from the state it started with.
     Timings repeat(const FrameInput& input);
+    /// Whether the latest frame ran to its end. One that threw for a node's mistake did, and can be read.
+    bool frameIsComplete() const { return frameIsComplete_; }
     /// Repeats the latest frame for steady timings. Gives nothing if `interrupted` says so first.
     std::optional<Timings> measure(const RepeatBudget& budget, const std::function<bool()>& interrupted = {});
     /// Lets `repeat` rewind persistent resources, at the cost of a copy each frame.
-    void setRewindable(bool rewindable) { rewindable_ = rewindable; }
+    /// Those over `mostBytes` are not worth that, and carry on instead.
+    void setRewindable(bool rewindable, std::size_t mostBytes = SIZE_MAX) {
+        rewindableBytes_ = rewindable ? mostBytes : 0;
+    }
     /// Returns every resource to its initial data, and lets `once` passes run again.
     void reset();
 
     /// Sets the moments at which frames keep a copy. True if one is new, and so needs a frame to fill it.
     bool setProbes(const std::vector<Probe>& probes);
     /// The resource after the latest frame, or at a moment given to `setProbes`.
+    /// An edge's `probe` names a resource too.
     std::shared_ptr<const Data> read(const Probe& probe);
+    /// The names that `read` knows.
+    Names probeNames() const;
+    /// The latest run of each graph pass that has run.
+    std::vector<GraphReport> graphs() const;
 
 private:
     Timings run(const FrameInput& input, bool repeat);
@@ -53,7 +63,9 @@ private:
     std::unique_ptr<FileCache> files_;
     std::unique_ptr<Build> build_;
     std::vector<Capture> captures_;
-    bool rewindable_ = false;
+    std::size_t rewindableBytes_ = 0;
+    Timings latest_;
+    bool frameIsComplete_ = false;
 };
 
 } // namespace gpulab

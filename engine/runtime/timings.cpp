@@ -28,6 +28,8 @@ Json toJson(const PassTiming& pass, double peakRate) {
         .set("median_ms", rounded(pass.ms));
     json.set("p10_ms", rounded(pass.lowMs)).set("p90_ms", rounded(pass.highMs)).set("bytes", pass.bytes);
     json.set("gb_per_s", rounded(pass.bytesPerSecond() / 1e9));
+    if (pass.isNode)
+        json.set("node", true);
     if (peakRate > 0)
         json.set("share_of_peak", rounded(pass.bytesPerSecond() / peakRate));
     return json;
@@ -40,7 +42,8 @@ PassTiming parsePass(const Json& json) {
             json.require("median_ms").asNumber(),
             json.numberAt("p10_ms"),
             json.numberAt("p90_ms"),
-            json.numberAt("bytes")};
+            json.numberAt("bytes"),
+            json.boolAt("node")};
 }
 
 } // namespace

@@ -10,12 +10,12 @@ namespace {
 constexpr RepeatBudget warmUp{1, 50, 0.15};
 
 /// Mistakes in the command line are refused before a long run, not after it.
-std::vector<Probe> checkedProbes(const Job& job, const LessonInfo& lesson) {
+std::vector<Probe> checkedProbes(const Job& job, const LessonInfo& lesson, const Names& known) {
     std::vector<Probe> probes;
     for (const auto& [probe, file] : job.outputs) {
-        if (!findNamed(lesson.resources, probe.resource))
+        if (!contains(known, probe.resource))
             failInput({}, fmt::format("the lesson has no resource '{}'{}", probe.resource,
-                                      suggestion(probe.resource, namesOf(lesson.resources))));
+                                      suggestion(probe.resource, known)));
         if (!probe.after.empty() && !findNamed(lesson.passes, probe.after))
             failInput({}, fmt::format("the lesson has no pass '{}'{}", probe.after,
                                       suggestion(probe.after, namesOf(lesson.passes))));
@@ -33,6 +33,20 @@ Benchmark describeRun(const Job& job, const DeviceInfo& device) {
     return {device.name, device.software, join(settings, " ")};
 }
 
+void runFrames(const Job& job, Runtime& runtime, Device& device, Benchmark& benchmark) {
+    runtime.setRewindable(job.kind == Job::Kind::Bench);
+    for (int frame = 0; frame < job.frames; ++frame)
+        benchmark.timings =
+            runtime.advance({.frame = frame, .time = job.time + frame / framesPerSecond, .graph = job.graph});
+    if (job.kind != Job::Kind::Bench)
+        return;
+    benchmark.peakRate = device.peakRate().best();
+    benchmark.peakReadRate = device.peakRate().read;
+    runtime.measure(warmUp);
+    benchmark.timings = *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats}
+                                                     : RepeatBudget{5, 101, job.repeatSeconds});
+}
+
 } // namespace
 
 void deliver(const Output& output, const Data& data, JobResult& result) {
@@ -48,32 +62,32 @@ JobResult runJob(const Job& job, Device& device) {
     JobResult result{report.fault, report.diagnostics};
     if (report.fault != Fault::None)
         return result;
-    try {
-        result.resources = report.lesson->resources;
-        result.benchmark = describeRun(job, device.info());
-        result.benchmark.openClDevice = report.lesson->openClDevice;
-        runtime.setProbes(checkedProbes(job, *report.lesson));
-        runtime.setRewindable(job.kind == Job::Kind::Bench);
-        for (int frame = 0; frame < job.frames; ++frame)
-            result.benchmark.timings = runtime.advance({frame, job.time + frame / framesPerSecond});
-
-        if (job.kind == Job::Kind::Bench) {
-            result.benchmark.peakRate = device.peakRate().best();
-            result.benchmark.peakReadRate = device.peakRate().read;
-            runtime.measure(warmUp);
-            result.benchmark.timings =
-                *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats}
-                                             : RepeatBudget{5, 101, job.repeatSeconds});
+    const auto attempt = [&](const auto& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            result.fault = std::max(result.fault, error.fault());
+            addUnique(result.diagnostics, error.diagnostics());
         }
+    };
+    result.resources = report.lesson->resources;
+    result.benchmark = describeRun(job, device.info());
+    result.benchmark.openClDevice = report.lesson->openClDevice;
+    attempt([&] {
+        runtime.setProbes(checkedProbes(job, *report.lesson, runtime.probeNames()));
+        runFrames(job, runtime, device, result.benchmark);
+    });
+    // After a node's mistake, the picture and the records help to find it.
+    if (!runtime.frameIsComplete())
+        return result;
+    result.graphs = runtime.graphs();
+    attempt([&] {
         for (const Output& output : job.outputs) {
             const std::shared_ptr<const Data> data = runtime.read(output.probe);
             device.onActivity("", {}); // A large file may take any time.
             deliver(output, *data, result);
         }
-    } catch (const Error& error) {
-        result.fault = error.fault();
-        addUnique(result.diagnostics, error.diagnostics());
-    }
+    });
     return result;
 }
 

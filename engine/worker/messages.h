@@ -43,6 +43,7 @@ struct Snapshot {
     std::optional<Timings> timings;
     std::optional<double> peakRate;
     std::vector<ViewUpdate> views;
+    std::optional<std::vector<GraphReport>> graphs; ///< Present when a frame ran to its end.
 };
 
 struct Output {
@@ -60,6 +61,7 @@ struct Job {
     std::size_t repeats = 0; ///< 0 to choose by time.
     std::vector<Output> outputs;
     double repeatSeconds = 1.5;
+    GraphControls graph;
 };
 
 /// Writes a resource of the open session to a file.
@@ -75,6 +77,7 @@ struct JobResult {
     std::vector<ResourceInfo> resources;
     std::vector<DeviceInfo> devices;
     std::optional<OpenClInfo> openCl;
+    std::vector<GraphReport> graphs; ///< Of the last frame.
 };
 
 using Request = std::variant<SessionState, Job, Export>;

@@ -7,6 +7,8 @@ namespace gpulab {
 namespace {
 
 constexpr RepeatBudget shortBurst{1, 25, 0.25};
+/// A copy of a larger persistent resource each frame would slow the playing.
+constexpr std::size_t rewindableWhilePlaying = std::size_t{100} << 20;
 
 std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
     std::vector<Probe> probes;
@@ -20,9 +22,7 @@ std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
 
 } // namespace
 
-Session::Session(Device& device) : device_(device), runtime_(device) {
-    runtime_.setRewindable(true);
-}
+Session::Session(Device& device) : device_(device), runtime_(device) {}
 
 Snapshot Session::update(const SessionState& state, const std::function<void(const Snapshot&)>& announce) {
     const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
@@ -45,6 +45,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
 
     Snapshot snapshot{.answer = true};
     if (runtime_.loaded()) {
+        runtime_.setRewindable(true, state.playing ? rewindableWhilePlaying : SIZE_MAX);
         const bool newProbe = runtime_.setProbes(probesOf(views));
         if (reset)
             runtime_.reset();
@@ -55,7 +56,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             // The first frame of a build also pays for the driver's late compiling.
             if (reload || !state.playing)
                 snapshot.timings.reset();
-            needsTimings_ = healthy_ && !snapshot.timings;
+            needsTimings_ = snapshot.frameErrors == Diagnostics{} && !snapshot.timings;
         } else if (newProbe && healthy_) {
             runFrame(input_, snapshot, [&] { return runtime_.repeat(input_); });
             snapshot.timings.reset();
@@ -73,13 +74,14 @@ void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::f
     try {
         snapshot.timings = run();
         snapshot.frameErrors.emplace();
-        healthy_ = true;
     } catch (const Error& error) {
         if (error.fault() == Fault::Device)
             throw;
         snapshot.frameErrors = error.diagnostics();
-        healthy_ = false;
     }
+    healthy_ = runtime_.frameIsComplete();
+    if (healthy_)
+        snapshot.graphs = runtime_.graphs();
     snapshot.frameMs = (now() - start) * 1e3;
 }
 
@@ -122,7 +124,7 @@ std::optional<Snapshot> Session::idle(const std::function<bool()>& interrupted) 
     std::optional<Timings> timings;
     runFrame(input_, snapshot,
              [&] { return (timings = runtime_.measure(shortBurst, interrupted)).value_or(Timings{}); });
-    if (healthy_ && !timings)
+    if (snapshot.frameErrors == Diagnostics{} && !timings)
         return std::nullopt;
     needsTimings_ = false;
     return snapshot;

@@ -29,7 +29,7 @@ private:
     std::optional<SessionState> state_;
     FrameInput input_;     ///< Of the latest frame.
     bool current_ = false; ///< The latest load succeeded.
-    bool healthy_ = false; ///< The latest frame did.
+    bool healthy_ = false; ///< The latest frame ran to its end.
     bool playing_ = false;
     bool needsTimings_ = false;
     bool needsPeak_ = true;

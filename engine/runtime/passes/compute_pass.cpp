@@ -14,8 +14,11 @@ public:
         const Kernel& kernel = bindings_.kernel();
         where_ = kernel.locate("main");
         guarded_ = !kernel.loops.empty();
-        if (!compute.groupSize.empty() || !compute.local.empty() ||
-            (!compute.entry.empty() && compute.entry.text != "main"))
+        const bool hasSizes = !compute.groupSize.empty() || !compute.local.empty();
+        if (kernel.isHlsl() && hasSizes)
+            failInput(spec.where, "an HLSL kernel declares its own group size and shared memory, so it takes "
+                                  "no \"group\" or \"local\"");
+        if (!kernel.isHlsl() && (hasSizes || (!compute.entry.empty() && compute.entry.text != "main")))
             failInput(spec.where,
                       "a GLSL kernel starts at main and declares its own group size and shared memory, so it "
                       "takes no \"entry\", \"group\" or \"local\"");
@@ -28,9 +31,13 @@ public:
         }
         // A size that changes from run to run is judged by its first value.
         const bool runsAtOnce = !spec.when || spec.when->evaluate(builder.scope()) != 0;
-        if (runsAtOnce && exceedsLimit(groupsWanted(builder.scope())))
-            inParts_.emplace(builder.device().kernels().get({withGroupOffset(kernel.stages[0])}, guarded_),
-                             *this, builder);
+        if (runsAtOnce && exceedsLimit(groupsWanted(builder.scope()))) {
+            const auto shifted =
+                builder.device().kernels().get({withGroupOffset(kernel.stages[0])}, guarded_);
+            shifted->reflection = kernel.reflection;
+            shifted->hlslNames = kernel.hlslNames;
+            inParts_.emplace(shifted, *this, builder);
+        }
     }
 
     void execute(Frame& frame) override {
@@ -38,7 +45,7 @@ public:
     }
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
-    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+    Location loopPlace(std::size_t number, std::size_t) const override { return bindings_.loopPlace(number); }
 
 private:
     void dispatch(Frame& frame) {
@@ -74,7 +81,7 @@ private:
                           spec().name, groups[0], groups[1], groups[2], device_.maxGroups[0],
                           device_.maxGroups[1], device_.maxGroups[2]));
         inParts_->apply(frame);
-        const gl::Program& program = inParts_->kernel().program;
+        const gl::Program& program = *inParts_->kernel().program;
         const auto setVector = [&](const char* name, auto x, auto y, auto z) {
             program.set(name, {static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)});
         };

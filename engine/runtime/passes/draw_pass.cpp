@@ -39,7 +39,7 @@ public:
                                       attachments.data());
         if (!draw.depth.empty())
             depth_ = &attachable(draw.depth, true, builder);
-        for (const gl::Variable& attribute : bindings_.kernel().program.attributes())
+        for (const gl::Variable& attribute : bindings_.kernel().program->attributes())
             addAttribute(attribute, builder);
         if (!draw.indices.empty()) {
             indices_ = &builder.resource(draw.indices.text);
@@ -60,7 +60,7 @@ public:
 
     /// Geometry covers an unknown part of its target.
     double bytesMoved() const override { return draw_.vertex.empty() ? Pass::bytesMoved() * covered_ : 0; }
-    Location loopPlace(std::size_t number) const override { return bindings_.loopPlace(number); }
+    Location loopPlace(std::size_t number, std::size_t) const override { return bindings_.loopPlace(number); }
 
 private:
     void draw(Frame& frame) {

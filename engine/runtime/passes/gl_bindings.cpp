@@ -1,5 +1,6 @@
 #include "runtime/passes/gl_bindings.h"
 
+#include "base/wrapping.h"
 #include "gl/interface_query.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
@@ -42,22 +43,47 @@ std::string mismatch(const Shape& declared, const Resource& resource) {
     return "";
 }
 
-void checkTexture(const ImageInfo& info, const Resource& resource, const Location& where) {
+/// A ByteAddressBuffer is words, whatever they mean. A structured buffer has no padding.
+std::string hlslMismatch(const Shape& declared, const Resource& resource) {
+    const Layout& ours = declared.element;
+    const Layout& theirs = resource.shape().element;
+    if (ours.kind == Layout::Kind::Scalar && ours.scalar == Scalar::U32)
+        return "";
+    if (packedSize(ours) == packedSize(theirs) && ours.size != theirs.size && declared.count != 1)
+        return fmt::format(
+            "here each {} takes {} bytes, but in {} it takes {}; make that a \"struct\" buffer",
+            ours.typeName, ours.size, resource.name(), theirs.size);
+    return mismatch(declared, resource);
+}
+
+/// The declaration that suits a texture.
+std::string typeFor(const Form& form, bool sampled, bool hlsl) {
+    const Scalar scalar = sampledType(form.format->scalar);
+    const char* array = form.layered ? "Array" : "";
+    if (hlsl)
+        return fmt::format("{}Texture2D{}<{}{}>", sampled ? "" : "RW", array, toString(scalar),
+                           form.format->channels > 1 ? std::to_string(form.format->channels) : "");
+    return fmt::format("{}{}2D{}",
+                       scalar == Scalar::F32   ? ""
+                       : scalar == Scalar::I32 ? "i"
+                                               : "u",
+                       sampled ? "sampler" : "image", array);
+}
+
+void checkTexture(const ImageInfo& info, const Resource& resource, const Kernel& kernel,
+                  const Location& where) {
     const TextureFormat& format = *resource.form().format;
     const Scalar scalar = sampledType(format.scalar);
     if (!info.is2d)
         failKernel(where, fmt::format("'{}' must be a 2D texture or a 2D array; gpulab has no other kinds",
                                       info.name));
     if (info.scalar != scalar || info.layered != resource.form().layered)
-        failKernel(where,
-                   fmt::format("{} is {}, so declare '{}' as {}{}2D{}", resource.name(),
-                               resource.form().describe(), info.name,
-                               scalar == Scalar::F32   ? ""
-                               : scalar == Scalar::I32 ? "i"
-                                                       : "u",
-                               info.sampled ? "sampler" : "image", resource.form().layered ? "Array" : ""));
+        failKernel(where, fmt::format("{} is {}, so declare '{}' as {}", resource.name(),
+                                      resource.form().describe(), kernel.userName(info.name),
+                                      typeFor(resource.form(), info.sampled, kernel.isHlsl())));
     if (!info.sampled && format.depth)
-        failKernel(where, fmt::format("{} is a depth texture; read it through a sampler2D", resource.name()));
+        failKernel(where, fmt::format("{} is a depth texture; read it through a {}", resource.name(),
+                                      kernel.isHlsl() ? "Texture2D" : "sampler2D"));
     if (!info.format.empty() && info.format != format.name)
         failKernel(where, fmt::format("'{}' is declared as {}, but {} is {}", info.name, info.format,
                                       resource.name(), format.name));
@@ -65,25 +91,34 @@ void checkTexture(const ImageInfo& info, const Resource& resource, const Locatio
 
 } // namespace
 
-GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder)
+GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder, std::size_t node)
     : kernel_(std::move(kernel)), pass_(pass),
       guardBlock_(
-          glGetProgramResourceIndex(kernel_->program.name(), GL_SHADER_STORAGE_BLOCK, guardBlockName)) {
+          glGetProgramResourceIndex(kernel_->program->name(), GL_SHADER_STORAGE_BLOCK, guardBlockName)),
+      guardTag_(pass.index() + node * builder.passCount()) {
     for (const BlockInfo& block : kernel_->reflection.blocks)
-        bindBlock(block, builder);
+        if (!block.name.starts_with("gpulab_"))
+            bindBlock(block, builder);
     for (const ImageInfo& image : kernel_->reflection.images)
         bindTexture(image, builder);
-    for (const gl::Variable& uniform : kernel_->program.uniforms())
+    for (const gl::Variable& uniform : kernel_->program->uniforms())
         if (!uniform.name.starts_with("gpulab_"))
             bindUniform(uniform, builder);
-    checkNothingIsLeft(builder);
+    numberSlots();
+    checkNothingIsLeft();
+    // In HLSL, a name may be meant for another of the file's entry points.
+    if (!kernel_->isHlsl())
+        builder.checkSettingsAreUsed(pass.spec(), [&](const std::string& name) {
+            return kernel_->locate(name.substr(0, name.find_first_of(".["))).line > 0;
+        });
 }
 
 void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
     const GLenum list = info.storage ? GL_SHADER_STORAGE_BLOCK : GL_UNIFORM_BLOCK;
-    Block block{glGetProgramResourceIndex(kernel_->program.name(), list, info.name.c_str()), info.storage};
+    Block block{glGetProgramResourceIndex(kernel_->program->name(), list, info.name.c_str()), info.storage};
     const bool used = info.access.reads || info.access.writes;
-    const bool known = builder.findResource(pass_.spec(), info.bindingNames()) != nullptr;
+    const Names names = kernel_->bindingNames(info);
+    const bool known = builder.findResource(pass_.spec(), names) != nullptr;
     if (block.index == GL_INVALID_INDEX || (!used && !known))
         return;
     const Location where = kernel_->locate(info.name);
@@ -100,20 +135,24 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
         }
         block.bytes.resize((info.layout.size + 15) / 16 * 16);
         block.own = gl::create<gl::Buffer>(glCreateBuffers);
+        glNamedBufferData(block.own.get(), static_cast<GLsizeiptr>(block.bytes.size()), block.bytes.data(),
+                          GL_STREAM_DRAW);
         blocks_.push_back(std::move(block));
         return;
     }
 
-    Resource& resource = builder.bind(pass_.spec(), info.bindingNames(), false, where);
+    Resource& resource = builder.bind(pass_.spec(), names, false, where);
     const std::size_t bytes = resource.shape().bytes();
     if (info.storage && bytes > builder.device().info().maxStorageBlockBytes)
         failInput(where, fmt::format("{} takes {}, and a storage block on this device holds at most {}",
                                      resource.name(), formatBytes(bytes),
                                      formatBytes(builder.device().info().maxStorageBlockBytes)));
     if (bytes < info.layout.size)
-        failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}", info.name,
-                                     info.layout.size, resource.name(), resource.form().describe(), bytes));
-    if (const std::string warning = mismatch(info.shape(), resource); !warning.empty())
+        failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}",
+                                     kernel_->userName(info.name), info.layout.size, resource.name(),
+                                     resource.form().describe(), bytes));
+    if (const std::string warning = (kernel_->isHlsl() ? hlslMismatch : mismatch)(info.shape(), resource);
+        !warning.empty())
         builder.warn(where, warning);
     pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
     writes_ |= info.access.writes;
@@ -122,15 +161,15 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
 }
 
 void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
-    Texture texture{glGetUniformLocation(kernel_->program.name(), info.name.c_str())};
+    Texture texture{glGetUniformLocation(kernel_->program->name(), info.name.c_str())};
     if (texture.location < 0)
         return;
     const Location where = kernel_->locate(info.name);
-    if (glGetUniformLocation(kernel_->program.name(), (info.name + "[1]").c_str()) >= 0)
+    if (glGetUniformLocation(kernel_->program->name(), (info.name + "[1]").c_str()) >= 0)
         failKernel(where,
                    fmt::format("'{}' is an array of textures; use one texture with \"layers\"", info.name));
-    Resource& resource = builder.bind(pass_.spec(), {info.name}, true, where);
-    checkTexture(info, resource, where);
+    Resource& resource = builder.bind(pass_.spec(), {kernel_->userName(info.name)}, true, where);
+    checkTexture(info, resource, *kernel_, where);
     texture.resource = &resource;
     if (info.sampled)
         texture.sampler = makeSampler(*findNamed(builder.lesson().resources, resource.name()),
@@ -148,16 +187,17 @@ void GlBindings::bindUniform(const gl::Variable& variable, Builder& builder) {
     // Drivers cut an array short after the last element that the kernel uses.
     std::size_t numbers = variable.numbers();
     if (const NamedValues* set = findNamed(pass_.spec().set, variable.name);
-        set && glGetUniformLocation(kernel_->program.name(), (variable.name + "[0]").c_str()) >= 0)
+        set && glGetUniformLocation(kernel_->program->name(), (variable.name + "[0]").c_str()) >= 0)
         numbers = std::max(numbers, set->values.size());
-    const ValueSource source = findValue(variable.name, numbers, where, pass_.spec(), builder);
+    const ValueSource source =
+        findValue(kernel_->userName(variable.name), numbers, where, pass_.spec(), builder);
     if (!source && !kernel_->hasInitialiser(root))
-        failNoValue(variable.name, where, builder);
+        failNoValue(kernel_->userName(variable.name), where, builder);
     uniforms_.push_back({&variable, source, numbers});
 }
 
-void GlBindings::checkNothingIsLeft(Builder& builder) const {
-    const GLuint program = kernel_->program.name();
+void GlBindings::checkNothingIsLeft() const {
+    const GLuint program = kernel_->program->name();
     if (!gl::entriesOf(program, GL_ATOMIC_COUNTER_BUFFER).empty())
         failKernel(kernel_->locate("atomic_uint"),
                    "atomic counters are not supported; use atomicAdd on a uint in a storage block");
@@ -166,67 +206,76 @@ void GlBindings::checkNothingIsLeft(Builder& builder) const {
             if (const std::string name = block.name(); name.ends_with(']'))
                 failKernel(kernel_->locate(name.substr(0, name.find('['))),
                            "arrays of blocks cannot bind by name; declare each block by itself");
-
-    builder.checkSettingsAreUsed(pass_.spec(), [&](const std::string& name) {
-        return kernel_->locate(name.substr(0, name.find_first_of(".["))).line > 0;
-    });
 }
 
-void GlBindings::applyBlocks(Frame& frame) {
-    const GLuint program = kernel_->program.name();
-    GLuint storageSlot = 0;
+void GlBindings::numberSlots() {
     GLuint uniformSlot = 0;
-    for (Block& block : blocks_) {
-        for (const Member& member : block.members) {
-            std::vector<double> numbers(member.scalars.size());
-            member.source(frame.scope(), numbers.data());
-            for (std::size_t i = 0; i < numbers.size(); ++i)
-                storeScalar(member.scalars[i].scalar, &block.bytes[member.scalars[i].offset], numbers[i]);
-        }
-        if (block.own)
-            glNamedBufferData(block.own.get(), static_cast<GLsizeiptr>(block.bytes.size()),
-                              block.bytes.data(), GL_STREAM_DRAW);
-        const GLuint buffer = block.own ? block.own.get() : block.resource->storage().gl().name();
-        if (block.storage) {
-            glShaderStorageBlockBinding(program, block.index, storageSlot);
-            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, storageSlot++, buffer, 0,
-                              static_cast<GLsizeiptr>(block.resource->shape().bytes()));
-        } else {
-            glUniformBlockBinding(program, block.index, uniformSlot);
-            glBindBufferBase(GL_UNIFORM_BUFFER, uniformSlot++, buffer);
-        }
+    for (Block& block : blocks_)
+        block.slot = block.storage ? guardSlot_++ : uniformSlot++;
+    GLint samplerUnit = 0;
+    GLint imageUnit = 0;
+    for (Texture& texture : textures_)
+        texture.unit = texture.sampler ? samplerUnit++ : imageUnit++;
+}
+
+void GlBindings::fillBlock(Block& block, const LessonScope& scope) const {
+    std::string bytes = block.bytes;
+    for (const Member& member : block.members) {
+        std::vector<double> numbers(member.scalars.size());
+        member.source(scope, numbers.data());
+        for (std::size_t i = 0; i < numbers.size(); ++i)
+            (kernel_->isHlsl() ? storeWrapping : storeScalar)(member.scalars[i].scalar,
+                                                              &bytes[member.scalars[i].offset], numbers[i]);
     }
-    if (guardBlock_ != GL_INVALID_INDEX) {
-        glShaderStorageBlockBinding(program, guardBlock_, storageSlot);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, storageSlot, frame.device().guard().name());
-        kernel_->program.set(guardPassUniform, {static_cast<double>(pass_.index())});
+    if (bytes != block.bytes)
+        glNamedBufferData(block.own.get(), static_cast<GLsizeiptr>(bytes.size()), bytes.data(),
+                          GL_STREAM_DRAW);
+    block.bytes = std::move(bytes);
+}
+
+void GlBindings::resume(Frame& frame) {
+    glUseProgram(kernel_->program->name());
+    for (const Block& block : blocks_) {
+        const GLuint buffer = block.own ? block.own.get() : block.resource->storage().gl().name();
+        if (block.storage)
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, block.slot, buffer, 0,
+                              static_cast<GLsizeiptr>(block.resource->shape().bytes()));
+        else
+            glBindBufferBase(GL_UNIFORM_BUFFER, block.slot, buffer);
+    }
+    if (guardBlock_ != GL_INVALID_INDEX)
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, guardSlot_, frame.device().guard().name());
+    for (Texture& texture : textures_) {
+        const GLuint name =
+            (texture.upsideDown ? *texture.upsideDown : texture.resource->storage()).gl().name();
+        const Form& form = texture.resource->form();
+        if (texture.sampler) {
+            glBindTextureUnit(texture.unit, name);
+            glBindSampler(texture.unit, texture.sampler.get());
+        } else {
+            glBindImageTexture(texture.unit, name, 0, form.layered, 0, GL_READ_WRITE, form.format->glFormat);
+        }
     }
 }
 
 void GlBindings::apply(Frame& frame) {
-    const gl::Program& program = kernel_->program;
-    glUseProgram(program.name());
-    applyBlocks(frame);
-
-    GLint samplerUnit = 0;
-    GLint imageUnit = 0;
-    for (Texture& texture : textures_) {
-        gl::Memory* memory = &texture.resource->storage().gl();
-        if (texture.upsideDown) {
-            frame.untimed([&] { texture.upsideDown->gl().copyUpsideDownFrom(*memory); });
-            memory = &texture.upsideDown->gl();
-        }
-        if (texture.sampler) {
-            glBindTextureUnit(samplerUnit, memory->name());
-            glBindSampler(samplerUnit, texture.sampler.get());
-            glUniform1i(texture.location, samplerUnit++);
-        } else {
-            const Form& form = texture.resource->form();
-            glBindImageTexture(imageUnit, memory->name(), 0, form.layered, 0, GL_READ_WRITE,
-                               form.format->glFormat);
-            glUniform1i(texture.location, imageUnit++);
-        }
+    const gl::Program& program = *kernel_->program;
+    for (Block& block : blocks_) {
+        fillBlock(block, frame.scope());
+        (block.storage ? glShaderStorageBlockBinding : glUniformBlockBinding)(program.name(), block.index,
+                                                                              block.slot);
     }
+    if (guardBlock_ != GL_INVALID_INDEX) {
+        glShaderStorageBlockBinding(program.name(), guardBlock_, guardSlot_);
+        program.set(guardPassUniform, {static_cast<double>(guardTag_)});
+    }
+    for (Texture& texture : textures_) {
+        if (texture.upsideDown)
+            frame.untimed(
+                [&] { texture.upsideDown->gl().copyUpsideDownFrom(texture.resource->storage().gl()); });
+        glProgramUniform1i(program.name(), texture.location, texture.unit);
+    }
+    resume(frame);
 
     std::vector<double> numbers;
     for (const Uniform& uniform : uniforms_) {

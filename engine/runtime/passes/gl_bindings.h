@@ -8,12 +8,14 @@ namespace gpulab {
 /// Connects a GLSL kernel's blocks, images and uniforms to the lesson's resources and params, by name.
 class GlBindings {
 public:
-    /// Tells `pass` which resources the kernel uses.
-    GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder);
+    /// Tells `pass` which resources the kernel uses. `node` numbers it among the pass's kernels.
+    GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder& builder, std::size_t node = 0);
 
     const Kernel& kernel() const { return *kernel_; }
     /// Makes the program current, with everything bound.
     void apply(Frame& frame);
+    /// The same for less, when the program still has the values that `apply` gave it.
+    void resume(Frame& frame);
     /// Makes the kernel's writes visible to whatever follows.
     void finish() const;
     bool samples(const Resource& resource) const;
@@ -27,6 +29,7 @@ private:
     struct Block {
         GLuint index = 0;
         bool storage = true;
+        GLuint slot = 0;
         Resource* resource = nullptr;
         /// A uniform block with no buffer of its name takes its members one by one, as loose uniforms do.
         std::vector<Member> members;
@@ -38,6 +41,7 @@ private:
         Resource* resource = nullptr;
         gl::Sampler sampler; ///< None for an image.
         std::optional<Storage> upsideDown;
+        GLint unit = 0;
     };
     struct Uniform {
         const gl::Variable* variable = nullptr;
@@ -48,8 +52,9 @@ private:
     void bindBlock(const BlockInfo& info, Builder& builder);
     void bindTexture(const ImageInfo& info, Builder& builder);
     void bindUniform(const gl::Variable& variable, Builder& builder);
-    void checkNothingIsLeft(Builder& builder) const;
-    void applyBlocks(Frame& frame);
+    void numberSlots();
+    void checkNothingIsLeft() const;
+    void fillBlock(Block& block, const LessonScope& scope) const;
 
     std::shared_ptr<const Kernel> kernel_;
     Pass& pass_;
@@ -57,6 +62,8 @@ private:
     std::vector<Texture> textures_;
     std::vector<Uniform> uniforms_;
     GLuint guardBlock_;
+    GLuint guardSlot_ = 0;
+    std::size_t guardTag_;
     bool writes_ = false;
 };
 

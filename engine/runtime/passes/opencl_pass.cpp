@@ -1,3 +1,4 @@
+#include "base/wrapping.h"
 #include "cl/memory.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
@@ -45,7 +46,7 @@ public:
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
 
-    Location loopPlace(std::size_t number) const override {
+    Location loopPlace(std::size_t number, std::size_t) const override {
         return number >= 1 && number <= program_->loops.size() ? program_->loops[number - 1] : where_;
     }
 
@@ -172,16 +173,6 @@ private:
             failInput(spec().where,
                       fmt::format("pass '{}' needs {} of local memory, and this device has {}", spec().name,
                                   formatBytes(localBytes), formatBytes(queue_.info().maxLocalBytes)));
-    }
-
-    /// As for GLSL's uniforms: whole numbers round down, and -1 can stand for the largest uint.
-    static void storeWrapping(Scalar scalar, char* at, double value) {
-        visitScalar(scalar, [&]<class T>(T) {
-            const bool wraps = std::is_integral_v<T> && std::abs(value) < 9e18;
-            storeAs(at, wraps                   ? static_cast<T>(static_cast<std::int64_t>(std::floor(value)))
-                        : std::is_integral_v<T> ? T{}
-                                                : static_cast<T>(value));
-        });
     }
 
     /// All zero if the driver is to choose.

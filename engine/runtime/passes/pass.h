@@ -19,8 +19,8 @@ public:
     /// The memory traffic of the latest run: each resource that it used, once for a read and once for a
     /// write.
     virtual double bytesMoved() const;
-    /// Where the guarded loop with this number stands.
-    virtual Location loopPlace(std::size_t) const { return where_; }
+    /// Where the guarded loop with this number stands, in a graph's node or else in kernel 0.
+    virtual Location loopPlace(std::size_t /*number*/, std::size_t /*kernel*/) const { return where_; }
 
     /// Whether it holds other passes, and so does its own counting and timing.
     virtual bool isLoop() const { return false; }
@@ -64,6 +64,7 @@ using Passes = std::vector<std::unique_ptr<Pass>>;
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
 std::unique_ptr<Pass> makeOpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const DrawSpec& draw, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const GraphSpec& graph, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const CopySpec& copy, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const SwapSpec& swap, Builder& builder);

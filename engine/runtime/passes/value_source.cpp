@@ -17,8 +17,23 @@ ValueSource shadertoyMouse(double height, std::size_t numbers) {
     };
 }
 
+bool runsHlsl(const PassSpec& spec) {
+    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+    return compute ? hlsl::isHlslFile(compute->file.text) : std::holds_alternative<GraphSpec>(spec.kind);
+}
+
+Names playgroundExpressions(const std::string& name, const PassSpec& spec, const Builder& builder) {
+    const ResourceSpec* texture = builder.findResource(spec, {renderTargetName});
+    const std::string target = texture && texture->isTexture ? texture->name : "render";
+    return name == "RenderSize"      ? Names{target + ".width", target + ".height"}
+           : name == "MousePosition" ? Names{"mouse.x", "mouse.y"}
+                                     : Names{"time"};
+}
+
 /// Expressions for a built-in uniform; a declaration with fewer components takes the first ones.
 Names builtInExpressions(const std::string& name, const PassSpec& spec, const Builder& builder) {
+    if (isPlaygroundConstant(name) && runsHlsl(spec))
+        return playgroundExpressions(name, spec, builder);
     const auto* draw = std::get_if<DrawSpec>(&spec.kind);
     const std::string target = draw ? draw->targets[0].text : "render";
     if (isOneOf(name, {"time", "frame", "iteration"}))
@@ -62,6 +77,10 @@ bool isBuiltInUniform(std::string_view name) {
                           "iChannelTime", "iSampleRate"});
 }
 
+bool isPlaygroundConstant(std::string_view name) {
+    return isOneOf(name, {"RenderSize", "MousePosition", "InputState", "Time"});
+}
+
 ValueSource findValue(const std::string& name, std::size_t numbers, const Location& where,
                       const PassSpec& spec, Builder& builder) {
     const auto checkCount = [&](std::size_t given, const Location& place) {
@@ -89,6 +108,14 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
     if (name == "iTimeDelta")
         return
             [=](const LessonScope& scope, double* out) { std::fill_n(out, numbers, scope.frame.timeDelta); };
+    if (name == "InputState" && runsHlsl(spec)) {
+        builder.scope().noteUse("mouse");
+        builder.scope().noteUse("keys");
+        return [=](const LessonScope& scope, double* out) {
+            std::fill_n(out, numbers,
+                        scope.frame.held | (scope.frame.mouse.down ? bitOf(Button::MouseLeft) : 0));
+        };
+    }
     if (name == "iMouse") {
         builder.scope().noteUse("mouse");
         const std::string height = builtInExpressions("iResolution", spec, builder)[1];

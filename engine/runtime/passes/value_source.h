@@ -17,5 +17,7 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
 
 /// Whether gpulab itself supplies a uniform of this name.
 bool isBuiltInUniform(std::string_view name);
+/// HLSL also gets these.
+bool isPlaygroundConstant(std::string_view name);
 
 } // namespace gpulab

@@ -1,0 +1,153 @@
+#include "runtime/builder.h"
+
+// The Builder's part in compiling: which kernels a lesson has, and what they tell about its resources.
+namespace gpulab {
+namespace {
+
+/// Text that is an expression over the lesson's names gives a number; other text stays as written.
+std::string defineText(const Word& word, const LessonScope& scope) {
+    std::optional<Expression> expression;
+    try {
+        expression = Expression::parse(word.text, word.where);
+    } catch (const Error&) {
+        return scope.substitute(word);
+    }
+    const Names& names = expression->names();
+    if (names.empty() ||
+        !std::all_of(names.begin(), names.end(), [&](const std::string& name) { return scope.lookup(name); }))
+        return word.text;
+    scope.requireFixed(*expression, "a define");
+    return fmt::format("{}", expression->evaluate(scope));
+}
+
+bool runsOpenCl(const PassSpec& spec) {
+    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+    return compute && isOpenClFile(compute->file.text);
+}
+
+} // namespace
+
+std::vector<const PassSpec*> Builder::kernelPasses(const std::vector<PassSpec>& specs) const {
+    std::vector<const PassSpec*> found;
+    for (const PassSpec& spec : specs) {
+        if (isSwitchedOff(spec))
+            continue;
+        if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
+            for (const PassSpec* inner : kernelPasses(loop->passes))
+                found.push_back(inner);
+        else if (std::holds_alternative<ComputeSpec>(spec.kind) ||
+                 std::holds_alternative<DrawSpec>(spec.kind) || std::holds_alternative<GraphSpec>(spec.kind))
+            found.push_back(&spec);
+    }
+    return found;
+}
+
+/// Goes on after a failure, so that every kernel's errors are listed at once.
+void Builder::compileAll() {
+    Diagnostics errors;
+    Fault fault = Fault::None;
+    for (const PassSpec* spec : kernelPasses(lesson().passes)) {
+        try {
+            if (runsOpenCl(*spec))
+                addUnique(diagnostics_, openClProgramOf(*spec)->notes);
+            for (const Kernel* kernel : glKernelsOf(*spec))
+                addUnique(diagnostics_, kernel->notes);
+        } catch (const Error& error) {
+            addUnique(errors, error.diagnostics());
+            fault = std::max(fault, error.fault());
+        }
+    }
+    if (fault != Fault::None)
+        throw Error(fault, errors);
+}
+
+Defines Builder::definesOf(const PassSpec& spec) const {
+    Defines defines;
+    for (const NamedWord& define : spec.defines)
+        defines[define.name] = defineText(define.value, build_->scope);
+    return defines;
+}
+
+std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
+    if (const auto found = kernels_.find(&spec); found != kernels_.end())
+        return found->second;
+    if (const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+        compute && hlsl::isHlslFile(compute->file.text))
+        return kernels_[&spec] = hlsl_.kernel(hlslRequest(spec, compute->file, compute->entry));
+    Defines defines = definesOf(spec);
+    std::vector<GlslSource> stages;
+    if (const auto* draw = std::get_if<DrawSpec>(&spec.kind)) {
+        if (draw->targets[0].text == renderTargetName)
+            defines["GPULAB_OPAQUE"] = "1";
+        if (!draw->vertex.empty())
+            stages.push_back(loadStage(draw->vertex, Stage::Vertex, defines, sources_, device_.info()));
+        stages.push_back(loadStage(draw->fragment, Stage::Fragment, defines, sources_, device_.info()));
+    } else {
+        stages.push_back(loadStage(std::get<ComputeSpec>(spec.kind).file, Stage::Compute, defines, sources_,
+                                   device_.info()));
+    }
+    device_.onActivity(fmt::format("compiling pass '{}'", spec.name), {stages.back().code.file});
+    return kernels_[&spec] = device_.kernels().get(std::move(stages), guard_);
+}
+
+std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
+    std::shared_ptr<const cl::Program>& program = programs_[&spec];
+    if (!program)
+        program =
+            loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_, guard_);
+    build_->usesOpenCl = true;
+    return program;
+}
+
+HlslLoader::Request Builder::hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const {
+    return {file, entry, definesOf(spec), [this, &spec](const std::string& name) {
+                const ResourceSpec* texture = findResource(spec, {name});
+                const std::string format = texture ? build_->scope.substitute(texture->type) : "";
+                // What cannot be an image is refused later, in the lesson's terms.
+                const TextureFormat* known = findTextureFormat(format);
+                return known && !known->depth ? format : "";
+            }};
+}
+
+std::shared_ptr<const GraphKernels> Builder::graphOf(const PassSpec& spec) {
+    if (const auto found = graphs_.find(&spec); found != graphs_.end())
+        return found->second;
+    const auto& graph = std::get<GraphSpec>(spec.kind);
+    if (!hlsl::isHlslFile(graph.file.text))
+        failInput(graph.file.where, "a work graph is an .hlsl file");
+    return graphs_[&spec] = hlsl_.graph(hlslRequest(spec, graph.file, graph.entry));
+}
+
+std::shared_ptr<graph::QueueSizes> Builder::queueSizesOf(const PassSpec& spec) {
+    std::shared_ptr<graph::QueueSizes>& sizes = build_->queueSizes[spec.name];
+    return sizes ? sizes : sizes = std::make_shared<graph::QueueSizes>();
+}
+
+std::vector<const Kernel*> Builder::glKernelsOf(const PassSpec& spec) {
+    if (runsOpenCl(spec))
+        return {};
+    return std::holds_alternative<GraphSpec>(spec.kind) ? graphOf(spec)->all()
+                                                        : std::vector{kernelOf(spec).get()};
+}
+
+void Builder::addPlaygroundResources() {
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        for (const Kernel* kernel : glKernelsOf(*spec))
+            for (ResourceSpec& resource : playgroundResources(
+                     *kernel, [&](const std::string& name) { return !findResource(*spec, {name}); },
+                     device_.info(), diagnostics_))
+                build_->lesson.resources.push_back(std::move(resource));
+}
+
+Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        for (const Kernel* kernel : glKernelsOf(*spec))
+            for (const BlockInfo& block : kernel->reflection.blocks)
+                if (findResource(*spec, kernel->bindingNames(block)) == &resource)
+                    return block.shape();
+    failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no GLSL or HLSL kernel uses a "
+                                          "block of that name to give its layout",
+                                          resource.name));
+}
+
+} // namespace gpulab

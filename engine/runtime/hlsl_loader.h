@@ -1,0 +1,60 @@
+#pragma once
+
+#include "graph/topology.h"
+#include "hlsl/module.h"
+#include "lesson/lesson.h"
+#include "runtime/kernel_library.h"
+#include "runtime/lesson_info.h"
+
+namespace gpulab {
+
+class Device;
+
+/// A linked work graph. Both lists go with `topology.nodes`, and are empty where a node never runs.
+struct GraphKernels {
+    graph::Topology topology;
+    std::vector<std::shared_ptr<const Kernel>> kernels;
+    std::vector<std::vector<Location>> sites;
+
+    /// The kernels of the nodes that run.
+    std::vector<const Kernel*> all() const;
+};
+
+/// The text that a driver gets for a kernel that is no node.
+GlslSource kernelSource(const hlsl::Translation& translation);
+
+/// Turns the HLSL of one load into kernels. It parses a file once for each set of defines.
+class HlslLoader {
+public:
+    struct Request {
+        Word file;
+        Word entry;
+        Defines defines;
+        /// The format of the texture behind a name; "" if the lesson has none.
+        std::function<std::string(const std::string& name)> formatOf = [](auto&&) { return ""; };
+    };
+
+    HlslLoader(Device& device, Sources& sources, bool guard, Diagnostics& diagnostics)
+        : device_(device), sources_(sources), guard_(guard), diagnostics_(diagnostics) {}
+
+    const hlsl::Module& module(const Request& request);
+    std::shared_ptr<const Kernel> kernel(const Request& request);
+    std::shared_ptr<const GraphKernels> graph(const Request& request);
+    /// All that was translated, even if the driver refused it.
+    const std::vector<GeneratedGlsl>& generated() const { return generated_; }
+
+private:
+    hlsl::Target targetOf(const Request& request) const;
+    std::shared_ptr<const Kernel> compile(GlslSource source, const hlsl::Translation& translation,
+                                          const std::string& name, const Location& where);
+
+    Device& device_;
+    Sources& sources_;
+    bool guard_;
+    Diagnostics& diagnostics_;
+    std::map<std::pair<std::string, Defines>, hlsl::Module> modules_;
+    std::map<std::pair<const hlsl::Module*, std::string>, std::shared_ptr<const GraphKernels>> graphs_;
+    std::vector<GeneratedGlsl> generated_;
+};
+
+} // namespace gpulab
