@@ -1,0 +1,15 @@
+#pragma once
+
+#include "hlsl/check/entry_points.h"
+
+namespace gpulab::hlsl {
+
+/// Fills in the input and the outputs of a node whose launch mode and grid are known.
+void readNodeParameters(NodeInfo& node, const std::vector<AttributedParameter>& parameters,
+                        Diagnostics& warnings);
+/// A parameter of a kernel or a node that is no input and no output. A kernel counts as broadcasting.
+void checkSystemValue(const Variable& parameter, Launch launch);
+/// D3D12's limits on what one group may declare.
+void checkNodeMemory(const NodeInfo& node, std::size_t groupSharedBytes);
+
+} // namespace gpulab::hlsl
