@@ -1,0 +1,66 @@
+#pragma once
+
+#include "base/data.h"
+#include "graph/graph_report.h"
+#include "graph/queue_sizing.h"
+
+#include <functional>
+#include <memory>
+
+namespace gpulab::graph {
+
+/// A node's compiled `nodeKernel`. The caller keeps the program alive.
+struct NodeProgram {
+    unsigned program = 0;        ///< OpenGL's name; 0 for a node that never runs.
+    std::vector<Location> sites; ///< From its Translation.
+};
+
+/// The records that the host gives the entry node.
+struct EntryRecords {
+    std::uint32_t count = 1;
+    std::string bytes; ///< `count` records in the layout of the node's input; nothing for empty records.
+};
+
+struct Hooks {
+    /// Makes the node's program current and binds the user's resources, from binding point 0 upward.
+    std::function<void(std::size_t node)> bind;
+    /// Optional. The work since the last call was this node's, or without a node the scheduler's own.
+    std::function<void(std::optional<std::size_t> node)> lap;
+};
+
+/// Runs a work graph on the device, level by level. docs/work-graphs.md explains the method.
+class Scheduler {
+public:
+    /// `programs` go with `topology.nodes`; `planner` is the compiled `plannerKernel`. Give a pass the same
+    /// `sizes` after a reload, so that its queues need not grow again.
+    Scheduler(Topology topology, std::vector<NodeProgram> programs, unsigned planner,
+              const DeviceInfo& device, std::shared_ptr<QueueSizes> sizes);
+    ~Scheduler();
+
+    const Topology& topology() const;
+
+    /// Sets the records for the runs to come, and makes room for them. Call it before `mayOverflow` and
+    /// `launch`, off the clock. It costs little if nothing changed.
+    void prepare(const EntryRecords& entry);
+    /// False if the nodes' declarations prove that every queue is large enough.
+    bool mayOverflow() const;
+    /// Submits the whole graph without waiting, and ends with a barrier for every kind of access.
+    void launch(const GraphControls& controls, const Hooks& hooks);
+    /// Waits for the run. False if a queue overflowed: it has grown, and the caller must bring the resources
+    /// back to their starting state and run again. Throws for a node's mistake, or if queues would pass their
+    /// cap, so repeating until it gives true always ends.
+    [[nodiscard]] bool finish();
+
+    /// Of the latest finished run; before one, with counts of 0. The caller fills in `pass` and the times.
+    /// An edge's `probe` is `Producer.output->Consumer`; the caller may put the pass's name before it.
+    const GraphReport& report() const;
+    /// The first records that went along `report().edges[edge]` in the latest finished run; a few are in
+    /// emission order. Only this call reads them back. For empty records, Data without elements.
+    Data records(std::size_t edge, std::size_t most = 4096) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace gpulab::graph
