@@ -50,6 +50,8 @@ struct Expression {
     std::vector<int> indices;
     const Variable* variable = nullptr;
     const Function* function = nullptr;
+    bool literal = false;    ///< A Constant without a suffix, which takes the type of what it meets.
+    bool assignable = false; ///< A Method, or an Index of an object, whose result may be written.
 };
 
 struct Variable {
