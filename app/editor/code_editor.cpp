@@ -51,7 +51,7 @@ std::span<const EditAction> editActions() {
 }
 
 CodeEditor::CodeEditor(const std::string& path, std::string text)
-    : path_(path), buffer_(std::move(text)), highlighter_(languageOfFile(path)) {}
+    : path_(path), buffer_(std::move(text)), highlighter_(languageOfFile(path, buffer_.view())) {}
 
 int CodeEditor::line() const {
     return buffer_.lineAt(buffer_.cursor()) + 1;

@@ -29,6 +29,9 @@ Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
         return isKey ? Syntax::BuiltIn : Syntax::String;
     }
     case Token::Kind::Identifier: {
+        if (language == Language::Hlsl && index > 0 && tokens[index - 1] == "[" &&
+            isHlslAttribute(token.text))
+            return Syntax::Directive;
         const Syntax syntax = syntaxOfWord(language, token.text);
         const bool called = index + 1 < tokens.size() && tokens[index + 1] == "(";
         return syntax == Syntax::Plain && called && isBuiltInFunction(language, token.text) ? Syntax::BuiltIn
@@ -36,6 +39,34 @@ Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
     }
     default: return Syntax::Plain;
     }
+}
+
+/// The same line, with HLSL's character literals and `1.#INF` in forms that the GLSL lexer reads as one
+/// token.
+std::string withPlainLiterals(std::string_view line) {
+    std::string text(line);
+    for (std::size_t at = 0; at < text.size() && !line.substr(at).starts_with("//"); ++at) {
+        if (line.substr(at).starts_with("/*")) {
+            at = std::min(line.find("*/", at + 2), line.size()) + 1;
+        } else if (line.substr(at).starts_with(".#INF")) {
+            text[at + 1] = '0';
+        } else if (line[at] == '"' || line[at] == '\'') {
+            std::size_t end = at + 1;
+            while (end < line.size() && line[end] != line[at])
+                end += line[end] == '\\' ? 2 : 1;
+            if (end >= line.size())
+                break;
+            text.replace(at, end + 1 - at, '"' + std::string(end - at - 1, '_') + '"');
+            at = end;
+        }
+    }
+    return text;
+}
+
+bool looksLikeHlsl(std::string_view text) {
+    constexpr std::size_t reach = 100'000;
+    const Tokens tokens = tokenize(text.substr(0, reach));
+    return std::ranges::any_of(tokens, [](const Token& token) { return isOnlyInHlsl(token.text); });
 }
 
 void highlightCode(Language language, std::string_view line, bool& inComment, LineSyntax& syntax) {
@@ -46,7 +77,9 @@ void highlightCode(Language language, std::string_view line, bool& inComment, Li
         start = inComment ? line.size() : close + 2;
         paint(syntax, 0, start, Syntax::Comment);
     }
-    const Tokens tokens = tokenize(line.substr(start), true);
+    const std::string code =
+        language == Language::Hlsl ? withPlainLiterals(line.substr(start)) : std::string(line.substr(start));
+    const Tokens tokens = tokenize(code, true);
     for (std::size_t i = 0; i < tokens.size(); ++i)
         paint(syntax, start + tokens[i].offset, start + tokens[i].end(), syntaxOf(language, tokens, i));
     if (!tokens.empty() && tokens.back().text.starts_with("/*"))
@@ -102,6 +135,8 @@ Language languageNamed(std::string_view name) {
     const std::string word = toLower(name);
     if (isOneOf(word, {"glsl", "comp", "frag", "vert", "geom", "tesc", "tese"}))
         return Language::Glsl;
+    if (isOneOf(word, {"hlsl", "hlsli"}))
+        return Language::Hlsl;
     if (isOneOf(word, {"cl", "opencl", "c", "h", "cpp", "cu", "cuda"}))
         return Language::OpenCl;
     if (isOneOf(word, {"json", "jsonc"}))
@@ -109,7 +144,9 @@ Language languageNamed(std::string_view name) {
     return isOneOf(word, {"md", "markdown"}) ? Language::Markdown : Language::Plain;
 }
 
-Language languageOfFile(std::string_view path) {
+Language languageOfFile(std::string_view path, std::string_view text) {
+    if (path.ends_with(".h") && looksLikeHlsl(text))
+        return Language::Hlsl;
     const std::size_t dot = path.rfind('.');
     return dot == npos ? Language::Plain : languageNamed(path.substr(dot + 1));
 }

@@ -7,9 +7,10 @@
 
 namespace gpulab {
 
-enum class Language { Plain, Glsl, OpenCl, Json, Markdown };
+enum class Language { Plain, Glsl, Hlsl, OpenCl, Json, Markdown };
 
-Language languageOfFile(std::string_view path);
+/// OpenCL C and HLSL both have `.h` files; the words in `text` tell them apart.
+Language languageOfFile(std::string_view path, std::string_view text = {});
 /// From a file extension without its dot, or the name after a Markdown code fence.
 Language languageNamed(std::string_view name);
 

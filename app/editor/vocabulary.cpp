@@ -53,7 +53,86 @@ bool isOpenClType(std::string_view word) {
                                isOneOf(word.substr(digits), {"", "2", "3", "4", "8", "16"}));
 }
 
+bool isHlslObject(std::string_view word) {
+    static const Words objects(
+        "Buffer StructuredBuffer ByteAddressBuffer AppendStructuredBuffer ConsumeStructuredBuffer "
+        "ConstantBuffer "
+        "Texture1D Texture2D Texture2DArray Texture3D TextureCube SamplerState DispatchNodeInputRecord "
+        "GroupNodeInputRecords ThreadNodeInputRecord EmptyNodeInput NodeOutput NodeOutputArray "
+        "EmptyNodeOutput "
+        "EmptyNodeOutputArray ThreadNodeOutputRecords GroupNodeOutputRecords GlobalRootSignature "
+        "LocalRootSignature");
+    return objects.has(word.substr(word.starts_with("RW") ? 2 : 0));
+}
+
+bool isHlslType(std::string_view word) {
+    static const Words scalars(
+        "bool int uint dword half float double int16_t int32_t int64_t uint16_t uint32_t "
+        "uint64_t float16_t float32_t float64_t min16float min16int min16uint");
+    const auto hasShape = [&](std::string_view shape) {
+        const auto fits = [](char wanted, char c) {
+            return wanted == 'N' ? c >= '1' && c <= '4' : c == wanted;
+        };
+        const std::size_t start = word.size() - std::min(shape.size(), word.size());
+        return std::ranges::equal(shape, word.substr(start), fits) && scalars.has(word.substr(0, start));
+    };
+    return hasShape("") || hasShape("N") || hasShape("NxN") || isHlslObject(word) ||
+           isOneOf(word, {"void", "unsigned", "vector", "matrix"});
+}
+
+Syntax syntaxOfHlslWord(std::string_view word) {
+    static const Words keywords(
+        "in out inout static uniform extern inline export groupshared globallycoherent precise row_major "
+        "column_major unorm snorm cbuffer tbuffer register packoffset namespace using typedef enum class "
+        "template "
+        "typename operator this sizeof discard static_assert");
+    static const Words constants("SV_* UAV_MEMORY GROUP_SHARED_MEMORY NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY "
+                                 "ALL_MEMORY GROUP_SYNC GROUP_SCOPE DEVICE_SCOPE");
+    if (keywords.has(word))
+        return Syntax::Keyword;
+    if (isHlslType(word))
+        return Syntax::Type;
+    return constants.has(word) ? Syntax::BuiltIn : Syntax::Plain;
+}
+
+bool isHlslFunction(std::string_view word) {
+    static const Words intrinsics(
+        "abs sign min max clamp saturate lerp step smoothstep floor ceil round trunc frac fmod modf mad fma "
+        "rcp pow "
+        "exp exp2 log log2 log10 sqrt rsqrt sin cos sincos tan asin acos atan atan2 sinh cosh tanh radians "
+        "degrees "
+        "dot cross length distance normalize reflect refract faceforward mul transpose determinant isnan "
+        "isinf "
+        "isfinite any all and or select frexp ldexp asfloat asint asuint asdouble f16tof32 f32tof16 "
+        "countbits "
+        "firstbithigh firstbitlow reversebits Interlocked* Barrier GroupMemoryBarrier* DeviceMemoryBarrier* "
+        "AllMemoryBarrier* WaveActive* WavePrefix* WaveReadLane* WaveGetLane* WaveIsFirstLane QuadRead* "
+        "GetRemainingRecursionLevels NonUniformResourceIndex");
+    static const Words methods(
+        "Load Load2 Load3 Load4 Store Store2 Store3 Store4 SampleLevel Gather GatherRed GatherGreen "
+        "GatherBlue "
+        "GatherAlpha GetDimensions Get Count IsValid GetThreadNodeOutputRecords GetGroupNodeOutputRecords "
+        "ThreadIncrementOutputCount GroupIncrementOutputCount OutputComplete FinishedCrossGroupSharing");
+    return intrinsics.has(word) || methods.has(word);
+}
+
 } // namespace
+
+bool isHlslAttribute(std::string_view word) {
+    static const Words attributes(
+        "shader numthreads wavesize rootsignature nodelaunch nodeid nodeisprogramentry nodedispatchgrid "
+        "nodemaxdispatchgrid nodemaxrecursiondepth nodeshareinputof nodelocalrootargumentstableindex "
+        "nodetrackrwinputsharing maxrecords maxrecordssharedwith nodearraysize allowsparsenodes "
+        "unboundedsparsenodes unroll loop branch flatten");
+    return attributes.has(toLower(word));
+}
+
+bool isOnlyInHlsl(std::string_view word) {
+    static const Words words(
+        "cbuffer groupshared inout namespace template numthreads lerp saturate frac asuint "
+        "asfloat float3x3 float4x4 SV_* Interlocked*");
+    return words.has(word) || (isHlslObject(word) && word != "Buffer");
+}
 
 Syntax syntaxOfWord(Language language, std::string_view word) {
     static const Words common("if else for while do switch case default break continue return struct const "
@@ -67,6 +146,8 @@ Syntax syntaxOfWord(Language language, std::string_view word) {
         "enum union static inline extern sizeof goto");
     if (language == Language::Json)
         return isOneOf(word, {"true", "false", "null"}) ? Syntax::Keyword : Syntax::Plain;
+    if (language == Language::Hlsl)
+        return common.has(word) ? Syntax::Keyword : syntaxOfHlslWord(word);
     const bool isGlsl = language == Language::Glsl;
     if (common.has(word) || (isGlsl ? glsl : openCl).has(word))
         return Syntax::Keyword;
@@ -96,6 +177,8 @@ bool isBuiltInFunction(Language language, std::string_view word) {
         "atom_* work_group_* sub_group_* read_image* write_image* vload* vstore* convert_* as_* native_* "
         "mem_fence "
         "fabs fmin fmax fmod mad mad24 mul24 mul_hi rsqrt atan2 hypot select popcount clz rotate printf");
+    if (language == Language::Hlsl)
+        return isHlslFunction(word);
     return language != Language::Json &&
            (common.has(word) || (language == Language::Glsl ? glsl : openCl).has(word));
 }

@@ -207,7 +207,7 @@ std::string letters(const LineSyntax& syntax) {
 }
 
 std::string colours(const char* path, const char* text, int line = 0) {
-    return letters(Highlighter(languageOfFile(path)).line(TextBuffer(text), line));
+    return letters(Highlighter(languageOfFile(path, text)).line(TextBuffer(text), line));
 }
 
 TEST(Highlighter, ColoursEachLanguage) {
@@ -220,6 +220,18 @@ TEST(Highlighter, ColoursEachLanguage) {
     EXPECT_EQ(colours("a.md", "```\n# a\n```\n# b", 1), "sss");
     EXPECT_EQ(colours("a.md", "```\n# a\n```\n# b", 3), "kkk");
     EXPECT_EQ(colours("notes.txt", "if 1"), "....");
+}
+
+TEST(Highlighter, ColoursHlsl) {
+    EXPECT_EQ(colours("a.hlsl", "[NodeId(\"A\")] inout float2x3 vec2"), ".dddddd.sss...kkkkk.tttttttt.....");
+    EXPECT_EQ(colours("a.hlsli", "RWBuffer<int5> a : SV_X"), "tttttttt...........bbbb");
+    EXPECT_EQ(colours("a.hlsl", "lerp(frac, 1.#INF) mix()"), "bbbb.......nnnnnn.......");
+    EXPECT_EQ(colours("a.hlsl", R"('"' '\'' /*'*/ "\"" if // ')"), "sss.ssss.ccccc.ssss.kk.cccc");
+}
+
+TEST(Highlighter, TellsTheLanguageOfAHeaderFromItsWords) {
+    EXPECT_EQ(languageOfFile("a.h", "cbuffer Constants { float Time; };"), Language::Hlsl);
+    EXPECT_EQ(languageOfFile("a.h", "// no cbuffer\nfloat4 load(global float4* p);"), Language::OpenCl);
 }
 
 TEST(Highlighter, FollowsBlockCommentsThroughEdits) {
