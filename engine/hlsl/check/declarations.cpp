@@ -142,7 +142,10 @@ Variable Checker::variableFrom(const ast::TypeName& type, const ast::Declarator&
 
 Variable& Checker::addVariable(Variable variable) {
     Variable& added = program_.variables.emplace_back(std::move(variable));
-    context_.scope->add(added.name, {.where = added.where, .variable = &added});
+    const bool isLocal = added.storage == Storage::Local;
+    context_.scope->add(
+        added.name,
+        {.where = added.where, .variable = &added, .home = isLocal ? context_.function : nullptr});
     return added;
 }
 
@@ -174,11 +177,6 @@ void Checker::declareGlobal(const ast::TypeName& type, const ast::Declarator& de
                          variable.name));
         variable.storage = Storage::Static;
     } else {
-        if (variable.initial)
-            warn(where,
-                 fmt::format("the initial value of '{}' is ignored: a global without 'static' is a uniform",
-                             variable.name));
-        variable.initial.reset();
         variable.storage = Storage::Uniform;
     }
     addVariable(std::move(variable));

@@ -128,6 +128,8 @@ Expression Checker::symbolValue(const Symbol& symbol, const ast::Name& name) {
         Expression value = reference(*symbol.variable, where);
         if (const auto* numbers = constantValue(value); numbers && value.type->isNumeric())
             return {.type = value.type, .where = where, .name = name.last(), .value = *numbers};
+        if (symbol.home && symbol.home != context_.function)
+            failKernel(where, fmt::format("'{}' belongs to another function", name.last()));
         return value;
     }
     case Symbol::Kind::Constant: return integerConstant(symbol.type, symbol.value, where);
@@ -209,7 +211,7 @@ Expression Checker::index(Expression object, Expression position, const Location
             failKernel(position.where, fmt::format("index {} is outside '{}'", at, toString(type)));
     }
     if (type.kind == Type::Kind::Scalar) { // It may be a `float1`.
-        if (position.kind == Kind::Unary || position.kind == Kind::Assign || position.kind == Kind::Call)
+        if (position.kind != Kind::Constant && position.kind != Kind::Variable)
             failKernel(where, fmt::format("'{}' cannot be indexed", toString(type)));
         return object;
     }

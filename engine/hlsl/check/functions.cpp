@@ -189,8 +189,9 @@ void Checker::checkBody(Callable& callable) {
             const ast::Declarator& declarator = declaration.parameters[i].declarator;
             requireComplete(*callable.parameters[i]->type, declarator.where);
             if (!declarator.name.empty())
-                context_.scope->add(declarator.name,
-                                    {.where = declarator.where, .variable = callable.parameters[i]});
+                context_.scope->add(
+                    declarator.name,
+                    {.where = declarator.where, .variable = callable.parameters[i], .home = &callable});
         }
         Statement body{.where = declaration.body->where};
         for (const ast::Statement& written : declaration.body->body)

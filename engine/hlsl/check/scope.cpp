@@ -5,15 +5,23 @@ namespace {
 
 const Symbol* own(const Scope& scope, const std::string& name, bool typesOnly) {
     const auto found = scope.symbols.find(name);
-    if (found == scope.symbols.end() || (typesOnly && !found->second.namesTypeOrScope()))
+    if (found == scope.symbols.end())
         return nullptr;
-    return &found->second;
+    if (!typesOnly || found->second.namesTypeOrScope())
+        return &found->second;
+    const auto hidden = scope.hiddenTypes.find(name);
+    return hidden == scope.hiddenTypes.end() ? nullptr : &hidden->second;
 }
 
 } // namespace
 
 Symbol& Scope::add(const std::string& name, Symbol symbol) {
-    if (const Symbol* earlier = own(*this, name, false))
+    const Symbol* earlier = own(*this, name, false);
+    // As in C++, `ConstantBuffer<Scene> Scene;` hides the struct without replacing it.
+    if (earlier && earlier->kind == Symbol::Kind::Type && earlier->type->name == prefix + name &&
+        !symbol.namesTypeOrScope())
+        hiddenTypes.insert(symbols.extract(name));
+    else if (earlier)
         throw Error(Fault::Kernel,
                     {{Severity::Error, symbol.where, fmt::format("'{}' is already declared", name)},
                      {Severity::Note, earlier->where, "the first declaration is here"}});
@@ -62,11 +70,9 @@ Names Scope::visibleNames() const {
 }
 
 std::string hint(std::string_view name, Names known) {
-    constexpr std::size_t longest = 100;
     std::sort(known.begin(), known.end());
-    known.erase(std::unique(known.begin(), known.end()), known.end());
-    const std::string text = known.empty() ? "" : suggestion(name, known);
-    return text.size() <= longest ? text : "";
+    const std::string text = suggestion(name, known);
+    return text.ends_with('?') ? text : "";
 }
 
 std::string toString(const ast::Name& name) {

@@ -67,8 +67,9 @@ struct Symbol {
     std::vector<Callable*> functions;
     Template* pattern = nullptr;
     Scope* scope = nullptr;
-    bool alias = false;           ///< A typedef of a type such as `half`.
-    std::optional<bool> rowMajor; ///< What a typedef says of it.
+    const Callable* home = nullptr; ///< The function of a local or a parameter.
+    bool alias = false;             ///< A typedef of a type such as `half`.
+    std::optional<bool> rowMajor;   ///< What a typedef says of it.
 
     bool namesTypeOrScope() const { return kind >= Kind::Type; }
 };
@@ -77,6 +78,7 @@ struct Scope {
     Scope* parent = nullptr;
     std::string prefix; ///< Such as `outer::inner::`.
     std::unordered_map<std::string, Symbol> symbols;
+    std::unordered_map<std::string, Symbol> hiddenTypes; ///< By a variable or function of the same name.
     std::vector<Scope*> imports; ///< A struct's base, and namespaces named by `using`.
     bool inTemplate = false;
 
