@@ -20,7 +20,7 @@ bool isCalledInLockstep(const Tokens& glsl, std::string_view callee, std::string
             continue;
         }
         const std::size_t end = closingBracket(glsl, body);
-        int depth = 0;
+        int depth = 0; // Of braces, from the outermost branch or loop on.
         bool returned = false;
         bool conditional = false; // So far in this statement.
         for (i = body + 1; i < end; ++i) {
@@ -30,9 +30,9 @@ bool isCalledInLockstep(const Tokens& glsl, std::string_view callee, std::string
                     return false;
                 leading.insert(function);
             }
-            depth += (token == "{") - (token == "}");
+            depth += (token == "{" && (depth > 0 || conditional)) - (token == "}" && depth > 0);
             returned |= token == "return" && (depth > 0 || conditional);
-            if (isOneOf(token.text, {"if", "else", "while", "do", "?", "&", "|"}) && depth == 0)
+            if (isOneOf(token.text, {"if", "else", "switch", "while", "do", "?", "&", "|"}) && depth == 0)
                 conditional = true;
             if (token == "for" && depth == 0) {
                 const std::size_t close = std::min(closingBracket(glsl, i + 1), end);
