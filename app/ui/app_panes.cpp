@@ -34,10 +34,14 @@ App::Places App::arrangeAroundGraph(Box box) {
     const Theme& theme = shell.theme;
     const Playground& open = lesson_->playground;
     Places places;
-    Box left = split(theme, "editor", box, Axis::X, settings.graphLeftShare);
-    places[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.graphViewsShare);
+    const bool bare =
+        isKernelFile(open.lesson().file) && open.lesson().params.empty() && open.request.inputs.empty();
+    Box left =
+        split(theme, "editor", box, Axis::X, bare ? settings.bareGraphLeftShare : settings.graphLeftShare);
+    places[PaneId::Views] =
+        split(theme, "views", box, Axis::Y, bare ? settings.bareGraphViewsShare : settings.graphViewsShare);
     places[PaneId::Graph] = box;
-    if (!isKernelFile(open.lesson().file) || !open.lesson().params.empty() || !open.request.inputs.empty())
+    if (!bare)
         places[PaneId::Lesson] = split(theme, "lesson", left, Axis::X, settings.graphLessonShare);
     places[PaneId::Editor] = split(theme, "code", left, Axis::Y, settings.graphCodeShare);
 

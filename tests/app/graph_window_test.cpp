@@ -8,7 +8,8 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Level 1 paints a red band. Level 2 paints three below it: green, or blue while W is held.
+/// Level 1 paints a red band, clear of the badges. Level 2 paints three below it: green, or blue while W is
+/// held.
 constexpr const char* bands = R"(RWTexture2D<float4> RenderTarget : register(u0);
 cbuffer Constants : register(b0) { uint2 RenderSize; float2 MousePosition; uint InputState; float Time; };
 static const float4 top = float4(1, 0, 0, 1);
@@ -16,7 +17,7 @@ struct Band { uint row; int tag; };
 void paint(uint row, float4 colour) {
     for (uint y = 0; y < 64; ++y)
         for (uint x = 0; x < 128; ++x)
-            RenderTarget[uint2(x, 64 * row + y)] = colour;
+            RenderTarget[uint2(x, 128 + 64 * row + y)] = colour;
 }
 
 [Shader("node")] [NodeLaunch("thread")]

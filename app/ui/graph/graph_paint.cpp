@@ -73,9 +73,7 @@ private:
         text(theme_.small, corner + size * 0.5F, ink, words, 0.5F);
     }
 
-    bool isSelected(std::size_t edge) const {
-        return scene_.playground.inspection.selected() == &graph_.edges[edge];
-    }
+    bool isSelected(std::size_t edge) const { return selected_ == &graph_.edges[edge]; }
     bool standsOut(std::size_t edge) const { return scene_.hoveredEdge == edge || isSelected(edge); }
 
     ImU32 edgeColour(std::size_t index) const {
@@ -124,7 +122,7 @@ private:
             return "never reached";
         if (scene_.isAhead(node))
             return fmt::format("runs at level {}", node.level + 1);
-        const std::string records = counted(node.records, "record");
+        std::string records = counted(node.records, "record");
         if (node.launch == hlsl::Launch::Thread || node.records == 0)
             return records;
         const std::string groups = " · " + counted(node.groups, "group");
@@ -163,13 +161,23 @@ private:
                  fitted(theme_.small, countsOf(node, box.width()), box.width()));
     }
 
+    /// Whether the latest step ran it. A recursive node counts for as long as its recursion may go on.
+    bool ranLast(std::size_t index) const {
+        const GraphReport::Node& node = graph_.nodes[index];
+        if (!scene_.playground.inspection.stepping() || node.records == 0)
+            return false;
+        const bool recurses = std::ranges::any_of(graph_.edges, [&](const GraphReport::Edge& edge) {
+            return edge.from == index && edge.to == index && edge.records > 0;
+        });
+        return graph_.levelsRun <= node.level + (recurses ? node.levels : 1);
+    }
+
     void paintCard(std::size_t index) const {
         const GraphReport::Node& node = graph_.nodes[index];
         const Box box = scene_.cardOf(index);
         const bool dimmed = node.level < 0 || scene_.isAhead(node);
         const bool faulty = scene_.faulty == index;
-        const bool justRan = scene_.playground.inspection.stepping() && !dimmed && node.records > 0 &&
-                             graph_.levelsRun <= node.level + node.levels;
+        const bool justRan = ranLast(index);
         const bool hovered = scene_.hoveredNode == index;
         const ImU32 tint = faulty ? colours_.error : launchColour(colours_, node.launch);
         const float rounding = px(7);
@@ -188,8 +196,8 @@ private:
         if (faulty)
             pill(tag, 1, "error", colours_.code, colours_.error, colours_.error);
         else if (node.waiting > 0)
-            pill(tag, 1, shortCount(node.waiting) + " waiting", colours_.code, colours_.warning,
-                 colours_.warning);
+            pill(tag, 1, shortCount(node.waiting) + " waiting", IM_COL32(40, 28, 4, 255), badgeAmber,
+                 badgeAmber);
         else if (index == graph_.entry)
             pill(tag, 1, "entry", colours_.dimText, colours_.code, rim);
     }
@@ -199,6 +207,7 @@ private:
     const Theme& theme_;
     const Palette& colours_;
     ImDrawList& list_;
+    const GraphReport::Edge* selected_ = scene_.playground.inspection.selected();
     float zoom_; ///< 1 at the interface's own size.
     float textZoom_;
     std::uint64_t mostRecords_ = 100; ///< At least this, so that a handful of records draws no thick line.

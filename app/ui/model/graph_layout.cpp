@@ -11,7 +11,6 @@ using Point = GraphLayout::Point;
 using Indices = std::vector<std::size_t>;
 
 constexpr Point card = GraphLayout::cardSize;
-constexpr float columnGap = 66;
 constexpr float rowGap = 12;
 constexpr float loopRise = 20;
 
@@ -24,10 +23,6 @@ struct Slot {
     Indices before;
     Indices after;
 };
-
-float leftOf(std::size_t column) {
-    return static_cast<float>(column) * (card.x + columnGap);
-}
 
 /// The longest path to each node.
 Indices columnsOf(const GraphReport& graph) {
@@ -82,6 +77,7 @@ public:
     }
 
 private:
+    float leftOf(std::size_t column) const { return static_cast<float>(column) * (card.x + columnGap_); }
     bool isCard(std::size_t slot) const { return slot < graph_.nodes.size(); }
     bool unreached(std::size_t slot) const { return isCard(slot) && graph_.nodes[slot].level < 0; }
 
@@ -153,9 +149,11 @@ private:
             top = std::min(top, slot.y - slot.above);
         for (Slot& slot : slots_) {
             slot.y -= top;
-            layout.size = {std::max(layout.size.x, leftOf(slot.column) + card.x),
-                           std::max(layout.size.y, slot.y + slot.below)};
+            layout.size.y = std::max(layout.size.y, slot.y + slot.below);
         }
+        // A tall graph has steep edges, which need more room to be told apart.
+        columnGap_ = std::clamp(std::round(layout.size.y / 3.5F), 66.0F, 400.0F);
+        layout.size.x = columns_.empty() ? 0 : leftOf(columns_.size() - 1) + card.x;
         for (std::size_t node = 0; isCard(node); ++node)
             layout.cards.push_back(
                 {{leftOf(slots_[node].column), slots_[node].y - card.y / 2}, slots_[node].column});
@@ -199,8 +197,9 @@ private:
             GraphLayout::Route& route = layout.routes.emplace_back();
             if (chain.empty()) {
                 const auto ring = static_cast<float>(loops_[from]--);
-                const float centre = corner.x + card.x / 2;
-                const float half = std::min(26 + 14 * ring, card.x / 2 - 8);
+                // On the left, since a card's tag takes the right.
+                const float centre = corner.x + card.x / 3;
+                const float half = std::min(22 + 10 * ring, card.x / 3 - 8);
                 route = {{{centre + half, corner.y}, {centre - half, corner.y}},
                          {centre, corner.y - loopRise * ring}};
                 continue;
@@ -239,6 +238,7 @@ private:
     }
 
     const GraphReport& graph_;
+    float columnGap_ = 0;
     Indices loops_;
     std::vector<Slot> slots_;     ///< The nodes' come first.
     std::vector<Indices> chains_; ///< Each edge's slots; none for a recursion.

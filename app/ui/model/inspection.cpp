@@ -103,8 +103,10 @@ std::string shortCount(std::uint64_t count) {
         return formatCount(count);
     const char* unit = "kMGTPE";
     double value = static_cast<double>(count) / 1000;
-    for (; value >= 999.5; value /= 1000)
+    while (value >= 999.5) {
+        value /= 1000;
         ++unit;
+    }
     return fmt::format("{:.{}f}{}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, *unit);
 }
 

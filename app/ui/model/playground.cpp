@@ -138,6 +138,7 @@ void Playground::apply(Snapshot snapshot) {
         printed_ = std::move(*snapshot.printed);
     if (snapshot.frameErrors) {
         runDiagnostics_ = *snapshot.frameErrors;
+        frameRanToEnd_ = snapshot.graphs.has_value();
         runFault_ = runDiagnostics_.empty() ? Fault::None : Fault::Kernel;
     }
     if (snapshot.graphs)
@@ -228,6 +229,7 @@ void Playground::workerFailed(const Error& error) {
     applyLoad();
     dismissWorker();
     halted_ = true;
+    frameRanToEnd_ = false;
     runFault_ = error.fault();
     runDiagnostics_ = error.diagnostics();
     // A crash in the very first compile leaves no other clue as to what to show and watch.

@@ -66,6 +66,8 @@ public:
     Fault fault() const { return loadFault_ != Fault::None ? loadFault_ : runFault_; }
     /// The views show an older result than the text.
     bool stale() const { return fault() != Fault::None; }
+    /// A node made a mistake, and the views show what that frame left rather than an older one.
+    bool showsMistake() const { return frameRanToEnd_ && !runDiagnostics_.empty(); }
     bool playing() const;
     const FrameInput& input() const { return input_; }
     /// What the latest frame's kernels printed.
@@ -125,6 +127,7 @@ private:
     double reloadMs_ = 0;
     Fault loadFault_ = Fault::None;
     Fault runFault_ = Fault::None;
+    bool frameRanToEnd_ = false;
     Diagnostics loadDiagnostics_;
     Diagnostics runDiagnostics_;
     Diagnostics notices_;

@@ -11,17 +11,20 @@ namespace {
 constexpr int settingsFormat = 1;
 constexpr std::size_t recentLimit = 10;
 
-constexpr std::pair<const char*, float Settings::*> shares[] = {{"lesson", &Settings::lessonShare},
-                                                                {"editor", &Settings::editorShare},
-                                                                {"text", &Settings::textShare},
-                                                                {"code", &Settings::codeShare},
-                                                                {"views", &Settings::viewsShare},
-                                                                {"glsl", &Settings::glslShare},
-                                                                {"graph_left", &Settings::graphLeftShare},
-                                                                {"graph_lesson", &Settings::graphLessonShare},
-                                                                {"graph_code", &Settings::graphCodeShare},
-                                                                {"graph_views", &Settings::graphViewsShare},
-                                                                {"records", &Settings::recordsShare}};
+constexpr std::pair<const char*, float Settings::*> shares[] = {
+    {"lesson", &Settings::lessonShare},
+    {"editor", &Settings::editorShare},
+    {"text", &Settings::textShare},
+    {"code", &Settings::codeShare},
+    {"views", &Settings::viewsShare},
+    {"glsl", &Settings::glslShare},
+    {"graph_left", &Settings::graphLeftShare},
+    {"graph_lesson", &Settings::graphLessonShare},
+    {"graph_code", &Settings::graphCodeShare},
+    {"graph_views", &Settings::graphViewsShare},
+    {"bare_graph_left", &Settings::bareGraphLeftShare},
+    {"bare_graph_views", &Settings::bareGraphViewsShare},
+    {"records", &Settings::recordsShare}};
 
 Settings parse(const Json& json) {
     if (json.require("format").asNumber() != settingsFormat)

@@ -18,11 +18,14 @@ struct Settings {
     float codeShare = 0.83F;
     float viewsShare = 0.72F;
     float glslShare = 0.5F;
-    // A lesson with a work graph has a layout of its own. At 1280x720, these give the picture 640x360.
-    float graphLeftShare = 0.496F;
-    float graphLessonShare = 0.37F;
+    // A work graph has layouts of its own. These make the picture 640 wide in the default window.
+    float graphLeftShare = 0.552F;
+    float graphLessonShare = 0.33F;
     float graphCodeShare = 0.7F;
-    float graphViewsShare = 0.621F;
+    float graphViewsShare = 0.565F;
+    // With no lesson text beside it, the picture gets 640x360 even at 1280x720.
+    float bareGraphLeftShare = 0.496F;
+    float bareGraphViewsShare = 0.621F;
     float recordsShare = 0.66F;
     Names recent;
 

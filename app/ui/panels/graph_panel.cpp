@@ -108,7 +108,7 @@ void GraphPanel::draw(Shell& shell, Playground& playground, Box box) {
                            : playground.waiting() ? "Loading…"
                                                   : "No graph pass ran in this frame.");
     canvas_.draw(shell, playground, *graph, box);
-    if (playground.stale() && playground.runDiagnostics().empty()) {
+    if (playground.stale() && !playground.showsMistake()) {
         const Pane above("stale", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         drawBadge(theme, box.min + ImVec2(theme.px(6), theme.px(6)), {}, "stale: last good graph",
                   badgeAmber);

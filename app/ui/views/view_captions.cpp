@@ -82,7 +82,8 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
         next.y += theme.small->FontSize + theme.px(9);
     };
     if (playground.stale())
-        note("stale: last good result", badgeAmber);
+        note(playground.showsMistake() ? "incomplete: a node made a mistake" : "stale: last good result",
+             badgeAmber);
     const Statistics& statistics = view.summary().statistics;
     if (!view.data.content.problem.empty()) {
         note(view.data.content.problem, badgeAmber);
