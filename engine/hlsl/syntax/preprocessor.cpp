@@ -32,6 +32,18 @@ Defines withCompilerMacros(Defines defines) {
     return defines;
 }
 
+/// Most HLSL is written on Windows, where the case of a path does not matter.
+std::string joinIgnoringCase(std::string path, const std::string& name) {
+    if (name.starts_with('/'))
+        return name;
+    for (const std::string& part : split(name, '/')) {
+        const Names entries = listFolder(path.empty() ? "." : path);
+        const auto match = std::ranges::find(entries, toLower(part), toLower);
+        path = joinPath(path, match == entries.end() || contains(entries, part) ? part : *match);
+    }
+    return path;
+}
+
 struct Branch {
     Token opening;
     bool live = false;
@@ -255,15 +267,9 @@ private:
         for (const std::string& folder : folders)
             if (std::string file = sources_.resolve(joinPath(folder, name)); sources_.exists(file))
                 return file;
-        // Most HLSL is written on Windows, where the case of a file's name does not matter.
-        for (const std::string& folder : folders) {
-            const std::string wanted = joinPath(folder, name);
-            for (const std::string& entry : listFolder(folderOf(absolutePath(wanted))))
-                if (toLower(entry) == toLower(fileNameOf(wanted)))
-                    if (std::string file = sources_.resolve(joinPath(folderOf(wanted), entry));
-                        sources_.exists(file))
-                        return file;
-        }
+        for (const std::string& folder : folders)
+            if (std::string file = sources_.resolve(joinIgnoringCase(folder, name)); sources_.exists(file))
+                return file;
         return {};
     }
 
