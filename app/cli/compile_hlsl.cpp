@@ -107,6 +107,9 @@ private:
         for (Diagnostic& diagnostic : check.diagnostics)
             diagnostic.message.insert(0, translatedPrefix);
         addUnique(diagnostics_, check.diagnostics);
+        // The scheduler packs a thread launch's records into groups that are none of the node's business.
+        if (check.reflection && entry.stringAt("launch") == launchName(hlsl::Launch::Thread))
+            check.reflection->groupSize = {1, 1, 1};
         if (check.reflection)
             addReflection(entry, inHlslTerms(*check.reflection, translation), Stage::Compute);
         else
@@ -138,7 +141,8 @@ private:
             fmt::print("{}: kernel {}\n", options_.path, entry.stringAt("name"));
         } else {
             fmt::print("{}: {} node {}, {}\nrecords:\n", options_.path, entry.stringAt("launch"),
-                       entry.stringAt("name"), level < 0 ? "never reached" : fmt::format("level {}", level));
+                       entry.stringAt("name"),
+                       level < 0 ? "never reached" : fmt::format("level {}", level + 1));
             printEntries(*records, 1);
         }
         printReflection(entry);

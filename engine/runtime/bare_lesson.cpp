@@ -23,12 +23,24 @@ bool readsSecondAxis(const GlslSource& source) {
     return false;
 }
 
+/// A stand-in, without a program, that declares all that a graph's nodes do.
+Kernel unionOf(const std::vector<const Kernel*>& kernels) {
+    Kernel all;
+    for (const Kernel* kernel : kernels) {
+        all.stages.insert(all.stages.end(), kernel->stages.begin(), kernel->stages.end());
+        all.hlslNames.insert(kernel->hlslNames.begin(), kernel->hlslNames.end());
+        all.reflection.add(kernel->reflection);
+    }
+    return all;
+}
+
 class BareLesson {
 public:
-    BareLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel)
-        : request_(request), kernel_(kernel), where_{file}, lesson_{.file = file,
-                                                                    .folder = folderOf(file),
-                                                                    .title = fileNameOf(file)} {}
+    BareLesson(const std::string& file, const LoadRequest& request, const std::vector<const Kernel*>& kernels)
+        : request_(request), kernels_(kernels),
+          kernel_(unionOf(kernels)), where_{file}, lesson_{.file = file,
+                                                           .folder = folderOf(file),
+                                                           .title = fileNameOf(file)} {}
 
     /// `given` are resources that need no guessing.
     Lesson make(const std::vector<ResourceSpec>& given = {}, bool isGraph = false) {
@@ -128,25 +140,30 @@ private:
     }
 
     void addParams() {
-        std::vector<gl::Variable> uniforms = kernel_.program->uniforms();
+        std::vector<gl::Variable> uniforms;
+        for (const Kernel* kernel : kernels_)
+            uniforms.insert(uniforms.end(), kernel->program->uniforms().begin(),
+                            kernel->program->uniforms().end());
         for (const BlockInfo& block : kernel_.reflection.blocks)
             for (std::size_t i = 0; !block.storage && i < block.layout.children.size(); ++i) {
                 const Layout& member = block.layout.children[i];
                 const std::vector<Field> scalars = scalarsOf(member);
-                if (!findNamed(uniforms, member.name) &&
-                    !(kernel_.isHlsl() && isPlaygroundConstant(member.name)))
-                    uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()),
-                                        1, 1, std::vector<double>(scalars.size())});
+                uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()), 1,
+                                    1, std::vector<double>(scalars.size())});
             }
-        for (const gl::Variable& uniform : uniforms)
-            if (!isBuiltInUniform(uniform.name) && !uniform.name.starts_with("gpulab_"))
-                addUniform(uniform);
+        for (gl::Variable& uniform : uniforms) {
+            const std::string inGlsl = std::exchange(uniform.name, kernel_.userName(uniform.name));
+            const bool supplied = isBuiltInUniform(uniform.name) || uniform.name.starts_with("gpulab_") ||
+                                  (kernel_.isHlsl() && isPlaygroundConstant(uniform.name));
+            if (!supplied && !findNamed(lesson_.params, uniform.name) && !findNamed(sets_, uniform.name))
+                addUniform(uniform, inGlsl);
+        }
     }
 
-    void addUniform(const gl::Variable& uniform) {
-        Param param = paramFor(uniform, kernel_.locate(uniform.name));
+    void addUniform(const gl::Variable& uniform, const std::string& inGlsl) {
+        Param param = paramFor(uniform, kernel_.locate(inGlsl));
         const Role role = roleOf(uniform);
-        const bool initialised = kernel_.hasInitialiser(uniform.name);
+        const bool initialised = kernel_.hasInitialiser(inGlsl);
         const bool given = request_.params.contains(uniform.name);
         const bool hasInput = firstBufferInput() != nullptr;
         const bool sizesBuffers = role == Role::Count && countParam_.empty() && !openBuffers_.empty();
@@ -245,7 +262,8 @@ private:
     }
 
     const LoadRequest& request_;
-    const Kernel& kernel_;
+    std::vector<const Kernel*> kernels_;
+    Kernel kernel_;
     Location where_;
     Lesson lesson_;
     std::vector<NamedValues> sets_;
@@ -256,29 +274,21 @@ private:
     std::size_t fixedCount_ = 1;
 };
 
-/// A stand-in that declares all that a graph's nodes do.
-Kernel unionOf(const GraphKernels& graph) {
-    Kernel all{.program = graph.kernels[graph.topology.entry]->program};
-    for (const Kernel* kernel : graph.all()) {
-        all.stages.push_back(kernel->stages[0]);
-        all.hlslNames.insert(kernel->hlslNames.begin(), kernel->hlslNames.end());
-        all.reflection.add(kernel->reflection);
-    }
-    return all;
-}
-
 } // namespace
 
 Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslLoader& hlsl,
                       const DeviceInfo& device, Diagnostics& notes) {
     const HlslLoader::Request source{{file, {file}}};
     const bool isGraph = !hlsl.module(source).nodes().empty();
-    const Kernel kernel = isGraph ? unionOf(*hlsl.graph(source)) : *hlsl.kernel(source);
+    const std::shared_ptr<const Kernel> kernel = isGraph ? nullptr : hlsl.kernel(source);
+    const std::vector<const Kernel*> kernels =
+        isGraph ? hlsl.graph(source)->all() : std::vector{kernel.get()};
     std::vector<ResourceSpec> given = playgroundResources(
-        kernel, [&](const std::string& name) { return !isGraph || name != renderTargetName; }, device, notes);
+        unionOf(kernels), [&](const std::string& name) { return !isGraph || name != renderTargetName; },
+        device, notes);
     if (isGraph)
         given.insert(given.begin(), playgroundTarget({file}));
-    return BareLesson(file, request, kernel).make(given, isGraph);
+    return BareLesson(file, request, kernels).make(given, isGraph);
 }
 
 Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Device& device) {
@@ -291,7 +301,7 @@ Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& 
     device.onActivity("compiling", {file});
     const auto kernel =
         device.kernels().get({loadStage({file}, stage, defines, sources, device.info())}, request.guard);
-    return BareLesson(file, request, *kernel).make();
+    return BareLesson(file, request, {kernel.get()}).make();
 }
 
 } // namespace gpulab

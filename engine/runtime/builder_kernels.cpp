@@ -143,8 +143,15 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
     for (const PassSpec* spec : kernelPasses(lesson().passes))
         for (const Kernel* kernel : glKernelsOf(*spec))
             for (const BlockInfo& block : kernel->reflection.blocks)
-                if (findResource(*spec, kernel->bindingNames(block)) == &resource)
+                if (findResource(*spec, kernel->bindingNames(block)) == &resource) {
+                    // Of a cbuffer, only the members that are read are known.
+                    if (kernel->isHlsl() && !block.storage)
+                        failInput(resource.where,
+                                  fmt::format("{} is a cbuffer, which cannot be a \"struct\" buffer; give "
+                                              "its members params of their names",
+                                              resource.name));
                     return block.shape();
+                }
     failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no GLSL or HLSL kernel uses a "
                                           "block of that name to give its layout",
                                           resource.name));

@@ -107,8 +107,8 @@ auto findOrAdd(List& recent, const std::string& key, Make make) {
 } // namespace
 
 std::string Kernel::userName(const std::string& name) const {
-    const auto found = hlslNames.find(name);
-    return found == hlslNames.end() ? name : found->second;
+    const auto found = hlslNames.find(name.substr(0, name.find_first_of(".[")));
+    return found == hlslNames.end() ? name : found->second + name.substr(found->first.size());
 }
 
 Names Kernel::bindingNames(const BlockInfo& block) const {

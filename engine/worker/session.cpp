@@ -104,6 +104,8 @@ void Session::updateViews(const std::vector<ViewRequest>& views, Snapshot& snaps
         const ViewRequest& view = views[i];
         try {
             const auto source = take(view.probe);
+            if (source->shape.count == 0)
+                failInput({}, "No records went along this edge.");
             snapshot.views.push_back(contents_[i].update(source, view.minus ? take(*view.minus) : nullptr,
                                                          view.selection, view.excerpt));
         } catch (const Error& error) {

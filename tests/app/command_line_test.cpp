@@ -23,6 +23,17 @@ void main() {
 }
 )";
 
+constexpr const char* countingGraph = R"(struct Item { uint value; };
+[Shader("node")] [NodeDispatchGrid(1, 1, 1)] [numthreads(8, 1, 1)]
+void Entry(uint i : SV_GroupIndex, [MaxRecords(8)] [NodeId("Sink")] NodeOutput<Item> items) {
+    ThreadNodeOutputRecords<Item> sent = items.GetThreadNodeOutputRecords(i < 3);
+    if (i < 3) sent.Get().value = 10 * i;
+    sent.OutputComplete();
+}
+[Shader("node")] [NodeLaunch("thread")]
+void Sink(ThreadNodeInputRecord<Item> item) {}
+)";
+
 class CommandLine : public testing::Test {
 protected:
     CommandLine() {
@@ -71,6 +82,40 @@ protected:
 
     TempFolder home;
 };
+
+TEST_F(CommandLine, RunAndBenchReportAGraph) {
+    home.write("g.hlsl", countingGraph);
+    const std::string records = R"([{"value":0},{"value":10},{"value":20}])"
+                                "\n";
+    EXPECT_EQ(replaceAll(out("run g.hlsl --print Entry.items->Sink"), " ", ""), records);
+    const auto sink = [&](const std::string& flags) {
+        return json("run g.hlsl" + flags).require("graphs").items.at(0).require("nodes").items.at(1);
+    };
+    EXPECT_EQ(sink(" --shuffle 7").numberAt("records"), 3);
+    EXPECT_EQ(sink(" --levels 1").numberAt("waiting"), 3);
+    EXPECT_THAT(out("bench g.hlsl --repeats 2 --size 8x8"), ContainsRegex("\n  Sink +1 "));
+    EXPECT_THAT(err(2, "run g.hlsl --print Entry.item->Sink"), HasSubstr("Entry.items->Sink"));
+    EXPECT_THAT(err(2, "run g.hlsl --shuffle -1"), HasSubstr("--shuffle"));
+
+    home.write("g.hlsl", replaceAll(countingGraph, "MaxRecords(8)", "MaxRecords(2)"));
+    EXPECT_THAT(err(1, "run g.hlsl --size 8x8 --save RenderTarget=out.png"), StartsWith("g.hlsl:4"));
+    EXPECT_TRUE(isFile(home.path("out.png")));
+}
+
+TEST_F(CommandLine, CompileChecksHlsl) {
+    home.write("g.hlsl", countingGraph);
+    const Json nodes = json("compile g.hlsl").require("nodes");
+    EXPECT_EQ(nodes.items.at(1).stringAt("launch"), "thread");
+    EXPECT_EQ(nodes.items.at(0).require("records").items.at(1).stringAt("to"), "Sink");
+    EXPECT_THAT(out("compile g.hlsl"), AllOf(HasSubstr("broadcasting node Entry"), HasSubstr("uint value")));
+    EXPECT_THAT(out("compile g.hlsl --emit glsl"), StartsWith("// Entry\n#version"));
+    home.write("g.hlsl", replaceAll(countingGraph, "void Sink", "void Sunk"));
+    EXPECT_THAT(err(1, "compile g.hlsl"), AllOf(StartsWith("g.hlsl:3"), HasSubstr("Sink")));
+
+    home.write("k.hlsl", "RWBuffer<float> output;\n[numthreads(N, 1, 1)] void main() { output[0] = 1; }");
+    EXPECT_THAT(out("compile k.hlsl -D N=32"), AllOf(HasSubstr("32 x 1 x 1"), HasSubstr("buffer output")));
+    EXPECT_FALSE(json("compile k.hlsl", 1).boolAt("ok", true));
+}
 
 TEST_F(CommandLine, RunPrintsWhatItIsAskedFor) {
     EXPECT_EQ(out("run scale"), "");
