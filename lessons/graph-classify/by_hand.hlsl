@@ -1,9 +1,10 @@
-// The same work without a graph: lists of our own, and
-// an indirect dispatch for each material.
+// The same work without a graph: lists of our
+// own, and an indirect dispatch for each
+// material.
 #include "materials.h"
 
-// Any one material might cover the picture, so each
-// list has room for every pixel.
+// Any one material might cover the picture, so
+// each list has room for every pixel.
 RWStructuredBuffer<Pixel> lists;
 RWStructuredBuffer<uint> lengths;
 RWTexture2D<float4> by_hand;
@@ -15,8 +16,9 @@ uint placeOf(uint material, uint i) {
 groupshared uint counts[MATERIALS];
 groupshared uint starts[MATERIALS];
 
-// A group counts in shared memory first, so it needs
-// just one global atomic for each material.
+// A group counts in shared memory first, so it
+// needs just one global atomic for each
+// material.
 [numthreads(16, 16, 1)]
 void classify(
     uint2 at : SV_DispatchThreadID,

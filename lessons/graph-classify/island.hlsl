@@ -5,14 +5,17 @@ struct Area { uint2 groups : SV_DispatchGrid; };
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("thread")]
-void Entry([MaxRecords(1)] NodeOutput<Area> Classify) {
+void Entry(
+    [MaxRecords(1)] NodeOutput<Area> Classify
+) {
     ThreadNodeOutputRecords<Area> area =
         Classify.GetThreadNodeOutputRecords(1);
     area.Get().groups = (RenderSize + 15) / 16;
     area.OutputComplete();
 }
 
-// A thread for each pixel sends it to one of Shade[].
+// A thread for each pixel sends it to one of
+// Shade[].
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeMaxDispatchGrid(1024, 1024, 1)]
@@ -27,12 +30,14 @@ void Classify(
 ) {
     Pixel pixel = pixelAt(at);
     // TODO 1: choose by materialOf(pixel).
-    uint index = pixel.height < SHORE ? WATER : GRASS;
+    uint index =
+        pixel.height < SHORE ? WATER : GRASS;
 
-    // TODO 3: where that node is missing, use GRASS.
+    // TODO 3: where that node is missing, use
+    // GRASS.
 
-    bool send =
-        all(at < RenderSize) && Shade[index].IsValid();
+    bool send = all(at < RenderSize) &&
+                Shade[index].IsValid();
     ThreadNodeOutputRecords<Pixel> record =
         Shade[index].GetThreadNodeOutputRecords(send);
     if (send)
@@ -66,4 +71,5 @@ void Rock(ThreadNodeInputRecord<Pixel> input) {
 }
 #endif
 
-// TODO 2: add Shade[SNOW], which calls shadeSnow.
+// TODO 2: add Shade[SNOW], which calls
+// shadeSnow.

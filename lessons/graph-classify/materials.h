@@ -1,5 +1,6 @@
-// Four materials, each with its own work to do. Whole
-// numbers give the same picture on every GPU.
+// Four materials, each with its own work to do.
+// Whole numbers give the same picture on every
+// GPU.
 #pragma once
 #include "Common.h"
 
@@ -8,11 +9,13 @@ static const uint GRASS = 1;
 static const uint ROCK = 2;
 static const uint SNOW = 3;
 static const uint MATERIALS = 4;
+
 static const int SHORE = 0;
+static const int TREE_LINE = 1100;
+static const int SNOW_LINE = 1800;
 
 cbuffer Params {
     int tide;
-    int snowline;
     int sun;
 };
 Texture2D<int> heights;
@@ -37,13 +40,16 @@ Pixel pixelAt(uint2 at) {
 uint materialOf(Pixel pixel) {
     if (pixel.height < SHORE)
         return WATER;
-    if (pixel.height >= snowline)
+    if (pixel.height >= SNOW_LINE)
         return SNOW;
-    return pixel.height < 1100 ? GRASS : ROCK;
+    if (pixel.height >= TREE_LINE)
+        return ROCK;
+    return GRASS;
 }
 
-// From 0 to 256. It looks towards the sun, at the top
-// left, for a slope and for hills in the way.
+// From 0 to 256. It looks towards the sun, at
+// the top left, for a slope and for hills in
+// the way.
 int sunlight(Pixel pixel, int steps) {
     int2 at = pixel.at;
     int stride = max(RenderSize.y / 180, 1);

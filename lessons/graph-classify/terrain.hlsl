@@ -1,4 +1,5 @@
-// Makes the heights: a dome, roughened with noise.
+// Makes the heights: a dome, roughened with
+// noise.
 #include "Common.h"
 
 cbuffer Params { uint island; };

@@ -1,5 +1,5 @@
-// An ordinary kernel paints the sky before the graph
-// starts.
+// An ordinary kernel paints the sky before the
+// graph starts.
 #include "scenery.h"
 
 [numthreads(8, 8, 1)]

@@ -1,6 +1,6 @@
-// The street's plan, and how each thing is drawn. No
-// two nodes paint the same pixel, so their order does
-// not matter.
+// The street's plan, and how each thing is
+// drawn. No two nodes paint the same pixel, so
+// their order does not matter.
 #pragma once
 #include "Common.h"
 
@@ -39,10 +39,11 @@ float3 rgb(uint hex) {
     return (uint3(hex >> 16, hex >> 8, hex) & 255) / 255.0;
 }
 
-// A floor is 48 x 24, with two holes for windows.
+// A floor is 48 x 24, with two holes for
+// windows.
 void drawWalls(uint plot, uint floors) {
     const uint paints[4] = {
-        0xc8645a, 0x4f8f9c, 0xc99a5b, 0x8a74b0};
+        0xc8645a, 0x4f8f9c, 0xc99a5b, 0x5a78c8};
     float3 paint = rgb(paints[roll(plot, 3, 4)]);
     int eaves = 24 * min(floors, MAX_FLOORS);
     for (int up = 0; up < eaves + 18; up++)

@@ -12,8 +12,8 @@ struct Storey {
 struct Garden { uint plot; };
 struct Sky { int2 stars[PLOTS]; };
 
-// One group, with a thread for each plot. An output
-// leads to the node that has its name.
+// One group, with a thread for each plot. An
+// output leads to the node that has its name.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -22,15 +22,17 @@ struct Sky { int2 stars[PLOTS]; };
 void Entry(
     uint plot : SV_GroupIndex,
     [MaxRecords(1)] EmptyNodeOutput Moon,
-    [MaxRecords(PLOTS)] NodeOutput<Building> House,
+    [MaxRecords(PLOTS)]
+    NodeOutput<Building> House,
     [MaxRecords(PLOTS)] NodeOutput<Garden> Tree,
     [MaxRecords(1)] NodeOutput<Sky> Stars
 ) {
     // TODO 1: send Moon one empty record.
 
     bool built = !isGarden(plot);
+    uint houses = built ? 1 : 0;
     ThreadNodeOutputRecords<Building> house =
-        House.GetThreadNodeOutputRecords(built ? 1 : 0);
+        House.GetThreadNodeOutputRecords(houses);
     if (built) {
         house.Get().plot = plot;
         // TODO 2: the plan says floorsOn(plot).
@@ -38,30 +40,33 @@ void Entry(
     }
     house.OutputComplete();
 
-    // TODO 3: send Tree a record for each plot that
-    // is not built on.
+    // TODO 3: send Tree a record for each plot
+    // that is not built on.
 
-    // TODO 4: send Stars one record from the whole
-    // group. Each thread puts starOver(plot) in it.
+    // TODO 4: send Stars one record from the
+    // whole group. Each thread puts
+    // starOver(plot) in it.
 }
 
 [Shader("node")]
 [NodeLaunch("thread")]
 void House(
     ThreadNodeInputRecord<Building> input,
-    [MaxRecords(MAX_FLOORS)] NodeOutput<Storey> Windows
+    [MaxRecords(MAX_FLOORS)]
+    NodeOutput<Storey> Windows
 ) {
     Building house = input.Get();
     drawWalls(house.plot, house.floors);
 
-    // TODO 5: send Windows a record for each floor,
-    // with levels from 0.
+    // TODO 5: send Windows a record for each
+    // floor, with levels from 0.
 }
 
 [Shader("node")]
 [NodeLaunch("thread")]
 void Windows(ThreadNodeInputRecord<Storey> input) {
-    drawWindows(input.Get().plot, input.Get().level);
+    Storey storey = input.Get();
+    drawWindows(storey.plot, storey.level);
 }
 
 [Shader("node")]

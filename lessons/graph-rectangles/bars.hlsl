@@ -5,12 +5,14 @@ struct Tag {
     uint value;
 };
 struct Job {
-    // TODO 2: mark this field as the record's grid.
+    // TODO 2: mark this field as the record's
+    // grid.
     uint2 groups;
     Rect rect;
 };
 
-// A thread for each bar sends a rectangle and a label.
+// A thread for each bar sends a rectangle and a
+// label.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -35,21 +37,23 @@ void Entry(
     tag.OutputComplete();
 }
 
-// TODO 1: make this a thread launch, and print the
-// record's value.
+// TODO 1: make this a thread launch, and print
+// the record's value.
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeDispatchGrid(1, 1, 1)]
 [NumThreads(1, 1, 1)]
 void Label(DispatchNodeInputRecord<Tag> input) {
-    Cursor cursor = Cursor(input.Get().position, 2, INK);
+    Cursor cursor =
+        Cursor(input.Get().position, 2, INK);
     Print(cursor, "??");
 }
 
 // A thread for each pixel.
 [Shader("node")]
 [NodeLaunch("broadcasting")]
-// TODO 2: let each record choose, up to 80 x 45.
+// TODO 2: let each record choose, up to 80 x
+// 45.
 [NodeDispatchGrid(3, 3, 1)]
 [NumThreads(TILE, TILE, 1)]
 void Fill(
@@ -69,7 +73,8 @@ Job jobFor(Rect rect) {
     return job;
 }
 
-// Whether b carries on where a ends, to the right.
+// Whether b carries on where a ends, to the
+// right.
 bool continues(Rect a, Rect b) {
     return a.corner.x + a.size.x == b.corner.x &&
            a.corner.y == b.corner.y &&
@@ -81,16 +86,19 @@ bool continues(Rect a, Rect b) {
 [NodeLaunch("coalescing")]
 [NumThreads(1, 1, 1)]
 void Merge(
-    [MaxRecords(2)] GroupNodeInputRecords<Rect> batch,
+    [MaxRecords(2)]
+    GroupNodeInputRecords<Rect> batch,
     [MaxRecords(2)] NodeOutput<Job> Fill
 ) {
     Rect a = batch.Get(0);
     Rect b = batch.Get(batch.Count() - 1);
-    // TODO 3: this loses the second of each pair.
+    // TODO 3: this loses the second of each
+    // pair.
     uint n = 1;
 
-    // TODO 4: if either one continues the other, make
-    // `a` cover both, and send only that.
+    // TODO 4: if either one continues the
+    // other, make `a` cover both, and send only
+    // that.
 
     GroupNodeOutputRecords<Job> jobs =
         Fill.GetGroupNodeOutputRecords(n);

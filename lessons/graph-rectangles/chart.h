@@ -1,4 +1,5 @@
-// Where the bars stand, and how they are painted.
+// Where the bars stand, and how they are
+// painted.
 #pragma once
 #include "Common.h"
 

@@ -1,6 +1,7 @@
 #include "shapes.h"
 
-// Sends the tree's trunk, and 4 x 4 cells to start on.
+// Sends the tree's trunk, and 4 x 4 cells to
+// start on.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -24,7 +25,8 @@ void Entry(
     cell.OutputComplete();
 }
 
-// Draws a branch, and sends itself the next ones.
+// Draws a branch, and sends itself the next
+// ones.
 [Shader("node")]
 [NodeLaunch("thread")]
 [NodeMaxRecursionDepth(TREE_DEPTH)]
@@ -35,12 +37,13 @@ void Grow(
 ) {
     Branch branch = input.Get();
     uint remaining = GetRemainingRecursionLevels();
-    // TODO 2: the trunk is generation 0, its children
-    // are generation 1, and so on.
+    // TODO 2: the trunk is generation 0, its
+    // children are generation 1, and so on.
     uint generation = 0;
     drawBranch(branch, generation);
 
-    // TODO 1: grow from the other end, -1, as well.
+    // TODO 1: grow from the other end, -1, as
+    // well.
     uint n = remaining > 0 ? 1 : 0;
     ThreadNodeOutputRecords<Branch> children =
         next.GetThreadNodeOutputRecords(n);
@@ -50,7 +53,8 @@ void Grow(
     children.OutputComplete();
 }
 
-// Either draws a cell, or sends itself its quarters.
+// Either draws a cell, or sends itself its
+// quarters.
 [Shader("node")]
 [NodeLaunch("thread")]
 [NodeMaxRecursionDepth(CELL_DEPTH)]
@@ -60,8 +64,9 @@ void Split(
     NodeOutput<Cell> next
 ) {
     Cell cell = input.Get();
-    // TODO 3: split while levels remain, and send
-    // quarterOf(cell, i) for i from 0 to 3.
+    // TODO 3: split while levels remain, and
+    // send quarterOf(cell, i) for i from 0 to
+    // 3.
     // TODO 4: split only where onOutline(cell).
     bool split = false;
 

@@ -7,7 +7,8 @@ cbuffer Params {
     int hole;
 };
 
-// It runs from centre - reach to centre + reach.
+// It runs from centre - reach to centre +
+// reach.
 struct Branch {
     int2 centre;
     int2 reach;
@@ -20,7 +21,8 @@ Branch trunk() {
     return branch;
 }
 
-// Crosses its parent's end, at 70% of the length.
+// Crosses its parent's end, at 70% of the
+// length.
 Branch childAt(Branch parent, int end) {
     Branch child;
     child.centre = parent.centre + end * parent.reach;
@@ -28,8 +30,9 @@ Branch childAt(Branch parent, int end) {
     return child;
 }
 
-// It stops short of its ends, where the children will
-// be, so that no pixel is painted twice.
+// It stops short of its ends, where the
+// children will be, so that no pixel is painted
+// twice.
 void drawBranch(Branch branch, uint generation) {
     int2 extent = max(abs(branch.reach) - 2, 1);
     float3 colour = lerp(float3(1, 0.6, 0.25),
@@ -63,7 +66,8 @@ bool crosses(Cell cell, int2 centre, int r) {
            dot(furthest, furthest) > r * r;
 }
 
-// The ring is a disc with a hole off its centre.
+// The ring is a disc with a hole off its
+// centre.
 static const int2 DISC = int2(128, 128);
 static const int2 HOLE = int2(150, 110);
 
@@ -77,14 +81,15 @@ bool onOutline(Cell cell) {
            crosses(cell, HOLE, hole);
 }
 
-// The cell's middle decides its colour. Smaller cells
-// are brighter.
+// The cell's middle decides its colour. Smaller
+// cells are brighter.
 void drawCell(Cell cell) {
     float3 colour = inRing(cell.corner + cell.size / 2)
         ? float3(0.45, 0.75, 1)
         : float3(0.22, 0.24, 0.34);
     colour *= 1.1 - 0.08 * firstbithigh(uint(cell.size));
-    // On screen, 4 units of the board are 5 pixels.
+    // On screen, 4 units of the board are 5
+    // pixels.
     int2 origin = int2(298, 20);
     int2 first = cell.corner * 5 / 4;
     int2 end = (cell.corner + cell.size) * 5 / 4;

@@ -19,7 +19,8 @@ struct Tally {
     uint bins[BINS];
 };
 
-// Its box is inside out, so any dot will replace it.
+// Its box is inside out, so any dot will
+// replace it.
 Tally emptyTally() {
     Tally tally = (Tally)0;
     tally.low = 1000;
@@ -27,7 +28,8 @@ Tally emptyTally() {
     return tally;
 }
 
-// Three dice of 32 sides make a bell from -46 to 47.
+// Three dice of 32 sides make a bell from -46
+// to 47.
 int bell(uint bits) {
     uint3 three = uint3(bits, bits >> 5, bits >> 10) & 31;
     return int(three.x + three.y + three.z) - 46;
@@ -58,8 +60,8 @@ float3 colourOf(uint id) {
                    : float3(0.65, 0.6, 1);
 }
 
-// Dots may overlap, but then they write the same
-// colour.
+// Dots may overlap, but then they write the
+// same colour.
 void drawDot(uint id, int2 p) {
     int2 at = middleOf(id) + p;
     FillRect(at, at + 1, colourOf(id));

@@ -1,6 +1,7 @@
 #include "survey.h"
 
-// All groups of a launch share this, and write to it.
+// All groups of a launch share this, and write
+// to it.
 struct [NodeTrackRWInputSharing] Swarm {
     uint groups : SV_DispatchGrid;
     uint id;
@@ -28,14 +29,15 @@ void Entry(
     swarm.OutputComplete();
 }
 
-// A thread for each dot draws it, and adds it to the
-// tally.
+// A thread for each dot draws it, and adds it
+// to the tally.
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeMaxDispatchGrid(MAX_DOTS / 64, 1, 1)]
 [NumThreads(64, 1, 1)]
 void Scatter(
-    globallycoherent RWDispatchNodeInputRecord<Swarm> swarm,
+    globallycoherent
+    RWDispatchNodeInputRecord<Swarm> swarm,
     uint i : SV_DispatchThreadID,
     uint me : SV_GroupIndex,
     uint group : SV_GroupID,
@@ -47,15 +49,16 @@ void Scatter(
         drawDot(id, p);
         InterlockedAdd(swarm.Get().tally.count, 1);
 
-        // TODO 2: stretch tally.low and tally.high
-        // to take in p.
+        // TODO 2: stretch tally.low and
+        // tally.high to take in p.
 
-        // TODO 3: count the dot in tally.bins, at
-        // binOf(p).
+        // TODO 3: count the dot in tally.bins,
+        // at binOf(p).
     }
 
-    // TODO 1: finish this group's writes, and then
-    // ask whether it is the last group to get here.
+    // TODO 1: finish this group's writes, and
+    // then ask whether it is the last group to
+    // get here.
     bool last = false;
 
     GroupNodeOutputRecords<Summary> summary =

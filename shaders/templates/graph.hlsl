@@ -1,5 +1,6 @@
-// Each frame, Entry runs once on a white RenderTarget.
-// Common.h has text, shapes, RenderSize and Time.
+// Each frame, Entry runs once on a white
+// RenderTarget. Common.h has text, shapes,
+// RenderSize and Time.
 #include "Common.h"
 
 struct Disc {

@@ -11,7 +11,8 @@ namespace {
 
 TEST(ShippedLessons, AreInTeachingOrder) {
     Names names = namesOf(shippedLessons());
-    const Names first{"hello-gpgpu", "edge-filter", "reduction-classic", "reduction"};
+    const Names first{"hello-gpgpu",      "edge-filter",    "reduction-classic", "reduction", "graph-records",
+                      "graph-rectangles", "graph-classify", "graph-recursion",   "graph-sync"};
     std::erase_if(names, [&](const std::string& name) { return !contains(first, name); });
     EXPECT_EQ(names, first);
 }

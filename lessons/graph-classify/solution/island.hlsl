@@ -5,14 +5,17 @@ struct Area { uint2 groups : SV_DispatchGrid; };
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("thread")]
-void Entry([MaxRecords(1)] NodeOutput<Area> Classify) {
+void Entry(
+    [MaxRecords(1)] NodeOutput<Area> Classify
+) {
     ThreadNodeOutputRecords<Area> area =
         Classify.GetThreadNodeOutputRecords(1);
     area.Get().groups = (RenderSize + 15) / 16;
     area.OutputComplete();
 }
 
-// A thread for each pixel sends it to one of Shade[].
+// A thread for each pixel sends it to one of
+// Shade[].
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeMaxDispatchGrid(1024, 1024, 1)]
@@ -31,8 +34,8 @@ void Classify(
     if (!Shade[index].IsValid())
         index = GRASS;
 
-    bool send =
-        all(at < RenderSize) && Shade[index].IsValid();
+    bool send = all(at < RenderSize) &&
+                Shade[index].IsValid();
     ThreadNodeOutputRecords<Pixel> record =
         Shade[index].GetThreadNodeOutputRecords(send);
     if (send)

@@ -12,8 +12,8 @@ struct Storey {
 struct Garden { uint plot; };
 struct Sky { int2 stars[PLOTS]; };
 
-// One group, with a thread for each plot. An output
-// leads to the node that has its name.
+// One group, with a thread for each plot. An
+// output leads to the node that has its name.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -22,23 +22,26 @@ struct Sky { int2 stars[PLOTS]; };
 void Entry(
     uint plot : SV_GroupIndex,
     [MaxRecords(1)] EmptyNodeOutput Moon,
-    [MaxRecords(PLOTS)] NodeOutput<Building> House,
+    [MaxRecords(PLOTS)]
+    NodeOutput<Building> House,
     [MaxRecords(PLOTS)] NodeOutput<Garden> Tree,
     [MaxRecords(1)] NodeOutput<Sky> Stars
 ) {
     Moon.GroupIncrementOutputCount(1);
 
     bool built = !isGarden(plot);
+    uint houses = built ? 1 : 0;
     ThreadNodeOutputRecords<Building> house =
-        House.GetThreadNodeOutputRecords(built ? 1 : 0);
+        House.GetThreadNodeOutputRecords(houses);
     if (built) {
         house.Get().plot = plot;
         house.Get().floors = floorsOn(plot);
     }
     house.OutputComplete();
 
+    uint trees = built ? 0 : 1;
     ThreadNodeOutputRecords<Garden> garden =
-        Tree.GetThreadNodeOutputRecords(built ? 0 : 1);
+        Tree.GetThreadNodeOutputRecords(trees);
     if (!built)
         garden.Get().plot = plot;
     garden.OutputComplete();
@@ -53,14 +56,16 @@ void Entry(
 [NodeLaunch("thread")]
 void House(
     ThreadNodeInputRecord<Building> input,
-    [MaxRecords(MAX_FLOORS)] NodeOutput<Storey> Windows
+    [MaxRecords(MAX_FLOORS)]
+    NodeOutput<Storey> Windows
 ) {
     Building house = input.Get();
     drawWalls(house.plot, house.floors);
 
+    uint n = house.floors;
     ThreadNodeOutputRecords<Storey> storeys =
-        Windows.GetThreadNodeOutputRecords(house.floors);
-    for (uint i = 0; i < house.floors; i++) {
+        Windows.GetThreadNodeOutputRecords(n);
+    for (uint i = 0; i < n; i++) {
         storeys.Get(i).plot = house.plot;
         storeys.Get(i).level = i;
     }
@@ -70,7 +75,8 @@ void House(
 [Shader("node")]
 [NodeLaunch("thread")]
 void Windows(ThreadNodeInputRecord<Storey> input) {
-    drawWindows(input.Get().plot, input.Get().level);
+    Storey storey = input.Get();
+    drawWindows(storey.plot, storey.level);
 }
 
 [Shader("node")]

@@ -9,7 +9,8 @@ struct Job {
     Rect rect;
 };
 
-// A thread for each bar sends a rectangle and a label.
+// A thread for each bar sends a rectangle and a
+// label.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -37,7 +38,8 @@ void Entry(
 [Shader("node")]
 [NodeLaunch("thread")]
 void Label(ThreadNodeInputRecord<Tag> input) {
-    Cursor cursor = Cursor(input.Get().position, 2, INK);
+    Cursor cursor =
+        Cursor(input.Get().position, 2, INK);
     PrintUint(cursor, input.Get().value);
 }
 
@@ -63,7 +65,8 @@ Job jobFor(Rect rect) {
     return job;
 }
 
-// Whether b carries on where a ends, to the right.
+// Whether b carries on where a ends, to the
+// right.
 bool continues(Rect a, Rect b) {
     return a.corner.x + a.size.x == b.corner.x &&
            a.corner.y == b.corner.y &&
@@ -75,7 +78,8 @@ bool continues(Rect a, Rect b) {
 [NodeLaunch("coalescing")]
 [NumThreads(1, 1, 1)]
 void Merge(
-    [MaxRecords(2)] GroupNodeInputRecords<Rect> batch,
+    [MaxRecords(2)]
+    GroupNodeInputRecords<Rect> batch,
     [MaxRecords(2)] NodeOutput<Job> Fill
 ) {
     Rect a = batch.Get(0);

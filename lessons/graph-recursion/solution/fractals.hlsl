@@ -1,6 +1,7 @@
 #include "shapes.h"
 
-// Sends the tree's trunk, and 4 x 4 cells to start on.
+// Sends the tree's trunk, and 4 x 4 cells to
+// start on.
 [Shader("node")]
 [NodeIsProgramEntry]
 [NodeLaunch("broadcasting")]
@@ -24,7 +25,8 @@ void Entry(
     cell.OutputComplete();
 }
 
-// Draws a branch, and sends itself the next ones.
+// Draws a branch, and sends itself the next
+// ones.
 [Shader("node")]
 [NodeLaunch("thread")]
 [NodeMaxRecursionDepth(TREE_DEPTH)]
@@ -48,7 +50,8 @@ void Grow(
     children.OutputComplete();
 }
 
-// Either draws a cell, or sends itself its quarters.
+// Either draws a cell, or sends itself its
+// quarters.
 [Shader("node")]
 [NodeLaunch("thread")]
 [NodeMaxRecursionDepth(CELL_DEPTH)]

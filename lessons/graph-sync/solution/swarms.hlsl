@@ -1,6 +1,7 @@
 #include "survey.h"
 
-// All groups of a launch share this, and write to it.
+// All groups of a launch share this, and write
+// to it.
 struct [NodeTrackRWInputSharing] Swarm {
     uint groups : SV_DispatchGrid;
     uint id;
@@ -28,14 +29,15 @@ void Entry(
     swarm.OutputComplete();
 }
 
-// A thread for each dot draws it, and adds it to the
-// tally.
+// A thread for each dot draws it, and adds it
+// to the tally.
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeMaxDispatchGrid(MAX_DOTS / 64, 1, 1)]
 [NumThreads(64, 1, 1)]
 void Scatter(
-    globallycoherent RWDispatchNodeInputRecord<Swarm> swarm,
+    globallycoherent
+    RWDispatchNodeInputRecord<Swarm> swarm,
     uint i : SV_DispatchThreadID,
     uint me : SV_GroupIndex,
     uint group : SV_GroupID,
@@ -56,7 +58,8 @@ void Scatter(
         InterlockedAdd(swarm.Get().tally.bins[bin], 1);
     }
 
-    Barrier(NODE_INPUT_MEMORY, DEVICE_SCOPE | GROUP_SYNC);
+    Barrier(NODE_INPUT_MEMORY,
+            DEVICE_SCOPE | GROUP_SYNC);
     bool last = swarm.FinishedCrossGroupSharing();
 
     GroupNodeOutputRecords<Summary> summary =
