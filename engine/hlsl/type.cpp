@@ -89,12 +89,9 @@ std::string toString(const Type& type) {
     constexpr std::array bases{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
     const char* base = bases.at(static_cast<std::size_t>(type.base));
     switch (type.kind) {
-    case Type::Kind::Scalar:
-        return base;
-    case Type::Kind::Vector:
-        return fmt::format("{}{}", base, type.columns);
-    case Type::Kind::Matrix:
-        return fmt::format("{}{}x{}", base, type.rows, type.columns);
+    case Type::Kind::Scalar: return base;
+    case Type::Kind::Vector: return fmt::format("{}{}", base, type.columns);
+    case Type::Kind::Matrix: return fmt::format("{}{}x{}", base, type.rows, type.columns);
     case Type::Kind::Array: {
         std::string lengths;
         const Type* inner = &type;
@@ -102,10 +99,8 @@ std::string toString(const Type& type) {
             lengths += fmt::format("[{}]", inner->length);
         return toString(*inner) + lengths;
     }
-    case Type::Kind::Object:
-        return objectName(type);
-    default:
-        return "void";
+    case Type::Kind::Object: return objectName(type);
+    default: return "void";
     }
 }
 

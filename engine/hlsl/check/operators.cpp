@@ -158,8 +158,8 @@ Expression Checker::conditional(const ast::Expression& written) {
     Expression first = expression(written.operands[1]);
     Expression second = expression(written.operands[2]);
     const bool byComponent = test.type->isNumeric() && test.type->components() > 1;
-    test = convert(std::move(test),
-                   byComponent ? types_.withBase(*test.type, Base::Bool) : types_.vector(Base::Bool));
+    const Type* truth = byComponent ? types_.withBase(*test.type, Base::Bool) : types_.vector(Base::Bool);
+    test = convert(std::move(test), truth);
     const Type* type = first.type;
     if (first.type != second.type || byComponent) {
         if (!first.type->isNumeric() || !second.type->isNumeric())
