@@ -10,7 +10,7 @@ namespace gpulab::hlsl::library {
 ///
 /// Text without a `;` is an expression that stands in place, with `@0` to `@3` for the operands. Other text
 /// is the body of the function `hlsl_<name>`, whose parameters are `a` to `d`. `$R` is the result's type,
-/// `$T` the first operand's, and `$I` the int type of that size.
+/// `$T` the first operand's, and `$I` the int type of that size. `$0` and `$1` are literals of its base.
 struct Form {
     std::string_view name;
     /// A letter for each base of the first operand that it suits: b, i, u, l (int64), m (uint64), f, d.

@@ -22,13 +22,8 @@ void requireSubgroups(GlslLibrary& library, const Form& form) {
 }
 
 bool isConstantTwo(const Expression& expression) {
-    if (expression.kind == Expression::Kind::Convert)
-        return isConstantTwo(expression.operands.front());
-    const bool isReal = isFloating(expression.type->base);
     return expression.kind == Expression::Kind::Constant &&
-           std::ranges::all_of(expression.value, [&](Number number) {
-               return isReal ? number.real == 2 : number.integer == 2;
-           });
+           std::ranges::all_of(expression.value, [&](Number number) { return number.real == 2; });
 }
 
 /// An `out` operand has the signature's type, whatever the type of the lvalue behind it.

@@ -21,7 +21,7 @@ constexpr Form forms[] = {
     {"round", "f", "roundEven(@0)"},
     {"rsqrt", "f", "inversesqrt(@0)"},
     {"sign", "i", "sign(@0)"},
-    {"sign", numbers, "return int(a > $T(0)) - int(a < $T(0));", byComponent},
+    {"sign", numbers, "return int(a > $0) - int(a < $0);", byComponent},
     {"square", "f", "return a * a;"},
     {"pow", "f",
      "if (a > 0.0) return pow(a, b);\n"
@@ -40,7 +40,7 @@ constexpr Form forms[] = {
      "return c < raised || isnan(raised) ? c : raised;",
      byComponent},
     {"clamp", numbers, "min(max(@0, @1), @2)"},
-    {"saturate", "fd", "return a > 0.0 ? min(a, $T(1.0)) : $T(0.0);", byComponent},
+    {"saturate", "fd", "return a > 0.0 ? min(a, $1) : $0;", byComponent},
     {"smoothstep", "f",
      "float t = (c - a) / (b - a);\n"
      "t = t > 0.0 ? min(t, 1.0) : 0.0;\n"
@@ -90,7 +90,7 @@ constexpr Form forms[] = {
      byComponent},
     {"firstbithigh", "iu", "$R(findMSB(@0))"},
     {"firstbithigh", "lm",
-     "ivec2 bit = findMSB(unpackUint2x32(uint64_t(a < $T(0) ? ~a : a)));\n"
+     "ivec2 bit = findMSB(unpackUint2x32(uint64_t(a < $0 ? ~a : a)));\n"
      "return uint(bit.y >= 0 ? bit.y + 32 : bit.x);",
      byComponent},
     {"reversebits", "iu", "bitfieldReverse(@0)"},

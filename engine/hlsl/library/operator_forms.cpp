@@ -17,9 +17,9 @@ constexpr Form forms[] = {
     {"multiply", numbers, "@0 * @1"},
 
     // D3D defines unsigned division by zero. The remainder takes the dividend's sign.
-    {"divide", "um", "return b == $T(0) ? ~$T(0) : a / b;", byComponent},
+    {"divide", "um", "return b == $0 ? ~$0 : a / b;", byComponent},
     {"divide", numbers, "@0 / @1"},
-    {"remainder", "um", "return b == $T(0) ? ~$T(0) : a % b;", byComponent},
+    {"remainder", "um", "return b == $0 ? ~$0 : a % b;", byComponent},
     {"remainder", "il", "return a - a / b * b;"},
     {"divide_nonzero", "um", "@0 / @1"},
     {"remainder_nonzero", "um", "@0 % @1"},

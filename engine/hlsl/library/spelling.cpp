@@ -38,6 +38,9 @@ std::string expand(std::string_view text, Result result, const Operands& operand
             const bool isArgument = (glsl.ends_with('(') || glsl.ends_with(", ")) &&
                                     (after.starts_with(')') || after.starts_with(','));
             glsl += isArgument ? asArgument(operand) : operand;
+        } else if (text[i] == '$' && isDigit(text[i + 1])) {
+            const int digit = text[++i] - '0';
+            glsl += glslLiteral(first.base, {digit, static_cast<double>(digit)});
         } else if (text[i] == '$') {
             const char code = text[++i];
             glsl += glslName(code == 'R'   ? result.value_or(first)
