@@ -49,17 +49,24 @@ Word addOutputs(Table& table, const Topology& graph, const Schedule::Step& step,
                 const std::vector<QueueFacts>& queues) {
     const std::vector<hlsl::OutputInfo>& outputs = graph.nodes[step.node].info.outputs;
     std::vector<std::vector<QueueFacts>> targets(outputs.size());
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        if (!isSearched(outputs[i]))
+            targets[i].resize(outputs[i].isArray ? outputs[i].arraySize : 1);
     for (const auto& [edge, queue] : step.outputs) {
         QueueFacts facts = queue ? queues[*queue] : QueueFacts{.base = 1};
         facts.element = graph.edges[edge].element;
-        targets[graph.edges[edge].output].push_back(facts);
+        const std::size_t output = graph.edges[edge].output;
+        if (isSearched(outputs[output]))
+            targets[output].push_back(facts);
+        else
+            targets[output][facts.element] = facts;
     }
     std::vector<QueueFacts> heads(outputs.size());
     for (std::size_t i = 0; i < outputs.size(); ++i)
         if (outputs[i].isArray)
             heads[i] = std::bit_cast<QueueFacts>(
                 ArrayFacts{table.add(targets[i]), static_cast<Word>(targets[i].size())});
-        else if (!targets[i].empty())
+        else
             heads[i] = targets[i][0];
     return table.add(heads);
 }

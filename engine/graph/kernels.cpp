@@ -56,13 +56,13 @@ void defineOutputs(Facts& facts, const hlsl::NodeInfo& node, const Tokens& code)
     const std::uint32_t tallies = talliesFor(node, code, threads);
     Names list;
     std::string clear;
-    bool sparse = false;
+    bool searches = false;
     for (std::size_t i = 0; i < node.outputs.size(); ++i) {
         const hlsl::OutputInfo& output = node.outputs[i];
         list.push_back(fmt::format("gpulab_sched_Output({}u, {}u, {}u, {}u, {})", recordWords(output.record),
                                    budgetOf(node, i), output.budget, output.isArray ? output.arraySize : 0,
-                                   output.sparse));
-        sparse |= output.isArray && output.sparse;
+                                   isSearched(output)));
+        searches |= isSearched(output);
         if (output.budget == i)
             clear += fmt::format("gpulab_sched_spent[{}] = 0u; ", i);
     }
@@ -72,7 +72,7 @@ void defineOutputs(Facts& facts, const hlsl::NodeInfo& node, const Tokens& code)
     facts.define("OUTPUT_LIST", join(list, ", "));
     facts.define("CLEAR", clear);
     facts.define("TALLIES", tallies);
-    facts.flag("SPARSE", sparse);
+    facts.flag("SEARCHES", searches);
     facts.flag("ALONE", threads == 1);
 }
 

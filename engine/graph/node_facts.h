@@ -31,6 +31,11 @@ inline bool tracksSharing(const hlsl::NodeInfo& node) {
     return node.launch == hlsl::Launch::Broadcasting && node.input && node.input->tracksSharing;
 }
 
+/// Whether an output array's table lists only the targets that exist, rather than every element.
+inline bool isSearched(const hlsl::OutputInfo& output) {
+    return output.isArray && output.sparse && output.arraySize > 256;
+}
+
 /// The `MaxRecords` that an output draws on.
 inline std::uint32_t budgetOf(const hlsl::NodeInfo& node, std::size_t output) {
     return node.outputs[node.outputs[output].budget].maxRecords;

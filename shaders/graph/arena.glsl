@@ -10,7 +10,8 @@ uint gpulab_sched_hash(uint x) {
 
 // How many records of the queue that `queue` describes were stored.
 uint gpulab_sched_stored(uint queue) {
-    return min(GPULAB_WORD(GPULAB_WORD(queue + GPULAB_QUEUE_COUNTER)), GPULAB_WORD(queue + GPULAB_QUEUE_CAPACITY));
+    uint counter = GPULAB_WORD(queue + GPULAB_QUEUE_COUNTER);
+    return min(GPULAB_WORD(counter), GPULAB_WORD(queue + GPULAB_QUEUE_CAPACITY));
 }
 
 // Counting through the step's queues one after another: the base of record `index`'s queue, and its slot.

@@ -80,7 +80,8 @@ uint gpulab_sched_search(uint starts, uint count, inout uint wanted) {
 // Finds this thread's work. False if there is none, which holds for a whole group but in a thread launch.
 bool gpulab_sched_take_input() {
     uint count = GPULAB_PLANNED(GPULAB_PLAN_RECORDS);
-    uint group = (gl_WorkGroupID.z * gl_NumWorkGroups.y + gl_WorkGroupID.y) * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    uint row = gl_WorkGroupID.z * gl_NumWorkGroups.y + gl_WorkGroupID.y;
+    uint group = row * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     gpulab_sched_rank = group;
     if (group >= GPULAB_PLANNED(GPULAB_PLAN_GROUPS))
         return false;
@@ -110,8 +111,8 @@ bool gpulab_sched_take_input() {
 #if GPULAB_NODE_GRID_FROM_RECORD
     uint blocks = (count + GPULAB_BLOCK - 1u) / GPULAB_BLOCK;
     uint first = gpulab_sched_search(GPULAB_FACT(GPULAB_STEP_BLOCK_STARTS), blocks, group) * GPULAB_BLOCK;
-    gpulab_sched_position =
-        first + gpulab_sched_search(GPULAB_FACT(GPULAB_STEP_STARTS) + first, min(count - first, GPULAB_BLOCK), group);
+    uint starts = GPULAB_FACT(GPULAB_STEP_STARTS) + first;
+    gpulab_sched_position = first + gpulab_sched_search(starts, min(count - first, GPULAB_BLOCK), group);
     gpulab_sched_record = gpulab_sched_address(gpulab_sched_position);
     uvec3 grid = gpulab_sched_grid(gpulab_sched_record, GPULAB_NODE_GRID_FIELD);
 #else

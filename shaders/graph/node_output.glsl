@@ -17,8 +17,8 @@ uvec4 gpulab_sched_site_bit(uint site) {
 }
 
 uint gpulab_output_at(gpulab_Records records, uint i, uint site) {
-    gpulab_sched_check(i < records.count, records.site == 0u ? GPULAB_FAULT_NULL_RECORDS : GPULAB_FAULT_OUTPUT_RANGE,
-                       site, i, records.count);
+    uint kind = records.site == 0u ? GPULAB_FAULT_NULL_RECORDS : GPULAB_FAULT_OUTPUT_RANGE;
+    gpulab_sched_check(i < records.count, kind, site, i, records.count);
     return records.first + (i < records.count ? i : 0u) * records.words;
 }
 
@@ -46,7 +46,7 @@ struct gpulab_sched_Output {
     uint most;   // MaxRecords.
     uint budget; // The output whose MaxRecords it draws on.
     uint size;   // Of an array; 0 otherwise.
-    bool sparse;
+    bool searched;
 };
 // Nearly every index into this is a constant once calls are inlined.
 const gpulab_sched_Output gpulab_sched_outputs[] = gpulab_sched_Output[](GPULAB_NODE_OUTPUT_LIST);
@@ -86,8 +86,8 @@ gpulab_sched_Queue gpulab_sched_queue(uvec2 to) {
     if (gpulab_sched_outputs[to.x].size != 0u) {
         uint count = GPULAB_WORD(at + GPULAB_ARRAY_COUNT);
         at = GPULAB_WORD(at + GPULAB_ARRAY_QUEUES);
-#if GPULAB_NODE_SPARSE
-        if (gpulab_sched_outputs[to.x].sparse) {
+#if GPULAB_NODE_SEARCHES
+        if (gpulab_sched_outputs[to.x].searched) {
             while (count > 1u) {
                 uint part = count / 2u;
                 bool later = GPULAB_WORD(at + part * GPULAB_QUEUE_WORDS + GPULAB_QUEUE_ELEMENT) <= to.y;
@@ -116,7 +116,8 @@ bool gpulab_is_valid(uvec2 to) {
 uint gpulab_sched_admit(uvec2 to, gpulab_sched_Queue queue, uint n, uint site) {
     bool reaches = n == 0u || queue.counter != 0u;
     bool fits = n <= gpulab_sched_outputs[to.x].most;
-    gpulab_sched_check(reaches, queue.base == 0u ? GPULAB_FAULT_NO_TARGET : GPULAB_FAULT_TOO_DEEP, site, to.x, to.y);
+    uint missing = queue.base == 0u ? GPULAB_FAULT_NO_TARGET : GPULAB_FAULT_TOO_DEEP;
+    gpulab_sched_check(reaches, missing, site, to.x, to.y);
     gpulab_sched_check(fits, GPULAB_FAULT_OVER_BUDGET, site, to.x, n);
     return reaches && fits ? n : 0u;
 }
@@ -128,8 +129,8 @@ void gpulab_sched_spend(uvec2 to, uint n, uint site) {
 #else
     uint spent = atomicAdd(gpulab_sched_spent[budget], n) + n;
 #endif
-    gpulab_sched_check(spent <= gpulab_sched_outputs[to.x].most && spent >= n, GPULAB_FAULT_OVER_BUDGET, site, to.x,
-                       spent);
+    bool fits = spent <= gpulab_sched_outputs[to.x].most && spent >= n;
+    gpulab_sched_check(fits, GPULAB_FAULT_OVER_BUDGET, site, to.x, spent);
 }
 
 // Counters run on past a queue's capacity, which tells the host how much room is needed.

@@ -203,7 +203,8 @@ void main() {
         sharedCount = countRecords();
     barrier();
     uint count = sharedCount;
-    uint shuffle = gpulab_seed == 0u ? 0u : gpulab_sched_hash(gpulab_seed + facts[GPULAB_STEP_NUMBER]) | 1u << 31;
+    uint hash = gpulab_sched_hash(gpulab_seed + facts[GPULAB_STEP_NUMBER]);
+    uint shuffle = gpulab_seed == 0u ? 0u : hash | 1u << 31;
     bool measures = facts[GPULAB_STEP_STARTS] != 0u;
     bool tracks = facts[GPULAB_STEP_FINISHED] != 0u;
     uint block = gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x;
@@ -215,7 +216,8 @@ void main() {
 
     if (count <= GPULAB_BLOCK && facts[GPULAB_STEP_RECORD_WORDS] != 0u)
         putInOrder(count, shuffle);
-    for (uint i = block * GPULAB_BLOCK + thread; tracks && i < min((block + 1u) * GPULAB_BLOCK, count); i += threads)
+    uint end = min((block + 1u) * GPULAB_BLOCK, count);
+    for (uint i = block * GPULAB_BLOCK + thread; tracks && i < end; i += threads)
         arena[facts[GPULAB_STEP_FINISHED] + i] = 0u;
     if (!measures) {
         if (block == 0u && thread == 0u)

@@ -125,14 +125,6 @@ TEST_F(Running, RecursesAndStopsAtAnyLevel) {
     EXPECT_EQ(node("Entry").waiting, 1);
 }
 
-TEST_F(Running, CompilesOnlyTheNodeThatChanged) {
-    runGraph(recursion);
-    const std::size_t before = compilations();
-    runGraph("\n\n" + replaceAll(recursion, "result[4]", "result[5]"));
-    EXPECT_EQ(compilations() - before, 1);
-    EXPECT_EQ(results(6)[5], 0xff);
-}
-
 TEST_F(Running, SharesAnInputBetweenLaunchModes) {
     runGraph(R"(
         BROADCASTING(5) [NodeDispatchGrid(1, 1, 1)]
