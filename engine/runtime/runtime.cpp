@@ -170,6 +170,8 @@ Names Runtime::probeNames() const {
 
 std::vector<GraphReport> Runtime::graphs() const {
     std::vector<GraphReport> reports;
+    if (!loaded())
+        return reports;
     for (const GraphPass* graph : build_->graphs)
         if (graph->hasRun())
             reports.push_back(graph->report());
