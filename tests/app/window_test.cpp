@@ -228,6 +228,8 @@ TEST_F(Window, QuittingWithUnsavedTextAsks) {
     ASSERT_TRUE(startPaint());
     retypeLine(3, "const vec3 top = vec3(0, 1, 1);");
     ASSERT_TRUE(shows({cyan, green, blue}));
+    // By now no news from the worker wakes the window, so the request alone must get the question drawn.
+    screen.xdotool({"sleep", "1.5"});
     screen.askToClose();
     ASSERT_TRUE(shows({})) << "the question dims all else";
     press({"Escape"});

@@ -39,6 +39,8 @@ public:
             GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
             if (window_.takeCloseRequest()) {
                 app_->requestQuit();
+                // A dialogue is hidden in its first frame, which must not pass for a settled one.
+                quietFrames_ = 0;
                 frameDue_ = true;
             }
             const bool news = app_->poll();
