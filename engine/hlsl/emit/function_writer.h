@@ -3,7 +3,11 @@
 #include "hlsl/emit/glsl_text.h"
 #include "hlsl/emit/unit.h"
 
+#include <span>
+
 namespace gpulab::hlsl::emit {
+
+const Expression& valueOf(const Statement& statement);
 
 /// Writes one GLSL function. An expression becomes text, plus steps that must run just before it. Steps
 /// become statements of their own where they can, and otherwise (under `?:` and `&&`, and in the header of
@@ -41,15 +45,33 @@ private:
     void nested(const Statement& body);
     void block(const Statement& block);
     void declare(const Variable& variable, const Location& where);
-    void ifStatement(const Statement& statement);
+    /// Declares the variable of a Declare now, for GLSL to see it beyond a scope that we add.
+    void declareAhead(const Statement& statement);
     void loop(const Statement& loop, const Variable* counter);
     void doWhile(const Statement& loop);
-    void switchStatement(const Statement& statement);
     void returnStatement(const Statement& statement);
+
+    // branches.cpp
+    /// The variables that a `return` sets instead of leaving at once.
+    struct DeferredReturn {
+        std::string flag;
+        std::string result;
+    };
+    void sequence(const std::vector<Statement>& statements);
+    void ifStatement(const Statement& statement);
+    void flatLadder(const std::vector<const Statement*>& rungs);
+    /// Opens the first branch of an If, which is skipped, condition and all, once `flag` is set.
+    void openUnless(const std::string& flag, const Statement& choice);
+    DeferredReturn deferReturns(const std::vector<const Statement*>& choices);
+    void returnIfDeferred(const DeferredReturn& deferred, const Location& where);
+
+    // switches.cpp
+    void switchStatement(const Statement& statement);
+    void switchPiece(const std::string& selector, std::span<const Statement> body, const Location& where);
 
     // steps.cpp
     void step(std::string text, std::string guard = {});
-    std::string temporary(const Type& type, const std::string& initial = {});
+    std::string temporary(const Type& type, const std::string& initial = {}, const std::string& wanted = {});
     /// Text that may be repeated, and with `Frozen` keeps its value.
     std::string pin(const Type& type, const std::string& text, Hold hold = Hold::Repeated);
     /// One expression that holds both the steps of `make` and the text that it returns.
@@ -113,7 +135,7 @@ private:
 
     // texture_methods.cpp
     std::string textureMethod(const Expression& expression);
-    Place texel(const Expression& expression);
+    Place texel(const Expression& expression, Hold hold);
     std::string loadTexel(const Texture& texture, const std::string& at);
     void storeTexel(const Texture& texture, const std::string& at, const std::string& text);
     void textureDimensions(const Texture& texture, const Operands& operands);
@@ -131,6 +153,8 @@ private:
     GlslTypes& types_;
     GlslLibrary& library_;
     Instance* instance_ = nullptr;
+    const Type* result_ = nullptr;
+    std::map<const Statement*, DeferredReturn> deferred_;
     MappedSource code_;
     std::size_t depth_ = 1;
     std::vector<Step> steps_;

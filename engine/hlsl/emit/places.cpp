@@ -45,7 +45,7 @@ Place FunctionWriter::place(const Expression& expression, Hold hold) {
         case Object::Buffer:
         case Object::StructuredBuffer: return bufferElement(expression, hold);
         case Object::Texture2D:
-        case Object::Texture2DArray: return texel(expression);
+        case Object::Texture2DArray: return texel(expression, hold);
         case Object::NodeOutputArray: break;
         default: return record(expression, hold);
         }
@@ -87,6 +87,9 @@ Place FunctionWriter::variablePlace(const Expression& expression) {
 Place FunctionWriter::opened(Place whole) {
     if (whole.kind == Place::Kind::Named || whole.kind == Place::Kind::Words)
         return whole;
+    if (whole.kind == Place::Kind::Texel)
+        whole.text =
+            pin(types_.vector(Base::Int, unit_.resources.texture(*whole.resource).dimensions), whole.text);
     const std::string copy = temporary(*whole.type, load(whole));
     return {.type = whole.type,
             .text = copy,

@@ -5,9 +5,7 @@ namespace {
 
 using Kind = Statement::Kind;
 
-bool isLabel(const Statement& statement) {
-    return statement.kind == Kind::Case || statement.kind == Kind::Default;
-}
+} // namespace
 
 const Expression& valueOf(const Statement& statement) {
     if (!statement.value)
@@ -15,11 +13,10 @@ const Expression& valueOf(const Statement& statement) {
     return *statement.value;
 }
 
-} // namespace
-
 MappedSource FunctionWriter::write(const Function& function, const ResourceArguments& arguments,
                                    Instance& instance) {
     instance_ = &instance;
+    result_ = function.result;
     Names parameters;
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
         const Variable& parameter = *function.parameters[i];
@@ -101,11 +98,16 @@ void FunctionWriter::declare(const Variable& variable, const Location& where) {
                                 : innermost->kind == Type::Kind::Object ? types_.constant(*variable.type)
                                                                         : "";
     flush(where);
-    // A variable that is declared before its switch is only assigned here.
+    // A variable that was declared ahead is only assigned here.
     if (const auto hoisted = locals_.find(&variable); hoisted == locals_.end())
         line(declaration(variable, initial) + ";", where);
     else if (!initial.empty())
         line(fmt::format("{} = {};", hoisted->second, initial), where);
+}
+
+void FunctionWriter::declareAhead(const Statement& statement) {
+    if (statement.kind == Kind::Declare && hasValue(*statement.variable->type))
+        line(declaration(*statement.variable, "") + ";", statement.where);
 }
 
 void FunctionWriter::nested(const Statement& body) {
@@ -114,8 +116,7 @@ void FunctionWriter::nested(const Statement& body) {
     if (body.kind != Kind::Block)
         statement(body);
     else
-        for (const Statement& inner : body.body)
-            statement(inner);
+        sequence(body.body);
     --depth_;
     inScope_.resize(outer);
 }
@@ -129,38 +130,6 @@ void FunctionWriter::block(const Statement& block) {
         line("{", block.where);
         nested(block);
         line("}", block.where);
-    }
-}
-
-void FunctionWriter::ifStatement(const Statement& statement) {
-    const std::string condition = value(valueOf(statement));
-    flush(statement.where);
-    line(fmt::format("if ({}) {{", condition), statement.where);
-    nested(statement.body[0]);
-    const Statement* last = &statement;
-    std::size_t opened = 0;
-    while (last->body.size() > 1 && last->body[1].kind == Kind::If) {
-        last = &last->body[1];
-        const std::string next = value(valueOf(*last));
-        if (steps_.empty()) {
-            line(fmt::format("}} else if ({}) {{", next), last->where);
-        } else {
-            line("} else {", last->where);
-            ++opened;
-            ++depth_;
-            flush(last->where);
-            line(fmt::format("if ({}) {{", next), last->where);
-        }
-        nested(last->body[0]);
-    }
-    if (last->body.size() > 1) {
-        line("} else {", last->body[1].where);
-        nested(last->body[1]);
-    }
-    line("}", last->where);
-    for (; opened > 0; --opened) {
-        --depth_;
-        line("}", last->where);
     }
 }
 
@@ -193,55 +162,21 @@ void FunctionWriter::doWhile(const Statement& loop) {
     line(fmt::format("}} while ({});", condition), valueOf(loop).where);
 }
 
-void FunctionWriter::switchStatement(const Statement& statement) {
-    const Expression& selector = valueOf(statement);
-    if (selector.type->base == Base::Int64 || selector.type->base == Base::Uint64)
-        failKernel(selector.where, "a switch on a 64-bit integer is not supported; use if, or cast to uint");
-    const Type& type = types_.vector(selector.type->base == Base::Uint ? Base::Uint : Base::Int);
-    const std::vector<Statement>& body = statement.body;
-    const auto firstLabel = std::find_if(body.begin(), body.end(), isLabel);
-    if (firstLabel == body.end()) {
-        discard(selector);
-        return;
-    }
-    const std::string text = convert(*selector.type, type, value(selector));
-    flush(statement.where);
-    // Drivers turn each case into a scope, which would hide these from the later ones.
-    for (const Statement& inner : body)
-        if (inner.kind == Kind::Declare && inner.variable->storage == Variable::Storage::Local &&
-            hasValue(*inner.variable->type))
-            line(declaration(*inner.variable, "") + ";", inner.where);
-
-    line(fmt::format("switch ({}) {{", text), statement.where);
-    std::size_t linesAtLabel = 0;
-    for (auto inner = firstLabel; inner != body.end(); ++inner) {
-        if (isLabel(*inner)) {
-            line(inner->kind == Kind::Default
-                     ? "default:"
-                     : fmt::format("case {}:", types_.constant(type, valueOf(*inner).value)),
-                 inner->where);
-            linesAtLabel = code_.origins.size();
-        } else {
-            ++depth_;
-            this->statement(*inner);
-            --depth_;
-        }
-    }
-    if (code_.origins.size() == linesAtLabel)
-        line("    break;", body.back().where);
-    line("}", statement.where);
-}
-
 void FunctionWriter::returnStatement(const Statement& statement) {
     std::string text;
     if (statement.value && hasValue(*statement.value->type))
-        text = " " + value(*statement.value);
+        text = value(*statement.value);
     else if (statement.value && isResource(*statement.value->type))
         bindResource(instance_->returnedResource, *statement.value);
     else if (statement.value)
         discard(*statement.value);
-    flush(statement.where);
-    line(fmt::format("return{};", text), statement.where);
+    if (const auto found = deferred_.find(&statement); found != deferred_.end()) {
+        if (!text.empty())
+            step(fmt::format("{} = {}", found->second.result, text));
+        step(found->second.flag + " = true");
+    } else {
+        step(text.empty() ? "return" : "return " + text);
+    }
 }
 
 void FunctionWriter::statement(const Statement& statement) {

@@ -9,12 +9,12 @@ void FunctionWriter::step(std::string text, std::string guard) {
         steps_.push_back({std::move(text), std::move(guard)});
 }
 
-std::string FunctionWriter::temporary(const Type& type, const std::string& initial) {
+std::string FunctionWriter::temporary(const Type& type, const std::string& initial,
+                                      const std::string& wanted) {
     std::string typeName = types_.name(type);
-    std::string name =
-        unit_.names.local(fmt::format("t{}", temporaries_.size() + 1), [&](const std::string& taken) {
-            return temporaries_.contains(taken) || contains(inScope_, taken);
-        });
+    std::string name = unit_.names.local(
+        wanted.empty() ? fmt::format("t{}", temporaries_.size() + 1) : wanted,
+        [&](const std::string& taken) { return temporaries_.contains(taken) || contains(inScope_, taken); });
     temporaries_.insert(name);
     steps_.push_back({initial, "", name, std::move(typeName)});
     return name;

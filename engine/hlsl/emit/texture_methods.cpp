@@ -14,7 +14,7 @@ std::string sizeOf(const Texture& texture) {
 
 } // namespace
 
-Place FunctionWriter::texel(const Expression& expression) {
+Place FunctionWriter::texel(const Expression& expression, Hold hold) {
     const Variable& variable = resource(expression.operands[0]);
     const Expression* at = &expression.operands[1];
     const Type& type = types_.vector(Base::Int, unit_.resources.texture(variable).dimensions);
@@ -22,9 +22,13 @@ Place FunctionWriter::texel(const Expression& expression) {
     if (at->kind == Expression::Kind::Convert && sameType(*at->operands[0].type, type))
         at = &at->operands[0];
     const std::string text = convert(*at->type, type, value(*at));
+    if (unit_.effects.in(*at))
+        hold = Hold::Frozen;
+    else if (!variable.type->writable)
+        hold = std::max(hold, Hold::Repeated); // For the check of its bounds.
     return {.kind = Place::Kind::Texel,
             .type = expression.type,
-            .text = pin(type, text, Hold::Frozen),
+            .text = pin(type, text, hold),
             .resource = &variable,
             .shared = true};
 }
