@@ -54,7 +54,14 @@ GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Locati
         declarations += fmt::format("highp uint gpulab_start{} = 0u;\n", id);
     static const std::string library = readText(shippedPath("shaders/loop_guard.glsl")).text;
     insertDeclarations(source.code, "GPULAB_GUARD", declarations + library + "#define main gpulab_main");
-    source.code.append("#undef main\nvoid main() { gpulab_begin(); gpulab_main(); gpulab_end(); }");
+    // llvmpipe's idle lanes, past the edge of a group, run loops too. They read zeros, and so may never
+    // finish.
+    const char* idleLanes =
+        cappedLoops && source.stage == Stage::Compute
+            ? "if (any(greaterThanEqual(gl_LocalInvocationID, gl_WorkGroupSize))) gpulab_stopped = true; "
+            : "";
+    source.code.append(fmt::format(
+        "#undef main\nvoid main() {{ gpulab_begin(); {}gpulab_main(); gpulab_end(); }}", idleLanes));
     return source;
 }
 

@@ -36,6 +36,13 @@ auto blames(const std::string& place) {
     return AllOf(StartsWith(place + ":"), HasSubstr("this loop did not end in pass 'work'"));
 }
 
+TEST_F(LoopGuard, IdleLanesOfASmallGroupAreNotEndless) {
+    runBare("k.comp", R"(layout(local_size_x = 3, local_size_y = 3) in;
+        buffer Turns { uint turns; };
+        void main() { while (atomicAdd(turns, 1u) < 2u) {} })");
+    EXPECT_EQ(numbers("turns"), Numbers{2 + 9});
+}
+
 TEST_F(LoopGuard, StopsEveryKindOfLoop) {
     EXPECT_THAT(stopped("\nwhile (spin()) {}"), blames("k.comp:4"));
     EXPECT_THAT(stopped("\n\nfor (;;) if (!spin()) break;"), blames("k.comp:5"));
