@@ -182,6 +182,7 @@ void Scheduler::prepare(const EntryRecords& entry) {
                   fmt::format("{} takes records of {} bytes, but gets {} bytes for {} of them", node.name,
                               recordBytes, entry.bytes.size(), entry.count));
     if (!state.memory || entry.count != state.entry.count) {
+        state.memory = {}; // If this fails, the next call must start afresh too.
         state.sizing.start(entry.count);
         state.entry = entry;
         state.allocate();

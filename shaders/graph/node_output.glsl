@@ -153,8 +153,9 @@ uint gpulab_sched_count_together(uvec2 to, uint counter, uint n, uint site) {
         uvec2 sums = uvec2(subgroupBallotExclusiveBitCount(members), subgroupBallotBitCount(members));
         if (!single)
             sums = uvec2(subgroupExclusiveAdd(joins ? n : 0u), subgroupAdd(joins ? n : 0u));
-        if (joins)
-            leader = lane, before = sums.x, total = sums.y;
+        leader = joins ? lane : leader;
+        before = joins ? sums.x : before;
+        total = joins ? sums.y : total;
         left &= ~members;
     }
     uint slot = 0u;

@@ -29,8 +29,10 @@ void report(uint kind, uvec4 numbers) {
     if (atomicCompSwap(arena[GPULAB_FAULT], 0u, kind) != 0u)
         return;
     arena[GPULAB_FAULT + 1u] = facts[GPULAB_STEP_NUMBER];
-    for (uint i = 0u; i < 4u; i++)
-        arena[GPULAB_FAULT + 2u + i] = numbers[i];
+    arena[GPULAB_FAULT + 2u] = numbers.x;
+    arena[GPULAB_FAULT + 3u] = numbers.y;
+    arena[GPULAB_FAULT + 4u] = numbers.z;
+    arena[GPULAB_FAULT + 5u] = numbers.w;
 }
 
 // After a mistake, records may hold anything, so nothing more runs.
@@ -39,6 +41,12 @@ uint countRecords() {
     for (uint i = 0u; i < facts[GPULAB_STEP_QUEUE_COUNT]; i++)
         count = addSaturating(count, gpulab_sched_stored(facts[GPULAB_STEP_QUEUES] + i * GPULAB_QUEUE_WORDS));
     return arena[GPULAB_FAULT] == 0u ? count : 0u;
+}
+
+void setEntry(uint i, uvec3 entry) {
+    keyHigh[i] = entry.x;
+    keyLow[i] = entry.y;
+    addresses[i] = entry.z;
 }
 
 // A bitonic sort by key. Records of one call have equal keys, and rising addresses.
@@ -52,8 +60,8 @@ void sortShared(uint size) {
                 uvec3 y = uvec3(keyHigh[b], keyLow[b], addresses[b]);
                 bool greater = x.x != y.x ? x.x > y.x : x.y != y.y ? x.y > y.y : x.z > y.z;
                 if (greater == ((a & run) == 0u)) {
-                    keyHigh[a] = y.x, keyLow[a] = y.y, addresses[a] = y.z;
-                    keyHigh[b] = x.x, keyLow[b] = x.y, addresses[b] = x.z;
+                    setEntry(a, y);
+                    setEntry(b, x);
                 }
             }
             barrier();
@@ -69,13 +77,13 @@ void putInOrder(uint count, uint shuffle) {
             uint key = found.x - 2u * (found.y + 1u);
             entry = uvec3(arena[key], arena[key + 1u], found.x + found.y * facts[GPULAB_STEP_RECORD_WORDS]);
         }
-        keyHigh[i] = entry.x, keyLow[i] = entry.y, addresses[i] = entry.z;
+        setEntry(i, entry);
     }
     barrier();
     // Shuffling the sorted records gives the same order for the same seed.
     for (uint round = 0u; round < (shuffle == 0u ? 1u : 2u); round++) {
         for (uint i = thread; round == 1u && i < count; i += threads)
-            keyHigh[i] = 0u, keyLow[i] = gpulab_sched_hash(i + shuffle);
+            setEntry(i, uvec3(0u, gpulab_sched_hash(i + shuffle), addresses[i]));
         barrier();
         sortShared(size);
     }
@@ -124,19 +132,19 @@ uvec3 gridOf(uint record) {
 uint measureBlock(uint block, uint count, uint shuffle) {
     uint first = block * GPULAB_BLOCK + thread * perThread;
     uint end = min(first + perThread, count);
-    uvec4 starts = uvec4(0u);
+    uint starts = facts[GPULAB_STEP_STARTS];
     uint sum = 0u;
     for (uint i = first; i < end; i++) {
         uvec3 grid = gridOf(count <= GPULAB_BLOCK
                                 ? addresses[i]
                                 : gpulab_sched_unsorted(i, count, facts[GPULAB_STEP_RECORD_WORDS], shuffle));
-        starts[i - first] = sum;
+        arena[starts + i] = sum;
         sum += grid.x * grid.y * grid.z;
     }
     uint total;
     uint before = scan(sum, total);
     for (uint i = first; i < end; i++)
-        arena[facts[GPULAB_STEP_STARTS] + i] = before + starts[i - first];
+        arena[starts + i] += before;
     return total;
 }
 
@@ -190,7 +198,9 @@ void writePlan(uint count, uint groups) {
     if (count == 1u && groups > 0u && facts[GPULAB_STEP_LAUNCH] == GPULAB_LAUNCH_BROADCASTING)
         dispatch = facts[GPULAB_STEP_STARTS] != 0u ? gridOf(addresses[0]) : declaredGrid();
     uint plan = facts[GPULAB_STEP_PLAN];
-    arena[plan] = dispatch.x, arena[plan + 1u] = dispatch.y, arena[plan + 2u] = dispatch.z;
+    arena[plan] = dispatch.x;
+    arena[plan + 1u] = dispatch.y;
+    arena[plan + 2u] = dispatch.z;
     arena[plan + GPULAB_PLAN_RECORDS] = count;
     arena[plan + GPULAB_PLAN_GROUPS] = groups;
 }

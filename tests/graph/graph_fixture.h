@@ -42,7 +42,7 @@ protected:
         all.resize(count);
         return all;
     }
-    GraphReport graph() const { return runtime.graphs().at(0); }
+    GraphReport graph() const { return runtime.loaded() ? runtime.graphs().at(0) : GraphReport{}; }
     GraphReport::Node node(const std::string& name) const {
         const GraphReport latest = graph();
         const GraphReport::Node* found = findNamed(latest.nodes, name);

@@ -56,6 +56,11 @@ TEST_F(Running, GrowsQueuesAndRunsMoreGroupsThanOneAxisHolds) {
     EXPECT_GT(graph().queueBytes, count * 72);
     rerun({.shuffle = 7});
     EXPECT_TRUE(numbers("result") == expected);
+
+    // A run that sends nothing would never grow a queue.
+    load();
+    rerun({.levels = 0});
+    EXPECT_GT(graph().queueBytes, count * 72);
 }
 
 TEST_F(Running, CountsEmptyRecords) {
