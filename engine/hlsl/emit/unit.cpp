@@ -62,7 +62,7 @@ const Instance& Unit::instance(const Function& function, const ResourceArguments
 }
 
 std::string Unit::declaration(const Variable& variable, const std::string& name) {
-    const std::string plain = fmt::format("{} {}", types.name(*variable.type, variable.where), name);
+    std::string plain = fmt::format("{} {}", types.name(*variable.type, variable.where), name);
     if (variable.storage == Variable::Storage::GroupShared)
         return "shared " + plain;
     const bool uniform = variable.storage == Variable::Storage::Uniform;
