@@ -161,7 +161,7 @@ TEST_F(Linking, ChecksSharedInputs) {
     const auto errorWith = [&](const auto& change) {
         const std::vector<NodeInfo> before = nodes;
         change();
-        const std::string message = error();
+        std::string message = error();
         nodes.assign(before.begin(), before.end());
         return message;
     };
