@@ -1,4 +1,5 @@
-// Which tiles pass: one comparison of a stamp, or two joined.
+// Which tiles pass: one comparison of a stamp, or two
+// joined.
 #define EQUAL 0
 #define GREATER 1
 #define LESS 2
@@ -9,7 +10,8 @@
 #define AND 1
 #define OR 2
 
-// GrowCut asks for the tiles whose stamp equals the clock.
+// GrowCut asks for the tiles whose stamp equals the
+// clock.
 #ifndef COMPARE
 #define COMPARE EQUAL
 #define JOIN ALONE
@@ -33,11 +35,12 @@ bool passes(uint a, uint b) {
     bool one = holds(COMPARE, a, operands[0]);
     if (JOIN == ALONE)
         return one;
-    // TODO: compare b with operands[1] by COMPARE2, and join the two
-    // answers as JOIN says.
+    // TODO: compare b with operands[1] by COMPARE2, and
+    // join the two answers as JOIN says.
     return one;
 }
 
 bool tilePasses(uint tile) {
-    return passes(first[tile], JOIN == ALONE ? 0u : second[tile]);
+    return passes(first[tile],
+                  JOIN == ALONE ? 0u : second[tile]);
 }

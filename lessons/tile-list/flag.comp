@@ -1,6 +1,7 @@
 #version 450
-// List, pass 1: one bit for each tile, and a count for each chunk. This
-// is the only pass that reads the stamps, which are 32 times as large.
+// List, pass 1: one bit for each tile, and a count for
+// each chunk. This is the only pass that reads the
+// stamps, which are 32 times as large.
 #include "chunks.glsl"
 #include "condition.glsl"
 
@@ -17,14 +18,18 @@ shared uint total;
 
 uint wholeQuad(uint quad) {
     uvec4 a = firstQuads[quad];
-    uvec4 b = JOIN == ALONE ? uvec4(0) : secondQuads[quad];
-    return uint(passes(a.x, b.x)) | uint(passes(a.y, b.y)) << 1 |
-           uint(passes(a.z, b.z)) << 2 | uint(passes(a.w, b.w)) << 3;
+    uvec4 b =
+        JOIN == ALONE ? uvec4(0) : secondQuads[quad];
+    return uint(passes(a.x, b.x)) |
+           uint(passes(a.y, b.y)) << 1 |
+           uint(passes(a.z, b.z)) << 2 |
+           uint(passes(a.w, b.w)) << 3;
 }
 
 uint checkedQuad(uint quad) {
     uint nibble = 0u;
-    for (uint tile = quad * 4u; tile < min(quad * 4u + 4u, count); tile++)
+    for (uint tile = quad * 4u;
+         tile < min(quad * 4u + 4u, count); tile++)
         nibble |= uint(tilePasses(tile)) << tile % 4u;
     return nibble;
 }
@@ -35,7 +40,8 @@ void main() {
     if (me == 0u)
         total = 0u;
 
-    // Neighbouring threads load neighbouring quads, as memory likes...
+    // Neighbouring threads load neighbouring quads, as
+    // memory likes...
     uint mine = chunk * QUADS + me;
     if (chunk < count / CHUNK)
         for (uint i = 0u; i < QUADS; i += GROUP)
@@ -45,7 +51,8 @@ void main() {
             nibbles[me + i] = checkedQuad(mine + i);
     barrier();
 
-    // ...and then each collects the flags of 32 tiles in a row.
+    // ...and then each collects the flags of 32 tiles
+    // in a row.
     uint word = 0u;
     for (uint i = 0u; i < 8u; i++)
         word |= nibbles[me * 8u + i] << 4u * i;

@@ -1,5 +1,6 @@
-// A change spreads by one cell in each step. So the next list, which
-// must last for `reach` steps, needs every tile within that many cells.
+// A change spreads by one cell in each step. So the
+// next list, which must last for `reach` steps, needs
+// every tile within that many cells.
 #include "cells.glsl"
 
 buffer Stamps { uint stamps[]; };
@@ -7,12 +8,15 @@ readonly buffer Clock { uint clock; };
 uniform int reach;
 
 void stampAround(ivec2 changed, ivec2 size) {
-    // TODO: this stamps all eight tiles around, wherever the change
-    // was. Stamp only those that have a cell within reach of it.
+    // TODO: this stamps all eight tiles around,
+    // wherever the change was. Stamp only those that
+    // have a cell within reach of it.
     ivec2 low = max(changed - TILE, 0) / TILE;
     ivec2 high = min(changed + TILE, size - 1) / TILE;
-    // Many threads stamp one tile at once, hence the atomic.
+    // Many threads stamp one tile at once, hence the
+    // atomic.
     for (int y = low.y; y <= high.y; y++)
         for (int x = low.x; x <= high.x; x++)
-            atomicMax(stamps[y * tilesAcross(size) + x], clock);
+            atomicMax(stamps[y * tilesAcross(size) + x],
+                      clock);
 }

@@ -1,4 +1,5 @@
-// A seed is a cell of full strength, which nothing can conquer.
+// A seed is a cell of full strength, which nothing can
+// conquer.
 #include "cells.glsl"
 
 layout(local_size_x = TILE, local_size_y = TILE) in;
@@ -15,6 +16,8 @@ void plant(ivec2 me, uint label) {
 
 float distanceToLine(ivec2 me, vec2 from, vec2 to) {
     vec2 line = to - from, offset = vec2(me) + 0.5 - from;
-    float along = dot(offset, line) / max(dot(line, line), 1e-6);
-    return distance(offset, line * clamp(along, 0.0, 1.0));
+    float along =
+        dot(offset, line) / max(dot(line, line), 1e-6);
+    return distance(offset,
+                    line * clamp(along, 0.0, 1.0));
 }

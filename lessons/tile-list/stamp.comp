@@ -1,6 +1,7 @@
 #version 450
-// Conditional stamping: the tiles that pass get the clock's time, and
-// the others keep theirs. It wakes the tiles that the brush touched.
+// Conditional stamping: the tiles that pass get the
+// clock's time, and the others keep theirs. It wakes
+// the tiles that the brush touched.
 #include "condition.glsl"
 
 layout(local_size_x = 256) in;
@@ -12,6 +13,7 @@ void main() {
     uint tile = gl_GlobalInvocationID.x;
     if (tile >= count)
         return;
-    // TODO: this stamps every tile. Ask tilePasses first.
+    // TODO: this stamps every tile. Ask tilePasses
+    // first.
     stamps[tile] = clock;
 }

@@ -1,10 +1,12 @@
-// A change spreads by one cell in each step. So the next list, which
-// must last for `reach` steps, needs every tile within that many cells.
+// A change spreads by one cell in each step. So the
+// next list, which must last for `reach` steps, needs
+// every tile within that many cells.
 void stampAround(int2 changed, int2 size, int reach,
                  global uint* stamps, uint now) {
     int2 low = max(changed - reach, 0) / TILE;
     int2 high = min(changed + reach, size - 1) / TILE;
     for (int y = low.y; y <= high.y; y++)
         for (int x = low.x; x <= high.x; x++)
-            stampTile(stamps, y * tilesAcross(size) + x, now);
+            stampTile(stamps, y * tilesAcross(size) + x,
+                      now);
 }

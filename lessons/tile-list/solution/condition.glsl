@@ -1,4 +1,5 @@
-// Which tiles pass: one comparison of a stamp, or two joined.
+// Which tiles pass: one comparison of a stamp, or two
+// joined.
 #define EQUAL 0
 #define GREATER 1
 #define LESS 2
@@ -9,7 +10,8 @@
 #define AND 1
 #define OR 2
 
-// GrowCut asks for the tiles whose stamp equals the clock.
+// GrowCut asks for the tiles whose stamp equals the
+// clock.
 #ifndef COMPARE
 #define COMPARE EQUAL
 #define JOIN ALONE
@@ -40,5 +42,6 @@ bool passes(uint a, uint b) {
 }
 
 bool tilePasses(uint tile) {
-    return passes(first[tile], JOIN == ALONE ? 0u : second[tile]);
+    return passes(first[tile],
+                  JOIN == ALONE ? 0u : second[tile]);
 }
