@@ -1,3 +1,7 @@
 add_executable(driver_baseline driver_baseline.cpp)
 target_link_libraries(driver_baseline PRIVATE gpulab_gl)
 gpulab_warnings(driver_baseline)
+
+add_executable(front_end_time front_end_time.cpp)
+target_link_libraries(front_end_time PRIVATE gpulab_hlsl)
+gpulab_warnings(front_end_time)

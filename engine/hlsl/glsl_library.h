@@ -7,7 +7,7 @@
 namespace gpulab::hlsl {
 
 /// GLSL's name for a numeric type. An HLSL row is a GLSL column, so `float2x3` is `mat2x3` and `m[i]`
-/// keeps its meaning. GLSL has only float and double matrices of two rows and columns or more: any other
+/// keeps its meaning. Only float matrices of two rows and columns or more are GLSL's own: any other
 /// is an array of its rows, such as `ivec3[2]` or `float[4]`.
 std::string glslTypeName(const Type& numeric);
 /// Any value of the base, NaN and infinity included.

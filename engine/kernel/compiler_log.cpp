@@ -123,6 +123,12 @@ Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
 }
 
 Diagnostics parseDriverLog(std::string_view log, const MappedSource& source) {
+    // The rest of such a log is about the lines of NVIDIA's own assembly.
+    if (log.find("Internal error: assembly compile error") != std::string_view::npos)
+        return {{Severity::Error,
+                 {source.file},
+                 "the driver's compiler failed with an internal error. One known cause is a local array "
+                 "or matrix of 64-bit numbers that is indexed at run time"}};
     Diagnostics diagnostics;
     for (const std::string& entry : split(log, '\n')) {
         const std::string lower = toLower(entry);

@@ -61,7 +61,7 @@ void IntrinsicsFixture::expectRows(const std::string& type, const Names& express
                                    const std::vector<Row>& rows, double tolerance) {
     // Four neighbouring threads build the same vector and matrix, and each reports one component.
     constexpr std::array<std::array<const char*, 3>, 3> sizes{
-        {{"", "one", ""}, {"4", "four", "[i % 4]"}, {"2x2", "four", "[i % 4 / 2][i % 2]"}}};
+        {{"", "one", ""}, {"4", "four", "[i % 4]"}, {"2x2", "four", "._m00_m01_m10_m11[i % 4]"}}};
     std::string code = replaceAll(R"(
         T one(uint i, uint k) { return inputs.Load<T>(i * 24 + k * 8); }
         T4 four(uint i, uint k) { i &= ~3; return T4(one(i, k), one(i + 1, k), one(i + 2, k), one(i + 3, k)); }

@@ -133,15 +133,18 @@ TEST_F(Operators, ConversionsChangeSize) {
 }
 
 TEST_F(Operators, LiteralsKeepEveryBit) {
-    expectWholes("int zero = n(0);", {
-                                         {"int", "zero + (int)0x80000000", {-0x1p31}},
-                                         {"uint", "zero + 4294967295u", {0x1p32 - 1}},
-                                         {"int64_t", "zero + (int64_t)0x8000000000000000ull", {-0x1p63}},
-                                         {"float", "zero + 3.4028235e38f", {Limits<float>::max()}},
-                                         {"float", "zero + 0.1f", {0.1F}},
-                                         {"float", "zero + asfloat(0xff800000)", {-infinity}},
-                                         {"double", "zero + 0.1L", {0.1}},
-                                     });
+    expectWholes("int zero = n(0); static const double table[] = {0.1L, 0.7L}; static double third = 0.3L;",
+                 {
+                     {"double", "zero + table[1]", {0.7}},
+                     {"double", "zero + third", {0.3}},
+                     {"int", "zero + (int)0x80000000", {-0x1p31}},
+                     {"uint", "zero + 4294967295u", {0x1p32 - 1}},
+                     {"int64_t", "zero + (int64_t)0x8000000000000000ull", {-0x1p63}},
+                     {"float", "zero + 3.4028235e38f", {Limits<float>::max()}},
+                     {"float", "zero + 0.1f", {0.1F}},
+                     {"float", "zero + asfloat(0xff800000)", {-infinity}},
+                     {"double", "zero + 0.1L", {0.1}},
+                 });
 }
 
 } // namespace

@@ -11,11 +11,12 @@ namespace {
 
 constexpr std::size_t mostInstances = 10'000;
 
-/// Infinity and NaN are spelled as calls, which may not initialise a global.
+/// Infinity, NaN and most doubles are spelled as calls, which may not initialise a global.
 bool isLiteral(const Expression& expression) {
     return expression.kind == Expression::Kind::Constant &&
-           std::all_of(expression.value.begin(), expression.value.end(),
-                       [](const Number& number) { return std::isfinite(number.real); });
+           std::all_of(expression.value.begin(), expression.value.end(), [](const Number& number) {
+               return std::isfinite(number.real) && static_cast<float>(number.real) == number.real;
+           });
 }
 
 std::string functionName(const std::string& name) {

@@ -72,7 +72,11 @@ constexpr Form forms[] = {
     {"asint", "iu", "$R(@0)"},
     {"asuint", "iu", "$R(@0)"},
     {"asdouble", "u", "packDouble2x32(uvec2(@0, @1))", byComponent},
-    {"f16tof32", "u", "unpackHalf2x16(@0).x", byComponent},
+    // Without the test, NVIDIA's driver fuses this with a conversion to double, and gets it wrong.
+    {"f16tof32", "u",
+     "float value = unpackHalf2x16(a).x;\n"
+     "return isnan(value) ? uintBitsToFloat(0x7fc00000u) : value;",
+     byComponent},
     {"f32tof16", "f",
      "uint bits = packHalf2x16(vec2(a, 0.0));\n"
      "return abs(unpackHalf2x16(bits).x) > abs(a) ? bits - 1u : bits; // towards zero",

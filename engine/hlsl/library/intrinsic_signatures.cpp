@@ -126,8 +126,7 @@ Signature matrixSignature(const CallSite& call) {
         call.fail(fmt::format("needs a {}matrix, not '{}'", transposes ? "" : "square ", toString(matrix)));
     if (transposes)
         return {call.types.matrix(matrix.base, matrix.columns, matrix.rows), {{&matrix}}};
-    const Base base = commonBase(matrix.base, Base::Float);
-    return {call.types.vector(base), {{call.types.withBase(matrix, base)}}};
+    return {call.types.vector(Base::Float), {{call.types.withBase(matrix, Base::Float)}}};
 }
 
 Signature barrierSignature(const CallSite& call) {

@@ -90,7 +90,8 @@ std::string glslLiteral(Base base, Number value) {
     }
     case Base::Double: break;
     }
-    if (hasLiteral(value.real))
+    // NVIDIA's driver reads 0.1lf one bit off, so only what a float holds exactly is spelled in decimal.
+    if (const auto narrow = static_cast<float>(value.real); hasLiteral(narrow) && narrow == value.real)
         return decimal(value.real) + "lf";
     const auto bits = std::bit_cast<std::uint64_t>(value.real);
     return fmt::format("packDouble2x32(uvec2({:#x}u, {:#x}u))", bits & 0xffffffffU, bits >> 32);

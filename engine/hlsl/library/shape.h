@@ -18,7 +18,8 @@ struct Shape {
     bool isMatrix() const { return rows > 0; }
     bool isScalar() const { return !isMatrix() && columns == 1; }
     /// A matrix that GLSL has too, rather than an array of rows.
-    bool isNativeMatrix() const { return isFloating(base) && rows > 1 && columns > 1; }
+    /// Not for doubles: NVIDIA's driver rounds a `dmat` to floats when it is indexed at run time.
+    bool isNativeMatrix() const { return base == Base::Float && rows > 1 && columns > 1; }
     int components() const { return std::max(rows, 1) * columns; }
     Shape with(Base other) const { return {other, columns, rows}; }
     Shape row() const { return {base, columns}; }

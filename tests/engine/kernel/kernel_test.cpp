@@ -108,6 +108,11 @@ TEST(CompilerLog, ReadsEachDriversFormat) {
               "b.glsl:8:9: error: undefined variable \"oops\"\n");
     EXPECT_EQ(lines(parseDriverLog("ERROR: 0:3: 'oops' : undeclared", source)),
               "b.glsl:8:9: error: 'oops' : undeclared\n");
+    EXPECT_THAT(
+        lines(parseDriverLog("Internal error: assembly compile error for compute shader at offset 7:\n"
+                             "line 29, column 15:  error: invalid operand variable\n",
+                             source)),
+        testing::MatchesRegex("a.comp: error: the driver's compiler failed[^\n]*\n"));
     EXPECT_EQ(lines(parseDriverLog("error: too much shared memory", source)),
               "a.comp: error: too much shared memory\n");
 }
