@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/platform.h"
 
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -13,6 +14,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+constexpr fs::perms anyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
 
 struct FileCloser {
     void operator()(std::FILE* file) const { std::fclose(file); }
@@ -24,6 +26,19 @@ std::string tidy(const fs::path& path) {
     if (text.size() > 1 && text.back() == '/')
         text.pop_back();
     return text;
+}
+
+/// Also where the last link points at nothing yet.
+std::string followLinks(fs::path path) {
+    std::error_code error;
+    for (int depth = 0; depth < limits::nesting && fs::is_symlink(path, error); ++depth)
+        path = path.parent_path() / fs::read_symlink(path, error);
+    return path.string();
+}
+
+bool put(const File& file, std::string_view bytes) {
+    return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+           std::fflush(file.get()) == 0;
 }
 
 } // namespace
@@ -41,32 +56,49 @@ std::string readFile(const std::string& path, std::size_t maxBytes) {
         failInput({path}, fmt::format("cannot read the file: {}", std::strerror(errno)));
     std::string bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    if (std::ferror(file.get()))
+        failInput({path}, fmt::format("cannot read the file: {}", std::strerror(errno)));
     return bytes;
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
+    const auto fail = [&](const std::string& cause) { failInput({path}, "cannot write the file: " + cause); };
     std::error_code error;
     const fs::file_status old = fs::status(path, error);
-    const fs::path target = fs::exists(old) ? fs::weakly_canonical(path, error) : fs::path(path);
     // Devices and pipes cannot be replaced by renaming.
-    const bool inPlace = fs::exists(old) && !fs::is_regular_file(old);
-    const std::string draft =
-        inPlace ? path : fmt::format("{}.{}.tmp", target.string(), platform::processId());
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+        if (!put(File(std::fopen(path.c_str(), "wb")), bytes))
+            fail(std::strerror(errno));
+        return;
+    }
+    if (error == std::errc::too_many_symbolic_link_levels)
+        fail(error.message());
+    if (fs::exists(old) && (old.permissions() & anyWrite) == fs::perms::none)
+        fail("it is read-only");
 
-    const File file(std::fopen(draft.c_str(), "wb"));
-    bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                   std::fflush(file.get()) == 0;
-    if (written && !inPlace) {
-        if (fs::exists(old))
-            fs::permissions(draft, old.permissions(), error);
-        written = platform::flushToDisk(file.get()) && std::rename(draft.c_str(), target.c_str()) == 0;
-    }
-    if (!written) {
+    static std::atomic<int> drafts = 0;
+    const std::string target = followLinks(path);
+    const std::string draft =
+        (fs::path(folderOf(target)) / fmt::format(".gpulab-{}-{}.tmp", platform::processId(), drafts++))
+            .string();
+    const File file(std::fopen(draft.c_str(), "wbe"));
+    if (file)
+        platform::copyAccess(target, file.get());
+    const bool hardLinked = fs::exists(old) && fs::hard_link_count(target, error) > 1;
+    if (!put(file, bytes) || !platform::flushToDisk(file.get()) ||
+        (!hardLinked && std::rename(draft.c_str(), target.c_str()) != 0)) {
         const std::string cause = std::strerror(errno);
-        if (!inPlace)
-            fs::remove(draft, error);
-        failInput({path}, "cannot write the file: " + cause);
+        fs::remove(draft, error);
+        fail(cause);
     }
+    platform::flushFolder(folderOf(target));
+    if (!hardLinked)
+        return;
+    // A rename would part the file from its other names. The draft stays until the file is whole again.
+    const File shared(std::fopen(target.c_str(), "wbe"));
+    if (!put(shared, bytes) || !platform::flushToDisk(shared.get()))
+        fail(fmt::format("{}; the new contents are in {}", std::strerror(errno), draft));
+    fs::remove(draft, error);
 }
 
 void makeFolders(const std::string& path) {

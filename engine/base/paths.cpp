@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/platform.h"
 
+#include <filesystem>
+
 namespace gpulab {
 namespace {
 
@@ -30,6 +32,12 @@ const char* version() {
 std::string shippedPath(const std::string& relative) {
     static const std::string root = findShippedRoot();
     return joinPath(root, relative);
+}
+
+std::string realPath(const std::string& path) {
+    std::error_code error;
+    const std::string real = std::filesystem::weakly_canonical(absolutePath(path), error).string();
+    return absolutePath(error ? path : real);
 }
 
 std::string shortPath(const std::string& path) {

@@ -10,6 +10,10 @@ namespace gpulab::platform {
 int processId();
 std::string executablePath();
 bool flushToDisk(std::FILE* file);
+/// Makes a rename in the folder survive a power cut, where the file system can.
+void flushFolder(const std::string& folder);
+/// Gives the file the permissions of `model` and, as far as we may, its owner and group.
+void copyAccess(const std::string& model, std::FILE* file);
 /// The variable's value, or "".
 std::string environment(const char* name);
 
@@ -24,6 +28,22 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 FileStamp stampOf(const std::string& path);
+
+/// An advisory lock on a folder or on a file, which is made if need be. It ends with the process, however
+/// that ends. Where nothing can be locked, it counts as taken.
+class FileLock {
+public:
+    FileLock(const std::string& path, double waitSeconds);
+    FileLock(const FileLock&) = delete;
+    ~FileLock();
+
+    /// False if someone else held it all the while.
+    bool taken() const { return taken_; }
+
+private:
+    int handle_;
+    bool taken_ = true;
+};
 
 /// Tells, where the file system can, that a file in some folders was saved, replaced or removed.
 class FolderEvents {

@@ -3,18 +3,30 @@
 #include "base/files.h"
 #include "editor/code_editor.h"
 
+#include <utility>
+
 namespace gpulab {
 
 /// A file in the editor, and how its text relates to the disk.
 class Document {
 public:
     explicit Document(const std::string& path);
+    /// Unsaved `text` from an earlier run, which began as `saved`. The file may have changed or gone since.
+    Document(const std::string& path, const std::string& saved, const std::string& text);
 
     const std::string& path() const { return path_; }
     CodeEditor& editor() { return editor_; }
     /// Notices edits. True if there were any since the last call.
     bool update();
     const std::string& text() const { return text_; }
+    /// What the text was when it last agreed with the file.
+    const std::string& savedText() const { return disk_.text; }
+    /// Goes up whenever `text` or `savedText` changes.
+    std::uint64_t changes() const { return changes_; }
+    /// A shipped file, whose edits are taken back.
+    bool readOnly() const { return readOnly_; }
+    /// Whether that happened since the last call.
+    bool takeRefusal() { return std::exchange(refused_, false); }
     bool dirty() const { return text_ != disk_.text || missing_; }
     /// Whether kernels are to be built from this text and not from the file. Saving leaves it so,
     /// and therefore reloads nothing.
@@ -27,10 +39,13 @@ public:
     std::string resolveClash(bool keepMine, const std::string& backupFolder);
     /// Refuses while there is a clash.
     void save();
+    /// Drops unsaved text for what the file holds.
+    void revert();
 
     bool shown = true; ///< It has a tab.
 
 private:
+    Document(const std::string& path, TextFile disk);
     void take(TextFile file);
 
     std::string path_;
@@ -41,6 +56,10 @@ private:
     std::optional<TextFile> clash_;
     bool overridesDisk_ = false;
     bool missing_ = false;
+    bool readOnly_;
+    bool refused_ = false;
+    bool recovered_ = false; ///< Counts as an edit in the next `update`.
+    std::uint64_t changes_ = 0;
 };
 
 } // namespace gpulab

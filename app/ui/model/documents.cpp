@@ -16,6 +16,11 @@ Document& Documents::open(const std::string& path) {
     return *current_;
 }
 
+Document& Documents::recover(const std::string& path, const std::string& saved, const std::string& text) {
+    current_ = documents_.emplace_back(std::make_unique<Document>(path, saved, text)).get();
+    return *current_;
+}
+
 std::vector<Document*> Documents::shown() const {
     std::vector<Document*> tabs;
     for (const auto& document : documents_)

@@ -16,6 +16,8 @@ public:
 
     /// Gives the file a tab, and makes it the current one.
     Document& open(const std::string& path);
+    /// The same with unsaved text from an earlier run, for a file that is not open yet.
+    Document& recover(const std::string& path, const std::string& saved, const std::string& text);
     /// Hides the tab. Unsaved text and undo steps stay.
     void hide(Document& document);
     /// Shows these in order, then any with unsaved text. Files that cannot be read are left out.

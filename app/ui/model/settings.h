@@ -27,13 +27,21 @@ struct Settings {
     float bareGraphLeftShare = 0.496F;
     float bareGraphViewsShare = 0.621F;
     float recordsShare = 0.66F;
+    // The presenter's layout.
+    float presenterLessonShare = 0.3F;
+    float presenterEditorShare = 0.5F;
+    float presenterViewsShare = 0.58F;
+    double presenterZoom = 1.5;
+    Names presenterPanes{"lesson", "editor", "views"};
     Names recent;
+    std::string asLoaded; ///< JSON, by which saving tells what this run changed.
 
     void addRecent(std::string path);
 };
 
-/// A file that cannot be understood is set aside, and `notice` says where.
+/// A damaged file is set aside, and one of a newer format is left alone; `notice` says so.
 Settings loadSettings(const std::string& file, std::string& notice);
+/// Stores what changed since loading, and keeps what other running copies stored meanwhile.
 void saveSettings(const Settings& settings, const std::string& file);
 
 } // namespace gpulab
