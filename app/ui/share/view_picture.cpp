@@ -1,0 +1,107 @@
+#include "ui/share/view_picture.h"
+
+#include <climits>
+#include <cmath>
+
+namespace gpulab {
+namespace {
+
+constexpr int plotWidth = 800;
+constexpr int plotHeight = 300;
+constexpr int plotMargin = 6;
+
+Data blankPicture(int width, int height) {
+    return Data(imageShape(Scalar::Unorm8, 4, width, height));
+}
+
+Data plotPicture(const Plot& plot) {
+    constexpr Pixel paper = pixel(247, 248, 250);
+    constexpr Pixel axis = pixel(201, 208, 217);
+    constexpr Pixel onlyInk = pixel(8, 117, 101);
+    constexpr std::array inks{pixel(200, 50, 50), pixel(40, 140, 60), pixel(40, 100, 210),
+                              pixel(90, 98, 110)};
+    Data picture = blankPicture(plotWidth, plotHeight);
+    const auto column = [&](int x, int top, int bottom, Pixel colour) {
+        for (int y = top; y <= bottom; ++y)
+            storeAs(picture.at(static_cast<std::size_t>(y) * plotWidth + x), colour);
+    };
+    const std::array<double, 2> range = plotRange(plot);
+    const auto rowOf = [&](double value) {
+        // Halved, since the span of two doubles may be more than a double holds.
+        const double share = (range[1] / 2 - value / 2) / (range[1] / 2 - range[0] / 2);
+        return plotMargin + static_cast<int>(std::lround((share > 0 ? std::min(share, 1.0) : 0) *
+                                                         (plotHeight - 1 - 2 * plotMargin)));
+    };
+    const std::size_t channels = plot.bins > 0 ? plot.low.size() / plot.bins : 0;
+    for (int x = 0; x < plotWidth; ++x) {
+        column(x, 0, plotHeight - 1, paper);
+        column(x, rowOf(0), rowOf(0), axis);
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+            const std::size_t bin = channel * plot.bins + x * plot.bins / plotWidth;
+            const std::size_t before = channel * plot.bins + std::max(x - 1, 0) * plot.bins / plotWidth;
+            if (std::isnan(plot.low[bin]))
+                continue;
+            // It reaches to the column before, so that the line has no gaps.
+            column(x, rowOf(std::fmax(plot.high[bin], plot.low[before])) - 1,
+                   rowOf(std::fmin(plot.low[bin], plot.high[before])) + 1,
+                   channels == 1 ? onlyInk : inks.at(channel));
+        }
+    }
+    return picture;
+}
+
+} // namespace
+
+void chooseDefaults(SharedView& view, const LessonInfo& lesson) {
+    const ResourceInfo* resource = findNamed(lesson.resources, view.settings.probe.resource);
+    chooseDefaults(view.settings, resource ? *resource : ResourceInfo{});
+}
+
+ViewRequest pictureRequest(const SharedView& view, int step) {
+    ViewRequest request{view.settings.probe, view.minus, view.settings.selection};
+    if (view.settings.mode == ViewMode::Plot)
+        request.excerpt = {.count = SIZE_MAX, .plotBins = plotWidth};
+    else
+        request.excerpt.detail = Region{0, 0, INT_MAX, INT_MAX, step};
+    return request;
+}
+
+std::array<double, 2> plotRange(const Plot& plot) {
+    double low = 0;
+    double high = 0;
+    for (std::size_t i = 0; i < plot.low.size(); ++i) {
+        low = std::fmin(low, plot.low[i]);
+        high = std::fmax(high, plot.high[i]);
+    }
+    return {low, high > low ? high : 1};
+}
+
+Data pictureOf(const SharedView& view, const ViewUpdate& content) {
+    const bool plot = view.settings.mode == ViewMode::Plot;
+    if (!content.problem.empty() || !content.summary || (plot ? !content.plot : !content.detail))
+        failInput({}, content.problem.empty() ? "the view has nothing to show" : content.problem);
+    if (plot)
+        return plotPicture(*content.plot);
+    const Shape& shape = content.detail->texels.shape;
+    Data picture = blankPicture(shape.width, shape.height);
+    std::memcpy(picture.at(0), colourise(*content.detail, displayOf(view.settings, *content.summary)).data(),
+                picture.bytes.size());
+    return picture;
+}
+
+Data resized(Data picture, int width, int height) {
+    const auto fromWidth = static_cast<std::size_t>(picture.shape.width);
+    const auto fromHeight = static_cast<std::size_t>(picture.shape.height);
+    if (picture.shape.width == width && picture.shape.height == height)
+        return picture;
+    Data result = blankPicture(width, height);
+    char* out = result.at(0);
+    for (int y = 0; y < height; ++y) {
+        const char* row = picture.at(y * fromHeight / height * fromWidth);
+        for (int x = 0; x < width; ++x, out += sizeof(Pixel))
+            std::memcpy(out, row + x * fromWidth / width * sizeof(Pixel), sizeof(Pixel));
+    }
+    return result;
+}
+
+} // namespace gpulab

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/model/view.h"
+
+/// A view's picture without a window. Pictures are RGBA Unorm8.
+namespace gpulab {
+
+/// A view as an export shows it.
+struct SharedView {
+    ViewSettings settings;
+    std::optional<Probe> minus; ///< It shows the difference from this.
+};
+
+/// Fills in what is still open. What is no resource, such as an edge of a graph, is a table.
+void chooseDefaults(SharedView& view, const LessonInfo& lesson);
+
+/// All of the view, whatever its zoom. One sample of an image stands for `step` x `step` texels.
+ViewRequest pictureRequest(const SharedView& view, int step = 1);
+/// Takes the answer to `pictureRequest`. A table becomes an image of its values.
+Data pictureOf(const SharedView& view, const ViewUpdate& content);
+/// The values at the bottom and the top of a plot.
+std::array<double, 2> plotRange(const Plot& plot);
+
+/// Repeats or leaves out pixels, so that texels keep their hard edges.
+Data resized(Data picture, int width, int height);
+
+} // namespace gpulab
