@@ -38,9 +38,10 @@ void MarkdownView::setText(const std::string& markdown) {
 }
 
 std::optional<std::string>
-MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::string& source)>& image) {
+MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::string& source)>& image,
+                   const std::function<std::string(const std::string& link)>& tip, float rightMargin) {
     // Longer lines than this are hard to read.
-    const float available = ImGui::GetContentRegionAvail().x;
+    const float available = ImGui::GetContentRegionAvail().x - rightMargin;
     const float width = std::floor(std::clamp(available, theme.px(60), theme.px(720)));
     std::vector<float> inputs{width, theme.px(1000), static_cast<float>(theme.body->Glyphs.Size),
                               static_cast<float>(theme.mono->Glyphs.Size)};
@@ -65,6 +66,7 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
                             ? linkAt(theme, page_, moved(ImGui::GetMousePos(), {-origin.x, -origin.y}))
                             : -1;
     ImDrawList& list = *ImGui::GetWindowDrawList();
+    int pointedFigure = -1;
     for (const Piece& piece : page_.pieces) {
         const ImVec2 min = moved(piece.min, origin);
         const ImVec2 max = moved(piece.max, origin);
@@ -74,7 +76,12 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
         switch (piece.kind) {
         case Piece::Kind::Box: list.AddRectFilled(min, max, colour, theme.px(3)); break;
         case Piece::Kind::Line: list.AddRectFilled(min, max, colour); break;
-        case Piece::Kind::Image: list.AddImage(textures[piece.image], min, max); break;
+        case Piece::Kind::Image:
+            list.AddImage(textures[piece.image], min, max);
+            if (hovered < 0 && ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(min, max) &&
+                max.x - min.x < theme.px(sizes[piece.image].x) - 1)
+                pointedFigure = piece.image;
+            break;
         case Piece::Kind::Text:
             list.AddText(theme.*piece.font, (theme.*piece.font)->FontSize, min, colour, piece.text.c_str());
             if (hovered >= 0 && piece.link == hovered)
@@ -82,12 +89,46 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
             break;
         }
     }
+    drawEnlarged(theme, pointedFigure, textures, sizes);
     if (hovered < 0)
         return std::nullopt;
     const std::string& target = document_.links[hovered];
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    ImGui::SetTooltip("%s", target.c_str());
+    ImGui::PushFont(theme.small);
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(theme.px(340));
+    ImGui::TextUnformatted((tip ? tip(target) : target).c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopFont();
     return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? std::optional(target) : std::nullopt;
+}
+
+void MarkdownView::drawEnlarged(const Theme& theme, int pointed, const std::vector<ImTextureID>& textures,
+                                const std::vector<ImVec2>& sizes) {
+    ImGui::PushID(this);
+    if (pointed >= 0)
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    const bool opening = pointed >= 0 && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+    if (opening) {
+        enlarged_ = pointed;
+        ImGui::OpenPopup("figure");
+    }
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    if (ImGui::BeginPopup("figure")) {
+        const bool exists = enlarged_ < static_cast<int>(textures.size()) && textures[enlarged_];
+        if (exists) {
+            const ImVec2 size = sizes[enlarged_];
+            const float scale =
+                std::min({theme.px(1000) / 1000, 0.9F * screen.x / size.x, 0.9F * screen.y / size.y});
+            ImGui::Image(textures[enlarged_], {size.x * scale, size.y * scale});
+        }
+        if (!exists || (!opening && ImGui::IsMouseClicked(ImGuiMouseButton_Left)))
+            ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    ImGui::PopID();
 }
 
 } // namespace gpulab

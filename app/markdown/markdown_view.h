@@ -19,10 +19,18 @@ public:
     void setText(const std::string& markdown);
     /// Lays the text out to the current window's width. Returns the target of a link that was clicked.
     /// `image` is asked for every image on every frame, so it should keep what it loads.
+    /// `tip` words the tooltip of the link under the pointer.
     std::optional<std::string> draw(Theme& theme,
-                                    const std::function<MarkdownImage(const std::string& source)>& image);
+                                    const std::function<MarkdownImage(const std::string& source)>& image,
+                                    const std::function<std::string(const std::string& link)>& tip = {},
+                                    float rightMargin = 0);
 
 private:
+    /// A figure that had to shrink opens at its own size on a click.
+    void drawEnlarged(const Theme& theme, int pointed, const std::vector<ImTextureID>& textures,
+                      const std::vector<ImVec2>& sizes);
+
+    int enlarged_ = 0;
     std::string text_;
     markdown::Document document_;
     markdown::Page page_;

@@ -36,7 +36,7 @@ public:
         }
     }
 
-    /// An image has a line to itself, and shrinks to fit it.
+    /// An image has a line to itself, and shrinks to fit it. Its alternative text is its caption.
     void addImage(const Span& span, ImVec2 size) {
         finishLine();
         const float scale = std::min(width_ / size.x, theme_.px(1000) / 1000);
@@ -48,6 +48,14 @@ public:
                                   .link = span.link,
                                   .image = span.image});
         result_.size = {std::max(result_.size.x, size.x), corner.y + size.y + theme_.px(3)};
+        FlowedText caption = flowText({{.text = span.text}},
+                                      {&Theme::small, &Palette::dimText, Align::Centre}, theme_, width_, {});
+        for (Piece& piece : caption.pieces) {
+            piece.min.y += result_.size.y;
+            piece.max.y += result_.size.y;
+            result_.pieces.push_back(std::move(piece));
+        }
+        result_.size.y += caption.size.y;
     }
 
     FlowedText finish() {

@@ -93,6 +93,16 @@ TEST_F(MarkdownPage, KeepsEverythingInsideThePane) {
     }
 }
 
+TEST_F(MarkdownPage, PutsACaptionUnderAFigure) {
+    const Page laidOut = page("![Two groups](p.png)\n\nafter", 280);
+    ASSERT_EQ(laidOut.pieces.size(), 3U);
+    const Piece& caption = laidOut.pieces[1];
+    EXPECT_EQ(caption.text, "Two groups");
+    EXPECT_GE(caption.min.y, laidOut.pieces[0].max.y);
+    EXPECT_LE(caption.max.y, laidOut.pieces[2].min.y);
+    EXPECT_NEAR((caption.min.x + caption.max.x) / 2, 140, 1.5);
+}
+
 TEST_F(MarkdownPage, ColoursFencedCode) {
     const Page laidOut = page("```glsl\n/*\nif */if\n```", 280);
     ASSERT_EQ(laidOut.pieces.size(), 4U);

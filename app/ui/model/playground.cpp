@@ -21,25 +21,28 @@ bool sameWork(const SessionState& a, const SessionState& b) {
 
 Playground::Playground(const LaunchOptions& options)
     : request(options.load), deviceName_(options.device), hangSeconds_(options.hangSeconds),
-      startTime_(options.time), input_{.time = options.time}, lesson_{.file = request.path,
-                                                                      .title = fileNameOf(request.path)} {
+      startTime_(options.time),
+      holding_(options.held), input_{.time = options.time}, lesson_{.file = request.path,
+                                                                    .title = fileNameOf(request.path)} {
     inspection.controls = options.graph;
     send();
 }
 
 bool Playground::playing() const {
-    return lesson_.continuous && !paused && !stale() && (!lastFrame || input_.frame < *lastFrame);
+    return lesson_.continuous && !paused && !holding_ && !stale() &&
+           (!lastFrame || input_.frame < *lastFrame);
 }
 
 bool Playground::settled() const {
     if (halted_)
         return true;
-    const bool measured = stale() || (!editedSinceTimings_ && peakRate_ != 0);
+    const bool measured = stale() || holding_ || (!editedSinceTimings_ && peakRate_ != 0);
     return !awaiting_ && !playing() && sent_ == wantedState() && measured;
 }
 
 SessionState Playground::wantedState() const {
     SessionState state{request, revision_, resets_, input_, playing()};
+    state.held = holding_;
     state.input.graph = inspection.controls;
     for (const ViewSettings& view : views) {
         ViewRequest& wanted =
@@ -68,7 +71,7 @@ bool Playground::poll() {
     if (!playing())
         frameAt_ = now();
     if (!playing() && !awaiting_ && sent_ && sent_->input == wantedState().input)
-        sampleInput();
+        sampleWhileStill();
     send();
     return news;
 }
@@ -84,7 +87,10 @@ bool Playground::pollWorker() {
     bool news = false;
     try {
         for (std::optional<Reply> reply; worker_ && (reply = worker_->receive(0));) {
-            std::visit([&](auto& each) { apply(std::move(each)); }, *reply);
+            if (auto* snapshot = std::get_if<Snapshot>(&*reply))
+                apply(std::move(*snapshot));
+            else
+                apply(std::get<JobResult>(*reply));
             news = !earlyLoad_;
         }
     } catch (const Error& error) {

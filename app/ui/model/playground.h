@@ -2,6 +2,7 @@
 
 #include "lesson/lesson.h"
 #include "ui/launch.h"
+#include "ui/model/comparison.h"
 #include "ui/model/documents.h"
 #include "ui/model/file_watcher.h"
 #include "ui/model/inspection.h"
@@ -37,9 +38,13 @@ public:
     Documents documents;
     std::vector<ViewSettings> views;
     Inspection inspection;
+    std::optional<Comparison> comparison; ///< On show in place of the views.
 
     /// The `Button`s that are down now. A press that ends between two frames still gets one.
     void hold(std::uint32_t buttons);
+    /// A held lesson compiles, and runs no kernel until it is released, stepped or reset.
+    bool held() const { return holding_; }
+    void release() { holding_ = false; }
     void step();
     void reset();
     void reload();
@@ -84,6 +89,7 @@ private:
     bool pollWorker();
     void nextFrame(double seconds);
     void sampleInput();
+    void sampleWhileStill();
     void apply(Snapshot snapshot);
     void apply(const JobResult& result);
     /// A data file that the lesson refuses is taken back, since no edit could clear that error.
@@ -95,6 +101,7 @@ private:
     std::string deviceName_;
     double hangSeconds_;
     double startTime_;
+    bool holding_;
     std::optional<Worker> worker_;
     std::optional<SessionState> sent_;
     bool sentRecords_ = false; ///< The last view in `sent_` is an edge's records.

@@ -29,12 +29,26 @@ void Playground::sampleInput() {
     }
 }
 
+void Playground::sampleWhileStill() {
+    const FrameInput before = input_;
+    sampleInput();
+    // Running the same frame again would rewind what the last stroke painted, so a stroke gets a frame
+    // of its own, in which no time passes. So does its end.
+    const bool stroke = (before.mouse.down || input_.mouse.down) && before.mouse != input_.mouse;
+    if (stroke && lesson_.persists && !stale() && !holding_) {
+        ++input_.frame;
+        input_.timeDelta = 0;
+    }
+}
+
 void Playground::step() {
+    release();
     paused = true;
     nextFrame(1 / framesPerSecond);
 }
 
 void Playground::reset() {
+    release();
     ++resets_;
     input_ = {.time = startTime_};
     mouse = {};

@@ -29,6 +29,7 @@ struct ViewSettings {
     bool padding = true;
     double firstRow = 0;
     std::optional<std::size_t> markedRow;
+    double pointedOutAt = -1e9; ///< When a link last led here.
     double plotFirst = 0;
     double plotCount = 0; ///< 0 for everything.
     Excerpt excerpt;      ///< What it needs to fill its space.

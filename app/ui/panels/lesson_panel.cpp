@@ -1,6 +1,8 @@
 #include "ui/panels/lesson_panel.h"
 
 #include "lesson/catalog.h"
+#include "ui/panels/lesson_prose.h"
+#include "ui/panels/params_panel.h"
 
 namespace gpulab {
 namespace {
@@ -17,45 +19,69 @@ Edit it here or in any other editor. Drop an image or an array file on a view to
 constexpr const char* noText =
     "This lesson has no text. Name a Markdown file under `\"text\"` in lesson.json to give it one.";
 
-void follow(Shell& shell, const LessonInfo& lesson, const std::string& link) {
-    if (const std::string file = joinPath(lesson.textFolder, link); isFile(file)) {
-        shell.jumpTo = {file};
-    } else if (namesShippedLesson(link)) {
-        shell.openPath = link;
-    } else {
-        ImGui::SetClipboardText(link.c_str());
-        shell.notify("Copied the link " + link);
-    }
+/// Takes the bottom of the box, but no more of it than the parameters fill.
+void drawParamsBelow(Shell& shell, Playground& playground, Box& box, float& textShare) {
+    const Theme& theme = shell.theme;
+    const float needed = paramsHeight(theme, playground);
+    if (needed == 0)
+        return;
+    const float before = std::max(textShare, 1 - (needed + theme.px(20)) / box.height());
+    float share = before;
+    Box params = box;
+    box = split(theme, "text", params, Axis::Y, share);
+    if (share != before)
+        textShare = share;
+    const Pane pane("params", params, {theme.px(12), theme.px(6)}, Pane::scrolling);
+    drawParams(shell, playground);
+}
+
+/// The two tabs, or with `tabs` off a plain title, and a mark for each task.
+void drawTaskStrip(Shell& shell, Tutor& tutor, const Box& box, bool tabs) {
+    const Theme& theme = shell.theme;
+    fill({{box.min.x, box.max.y - theme.px(1)}, box.max}, theme.colours.border);
+    const Pane pane("strip", box, {theme.px(8), theme.px(4)});
+    int tab = tutor.showsTasks;
+    if (!tabs)
+        shell.headerTitle("Tasks");
+    else if (segmented(theme, "tabs", {"Lesson", "Tasks"}, tab))
+        tutor.showsTasks = tab != 0;
+    ImGui::SameLine();
+    drawTaskMarks(theme, tutor);
 }
 
 } // namespace
 
-void LessonPanel::draw(Shell& shell, Playground& playground, Box box, float& textShare) {
+void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
     Theme& theme = shell.theme;
-    const LessonInfo& lesson = playground.lesson();
-    theme.needGlyphs(lesson.title);
-    shell.header(box, PaneId::Lesson, [&] { shell.headerTitle(lesson.title); });
-    const bool hasParams = !lesson.params.empty() || !playground.request.inputs.empty();
-    Box textBox = hasParams ? split(theme, "text", box, Axis::Y, textShare) : box;
-    {
-        // Long lines are hard to read, so a wide pane gets margins.
-        const Pane pane("text", textBox,
-                        {std::max(theme.px(12), (textBox.width() - theme.px(720)) / 2), theme.px(10)},
-                        Pane::scrolling);
-        text_.setText(isKernelFile(lesson.file)                       ? bareText
-                      : lesson.text.empty() && !lesson.passes.empty() ? noText
-                                                                      : lesson.text);
-        const auto image = [&](const std::string& source) {
-            const Picture& picture = shell.pictures.get(joinPath(lesson.textFolder, source));
-            return MarkdownImage{picture.id(), picture.size()};
-        };
-        if (const std::optional<std::string> link = text_.draw(theme, image))
-            follow(shell, lesson, *link);
-    }
-    if (hasParams) {
-        const Pane pane("params", box, {theme.px(12), theme.px(6)}, Pane::scrolling);
-        drawParams(shell, playground);
-    }
+    Playground& playground = tutor.playground();
+    theme.needGlyphs(playground.lesson().title);
+    shell.header(box, PaneId::Lesson, [&] { shell.headerTitle(playground.lesson().title); });
+    const bool hasTasks = !tutor.tasks().empty();
+    const bool both = hasTasks && box.width() > theme.px(620);
+    if (both)
+        drawText(shell, tutor, split(theme, "beside", box, Axis::X, besideTasksShare_));
+    if (hasTasks)
+        drawTaskStrip(shell, tutor, box.cutTop(ImGui::GetFrameHeight() + theme.px(9)), !both);
+    const bool showsTasks = both || (hasTasks && tutor.showsTasks);
+    // Large type leaves no room for a task and the parameters together.
+    if (both || !showsTasks || !shell.presenting)
+        drawParamsBelow(shell, playground, box, textShare);
+    if (showsTasks)
+        tasks_.draw(shell, tutor, box);
+    else
+        drawText(shell, tutor, box);
+}
+
+void LessonPanel::drawText(Shell& shell, Tutor& tutor, const Box& box) {
+    const Theme& theme = shell.theme;
+    const LessonInfo& lesson = tutor.playground().lesson();
+    // Long lines are hard to read, so a wide pane gets margins.
+    const Pane pane("text", box, {std::max(theme.px(12), (box.width() - theme.px(720)) / 2), theme.px(10)},
+                    Pane::scrolling);
+    drawProse(shell, tutor, text_,
+              isKernelFile(lesson.file)                       ? bareText
+              : lesson.text.empty() && !lesson.passes.empty() ? noText
+                                                              : lesson.text);
 }
 
 } // namespace gpulab

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "markdown/markdown_view.h"
-#include "ui/model/playground.h"
-#include "ui/shell.h"
+#include "ui/panels/task_list.h"
 
 namespace gpulab {
 
-/// The lesson's text, and its parameters below.
+/// The lesson's text and its tasks, side by side or as two tabs, and its parameters below.
 class LessonPanel {
 public:
-    void draw(Shell& shell, Playground& playground, Box box, float& textShare);
+    void draw(Shell& shell, Tutor& tutor, Box box, float& textShare);
 
 private:
-    MarkdownView text_;
-};
+    void drawText(Shell& shell, Tutor& tutor, const Box& box);
 
-void drawParams(Shell& shell, Playground& playground);
+    MarkdownView text_;
+    TaskList tasks_;
+    float besideTasksShare_ = 0.58F;
+};
 
 } // namespace gpulab

@@ -1,4 +1,4 @@
-#include "ui/panels/lesson_panel.h"
+#include "ui/panels/params_panel.h"
 
 #include <cmath>
 
@@ -109,6 +109,14 @@ bool control(const Theme& theme, Param& param) {
 }
 
 } // namespace
+
+float paramsHeight(const Theme& theme, const Playground& playground) {
+    std::size_t rows = playground.request.inputs.size();
+    for (const Param& param : playground.lesson().params)
+        rows += (param.value.size() + 3) / 4;
+    const float extra = ImGui::GetFrameHeightWithSpacing() - ImGui::GetFontSize();
+    return rows == 0 ? 0 : ImGui::GetFrameHeight() + rows * (theme.small->FontSize + extra);
+}
 
 void drawParams(Shell& shell, Playground& playground) {
     Theme& theme = shell.theme;

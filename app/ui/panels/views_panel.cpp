@@ -1,5 +1,6 @@
 #include "ui/panels/views_panel.h"
 
+#include "base/clock.h"
 #include "base/formats/data_file.h"
 
 #include <cmath>
@@ -28,11 +29,27 @@ std::vector<Box> arrange(std::size_t count, Box box, float gap) {
     return boxes;
 }
 
+/// Shows where a link has led, even if that view was on show already.
+void drawFadingOutline(const Theme& theme, const Box& box, double age) {
+    constexpr double seconds = 1.2;
+    if (age >= seconds)
+        return;
+    const Pane above("outline", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
+    const Box edge = box.inset(theme.px(1), theme.px(1));
+    ImGui::GetWindowDrawList()->AddRect(edge.min, edge.max,
+                                        faded(theme.colours.accent, static_cast<float>(1 - age / seconds)),
+                                        theme.px(3), 0, theme.px(3));
+}
+
 } // namespace
 
 void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
     const Theme& theme = shell.theme;
     whole_ = box;
+    if (playground.comparison && !(shell.exporting && shell.exporting->part == Shot::Part::OneView)) {
+        boxes_.clear();
+        return drawComparison(shell, playground, pictures_, box);
+    }
     boxes_ = arrange(playground.views.size(), box, theme.px(3));
     current_ = std::min(current_, std::max<std::size_t>(boxes_.size(), 1) - 1);
     if (boxes_.empty())
@@ -54,6 +71,7 @@ void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
         fill(Box{{own.min.x, own.max.y}, own.max + ImVec2(0, theme.px(3))}.within(box), theme.colours.window);
         ImGui::PushID(static_cast<int>(i));
         drawView(view, own);
+        drawFadingOutline(theme, own, now() - settings.pointedOutAt);
         ImGui::PopID();
         pictureBoxes_[i] = view.picture;
     }
@@ -86,7 +104,8 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     const ViewUpdate& content = view.data.content;
     if (!resource || !content.summary)
         return drawMessage(theme, box,
-                           content.problem.empty() && view.playground.stale()
+                           view.playground.held() ? "Paused: nothing has run yet."
+                           : content.problem.empty() && view.playground.stale()
                                ? "Nothing has run yet: see Problems."
                                : content.problem);
     const Names lines = footerLines(view, *resource, box.width() - theme.px(16));
@@ -187,6 +206,7 @@ Box ViewsPanel::boxOf(const Shot& shot) const {
 }
 
 void ViewsPanel::add(Playground& playground) {
+    playground.comparison.reset();
     const std::vector<ResourceInfo>& resources = playground.lesson().resources;
     std::vector<ViewSettings>& views = playground.views;
     const auto unseen = std::find_if(resources.begin(), resources.end(), [&](const ResourceInfo& resource) {
@@ -211,6 +231,8 @@ void ViewsPanel::remove(Playground& playground, std::size_t index) {
 
 void ViewsPanel::fit(Playground& playground) {
     camera_ = {};
+    if (playground.comparison)
+        playground.comparison->camera = {};
     for (ViewSettings& view : playground.views)
         view.camera = {};
 }

@@ -132,6 +132,20 @@ void drawValues(const Theme& theme, const ViewData& data, const Mapping& mapping
     ImGui::PopClipRect();
 }
 
+/// A frame around one texel, large enough to find at any zoom.
+void drawMark(const Theme& theme, std::size_t index, const ViewSummary& image, const Mapping& mapping,
+              const Box& clip) {
+    const std::size_t row = index / image.width % image.height;
+    const ImVec2 centre = mapping.toScreen(index % image.width + 0.5, row + 0.5);
+    const float reach = std::max<float>(mapping.scale / 2, theme.px(6));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(clip.min, clip.max, true);
+    for (const auto& [colour, width] : {std::pair{IM_COL32_BLACK, 4.0F}, {badgeAmber, 2.0F}})
+        list.AddRect(centre - ImVec2(reach, reach), centre + ImVec2(reach, reach), colour, theme.px(2), 0,
+                     theme.px(width));
+    list.PopClipRect();
+}
+
 void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
     const ImGuiIO& io = ImGui::GetIO();
     const ViewSummary& image = view.summary();
@@ -240,12 +254,13 @@ void drawImage(ViewContext& view, const Box& box) {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     const bool pointed = ImGui::IsItemHovered() || ImGui::IsItemActive();
-    const bool lessonTakesLeft = view.playground.lesson().usesMouse || view.playground.lesson().usesKeys;
+    const bool lessonTakesLeft =
+        view.live && (view.playground.lesson().usesMouse || view.playground.lesson().usesKeys);
     zoomAndPan(view, box, lessonTakesLeft);
     const Mapping mapping = mappingOf(view.camera, box, image);
     if (pointed && lessonTakesLeft)
         feedMouse(view.playground.mouse, mapping);
-    if (pointed)
+    if (pointed && view.live)
         view.shell.heldOverPicture = heldButtons(view);
     settings.excerpt.detail = detailNeeded(mapping, box, image);
 
@@ -254,6 +269,8 @@ void drawImage(ViewContext& view, const Box& box) {
     drawLayers(view.data, view.pictures.overview, view.pictures.detail, display, mapping, box,
                theme.colours.panel);
     drawValues(theme, view.data, mapping, box);
+    if (settings.markedRow && !view.live)
+        drawMark(theme, *settings.markedRow, image, mapping, box);
     if (other)
         drawWipe(view, *other, display, box);
 

@@ -90,7 +90,8 @@ void drawBlockHeader(const Theme& theme, const Data& rows, bool hex, Box& box) {
 
 } // namespace
 
-void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& whole) {
+void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& whole,
+               const RowMarks& marks) {
     if (!data.content.summary)
         return;
     const Palette& colours = theme.colours;
@@ -121,7 +122,10 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
 
     Box track = box.cutRight(ImGui::GetStyle().ScrollbarSize);
     const Box indices =
-        box.cutLeft(std::max<std::size_t>(formatCount(shape.count - 1).size(), 5) * digit + theme.px(16));
+        box.cutLeft(std::max<std::size_t>(formatCount(marks.firstIndex + shape.count - 1).size(), 5) * digit +
+                    theme.px(16));
+    if (marks.fitsBox)
+        totalWidth = columns[0].width = box.width() - 1;
     const float headHeight = track.cutTop(compound ? 2 * rowHeight : rowHeight).height();
     const float bodyHeight =
         track.height() - (totalWidth > box.width() ? ImGui::GetStyle().ScrollbarSize : 0);
@@ -151,7 +155,8 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         const Box line{{indices.min.x, top(row) - theme.px(2)}, {box.max.x, top(row + 1) - theme.px(2)}};
         if (row == settings.markedRow || (hovered && line.contains(io.MousePos)))
             fill(line, row == settings.markedRow ? colours.selection : colours.currentLine);
-        drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText, formatCount(row), {1, 0});
+        drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText,
+                 formatCount(marks.firstIndex + row), {1, 0});
     }
 
     ImGui::SetNextWindowContentSize({totalWidth, 1});
@@ -168,8 +173,8 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
             if (row < rows->first || row - rows->first >= rows->elements.shape.count)
                 continue;
             const std::string text = cellText(column, rows->elements.at(row - rows->first), settings.hex);
-            drawText(font, {right, top(row)}, isOneOf(text, {"nan", "inf", "-inf"}) ? colours.error : colour,
-                     text, {1, 0});
+            const bool wrong = isOneOf(text, {"nan", "inf", "-inf"}) || (marks.isWrong && marks.isWrong(row));
+            drawText(font, {right, top(row)}, wrong ? colours.error : colour, text, {1, 0});
         }
     }
 }

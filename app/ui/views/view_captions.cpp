@@ -105,7 +105,7 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
         const std::string time =
             formatMilliseconds(timing->ms) +
             (timing->runs > 1 ? fmt::format(", all {} runs", formatCount(timing->runs)) : "") +
-            (playground.timings().shown()->guarded ? ", guarded" : "");
+            (timing->guarded ? ", guarded" : "");
         const float room = box.width() - theme.px(12);
         const std::string name = elide(theme.small, timing->name, room - textWidth(theme.small, "  " + time));
         drawBadge(theme, box.max, {1, 1}, elide(theme.small, name == "…" ? time : name + "  " + time, room));

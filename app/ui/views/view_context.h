@@ -3,6 +3,8 @@
 #include "ui/model/playground.h"
 #include "ui/shell.h"
 
+#include <span>
+
 namespace gpulab {
 
 struct ViewPictures {
@@ -23,6 +25,7 @@ struct ViewContext {
     ViewPictures& pictures;
     std::string readout; ///< What lies under the pointer, for the footer.
     Box picture;         ///< The part of the view that its content covers.
+    bool live = true;    ///< It shows the running lesson, which may take the mouse and keys.
 
     const Theme& theme() const { return shell.theme; }
     const ViewSummary& summary() const { return *data.content.summary; }
@@ -30,11 +33,22 @@ struct ViewContext {
     bool bare() const { return shell.exporting && shell.exporting->part == Shot::Part::OneView; }
 };
 
+/// For a table of part of a resource, or one with rows to point out.
+struct RowMarks {
+    std::size_t firstIndex = 0;
+    std::function<bool(std::size_t row)> isWrong;
+    bool fitsBox = false; ///< Its one column ends at the right edge, however narrow the box.
+};
+
 /// Each draws into the box, and notes in the settings which excerpt it needs.
 void drawImage(ViewContext& view, const Box& box);
-void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& box);
+void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& box,
+               const RowMarks& marks = {});
 void drawPlot(ViewContext& view, const Box& box);
 void drawHistogram(ViewContext& view, const Box& box);
+
+/// A failed check's data side by side, with the way back to the live views.
+void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures> pictures, Box box);
 
 /// The size and statistics under a view, and the notes on top of it.
 Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width);

@@ -1,0 +1,151 @@
+#include "ui/model/lesson_link.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "lesson/catalog.h"
+
+#include <charconv>
+
+namespace gpulab {
+namespace {
+
+using Kind = LessonLink::Kind;
+
+/// A `%` without two hex digits stays, since code is full of them.
+std::string decoded(std::string_view text) {
+    std::string plain;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        unsigned char byte = 0;
+        const char* digits = text.data() + i + 1;
+        const bool escape = text[i] == '%' && i + 2 < text.size() &&
+                            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        plain += escape ? static_cast<char>(byte) : text[i];
+        i += escape ? 2 : 0;
+    }
+    return plain;
+}
+
+/// The parts before and after the first separator.
+std::pair<std::string, std::string> halves(std::string_view text, char separator) {
+    const std::size_t at = std::min(text.find(separator), text.size());
+    return {decoded(text.substr(0, at)), decoded(text.substr(std::min(at + 1, text.size())))};
+}
+
+void require(const char* what, const std::string& name, const Names& known) {
+    if (!contains(known, name))
+        failInput({}, fmt::format("the lesson has no {} '{}'{}", what, name, suggestion(name, known)));
+}
+
+LessonLink placeLink(std::string_view target, const std::string& folder, const LinkScope& scope) {
+    const auto [file, mark] = halves(target, '#');
+    LessonLink link{Kind::Place, {joinPath(folder, file)}};
+    const std::optional<std::string> text = scope.read(link.place.file);
+    if (!text)
+        failInput({}, fmt::format("there is no text file '{}'", file));
+    if (!mark.empty() && std::ranges::all_of(mark, isDigit)) {
+        const double line = parseNumber(mark).value_or(0);
+        if (line < 1 || line > static_cast<double>(std::ranges::count(*text, '\n') + 1))
+            failInput({}, fmt::format("{} has no line {}", file, mark));
+        link.place.line = static_cast<int>(line);
+    } else if (!mark.empty()) {
+        link.place.line = lineWith(*text, mark);
+        link.find = link.place.line > 0 ? "" : mark;
+    }
+    return link;
+}
+
+LessonLink setLink(std::string_view target, const LinkScope& scope) {
+    LessonLink link{Kind::Set};
+    for (const std::string& setting : split(target, '&')) {
+        const auto [name, value] = halves(setting, '=');
+        if (value.empty())
+            failInput({}, fmt::format("expected PARAM=VALUE, not '{}'", setting));
+        require("param", name, namesOf(scope.params));
+        Param trial = *findNamed(scope.params, name);
+        assign(trial, value);
+        link.params[name] = value;
+    }
+    return link;
+}
+
+LessonLink viewLink(std::string_view target, const LinkScope& scope) {
+    const auto [resource, pass] = halves(target, '@');
+    require("resource", resource, scope.resources);
+    if (!pass.empty())
+        require("pass", pass, scope.passes);
+    return {.kind = Kind::View, .probe = {resource, pass}};
+}
+
+bool isInCourse(const std::string& name) {
+    return isFile(shippedPath("lessons/" + name + "/lesson.json"));
+}
+
+/// A teacher's own lessons may lie side by side.
+LessonLink lessonLink(const std::string& name, const LinkScope& scope) {
+    const std::string sibling = joinPath(scope.folder, "../" + name);
+    if (!isInCourse(name) && !isFile(joinPath(sibling, "lesson.json")))
+        failInput(
+            {}, fmt::format("there is no lesson '{}'{}", name, suggestion(name, namesOf(shippedLessons()))));
+    return {.kind = Kind::Lesson, .name = isInCourse(name) ? name : sibling};
+}
+
+LessonLink resolveOrFail(const std::string& link, const LinkScope& scope) {
+    const std::size_t colon = link.find(':');
+    if (colon == std::string::npos)
+        return isInCourse(link) ? lessonLink(link, scope) : placeLink(link, scope.textFolder, scope);
+    const std::string scheme = link.substr(0, colon);
+    const std::string target = link.substr(colon + 1);
+    if (scheme == "line")
+        return placeLink(target, scope.folder, scope);
+    if (scheme == "set")
+        return setLink(target, scope);
+    if (scheme == "view")
+        return viewLink(target, scope);
+    if (scheme == "lesson")
+        return lessonLink(decoded(target), scope);
+    if (scheme == "task") {
+        require("task", decoded(target), scope.tasks);
+        return {.kind = Kind::Task, .name = decoded(target)};
+    }
+    if (!target.starts_with("//") && scheme != "mailto")
+        failInput({}, fmt::format("'{}' is no kind of link{}", scheme,
+                                  suggestion(scheme, {"line", "set", "view", "task", "lesson"})));
+    return {.kind = Kind::Web, .name = link};
+}
+
+} // namespace
+
+LessonLink resolveLink(const std::string& link, const LinkScope& scope) {
+    try {
+        return resolveOrFail(link, scope);
+    } catch (const Error& error) {
+        failInput({}, fmt::format("the link '{}' is broken: {}", link, error.diagnostics()[0].message));
+    }
+}
+
+std::string describe(const LessonLink& link) {
+    Names settings;
+    for (const auto& [name, value] : link.params)
+        settings.push_back(fmt::format("{} to {}", name, value));
+    switch (link.kind) {
+    case Kind::Place:
+        return link.place.line > 0
+                   ? fmt::format("Go to line {} of {}", link.place.line, fileNameOf(link.place.file))
+                   : "Open " + fileNameOf(link.place.file);
+    case Kind::Set: return "Set " + join(settings, ", ");
+    case Kind::View:
+        return "View " + link.probe.resource + (link.probe.after.empty() ? "" : " after " + link.probe.after);
+    case Kind::Task: return "Go to this task";
+    case Kind::Lesson: return "Open the lesson " + fileNameOf(link.name);
+    case Kind::Web: break;
+    }
+    return "Copy " + link.name;
+}
+
+int lineWith(std::string_view text, std::string_view wanted) {
+    const std::size_t at = text.find(wanted);
+    return at == std::string_view::npos ? 0
+                                        : 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
+}
+
+} // namespace gpulab

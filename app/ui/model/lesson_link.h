@@ -1,0 +1,45 @@
+#pragma once
+
+#include "lesson/param.h"
+#include "lesson/view_spec.h"
+
+#include <functional>
+#include <map>
+
+namespace gpulab {
+
+/// Where a link in a lesson's Markdown leads.
+struct LessonLink {
+    enum class Kind { Place, Set, View, Task, Lesson, Web };
+    Kind kind = Kind::Web;
+    Location place;                            ///< Line 0 for a file as a whole.
+    std::string find;                          ///< The text that marks the place, until it is found.
+    std::map<std::string, std::string> params; ///< To set.
+    Probe probe;
+    std::string name; ///< A task's id, a lesson's name or path, or an address.
+};
+
+/// What a lesson's links may name.
+struct LinkScope {
+    std::string folder;     ///< The lesson's, from which `line:` and `lesson:` start.
+    std::string textFolder; ///< From which a plain file name starts.
+    std::vector<Param> params;
+    Names resources;
+    Names passes;
+    Names tasks;
+    /// A file's text, or nothing if there is no such file.
+    std::function<std::optional<std::string>(const std::string& path)> read;
+};
+
+/// Reads `line:FILE#TEXT`, `line:FILE#12`, `set:a=1&b=2`, `view:RESOURCE@PASS`, `task:ID`, `lesson:NAME`,
+/// a file's or shipped lesson's name, or a web address. Throws an Error that quotes the link if it is
+/// malformed or names what is not there. Text that is not found is left in `find`: a learner may delete it.
+LessonLink resolveLink(const std::string& link, const LinkScope& scope);
+
+/// What following it does, for a tooltip.
+std::string describe(const LessonLink& link);
+
+/// The first line with that text, from 1; 0 if there is none.
+int lineWith(std::string_view text, std::string_view wanted);
+
+} // namespace gpulab

@@ -1,0 +1,205 @@
+#include "ui/model/tutor.h"
+
+#include "base/paths.h"
+#include "lesson/progress.h"
+#include "lesson/workspace.h"
+#include "worker/check_run.h"
+
+namespace gpulab {
+namespace {
+
+std::string shippedFolderOf(const std::string& lessonFile) {
+    const std::optional<Original> original = originalOf(lessonFile);
+    return original && !isShipped(lessonFile) ? shippedPath("lessons/" + original->lesson) : "";
+}
+
+} // namespace
+
+Tutor::Tutor(Playground& playground, Progress& progress, const LaunchOptions& options)
+    : playground_(playground), progress_(progress), device_(options.device),
+      hangSeconds_(options.hangSeconds), original_(shippedFolderOf(key())), firstTask_(options.task),
+      showedSolution_(playground.request.solution) {
+    showsTasks = hasBegun();
+}
+
+Tutor::~Tutor() = default;
+
+bool Tutor::poll() {
+    if (std::exchange(hashedLoad_, playground_.loads()) != playground_.loads())
+        noticeLoad();
+    if (std::exchange(showedSolution_, playground_.request.solution) != playground_.request.solution)
+        playground_.comparison.reset();
+    bool news = asked_.has_value();
+    if (const std::optional<Names> ids = std::exchange(asked_, std::nullopt))
+        start(*ids);
+    if (!run_)
+        return news;
+    news |= run_->poll(0) || !run_->running();
+    while (recorded_ < run_->results().size())
+        record(run_->results()[recorded_++]);
+    if (!run_->running())
+        finish();
+    return news;
+}
+
+void Tutor::noticeLoad() {
+    // The learner wants to see what an edit does.
+    if (refreshHashes())
+        playground_.comparison.reset();
+    const std::string id = std::exchange(firstTask_, "");
+    if (const std::optional<std::size_t> task = indexOf(id))
+        select(*task);
+    else if (!id.empty())
+        notices_.push_back({Severity::Warning, {}, fmt::format("the lesson has no task '{}'", id)});
+}
+
+std::optional<std::size_t> Tutor::indexOf(const std::string& id) const {
+    const auto found = std::ranges::find(tasks(), id, &TaskInfo::id);
+    return found == tasks().end() ? std::nullopt : std::optional<std::size_t>(found - tasks().begin());
+}
+
+std::size_t Tutor::current() const {
+    const LessonProgress done = progress_.of(key());
+    if (const std::optional<std::size_t> chosen = indexOf(done.current))
+        return *chosen;
+    for (std::size_t i = 0; i < tasks().size(); ++i)
+        if (!done.task(tasks()[i].id).passed)
+            return i;
+    return 0;
+}
+
+bool Tutor::hasBegun() const {
+    return !progress_.of(key()).current.empty();
+}
+
+void Tutor::select(std::size_t task) {
+    if (task != current())
+        playground_.comparison.reset();
+    progress_.setCurrent(key(), tasks().at(task).id);
+    showsTasks = true;
+    if (const Location where = place(task); textOf(where.file)) {
+        CodeEditor& editor = playground_.documents.open(where.file).editor();
+        where.line > 0 ? editor.goTo(where.line, 0) : editor.focus();
+    }
+}
+
+TaskState Tutor::state(std::size_t task) const {
+    const TaskResult* latest = result(task);
+    if (latest && latest->verdict == Verdict::Failed)
+        return TaskState::Failed;
+    const TaskProgress done = progress_.of(key()).task(tasks()[task].id);
+    if (!done.passed)
+        return latest ? TaskState::Skipped : TaskState::Open;
+    return done.fingerprint == fingerprint(tasks()[task], hashes_) ? TaskState::Passed : TaskState::Changed;
+}
+
+std::size_t Tutor::passedCount() const {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < tasks().size(); ++i)
+        count += state(i) >= TaskState::Passed;
+    return count;
+}
+
+std::optional<std::size_t> Tutor::nextOpenTask() const {
+    for (std::size_t step = 1; step < tasks().size(); ++step)
+        if (const std::size_t task = (current() + step) % tasks().size(); state(task) <= TaskState::Failed)
+            return task;
+    return std::nullopt;
+}
+
+std::size_t Tutor::hintsShown(std::size_t task) const {
+    return std::min<std::size_t>(progress_.of(key()).task(tasks()[task].id).hints,
+                                 tasks()[task].hints.size());
+}
+
+bool Tutor::hasMoreHints() const {
+    return !tasks().empty() && hintsShown(current()) < tasks()[current()].hints.size();
+}
+
+void Tutor::revealHint() {
+    if (!hasMoreHints())
+        return;
+    const std::size_t task = current();
+    progress_.setCurrent(key(), tasks()[task].id);
+    progress_.revealHints(key(), tasks()[task].id, static_cast<int>(hintsShown(task)) + 1);
+    showsTasks = true;
+}
+
+bool Tutor::canCheck() const {
+    return !tasks().empty() && !run_ && !playground_.held();
+}
+
+void Tutor::checkCurrent() {
+    if (canCheck())
+        asked_ = Names{tasks()[current()].id};
+}
+
+void Tutor::checkAll() {
+    if (canCheck())
+        asked_ = Names{};
+}
+
+void Tutor::cancel() {
+    asked_.reset();
+    run_.reset();
+}
+
+void Tutor::start(const Names& ids) {
+    if (tasks().empty())
+        return;
+    // A task that passes stays the current one until the learner moves on.
+    progress_.setCurrent(key(), tasks()[current()].id);
+    showsTasks = true;
+    refreshHashes();
+    runHashes_ = hashes_;
+    recorded_ = 0;
+    try {
+        run_ = std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides()},
+                                          ids, device_, hangSeconds_);
+    } catch (const Error& error) {
+        addUnique(notices_, error.diagnostics());
+    }
+}
+
+void Tutor::record(const TaskResult& result) {
+    checked_[result.id] = {result, runHashes_};
+    if (const std::optional<std::size_t> task = indexOf(result.id); task && result.verdict == Verdict::Passed)
+        progress_.markPassed(key(), result.id, fingerprint(tasks()[*task], runHashes_));
+}
+
+void Tutor::finish() {
+    const std::unique_ptr<CheckRun> run = std::move(run_);
+    const std::vector<TaskResult>& results = run->results();
+    playground_.comparison.reset();
+    const auto failure = std::ranges::find(results, Verdict::Failed, &TaskResult::verdict);
+    const std::optional<std::size_t> failed = failure == results.end() ? std::nullopt : indexOf(failure->id);
+    if (failed && results.size() > 1)
+        progress_.setCurrent(key(), failure->id);
+    if (failed && failed == current() && !editedSinceCheck(*failed))
+        showComparison(*failed);
+}
+
+const TaskResult* Tutor::result(std::size_t task) const {
+    const auto found = checked_.find(tasks()[task].id);
+    return found == checked_.end() ? nullptr : &found->second.result;
+}
+
+bool Tutor::editedSinceCheck(std::size_t task) const {
+    const auto found = checked_.find(tasks()[task].id);
+    return found != checked_.end() && std::ranges::any_of(found->second.files, [&](const auto& file) {
+               return hashes_.at(file.first) != file.second;
+           });
+}
+
+void Tutor::showComparison(std::size_t task) {
+    const TaskResult* failure = result(task);
+    if (!failure || !failure->evidence || failure->evidence->yours.shape.count == 0)
+        return;
+    const auto live = std::ranges::find_if(playground_.views, [&](const ViewSettings& view) {
+        return view.probe.resource == failure->evidence->probe.resource;
+    });
+    playground_.comparison.emplace(failure->evidence, failure->message,
+                                   live == playground_.views.end() ? nullptr : &*live);
+}
+
+} // namespace gpulab

@@ -1,0 +1,94 @@
+#include "ui/model/tutor.h"
+
+namespace gpulab {
+
+std::string Tutor::learnersFile(const std::string& path) const {
+    const std::string inside = relativePath(path, joinPath(folder(), "solution"));
+    return inside.starts_with("..") ? path : joinPath(folder(), inside);
+}
+
+std::string Tutor::solutionFile(const std::string& path) const {
+    const std::string inside = relativePath(learnersFile(path), folder());
+    return inside.starts_with("..") ? "" : joinPath(folder(), "solution/" + inside);
+}
+
+std::string Tutor::shownFile(const std::string& path) const {
+    return playground_.request.solution && isFile(solutionFile(path)) ? solutionFile(path)
+                                                                      : learnersFile(path);
+}
+
+std::optional<std::string> Tutor::textOf(const std::string& path) const {
+    if (const Document* document = playground_.documents.find(path))
+        return document->text();
+    try {
+        return readText(path).text;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+Location Tutor::place(std::size_t task) const {
+    const TaskInfo& info = tasks()[task];
+    if (info.place.file.empty())
+        return {};
+    Location where{shownFile(info.place.file), info.place.line};
+    if (info.find.empty())
+        return where;
+    const auto lineIn = [&](const std::string& file) {
+        return lineWith(textOf(file).value_or(""), info.find);
+    };
+    where.line = lineIn(where.file);
+    // Without its mark, the task is probably still near where it began.
+    if (const std::string own = learnersFile(where.file); where.line == 0)
+        where.line = lineIn(original_.empty() ? own : joinPath(original_, relativePath(own, folder())));
+    return where;
+}
+
+LessonLink Tutor::resolve(const std::string& link) const {
+    const LessonInfo& lesson = playground_.lesson();
+    LinkScope scope{folder(), lesson.textFolder, lesson.params, namesOf(lesson.resources),
+                    namesOf(lesson.passes)};
+    for (const TaskInfo& task : tasks())
+        scope.tasks.push_back(task.id);
+    // A link into the solution stays there.
+    const auto shown = [&](const std::string& path) {
+        return path == learnersFile(path) ? shownFile(path) : path;
+    };
+    scope.read = [&](const std::string& path) { return textOf(shown(path)); };
+    LessonLink resolved = resolveLink(link, scope);
+    if (resolved.kind == LessonLink::Kind::Place)
+        resolved.place.file = shown(resolved.place.file);
+    return resolved;
+}
+
+bool Tutor::refreshHashes() {
+    if (tasks().empty())
+        return false;
+    // A failed load names fewer files, so none is ever forgotten.
+    Hashes fresh = hashes_;
+    for (const std::string& file : playground_.lesson().files)
+        if (!relativePath(file, folder()).starts_with(".."))
+            fresh.try_emplace(learnersFile(file));
+    for (const TaskInfo& task : tasks())
+        if (!task.place.file.empty())
+            fresh.try_emplace(learnersFile(task.place.file));
+    bool edited = false;
+    for (auto& [file, hash] : fresh) {
+        hash = stableHash(textOf(file).value_or(""));
+        edited |= hashes_.contains(file) && hashes_.at(file) != hash;
+    }
+    hashes_ = std::move(fresh);
+    return edited;
+}
+
+/// Of the file that the task is in, so that work on another leaves it passed.
+std::string Tutor::fingerprint(const TaskInfo& task, const Hashes& files) const {
+    const std::string own = task.place.file.empty() ? "" : learnersFile(task.place.file);
+    std::string all;
+    for (const auto& [file, hash] : files)
+        if (own.empty() || file == own)
+            all += fmt::format("{:x} ", hash);
+    return fmt::format("{:016x}", stableHash(all));
+}
+
+} // namespace gpulab

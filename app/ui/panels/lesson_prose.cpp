@@ -1,0 +1,78 @@
+#include "ui/panels/lesson_prose.h"
+
+#include "base/clock.h"
+
+namespace gpulab {
+namespace {
+
+/// Takes a view of that resource, or else a new one, or else the last.
+void showInView(Playground& playground, const Probe& probe) {
+    std::vector<ViewSettings>& views = playground.views;
+    auto view = std::ranges::find(views, probe, &ViewSettings::probe);
+    if (view == views.end())
+        view = std::ranges::find_if(
+            views, [&](const ViewSettings& each) { return each.probe.resource == probe.resource; });
+    if (view == views.end()) {
+        if (views.size() == maxViews)
+            views.pop_back();
+        const std::vector<ViewSpec>& specs = playground.lesson().views;
+        const auto spec = std::ranges::find_if(
+            specs, [&](const ViewSpec& each) { return each.probe.resource == probe.resource; });
+        view = views.insert(views.end(), spec == specs.end() ? ViewSettings{} : settingsFor(*spec));
+    }
+    view->probe = probe;
+    view->pointedOutAt = now();
+}
+
+void follow(Shell& shell, Tutor& tutor, const LessonLink& link) {
+    using Kind = LessonLink::Kind;
+    Playground& playground = tutor.playground();
+    if (link.kind == Kind::Set || link.kind == Kind::View) {
+        playground.comparison.reset();
+        if (shell.maximised == PaneId::Lesson)
+            shell.maximised = PaneId::None;
+    }
+    switch (link.kind) {
+    case Kind::Place:
+        shell.jumpTo = link.place;
+        if (!link.find.empty())
+            shell.notify(fmt::format("{} has no line with '{}'", fileNameOf(link.place.file), link.find));
+        break;
+    case Kind::Set:
+        for (const auto& [name, value] : link.params)
+            playground.request.params[name] = value;
+        shell.notify(describe(link));
+        break;
+    case Kind::View: showInView(playground, link.probe); break;
+    case Kind::Task:
+        tutor.select(std::ranges::find(tutor.tasks(), link.name, &TaskInfo::id) - tutor.tasks().begin());
+        break;
+    case Kind::Lesson: shell.openPath = link.name; break;
+    case Kind::Web:
+        ImGui::SetClipboardText(link.name.c_str());
+        shell.notify("Copied the link " + link.name);
+        break;
+    }
+}
+
+} // namespace
+
+void drawProse(Shell& shell, Tutor& tutor, MarkdownView& view, const std::string& markdown,
+               float rightMargin) {
+    const auto image = [&](const std::string& source) {
+        const Picture& picture = shell.pictures.get(joinPath(tutor.playground().lesson().textFolder, source));
+        return MarkdownImage{picture.id(), picture.size()};
+    };
+    const auto tip = [&](const std::string& link) {
+        try {
+            return describe(tutor.resolve(link));
+        } catch (const Error& error) {
+            return error.diagnostics()[0].message;
+        }
+    };
+    view.setText(markdown);
+    if (const std::optional<std::string> link = view.draw(shell.theme, image, tip, rightMargin))
+        shell.attempt([&] { follow(shell, tutor, tutor.resolve(*link)); });
+}
+
+} // namespace gpulab

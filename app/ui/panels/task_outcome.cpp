@@ -1,0 +1,150 @@
+#include "ui/panels/task_outcome.h"
+
+namespace gpulab {
+namespace {
+
+void paragraph(Theme& theme, ImU32 colour, const std::string& text, float rightMargin) {
+    theme.needGlyphs(text);
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - rightMargin);
+    label(colour, text);
+    ImGui::PopTextWrapPos();
+}
+
+void note(Theme& theme, const std::string& text, float rightMargin) {
+    const FontScope font(theme.small);
+    paragraph(theme, theme.colours.dimText, text, rightMargin);
+}
+
+std::string sentence(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+        text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text + ".";
+}
+
+bool forwardButton(Theme& theme, const std::string& text, float rightMargin) {
+    theme.needGlyphs(text);
+    const float room = ImGui::GetContentRegionAvail().x - rightMargin - 2 * ImGui::GetStyle().FramePadding.x;
+    return primaryButton(theme, elide(theme.body, text, room).c_str());
+}
+
+void drawWayOn(Shell& shell, Tutor& tutor, float margin) {
+    Theme& theme = shell.theme;
+    if (const std::optional<std::size_t> next = tutor.nextOpenTask()) {
+        if (forwardButton(theme, "Next: " + tutor.tasks()[*next].title, margin))
+            tutor.select(*next);
+        return;
+    }
+    paragraph(theme, theme.colours.text,
+              tutor.passedCount() == tutor.tasks().size() ? "That is every task of this lesson."
+                                                          : "That is every task that can be checked here.",
+              margin);
+    if (!shell.followingLesson.empty() &&
+        forwardButton(theme, "Next lesson: " + shell.followingLesson, margin))
+        shell.nextLesson = true;
+}
+
+/// The first few errors that the message does not already tell, each a way to its line.
+void drawErrors(Shell& shell, const TaskResult& result, float margin) {
+    constexpr int most = 3;
+    const FontScope font(shell.theme.small);
+    int count = 0;
+    for (const auto& [severity, where, message] : result.diagnostics) {
+        if (severity != Severity::Error || where.line == 0 || ++count > most)
+            continue;
+        const bool told = result.message.find(message) != std::string::npos;
+        paragraph(shell.theme, shell.theme.colours.accent,
+                  told ? fmt::format("Go to line {} of {}", where.line, fileNameOf(where.file))
+                       : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
+                  margin);
+        if (ImGui::IsItemHovered())
+            ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+        if (ImGui::IsItemClicked())
+            shell.jumpTo = where;
+    }
+}
+
+void drawPass(Shell& shell, Tutor& tutor, std::size_t task) {
+    Theme& theme = shell.theme;
+    const TaskResult* result = tutor.result(task);
+    const bool passedNow = result && result->verdict == Verdict::Passed;
+    const bool changed = tutor.state(task) == TaskState::Changed;
+    const std::string title = changed ? "Passed before your last edit"
+                              : passedNow && result->cases > 1
+                                  ? fmt::format("Passed all {} cases", result->cases)
+                                  : "Passed";
+    drawCallout(theme, theme.colours.good, title, [&](float margin) {
+        if (passedNow && result->speed)
+            note(theme, sentence(toString(*result->speed)), margin);
+        if (changed)
+            note(theme, "Check again to be sure that it still does.", margin);
+        drawWayOn(shell, tutor, margin);
+    });
+}
+
+void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
+    Theme& theme = shell.theme;
+    const TaskResult& result = *tutor.result(task);
+    const bool failed = result.verdict == Verdict::Failed;
+    const char* title = result.verdict == Verdict::NotChecked ? "Not checked on this machine"
+                        : !failed                             ? "The check itself could not run"
+                        : result.speed                        ? "Right, but not yet fast enough"
+                                                              : "Not yet";
+    drawCallout(theme, failed ? theme.colours.error : theme.colours.warning, title, [&](float margin) {
+        paragraph(theme, theme.colours.text, result.message, margin);
+        drawErrors(shell, result, margin);
+        if (failed && result.casesPassed > 0 && result.casesPassed < result.cases)
+            note(theme,
+                 fmt::format("{} of {} cases passed before this one.", result.casesPassed, result.cases),
+                 margin);
+        if (tutor.editedSinceCheck(task))
+            note(theme, "You have edited since. Check again.", margin);
+        else if (failed && tutor.playground().request.solution)
+            note(theme, "This is about your files, not the solution on show.", margin);
+        if (result.evidence && !tutor.playground().comparison && ImGui::Button("Show the difference")) {
+            tutor.showComparison(task);
+            if (shell.maximised != PaneId::Views)
+                shell.maximised = PaneId::None;
+        }
+        if (result.verdict == Verdict::NotChecked && tutor.state(task) == TaskState::Skipped)
+            drawWayOn(shell, tutor, margin);
+    });
+}
+
+} // namespace
+
+void drawCallout(const Theme& theme, ImU32 colour, const std::string& title,
+                 const std::function<void(float rightMargin)>& contents) {
+    const float padding = theme.px(9);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    // The height is known only afterwards, and the tint must lie beneath.
+    ImDrawListSplitter layers;
+    ImDrawList* list = ImGui::GetWindowDrawList();
+    layers.Split(list, 2);
+    layers.SetCurrentChannel(list, 1);
+    ImGui::Indent(padding);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + theme.px(7));
+    {
+        const FontScope font(theme.bold);
+        wrapped(colour, title);
+    }
+    contents(padding);
+    ImGui::Unindent(padding);
+    ImGui::Dummy({0, theme.px(3)});
+    const Box box{corner, {corner.x + width, ImGui::GetItemRectMax().y}};
+    layers.SetCurrentChannel(list, 0);
+    fill(box, faded(colour, 0.11F), theme.px(6));
+    layers.Merge(list);
+}
+
+void drawOutcome(Shell& shell, Tutor& tutor, std::size_t task) {
+    const TaskResult* result = tutor.result(task);
+    if (tutor.run())
+        return;
+    if (result && result->verdict != Verdict::Passed)
+        drawFailure(shell, tutor, task);
+    if (tutor.state(task) >= TaskState::Passed)
+        drawPass(shell, tutor, task);
+}
+
+} // namespace gpulab
