@@ -25,7 +25,10 @@ std::vector<CatalogEntry> shippedLessons() {
             continue;
         try {
             const Lesson lesson = parseLesson(readText(file).text, file, folderOf(file));
-            entries.push_back({name, lesson.title, lesson.summary, lesson.picture, lesson.order});
+            entries.push_back(
+                {name, lesson.title, lesson.summary, lesson.picture, lesson.order, lesson.prerequisites});
+            for (const TaskSpec& task : lesson.tasks)
+                entries.back().tasks.push_back(task.info);
         } catch (const Error& error) {
             entries.push_back({name, name, error.what()});
         }

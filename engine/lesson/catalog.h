@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "lesson/task_info.h"
 
 namespace gpulab {
 
@@ -10,6 +10,8 @@ struct CatalogEntry {
     std::string summary;
     std::string picture;
     double order = 0;
+    Names prerequisites;
+    std::vector<TaskInfo> tasks;
 };
 
 /// The shipped lessons, in teaching order.

@@ -1,7 +1,6 @@
 #include "lesson/lesson.h"
 
 #include "base/files.h"
-#include "base/scalar.h"
 #include "lesson/parse.h"
 
 namespace gpulab {
@@ -15,33 +14,12 @@ void checkFormat(const Json& format) {
         format.failExpected(std::to_string(lessonFormat));
 }
 
-int wholeNumber(const Json& value, int min, int max) {
-    if (!fits(Scalar::I32, value.asNumber()) || value.number < min || value.number > max)
-        value.failExpected(fmt::format("whole numbers from {} to {}", min, max));
-    return static_cast<int>(value.number);
-}
-
-const std::vector<Json>& pairOf(const Json& value) {
-    if (value.list().size() != 2)
-        value.failExpected("two numbers");
-    return value.items;
-}
-
 ViewSpec parseView(const Json& json, const Lesson& lesson) {
     if (json.is(Json::Kind::String))
         return {.probe = {parse::resourceName(json, lesson).text}};
     json.allowKeys({"resource", "after", "iteration", "as", "colors", "range"});
     ViewSpec view{.probe = {parse::resourceName(json.require("resource"), lesson).text}};
-    if (const Json* after = json.find("after")) {
-        Names passNames;
-        for (const PassSpec* pass : allPasses(lesson.passes))
-            passNames.push_back(pass->name);
-        view.probe.after = passNames[after->choice(passNames)];
-    }
-    if (const Json* iteration = json.find("iteration")) {
-        json.require("after");
-        view.probe.iteration = wholeNumber(*iteration, 0, limits::passesPerFrame);
-    }
+    parse::moment(json, lesson, view.probe);
     if (const Json* mode = json.find("as"))
         view.mode = static_cast<ViewMode>(mode->choice({"image", "table", "plot"}));
     if (const Json* colours = json.find("colors"))
@@ -49,7 +27,7 @@ ViewSpec parseView(const Json& json, const Lesson& lesson) {
     if (const Json* range = json.find("range"); range && range->text == "auto")
         view.autoRange = true;
     else if (range)
-        view.range = {pairOf(*range)[0].asNumber(), pairOf(*range)[1].asNumber()};
+        view.range = {parse::pairOf(*range)[0].asNumber(), parse::pairOf(*range)[1].asNumber()};
     return view;
 }
 
@@ -86,7 +64,7 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
     if (const Json* format = json.find("format"))
         checkFormat(*format);
     json.allowKeys({"format", "title", "summary", "text", "picture", "order", "open", "recorded", "render",
-                    "params", "let", "resources", "passes", "views", "$schema"});
+                    "params", "let", "resources", "passes", "views", "requires", "tasks", "$schema"});
     json.require("format");
 
     Lesson lesson{.file = file, .folder = folder};
@@ -100,8 +78,7 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
         for (const Json& name : open->oneOrMany())
             lesson.open.push_back({joinPath(lesson.folder, name.string()), name.where});
     if (const Json* render = json.find("render"))
-        for (std::size_t axis = 0; axis < 2; ++axis)
-            lesson.render[axis] = wholeNumber(pairOf(*render)[axis], 1, limits::imageSide);
+        lesson.render = parse::imageSize(*render);
     if (const Json* params = json.find("params"))
         for (const Json& param : params->members())
             lesson.params.push_back(parse::param(param));
@@ -119,6 +96,12 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
             lesson.views.push_back({.probe = {resource.name}});
     }
     lesson.views.resize(std::min(lesson.views.size(), maxViews));
+
+    if (const Json* needed = json.find("requires"))
+        for (const Json& name : needed->oneOrMany())
+            lesson.prerequisites.push_back(parse::word(name).text);
+    if (const Json* tasks = json.find("tasks"))
+        lesson.tasks = parse::tasks(*tasks, json.require("resources"), lesson);
     return lesson;
 }
 

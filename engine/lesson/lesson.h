@@ -2,6 +2,7 @@
 
 #include "lesson/expression.h"
 #include "lesson/param.h"
+#include "lesson/task_info.h"
 #include "lesson/view_spec.h"
 
 #include <variant>
@@ -34,6 +35,7 @@ struct ResourceSpec {
     Expressions values; ///< The constant's components, or the listed data.
     Expressions range;  ///< Of random values.
     std::optional<Expression> seed;
+    std::uint64_t reseed = 0; ///< Added to the seed, by a task's case.
     bool persist = false;
     enum class Filter { Default, Nearest, Linear } filter = Filter::Default;
     enum class Wrap { Clamp, Repeat, Mirror, Border } wrap = Wrap::Clamp;
@@ -123,6 +125,13 @@ struct PassSpec {
     bool once = false;
 };
 
+struct CheckSpec;
+
+struct TaskSpec {
+    TaskInfo info;
+    std::shared_ptr<const CheckSpec> check; ///< See task.h.
+};
+
 struct Lesson {
     std::string file;   ///< The lesson.json, or the bare kernel.
     std::string folder; ///< Every path below is already joined with it.
@@ -139,6 +148,8 @@ struct Lesson {
     std::vector<ResourceSpec> resources;
     std::vector<PassSpec> passes;
     std::vector<ViewSpec> views;
+    Names prerequisites; ///< Lessons, by folder name.
+    std::vector<TaskSpec> tasks;
 };
 
 /// Paths in the text are relative to `folder`.

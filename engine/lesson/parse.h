@@ -20,9 +20,22 @@ void checkName(const Json& member);
 /// A word that must name one of the lesson's resources.
 Word resourceName(const Json& value, const Lesson& lesson);
 
+int wholeNumber(const Json& value, int min, int max);
+/// The items of a list that must have two.
+const std::vector<Json>& pairOf(const Json& value);
+std::array<int, 2> imageSize(const Json& value);
+/// Vectors and structs may be written as nested lists and objects; their numbers count in order.
+void flatten(const Json& value, Expressions& numbers);
+/// Text that must name one of the lesson's passes.
+std::string passName(const Json& value, const Lesson& lesson);
+/// Reads "after" and "iteration".
+void moment(const Json& json, const Lesson& lesson, Probe& probe);
+
 Param param(const Json& json);
 ResourceSpec resource(const Json& json, const Lesson& lesson);
 /// Adds the depth textures that `"depth": true` asks for to the lesson.
 std::vector<PassSpec> passes(const Json& json, Lesson& lesson);
+/// `resources` is the lesson's table of them, which a case may vary.
+std::vector<TaskSpec> tasks(const Json& json, const Json& resources, const Lesson& lesson);
 
 } // namespace gpulab::parse

@@ -3,15 +3,6 @@
 namespace gpulab::parse {
 namespace {
 
-/// Vectors and structs may be written as nested lists and objects; their numbers count in order.
-void flatten(const Json& value, Expressions& numbers) {
-    if (value.is(Json::Kind::Array) || value.is(Json::Kind::Object))
-        for (const Json& item : value.items)
-            flatten(item, numbers);
-    else
-        numbers.push_back(expression(value));
-}
-
 void parseContents(const Json& json, ResourceSpec& spec) {
     const Json* fill = json.find("fill");
     const Json* data = json.find("data");

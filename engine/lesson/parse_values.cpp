@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/scalar.h"
 #include "lesson/parse.h"
 
 namespace gpulab::parse {
@@ -66,6 +67,47 @@ Word resourceName(const Json& value, const Lesson& lesson) {
         value.fail(fmt::format("there is no resource '{}'{}", value.text,
                                suggestion(value.text, namesOf(lesson.resources))));
     return word(value);
+}
+
+int wholeNumber(const Json& value, int min, int max) {
+    if (!fits(Scalar::I32, value.asNumber()) || value.number < min || value.number > max)
+        value.failExpected(fmt::format("whole numbers from {} to {}", min, max));
+    return static_cast<int>(value.number);
+}
+
+const std::vector<Json>& pairOf(const Json& value) {
+    if (value.list().size() != 2)
+        value.failExpected("two numbers");
+    return value.items;
+}
+
+std::array<int, 2> imageSize(const Json& value) {
+    return {wholeNumber(pairOf(value)[0], 1, limits::imageSide),
+            wholeNumber(pairOf(value)[1], 1, limits::imageSide)};
+}
+
+void flatten(const Json& value, Expressions& numbers) {
+    if (value.is(Json::Kind::Array) || value.is(Json::Kind::Object))
+        for (const Json& item : value.items)
+            flatten(item, numbers);
+    else
+        numbers.push_back(expression(value));
+}
+
+std::string passName(const Json& value, const Lesson& lesson) {
+    Names names;
+    for (const PassSpec* pass : allPasses(lesson.passes))
+        names.push_back(pass->name);
+    return names[value.choice(names)];
+}
+
+void moment(const Json& json, const Lesson& lesson, Probe& probe) {
+    if (const Json* after = json.find("after"))
+        probe.after = passName(*after, lesson);
+    if (const Json* iteration = json.find("iteration")) {
+        json.require("after");
+        probe.iteration = wholeNumber(*iteration, 0, limits::passesPerFrame);
+    }
 }
 
 } // namespace gpulab::parse

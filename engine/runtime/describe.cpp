@@ -15,6 +15,35 @@ std::vector<Word> kernelFilesOf(const PassSpec& pass) {
     return {};
 }
 
+/// A learner may well delete the text that marks a place, so that is no error.
+TaskInfo withPlaceFound(TaskInfo task, Sources& sources, Diagnostics& diagnostics) {
+    if (task.place.file.empty())
+        return task;
+    const std::string starter = task.place.file;
+    task.place.file = sources.resolve(starter);
+    const auto report = [&](Severity severity, const std::string& problem) {
+        if (task.place.file == starter)
+            diagnostics.push_back({severity, task.where,
+                                   fmt::format("the place of task '{}' is not found: {}", task.id, problem)});
+    };
+    try {
+        const std::string text = sources.read(task.place.file, task.where);
+        const std::size_t at = task.find.empty() ? text.size() : text.find(task.find);
+        const auto line =
+            1 + static_cast<int>(std::ranges::count(std::string_view(text).substr(0, at), '\n'));
+        if (at == std::string::npos)
+            report(Severity::Note, fmt::format("{} has no '{}'", fileNameOf(starter), task.find));
+        else if (!task.find.empty())
+            task.place.line = line;
+        else if (task.place.line > line)
+            report(Severity::Note,
+                   fmt::format("{} has no line {}", fileNameOf(starter), std::exchange(task.place.line, 0)));
+    } catch (const Error& error) {
+        report(Severity::Warning, error.diagnostics()[0].message);
+    }
+    return task;
+}
+
 } // namespace
 
 LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& diagnostics) {
@@ -52,6 +81,9 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
         for (const Json& benchmark : Json::parse(text, lesson.recorded.text).oneOrMany())
             info.recorded.push_back(parseBenchmark(benchmark));
     });
+    info.prerequisites = lesson.prerequisites;
+    for (const TaskSpec& task : lesson.tasks)
+        info.tasks.push_back(withPlaceFound(task.info, sources, diagnostics));
     info.textFolder = lesson.text.empty() ? lesson.folder : folderOf(lesson.text.text);
     return info;
 }
@@ -64,9 +96,9 @@ void describeBuild(const Build& build, LessonInfo& info) {
             if (contains(pass->writes(), resource))
                 entry.lastWriter = pass->spec().name;
         info.resources.push_back(entry);
-        info.continuous |= spec.persist;
+        info.persists |= spec.persist;
     }
-    info.continuous |= build.scope.uses("time") || build.scope.uses("frame");
+    info.continuous = info.persists || build.scope.uses("time") || build.scope.uses("frame");
     info.usesMouse = build.scope.uses("mouse");
     info.usesKeys = build.scope.uses("keys");
     info.usesRender = build.scope.uses("render");

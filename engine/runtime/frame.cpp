@@ -52,7 +52,9 @@ Frame::~Frame() {
     device_.watchdog().disarm();
     if (queue_) {
         queue_->resetLaps();
-        queue_->takeGuardReport();
+        // Taking the report clears it for the next frame.
+        if (guarded_ && !openClReportTaken_)
+            queue_->takeGuardReport();
     }
     volatile GuardMemory& guard = device_.guard().memory();
     guard.stop = 0;
@@ -72,7 +74,9 @@ Timings Frame::runAll() {
     const volatile GuardMemory& guard = device_.guard().memory();
     checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
     if (queue_ && guarded_) {
+        device_.watchdog().disarm();
         const GuardMemory report = queue_->takeGuardReport();
+        openClReportTaken_ = true;
         checkGuard(report.report, report.pass, false);
     }
     return collectTimings(wallSeconds);
@@ -96,6 +100,7 @@ void Frame::run(Pass& pass) {
         for (Resource* resource : pass.writes())
             resource->noteWrite(once_);
         guarded_ |= pass.guarded();
+        timing.guarded = pass.guarded();
         bringResources(pass);
         pass.execute(*this);
         if (!spec.bytes)
@@ -244,8 +249,8 @@ void Frame::insertNodes(const std::vector<double>& accounts, std::vector<PassTim
         for (int level = 0; level < (*each)->topology().levels; ++level)
             for (std::size_t i = 0; i < nodes.size(); ++i)
                 if (const double ms = accounts[nodeAccounts_.at(index) + i]; nodes[i].level == level)
-                    rows.push_back(
-                        {nodes[i].name, passes[index].depth + 1, passes[index].runs, ms, ms, ms, 0, true});
+                    rows.push_back({nodes[i].name, passes[index].depth + 1, passes[index].runs, ms, ms, ms, 0,
+                                    true, passes[index].guarded});
         passes.insert(passes.begin() + static_cast<std::ptrdiff_t>(index + 1), rows.begin(), rows.end());
     }
 }
@@ -269,6 +274,7 @@ Timings Frame::collectTimings(double wallSeconds) {
              ++inner)
             if (result.passes[inner].depth == pass.depth + 1) {
                 pass.ms += result.passes[inner].ms;
+                pass.guarded |= result.passes[inner].guarded;
                 pass.bytes += build_.specs[i]->bytes ? 0 : result.passes[inner].bytes;
             }
         pass.lowMs = pass.highMs = pass.ms;
@@ -281,6 +287,7 @@ Timings Frame::collectTimings(double wallSeconds) {
         result.passes.push_back(copies_);
         result.total.ms += copies_.ms;
     }
+    result.total.guarded = guarded_;
     result.total.lowMs = result.total.highMs = result.total.ms;
     return result;
 }

@@ -65,6 +65,7 @@ private:
     std::size_t runs_ = 0;
     bool once_ = false; ///< Inside a `once` pass.
     bool guarded_ = false;
+    bool openClReportTaken_ = false;
 };
 
 } // namespace gpulab

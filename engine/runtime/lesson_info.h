@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "lesson/param.h"
+#include "lesson/task_info.h"
 #include "lesson/view_spec.h"
 #include "runtime/timings.h"
 
@@ -44,6 +45,8 @@ struct LessonInfo {
     Names open;  ///< Files to show in tabs at first.
     Names files; ///< Every source file.
     std::vector<GeneratedGlsl> generated;
+    Names prerequisites;
+    std::vector<TaskInfo> tasks;
 
     // Known only after a successful load.
     std::vector<ResourceInfo> resources;
@@ -51,7 +54,9 @@ struct LessonInfo {
     bool usesMouse = false;
     bool usesKeys = false; ///< It reads `FrameInput::held`.
     bool usesRender = false;
+    bool persists = false;    ///< It has a persistent resource.
     std::string openClDevice; ///< Empty unless a pass uses OpenCL.
+    std::string bareJson;     ///< Of a bare kernel file: the lesson.json that would do the same.
 };
 
 struct LoadReport {

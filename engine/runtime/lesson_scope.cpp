@@ -13,6 +13,11 @@ bool isOpenClName(std::string_view name) {
 
 } // namespace
 
+/// A lesson's own param or `let` of that name wins.
+bool LessonScope::isBuiltInPaused(std::string_view name) const {
+    return name == "paused" && !findNamed(lesson_.params, name) && !findNamed(lesson_.lets, name);
+}
+
 std::optional<double> LessonScope::builtIn(std::string_view name) const {
     if (name == "iteration")
         return iteration;
@@ -20,6 +25,8 @@ std::optional<double> LessonScope::builtIn(std::string_view name) const {
         return name == "time" ? frame.time : frame.frame;
     if (name == "mouse.x" || name == "mouse.y")
         return name == "mouse.x" ? frame.mouse.x : frame.mouse.y;
+    if (isBuiltInPaused(name))
+        return frame.timeDelta == 0;
     if (name == "mouse.down")
         return frame.mouse.down;
     if (name == "render.width" || name == "render.height") {
@@ -81,7 +88,7 @@ Names LessonScope::names() const {
             names.insert(names.end(), {resource.name + ".width", resource.name + ".height"});
     }
     names.insert(names.end(), {"time", "frame", "iteration", "render.width", "render.height", "mouse.x",
-                               "mouse.y", "mouse.down"});
+                               "mouse.y", "mouse.down", "paused"});
     return names;
 }
 
@@ -95,8 +102,8 @@ void LessonScope::collectRoots(const Expression& expression, std::set<std::strin
 bool LessonScope::isFixed(const Expression& expression) const {
     std::set<std::string> roots;
     collectRoots(expression, roots);
-    return std::none_of(roots.begin(), roots.end(), [](const std::string& root) {
-        return isOneOf(root, {"time", "frame", "iteration", "mouse"});
+    return std::none_of(roots.begin(), roots.end(), [this](const std::string& root) {
+        return isOneOf(root, {"time", "frame", "iteration", "mouse"}) || isBuiltInPaused(root);
     });
 }
 

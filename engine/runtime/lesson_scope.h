@@ -39,6 +39,7 @@ public:
 private:
     /// The part before the dot of every name that the expression needs, through `let`s too.
     void collectRoots(const Expression& expression, std::set<std::string>& roots) const;
+    bool isBuiltInPaused(std::string_view name) const;
     std::optional<double> builtIn(std::string_view name) const;
 
     const Lesson& lesson_;

@@ -204,7 +204,7 @@ Contents ResourcePlanner::generate(const ResourceSpec& spec, const Shape& shape)
                 elementOf(vectorLayout(field.scalar, 1), {bound}, spec.range[0].where());
     }
     const std::uint64_t seed =
-        spec.seed ? spec.seed->whole(scope_, "the seed", 0, maxCount) : stableHash(spec.name);
+        spec.reseed + (spec.seed ? spec.seed->whole(scope_, "the seed", 0, maxCount) : stableHash(spec.name));
     return {.key = fmt::format("random {} {}", seed,
                                range ? fmt::format("{} {}", range->first, range->second) : ""),
             .make = [=] { return randomData(shape, seed, range); }};

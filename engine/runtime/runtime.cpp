@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/scope_exit.h"
 #include "lesson/catalog.h"
+#include "lesson/write_lesson.h"
 #include "runtime/bare_lesson.h"
 #include "runtime/builder.h"
 #include "runtime/describe.h"
@@ -42,19 +43,21 @@ Runtime::Runtime(Device& device) : device_(device), files_(std::make_unique<File
 
 Runtime::~Runtime() = default;
 
-LoadReport Runtime::load(const LoadRequest& request) {
+LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     LoadReport report;
     Sources sources;
     HlslLoader hlsl(device_, sources, request.guard, report.diagnostics);
     try {
-        const std::string file =
-            request.unsaved.contains(request.path) ? request.path : locateLesson(request.path);
-        sources = Sources(folderOf(file), request.solution, request.unsaved);
+        const std::string file = given                                    ? given->file
+                                 : request.unsaved.contains(request.path) ? request.path
+                                                                          : locateLesson(request.path);
+        sources = Sources(given ? given->folder : folderOf(file), request.solution, request.unsaved);
         const bool bare = isKernelFile(file);
         if (bare)
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
         const std::string solved = sources.resolve(file);
-        Lesson lesson = !bare                ? parseLesson(sources.read(solved), solved, folderOf(file))
+        Lesson lesson = given                ? *given
+                        : !bare              ? parseLesson(sources.read(solved), solved, folderOf(file))
                         : isOpenClFile(file) ? bareOpenClLesson(file, request, sources, device_)
                         : hlsl::isHlslFile(file)
                             ? bareHlslLesson(file, request, hlsl, device_.info(), report.diagnostics)
@@ -65,6 +68,8 @@ LoadReport Runtime::load(const LoadRequest& request) {
             if (bare && !param.help.empty() && !request.params.contains(param.name))
                 report.diagnostics.push_back({Severity::Note, param.where, param.help});
         report.lesson = describeLesson(lesson, sources, report.diagnostics);
+        if (bare)
+            report.lesson->bareJson = writeBareLesson(lesson);
 
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
@@ -158,6 +163,10 @@ bool Runtime::setProbes(const std::vector<Probe>& probes) {
             captures_.push_back({probe});
     }
     return captures_.size() > kept;
+}
+
+const Scope& Runtime::scope() const {
+    return build_->scope;
 }
 
 Names Runtime::probeNames() const {

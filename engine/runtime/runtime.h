@@ -12,6 +12,8 @@ class Device;
 class FileCache;
 struct Build;
 struct Capture;
+struct Lesson;
+class Scope;
 
 /// How long to go on repeating a frame for its timings.
 struct RepeatBudget {
@@ -27,7 +29,8 @@ public:
     ~Runtime();
 
     /// Builds the lesson anew. If that fails, the report says why and the previous build stays.
-    LoadReport load(const LoadRequest& request);
+    /// A `given` lesson stands in for the one at the request's path.
+    LoadReport load(const LoadRequest& request, const Lesson* given = nullptr);
     bool loaded() const { return build_ != nullptr; }
 
     /// Runs the next frame. Throws an Error if a pass fails.
@@ -55,6 +58,8 @@ public:
     Names probeNames() const;
     /// The latest run of each graph pass that has run.
     std::vector<GraphReport> graphs() const;
+    /// The names in the lesson's expressions, as the latest frame left them.
+    const Scope& scope() const;
 
 private:
     Timings run(const FrameInput& input, bool repeat);

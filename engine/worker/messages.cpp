@@ -3,6 +3,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
@@ -42,15 +43,16 @@ GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels,
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
 GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph)
-GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode)
+GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
 GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter)
 GPULAB_MEMBERS(PassInfo, name, where, isGraph)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
+GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFolder, hasSolution, params, render, views, passes,
-               recorded, open, files, generated, resources, continuous, usesMouse, usesKeys, usesRender,
-               openClDevice)
+               recorded, open, files, generated, prerequisites, tasks, resources, continuous, usesMouse,
+               usesKeys, usesRender, persists, openClDevice, bareJson)
 GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
@@ -64,8 +66,15 @@ GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)
 GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
+GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution)
+GPULAB_MEMBERS(CheckStep, request, task, step)
+GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
+GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)
+GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evidence, cases, casesPassed,
+               speed, seconds)
+
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
-GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views)
+GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
                views, graphs)
 GPULAB_MEMBERS(Output, probe, file)

@@ -2,8 +2,10 @@
 
 #include "cl/device_info.h"
 #include "gl/device_info.h"
+#include "runtime/check_request.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
+#include "runtime/task_result.h"
 #include "view/view_content.h"
 
 #include <variant>
@@ -28,6 +30,7 @@ struct SessionState {
     FrameInput input;
     bool playing = false;
     std::vector<ViewRequest> views;
+    bool held = false; ///< Load and compile, but run nothing.
     bool operator==(const SessionState&) const = default;
 };
 
@@ -69,6 +72,13 @@ struct Export {
     Output output;
 };
 
+/// One case of a task's check, or its speed goal. The reply is a TaskResult.
+struct CheckStep {
+    CheckRequest request;
+    std::string task;
+    std::size_t step = 0;
+};
+
 struct JobResult {
     Fault fault = Fault::None;
     Diagnostics diagnostics;
@@ -80,8 +90,8 @@ struct JobResult {
     std::vector<GraphReport> graphs; ///< Of the last frame.
 };
 
-using Request = std::variant<SessionState, Job, Export>;
-using Reply = std::variant<Snapshot, JobResult>;
+using Request = std::variant<SessionState, Job, Export, CheckStep>;
+using Reply = std::variant<Snapshot, JobResult, TaskResult>;
 
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);

@@ -1,3 +1,4 @@
+#include "runtime/check/check.h"
 #include "runtime/device.h"
 #include "worker/job.h"
 #include "worker/session.h"
@@ -75,6 +76,11 @@ private:
         if (const cl::Queue* queue = device().openCl())
             result.openCl = queue->info();
         return result;
+    }
+
+    TaskResult handle(const CheckStep& step) {
+        takePrinted(0); // A report is no place for what kernels print.
+        return checkStep(step.request, step.task, step.step, device());
     }
 
     JobResult handle(const Export& request) {

@@ -49,7 +49,9 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
         const bool newProbe = runtime_.setProbes(probesOf(views));
         if (reset)
             runtime_.reset();
-        if (current_ && (reload || reset || state.input != input_)) {
+        if (state.held) {
+            healthy_ = needsTimings_ = false;
+        } else if (current_ && (reload || reset || held_ || state.input != input_)) {
             const bool next = reset || state.input.frame != input_.frame;
             runFrame(state.input, snapshot,
                      [&] { return next ? runtime_.advance(state.input) : runtime_.repeat(state.input); });
@@ -63,6 +65,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
         }
     }
     playing_ = state.playing;
+    held_ = state.held;
     updateViews(views, snapshot);
     state_ = state;
     return snapshot;
@@ -90,7 +93,7 @@ std::shared_ptr<const Data> Session::read(const Probe& probe) {
         if (shownProbe == probe)
             return data;
     if (!healthy_)
-        failInput({}, "Nothing has run yet: see Problems.");
+        failInput({}, held_ ? "Paused: nothing has run yet." : "Nothing has run yet: see Problems.");
     return runtime_.read(probe);
 }
 

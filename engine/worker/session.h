@@ -31,6 +31,7 @@ private:
     bool current_ = false; ///< The latest load succeeded.
     bool healthy_ = false; ///< The latest frame ran to its end.
     bool playing_ = false;
+    bool held_ = false;
     bool needsTimings_ = false;
     bool needsPeak_ = true;
     /// From the last good frame; they stay on show when a later one fails.

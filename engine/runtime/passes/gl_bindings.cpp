@@ -143,10 +143,13 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
 
     Resource& resource = builder.bind(pass_.spec(), names, false, where);
     const std::size_t bytes = resource.shape().bytes();
-    if (info.storage && bytes > builder.device().info().maxStorageBlockBytes)
-        failInput(where, fmt::format("{} takes {}, and a storage block on this device holds at most {}",
-                                     resource.name(), formatBytes(bytes),
-                                     formatBytes(builder.device().info().maxStorageBlockBytes)));
+    if (const std::size_t most = builder.device().info().maxStorageBlockBytes; info.storage && bytes > most)
+        failInput(
+            findNamed(builder.lesson().resources, resource.name())->where,
+            fmt::format(
+                "{} takes {}, and a storage block on this device holds at most {}: use at most {} elements",
+                resource.name(), formatBytes(bytes), formatBytes(most),
+                formatCount((most - resource.shape().headerBytes()) / resource.shape().element.size)));
     if (bytes < info.layout.size)
         failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}",
                                      kernel_->userName(info.name), info.layout.size, resource.name(),

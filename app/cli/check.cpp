@@ -1,0 +1,69 @@
+#include "cli/check.h"
+
+#include "base/files.h"
+#include "cli/check_report.h"
+#include "cli/commands.h"
+#include "runtime/check/submission.h"
+#include "worker/check_run.h"
+
+namespace gpulab {
+namespace {
+
+/// Each path gets a worker of its own, so that one learner's kernel cannot harm the next one's.
+CheckReport checkPath(const std::string& path, const CheckOptions& options) {
+    const auto say = [&](const std::string& text) {
+        if (!options.json)
+            fmt::print("{}", text);
+        std::fflush(stdout);
+    };
+    CheckReport report{path};
+    try {
+        CheckRun run({.path = path, .original = options.lesson, .solution = options.solution}, options.tasks,
+                     options.device, options.timeout);
+        report.lessonFile = run.lessonFile();
+        say(fmt::format("{}, by the checks in {}\n", path, report.lessonFile));
+        Diagnostics shown;
+        while (run.running())
+            if (run.poll(0.1) && run.results().size() > report.tasks.size()) {
+                TaskResult& task = report.tasks.emplace_back(run.results().back());
+                task.evidence.reset();
+                report.fault = std::max(report.fault, task.fault);
+                say(reportText(task));
+                // One compile error fails many tasks.
+                const auto known = static_cast<std::ptrdiff_t>(shown.size());
+                addUnique(shown, task.diagnostics);
+                printDiagnostics({shown.begin() + known, shown.end()});
+            }
+    } catch (const Error& error) {
+        report.fault = error.fault();
+        report.problems = error.diagnostics();
+        printDiagnostics(report.problems);
+    }
+    say(fmt::format("{}: {}\n{}", path, summaryText(report), &path == &options.paths.back() ? "" : "\n"));
+    return report;
+}
+
+} // namespace
+
+int checkCommand(const CheckOptions& options) {
+    // Mistakes in the command line are refused before a long run, not after it.
+    if (!options.junit.empty())
+        writeFile(options.junit, junitXml({}));
+    if (!options.lesson.empty()) {
+        const Submission original({options.lesson});
+        for (const std::string& id : options.tasks)
+            original.task(id);
+    }
+
+    std::vector<CheckReport> reports;
+    Fault fault = Fault::None;
+    for (const std::string& path : options.paths)
+        fault = std::max(fault, reports.emplace_back(checkPath(path, options)).fault);
+    if (options.json)
+        fmt::print("{}\n", toJson(reports).dump(false));
+    if (!options.junit.empty())
+        writeFile(options.junit, junitXml(reports));
+    return static_cast<int>(fault);
+}
+
+} // namespace gpulab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "worker/worker.h"
+
+namespace gpulab {
+
+struct CheckOptions {
+    Names paths;
+    Names tasks;        ///< Empty for all.
+    std::string lesson; ///< The original; empty if each path brings its own.
+    std::string junit;
+    std::string device;
+    bool solution = false;
+    bool json = false;
+    double timeout = defaultHangSeconds;
+};
+
+/// Gives the exit status.
+int checkCommand(const CheckOptions& options);
+
+} // namespace gpulab

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "lesson/lesson.h"
+
+#include <map>
+
+/// How a task is checked. docs/tasks.md describes every key.
+namespace gpulab {
+
+struct CompareSpec {
+    Probe probe;
+    Location where;
+    double tolerance = 0;
+    double relative = 0;
+    std::optional<Expression> count;
+    bool unordered = false;
+    Expressions values; ///< Empty to compare with the solution.
+};
+
+/// One input. The check's own "set" and "compare" are already part of it.
+struct CaseSpec {
+    std::string label; ///< Such as `n=1003, seed 2`; empty for the lesson's defaults.
+    std::map<std::string, std::string> params;
+    std::optional<int> seed;
+    std::optional<std::array<int, 2>> render;
+    int frames = 1;
+    double time = 0;
+    std::array<double, 3> mouse{};       ///< x, y, down.
+    std::optional<int> shuffle;          ///< The seed of the order in which a graph takes its records.
+    std::vector<ResourceSpec> resources; ///< In place of the lesson's.
+    std::vector<CompareSpec> compare;
+};
+
+struct SpeedSpec {
+    std::string pass; ///< Empty for the whole frame.
+    double within = 1;
+    CaseSpec input;
+};
+
+struct CheckSpec {
+    std::optional<Expression> when;
+    std::vector<CaseSpec> cases;
+    std::optional<SpeedSpec> speed;
+
+    /// Each case is a step, and then the speed goal.
+    std::size_t steps() const { return cases.size() + speed.has_value(); }
+};
+
+/// Gives the lesson the case's resources, seed and render size. Params go through the load request.
+void applyCase(const CaseSpec& input, Lesson& lesson);
+
+} // namespace gpulab

@@ -1,0 +1,200 @@
+#include "runtime/check/check.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/scope_exit.h"
+#include "runtime/check/compare.h"
+#include "runtime/check/submission.h"
+#include "runtime/check/trial.h"
+#include "runtime/device.h"
+#include "runtime/lesson_scope.h"
+
+namespace gpulab {
+namespace {
+
+constexpr RepeatBudget warmUp{2, 50, 0.2};
+constexpr RepeatBudget timedRounds{7, 101, 1};
+
+double median(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
+std::string nameOf(const Probe& probe) {
+    return probe.resource + (probe.after.empty() ? "" : fmt::format(" after '{}'", probe.after)) +
+           (probe.iteration < 0 ? "" : fmt::format(" (iteration {})", probe.iteration));
+}
+
+/// One step of one task.
+class Checker {
+public:
+    Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input, Device& device)
+        : request_(request), submission_(submission), input_(input), device_(device) {}
+
+    /// Whether what runs now is the learner's, so that an error is theirs.
+    bool learnersTurn() const { return learnersTurn_; }
+
+    bool holds(const Expression& condition) const {
+        Lesson lesson = submission_.yours;
+        for (const auto& [name, value] : input_.params)
+            if (Param* param = findNamed(lesson.params, name))
+                assign(*param, value);
+        LessonScope scope(lesson, device_);
+        scope.measure = [](auto&&, auto&&) { return std::nullopt; };
+        return condition.evaluate(scope) != 0;
+    }
+
+    TaskResult runCase() {
+        std::vector<Trial::Reading> expected(input_.compare.size());
+        if (std::ranges::any_of(input_.compare,
+                                [](const CompareSpec& each) { return each.values.empty(); })) {
+            const std::unique_ptr<Trial> solution = runSolution(true);
+            for (std::size_t i = 0; i < expected.size(); ++i)
+                expected[i] = solution->read(input_.compare[i]);
+        }
+        const std::unique_ptr<Trial> yours = runYours(true);
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            if (const std::optional<Mismatch> mismatch = compare(*yours, input_.compare[i], expected[i]))
+                return {.verdict = Verdict::Failed,
+                        .fault = Fault::Kernel,
+                        .message =
+                            inCase(input_.label, nameOf(input_.compare[i].probe) + ": " + mismatch->message),
+                        .evidence = mismatch->evidence};
+        return {};
+    }
+
+    TaskResult runSpeedGoal(const SpeedSpec& goal) {
+        const SpeedResult skipped{.within = goal.within};
+        if (device_.info().software)
+            return {.speed = skipped};
+        const std::unique_ptr<Trial> solution = runSolution(false);
+        if (solution->usesOpenCl() && !device_.openCl()->info().gpu)
+            return {.speed = skipped};
+        solution->timeOnce(goal.pass);
+        // A loop may be endless at this size only.
+        runYours(true);
+        TaskResult result{.speed = compareSpeed(*runYours(false), *solution, goal.pass, goal.within)};
+        if (result.speed->state == SpeedResult::State::Missed) {
+            result.verdict = Verdict::Failed;
+            result.fault = Fault::Kernel;
+            result.message = inCase(input_.label, "right, but too slow: " + toString(*result.speed));
+        }
+        return result;
+    }
+
+private:
+    std::unique_ptr<Trial> runSolution(bool guard) {
+        learnersTurn_ = false;
+        if (!submission_.hasSolution)
+            failInput({submission_.solution.file},
+                      "the check needs the solution, and the lesson has no solution/ folder");
+        return std::make_unique<Trial>(
+            submission_.solution, LoadRequest{.solution = true, .unsaved = request_.unsaved, .guard = guard},
+            input_, device_);
+    }
+
+    std::unique_ptr<Trial> runYours(bool guard) {
+        learnersTurn_ = true;
+        return std::make_unique<Trial>(
+            submission_.yours,
+            LoadRequest{.solution = request_.solution, .unsaved = request_.unsaved, .guard = guard}, input_,
+            device_);
+    }
+
+    std::optional<Mismatch> compare(Trial& trial, const CompareSpec& spec, Trial::Reading& expected) {
+        Trial::Reading yours = trial.read(spec);
+        if (!spec.values.empty()) {
+            learnersTurn_ = false;
+            if (yours.records)
+                failInput(spec.where, "this edge's records can only be counted, so it takes no \"values\"");
+            expected = {trial.stated(spec, yours.data.shape)};
+            learnersTurn_ = true;
+            // Values may state just the start of a resource.
+            if (!spec.count && !spec.unordered)
+                yours.data = slice(yours.data, 0, expected.data.shape.count);
+        }
+        if (!yours.records && !expected.records)
+            return compareData(yours.data, expected.data, spec, yours.isTexture);
+        const std::size_t got = yours.records.value_or(yours.data.shape.count);
+        const std::size_t wanted = expected.records.value_or(expected.data.shape.count);
+        if (got == wanted)
+            return std::nullopt;
+        return Mismatch{
+            fmt::format("the number of records is {}, expected {}", formatCount(got), formatCount(wanted))};
+    }
+
+    const CheckRequest& request_;
+    const Submission& submission_;
+    const CaseSpec& input_;
+    Device& device_;
+    bool learnersTurn_ = false;
+};
+
+} // namespace
+
+std::string inCase(const std::string& label, const std::string& text) {
+    return label.empty() ? text : fmt::format("with {}: {}", label, text);
+}
+
+TaskResult resultOfError(const Error& error, bool learners, const std::string& label) {
+    Diagnostic first = error.diagnostics().at(0);
+    const std::string place =
+        first.where.line > 0 ? fmt::format("{}:{}: ", fileNameOf(first.where.file), first.where.line) : "";
+    const Fault fault = error.fault() == Fault::Device ? Fault::Device
+                        : learners                     ? Fault::Kernel
+                                                       : Fault::Input;
+    return {.verdict = learners ? Verdict::Failed : Verdict::Broken,
+            .fault = fault,
+            .message =
+                (learners ? "" : "the check itself cannot run: ") + inCase(label, place + first.message),
+            .diagnostics = error.diagnostics()};
+}
+
+SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within) {
+    std::vector<double> yourTimes;
+    std::vector<double> solutionTimes;
+    for (const RepeatBudget& budget : {warmUp, timedRounds}) {
+        yourTimes.clear();
+        solutionTimes.clear();
+        const double end = now() + budget.seconds;
+        while (yourTimes.size() < budget.fewest || (yourTimes.size() < budget.most && now() < end)) {
+            solutionTimes.push_back(solution.timeOnce(pass));
+            yourTimes.push_back(yours.timeOnce(pass));
+        }
+    }
+    SpeedResult speed{.within = within, .yoursMs = median(yourTimes), .solutionMs = median(solutionTimes)};
+    speed.state =
+        speed.yoursMs <= within * speed.solutionMs ? SpeedResult::State::Met : SpeedResult::State::Missed;
+    return speed;
+}
+
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device) {
+    const Submission submission(request);
+    const CheckSpec& check = *submission.task(task).check;
+    if (step >= check.steps())
+        failInput({submission.yours.file}, "the task changed while it was being checked");
+    const bool timing = step == check.cases.size();
+    const CaseSpec& input = timing ? check.speed->input : check.cases[step];
+    Checker checker(request, submission, input, device);
+
+    const auto tell = device.onActivity;
+    const ScopeExit restore([&] { device.onActivity = tell; });
+    device.onActivity = [&](const std::string& what, const Location& where) {
+        tell(checker.learnersTurn() ? what : what + std::string(ofTheSolution), where);
+    };
+    try {
+        if (check.when && !checker.holds(*check.when))
+            return {.verdict = Verdict::NotChecked,
+                    .message =
+                        fmt::format("this machine lacks what the task needs ({})", check.when->text())};
+        return timing ? checker.runSpeedGoal(*check.speed) : checker.runCase();
+    } catch (const Error& error) {
+        if (error.fault() == Fault::Device && !checker.learnersTurn())
+            return {.verdict = Verdict::NotChecked,
+                    .fault = Fault::Device,
+                    .message = error.diagnostics().at(0).message};
+        return resultOfError(error, checker.learnersTurn(), input.label);
+    }
+}
+
+} // namespace gpulab

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runtime/check_request.h"
+#include "runtime/task_result.h"
+
+namespace gpulab {
+
+class Device;
+class Trial;
+
+/// Ends the name of each activity while the solution runs, so that a crash there is not the learner's.
+constexpr std::string_view ofTheSolution = " of the solution";
+
+/// Runs one case of a task's check, or after the last case its speed goal. Fills in the verdict and what
+/// explains it. Throws only if the lesson or the task cannot be found.
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device);
+
+/// Times the two in turns, so that a change of clock speed meets both, and compares the medians.
+SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within);
+
+/// "with n=1003: " and the text; the text alone for a case with no label.
+std::string inCase(const std::string& label, const std::string& text);
+/// The verdict on an error of the learner's files, or else of the lesson's own.
+TaskResult resultOfError(const Error& error, bool learners, const std::string& label);
+
+} // namespace gpulab

@@ -1,0 +1,307 @@
+#include "runtime/check/compare.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace gpulab {
+namespace {
+
+/// How many candidates an element is tried against, when near ties leave the sorted order in doubt.
+constexpr std::size_t matchWindow = 4096;
+
+/// Wide enough to tell all 64-bit integers apart.
+long double valueOf(const Field& scalar, const char* element) {
+    const char* at = element + scalar.offset;
+    return scalar.scalar == Scalar::U64   ? static_cast<long double>(loadAs<std::uint64_t>(at))
+           : scalar.scalar == Scalar::I64 ? static_cast<long double>(loadAs<std::int64_t>(at))
+                                          : loadScalar(scalar.scalar, at);
+}
+
+/// Pairs the numbers of the learner's elements with the expected ones: by name if it can, else in order.
+class Pairing {
+public:
+    Pairing(const Layout& yours, const Layout& expected, const CompareSpec& rules)
+        : yours_(scalarsOf(yours)), expected_(scalarsOf(expected)), rules_(rules) {
+        std::map<std::string, Field> byPath;
+        for (const Field& scalar : yours_)
+            byPath[scalar.path] = scalar;
+        std::vector<Field> named;
+        for (const Field& scalar : expected_)
+            if (byPath.contains(scalar.path))
+                named.push_back(byPath[scalar.path]);
+        if (named.size() == expected_.size())
+            yours_ = named;
+    }
+
+    bool possible() const { return yours_.size() == expected_.size(); }
+    const std::vector<Field>& yours() const { return yours_; }
+    const std::vector<Field>& expected() const { return expected_; }
+
+    bool agree(std::size_t number, const char* yours, const char* expected) const {
+        const long double got = valueOf(yours_[number], yours);
+        const long double wanted = valueOf(expected_[number], expected);
+        if (!std::isfinite(got) || !std::isfinite(wanted))
+            return got == wanted || (std::isnan(got) && std::isnan(wanted));
+        return std::abs(got - wanted) <= rules_.tolerance + rules_.relative * std::abs(wanted);
+    }
+
+    std::optional<std::size_t> firstDifference(const char* yours, const char* expected) const {
+        for (std::size_t number = 0; number < expected_.size(); ++number)
+            if (!agree(number, yours, expected))
+                return number;
+        return std::nullopt;
+    }
+
+    std::string gotAndExpected(std::size_t number, const char* yours, const char* expected) const {
+        const bool exact = rules_.tolerance == 0 && rules_.relative == 0;
+        const long double margin =
+            rules_.tolerance + rules_.relative * std::abs(valueOf(expected_[number], expected));
+        return fmt::format(
+            "got {}, expected {}{}", textOf(yours_[number], yours), textOf(expected_[number], expected),
+            exact || !std::isfinite(margin) ? ""
+                                            : fmt::format(" within {:.2g}", static_cast<double>(margin)));
+    }
+
+    static std::string textOf(const Field& scalar, const char* element) {
+        const char* at = element + scalar.offset;
+        return isUnorm(scalar.scalar) ? fmt::format("{:.{}g}", loadScalar(scalar.scalar, at),
+                                                    scalar.scalar == Scalar::Unorm8 ? 3 : 5)
+                                      : formatScalar(scalar.scalar, at);
+    }
+
+private:
+    std::vector<Field> yours_;
+    std::vector<Field> expected_;
+    const CompareSpec& rules_;
+};
+
+std::string elementText(const std::vector<Field>& scalars, const char* element) {
+    constexpr std::size_t mostNumbers = 8;
+    Names numbers;
+    for (std::size_t i = 0; i < std::min(scalars.size(), mostNumbers + 1); ++i)
+        numbers.push_back(i == mostNumbers ? "..." : Pairing::textOf(scalars[i], element));
+    return scalars.size() == 1 ? numbers[0] : "(" + join(numbers, ", ") + ")";
+}
+
+/// Number by number, with NaN last.
+bool comesBefore(const std::vector<Field>& leftScalars, const char* left,
+                 const std::vector<Field>& rightScalars, const char* right) {
+    for (std::size_t i = 0; i < leftScalars.size(); ++i) {
+        const long double a = valueOf(leftScalars[i], left);
+        const long double b = valueOf(rightScalars[i], right);
+        if (a != b && !(std::isnan(a) && std::isnan(b)))
+            return std::isnan(b) || a < b;
+    }
+    return false;
+}
+
+Data sorted(const Data& data, const std::vector<Field>& scalars) {
+    std::vector<std::size_t> order(data.shape.count);
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        return comesBefore(scalars, data.at(a), scalars, data.at(b));
+    });
+    Data result(arrayShape(data.shape.element, order.size()));
+    for (std::size_t i = 0; i < order.size(); ++i)
+        std::memcpy(result.at(i), data.at(order[i]), data.shape.element.size);
+    return result;
+}
+
+struct Difference {
+    std::string message;
+    std::size_t index = 0;
+    std::size_t number = 0;
+};
+
+std::string countOf(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
+}
+
+std::string placeOf(const Shape& shape, std::size_t index, const Field& scalar, std::size_t number,
+                    bool isTexture) {
+    const std::string field = scalar.path.empty() ? "" : ", field " + scalar.path;
+    const auto width = static_cast<std::size_t>(std::max(shape.width, 1));
+    const std::size_t row = index / width;
+    if (!isTexture || shape.width == 0)
+        return fmt::format("element {} of {}{}{}", formatCount(index), formatCount(shape.count),
+                           shape.width > 0 ? fmt::format(" (column {}, row {})", index % width, row) : "",
+                           field);
+    return fmt::format("texel ({}, {}) of {}x{}{}{}", index % width, row % shape.height, shape.width,
+                       shape.height, shape.layers > 1 ? fmt::format(", layer {}", row / shape.height) : "",
+                       channelsOf(shape) > 1 ? fmt::format(", channel {}", "rgba"[number]) : "");
+}
+
+std::optional<Difference> differenceInOrder(const Data& yours, const Data& expected, const Pairing& pairing,
+                                            bool isTexture) {
+    const std::size_t common = std::min(yours.shape.count, expected.shape.count);
+    std::optional<Difference> first;
+    std::size_t differing = 0;
+    for (std::size_t i = 0; i < common; ++i)
+        if (const auto number = pairing.firstDifference(yours.at(i), expected.at(i));
+            number && differing++ == 0)
+            first = {placeOf(expected.shape, i, pairing.expected()[*number], *number, isTexture) + ": " +
+                         pairing.gotAndExpected(*number, yours.at(i), expected.at(i)),
+                     i, *number};
+    if (first)
+        first->message += fmt::format(" ({} {})", countOf(differing, isTexture ? "texel" : "element"),
+                                      differing == 1 ? "differs" : "differ");
+    return first;
+}
+
+/// Both sides are sorted.
+std::optional<Difference> differenceAsSets(const Data& yours, const Data& expected, const Pairing& pairing,
+                                           bool exact) {
+    const std::size_t count = yours.shape.count;
+    std::vector<bool> used(count);
+    std::vector<std::size_t> missing;
+    std::size_t low = 0;
+    for (std::size_t i = 0; i < expected.shape.count; ++i) {
+        const char* wanted = expected.at(i);
+        while (low < count &&
+               (used[low] || (comesBefore(pairing.yours(), yours.at(low), pairing.expected(), wanted) &&
+                              (exact || !pairing.agree(0, yours.at(low), wanted)))))
+            ++low;
+        const std::size_t end = std::min(count, low + (exact ? 1 : matchWindow));
+        bool found = false;
+        for (std::size_t j = low; !found && j < end && pairing.agree(0, yours.at(j), wanted); ++j)
+            if (!used[j] && !pairing.firstDifference(yours.at(j), wanted))
+                used[j] = found = true;
+        if (!found)
+            missing.push_back(i);
+    }
+    const auto spare = static_cast<std::size_t>(std::find(used.begin(), used.end(), false) - used.begin());
+    Names parts;
+    if (!missing.empty())
+        parts.push_back(fmt::format("{} is missing ({} missing, of {})",
+                                    elementText(pairing.expected(), expected.at(missing[0])),
+                                    formatCount(missing.size()), formatCount(expected.shape.count)));
+    if (spare < count)
+        parts.push_back(fmt::format("{} is one too many ({} such)",
+                                    elementText(pairing.yours(), yours.at(spare)),
+                                    formatCount(std::count(used.begin(), used.end(), false))));
+    if (parts.empty())
+        return std::nullopt;
+    return Difference{join(parts, ", and "), missing.empty() ? spare : std::min(spare, missing[0])};
+}
+
+std::optional<Difference> differenceInHeader(const Data& yours, const Data& expected,
+                                             const CompareSpec& rules) {
+    if (!expected.shape.header)
+        return std::nullopt;
+    const Pairing pairing(yours.shape.header.value_or(Layout{.kind = Layout::Kind::Struct}),
+                          *expected.shape.header, rules);
+    if (!pairing.possible())
+        return Difference{"the members before the array are not the expected ones"};
+    const auto number = pairing.firstDifference(yours.bytes.data(), expected.bytes.data());
+    if (!number)
+        return std::nullopt;
+    return Difference{
+        fmt::format("member {}: {}", pairing.expected()[*number].path,
+                    pairing.gotAndExpected(*number, yours.bytes.data(), expected.bytes.data()))};
+}
+
+void copyNumbers(const std::vector<Field>& sources, const char* from, const std::vector<Field>& targets,
+                 char* to) {
+    for (std::size_t i = 0; i < targets.size(); ++i)
+        if (sources[i].scalar == targets[i].scalar)
+            std::memcpy(to + targets[i].offset, from + sources[i].offset, sizeOf(targets[i].scalar));
+        else
+            storeScalar(targets[i].scalar, to + targets[i].offset,
+                        loadScalar(sources[i].scalar, from + sources[i].offset));
+}
+
+std::size_t fieldHolding(const Layout& element, std::size_t number) {
+    std::size_t index = 0;
+    for (const Field& field : fieldsOf(element)) {
+        if (number < static_cast<std::size_t>(field.components))
+            break;
+        number -= field.components;
+        ++index;
+    }
+    return index;
+}
+
+/// The shorter side is filled up with zeros.
+Evidence evidenceOf(const Data& yours, const Data& expected, const Pairing& pairing,
+                    const Difference& difference) {
+    const std::size_t total = std::max(yours.shape.count, expected.shape.count);
+    const std::size_t room = std::max<std::size_t>(1, evidenceBytes / expected.shape.element.size);
+    const auto width = static_cast<std::size_t>(expected.shape.width);
+    const std::size_t unit = width > 0 && width <= room ? width : 1;
+    const std::size_t kept = total <= room ? total : room / unit * unit;
+    const std::size_t centred = difference.index - std::min(difference.index, kept / unit / 2 * unit);
+    const std::size_t first = total <= room ? 0 : centred / unit * unit;
+
+    Evidence evidence{.expected = slice(expected, first, kept),
+                      .index = difference.index - first,
+                      .field = fieldHolding(expected.shape.element, difference.number),
+                      .skipped = first};
+    Shape& shape = evidence.expected.shape;
+    if (const std::size_t count = std::min(kept, total - first); count != shape.count) {
+        shape.count = count;
+        shape.width = shape.height = 0;
+        evidence.expected.bytes.resize(shape.bytes());
+    }
+    evidence.yours = Data(shape);
+    if (shape.header && shape.header == yours.shape.header)
+        yours.bytes.copy(evidence.yours.bytes.data(), shape.headerBytes());
+    for (std::size_t i = 0; i < shape.count && first + i < yours.shape.count; ++i)
+        copyNumbers(pairing.yours(), yours.at(first + i), pairing.expected(), evidence.yours.at(i));
+    return evidence;
+}
+
+} // namespace
+
+Data slice(const Data& data, std::size_t first, std::size_t count) {
+    first = std::min(first, data.shape.count);
+    Shape shape = data.shape;
+    shape.count = std::min(count, shape.count - first);
+    if (shape.count != data.shape.count) {
+        const bool rows =
+            shape.width > 0 && shape.count > 0 && first % shape.width == 0 && shape.count % shape.width == 0;
+        shape.height = rows ? static_cast<int>(shape.count / shape.width) : 0;
+        shape.width = rows ? shape.width : 0;
+        shape.layers = 1;
+    }
+    Data part(shape);
+    data.bytes.copy(part.bytes.data(), shape.headerBytes());
+    std::copy(data.at(first), data.at(first + shape.count), part.at(0));
+    return part;
+}
+
+std::optional<Mismatch> compareData(const Data& yours, const Data& expected, const CompareSpec& rules,
+                                    bool isTexture) {
+    if (yours.shape == expected.shape && yours.bytes == expected.bytes)
+        return std::nullopt;
+    const Pairing pairing(yours.shape.element, expected.shape.element, rules);
+    if (!pairing.possible())
+        return Mismatch{fmt::format("an element has {}, expected {}",
+                                    countOf(pairing.yours().size(), "number"), pairing.expected().size())};
+
+    const Data sortedYours = rules.unordered ? sorted(yours, pairing.yours()) : Data{};
+    const Data sortedExpected = rules.unordered ? sorted(expected, pairing.expected()) : Data{};
+    const Data& got = rules.unordered ? sortedYours : yours;
+    const Data& wanted = rules.unordered ? sortedExpected : expected;
+    std::optional<Difference> difference = differenceInHeader(yours, expected, rules);
+    if (!difference)
+        difference = rules.unordered
+                         ? differenceAsSets(got, wanted, pairing, rules.tolerance == 0 && rules.relative == 0)
+                         : differenceInOrder(got, wanted, pairing, isTexture);
+    if (got.shape.count != wanted.shape.count) {
+        const std::string counts = fmt::format("got {}, expected {}", countOf(got.shape.count, "element"),
+                                               formatCount(wanted.shape.count));
+        if (difference)
+            difference->message = counts + "; " + difference->message;
+        else
+            difference = {counts, std::min(got.shape.count, wanted.shape.count)};
+    }
+    if (!difference)
+        return std::nullopt;
+    Evidence evidence = evidenceOf(got, wanted, pairing, *difference);
+    evidence.probe = rules.probe;
+    evidence.isTexture = isTexture && evidence.yours.shape.width > 0;
+    evidence.sorted = rules.unordered;
+    return Mismatch{difference->message, std::make_shared<const Evidence>(std::move(evidence))};
+}
+
+} // namespace gpulab

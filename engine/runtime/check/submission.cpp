@@ -1,0 +1,51 @@
+#include "runtime/check/submission.h"
+
+#include "base/files.h"
+#include "lesson/catalog.h"
+
+namespace gpulab {
+namespace {
+
+std::string lessonFileOf(const std::string& path) {
+    std::string file = locateLesson(path);
+    if (isKernelFile(file))
+        failInput({file}, "a bare kernel has no tasks; give the folder of a lesson");
+    return file;
+}
+
+/// Beside an original, a learner's folder needs no lesson.json.
+std::string kernelFolderOf(const std::string& path) {
+    return isFolder(path) && !namesShippedLesson(path) ? folderOf(joinPath(path, "lesson.json"))
+                                                       : folderOf(locateLesson(path));
+}
+
+} // namespace
+
+Submission::Submission(const CheckRequest& request) {
+    const std::string file = lessonFileOf(request.original.empty() ? request.path : request.original);
+    const std::string folder = folderOf(file);
+    Sources sources(folder, true, request.unsaved);
+    const std::string solved = sources.resolve(file);
+    const std::string kernels = request.original.empty() ? folder : kernelFolderOf(request.path);
+    const Lesson original = parseLesson(sources.read(file), file, folder);
+    solution = solved == file ? original : parseLesson(sources.read(solved), solved, folder);
+    yours = request.solution    ? solution
+            : kernels == folder ? original
+                                : parseLesson(sources.read(file), file, kernels);
+    yours.tasks = original.tasks;
+    if (!request.solution)
+        yours.resources = original.resources;
+    hasSolution = isFolder(joinPath(folder, "solution"));
+}
+
+const TaskSpec& Submission::task(const std::string& id) const {
+    Names ids;
+    for (const TaskSpec& each : yours.tasks) {
+        if (each.info.id == id)
+            return each;
+        ids.push_back(each.info.id);
+    }
+    failInput({yours.file}, fmt::format("the lesson has no task '{}'{}", id, suggestion(id, ids)));
+}
+
+} // namespace gpulab

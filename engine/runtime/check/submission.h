@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lesson/task.h"
+#include "runtime/check_request.h"
+
+namespace gpulab {
+
+/// The two lessons that a check runs.
+struct Submission {
+    /// Throws if the folder or its lesson.json cannot be read.
+    explicit Submission(const CheckRequest& request);
+
+    /// Throws if there is none with that id.
+    const TaskSpec& task(const std::string& id) const;
+
+    Lesson yours; ///< Its folder and kernels are the learner's; its file, data and tasks the original's.
+    Lesson solution;
+    bool hasSolution = false;
+};
+
+} // namespace gpulab

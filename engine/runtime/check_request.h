@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/sources.h"
+
+namespace gpulab {
+
+/// Whose work is checked, and against what.
+struct CheckRequest {
+    std::string path; ///< The learner's folder, its lesson.json, or a shipped lesson's name.
+    /// If given, lesson.json, data files and the solution come from this lesson, and only kernels from
+    /// `path`.
+    std::string original;
+    Sources::Unsaved unsaved;
+    bool solution = false; ///< Check the solution in place of the learner's files.
+};
+
+} // namespace gpulab

@@ -1,0 +1,109 @@
+#include "worker/check_run.h"
+
+#include "base/clock.h"
+#include "runtime/check/check.h"
+#include "runtime/check/submission.h"
+
+#include <utility>
+
+namespace gpulab {
+
+CheckRun::CheckRun(CheckRequest request, const Names& ids, std::string device, double hangSeconds)
+    : request_(std::move(request)), device_(std::move(device)), hangSeconds_(hangSeconds), taskStart_(now()) {
+    const Submission submission(request_);
+    lessonFile_ = submission.yours.file;
+    if (submission.yours.tasks.empty())
+        failInput({lessonFile_}, "the lesson has no tasks");
+    for (const std::string& id : ids)
+        submission.task(id);
+    for (const auto& [info, check] : submission.yours.tasks) {
+        if (!ids.empty() && !contains(ids, info.id))
+            continue;
+        Planned& task = tasks_.emplace_back(Planned{info.id, info.title, check->cases.size()});
+        for (const CaseSpec& input : check->cases)
+            task.labels.push_back(input.label);
+        if (check->speed)
+            task.labels.push_back(check->speed->input.label);
+    }
+    startStep();
+}
+
+void CheckRun::startStep() {
+    if (results_.size() == tasks_.size())
+        return cancel();
+    workerIsFresh_ = !worker_;
+    if (!worker_)
+        worker_.emplace(device_, hangSeconds_);
+    worker_->send(CheckStep{request_, currentTask(), step_});
+}
+
+void CheckRun::cancel() {
+    worker_.reset();
+    running_ = false;
+}
+
+bool CheckRun::poll(double seconds) {
+    if (!running_)
+        return false;
+    const std::string& label = tasks_[results_.size()].labels[step_];
+    TaskResult result;
+    try {
+        std::optional<Reply> reply = worker_->receive(seconds);
+        if (!reply)
+            return false;
+        if (const auto* refused = std::get_if<JobResult>(&*reply))
+            result = resultOfError({refused->fault, refused->diagnostics}, false, "");
+        else
+            result = std::get<TaskResult>(std::move(*reply));
+    } catch (const Error& error) {
+        const Activity step = worker_->activity();
+        const bool learners = !step.where.file.empty() && !step.what.ends_with(ofTheSolution);
+        worker_.reset();
+        // The learner's kernel may have damaged the worker in an earlier case.
+        if (!learners && !workerIsFresh_) {
+            startStep();
+            return false;
+        }
+        result = resultOfError(error, learners, label);
+    }
+    if (result.fault == Fault::Device)
+        worker_.reset();
+    finishStep(std::move(result));
+    startStep();
+    return true;
+}
+
+void CheckRun::finishStep(TaskResult result) {
+    const Planned& task = tasks_[results_.size()];
+    if (result.verdict == Verdict::Passed && ++step_ < task.labels.size())
+        return;
+    result.id = task.id;
+    result.title = task.title;
+    result.cases = task.cases;
+    result.casesPassed = std::min(std::exchange(step_, 0), task.cases);
+    result.seconds = now() - std::exchange(taskStart_, now());
+    results_.push_back(std::move(result));
+}
+
+std::string CheckRun::currentTask() const {
+    return running_ ? tasks_[results_.size()].id : "";
+}
+
+std::string CheckRun::currentStep() const {
+    if (!running_)
+        return "";
+    const std::size_t cases = tasks_[results_.size()].cases;
+    return step_ < cases ? fmt::format("case {} of {}", step_ + 1, cases) : "timing";
+}
+
+double CheckRun::progress() const {
+    std::size_t done = step_;
+    std::size_t total = 0;
+    for (std::size_t i = 0; i < tasks_.size(); ++i) {
+        total += tasks_[i].labels.size();
+        done += i < results_.size() ? tasks_[i].labels.size() : 0;
+    }
+    return static_cast<double>(done) / static_cast<double>(total);
+}
+
+} // namespace gpulab
