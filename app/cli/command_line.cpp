@@ -1,118 +1,26 @@
 #include "cli/command_line.h"
 
 #include "base/paths.h"
-#include "cli/commands.h"
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include "cli/check.h"
+#include "cli/flags.h"
+#include "cli/new.h"
+#include "cli/share.h"
 
 #include <cstring>
 
 namespace gpulab {
 namespace {
 
-constexpr const char* pathHelp = "A lesson folder, a lesson.json, a shipped lesson's name, or a kernel file";
-
-/// CLI11's own range lets NaN through.
-CLI::Validator numberBetween(double low, double high) {
-    return {[=](const std::string& text) {
-                const std::optional<double> number = parseNumber(text);
-                return number && *number >= low && *number <= high
-                           ? ""
-                           : fmt::format("'{}' is not a number from {} to {}", text, low, high);
-            },
-            ""};
-}
-
-void addRepeatable(CLI::App& app, const char* flag, Names& values, const char* form, const char* help) {
-    app.add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
-}
-
-void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
-    app.add_option("PATH", options.path, pathHelp)->required(needsPath)->type_name("");
-    app.add_flag("--solution", options.solution, "Use the files in solution/");
-    addRepeatable(app, "--set", options.sets, "PARAM=VALUE", "Set a param");
-    addRepeatable(app, "--input", options.inputs, "RESOURCE=FILE",
-                  "Load a resource from an image or array file");
-    app.add_option("--time", options.time, "The time of the first frame")
-        ->type_name("SECONDS")
-        ->check(numberBetween(-1e9, 1e9));
-    app.add_option("--size", options.size, "The render size")->type_name("WxH");
-    app.add_option("--device", options.device, "Part of a device's name, or 'software'")->type_name("NAME");
-    app.add_option("--timeout", options.timeout, "How long one pass may take (30)")
-        ->type_name("SECONDS")
-        ->check(numberBetween(0.1, 1e9));
-    app.add_option("--levels", options.graph.levels, "Stop a work graph after this many levels")
-        ->type_name("N")
-        ->check(CLI::Range(0, INT_MAX).description(""));
-    app.add_option("--shuffle", options.graph.shuffle, "Shuffle a work graph's records; 0 for no shuffle")
-        ->type_name("SEED")
-        ->check(numberBetween(0, UINT32_MAX));
-}
-
-void addFramesFlag(CLI::App& app, Options& options) {
-    app.add_option("--frames", options.frames, "How many frames to run (1)")
-        ->type_name("N")
-        ->check(CLI::Range(1, INT_MAX).description(""));
-}
-
-void addGuardFlag(CLI::App& app, Options& options) {
-    app.add_flag("--no-guard", options.noGuard, "Run without the loop guard");
-}
-
-void addJsonFlag(CLI::App& app, Options& options) {
-    app.add_flag("--json", options.json, "Report as JSON");
-}
-
-void addJobFlags(CLI::App& app, Options& options) {
-    addLessonFlags(app, options, true);
-    addFramesFlag(app, options);
-    addRepeatable(app, "--save", options.saves, "RESOURCE=FILE",
-                  "Write a resource to an image or array file");
-    addRepeatable(app, "--print", options.prints, "RESOURCE", "Print a resource as one line of JSON");
-    addJsonFlag(app, options);
-}
-
-void addWindowFlags(CLI::App& app, Options& options) {
-    addLessonFlags(app, options, false);
-    addGuardFlag(app, options);
-    app.add_option("--window", options.window, "The window's size in pixels")->type_name("WxH");
-    app.add_option("--scale", options.scale, "The size of text and controls; 2 is 200%")
-        ->type_name("S")
-        ->check(numberBetween(0.5, 4));
-    app.add_option("--theme", options.theme, "The colours")
-        ->type_name("")
-        ->check(CLI::IsMember({"dark", "light"}));
-}
-
-Fault parseAndRun(int argc, char** argv) {
-    Options options;
-    Fault (*command)(const Options&) = openCommand;
-    CLI::App app("A playground for GPU compute. With no subcommand, opens the window.", "gpulab");
-    app.set_version_flag("--version", std::string("gpulab ") + version());
-    app.require_subcommand(0, 1);
-    addWindowFlags(app, options);
-    const auto subcommand = [&](const char* name, Fault (*function)(const Options&),
-                                const char* help) -> CLI::App& {
-        return *app.add_subcommand(name, help)->callback([&command, function] { command = function; });
-    };
-
-    CLI::App& run = subcommand("run", runCommand, "Run a lesson without a display");
-    addJobFlags(run, options);
-    addGuardFlag(run, options);
-
-    CLI::App& screenshot = subcommand("screenshot", screenshotCommand, "Draw the window off screen");
+void describeScreenshot(CLI::App& screenshot, Options& options) {
     addWindowFlags(screenshot, options);
     addFramesFlag(screenshot, options);
-    screenshot.add_option("-o,--output", options.output, "The picture to write")
-        ->type_name("FILE")
-        ->required();
+    addOutputFlag(screenshot, options, "The picture to write");
     screenshot.add_option("--part", options.part, "The window, the views side by side, or one view")
         ->type_name("")
         ->check(CLI::IsMember({"window", "views", "1", "2", "3", "4"}));
+}
 
-    CLI::App& bench = subcommand("bench", benchCommand, "Time each pass, without the loop guard");
+void describeBench(CLI::App& bench, Options& options) {
     addJobFlags(bench, options);
     bench.add_option("--repeats", options.repeats, "How many frames to time")
         ->type_name("N")
@@ -124,9 +32,9 @@ Fault parseAndRun(int argc, char** argv) {
     bench.add_option("--pass", options.pass, "The pass that a sweep judges; by default the whole frame")
         ->type_name("NAME")
         ->needs("--sweep");
+}
 
-    CLI::App& compile =
-        subcommand("compile", compileCommand, "Check a kernel and show its interface, with no GPU");
+void describeCompile(CLI::App& compile, Options& options) {
     compile.add_option("FILE", options.path, "A .comp, .vert, .frag, .glsl, .hlsl or .cl file")
         ->required()
         ->type_name("");
@@ -141,10 +49,95 @@ Fault parseAndRun(int argc, char** argv) {
         ->type_name("")
         ->check(CLI::IsMember({"glsl"}));
     addJsonFlag(compile, options);
+}
 
-    addJsonFlag(subcommand("list", listCommand, "List the shipped lessons"), options);
-    CLI::App& info = subcommand("info", infoCommand, "Show devices, limits and versions");
-    info.add_option("--device", options.device, "Part of a device's name, or 'software'")->type_name("NAME");
+void describeCheck(CLI::App& check, CheckOptions& options) {
+    check.add_option("PATH", options.paths, "Lessons, or learners' copies of one")->required()->type_name("");
+    addRepeatable(check, "--task", options.tasks, "ID", "Check only this task");
+    check.add_option("--lesson", options.lesson, "The original, whose checks and solution judge every PATH")
+        ->type_name("ORIGINAL");
+    check.add_flag("--solution", options.solution, "Use the files in solution/");
+    check.add_flag("--json", options.json, "Report as JSON");
+    check.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("FILE");
+    addDeviceFlag(check, options.device);
+    addTimeoutFlag(check, options.timeout);
+}
+
+void describeNew(CLI::App& app, NewOptions& options, Options& from) {
+    app.add_option("DIR", options.folder, "The folder to make")->required()->type_name("");
+    app.add_option("--template", options.templateName, "glsl (the default), fragment, hlsl, opencl or graph")
+        ->type_name("NAME");
+    app.add_option("--from", from.path, "A kernel file to make the lesson of")
+        ->type_name("FILE")
+        ->excludes("--template");
+    for (CLI::Option* flag : addSetupFlags(app, from))
+        flag->needs("--from");
+}
+
+void describeAnimate(CLI::App& app, Options& options, AnimateOptions& animate) {
+    addLessonFlags(app, options, true);
+    addGuardFlag(app, options);
+    addOutputFlag(app, options, "A .gif, or a .png whose name gets each frame's number");
+    app.add_option("--frames", animate.frames, "How many frames (100, or every run or level)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100000).description(""));
+    app.add_option("--rate", animate.rate, "Frames a second (25, or 2 for runs and levels)")
+        ->type_name("FPS")
+        ->check(numberBetween(0.01, 1000));
+    app.add_option("--scale", animate.scale, "Pixels to a texel (1)")
+        ->type_name("S")
+        ->check(numberBetween(0.01, 256));
+    app.add_option("--view", animate.view, "A view's number, or RESOURCE[@PASS]")->type_name("VIEW");
+    app.add_option("--map", animate.map, "The colour map")
+        ->type_name("")
+        ->check(CLI::IsMember(colourMapNames));
+    app.add_option("--range", animate.range, "The values at the ends of the map")->type_name("LOW,HIGH|auto");
+    app.add_option("--over-pass", animate.overPass, "One frame after each run of a pass in a loop")
+        ->type_name("PASS");
+    app.add_flag("--over-levels", animate.overLevels, "One frame for each level of a work graph")
+        ->excludes("--over-pass");
+}
+
+Fault parseAndRun(int argc, char** argv) {
+    Options options;
+    CheckOptions check;
+    NewOptions fresh;
+    AnimateOptions animate;
+    using Command = std::function<Fault(const Options&)>;
+    Command command = openCommand;
+    CLI::App app("A playground for GPU compute. With no subcommand, opens the window.", "gpulab");
+    app.set_version_flag("--version", std::string("gpulab ") + version());
+    app.require_subcommand(0, 1);
+    addWindowFlags(app, options);
+    const auto subcommand = [&](const char* name, const char* help, const Command& function) -> CLI::App& {
+        return *app.add_subcommand(name, help)->callback([&command, function] { command = function; });
+    };
+
+    CLI::App& run = subcommand("run", "Run a lesson without a display", runCommand);
+    addJobFlags(run, options);
+    addGuardFlag(run, options);
+    describeCheck(subcommand("check", "Run the tasks' checks",
+                             [&](auto&) { return static_cast<Fault>(checkCommand(check)); }),
+                  check);
+    describeBench(subcommand("bench", "Time each pass, without the loop guard", benchCommand), options);
+    describeCompile(
+        subcommand("compile", "Check a kernel and show its interface, with no GPU", compileCommand), options);
+    describeScreenshot(subcommand("screenshot", "Draw the window off screen", screenshotCommand), options);
+    describeAnimate(subcommand("animate", "Write a view's frames as a GIF or numbered PNGs",
+                               [&](auto&) { return animateCommand(options, animate); }),
+                    options, animate);
+
+    CLI::App& handout = subcommand("handout", "Write a lesson as one HTML file", handoutCommand);
+    addLessonFlags(handout, options, true);
+    addFramesFlag(handout, options);
+    addOutputFlag(handout, options, "The page to write");
+
+    describeNew(subcommand("new", "Start a lesson, from a template or a kernel file",
+                           [&](auto&) { return newCommand(fresh, options); }),
+                fresh, options);
+    addJsonFlag(subcommand("list", "List the shipped lessons", listCommand), options);
+    CLI::App& info = subcommand("info", "Show devices, limits and versions", infoCommand);
+    addDeviceFlag(info, options.device);
     addJsonFlag(info, options);
 
     try {

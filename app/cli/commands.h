@@ -30,6 +30,9 @@ struct Options {
     double scale = 0;
     std::string theme;
     std::string part = "window";
+    std::string task;
+    bool present = false;
+    Names panes;
 
     std::string profile = "gl45";
     Names defines;
@@ -49,6 +52,8 @@ Fault infoCommand(const Options& options);
 /// Splits `NAME=VALUE`. `usage` is the form to show in an error, as `--set PARAM=VALUE`.
 std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view usage);
 std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string_view flag);
+/// `RESOURCE`, `RESOURCE@PASS` or `RESOURCE@PASS:ITERATION`.
+Probe parseProbe(const std::string& text);
 LoadRequest loadRequestOf(const Options& options);
 Job jobOf(Job::Kind kind, const Options& options);
 

@@ -2,9 +2,7 @@
 #include "cli/commands.h"
 
 namespace gpulab {
-namespace {
 
-/// `RESOURCE`, `RESOURCE@PASS` or `RESOURCE@PASS:ITERATION`.
 Probe parseProbe(const std::string& text) {
     const std::size_t at = text.find('@');
     Probe probe{text.substr(0, at), at == std::string::npos ? "" : text.substr(at + 1)};
@@ -16,8 +14,6 @@ Probe parseProbe(const std::string& text) {
         }
     return probe;
 }
-
-} // namespace
 
 std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view usage) {
     const std::size_t equals = text.find('=');

@@ -1,17 +1,36 @@
+#include "base/files.h"
 #include "base/formats/data_file.h"
 #include "cli/commands.h"
 #include "lesson/catalog.h"
+#include "lesson/lesson.h"
 #include "ui/launch.h"
 
 namespace gpulab {
 namespace {
 
+void checkTask(const std::string& file, const std::string& id) {
+    if (id.empty())
+        return;
+    Names ids;
+    if (!isKernelFile(file))
+        for (const TaskSpec& task : parseLesson(readText(file).text, file, folderOf(file)).tasks)
+            ids.push_back(task.info.id);
+    if (!contains(ids, id))
+        failInput({file}, ids.empty() ? "--task was given, but there are no tasks"
+                                      : fmt::format("there is no task '{}'{}", id, suggestion(id, ids)));
+}
+
 LaunchOptions launchOptionsOf(const Options& options) {
     LaunchOptions launch{loadRequestOf(options), options.device, options.timeout, options.time,
                          parseSize(options.window, "--window")};
     launch.graph = options.graph;
+    launch.task = options.task;
+    if (options.present)
+        launch.present = options.panes;
     if (!options.path.empty())
-        locateLesson(options.path);
+        checkTask(locateLesson(options.path), options.task);
+    else if (options.present || !options.task.empty())
+        failInput({}, fmt::format("{} needs a lesson to open", options.present ? "--present" : "--task"));
     if (options.scale > 0)
         launch.scale = options.scale;
     if (!options.theme.empty())

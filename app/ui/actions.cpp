@@ -5,7 +5,6 @@
 #include <imgui.h>
 
 namespace gpulab {
-namespace {
 
 std::string shortcutText(const KeyEvent& shortcut) {
     if (shortcut.key == Key::None)
@@ -15,14 +14,17 @@ std::string shortcutText(const KeyEvent& shortcut) {
     const int code = static_cast<int>(shortcut.key);
     const std::string key = shortcut.key >= Key::F1 ? fmt::format("F{}", code - static_cast<int>(Key::F1) + 1)
                             : shortcut.key >= Key::Escape ? named.at(code - static_cast<int>(Key::Escape))
+                            : code == ' '                 ? "Space"
                                                           : std::string(1, static_cast<char>(code));
     return fmt::format("{}{}{}{}", shortcut.ctrl ? "Ctrl+" : "", shortcut.alt ? "Alt+" : "",
                        shortcut.shift ? "Shift+" : "", key);
 }
 
+namespace {
+
 bool runShortcut(const std::vector<Action>& actions, const KeyEvent& key) {
     return std::any_of(actions.begin(), actions.end(), [&](const Action& action) {
-        if (!action.enabled || action.ownShortcut || action.shortcut != key)
+        if (!action.enabled || action.ownShortcut || (action.shortcut != key && action.otherShortcut != key))
             return action.enabled && runShortcut(action.submenu, key);
         action.run();
         return true;

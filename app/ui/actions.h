@@ -17,6 +17,7 @@ struct Action {
     bool checked = false;
     bool ownShortcut = false; ///< Another widget handles the key; the menu only shows it.
     std::vector<Action> submenu;
+    KeyEvent otherShortcut;
 };
 
 struct Menu {
@@ -24,6 +25,15 @@ struct Menu {
     std::vector<Action> actions;
 };
 
+constexpr KeyEvent withCtrl(char key, bool shift = false) {
+    return {Key{key}, true, shift};
+}
+inline Action submenu(const char* label, std::vector<Action> actions, bool enabled = true) {
+    return {.label = label, .enabled = enabled, .submenu = std::move(actions)};
+}
+
+/// As "Ctrl+Shift+P".
+std::string shortcutText(const KeyEvent& shortcut);
 void drawActions(const std::vector<Action>& actions);
 void drawMenus(const std::vector<Menu>& menus);
 /// Runs the actions whose shortcuts are among the keys, and takes those keys out.

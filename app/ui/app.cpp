@@ -1,42 +1,76 @@
 #include "ui/app.h"
 
-#include "base/formats/data_file.h"
 #include "lesson/workspace.h"
+#include "ui/panels/authoring_actions.h"
+#include "ui/panels/new_kernel.h"
+#include "ui/panels/status_bar.h"
 
 namespace gpulab {
 
 App::App(LaunchOptions options, Settings initial, bool usesWorkspace)
-    : settings(std::move(initial)), options_(std::move(options)), usesWorkspace_(usesWorkspace) {
+    : shell{.progress = Progress(usesWorkspace ? Progress::usersFile() : "")}, settings(std::move(initial)),
+      options_(std::move(options)), usesWorkspace_(usesWorkspace), course_(shippedLessons(), shell.progress),
+      keeper_(usesWorkspace) {
     if (!options_.load.path.empty())
         open(options_);
-    catalog_ = shippedLessons();
+    else if (const std::string last = keeper_.interruptedLesson(); !last.empty())
+        shell.attempt([&] { open({.load = {last}}); });
+    if (options_.present && lesson_)
+        presenter_.start(shell);
+    if (options_.present && !options_.present->empty())
+        settings.presenterPanes = *options_.present;
 }
 
 void App::open(LaunchOptions options) {
     const std::string given = options.load.path;
-    const bool shipped = namesShippedLesson(given);
-    options.load.path = absolutePath(locateLesson(shipped && usesWorkspace_ ? openWorkspace(given) : given));
+    options.load.path = keeper_.locate(given);
     options.load.strict = !usesWorkspace_;
+    options.held = keeper_.wasInterrupted(options.load.path);
     options.device = options_.device;
     options.hangSeconds = options_.hangSeconds;
-    lesson_ = std::make_unique<OpenLesson>(options);
-    settings.addRecent(shipped ? given : options.load.path);
+    lesson_ = std::make_unique<OpenLesson>(options, shell.progress);
+    keeper_.opened(options.load.path, playground()->documents);
+    findInCourse();
+    settings.addRecent(lesson_->inCourse ? course_.lessons()[*lesson_->inCourse].name : options.load.path);
     shell.pictures.clear();
     shell.maximised = PaneId::None;
     showGallery_ = false;
     editorNeedsFocus_ = true;
 }
 
+void App::findInCourse() {
+    const std::string& path = playground()->request.path;
+    const auto original = originalOf(path);
+    shell.followingLesson.clear();
+    if (fileNameOf(path) == "lesson.json" && (original || isShipped(path)))
+        lesson_->inCourse = course_.indexOf(fileNameOf(folderOf(path)));
+    if (!lesson_->inCourse)
+        return;
+    const std::size_t index = *lesson_->inCourse;
+    if (index + 1 < course_.lessons().size())
+        shell.followingLesson = course_.lessons()[index + 1].title;
+    const Names earlier = course_.unfinishedPrerequisites(index);
+    if (!earlier.empty() && !course_.standing(index).begun && !shell.presenting && !options_.present)
+        shell.notify(fmt::format("This lesson builds on “{}”.", join(earlier, "” and “")));
+}
+
 bool App::poll() {
-    bool news = status_.expire() || pendingOpen_;
+    bool news = toasts_.expire() || pendingOpen_;
     // Between frames, since a frame's draw lists refer to the old lesson's pictures.
     if (const auto path = exporting() ? std::nullopt : std::exchange(pendingOpen_, std::nullopt))
         shell.attempt([&] { open({.load = {*path}}); });
+    news |= shell.progress.refresh();
     if (Playground* open = playground()) {
         news |= open->poll();
+        news |= lesson_->tutor.poll();
         news |= lesson_->sweep.poll();
+        news |= lesson_->share.poll();
+        keeper_.poll(open->documents);
         addUnique(shell.notices, open->takeNotices());
+        addUnique(shell.notices, lesson_->tutor.takeNotices());
     }
+    addUnique(shell.notices, keeper_.takeNotices());
+    addUnique(shell.notices, shell.progress.takeNotices());
     return news || !shell.notices.empty();
 }
 
@@ -54,43 +88,6 @@ std::string App::title() const {
                        open->lesson().title, problem);
 }
 
-void App::drop(const std::string& path, ImVec2 point) {
-    if (!isDataFile(path)) {
-        shell.openPath = path;
-        return;
-    }
-    shell.attempt([&] {
-        if (!lesson_ || showGallery_)
-            failInput({path}, "open a lesson first, then drop this on one of its views");
-        const std::optional<std::size_t> view = lesson_->views.viewAt(point);
-        playground()->useAsInput(path, view ? playground()->views[*view].probe.resource : "");
-    });
-}
-
-bool App::dialogueIsOpen() const {
-    return browser_.isOpen() || afterSaving_ || (lesson_ && lesson_->sweep.isOpen());
-}
-
-bool App::saveAll() {
-    bool saved = true;
-    playground()->documents.update();
-    for (const auto& document : playground()->documents.all())
-        if (document->dirty())
-            saved &= shell.attempt([&] { playground()->save(*document); });
-    return saved;
-}
-
-void App::afterSaving(std::function<void()> next) {
-    if (lesson_ && !playground()->documents.dirtyPaths().empty())
-        afterSaving_ = std::move(next);
-    else
-        shell.attempt(next);
-}
-
-void App::requestQuit() {
-    afterSaving([this] { quitting_ = true; });
-}
-
 Box App::boxOf(const Shot& shot) const {
     if (shot.part == Shot::Part::Window)
         return {{}, ImGui::GetIO().DisplaySize};
@@ -99,11 +96,34 @@ Box App::boxOf(const Shot& shot) const {
     return lesson_->views.boxOf(shot);
 }
 
+bool App::dialogueIsOpen() const {
+    return browser_.isOpen() || afterSaving_ || palette_.isOpen() ||
+           (lesson_ && (lesson_->sweep.isOpen() || lesson_->share.isOpen()));
+}
+
+void App::drawDialogue() {
+    // Only one dialogue can be modal, and a request to quit may come at any time.
+    if (afterSaving_)
+        drawUnsavedQuestion();
+    else if (browser_.isOpen())
+        browser_.draw(shell);
+    else if (palette_.isOpen())
+        palette_.draw(shell, paletteCommands());
+    else if (lesson_ && lesson_->share.isOpen())
+        lesson_->share.draw(shell, lesson_->playground, options_);
+    else if (lesson_)
+        lesson_->sweep.draw(shell, lesson_->playground, options_);
+}
+
 void App::draw() {
-    const Theme& theme = shell.theme;
     const bool dialogueOpen = dialogueIsOpen();
     const KeyEvents dialogueKeys = dialogueOpen ? std::exchange(shell.keys, {}) : KeyEvents{};
-    runShortcuts(menus(), shell.keys);
+    const bool presented = shell.presenting;
+    if (presented && showsLesson() && !dialogueOpen)
+        presenter_.takeKeys(shell, lesson_->tutor);
+    shell.attempt([&] { runShortcuts(menus(), shell.keys); });
+    if (showGallery_ && std::erase(shell.keys, KeyEvent{Key::Escape}) > 0)
+        galleryAction().run();
 
     Box box{{}, ImGui::GetIO().DisplaySize};
     ImGui::SetNextWindowPos(box.min);
@@ -114,92 +134,30 @@ void App::draw() {
                      ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
 
-    Box bar = box.cutTop(ImGui::GetFrameHeight() + theme.px(10));
-    fill(bar, theme.colours.window);
-    bar = bar.inset(theme.px(4), theme.px(5));
-    {
-        const Pane pane("menus", bar.cutLeft(theme.px(274)), {},
-                        Pane::fixed | ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBackground);
-        if (ImGui::BeginMenuBar()) {
-            drawMenus(menus());
-            ImGui::EndMenuBar();
-        }
+    if (shell.presenting && showsLesson()) {
+        presenter_.drawBar(shell, settings, lesson_->tutor, box);
+    } else {
+        drawTopBar(box);
+        if (lesson_)
+            drawStatusBar(shell.theme, *playground(), box);
     }
-    {
-        const Pane pane("toolbar", bar);
-        drawToolbar();
-    }
-    const Box statusBox = box.cutBottom(theme.px(24));
-    if (lesson_ && !showGallery_)
+    if (showsLesson()) {
+        drawHeldBanner(shell.theme, *playground(), box);
         drawPanes(box);
-    else
-        drawGallery(shell, catalog_, settings.recent, box);
+    } else {
+        gallery_.draw(shell, course_, settings.recent,
+                      {newKernelAction(shell), newLessonAction(shell), openAction(shell)}, box);
+    }
     if (Playground* open = playground()) {
         open->hold(std::exchange(shell.heldOverPicture, 0));
         open->mouse.down &= ImGui::IsMouseDown(ImGuiMouseButton_Left);
     }
-    status_.draw(shell, playground(), statusBox);
 
     shell.keys = dialogueKeys;
-    // Only one dialogue can be modal, and a request to quit may come at any time.
-    if (afterSaving_)
-        drawUnsavedQuestion();
-    else if (browser_.isOpen())
-        browser_.draw(shell);
-    else if (lesson_)
-        lesson_->sweep.draw(shell, lesson_->playground, options_);
+    drawDialogue();
     ImGui::End();
-    editorNeedsFocus_ |= dialogueOpen;
+    editorNeedsFocus_ |= toasts_.draw(shell, box) || dialogueOpen || presented != shell.presenting;
     carryOutRequests();
-}
-
-void App::drawUnsavedQuestion() {
-    if (!afterSaving_ || !beginDialogue(shell.theme, "unsaved", "Save your changes?", {440, 0}))
-        return;
-    for (const std::string& path : playground()->documents.dirtyPaths())
-        label(shell.theme.colours.dimText, fileNameOf(path));
-    ImGui::Spacing();
-    const bool save = primaryButton(shell.theme, "Save") || contains(shell.keys, KeyEvent{Key::Enter});
-    ImGui::SameLine();
-    const bool discard = ImGui::Button("Discard");
-    ImGui::SameLine();
-    if (ImGui::Button("Cancel") || contains(shell.keys, KeyEvent{Key::Escape}) || save || discard) {
-        const std::function<void()> next = std::exchange(afterSaving_, nullptr);
-        if (discard || (save && saveAll()))
-            shell.attempt(next);
-        ImGui::CloseCurrentPopup();
-    }
-    ImGui::EndPopup();
-}
-
-void App::carryOutRequests() {
-    if (const auto where = std::exchange(shell.jumpTo, std::nullopt))
-        shell.attempt([&] {
-            CodeEditor& editor = playground()->documents.open(where->file).editor();
-            where->line > 0 ? editor.goTo(where->line, where->column) : editor.focus();
-            if (shell.maximised != PaneId::Editor)
-                shell.maximised = PaneId::None;
-        });
-    if (std::exchange(shell.addView, false))
-        ViewsPanel::add(*playground());
-    if (const auto shot = std::exchange(shell.shot, std::nullopt)) {
-        const std::string name = shot->part == Shot::Part::OneView
-                                     ? playground()->views[shot->view].probe.resource
-                                 : shot->part == Shot::Part::Views ? "views"
-                                                                   : "gpulab";
-        shell.fileQuestion = {"Export a picture",
-                              "Export",
-                              name + ".png",
-                              true,
-                              isImageFile,
-                              [this, shot](const std::string& file) { readyShot_ = {shot->part, shot->view, file}; }};
-    }
-    if (auto question = std::exchange(shell.fileQuestion, std::nullopt))
-        browser_.ask(std::move(*question));
-    // An open question may refer to the lesson that would go.
-    if (const auto path = browser_.isOpen() ? std::nullopt : std::exchange(shell.openPath, std::nullopt))
-        if (shell.attempt([&] { locateLesson(*path); }))
-            afterSaving([this, path] { pendingOpen_ = path; });
 }
 
 } // namespace gpulab

@@ -1,16 +1,21 @@
 #pragma once
 
 #include "ui/actions.h"
+#include "ui/course/gallery.h"
+#include "ui/model/safekeeping.h"
 #include "ui/model/settings.h"
+#include "ui/palette/command_palette.h"
+#include "ui/panels/diff_panel.h"
 #include "ui/panels/file_browser.h"
-#include "ui/panels/gallery.h"
 #include "ui/panels/generated_panel.h"
 #include "ui/panels/graph_panel.h"
 #include "ui/panels/lesson_panel.h"
-#include "ui/panels/status_bar.h"
 #include "ui/panels/sweep_dialogue.h"
 #include "ui/panels/timings_panel.h"
+#include "ui/panels/toasts.h"
 #include "ui/panels/views_panel.h"
+#include "ui/presenter/presenter.h"
+#include "ui/share/share_dialogue.h"
 
 namespace gpulab {
 
@@ -34,6 +39,7 @@ public:
     Box boxOf(const Shot& shot) const;
     bool quitting() const { return quitting_ && !exporting(); }
     std::string title() const;
+    double zoom() const { return shell.presenting ? settings.presenterZoom : settings.zoom; }
     Playground* playground() const { return lesson_ ? &lesson_->playground : nullptr; }
 
     Shell shell;
@@ -42,48 +48,72 @@ public:
 private:
     /// Everything that belongs to one opened lesson.
     struct OpenLesson {
-        explicit OpenLesson(const LaunchOptions& options) : playground(options) {}
+        OpenLesson(const LaunchOptions& options, Progress& progress)
+            : playground(options), tutor(playground, progress, options) {}
         Playground playground;
+        Tutor tutor;
+        std::optional<std::size_t> inCourse;
         LessonPanel text;
+        DiffPanel diff;
         ViewsPanel views;
         TimingsPanel timings;
         GraphPanel graph;
         GeneratedPanel generated;
         SweepDialogue sweep;
+        ShareDialogue share;
     };
 
     void open(LaunchOptions options);
+    void findInCourse();
     /// The worker is writing a file, and must not be ended.
     bool exporting() const { return lesson_ && lesson_->playground.exporting(); }
+    bool showsLesson() const { return lesson_ && !showGallery_; }
     bool dialogueIsOpen() const;
+    void drawDialogue();
+
+    // In app_requests.cpp:
     bool saveAll();
     void afterSaving(std::function<void()> next);
     void drawUnsavedQuestion();
+    void requestOpen(const std::string& path);
     void carryOutRequests();
 
     // In app_panes.cpp:
-    using Places = std::map<PaneId, Box>;
     Places arrangePanes(Box box);
     Places arrangeAroundGraph(Box box);
+    void drawEditor(const Box& box);
     void drawPanes(Box box);
 
     // In app_menus.cpp:
     std::vector<Menu> menus();
+    Action galleryAction();
     Menu fileMenu();
     Menu editMenu();
     Menu viewMenu();
+
+    // In app_lesson_menus.cpp:
+    Action presentAction();
+    Menu lessonMenu();
     Menu runMenu();
     Menu graphMenu();
     Menu exportMenu();
+
+    // In app_toolbar.cpp:
+    void drawTopBar(Box& box);
     void drawToolbar();
+    std::vector<Command> paletteCommands();
 
     LaunchOptions options_;
     bool usesWorkspace_;
-    std::vector<CatalogEntry> catalog_;
+    Course course_;
+    Safekeeping keeper_;
     std::unique_ptr<OpenLesson> lesson_;
     bool showGallery_ = false;
+    Gallery gallery_;
+    Presenter presenter_;
+    CommandPalette palette_;
     FileBrowser browser_;
-    StatusBar status_;
+    Toasts toasts_;
     std::function<void()> afterSaving_;
     std::optional<Shot> readyShot_;
     std::optional<std::string> pendingOpen_;

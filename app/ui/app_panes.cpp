@@ -3,11 +3,13 @@
 
 namespace gpulab {
 
-App::Places App::arrangePanes(Box box) {
+Places App::arrangePanes(Box box) {
     const Theme& theme = shell.theme;
     const Playground& open = lesson_->playground;
     if (shell.maximised == PaneId::Graph && !open.hasGraph())
         shell.maximised = PaneId::None;
+    if (shell.presenting && !shell.exporting)
+        return presenter_.arrange(shell, settings, open, box);
     // A picture of the views needs them on screen, and large.
     const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
     Places places;
@@ -30,7 +32,7 @@ App::Places App::arrangePanes(Box box) {
 }
 
 /// The picture and the graph need half the window, so problems, timings and records share one place.
-App::Places App::arrangeAroundGraph(Box box) {
+Places App::arrangeAroundGraph(Box box) {
     const Theme& theme = shell.theme;
     const Playground& open = lesson_->playground;
     Places places;
@@ -58,17 +60,31 @@ App::Places App::arrangeAroundGraph(Box box) {
     return places;
 }
 
+void App::drawEditor(const Box& box) {
+    Playground& open = lesson_->playground;
+    const bool watching = shell.presenting && !presenter_.typing;
+    const KeyEvents withheld = watching ? std::exchange(shell.keys, {}) : KeyEvents{};
+    drawEditorPanel(shell, open, lesson_->generated, lesson_->diff.draw(shell, lesson_->tutor, box),
+                    settings.glslShare);
+    if (!watching)
+        return;
+    shell.keys = withheld;
+    if (Document* document = open.documents.current(); document && document->editor().focused())
+        ImGui::SetWindowFocus();
+}
+
 void App::drawPanes(Box box) {
     Playground& open = lesson_->playground;
     if (Document* document = open.documents.current(); document && editorNeedsFocus_ && !dialogueIsOpen()) {
-        document->editor().focus();
+        if (!shell.presenting || presenter_.typing)
+            document->editor().focus();
         editorNeedsFocus_ = false;
     }
     for (const auto& [pane, place] : arrangePanes(box)) {
         if (pane == PaneId::Lesson)
-            lesson_->text.draw(shell, open, place, settings.textShare);
+            lesson_->text.draw(shell, lesson_->tutor, place, settings.textShare);
         else if (pane == PaneId::Editor)
-            drawEditorPanel(shell, open, lesson_->generated, place, settings.glslShare);
+            drawEditor(place);
         else if (pane == PaneId::Problems)
             drawProblemsPanel(shell, open, place);
         else if (pane == PaneId::Views)

@@ -13,7 +13,14 @@ struct LaunchOptions {
     std::optional<double> scale;
     std::optional<bool> dark;
     GraphControls graph; ///< To start with.
+    bool held = false;   ///< No kernel runs until the user says so.
+    std::string task;    ///< The id of the task to start at.
+    /// Starts in presenter mode with these panes, or if there are none with the remembered ones.
+    std::optional<Names> present;
 };
+
+/// What `present` may hold.
+Names presenterPaneNames();
 
 /// Returns when the user closes the window.
 void runWindow(const LaunchOptions& options);

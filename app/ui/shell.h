@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lesson/progress.h"
 #include "ui/launch.h"
 #include "ui/picture.h"
 #include "widgets/box.h"
@@ -11,6 +12,8 @@
 namespace gpulab {
 
 enum class PaneId { None, Lesson, Editor, Problems, Views, Timings, Graph, Records };
+
+using Places = std::map<PaneId, Box>;
 
 struct FileQuestion {
     std::string title;
@@ -28,8 +31,12 @@ struct Shell {
     std::uint32_t heldKeys = 0;        ///< `Button` bits.
     std::uint32_t heldOverPicture = 0; ///< Those and the mouse's, where they are meant for the lesson.
     PictureFiles pictures;
+    Progress progress;
     PaneId maximised = PaneId::None;
-    bool capturing = false; ///< This frame goes to a file.
+    bool presenting = false; ///< A room is watching, so panels leave out what only a user needs.
+    bool fullScreen = false;
+    std::string followingLesson; ///< The title of the course's next lesson, if there is one.
+    bool capturing = false;      ///< This frame goes to a file.
     /// This frame becomes a picture of the views, so controls give way to plain labels.
     std::optional<Shot> exporting;
 
@@ -39,6 +46,7 @@ struct Shell {
     std::optional<FileQuestion> fileQuestion;
     std::optional<Shot> shot; ///< Without a file, the user is asked for one.
     bool addView = false;
+    bool nextLesson = false;
     Diagnostics notices;
 
     void notify(std::string message) { notices.push_back({Severity::Note, {}, std::move(message)}); }

@@ -80,6 +80,19 @@ void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
     case Icon::File:
         path({{-0.65F, -0.9F}, {0.2F, -0.9F}, {0.65F, -0.4F}, {0.65F, 0.9F}, {-0.65F, 0.9F}}, true);
         break;
+    case Icon::Check: path({{-0.75F, 0.05F}, {-0.25F, 0.55F}, {0.75F, -0.55F}}); break;
+    case Icon::Screen:
+        path({{-1, -0.85F}, {1, -0.85F}, {1, 0.4F}, {-1, 0.4F}}, true);
+        path({{-0.5F, 0.95F}, {0, 0.4F}, {0.5F, 0.95F}});
+        break;
+    case Icon::Search:
+        list.AddCircle(at(-0.15F, -0.15F), size * 0.34F, colour, 16, stroke);
+        path({{0.3F, 0.3F}, {0.85F, 0.85F}});
+        break;
+    case Icon::Hint:
+        list.AddCircle(at(0, -0.3F), size * 0.33F, colour, 16, stroke);
+        path({{-0.3F, 0.55F}, {0.3F, 0.55F}}), path({{-0.2F, 0.9F}, {0.2F, 0.9F}});
+        break;
     }
 }
 
@@ -113,11 +126,11 @@ bool flatButton(const Theme& theme, Icon icon, const std::string& label, const s
     return clicked;
 }
 
-bool primaryButton(const Theme& theme, const char* label) {
+bool primaryButton(const Theme& theme, const char* label, ImVec2 size) {
     ImGui::PushStyleColor(ImGuiCol_Button, theme.colours.accent);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, faded(theme.colours.accent, 0.85F));
     ImGui::PushStyleColor(ImGuiCol_Text, theme.colours.onAccent);
-    const bool clicked = ImGui::Button(label);
+    const bool clicked = ImGui::Button(label, size);
     ImGui::PopStyleColor(3);
     return clicked;
 }

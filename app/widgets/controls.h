@@ -24,14 +24,18 @@ enum class Icon {
     Right,
     Shuffle,
     Folder,
-    File
+    File,
+    Check,
+    Screen,
+    Search,
+    Hint
 };
 
 void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour);
 /// A button with no frame until it is hovered. The label may be only an `##id`.
 bool flatButton(const Theme& theme, Icon icon, const std::string& label, const std::string& tip = "",
                 bool active = false);
-bool primaryButton(const Theme& theme, const char* label);
+bool primaryButton(const Theme& theme, const char* label, ImVec2 size = {});
 /// `ImGui::BeginPopup`, placed at the item before it.
 bool beginPopupBelow(const char* id);
 /// Closes the top popup or menu, unless it is a dialogue or a field in it is being typed in. True if it did.

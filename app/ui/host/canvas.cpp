@@ -41,8 +41,7 @@ Canvas::~Canvas() {
 }
 
 bool Canvas::build(App& app, ImVec2 size, float scale) {
-    const bool newFonts =
-        app.shell.theme.update(app.settings.dark, scale * static_cast<float>(app.settings.zoom));
+    const bool newFonts = app.shell.theme.update(app.settings.dark, scale * static_cast<float>(app.zoom()));
     // The back end uploads the first atlas by itself.
     if (newFonts && lastFrame_ > 0)
         compat::uploadFonts();

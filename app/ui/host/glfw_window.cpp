@@ -65,6 +65,20 @@ void onKey(GLFWwindow* window, int key, int scancode, int action, int modifiers)
         owner(window).input.push({InputEvent::Kind::Key, withModifiers(modifiers, keyOf(key, scancode))});
 }
 
+GLFWmonitor* monitorAt(int x, int y) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; ++i) {
+        int left = 0;
+        int top = 0;
+        glfwGetMonitorPos(monitors[i], &left, &top);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitors[i]);
+        if (mode && x >= left && y >= top && x < left + mode->width && y < top + mode->height)
+            return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
 ImVec2 toPixels(GLFWwindow* window, double x, double y) {
     int width = 0;
     glfwGetWindowSize(window, &width, nullptr);
@@ -91,6 +105,8 @@ GlfwWindow::GlfwWindow(std::array<int, 2> size, bool exact) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    // A lecturer turns to the other screen while this one fills the projector.
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "gpulab");
@@ -190,6 +206,19 @@ bool GlfwWindow::visible() const {
 void GlfwWindow::setTitle(const std::string& title) {
     if (std::exchange(title_, title) != title)
         glfwSetWindowTitle(window_, title.c_str());
+}
+
+void GlfwWindow::setFullScreen(bool on) {
+    if (on == normal_.has_value())
+        return;
+    if (const std::optional<Placement> back = std::exchange(normal_, std::nullopt))
+        return glfwSetWindowMonitor(window_, nullptr, back->x, back->y, back->width, back->height, 0);
+    Placement& place = normal_.emplace(Placement{.pixels = size()});
+    glfwGetWindowPos(window_, &place.x, &place.y);
+    glfwGetWindowSize(window_, &place.width, &place.height);
+    GLFWmonitor* monitor = monitorAt(place.x + place.width / 2, place.y + place.height / 2);
+    if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr)
+        glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
 void GlfwWindow::setCursor(ImGuiMouseCursor cursor) {

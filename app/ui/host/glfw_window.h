@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <utility>
 
 struct GLFWwindow;
@@ -28,22 +29,32 @@ public:
     bool takeCloseRequest();
 
     ImVec2 size() const;
+    /// The size that it has when it does not fill the screen.
+    ImVec2 normalSize() const { return normal_ ? normal_->pixels : size(); }
     float scale() const;
     /// False while minimised.
     bool visible() const;
     void setTitle(const std::string& title);
+    /// On the monitor that holds the middle of the window.
+    void setFullScreen(bool on);
     void setCursor(ImGuiMouseCursor cursor);
     void present();
 
     InputQueue input;
 
 private:
+    struct Placement {
+        int x, y, width, height;
+        ImVec2 pixels;
+    };
+
     void connectInput();
 
     GLFWwindow* window_ = nullptr;
     std::map<ImGuiMouseCursor, GLFWcursor*> cursors_;
     ImGuiMouseCursor cursor_ = ImGuiMouseCursor_Arrow;
     std::string title_;
+    std::optional<Placement> normal_; ///< While it fills the screen.
     bool damaged_ = true;
 };
 

@@ -52,8 +52,8 @@ public:
                 frame(damaged);
         }
         Settings settings = app_->settings;
-        settings.window = {static_cast<int>(window_.size().x / window_.scale()),
-                           static_cast<int>(window_.size().y / window_.scale())};
+        settings.window = {static_cast<int>(window_.normalSize().x / window_.scale()),
+                           static_cast<int>(window_.normalSize().y / window_.scale())};
         return settings;
     }
 
@@ -86,6 +86,7 @@ private:
             presentedAt_ = now();
         }
         window_.setTitle(app_->title());
+        window_.setFullScreen(app_->shell.fullScreen);
         window_.setCursor(ImGui::GetMouseCursor());
 
         if (const std::optional<Shot> shot = app_->takeShot())
@@ -118,7 +119,7 @@ void runWindow(const LaunchOptions& options) {
     // The worker compiles while the window opens.
     auto app = std::make_unique<App>(options, settings, true);
     if (!notice.empty())
-        app->shell.notify(notice);
+        app->shell.notices.push_back({Severity::Warning, {}, notice});
     saveSettings(WindowLoop(options, std::move(app)).run(), file);
 }
 

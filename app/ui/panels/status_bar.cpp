@@ -17,10 +17,7 @@ void drawStatus(const Theme& theme, Playground& playground) {
                                         (device->software ? "(software, no GPU)" : ""));
     if (const std::string& openCl = playground.lesson().openClDevice; !openCl.empty())
         item(theme.colours.dimText, "OpenCL: " + elide(theme.small, openCl, theme.px(150)));
-    if (const std::optional<Activity> slow = playground.slowActivity()) {
-        item(theme.colours.warning, fmt::format("{} for {:.0f} s", slow->what, now() - slow->since));
-        if (flatButton(theme, Icon::None, "Stop"))
-            playground.stop();
+    if (drawSlowActivity(theme, playground)) {
         ImGui::SameLine();
     } else if (playground.stale()) {
         item(theme.colours.error, "stopped: see Problems");
@@ -46,37 +43,37 @@ void drawStatus(const Theme& theme, Playground& playground) {
 
 } // namespace
 
-bool StatusBar::expire() {
-    return std::erase_if(toasts_, [](const Toast& toast) { return toast.until < now(); }) > 0;
+bool drawSlowActivity(const Theme& theme, Playground& playground) {
+    const std::optional<Activity> slow = playground.slowActivity();
+    if (!slow)
+        return false;
+    label(theme.colours.warning, fmt::format("{} for {:.0f} s", slow->what, now() - slow->since));
+    ImGui::SameLine(0, theme.px(18));
+    if (flatButton(theme, Icon::None, "Stop"))
+        playground.stop();
+    return true;
 }
 
-void StatusBar::draw(Shell& shell, Playground* playground, const Box& box) {
-    Theme& theme = shell.theme;
+void drawStatusBar(const Theme& theme, Playground& playground, Box& box) {
     const FontScope font(theme.small);
-    fill(box, theme.colours.window);
-    if (playground) {
-        const Pane pane("status", box,
-                        {theme.px(10), std::max(0.0F, (box.height() - ImGui::GetFrameHeight()) / 2)});
-        drawStatus(theme, *playground);
-    }
+    const Box bar = box.cutBottom(theme.px(24));
+    fill(bar, theme.colours.window);
+    const Pane pane("status", bar,
+                    {theme.px(10), std::max(0.0F, (bar.height() - ImGui::GetFrameHeight()) / 2)});
+    drawStatus(theme, playground);
+}
 
-    for (const Diagnostic& notice : std::exchange(shell.notices, {}))
-        toasts_.push_back({notice, now() + (notice.severity == Severity::Note ? 5 : 12)});
-    ImDrawList& list = *ImGui::GetForegroundDrawList();
-    ImVec2 corner{box.max.x - theme.px(14), box.min.y - theme.px(10)};
-    for (auto toast = toasts_.rbegin(); toast != toasts_.rend() && !shell.capturing; ++toast) {
-        const Diagnostic& notice = toast->notice;
-        const std::string text =
-            notice.where.file.empty() ? notice.message : notice.where.file + ": " + notice.message;
-        theme.needGlyphs(text);
-        const ImVec2 padding{theme.px(12), theme.px(9)};
-        const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, theme.px(460)) + padding * 2;
-        list.AddRectFilled(corner - size, corner, theme.colours.raised, theme.px(6));
-        list.AddRect(corner - size, corner, colourOf(theme, notice.severity), theme.px(6), 0, theme.px(1));
-        list.AddText(theme.small, theme.small->FontSize, corner - size + padding, theme.colours.text,
-                     text.c_str(), nullptr, theme.px(460));
-        corner.y -= size.y + theme.px(6);
-    }
+void drawHeldBanner(const Theme& theme, Playground& playground, Box& box) {
+    if (!playground.held())
+        return;
+    const Box banner = box.cutTop(ImGui::GetFrameHeight() + theme.px(12));
+    fill(banner, faded(theme.colours.warning, 0.18F));
+    const Pane pane("held", banner, {theme.px(12), theme.px(6)});
+    if (primaryButton(theme, "Run (F5)"))
+        playground.release();
+    ImGui::SameLine(0, theme.px(12));
+    label(theme.colours.text,
+          "Paused, because gpulab did not close properly. No kernel runs until you say so.");
 }
 
 } // namespace gpulab

@@ -5,20 +5,11 @@
 
 namespace gpulab {
 
-/// The bottom line, and passing messages above it.
-class StatusBar {
-public:
-    /// Takes the shell's notices.
-    void draw(Shell& shell, Playground* playground, const Box& box);
-    /// Whether a message has run out since the last call.
-    bool expire();
-
-private:
-    struct Toast {
-        Diagnostic notice;
-        double until;
-    };
-    std::vector<Toast> toasts_;
-};
+/// Cuts the bottom line off the box.
+void drawStatusBar(const Theme& theme, Playground& playground, Box& box);
+/// While the lesson is held after a crash, cuts a banner that says so off the box.
+void drawHeldBanner(const Theme& theme, Playground& playground, Box& box);
+/// What the worker has long been at, and a button that stops it. False if there is nothing of the kind.
+bool drawSlowActivity(const Theme& theme, Playground& playground);
 
 } // namespace gpulab

@@ -1,0 +1,104 @@
+#include "cli/flags.h"
+
+#include "ui/launch.h"
+
+namespace gpulab {
+
+CLI::Validator numberBetween(double low, double high) {
+    return {[=](const std::string& text) {
+                const std::optional<double> number = parseNumber(text);
+                return number && *number >= low && *number <= high
+                           ? ""
+                           : fmt::format("'{}' is not a number from {} to {}", text, low, high);
+            },
+            ""};
+}
+
+CLI::Option* addRepeatable(CLI::App& app, const char* flag, Names& values, const char* form,
+                           const char* help) {
+    return app.add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+CLI::Option* addDeviceFlag(CLI::App& app, std::string& device) {
+    return app.add_option("--device", device, "Part of a device's name, or 'software'")->type_name("NAME");
+}
+
+void addTimeoutFlag(CLI::App& app, double& seconds) {
+    app.add_option("--timeout", seconds, "How long one pass may take (30)")
+        ->type_name("SECONDS")
+        ->check(numberBetween(0.1, 1e9));
+}
+
+void addOutputFlag(CLI::App& app, Options& options, const char* help) {
+    app.add_option("-o,--output", options.output, help)->type_name("FILE")->required();
+}
+
+std::array<CLI::Option*, 4> addSetupFlags(CLI::App& app, Options& options) {
+    return {addRepeatable(app, "--set", options.sets, "PARAM=VALUE", "Set a param"),
+            addRepeatable(app, "--input", options.inputs, "RESOURCE=FILE",
+                          "Load a resource from an image or array file"),
+            app.add_option("--size", options.size, "The render size")->type_name("WxH"),
+            addDeviceFlag(app, options.device)};
+}
+
+void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
+    app.add_option("PATH", options.path,
+                   "A lesson folder, a lesson.json, a shipped lesson's name, or a kernel file")
+        ->required(needsPath)
+        ->type_name("");
+    app.add_flag("--solution", options.solution, "Use the files in solution/");
+    addSetupFlags(app, options);
+    app.add_option("--time", options.time, "The time of the first frame")
+        ->type_name("SECONDS")
+        ->check(numberBetween(-1e9, 1e9));
+    addTimeoutFlag(app, options.timeout);
+    app.add_option("--levels", options.graph.levels, "Stop a work graph after this many levels")
+        ->type_name("N")
+        ->check(CLI::Range(0, INT_MAX).description(""));
+    app.add_option("--shuffle", options.graph.shuffle, "Shuffle a work graph's records; 0 for no shuffle")
+        ->type_name("SEED")
+        ->check(numberBetween(0, UINT32_MAX));
+}
+
+void addFramesFlag(CLI::App& app, Options& options) {
+    app.add_option("--frames", options.frames, "How many frames to run (1)")
+        ->type_name("N")
+        ->check(CLI::Range(1, INT_MAX).description(""));
+}
+
+void addGuardFlag(CLI::App& app, Options& options) {
+    app.add_flag("--no-guard", options.noGuard, "Run without the loop guard");
+}
+
+void addJsonFlag(CLI::App& app, Options& options) {
+    app.add_flag("--json", options.json, "Report as JSON");
+}
+
+void addJobFlags(CLI::App& app, Options& options) {
+    addLessonFlags(app, options, true);
+    addFramesFlag(app, options);
+    addRepeatable(app, "--save", options.saves, "RESOURCE=FILE",
+                  "Write a resource to an image or array file");
+    addRepeatable(app, "--print", options.prints, "RESOURCE", "Print a resource as one line of JSON");
+    addJsonFlag(app, options);
+}
+
+void addWindowFlags(CLI::App& app, Options& options) {
+    addLessonFlags(app, options, false);
+    addGuardFlag(app, options);
+    app.add_option("--window", options.window, "The window's size in pixels")->type_name("WxH");
+    app.add_option("--scale", options.scale, "The size of text and controls; 2 is 200%")
+        ->type_name("S")
+        ->check(numberBetween(0.5, 4));
+    app.add_option("--theme", options.theme, "The colours")
+        ->type_name("")
+        ->check(CLI::IsMember({"dark", "light"}));
+    app.add_option("--task", options.task, "The task to start at")->type_name("ID");
+    app.add_flag("--present", options.present, "Start in presenter mode");
+    addRepeatable(app, "--panes", options.panes, "A,B", "The panes to present")
+        ->delimiter(',')
+        ->check(CLI::IsMember(presenterPaneNames()))
+        ->needs("--present");
+}
+
+} // namespace gpulab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/course/course.h"
+#include "ui/shell.h"
+
+namespace gpulab {
+
+struct CardState {
+    bool suggested = false;
+    bool pointed = false;      ///< By the mouse or the keys.
+    bool prerequisite = false; ///< Of the card that is pointed at.
+};
+
+float cardHeight(const Theme& theme, float width);
+void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box& card, CardState state);
+
+/// A lesson's picture, or a plain ground where it has none.
+void drawCover(Shell& shell, const CatalogEntry& lesson, const Box& box, ImDrawFlags corners);
+/// A segment for each task, lit if it is passed.
+void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box);
+/// "2 of 5", "5 tasks" or "done".
+std::string describe(const Standing& standing);
+
+} // namespace gpulab
