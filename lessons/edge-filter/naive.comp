@@ -6,10 +6,15 @@ layout(local_size_x = 16, local_size_y = 16) in;
 uniform sampler2D source;
 layout(rgba8) writeonly uniform image2D edges;
 
-// Past the border, the nearest texel inside stands in.
 vec3 load(ivec2 at) {
     ivec2 last = textureSize(source, 0) - 1;
-    return texelFetch(source, clamp(at, ivec2(0), last), 0).rgb;
+    // TODO: past the border this gives black, which
+    // looks like an edge. Give the nearest texel
+    // inside.
+    if (any(lessThan(at, ivec2(0)))
+        || any(greaterThan(at, last)))
+        return vec3(0.0);
+    return texelFetch(source, at, 0).rgb;
 }
 
 void main() {

@@ -5,6 +5,8 @@
 
 void main() {
     uint left, right;
-    if (findChildren(left, right))
-        tree[right] += tree[left];
+    if (!findChildren(left, right))
+        return;
+    // TODO: the parent takes its right child's place.
+    // Make it the sum of both children.
 }

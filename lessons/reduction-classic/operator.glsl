@@ -11,6 +11,12 @@ T custom(T a, T b) {
     return a;
 }
 
+T reddest(T a, T b) {
+    // TODO: give whichever of the two has more red,
+    // with all of its components.
+    return max(a, b);
+}
+
 T combine(T a, T b) {
 #if OP == 0
     return a + b;
@@ -18,7 +24,9 @@ T combine(T a, T b) {
     return min(a, b);
 #elif OP == 2
     return max(a, b);
-#else
+#elif OP == 3
     return custom(a, b);
+#else
+    return reddest(a, b);
 #endif
 }

@@ -2,13 +2,17 @@
 #pragma once
 #include "operator.glsl"
 
+// A device limits a buffer's size, perhaps to 128 MiB.
+// If it refuses this one, lower Elements.
 readonly buffer Values { T values[]; };
 uniform uint count;
 uniform uint slot; // this rung's element of `answers`
 
 // The last group reaches past the end of the data.
 T load(uint i) {
-    return i < count ? values[i] : IDENTITY;
+    // TODO: padding with zero suits only a sum. Pad
+    // with a value that no operator notices.
+    return i < count ? values[i] : T(0);
 }
 
 #if TYPE != TYPE_FLOAT

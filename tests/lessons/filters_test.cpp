@@ -41,6 +41,10 @@ TEST(EdgeFilter, EveryGlslRungMatchesTheCpuAtAwkwardSizes) {
     checkAtAwkwardSizes({}, {"naive_edges", "tile_edges", "edges"});
 }
 
+TEST(EdgeFilter, TheBlockKernelMatchesTheCpuAtAwkwardSizes) {
+    checkAtAwkwardSizes({{"rung", "block"}}, {"edges"});
+}
+
 TEST(EdgeFilter, TheOpenClRungMatchesTheCpuAtAwkwardSizes) {
     if (!deviceHasOpenCl())
         GTEST_SKIP() << "no OpenCL device";
@@ -87,6 +91,21 @@ TEST(HelloGpgpu, FiltersItsSceneAtAwkwardSizes) {
         EXPECT_EQ(firstDifference(run.picture({"edges"}), laplacian(run.picture({"scene"})), exact), "")
             << size[0] << "x" << size[1];
     }
+}
+
+TEST(HelloGpgpu, InksTheSceneByItsStrongestEdge) {
+    LessonRun run("hello-gpgpu", Version::Solution);
+    run.request.render = {67, 61};
+    run.start();
+    Picture expected = run.picture({"scene"});
+    const Picture edges = laplacian(expected);
+    for (std::size_t texel = 0; texel < expected.numbers.size(); texel += 4) {
+        const double ink =
+            std::max({edges.numbers[texel], edges.numbers[texel + 1], edges.numbers[texel + 2]});
+        for (int channel = 0; channel < 3; ++channel)
+            expected.numbers[texel + channel] *= 1 - ink;
+    }
+    EXPECT_EQ(firstDifference(run.picture({"inked"}), expected, 1.0 / 255), "");
 }
 
 TEST(HelloGpgpu, DrawsALitTeapotAndThreeToriThatMove) {

@@ -92,6 +92,30 @@ TEST(ReductionClassic, EveryLevelCanBeViewed) {
     }
 }
 
+TEST(ReductionClassic, CountsTheValuesThatReachTheThreshold) {
+    LessonRun run("reduction-classic", Version::Solution);
+    Picture source = wholeNumbers(45, 27);
+    for (double& number : source.numbers)
+        number = std::fmod(number, 5) / 4;
+    run.setPicture("source", source, Scalar::F32);
+    run.start({{"counting", "on"}, {"threshold", "0.5"}});
+    for (double& number : source.numbers)
+        number = number >= 0.5 ? 1 : 0;
+    EXPECT_EQ(firstDifference(run.picture({"result"}), reduced(source, 1, 1, "add", 3), 0), "");
+}
+
+TEST(ReductionClassic, KeepsAllOfTheReddestTexel) {
+    LessonRun run("reduction-classic", Version::Solution);
+    const std::vector<double> winner{1000, -500, 2, 3};
+    for (const int texel : {0, 40, 90}) {
+        Picture source = wholeNumbers(13, 7);
+        std::ranges::copy(winner, &source.numbers[texel * 4]);
+        run.setPicture("source", source, Scalar::F32);
+        run.start({{"op", "reddest"}, {"components", "4"}});
+        EXPECT_EQ(run.picture({"result"}).numbers, winner) << "at texel " << texel;
+    }
+}
+
 TEST(ReductionClassic, TheStarterLacksFourSamplesAndTheCustomOperator) {
     LessonRun run("reduction-classic", Version::Starter);
     const Picture source = wholeNumbers(13, 7);

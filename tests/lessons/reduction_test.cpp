@@ -116,6 +116,16 @@ TEST(Reduction, TheTunedRungTakesMillionsOfValues) {
     }
 }
 
+TEST(Reduction, TheStridedKernelMatchesTheCpu) {
+    LessonRun run("reduction", Version::Solution);
+    for (const char* op : {"add", "max"})
+        for (const std::size_t count : sizes) {
+            const auto expected = giveRandomValues<std::int32_t>(run, count, op);
+            run.start({{"type", "int"}, {"op", op}, {"rung", "strided"}});
+            EXPECT_EQ(run.buffer<std::int32_t>("result")[0], expected) << op << " of " << count;
+        }
+}
+
 TEST(Reduction, OneRungRunsAlone) {
     LessonRun run("reduction", Version::Solution);
     run.start({{"n", "1000"}, {"rung", "interleaved"}});

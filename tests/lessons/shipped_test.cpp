@@ -11,10 +11,22 @@ namespace {
 
 TEST(ShippedLessons, AreInTeachingOrder) {
     Names names = namesOf(shippedLessons());
-    const Names first{"hello-gpgpu",      "edge-filter",    "reduction-classic", "reduction", "graph-records",
-                      "graph-rectangles", "graph-classify", "graph-recursion",   "graph-sync"};
-    std::erase_if(names, [&](const std::string& name) { return !contains(first, name); });
-    EXPECT_EQ(names, first);
+    const Names course{"first-kernel",      "hello-gpgpu",    "edge-filter",      "game-of-life",
+                       "reduction-classic", "reduction",      "histogram",        "prefix-sum",
+                       "matrix-multiply",   "tile-list",      "tile-list-opencl", "graph-records",
+                       "graph-rectangles",  "graph-classify", "graph-recursion",  "graph-sync"};
+    std::erase_if(names, [&](const std::string& name) { return !contains(course, name); });
+    EXPECT_EQ(names, course);
+}
+
+TEST(ShippedLessons, RequireOnlyEarlierLessons) {
+    Names earlier;
+    for (const CatalogEntry& entry : shippedLessons()) {
+        EXPECT_EQ(entry.prerequisites.empty(), earlier.empty()) << entry.name;
+        for (const std::string& name : entry.prerequisites)
+            EXPECT_TRUE(contains(earlier, name)) << entry.name << " requires " << name;
+        earlier.push_back(entry.name);
+    }
 }
 
 TEST(ShippedLessons, HaveASummaryAndAPictureForTheGallery) {

@@ -9,6 +9,10 @@ T custom(T a, T b) {
     return sqrt(a * a + b * b);
 }
 
+T reddest(T a, T b) {
+    return a.r >= b.r ? a : b;
+}
+
 T combine(T a, T b) {
 #if OP == 0
     return a + b;
@@ -16,7 +20,9 @@ T combine(T a, T b) {
     return min(a, b);
 #elif OP == 2
     return max(a, b);
-#else
+#elif OP == 3
     return custom(a, b);
+#else
+    return reddest(a, b);
 #endif
 }

@@ -1,0 +1,39 @@
+#version 450
+// Towards rung 3: each thread filters a block of 2 x 2
+// texels. Set Rung to block to run it.
+layout(local_size_x = 16, local_size_y = 8) in;
+
+uniform sampler2D source;
+layout(rgba8) writeonly uniform image2D edges;
+
+vec3 load(ivec2 at) {
+    ivec2 last = textureSize(source, 0) - 1;
+    at = clamp(at, ivec2(0), last);
+    return texelFetch(source, at, 0).rgb;
+}
+
+// Each thread has its own copy, in registers.
+vec3 near[4][4];
+
+// The filter, centred on near[y][x].
+vec4 edgeAt(int x, int y) {
+    vec3 edge = 9.0 * near[y][x];
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++)
+            edge -= near[y + dy][x + dx];
+    return vec4(edge, 1.0);
+}
+
+void main() {
+    // The block's top left texel, and near[1][1].
+    ivec2 first = 2 * ivec2(gl_GlobalInvocationID.xy);
+
+    // OpenGL drops a store that falls outside an image,
+    // so no bounds test is needed.
+    // TODO: this does one texel of the four. Fill all
+    // of `near`, and store the whole block.
+    for (int y = 0; y < 3; y++)
+        for (int x = 0; x < 3; x++)
+            near[y][x] = load(first + ivec2(x, y) - 1);
+    imageStore(edges, first, edgeAt(1, 1));
+}

@@ -1,0 +1,17 @@
+#version 450
+// A kernel with two input arrays: it draws the edges
+// over the scene in black, as a comic does.
+uniform sampler2D scene;
+uniform sampler2D edges;
+out vec4 inked;
+
+void main() {
+    // The index in whole texels, from the top left.
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    vec3 colour = texelFetch(scene, at, 0).rgb;
+
+    vec3 edge = texelFetch(edges, at, 0).rgb;
+    float ink = max(edge.r, max(edge.g, edge.b));
+
+    inked = vec4(colour * (1.0 - ink), 1.0);
+}
