@@ -22,6 +22,8 @@ constexpr EditAction actions[] = {
     {EditCommand::Unindent, "Unindent", ctrl('[')},
     {EditCommand::ToggleComment, "Toggle comment", ctrl('/')},
     {EditCommand::DuplicateLine, "Duplicate line", ctrl('D')},
+    {EditCommand::Complete, "Complete the name", ctrl(' ')},
+    {EditCommand::Describe, "Describe the name", ctrl('K')},
     {EditCommand::Find, "Find", ctrl('F')},
     {EditCommand::Replace, "Replace", ctrl('H')},
     {EditCommand::FindNext, "Find next", {.key = Key::F3}},
@@ -51,7 +53,8 @@ std::span<const EditAction> editActions() {
 }
 
 CodeEditor::CodeEditor(const std::string& path, std::string text)
-    : path_(path), buffer_(std::move(text)), highlighter_(languageOfFile(path, buffer_.view())) {}
+    : path_(path), buffer_(std::move(text)), highlighter_(languageOfFile(path, buffer_.view())),
+      glossary_(path, highlighter_.language()) {}
 
 int CodeEditor::line() const {
     return buffer_.lineAt(buffer_.cursor()) + 1;
@@ -107,6 +110,7 @@ void CodeEditor::draw(Theme& theme, const KeyEvents& keys, const Diagnostics& of
             field_ = Document;
         if (clicked)
             takeKeys();
+        drawAssistance(theme);
     } else {
         focused_ = false;
     }
@@ -127,6 +131,15 @@ void CodeEditor::run(EditCommand command) {
     case EditCommand::Unindent: unindentLines(buffer_); break;
     case EditCommand::ToggleComment: toggleComment(buffer_, highlighter_.language()); break;
     case EditCommand::DuplicateLine: duplicateLines(buffer_); break;
+    case EditCommand::Complete:
+    case EditCommand::Describe:
+        field_ = Document;
+        view_.revealCursor();
+        if (command == EditCommand::Complete)
+            completion_.ask(buffer_, highlighter_, glossary_);
+        else
+            describe(identifierAt(buffer_.view(), buffer_.cursor()), true);
+        break;
     case EditCommand::Find: openBar(Bar::Find); break;
     case EditCommand::Replace: openBar(Bar::Replace); break;
     case EditCommand::GoToLine: openBar(Bar::GoToLine); break;
@@ -182,7 +195,10 @@ void CodeEditor::handleKey(const KeyEvent& event) {
     const bool inWanted = field_ == Wanted;
     const std::uint64_t wantedRevision = fields_[Wanted].revision();
     const std::optional<EditCommand> command = commandFor(event);
-    if (command) {
+    described_ = {};
+    if (field_ == Document && completion_.takeKey(event, buffer_, highlighter_, glossary_)) {
+        view_.revealCursor();
+    } else if (command) {
         run(*command);
         // The editor has the focus already; asking again would take it back from whatever comes next.
         wantsFocus_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/diagnostic.h"
+#include "editor/completion.h"
 #include "editor/text_view.h"
 #include "widgets/keys.h"
 
@@ -20,6 +21,8 @@ enum class EditCommand {
     Unindent,
     ToggleComment,
     DuplicateLine,
+    Complete,
+    Describe,
     Find,
     Replace,
     FindNext,
@@ -58,6 +61,10 @@ public:
     /// The cursor's line and character, from 1.
     int line() const;
     int column() const;
+    /// Whether completions or a description are on show, which Escape would close.
+    bool assisting() const { return !completion_.items().empty() || !described_.symbols.empty(); }
+    /// For the names in includes that have unsaved text.
+    void setOpenFiles(Glossary::OpenFiles files) { glossary_.openFiles = std::move(files); }
 
 private:
     enum class Bar { None, Find, Replace, GoToLine };
@@ -86,10 +93,26 @@ private:
     void drawFindRow(Theme& theme, float fieldWidth);
     void drawField(Theme& theme, Field field, const char* hint, float width);
 
+    // editor_assistance.cpp
+    void describe(TextSelection word, bool byKey);
+    void followPointer();
+    void drawAssistance(Theme& theme);
+
     std::string path_;
     TextBuffer buffer_;
     Highlighter highlighter_;
     TextView view_;
+    Glossary glossary_;
+    Completion completion_;
+    /// The name under the pointer or, after the Describe command, at the cursor.
+    struct Described {
+        TextSelection word;
+        Symbols symbols;
+        std::uint64_t revision = 0;
+        double showAt = 0;
+        bool byKey = false;
+    };
+    Described described_;
     bool focused_ = false;
     bool wantsFocus_ = false;
 

@@ -133,6 +133,17 @@ bool TextView::handleMouse(TextBuffer& buffer) {
     return pressed;
 }
 
+std::optional<std::size_t> TextView::pointedAt(const TextBuffer& buffer) const {
+    if (!hovered_ || showsMessages_)
+        return std::nullopt;
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const int row = lineAtHeight(mouse.y);
+    if (row < 0 || row >= buffer.lineCount() || mouse.x < areaMin_.x + gutter_)
+        return std::nullopt;
+    const std::size_t column = offsetAtCell(buffer.line(row), (mouse.x - origin_.x) / cell_.x - 0.49F);
+    return column < buffer.line(row).size() ? std::optional(buffer.lineStart(row) + column) : std::nullopt;
+}
+
 TextSelection TextView::unitAtMouse(const TextBuffer& buffer) const {
     const ImVec2 mouse = ImGui::GetMousePos();
     const int row = std::max(0, lineAtHeight(mouse.y));

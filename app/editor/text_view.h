@@ -30,6 +30,14 @@ public:
     void scrollLines(int lines) { pendingLines_ += lines; }
     int pageLines() const { return pageLines_; }
 
+    // As of the last `draw`:
+    /// The top left of a character on the screen.
+    ImVec2 cornerOf(const TextBuffer& buffer, std::size_t offset) const;
+    float lineHeight() const { return cell_.y; }
+    bool shows(int line) const { return line >= firstLine_ && line <= lastLine_; }
+    /// The character under the pointer, unless a diagnostic's message shows there.
+    std::optional<std::size_t> pointedAt(const TextBuffer& buffer) const;
+
 private:
     enum class Reveal { No, Near, Jump };
 
@@ -39,12 +47,11 @@ private:
     TextSelection unitAtMouse(const TextBuffer& buffer) const;
     int lineAtHeight(float y) const;
     float topOf(int line) const { return origin_.y + cell_.y * static_cast<float>(line); }
-    ImVec2 cornerOf(const TextBuffer& buffer, std::size_t offset) const;
     void fillRange(const TextBuffer& buffer, TextSelection range, ImU32 colour) const;
     void paint(Theme& theme, const Content& content);
     void paintRanges(const Theme& theme, const Content& content);
     void paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const;
-    void paintDiagnostics(Theme& theme, const Content& content) const;
+    void paintDiagnostics(Theme& theme, const Content& content);
 
     // In pixels; `origin_` is where the text's first character lies on the screen.
     ImVec2 cell_, origin_, areaMin_, areaMax_, scroll_, pendingScroll_;
@@ -58,6 +65,7 @@ private:
     std::optional<TextSelection> brackets_;
 
     bool hovered_ = false;
+    bool showsMessages_ = false;
     /// A drag grows by characters, words or lines after one, two or three clicks.
     int dragClicks_ = 0;
     TextSelection dragStart_;

@@ -162,11 +162,11 @@ void TextView::paintLineNumbers(const Theme& theme, const TextBuffer& buffer) co
     }
 }
 
-void TextView::paintDiagnostics(Theme& theme, const Content& content) const {
+void TextView::paintDiagnostics(Theme& theme, const Content& content) {
     const TextBuffer& buffer = content.buffer;
     const ImVec2 mouse = ImGui::GetMousePos();
     const float textLeft = areaMin_.x + gutter_;
-    std::vector<const Diagnostic*> pointedAt;
+    std::vector<const Diagnostic*> messages;
     // Errors go last, to cover the marks of lesser ones.
     for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
         for (const Diagnostic& diagnostic : content.diagnostics) {
@@ -183,11 +183,12 @@ void TextView::paintDiagnostics(Theme& theme, const Content& content) const {
             drawSquiggle(theme, std::max(start, textLeft), right, topOf(row) + cell_.y - theme.px(2), colour);
             if (hovered_ && lineAtHeight(mouse.y) == row &&
                 (mouse.x < textLeft || (mouse.x >= start && mouse.x <= right)))
-                pointedAt.push_back(&diagnostic);
+                messages.push_back(&diagnostic);
         }
     }
-    if (!pointedAt.empty())
-        showMessages(theme, pointedAt);
+    showsMessages_ = !messages.empty();
+    if (showsMessages_)
+        showMessages(theme, messages);
 }
 
 } // namespace gpulab

@@ -156,6 +156,10 @@ void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& gener
     {
         const Pane pane(document->path().c_str(),
                         both ? split(shell.theme, "glsl", box, axis, glslShare) : box);
+        document->editor().setOpenFiles([&documents = playground.documents](const std::string& path) {
+            const Document* open = documents.find(path);
+            return open ? &open->text() : nullptr;
+        });
         document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document));
     }
     if (both)

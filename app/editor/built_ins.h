@@ -1,0 +1,11 @@
+#pragma once
+
+#include "editor/symbol.h"
+#include "editor/syntax.h"
+
+namespace gpulab {
+
+/// What assets/built-ins.txt has for the language.
+const Symbols& builtInsOf(Language language);
+
+} // namespace gpulab
