@@ -15,7 +15,7 @@ product_packages=(
     libgl1-mesa-dri libegl-mesa0 libglx-mesa0
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool libx11-dev)
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool libx11-dev python3-jsonschema)
 
 is_installed() {
     dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed

@@ -1,0 +1,46 @@
+#include "cli/new.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "lesson/catalog.h"
+#include "lesson/new_lesson.h"
+
+namespace gpulab {
+namespace {
+
+/// Compiles the kernel, which tells what it needs, but does not run it.
+LoadReport load(const Options& options) {
+    Worker worker(options.device, options.timeout);
+    worker.send(SessionState{.load = loadRequestOf(options), .held = true});
+    while (true)
+        if (const std::optional<Reply> reply = worker.receive(1)) {
+            if (const auto* snapshot = std::get_if<Snapshot>(&*reply); snapshot && snapshot->load)
+                return *snapshot->load;
+            if (const auto* result = std::get_if<JobResult>(&*reply))
+                throw Error(result->fault, result->diagnostics);
+        }
+}
+
+Names fromBareFile(const std::string& folder, const Options& options) {
+    if (!isKernelFile(options.path))
+        failInput({options.path}, "--from takes a kernel file; to start from a lesson, copy its folder");
+    const LoadReport report = load(options);
+    if (report.fault != Fault::None)
+        throw Error(report.fault, report.diagnostics);
+    printDiagnostics(report.diagnostics);
+    return saveAsLesson(folder, report.lesson->bareJson, report.lesson->files);
+}
+
+} // namespace
+
+Fault newCommand(const NewOptions& options, const Options& from) {
+    const Names files = from.path.empty() ? newLesson(options.folder, options.templateName)
+                                          : fromBareFile(options.folder, from);
+    for (const std::string& file : files)
+        fmt::print("{}\n", joinPath(options.folder, file));
+    fmt::print(stderr, "Open the lesson with: gpulab {}\nThe guide: {}\n", options.folder,
+               shippedPath("docs/writing-lessons.md"));
+    return Fault::None;
+}
+
+} // namespace gpulab

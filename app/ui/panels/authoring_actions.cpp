@@ -1,0 +1,55 @@
+#include "ui/panels/authoring_actions.h"
+
+#include "lesson/new_lesson.h"
+#include "ui/model/playground.h"
+#include "ui/shell.h"
+
+namespace gpulab {
+namespace {
+
+/// Opens the lesson once `write` has made it.
+void askForFolder(Shell& shell, const std::string& suggested,
+                  const std::function<void(const std::string& folder)>& write) {
+    shell.fileQuestion = {"Name a new folder for the lesson",
+                          "Create",
+                          suggested,
+                          true,
+                          [](const std::string&) { return false; },
+                          [&shell, write](const std::string& folder) {
+                              write(folder);
+                              shell.openPath = folder;
+                          }};
+}
+
+void save(const Playground& playground, const std::string& folder) {
+    if (playground.stale())
+        failInput({playground.request.path},
+                  "mend the kernel's errors first: the lesson is made from what it declares");
+    saveAsLesson(folder, playground.lesson().bareJson, playground.lesson().files,
+                 playground.documents.overrides());
+}
+
+} // namespace
+
+Action newLessonAction(Shell& shell) {
+    Action menu{"New lesson"};
+    for (const LessonTemplate& kind : lessonTemplates)
+        menu.submenu.push_back(
+            {kind.label, menu.submenu.empty() ? KeyEvent{Key{'N'}, true, true} : KeyEvent{}, [&shell, &kind] {
+                 askForFolder(shell, "my-lesson",
+                              [&kind](const std::string& folder) { newLesson(folder, kind.name); });
+             }});
+    return menu;
+}
+
+Action saveAsLessonAction(Shell& shell, Playground* playground) {
+    const auto ask = [&shell, playground] {
+        const std::string name = fileNameOf(playground->request.path);
+        askForFolder(shell, name.substr(0, name.rfind('.')),
+                     [playground](const std::string& folder) { save(*playground, folder); });
+    };
+    return {
+        "Save as lesson…", {Key{'L'}, true, true}, ask, playground && !playground->lesson().bareJson.empty()};
+}
+
+} // namespace gpulab

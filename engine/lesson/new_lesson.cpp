@@ -1,0 +1,149 @@
+#include "lesson/new_lesson.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "lesson/workspace.h"
+#include "lesson/write_lesson.h"
+
+#include <filesystem>
+
+namespace gpulab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* schemaName = "lesson.schema.json";
+
+struct NewFile {
+    std::string name;
+    std::string source; ///< The file to copy, or "" to write `text`.
+    std::string text;
+};
+
+/// A copy travels with the lesson, so that editors find it on any machine.
+NewFile schemaCopy() {
+    return {schemaName, shippedPath(joinPath("docs", schemaName))};
+}
+
+bool isTaken(const std::string& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+Names create(const std::string& folder, const std::vector<NewFile>& files) {
+    if (folder.empty())
+        failInput({}, "the lesson needs a folder's name");
+    refuseShipped(folder);
+    if (isTaken(folder) && !isFolder(folder))
+        failInput({folder}, "this is a file, and a lesson needs a folder; choose another name");
+    for (const NewFile& file : files)
+        if (isTaken(joinPath(folder, file.name)))
+            failInput({joinPath(folder, file.name)},
+                      "this file exists already, so nothing was written; choose another folder");
+
+    Names made;
+    try {
+        for (const NewFile& file : files) {
+            const std::string path = absolutePath(joinPath(folder, file.name));
+            Names missing;
+            for (std::string part = path; !isTaken(part); part = folderOf(part))
+                missing.push_back(part);
+            made.insert(made.end(), missing.rbegin(), missing.rend());
+            makeFolders(folderOf(path));
+            writeFile(path, file.source.empty() ? file.text : readFile(file.source));
+        }
+    } catch (const Error&) {
+        std::error_code ignored;
+        for (auto path = made.rbegin(); path != made.rend(); ++path)
+            fs::remove(*path, ignored);
+        throw;
+    }
+    return namesOf(files);
+}
+
+bool isBelow(const std::string& path, const std::string& folder) {
+    return !relativePath(absolutePath(path), absolutePath(folder)).starts_with("../");
+}
+
+/// The deepest folder that holds them all. Below it they keep their places, so that `#include` needs no edit.
+std::string commonFolder(const Names& files) {
+    std::string folder = folderOf(absolutePath(files[0]));
+    for (const std::string& file : files)
+        while (!isBelow(file, folder))
+            folder = folderOf(folder);
+    return folder;
+}
+
+/// Returns the name of the data file's copy.
+std::string addInput(const std::string& path, std::vector<NewFile>& files) {
+    if (const auto same = std::ranges::find(files, path, &NewFile::source); same != files.end())
+        return same->name;
+    std::string name = fileNameOf(path);
+    for (int number = 2; findNamed(files, name); ++number)
+        name = fmt::format("{}-{}", number, fileNameOf(path));
+    files.push_back({name, path});
+    return name;
+}
+
+std::string titleOf(const std::string& folder) {
+    std::string path = absolutePath(folder);
+    if (path.ends_with('/'))
+        path.pop_back();
+    std::string title = replaceAll(replaceAll(fileNameOf(path), "-", " "), "_", " ");
+    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z')
+        title[0] += 'A' - 'a';
+    return title;
+}
+
+} // namespace
+
+Names newLesson(const std::string& folder, const std::string& templateName) {
+    if (!findNamed(lessonTemplates, templateName))
+        failInput({}, fmt::format("there is no template '{}'; the templates are {}", templateName,
+                                  join(namesOf(lessonTemplates), ", ")));
+    const std::string source = shippedPath("assets/templates/" + templateName);
+    if (!isFile(joinPath(source, "lesson.json")))
+        failInput({source}, "this template is missing from gpulab's own files");
+    std::vector<NewFile> files;
+    for (const std::string& name : listFilesBelow(source))
+        files.push_back({name, joinPath(source, name)});
+    files.push_back(schemaCopy());
+    return create(folder, files);
+}
+
+Names saveAsLesson(const std::string& folder, const std::string& json, const Names& files,
+                   const Sources::Unsaved& unsaved) {
+    Names own{files[0]};
+    for (const std::string& file : files)
+        if (!isBelow(file, shippedPath("shaders/include")) && !contains(own, file))
+            own.push_back(file);
+    const std::string root = commonFolder(own);
+    std::vector<NewFile> copies;
+    for (const std::string& file : own) {
+        const std::string name = relativePath(absolutePath(file), root);
+        if (!findNamed(copies, name))
+            copies.push_back(unsaved.contains(file) ? NewFile{name, "", unsaved.at(file)}
+                                                    : NewFile{name, file});
+    }
+
+    const std::string title = titleOf(folder);
+    Json lesson = Json::object().set("$schema", schemaName).set("format", lessonFormat);
+    lesson.set("title", title).set("text", "README.md");
+    for (Json& part : Json::parse(json, files[0]).items) {
+        for (Json& entry : part.items)
+            for (Json& key : entry.items)
+                if (part.name == "resources" && key.name == "file")
+                    key.text = addInput(key.text, copies);
+                else if (part.name == "passes" && isOneOf(key.name, {"compute", "fragment", "graph"}))
+                    key.text = copies[0].name;
+        lesson.set(part.name, part);
+    }
+    copies.push_back({"README.md", "",
+                      fmt::format("# {}\n\nSay here what `{}` does, and what a learner should try.\n", title,
+                                  copies[0].name)});
+    copies.push_back({"lesson.json", "", lessonText(lesson)});
+    copies.push_back(schemaCopy());
+    return create(folder, copies);
+}
+
+} // namespace gpulab

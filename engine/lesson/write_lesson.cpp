@@ -1,0 +1,158 @@
+#include "lesson/write_lesson.h"
+
+#include "base/files.h"
+
+namespace gpulab {
+namespace {
+
+constexpr std::size_t lineWidth = 110;
+
+Json toJson(const Expression& expression) {
+    const std::optional<double> number = parseNumber(expression.text());
+    return number ? Json(*number) : Json(expression.text());
+}
+
+Json toJson(double number) {
+    return number;
+}
+
+template <class List>
+Json oneOrList(const List& values) {
+    Json list = Json::array();
+    for (const auto& value : values)
+        list.add(toJson(value));
+    return values.size() == 1 ? list.items[0] : list;
+}
+
+Json toJson(const std::vector<NamedValues>& entries) {
+    Json table = Json::object();
+    for (const NamedValues& entry : entries)
+        table.set(entry.name, oneOrList(entry.values));
+    return table;
+}
+
+/// The format has no param for a matrix, an array, a struct's member or a vector of switches.
+bool canBeDeclared(const Param& param) {
+    return isIdentifier(param.name) &&
+           !isOneOf(param.name, {"time", "frame", "iteration", "render", "mouse"}) &&
+           param.value.size() <= (param.type == Param::Type::Switch ? 1U : 4U);
+}
+
+Json toJson(const Param& param) {
+    if (param.type == Param::Type::Switch)
+        return Json::object().set("type", "bool").set("value", param.value[0] != 0);
+    const std::string scalar = param.type == Param::Type::Int    ? "int"
+                               : param.type == Param::Type::Uint ? "uint"
+                                                                 : "float";
+    const std::string vector =
+        fmt::format("{}vec{}", scalar == "float" ? "" : scalar.substr(0, 1), param.value.size());
+    Json json = Json::object();
+    json.set("type", param.type == Param::Type::Colour ? "color" : param.value.size() == 1 ? scalar : vector);
+    json.set("value", oneOrList(param.value));
+    if (param.min)
+        json.set("min", *param.min);
+    if (param.max)
+        json.set("max", *param.max);
+    return json;
+}
+
+Json toJson(const ResourceSpec& resource) {
+    Json json = Json::object().set(resource.isTexture ? "texture" : "buffer", resource.type.text);
+    const bool loaded = !resource.file.empty();
+    if (loaded)
+        json.set("file", resource.file.text);
+    if (resource.count && !loaded)
+        json.set("count", toJson(*resource.count));
+    if (!resource.size.empty() && (!loaded || extensionOf(resource.file.text) == ".bin"))
+        json.set("size", oneOrList(resource.size));
+    if (resource.layers)
+        json.set("layers", toJson(*resource.layers));
+    if (resource.wrap == ResourceSpec::Wrap::Repeat)
+        json.set("wrap", "repeat");
+    if (!loaded && resource.fill == ResourceSpec::Fill::Iota)
+        json.set("fill", "iota");
+    else if (!loaded && !resource.values.empty())
+        json.set("fill", oneOrList(resource.values));
+    if (resource.persist)
+        json.set("persist", true);
+    return json;
+}
+
+/// The font and the persistent scratch buffer, which any HLSL gets unasked and in the size that fits the
+/// device.
+bool comesByItself(const ResourceSpec& resource) {
+    return resource.file.empty() && (resource.persist || resource.fill == ResourceSpec::Fill::Listed);
+}
+
+Json toJson(const PassSpec& pass) {
+    Json json = Json::object().set("name", pass.name);
+    if (const auto* compute = std::get_if<ComputeSpec>(&pass.kind)) {
+        json.set("compute", compute->file.text).set("threads", oneOrList(compute->threads));
+        if (!compute->groupSize.empty())
+            json.set("group", oneOrList(compute->groupSize));
+        if (!compute->local.empty())
+            json.set("local", toJson(compute->local));
+    } else if (const auto* draw = std::get_if<DrawSpec>(&pass.kind)) {
+        json.set("fragment", draw->fragment.text).set("target", draw->targets[0].text);
+    } else {
+        json.set("graph", std::get<GraphSpec>(pass.kind).file.text);
+    }
+    if (!pass.set.empty())
+        json.set("set", toJson(pass.set));
+    return json;
+}
+
+/// On one line if that takes no more than `room`.
+std::string textOf(const Json& value, const std::string& indent, std::size_t room) {
+    if (value.is(Json::Kind::Number))
+        return fmt::format("{}", value.number);
+    const bool isObject = value.is(Json::Kind::Object);
+    if (value.items.empty())
+        return value.dump(false);
+    const std::string inner = indent + "  ";
+    Names items;
+    for (const Json& item : value.items) {
+        const std::string key = isObject ? jsonString(item.name) + ": " : "";
+        const bool isTable = indent.empty() && isOneOf(item.name, {"params", "resources", "passes"});
+        const std::size_t used = std::min(lineWidth, inner.size() + key.size() + 1);
+        items.push_back(key + textOf(item, inner, isTable ? 0 : lineWidth - used));
+    }
+    const std::string line = isObject ? "{ " + join(items, ", ") + " }" : "[" + join(items, ", ") + "]";
+    if (line.size() <= room || (!isObject && value.items[0].is(Json::Kind::Number)))
+        return line;
+    return fmt::format("{}\n{}{}\n{}{}", line.front(), inner, join(items, ",\n" + inner), indent,
+                       line.back());
+}
+
+} // namespace
+
+std::string lessonText(const Json& lesson) {
+    return textOf(lesson, "", 0) + '\n';
+}
+
+std::string writeBareLesson(const Lesson& lesson) {
+    PassSpec pass = lesson.passes[0];
+    Json params = Json::object();
+    for (const Param& param : lesson.params)
+        if (canBeDeclared(param))
+            params.set(param.name, toJson(param));
+        else
+            pass.set.push_back({param.name, {}, {param.value.begin(), param.value.end()}});
+    Json resources = Json::object();
+    for (const ResourceSpec& resource : lesson.resources)
+        if (!comesByItself(resource))
+            resources.set(resource.name, toJson(resource));
+    Json views = Json::array();
+    for (const ViewSpec& view : lesson.views)
+        views.add(view.probe.resource);
+
+    Json json = Json::object().set("format", lessonFormat);
+    if (lesson.render != Lesson().render)
+        json.set("render", Json::arrayOf(lesson.render));
+    if (!params.items.empty())
+        json.set("params", params);
+    json.set("resources", resources).set("passes", Json::array().add(toJson(pass))).set("views", views);
+    return lessonText(json);
+}
+
+} // namespace gpulab
