@@ -14,5 +14,7 @@ void main() {
     // blue of `edges` at the same place.
     float ink = 0.0;
 
-    inked = vec4(colour * (1.0 - ink), 1.0);
+    // On pale paper, so that the lines stand out.
+    vec3 pale = mix(colour, vec3(1.0), 0.6);
+    inked = vec4(pale * (1.0 - ink), 1.0);
 }

@@ -2,8 +2,6 @@
 #pragma once
 #include "operator.glsl"
 
-// A device limits a buffer's size, perhaps to 128 MiB.
-// If it refuses this one, lower Elements.
 readonly buffer Values { T values[]; };
 uniform uint count;
 uniform uint slot; // this rung's element of `answers`

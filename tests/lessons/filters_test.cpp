@@ -103,7 +103,7 @@ TEST(HelloGpgpu, InksTheSceneByItsStrongestEdge) {
         const double ink =
             std::max({edges.numbers[texel], edges.numbers[texel + 1], edges.numbers[texel + 2]});
         for (int channel = 0; channel < 3; ++channel)
-            expected.numbers[texel + channel] *= 1 - ink;
+            expected.numbers[texel + channel] = (0.4 * expected.numbers[texel + channel] + 0.6) * (1 - ink);
     }
     EXPECT_EQ(firstDifference(run.picture({"inked"}), expected, 1.0 / 255), "");
 }

@@ -13,5 +13,7 @@ void main() {
     vec3 edge = texelFetch(edges, at, 0).rgb;
     float ink = max(edge.r, max(edge.g, edge.b));
 
-    inked = vec4(colour * (1.0 - ink), 1.0);
+    // On pale paper, so that the lines stand out.
+    vec3 pale = mix(colour, vec3(1.0), 0.6);
+    inked = vec4(pale * (1.0 - ink), 1.0);
 }
