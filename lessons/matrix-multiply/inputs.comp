@@ -6,7 +6,7 @@ layout(local_size_x = 16, local_size_y = 16) in;
 
 writeonly buffer A { float a[]; };
 writeonly buffer B { float b[]; };
-uniform uint m, n, k;
+uniform uint m, n, k, a_rows;
 uniform uint inputs;
 const uint CURVE = 0;
 
@@ -20,8 +20,10 @@ void main() {
     uint i = gl_GlobalInvocationID.x;
     uint p = gl_GlobalInvocationID.y;
     float t = radians(360) * p / k;
+    float nan = uintBitsToFloat(0x7fc00000u);
+    if (p < k && i >= m && i < a_rows)
+        a[i * k + p] = nan;
     if (p >= k) {
-        float nan = uintBitsToFloat(0x7fc00000u);
         if (i < n)
             b[p * n + i] = nan;
     } else if (inputs == CURVE) {
