@@ -6,15 +6,12 @@
 #include <cmath>
 
 namespace gpulab::test {
-namespace {
 
 Device& sharedDevice() {
     // Never destroyed, since the driver may be gone by the time that statics are.
     static auto* device = new Device;
     return *device;
 }
-
-} // namespace
 
 bool deviceHasSubgroups() {
     return sharedDevice().info().subgroupSize > 0;
