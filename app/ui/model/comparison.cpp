@@ -99,10 +99,11 @@ void Comparison::show(ViewMode mode, std::size_t number) {
     for (View& view : views)
         view.settings = {.mode = mode, .selection = selection, .markedRow = data.index};
     views[Difference].settings.selection = {};
-    views[Difference].settings.display.map = ColourMap::Heat;
-    views[Difference].settings.autoRange = true;
     scrollToFirst();
     update();
+    // From 0, so that only what is right is black.
+    const double widest = views[Difference].data.content.summary->statistics.channels[0].max;
+    views[Difference].settings.display = {.high = widest > 0 ? widest : 1, .map = ColourMap::Heat};
     // Equal values must have equal colours.
     views[Yours].settings.display = views[Expected].settings.display =
         displayOf(look_, *views[Expected].data.content.summary);

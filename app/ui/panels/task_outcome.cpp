@@ -3,10 +3,21 @@
 namespace gpulab {
 namespace {
 
+/// ImGui would also break a line after the dot in a file's name.
+std::string brokenAtSpaces(const std::string& text, float width) {
+    std::string lines;
+    for (const std::string& word : split(text, ' ')) {
+        const std::string longer = lines.substr(lines.rfind('\n') + 1) + " " + word;
+        lines += lines.empty() ? word : (textWidth(ImGui::GetFont(), longer) < width ? " " : "\n") + word;
+    }
+    return lines;
+}
+
 void paragraph(Theme& theme, ImU32 colour, const std::string& text, float rightMargin) {
     theme.needGlyphs(text);
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - rightMargin);
-    label(colour, text);
+    const float width = ImGui::GetContentRegionAvail().x - rightMargin;
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width + theme.px(4));
+    label(colour, brokenAtSpaces(text, width));
     ImGui::PopTextWrapPos();
 }
 
@@ -28,10 +39,13 @@ bool forwardButton(Theme& theme, const std::string& text, float rightMargin) {
 }
 
 void drawWayOn(Shell& shell, Tutor& tutor, float margin) {
+    const bool tabbed = shell.maximised != PaneId::Lesson && !shell.presenting;
     Theme& theme = shell.theme;
     if (const std::optional<std::size_t> next = tutor.nextOpenTask()) {
         if (forwardButton(theme, "Next: " + tutor.tasks()[*next].title, margin))
             tutor.select(*next);
+        if (tabbed && flatButton(theme, Icon::Left, "Back to the text"))
+            tutor.showsTasks = false;
         return;
     }
     paragraph(theme, theme.colours.text,
@@ -84,13 +98,18 @@ void drawPass(Shell& shell, Tutor& tutor, std::size_t task) {
 void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
     Theme& theme = shell.theme;
     const TaskResult& result = *tutor.result(task);
+    constexpr std::size_t npos = std::string::npos;
     const bool failed = result.verdict == Verdict::Failed;
     const char* title = result.verdict == Verdict::NotChecked ? "Not checked on this machine"
                         : !failed                             ? "The check itself could not run"
                         : result.speed                        ? "Right, but not yet fast enough"
                                                               : "Not yet";
     drawCallout(theme, failed ? theme.colours.error : theme.colours.warning, title, [&](float margin) {
-        paragraph(theme, theme.colours.text, result.message, margin);
+        // The finding comes first, and then the input that it was found with.
+        const std::size_t colon = result.message.starts_with("with ") ? result.message.find(": ") : npos;
+        paragraph(theme, theme.colours.text, result.message.substr(colon == npos ? 0 : colon + 2), margin);
+        if (colon != npos)
+            note(theme, "Checked " + result.message.substr(0, colon) + ".", margin);
         drawErrors(shell, result, margin);
         if (failed && result.casesPassed > 0 && result.casesPassed < result.cases)
             note(theme,

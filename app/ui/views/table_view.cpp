@@ -149,12 +149,13 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         return box.min.y + headHeight + (row - first) * rowHeight + theme.px(2);
     };
 
+    const ImU32 marked = marks.isWrong ? faded(colours.warning, 0.2F) : colours.selection;
     fill({indices.min, {track.max.x, box.min.y + headHeight}}, colours.raised);
     drawText(font, {indices.max.x - theme.px(8), box.min.y + theme.px(2)}, colours.dimText, "index", {1, 0});
     for (std::size_t row = first; row < end; ++row) {
         const Box line{{indices.min.x, top(row) - theme.px(2)}, {box.max.x, top(row + 1) - theme.px(2)}};
         if (row == settings.markedRow || (hovered && line.contains(io.MousePos)))
-            fill(line, row == settings.markedRow ? colours.selection : colours.currentLine);
+            fill(line, row == settings.markedRow ? marked : colours.currentLine);
         drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText,
                  formatCount(marks.firstIndex + row), {1, 0});
     }
