@@ -28,16 +28,18 @@ struct Film {
             throw std::runtime_error("giflib cannot read " + path);
         Pixels screen = Pixels::halves(gif->SWidth, gif->SHeight, 0, 0);
         for (int i = 0; i < gif->ImageCount; ++i) {
+            GraphicsControlBlock control{};
+            DGifSavedExtensionToGCB(gif, i, &control);
             const GifImageDesc& area = gif->SavedImages[i].ImageDesc;
             const GifByteType* index = gif->SavedImages[i].RasterBits;
             for (int y = area.Top; y < area.Top + area.Height; ++y)
-                for (int x = area.Left; x < area.Left + area.Width; ++x) {
-                    const GifColorType colour = area.ColorMap->Colors[*index++];
+                for (int x = area.Left; x < area.Left + area.Width; ++x, ++index) {
+                    if (*index == control.TransparentColor)
+                        continue;
+                    const GifColorType colour = area.ColorMap->Colors[*index];
                     screen.values.at(y * screen.width + x) =
                         colour.Red << 16 | colour.Green << 8 | colour.Blue;
                 }
-            GraphicsControlBlock control{};
-            DGifSavedExtensionToGCB(gif, i, &control);
             EXPECT_EQ(control.DisposalMode, DISPOSE_DO_NOT);
             frames.push_back(screen);
             delays.push_back(control.DelayTime);
@@ -285,9 +287,14 @@ TEST_F(Window, AnAnimationIsOfTheUnsavedTextAndCanBeCancelled) {
     exportFrames("100000");
     ASSERT_TRUE(until([&] { return !listFolder(home.path("out")).empty(); }));
     // The bar is in the dark theme's accent, and grows.
-    const auto bar = [&] { return screen.pixels().count(0x45CFB2); };
-    const int before = bar();
-    EXPECT_TRUE(until([&] { return bar() > before; }));
+    int before = windowWidth * windowHeight;
+    int rises = 0;
+    EXPECT_TRUE(until([&] {
+        const int accent = screen.pixels().count(0x45CFB2);
+        rises = accent > before ? rises + 1 : accent < before ? 0 : rises;
+        before = accent;
+        return rises == 3;
+    }));
     press({"Escape"});
     ASSERT_TRUE(until([&] { return listFolder(home.path("out")).empty(); }));
     ASSERT_TRUE(shows({blue, red}));

@@ -56,7 +56,7 @@ std::string valuesTable(const Data& data, std::size_t total) {
 /// What a reader needs in order to read the values off it.
 std::string legend(const SharedView& view, const ViewUpdate& content, const std::string& type) {
     const ViewSummary& summary = *content.summary;
-    const std::string count = fmt::format("{} × {}", formatCount(summary.shape.count), type);
+    std::string count = fmt::format("{} × {}", formatCount(summary.shape.count), type);
     if (view.settings.mode == ViewMode::Table)
         return count;
     if (content.plot) {
@@ -137,13 +137,17 @@ std::string timingsMarkup(const Benchmark& benchmark) {
         if (pass.runs > 0)
             rows += row("td", {std::string(2 * pass.depth, ' ') + pass.name, formatCount(pass.runs),
                                formatMilliseconds(pass.ms),
-                               formatMilliseconds(pass.lowMs) + " to " + formatMilliseconds(pass.highMs),
+                               pass.highMs > pass.lowMs
+                                   ? formatMilliseconds(pass.lowMs) + " to " + formatMilliseconds(pass.highMs)
+                                   : "",
                                rate > 0 ? formatRate(rate) : "",
                                rate > 0 && benchmark.peakRate > 0
                                    ? fmt::format("{:.1f}%", 100 * rate / benchmark.peakRate)
                                    : ""});
     }
-    std::string about = fmt::format("{} repeats", benchmark.timings.repeats);
+    // A recorded benchmark does not keep its number of repeats.
+    std::string about = benchmark.timings.repeats > 1 ? fmt::format("{} repeats", benchmark.timings.repeats)
+                                                      : "the time of each pass";
     if (!benchmark.settings.empty())
         about += ", with " + benchmark.settings;
     if (benchmark.peakRate > 0)

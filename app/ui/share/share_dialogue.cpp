@@ -155,7 +155,7 @@ struct ShareDialogue::State {
     std::string summary(const Playground& playground) const {
         std::string text =
             playground.lesson().continuous ? "" : "This lesson is still: time changes nothing. ";
-        text += fmt::format("{:.3g} seconds", animation.frames / animation.rate);
+        text += fmt::format("It lasts {:.1f} seconds", animation.frames / animation.rate);
         if (size[0] > 0)
             text += fmt::format(" at {:.0f} × {:.0f}", std::max(1.0, size[0] * animation.scale),
                                 std::max(1.0, size[1] * animation.scale));
@@ -273,7 +273,7 @@ void ShareDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
                               : state.stage == Stage::Working   ? "Exporting"
                                                                 : "The export failed";
     const float height = state.stage == Stage::Working                              ? 160
-                         : state.stage == Stage::Choosing && !state.motions.empty() ? 370
+                         : state.stage == Stage::Choosing && !state.motions.empty() ? 330
                                                                                     : 200;
     if (!isOpen() || !beginDialogue(shell.theme, "share", title, {460, height}))
         return;

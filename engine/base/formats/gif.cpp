@@ -24,19 +24,18 @@ struct Area {
     int bottom = 1;
 };
 
-/// At least one pixel, since a frame cannot be empty.
-Area changedArea(const Data& image, const std::string& previous) {
+std::optional<Area> changedArea(const Data& image, const std::string& previous) {
     const int width = image.shape.width;
     const int height = image.shape.height;
     if (previous.empty())
-        return {0, 0, width, height};
+        return Area{0, 0, width, height};
     Area area{width, height, 0, 0};
     std::size_t at = 0;
     for (int y = 0; y < height; ++y)
         for (int x = 0; x < width; ++x, at += sizeof(Rgb))
             if (std::memcmp(&image.bytes[at], &previous[at], sizeof(Rgb)) != 0)
                 area = {std::min(area.left, x), std::min(area.top, y), std::max(area.right, x + 1), y + 1};
-    return area.right > 0 ? area : Area{};
+    return area.right > 0 ? std::optional(area) : std::nullopt;
 }
 
 } // namespace
@@ -69,7 +68,9 @@ GifEncoder::GifEncoder(int width, int height, bool animated) : animated_(animate
 std::string GifEncoder::add(const Data& image, int hundredthsOfASecond) {
     GifFileType* gif = gif_.get();
     check(image.shape.width == gif->SWidth && image.shape.height == gif->SHeight);
-    const Area area = changedArea(image, previous_);
+    // A frame cannot be empty, so one that changes nothing is a single transparent pixel.
+    const std::optional<Area> changed = changedArea(image, previous_);
+    const Area area = changed.value_or(Area{});
     const int width = area.right - area.left;
     const int height = area.bottom - area.top;
     std::vector<Rgb> pixels(static_cast<std::size_t>(width) * height);
@@ -79,7 +80,8 @@ std::string GifEncoder::add(const Data& image, int hundredthsOfASecond) {
     IndexedImage indexed = quantise(pixels);
 
     if (animated_) {
-        const GraphicsControlBlock control{DISPOSE_DO_NOT, false, hundredthsOfASecond, NO_TRANSPARENT_COLOR};
+        const GraphicsControlBlock control{DISPOSE_DO_NOT, false, hundredthsOfASecond,
+                                           changed ? NO_TRANSPARENT_COLOR : 0};
         std::array<GifByteType, 4> extension{};
         EGifGCBToExtension(&control, extension.data());
         check(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()));
