@@ -165,9 +165,4 @@ std::string freeBackupPath(const std::string& backups, const std::string& name) 
     return path;
 }
 
-std::string openWorkspace(const std::string& lessonName) {
-    syncWorkspace(shippedPath("lessons/" + lessonName), workspaceOf(lessonName));
-    return workspaceOf(lessonName);
-}
-
 } // namespace gpulab

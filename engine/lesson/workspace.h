@@ -31,7 +31,4 @@ std::string resetWorkspace(const std::string& original, const std::string& copy,
 /// `backups/NAME-DATE-TIME`, or the first free name like it.
 std::string freeBackupPath(const std::string& backups, const std::string& name);
 
-/// Makes or updates the user's copy of a shipped lesson, and returns its folder.
-std::string openWorkspace(const std::string& lessonName);
-
 } // namespace gpulab

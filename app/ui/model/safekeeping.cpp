@@ -121,8 +121,7 @@ void Safekeeping::recover(Documents& documents) {
                 if (open || !isAbout(journal, lesson_) || isShipped(unsaved.path))
                     warn(moveToBackups(unsaved));
                 else if (documents.recover(unsaved.path, unsaved.saved, unsaved.text).dirty())
-                    warn(fmt::format("Your unsaved text of {} was recovered. Ctrl+S saves it",
-                                     fileNameOf(unsaved.path)));
+                    warn(fmt::format("Your unsaved text of {} was recovered", fileNameOf(unsaved.path)));
             }
             taken.push_back(std::move(journal));
         } catch (const Error& error) {
