@@ -35,16 +35,20 @@ void drawParamsBelow(Shell& shell, Playground& playground, Box& box, float& text
     drawParams(shell, playground);
 }
 
+const Names tabNames{"Lesson", "Tasks"};
+
+void drawTabs(const Theme& theme, Tutor& tutor) {
+    int tab = tutor.showsTasks;
+    if (segmented(theme, "tabs", tabNames, tab))
+        tutor.showsTasks = tab != 0;
+}
+
 /// The two tabs, or with `tabs` off a plain title, and a mark for each task.
 void drawTaskStrip(Shell& shell, Tutor& tutor, const Box& box, bool tabs) {
     const Theme& theme = shell.theme;
     fill({{box.min.x, box.max.y - theme.px(1)}, box.max}, theme.colours.border);
     const Pane pane("strip", box, {theme.px(8), theme.px(4)});
-    int tab = tutor.showsTasks;
-    if (!tabs)
-        shell.headerTitle("Tasks");
-    else if (segmented(theme, "tabs", {"Lesson", "Tasks"}, tab))
-        tutor.showsTasks = tab != 0;
+    tabs ? drawTabs(theme, tutor) : shell.headerTitle("Tasks");
     ImGui::SameLine();
     drawTaskMarks(theme, tutor);
 }
@@ -55,12 +59,18 @@ void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
     Theme& theme = shell.theme;
     Playground& playground = tutor.playground();
     theme.needGlyphs(playground.lesson().title);
-    shell.header(box, PaneId::Lesson, [&] { shell.headerTitle(playground.lesson().title); });
     const bool hasTasks = !tutor.tasks().empty();
     const bool both = hasTasks && box.width() > theme.px(620);
+    shell.header(box, PaneId::Lesson, [&] {
+        if (hasTasks && !both && shell.presenting) {
+            drawTabs(theme, tutor);
+            ImGui::SameLine(0, theme.px(10));
+        }
+        shell.headerTitle(playground.lesson().title);
+    });
     if (both)
         drawText(shell, tutor, split(theme, "beside", box, Axis::X, besideTasksShare_));
-    if (hasTasks)
+    if (hasTasks && !shell.presenting)
         drawTaskStrip(shell, tutor, box.cutTop(ImGui::GetFrameHeight() + theme.px(9)), !both);
     const bool showsTasks = both || (hasTasks && tutor.showsTasks);
     // Large type leaves no room for a task and the parameters together.

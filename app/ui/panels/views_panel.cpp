@@ -93,7 +93,9 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     findResource();
     drawHeader(view, box.cutTop(view.shell.headerHeight()));
     const ResourceInfo* resource = findResource(); // The header may have chosen another.
-    if (hasToolRow(view) && !view.shell.exporting) {
+    // A presenter needs the row only to step through a loop.
+    const bool plain = view.shell.exporting || (view.shell.presenting && view.settings.probe.after.empty());
+    if (hasToolRow(view) && !plain) {
         const FontScope font(theme.small);
         const Pane row("tools", box.cutTop(ImGui::GetFrameHeight() + theme.px(6)),
                        {theme.px(6), theme.px(2)});
