@@ -5,6 +5,13 @@ function(gpulab_warnings target)
                                            $<$<BOOL:${GPULAB_WERROR}>:-Werror>)
 endfunction()
 
+# Precompiles the library headers that nearly every file includes, and any others given, which saves a third
+# of the build. scripts/lint goes without, and so notices a missing include.
+function(gpulab_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory> <optional>
+                                              <set> <string> <variant> <vector> <fmt/core.h> ${ARGN})
+endfunction()
+
 # Makes the library gpulab_<name> from the folder <name>. A module sees only the headers of the modules
 # that it links, so an include against the direction of the layers does not compile.
 function(gpulab_module name)
@@ -17,4 +24,5 @@ function(gpulab_module name)
   target_include_directories(gpulab_${name} PUBLIC ${include_root})
   target_link_libraries(gpulab_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   gpulab_warnings(gpulab_${name})
+  gpulab_precompile(gpulab_${name})
 endfunction()
