@@ -228,7 +228,10 @@ private:
 
     void declare(std::size_t i) {
         Level& level = levels_.back();
-        if (level.role == Role::Expression)
+        const bool opensType = isOneOf(at(i - 1), {"struct", "class", "union", "enum", "namespace"}) &&
+                               isOneOf(at(i + 1), {"{", ":"});
+        const bool mayDeclare = opensType || isOneOf(at(i + 1), {"(", ";", ",", "=", "[", ")", ":", "}"});
+        if (level.role == Role::Expression || !mayDeclare)
             return;
         std::size_t start = level.start;
         while (at(start) == "[" && partners_[start] < i)
@@ -240,13 +243,10 @@ private:
                 return;
             symbol.declaration = spelling(code_, i, endOfVariable(i));
             firstLine = symbol.line;
-        } else if (isOneOf(at(i - 1), {"struct", "class", "union", "enum", "namespace"}) &&
-                   isOneOf(at(i + 1), {"{", ":"})) {
+        } else if (opensType) {
             symbol.kind = Kind::Type;
             symbol.declaration = spelling(
                 code_, start, at(i + 1) == "{" && at(i - 1) != "namespace" ? partners_[i + 1] + 1 : i + 1);
-        } else if (!isOneOf(at(i + 1), {"(", ";", ",", "=", "[", ")", ":"})) {
-            return;
         } else if (const auto body = bodies_.find(i - 1); body != bodies_.end()) {
             start = body->second.start;
             firstLine = code_[start].line;

@@ -117,7 +117,7 @@ std::string textOf(const Json& value, const std::string& indent, std::size_t roo
         const std::size_t used = std::min(lineWidth, inner.size() + key.size() + 1);
         items.push_back(key + textOf(item, inner, isTable ? 0 : lineWidth - used));
     }
-    const std::string line = isObject ? "{ " + join(items, ", ") + " }" : "[" + join(items, ", ") + "]";
+    std::string line = isObject ? "{ " + join(items, ", ") + " }" : "[" + join(items, ", ") + "]";
     if (line.size() <= room || (!isObject && value.items[0].is(Json::Kind::Number)))
         return line;
     return fmt::format("{}\n{}{}\n{}{}", line.front(), inner, join(items, ",\n" + inner), indent,

@@ -3,7 +3,7 @@ layout(local_size_x = 64) in;
 
 // Each takes what lesson.json calls by its name.
 readonly buffer Values { float values[]; };
-writeonly buffer Result { float result[]; };
+buffer Result { float result[]; };
 uniform uint n;
 uniform float factor;
 
