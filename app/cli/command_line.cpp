@@ -35,12 +35,13 @@ void describeBench(CLI::App& bench, Options& options) {
 }
 
 void describeCompile(CLI::App& compile, Options& options) {
-    compile.add_option("FILE", options.path, "A .comp, .vert, .frag, .glsl, .hlsl or .cl file")
+    compile.add_option("FILE", options.path, "A .comp, .vert, .geom, .frag, .glsl, .hlsl or .cl file")
         ->required()
         ->type_name("");
-    compile.add_option("--profile", options.profile, "The language to check against")
-        ->type_name("")
-        ->check(CLI::IsMember({"gl45"}));
+    compile
+        .add_option("STAGES", options.morePaths, "A draw's other stages, to check them against each other")
+        ->type_name("");
+    addProfileFlag(compile, options.profile);
     addRepeatable(compile, "-D", options.defines, "NAME=VALUE", "Define a macro");
     compile
         .add_option("--entry", options.entry, "In HLSL, the one kernel to check, or the graph's entry node")
@@ -59,6 +60,7 @@ void describeCheck(CLI::App& check, CheckOptions& options) {
     check.add_flag("--solution", options.solution, "Use the files in solution/");
     check.add_flag("--json", options.json, "Report as JSON");
     check.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("FILE");
+    addProfileFlag(check, options.profile);
     addDeviceFlag(check, options.device);
     addTimeoutFlag(check, options.timeout);
 }

@@ -18,6 +18,7 @@ struct Options {
     std::string device;
     bool json = false;
     bool noGuard = false;
+    std::string profile; ///< Empty for the default.
     double timeout = defaultHangSeconds;
     GraphControls graph;
 
@@ -34,7 +35,7 @@ struct Options {
     bool present = false;
     Names panes;
 
-    std::string profile = "gl45";
+    Names morePaths; ///< The other stages that `compile` checks with the first.
     Names defines;
     std::string emit;
     std::string entry;

@@ -23,6 +23,12 @@ CLI::Option* addDeviceFlag(CLI::App& app, std::string& device) {
     return app.add_option("--device", device, "Part of a device's name, or 'software'")->type_name("NAME");
 }
 
+void addProfileFlag(CLI::App& app, std::string& profile) {
+    app.add_option("--profile", profile, "Judge GLSL as OpenGL 4.5, or as the weakest OpenGL ES 3.1 device")
+        ->type_name("")
+        ->check(CLI::IsMember(profileNames()));
+}
+
 void addTimeoutFlag(CLI::App& app, double& seconds) {
     app.add_option("--timeout", seconds, "How long one pass may take (30)")
         ->type_name("SECONDS")
@@ -48,6 +54,7 @@ void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
         ->type_name("");
     app.add_flag("--solution", options.solution, "Use the files in solution/");
     addSetupFlags(app, options);
+    addProfileFlag(app, options.profile);
     app.add_option("--time", options.time, "The time of the first frame")
         ->type_name("SECONDS")
         ->check(numberBetween(-1e9, 1e9));

@@ -41,7 +41,8 @@ LoadRequest loadRequestOf(const Options& options) {
     LoadRequest request{.path = options.path,
                         .solution = options.solution,
                         .render = parseSize(options.size, "--size"),
-                        .guard = !options.noGuard};
+                        .guard = !options.noGuard,
+                        .profile = options.profile};
     for (const std::string& set : options.sets) {
         const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
         request.params[name] = value;

@@ -138,7 +138,7 @@ void App::draw() {
         presenter_.drawBar(shell, settings, lesson_->tutor, box);
     } else {
         drawTopBar(box);
-        if (lesson_)
+        if (showsLesson())
             drawStatusBar(shell.theme, *playground(), box);
     }
     if (showsLesson()) {

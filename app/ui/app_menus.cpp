@@ -1,6 +1,4 @@
 #include "ui/app.h"
-
-#include "lesson/workspace.h"
 #include "ui/panels/authoring_actions.h"
 #include "ui/panels/new_kernel.h"
 
@@ -49,7 +47,6 @@ Menu App::fileMenu() {
                               true,
                               isKernelFile,
                               [this, document](const std::string& path) {
-                                  refuseShipped(path);
                                   if (extensionOf(path) != extensionOf(document->path()))
                                       failInput({path},
                                                 "the name must end in " + extensionOf(document->path()));

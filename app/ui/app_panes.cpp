@@ -63,13 +63,12 @@ Places App::arrangeAroundGraph(Box box) {
 void App::drawEditor(const Box& box) {
     Playground& open = lesson_->playground;
     const bool watching = shell.presenting && !presenter_.typing;
-    const KeyEvents withheld = watching ? std::exchange(shell.keys, {}) : KeyEvents{};
+    const KeyEvents allKeys = shell.keys;
+    std::erase_if(shell.keys, [&](const KeyEvent& event) { return watching && event.key != Key::Escape; });
     drawEditorPanel(shell, open, lesson_->generated, lesson_->diff.draw(shell, lesson_->tutor, box),
                     settings.glslShare);
-    if (!watching)
-        return;
-    shell.keys = withheld;
-    if (Document* document = open.documents.current(); document && document->editor().focused())
+    shell.keys = allKeys;
+    if (Document* document = open.documents.current(); watching && document && document->editor().focused())
         ImGui::SetWindowFocus();
 }
 

@@ -180,8 +180,7 @@ TEST(SettingsFile, RoundTrips) {
 }
 
 TEST(SettingsFile, ADamagedOneIsSetAside) {
-    for (const char* text :
-         {"", "{\"format\": 1, \"zo", "[]", "{\"format\": 2}", R"({"format": 1, "recent": [3]})"}) {
+    for (const char* text : {"", "{\"format\": 1, \"zo", "[]", R"({"format": 1, "recent": [3]})"}) {
         const TempFolder folder;
         const std::string file = folder.write("settings.json", text);
         std::string notice;

@@ -126,7 +126,7 @@ void Gallery::drawCards(Shell& shell, const Course& course, std::optional<std::s
 
     const float gap = theme.px(12);
     const float room = heading.width() + gap;
-    const int columns = static_cast<int>(std::max(1.0F, room / theme.px(196)));
+    const int columns = static_cast<int>(std::max(1.0F, room / theme.px(220)));
     const float width = std::max(1.0F, std::floor(room / static_cast<float>(columns) - gap));
     const int count = static_cast<int>(course.lessons().size());
     const bool moved = moveSelection(shell.keys, static_cast<int>(suggested.value_or(0)), columns, count);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/platform.h"
+#include "lesson/workspace.h"
 
 #include <imgui_stdlib.h>
 
@@ -57,6 +58,8 @@ void FileBrowser::accept(Shell& shell) {
         enter(path);
     } else if (!isFolder(folderOf(path)) || (!question_->saving && !lessonFolder && !isFile(path))) {
         problem_ = "There is no " + (question_->saving ? folderOf(path) : path);
+    } else if (question_->saving && isShipped(path)) {
+        problem_ = "That folder is part of gpulab. Choose one of your own.";
     } else if (question_->saving && isFile(path) && confirmed_ != path) {
         confirmed_ = path;
         problem_ = fmt::format("{} exists. {} again to replace it.", fileNameOf(path), question_->button);

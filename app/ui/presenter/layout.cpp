@@ -89,12 +89,11 @@ Places Presenter::arrange(Shell& shell, Settings& settings, const Playground& pl
     const bool lesson = std::erase(results, PaneId::Lesson) > 0;
     const bool editor = std::erase(results, PaneId::Editor) > 0;
     Places places;
-    // Three columns would cut the code's lines short, so the text then goes above the results.
+    // Three columns would cut the code's lines short, so the text then goes above the editor.
     if (lesson && editor && !results.empty() && box.width() < theme.px(1180)) {
-        Box side = box;
-        places[PaneId::Editor] = split(theme, "editor", side, Axis::X, settings.presenterEditorShare);
-        places[PaneId::Lesson] = split(theme, "text", side, Axis::Y, stackedShare_);
-        box = side;
+        Box left = split(theme, "editor", box, Axis::X, settings.presenterEditorShare);
+        places[PaneId::Lesson] = split(theme, "text", left, Axis::Y, stackedShare_);
+        places[PaneId::Editor] = left;
     } else {
         if (lesson)
             places[PaneId::Lesson] = editor || !results.empty()

@@ -43,6 +43,7 @@ void Presenter::start(Shell& shell) {
 
 void Presenter::stop(Shell& shell) {
     shell.presenting = false;
+    shell.fullScreen = false;
     shell.maximised = PaneId::None;
 }
 
@@ -63,8 +64,10 @@ void Presenter::takeKeys(Shell& shell, Tutor& tutor) {
         if (page && !event.shift && !event.alt && (event.ctrl || !typing)) {
             step(shell, tutor, event.key == Key::PageDown ? 1 : -1);
         } else if (event == KeyEvent{Key::Escape} && !(typing && document->editor().assisting())) {
-            if (!std::exchange(typing, false))
-                stop(shell);
+            // The editor still gets this one, and closes its find bar.
+            if (std::exchange(typing, false))
+                return false;
+            stop(shell);
         } else if (event == KeyEvent{Key::Enter} && !typing && document && editor_) {
             typing = true;
             document->editor().focus();
