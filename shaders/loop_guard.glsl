@@ -50,9 +50,17 @@ void gpulab_begin() {
 #endif
 }
 
+void gpulab_stop_if_idle() {
+    if (atomicOr(gpulab_two, 0u) == 0u)
+        gpulab_stopped = true;
+}
+
+// Derivatives need a helper lane's results, so it may use up half of the cap before it is stopped.
+bool gpulab_helper = false;
+
 bool gpulab_thread_check(bool gpulab_condition, highp uint gpulab_start, highp uint gpulab_loop) {
     gpulab_count(gpulab_start, gpulab_loop);
-    return gpulab_condition && !gpulab_stopped;
+    return gpulab_condition && !gpulab_stopped && !(gpulab_helper && gpulab_steps > 32768u);
 }
 #define gpulab_group_check gpulab_thread_check
 

@@ -51,6 +51,70 @@ Fault compileOpenCl(const MappedSource& source, const Options& options) {
     return hasErrors(diagnostics) ? Fault::Kernel : Fault::None;
 }
 
+std::vector<GlslSource> loadStages(const Names& paths, const Defines& defines, Profile profile) {
+    Sources sources;
+    std::vector<GlslSource> stages;
+    for (const std::string& path : paths) {
+        const MappedSource expanded = expandIncludes(path, sources);
+        const Stage stage = stageOf(expanded);
+        if (stage == Stage::Compute && paths.size() > 1)
+            failInput({path}, "a compute shader is no stage of a draw: give this file alone");
+        for (const GlslSource& other : stages)
+            if (other.stage == stage)
+                failInput({path}, fmt::format("a draw has one {} shader, and that is {}", toString(stage),
+                                              other.code.file));
+        stages.push_back(prepareGlsl(expanded, stage, defines, 450, profile));
+    }
+    return stages;
+}
+
+void printStage(const Json& entry, bool isFirst, bool amongOthers) {
+    const std::string heading =
+        fmt::format("{}: {} shader\n", entry.stringAt("file"), entry.stringAt("stage"));
+    if (entry.find("glsl")) {
+        fmt::print("{}{}", amongOthers ? "// " + heading : "", entry.stringAt("glsl"));
+    } else if (entry.boolAt("ok")) {
+        fmt::print("{}{}", isFirst ? "" : "\n", heading);
+        printReflection(entry);
+    }
+}
+
+/// The top level of the JSON describes the first file, and "stages" all of them.
+Fault compileGlsl(const std::vector<GlslSource>& stages, const Options& options) {
+    const GlslSource& first = stages[0];
+    Json json = Json::object().set("ok", true).set("file", options.path).set("stage", toString(first.stage));
+    json.set("diagnostics", Json::array());
+    Diagnostics diagnostics;
+    std::vector<StageInterface> interfaces;
+    Json listed = Json::array();
+    for (const GlslSource& source : stages) {
+        const GlslCheck check = checkGlsl(source);
+        addUnique(diagnostics, check.diagnostics);
+        Json entry = Json::object().set("file", source.code.file).set("stage", toString(source.stage));
+        entry.set("ok", check.reflection.has_value());
+        if (check.reflection && check.interface) {
+            if (&source == &first)
+                addReflection(json, *check.reflection, source.stage);
+            addReflection(entry, *check.reflection, source.stage);
+            addInterface(entry, *check.interface);
+            interfaces.push_back(*check.interface);
+        }
+        listed.add(options.emit.empty() ? entry : entry.set("glsl", source.code.text));
+    }
+    if (interfaces.size() == stages.size())
+        addUnique(diagnostics, checkStages(interfaces, first.profile));
+    printDiagnostics(diagnostics);
+
+    json.set("ok", !hasErrors(diagnostics)).set("diagnostics", toJson(diagnostics));
+    json.set("profile", toString(first.profile)).set("stages", listed);
+    if (options.json)
+        fmt::print("{}\n", (options.emit.empty() ? json : json.set("glsl", first.code.text)).dump(false));
+    else
+        for (const Json& entry : listed.items)
+            printStage(entry, &entry == listed.items.data(), stages.size() > 1);
+    return hasErrors(diagnostics) ? Fault::Kernel : Fault::None;
+}
+
 } // namespace
 
 Fault compileCommand(const Options& options) {
@@ -62,34 +126,23 @@ Fault compileCommand(const Options& options) {
             failInput({}, fmt::format("-D: '{}' cannot be the name of a macro", name));
         defines[name] = value;
     }
+    const Profile profile = options.profile.empty() ? Profile::Gl45 : parseProfile(options.profile);
+    Names paths = options.morePaths;
+    paths.insert(paths.begin(), options.path);
+    for (const std::string& path : paths) {
+        const bool glsl = !hlsl::isHlslFile(path) && !isOpenClFile(path);
+        if (!glsl && paths.size() > 1)
+            failInput({path}, "only the GLSL stages of a draw can be checked together: give this file alone");
+        if (!glsl && profile == Profile::Es31)
+            failInput({path}, "the es31 profile is for GLSL files");
+    }
     if (hlsl::isHlslFile(options.path))
         return compileHlsl(defines, options);
     if (!options.entry.empty())
         failInput({}, "--entry is for HLSL files");
-    Sources sources;
-    const MappedSource expanded = expandIncludes(options.path, sources);
-    if (isOpenClFile(options.path))
-        return compileOpenCl(prepareOpenCl(expanded, defines), options);
-    const GlslSource source = prepareGlsl(expanded, stageOf(expanded), defines, 450);
-    const GlslCheck check = checkGlsl(source);
-    printDiagnostics(check.diagnostics);
-
-    Json json = Json::object()
-                    .set("ok", check.reflection.has_value())
-                    .set("file", options.path)
-                    .set("stage", toString(source.stage));
-    json.set("diagnostics", toJson(check.diagnostics));
-    if (check.reflection)
-        addReflection(json, *check.reflection, source.stage);
-    if (options.json)
-        fmt::print("{}\n", (options.emit.empty() ? json : json.set("glsl", source.code.text)).dump(false));
-    else if (!options.emit.empty())
-        fmt::print("{}", source.code.text);
-    else if (check.reflection) {
-        fmt::print("{}: {} shader\n", options.path, toString(source.stage));
-        printReflection(json);
-    }
-    return check.reflection ? Fault::None : Fault::Kernel;
+    if (Sources sources; isOpenClFile(options.path))
+        return compileOpenCl(prepareOpenCl(expandIncludes(options.path, sources), defines), options);
+    return compileGlsl(loadStages(paths, defines, profile), options);
 }
 
 } // namespace gpulab

@@ -10,6 +10,20 @@ Json toJson(const std::vector<VariableInfo>& variables) {
     return list;
 }
 
+Json toJson(const std::vector<InterfaceVariable>& varyings) {
+    Json list = Json::array();
+    for (const InterfaceVariable& varying : varyings) {
+        Json json = Json::object().set("name", varying.name).set("type", varying.typeName);
+        json.set("built_in", varying.builtIn).set("used", varying.used).set("flat", varying.flat);
+        if (varying.location >= 0)
+            json.set("location", varying.location);
+        if (!varying.instance.empty())
+            json.set("instance", varying.instance);
+        list.add(varying.members.empty() ? json : json.set("members", toJson(varying.members)));
+    }
+    return list;
+}
+
 } // namespace
 
 const char* accessText(Access access) {
@@ -55,6 +69,18 @@ void addReflection(Json& json, const Reflection& reflection, Stage stage) {
     json.set("inputs", toJson(reflection.inputs)).set("outputs", toJson(reflection.outputs));
 }
 
+void addInterface(Json& json, const StageInterface& interface) {
+    json.set("version", fmt::format("{}{}", interface.version, interface.es ? " es" : ""));
+    json.set("inputs", toJson(interface.inputs)).set("outputs", toJson(interface.outputs));
+    if (const GeometryLayout& layout = interface.geometry; interface.stage == Stage::Geometry)
+        json.set("geometry", Json::object()
+                                 .set("input", layout.input)
+                                 .set("input_vertices", layout.inputVertices)
+                                 .set("output", layout.output)
+                                 .set("max_vertices", layout.maxVertices)
+                                 .set("invocations", layout.invocations));
+}
+
 void printEntries(const Json& list, int depth) {
     for (const Json& entry : list.items) {
         Names details;
@@ -65,6 +91,10 @@ void printEntries(const Json& list, int depth) {
                 details.push_back(member.name == "instance" ? "as " + member.text
                                   : member.name == "to"     ? "to " + member.text
                                                             : member.text);
+        for (const auto& [key, value, word] :
+             {std::tuple{"built_in", true, "built-in"}, {"flat", true, "flat"}, {"used", false, "unused"}})
+            if (entry.boolAt(key, !value) == value)
+                details.emplace_back(word);
         fmt::print("{:{}}{} {}{}\n", "", 2 * depth, entry.stringAt("type"), entry.stringAt("name"),
                    details.empty() ? "" : "  (" + join(details, ", ") + ")");
         if (const Json* members = entry.find("members"))
@@ -76,6 +106,10 @@ void printReflection(const Json& json) {
     if (const Json* size = json.find("group_size"))
         fmt::print("group size: {} x {} x {}\n", size->items[0].number, size->items[1].number,
                    size->items[2].number);
+    if (const Json* layout = json.find("geometry"))
+        fmt::print("primitives: {} in, {} out\nmax_vertices: {}\ninvocations: {}\n",
+                   layout->stringAt("input"), layout->stringAt("output"), layout->numberAt("max_vertices"),
+                   layout->numberAt("invocations"));
     for (const char* section : {"blocks", "textures", "uniforms", "inputs", "outputs"})
         if (!json.require(section).items.empty()) {
             fmt::print("{}:\n", section);

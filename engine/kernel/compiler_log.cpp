@@ -1,5 +1,6 @@
 #include "kernel/compiler_log.h"
 
+#include "kernel/es_profile.h"
 #include "kernel/lexer.h"
 
 #include <cstdio>
@@ -25,9 +26,19 @@ int previousCodeLine(const MappedSource& source, int line) {
 }
 
 std::string similarName(const MappedSource& source, std::string_view name) {
-    Names known{"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex",
-                "gl_WorkGroupID",        "gl_WorkGroupSize",     "gl_NumWorkGroups",
-                "gl_FragCoord",          "gl_VertexID",          "gl_InstanceID"};
+    Names known{"gl_GlobalInvocationID",
+                "gl_LocalInvocationID",
+                "gl_LocalInvocationIndex",
+                "gl_WorkGroupID",
+                "gl_WorkGroupSize",
+                "gl_NumWorkGroups",
+                "gl_FragCoord",
+                "gl_VertexID",
+                "gl_InstanceID",
+                "gl_PrimitiveID",
+                "gl_PrimitiveIDIn",
+                "gl_InvocationID",
+                "gl_Layer"};
     for (const Token& token : tokenize(source.text))
         if (token.kind == Token::Kind::Identifier && token.text.size() > 2 && token.text != name &&
             source.origins[token.line - 1].line > 0)
@@ -48,6 +59,18 @@ std::string keywordUsedAsName(const std::string& message, int line, const Mapped
             (toLower(message) + ",").find(fmt::format("unexpected {},", tokens[i].text)) != std::string::npos)
             return std::string(tokens[i].text);
     return "";
+}
+
+/// What to say of an assignment to the input `name`.
+std::string readOnlyMessage(std::string_view name) {
+    if (isOneOf(name, {"gl_PrimitiveID", "gl_Layer"}))
+        return fmt::format("'{}' is read-only in a fragment shader: only a geometry shader can write it",
+                           name);
+    const std::string_view advice = name == "gl_in" ? "write to gl_Position, then call EmitVertex()"
+                                    : name == "gl_PrimitiveIDIn"
+                                        ? "write to gl_PrimitiveID, which the fragment shader reads"
+                                        : "copy it to a variable of your own";
+    return fmt::format("'{}' is read-only: {}", name, advice);
 }
 
 /// glslang writes `'token' : message`, and names punctuation as its grammar does.
@@ -75,7 +98,14 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
             return {Severity::Error, source.locate(previous), "expected ';' at the end of this line"};
     }
     diagnostic.where = source.locate(line, word.empty() ? quotedWord(message) : word);
-    if (word == "#error")
+    const std::string absent = fmt::format("extension not supported: {}", esAbsentPrefix);
+    if (const std::string name(quotedWord(message));
+        message.ends_with("(can't modify shader input)") && isIdentifier(name)) {
+        diagnostic.where = source.locate(line, name);
+        message = readOnlyMessage(name);
+    } else if (message.starts_with(absent))
+        message = fmt::format("{} lacks the extension GL_{}", weakestDevice, message.substr(absent.size()));
+    else if (word == "#error")
         message = trim(replaceAll(message, "\"", ""));
     else if (message == "undeclared identifier")
         message = fmt::format("'{}' is not declared{}", word, similarName(source, word));

@@ -1,6 +1,7 @@
 #include "kernel/glsl_source.h"
 
 #include "base/files.h"
+#include "kernel/es_profile.h"
 #include "kernel/lexer.h"
 
 namespace gpulab {
@@ -62,8 +63,24 @@ bool declaresGlobal(const Tokens& tokens, std::string_view name) {
     return false;
 }
 
+Diagnostics judgeEsVersion(const GlslSource& source, int version, const Location& where) {
+    const bool drawsOnly = source.stage == Stage::Vertex || source.stage == Stage::Fragment;
+    if (source.es && version == 310)
+        return {};
+    if (source.es && version == 300 && drawsOnly)
+        return {{Severity::Warning, where,
+                 "this is checked as '#version 310 es', which allows more than 300 es"}};
+    return {{Severity::Error, where,
+             source.es && version < 310
+                 ? fmt::format("a {} shader needs '#version 310 es'", toString(source.stage))
+                 : fmt::format("the es31 profile takes '#version 310 es', not '#version {}{}'", version,
+                               source.es ? " es" : "")}};
+}
+
 /// Takes the `#version` out of the text, and gives the one to use.
-std::string takeVersion(MappedSource& code, int newestVersion, bool& es) {
+std::string takeVersion(MappedSource& code, int newestVersion, GlslSource& source) {
+    bool& es = source.es;
+    es = source.profile == Profile::Es31;
     const Tokens tokens = tokenize(code.text);
     std::vector<Splice> removals;
     int version = 0;
@@ -77,6 +94,9 @@ std::string takeVersion(MappedSource& code, int newestVersion, bool& es) {
         if (removals.empty()) {
             version = static_cast<int>(std::min(parseNumber(tokens[i + 2].text).value_or(0), 999.0));
             es = last == "es";
+            if (source.profile == Profile::Es31)
+                source.versionErrors =
+                    judgeEsVersion(source, version, code.locate(last.line, tokens[i + 2].text));
         }
         removals.push_back({tokens[i].offset, last.end() - tokens[i].offset});
     }
@@ -143,18 +163,37 @@ void renameNewKeywords(MappedSource& code) {
 } // namespace
 
 const char* toString(Stage stage) {
-    return stage == Stage::Compute ? "compute" : stage == Stage::Vertex ? "vertex" : "fragment";
+    constexpr const char* names[] = {"compute", "vertex", "fragment", "geometry"};
+    return names[static_cast<int>(stage)];
+}
+
+const Names& profileNames() {
+    static const Names names{"gl45", "es31"};
+    return names;
+}
+
+const char* toString(Profile profile) {
+    return profileNames()[static_cast<std::size_t>(profile)].c_str();
+}
+
+Profile parseProfile(std::string_view name, const Location& where) {
+    const Names& names = profileNames();
+    if (!contains(names, name))
+        failInput(where, fmt::format("there is no profile '{}'{}", name, suggestion(name, names)));
+    return static_cast<Profile>(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
 Stage stageOf(const MappedSource& expanded) {
     const std::string extension = extensionOf(expanded.file);
     if (extension == ".glsl")
-        return expanded.mentions("local_size_x")  ? Stage::Compute
-               : expanded.mentions("gl_Position") ? Stage::Vertex
-                                                  : Stage::Fragment;
-    if (!isOneOf(extension, {".comp", ".vert", ".frag"}))
-        failInput({expanded.file}, "a GLSL kernel's name must end in .comp, .vert, .frag or .glsl");
-    return extension == ".comp" ? Stage::Compute : extension == ".vert" ? Stage::Vertex : Stage::Fragment;
+        return expanded.mentions("local_size_x")   ? Stage::Compute
+               : expanded.mentions("max_vertices") ? Stage::Geometry
+               : expanded.mentions("gl_Position")  ? Stage::Vertex
+                                                   : Stage::Fragment;
+    for (const Stage stage : {Stage::Compute, Stage::Vertex, Stage::Geometry, Stage::Fragment})
+        if (extension == fmt::format(".{:.4}", toString(stage)))
+            return stage;
+    failInput({expanded.file}, "a GLSL kernel's name must end in .comp, .vert, .geom, .frag or .glsl");
 }
 
 void insertDeclarations(MappedSource& code, std::string_view guard, std::string_view declarations) {
@@ -188,19 +227,26 @@ void insertDeclarations(MappedSource& code, std::string_view guard, std::string_
         code.insert(*line, fmt::format("#ifndef {0}\n#define {0}\n{1}\n#endif", guard, declarations));
 }
 
-GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion) {
-    GlslSource source{.stage = stage, .code = {.file = expanded.file}};
+GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion,
+                       Profile profile) {
+    GlslSource source{.stage = stage, .code = {.file = expanded.file}, .profile = profile};
     MappedSource body = expanded;
-    source.code.append(takeVersion(body, newestVersion, source.es));
+    source.code.append(takeVersion(body, newestVersion, source));
     dropDescriptorSets(body);
     for (const auto& [name, value] : defines)
-        source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
+        // The weakest device has none of this one's features.
+        if (profile != Profile::Es31 || !name.starts_with("GPULAB_HAS_"))
+            source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
 
     const Tokens tokens = tokenize(expanded.text);
     source.shadertoy =
         stage == Stage::Fragment && definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
     // GL's own default for a block is a packing that differs between drivers.
     std::string declarations = "layout(std430) buffer;\nlayout(std140) uniform;";
+    if (profile == Profile::Es31)
+        declarations += imitateEsDevice(body);
+    if (source.es && source.shadertoy)
+        declarations += "\nprecision highp float;\nprecision highp int;";
     const bool oldClock =
         stage == Stage::Fragment && contains(tokens, "iGlobalTime") && !declaresGlobal(tokens, "iGlobalTime");
     if (oldClock)

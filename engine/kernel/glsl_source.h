@@ -6,8 +6,14 @@
 
 namespace gpulab {
 
-enum class Stage { Compute, Vertex, Fragment };
+enum class Stage { Compute, Vertex, Fragment, Geometry };
 const char* toString(Stage stage);
+
+/// Who judges a shader: under `Gl45` the driver, under `Es31` the weakest conforming OpenGL ES 3.1 device.
+enum class Profile { Gl45, Es31 };
+const char* toString(Profile profile);
+const Names& profileNames(); ///< In the order of the enumeration.
+Profile parseProfile(std::string_view name, const Location& where = {});
 
 using Defines = std::map<std::string, std::string>;
 
@@ -17,11 +23,16 @@ struct GlslSource {
     MappedSource code;
     bool es = false;
     bool shadertoy = false; ///< It has `mainImage`, and so sees y upward.
+    Profile profile = Profile::Gl45;
+    /// What is wrong with the `#version` that the file asked for. `checkGlsl` reports it.
+    Diagnostics versionErrors;
 };
 
 /// Settles the `#version` (at most `newestVersion`), and adds the defines, std430 as the default packing,
-/// and what a Shadertoy file expects.
-GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion);
+/// and what a Shadertoy file expects. Under `Es31` a file without a `#version` is `310 es`, and the
+/// `gl_MaxGeometry*` constants have the profile's values.
+GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion,
+                       Profile profile = Profile::Gl45);
 
 /// From the extension, or for `.glsl` from the text.
 Stage stageOf(const MappedSource& expanded);

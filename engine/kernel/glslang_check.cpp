@@ -1,34 +1,61 @@
 #include "kernel/glslang_check.h"
 
 #include "kernel/compiler_log.h"
+#include "kernel/es_profile.h"
+#include "kernel/geometry_rules.h"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 namespace gpulab {
+namespace {
 
-GlslCheck checkGlsl(const GlslSource& source) {
-    [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
-    const EShLanguage language = source.stage == Stage::Compute  ? EShLangCompute
-                                 : source.stage == Stage::Vertex ? EShLangVertex
-                                                                 : EShLangFragment;
-    glslang::TShader shader(language);
-    const char* text = source.code.text.c_str();
+EShLanguage languageOf(Stage stage) {
+    return std::array{EShLangCompute, EShLangVertex, EShLangFragment,
+                      EShLangGeometry}[static_cast<std::size_t>(stage)];
+}
+
+/// glslang works in the memory of the shader that it last saw, so only one may live at a time.
+void setUp(glslang::TShader& shader, const char* const& text) {
     shader.setStrings(&text, 1);
     // OpenGL semantics allow loose uniforms; subgroup operations need SPIR-V 1.3.
-    shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientOpenGL, 100);
+    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientOpenGL, 100);
     shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
     shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
+}
 
+/// Empty if the preprocessor finds an error.
+std::string preprocess(const GlslSource& source) {
+    glslang::TShader shader(languageOf(source.stage));
+    const char* const code = source.code.text.c_str();
+    setUp(shader, code);
+    std::string text;
+    glslang::TShader::ForbidIncluder includer;
+    const bool ok = shader.preprocess(GetDefaultResources(), 450, ENoProfile, false, false, EShMsgSpvRules,
+                                      &text, includer);
+    return ok ? text : "";
+}
+
+GlslCheck compile(const GlslSource& source, KeepSpirv keep) {
+    const bool strict = source.profile == Profile::Es31;
+    glslang::TShader shader(languageOf(source.stage));
+    const char* const code = source.code.text.c_str();
+    setUp(shader, code);
     GlslCheck check;
-    const bool parsed = shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules);
+    // The profile lists every misuse, not only the first.
+    const auto messages =
+        static_cast<EShMessages>(EShMsgSpvRules | (strict ? EShMsgCascadingErrors : EShMsgDefault));
+    const bool parsed = shader.parse(GetDefaultResources(), 450, false, messages);
     check.diagnostics = parseGlslangLog(shader.getInfoLog(), source.code);
     glslang::TProgram program;
     program.addShader(&shader);
-    const bool linked = parsed && program.link(EShMsgSpvRules) && program.mapIO();
+    std::optional<StageTree> tree;
+    if (parsed && program.link(EShMsgSpvRules))
+        tree = readTree(*program.getIntermediate(shader.getStage()), source);
+    const bool linked = tree && program.mapIO();
     if (parsed)
         addUnique(check.diagnostics, parseGlslangLog(program.getInfoLog(), source.code));
     if (!linked) {
@@ -38,9 +65,47 @@ GlslCheck checkGlsl(const GlslSource& source) {
     }
 
     std::vector<std::uint32_t> spirv;
-    glslang::GlslangToSpv(*program.getIntermediate(language), spirv);
+    glslang::SpvOptions options;
+    options.generateDebugInfo = keep == KeepSpirv::Yes;
+    glslang::GlslangToSpv(*program.getIntermediate(shader.getStage()), spirv, &options);
     check.reflection = reflectSpirv(spirv);
+    if (strict)
+        addUnique(check.diagnostics, checkEsLimits(*tree, *check.reflection, source.code));
+    check.interface = std::move(tree->interface);
+    if (keep == KeepSpirv::Yes)
+        check.spirv = std::move(spirv);
     return check;
+}
+
+/// glslang's other errors mostly repeat the broken rules, or follow from them.
+void replaceErrors(GlslCheck& check, Diagnostics broken) {
+    for (const Diagnostic& each : check.diagnostics) {
+        const bool ownLine = std::none_of(broken.begin(), broken.end(), [&](const Diagnostic& rule) {
+            return rule.where.file == each.where.file && rule.where.line == each.where.line;
+        });
+        const bool independent = each.message.find("is read-only") != std::string::npos ||
+                                 each.message.starts_with("syntax error") ||
+                                 each.message.starts_with("expected ';'");
+        if (check.reflection || (ownLine && independent))
+            broken.push_back(each);
+    }
+    check.diagnostics = std::move(broken);
+}
+
+} // namespace
+
+GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep) {
+    [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
+    if (hasErrors(source.versionErrors))
+        return {source.versionErrors};
+    GlslCheck check = compile(source, keep);
+    if (source.profile == Profile::Es31 || !check.reflection)
+        if (const std::string text = preprocess(source); !text.empty())
+            if (Diagnostics broken = checkGeometryRules(source, text); !broken.empty())
+                replaceErrors(check, std::move(broken));
+    check.diagnostics.insert(check.diagnostics.begin(), source.versionErrors.begin(),
+                             source.versionErrors.end());
+    return hasErrors(check.diagnostics) ? GlslCheck{check.diagnostics} : check;
 }
 
 } // namespace gpulab

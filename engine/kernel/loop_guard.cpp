@@ -5,6 +5,22 @@
 #include "kernel/loops.h"
 
 namespace gpulab {
+namespace {
+
+/// llvmpipe's idle lanes, past the edge of a group, a draw or a triangle, run loops too. They read zeros from
+/// buffers, and so may never finish. An atomic tells them apart where IDs cannot: the compiler folds an ID to
+/// 0 on an axis of size 1, and shares a plain read among the lanes.
+const char* idleLaneTest(Stage stage) {
+    switch (stage) {
+    case Stage::Compute:
+        return "if (any(greaterThanEqual(gl_LocalInvocationID, gl_WorkGroupSize))) gpulab_stopped = true; "
+               "if (gl_WorkGroupSize.x % 8u != 0u) gpulab_stop_if_idle();";
+    case Stage::Fragment: return "gpulab_helper = gl_HelperInvocation;";
+    default: return "gpulab_stop_if_idle();";
+    }
+}
+
+} // namespace
 
 void instrumentLoops(MappedSource& code, const std::string& enter, const std::string& check,
                      std::vector<Location>& loops) {
@@ -54,14 +70,9 @@ GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Locati
         declarations += fmt::format("highp uint gpulab_start{} = 0u;\n", id);
     static const std::string library = readText(shippedPath("shaders/loop_guard.glsl")).text;
     insertDeclarations(source.code, "GPULAB_GUARD", declarations + library + "#define main gpulab_main");
-    // llvmpipe's idle lanes, past the edge of a group, run loops too. They read zeros, and so may never
-    // finish.
-    const char* idleLanes =
-        cappedLoops && source.stage == Stage::Compute
-            ? "if (any(greaterThanEqual(gl_LocalInvocationID, gl_WorkGroupSize))) gpulab_stopped = true; "
-            : "";
-    source.code.append(fmt::format(
-        "#undef main\nvoid main() {{ gpulab_begin(); {}gpulab_main(); gpulab_end(); }}", idleLanes));
+    source.code.append(
+        fmt::format("#undef main\nvoid main() {{ gpulab_begin(); {} gpulab_main(); gpulab_end(); }}",
+                    cappedLoops ? idleLaneTest(source.stage) : ""));
     return source;
 }
 

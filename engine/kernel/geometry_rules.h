@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernel/glsl_source.h"
+
+namespace gpulab {
+
+/// The rules of geometry shaders that glslang lacks, or words in its own terms: which stage and extension a
+/// built-in needs, the layouts, and the inputs' sizes. `preprocessed` has the lines of the source's code.
+Diagnostics checkGeometryRules(const GlslSource& source, std::string_view preprocessed);
+
+} // namespace gpulab
