@@ -18,8 +18,11 @@ CheckReport checkPath(const std::string& path, const CheckOptions& options) {
     };
     CheckReport report{path};
     try {
-        CheckRun run({.path = path, .original = options.lesson, .solution = options.solution}, options.tasks,
-                     options.device, options.timeout);
+        CheckRun run({.path = path,
+                      .original = options.lesson,
+                      .solution = options.solution,
+                      .profile = options.profile},
+                     options.tasks, options.device, options.timeout);
         report.lessonFile = run.lessonFile();
         say(fmt::format("{}, by the checks in {}\n", path, report.lessonFile));
         Diagnostics shown;

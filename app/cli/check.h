@@ -10,6 +10,7 @@ struct CheckOptions {
     std::string lesson; ///< The original; empty if each path brings its own.
     std::string junit;
     std::string device;
+    std::string profile;
     bool solution = false;
     bool json = false;
     double timeout = defaultHangSeconds;

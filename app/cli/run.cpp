@@ -44,6 +44,17 @@ Json toJson(const GraphReport& graph) {
         .set("edges", edges);
 }
 
+Json toJson(const CaptureReport& capture) {
+    return Json::object()
+        .set("pass", capture.pass)
+        .set("buffer", capture.buffer)
+        .set("primitive", std::array{"points", "lines", "triangles"}.at(capture.primitiveVertices - 1))
+        .set("primitives_in", capture.primitivesIn)
+        .set("primitives_out", capture.primitivesOut)
+        .set("vertices", capture.vertices)
+        .set("overflow", capture.overflow);
+}
+
 } // namespace
 
 Fault runCommand(const Options& options) {
@@ -74,6 +85,11 @@ Fault runCommand(const Options& options) {
             graphs.add(toJson(graph));
         if (!result.graphs.empty())
             json.set("graphs", graphs);
+        Json captures = Json::array();
+        for (const CaptureReport& capture : result.captures)
+            captures.add(toJson(capture));
+        if (!result.captures.empty())
+            json.set("captures", captures);
         fmt::print("{}\n", json.dump(false));
     }
     return result.fault;

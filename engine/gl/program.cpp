@@ -27,6 +27,15 @@ bool succeeded(GLuint object, GLenum status, GetProperty getProperty, GetLog get
     return false;
 }
 
+GLenum shaderType(Stage stage) {
+    switch (stage) {
+    case Stage::Vertex: return GL_VERTEX_SHADER;
+    case Stage::Geometry: return GL_GEOMETRY_SHADER;
+    case Stage::Fragment: return GL_FRAGMENT_SHADER;
+    default: return GL_COMPUTE_SHADER;
+    }
+}
+
 template <class T>
 std::vector<T> converted(const double* values, std::size_t count) {
     std::vector<T> result(count);
@@ -36,13 +45,12 @@ std::vector<T> converted(const double* values, std::size_t count) {
 
 } // namespace
 
-std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics) {
+std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics,
+                                      const Names& varyings) {
     Program program;
     program.handle_ = ProgramHandle(glCreateProgram());
     for (const GlslSource& stage : stages) {
-        const Shader shader(glCreateShader(stage.stage == Stage::Compute  ? GL_COMPUTE_SHADER
-                                           : stage.stage == Stage::Vertex ? GL_VERTEX_SHADER
-                                                                          : GL_FRAGMENT_SHADER));
+        const Shader shader(glCreateShader(shaderType(stage.stage)));
         const char* text = stage.code.text.c_str();
         glShaderSource(shader.get(), 1, &text, nullptr);
         glCompileShader(shader.get());
@@ -51,6 +59,12 @@ std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Dia
             return std::nullopt;
         glAttachShader(program.name(), shader.get());
     }
+    std::vector<const char*> names;
+    for (const std::string& varying : varyings)
+        names.push_back(varying.c_str());
+    if (!names.empty())
+        glTransformFeedbackVaryings(program.name(), static_cast<GLsizei>(names.size()), names.data(),
+                                    GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program.name());
     if (!succeeded(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, stages.back().code,
                    diagnostics))

@@ -22,7 +22,9 @@ struct Variable {
 class Program {
 public:
     /// Compiles and links. Adds the driver's messages to `diagnostics`; gives nothing on failure.
-    static std::optional<Program> build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics);
+    /// Transform feedback records the `varyings`, one after another.
+    static std::optional<Program> build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics,
+                                        const Names& varyings = {});
 
     GLuint name() const { return handle_.get(); }
     const std::vector<Variable>& uniforms() const { return uniforms_; }

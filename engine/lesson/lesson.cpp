@@ -17,17 +17,23 @@ void checkFormat(const Json& format) {
 ViewSpec parseView(const Json& json, const Lesson& lesson) {
     if (json.is(Json::Kind::String))
         return {.probe = {parse::resourceName(json, lesson).text}};
-    json.allowKeys({"resource", "after", "iteration", "as", "colors", "range"});
+    json.allowKeys({"resource", "after", "iteration", "as", "colors", "range", "layer"});
     ViewSpec view{.probe = {parse::resourceName(json.require("resource"), lesson).text}};
     parse::moment(json, lesson, view.probe);
     if (const Json* mode = json.find("as"))
-        view.mode = static_cast<ViewMode>(mode->choice({"image", "table", "plot"}));
+        view.mode = static_cast<ViewMode>(mode->choice({"image", "table", "plot", "wireframe"}));
     if (const Json* colours = json.find("colors"))
         view.colourMap = static_cast<int>(colours->choice(colourMapNames));
     if (const Json* range = json.find("range"); range && range->text == "auto")
         view.autoRange = true;
     else if (range)
         view.range = {parse::pairOf(*range)[0].asNumber(), parse::pairOf(*range)[1].asNumber()};
+    if (const Json* layer = json.find("layer"); layer && layer->text == "all")
+        view.layer = allLayers;
+    else if (layer && !layer->is(Json::Kind::Number))
+        layer->failExpected("a layer's number or \"all\"");
+    else if (layer)
+        view.layer = parse::wholeNumber(*layer, 0, 65535);
     return view;
 }
 
@@ -47,6 +53,21 @@ void checkDistinctNames(const Lesson& lesson) {
 
 } // namespace
 
+const Names& drawModeNames() {
+    static const Names names{"triangles",
+                             "triangle_strip",
+                             "triangle_fan",
+                             "lines",
+                             "line_strip",
+                             "line_loop",
+                             "points",
+                             "lines_adjacency",
+                             "line_strip_adjacency",
+                             "triangles_adjacency",
+                             "triangle_strip_adjacency"};
+    return names;
+}
+
 std::vector<const PassSpec*> allPasses(const std::vector<PassSpec>& passes) {
     std::vector<const PassSpec*> all;
     for (const PassSpec& pass : passes) {
@@ -64,7 +85,8 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
     if (const Json* format = json.find("format"))
         checkFormat(*format);
     json.allowKeys({"format", "title", "summary", "text", "picture", "order", "open", "recorded", "render",
-                    "params", "let", "resources", "passes", "views", "requires", "tasks", "$schema"});
+                    "params", "let", "resources", "passes", "views", "requires", "tasks", "profile",
+                    "$schema"});
     json.require("format");
 
     Lesson lesson{.file = file, .folder = folder};
@@ -74,6 +96,10 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
     lesson.picture = parse::pathAt(json, "picture", lesson).text;
     lesson.recorded = parse::pathAt(json, "recorded", lesson);
     lesson.order = json.numberAt("order");
+    if (const Json* profile = json.find("profile")) {
+        profile->choice({"gl45", "es31"});
+        lesson.profile = profile->text;
+    }
     if (const Json* open = json.find("open"))
         for (const Json& name : open->oneOrMany())
             lesson.open.push_back({joinPath(lesson.folder, name.string()), name.where});

@@ -64,10 +64,22 @@ struct ComputeSpec {
 
 /// Without a vertex shader, a full-screen pass.
 struct DrawSpec {
-    enum class Mode { Triangles, TriangleStrip, TriangleFan, Lines, LineStrip, LineLoop, Points };
+    enum class Mode {
+        Triangles,
+        TriangleStrip,
+        TriangleFan,
+        Lines,
+        LineStrip,
+        LineLoop,
+        Points,
+        LinesAdjacency,
+        LineStripAdjacency,
+        TrianglesAdjacency,
+        TriangleStripAdjacency
+    };
     enum class Blend { None, Alpha, Add, Min, Max };
     Word vertex;
-    Word fragment;
+    Word fragment; ///< A pass that captures may go without it, and without targets.
     std::vector<Word> targets;
     Expressions viewport;
     Mode mode = Mode::Triangles;
@@ -76,7 +88,15 @@ struct DrawSpec {
     Word indices;
     Word depth;
     Blend blend = Blend::None;
+    Word geometry;
+    Location modeWhere;
+    Word capture; ///< The buffer for the emitted vertices.
+    Word counts;  ///< The buffer for how many there were.
+    bool zeroOutputs = false;
 };
+
+/// In the order of `DrawSpec::Mode`.
+const Names& drawModeNames();
 
 struct GraphSpec {
     struct Record {
@@ -150,6 +170,7 @@ struct Lesson {
     std::vector<ViewSpec> views;
     Names prerequisites; ///< Lessons, by folder name.
     std::vector<TaskSpec> tasks;
+    std::string profile = "gl45";
 };
 
 /// Paths in the text are relative to `folder`.

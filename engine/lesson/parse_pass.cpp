@@ -12,8 +12,10 @@ struct KindKeys {
 const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes"};
 const std::vector<KindKeys> kinds{
     {"compute", {"entry", "threads", "groups", "indirect", "group", "local"}},
-    {"vertex", {"fragment", "draw", "attributes", "indices", "target", "viewport", "depth", "blend"}},
-    {"fragment", {"target", "viewport", "blend"}},
+    {"vertex",
+     {"geometry", "fragment", "capture", "zero_outputs", "draw", "attributes", "indices", "target",
+      "viewport", "depth", "blend"}},
+    {"fragment", {"target", "viewport", "blend", "zero_outputs"}},
     {"graph", {"entry", "records"}},
     {"clear", {"value"}},
     {"copy", {"to"}},
@@ -23,8 +25,8 @@ const std::vector<KindKeys> kinds{
 
 const std::string& kindOf(const Json& json) {
     for (const char* key : {"geometry", "capture"})
-        if (const Json* unsupported = json.find(key))
-            unsupported->fail(fmt::format("this version of gpulab does not support \"{}\"", key));
+        if (const Json* found = json.find(key); found && !json.find("vertex"))
+            found->fail(fmt::format("a pass with \"{}\" needs a \"vertex\" shader", key));
     Names everyKey = commonKeys;
     for (const KindKeys& kind : kinds) {
         Names keys = kind.keys;
@@ -162,8 +164,13 @@ private:
             const ComputeSpec& compute = pass.kind.emplace<ComputeSpec>(parseCompute(json));
             return compute.entry.empty() ? stemOf(compute.file.text) : compute.entry.text;
         }
-        if (kind == "vertex" || kind == "fragment")
-            return stemOf(pass.kind.emplace<DrawSpec>(parseDraw(json)).fragment.text);
+        if (kind == "vertex" || kind == "fragment") {
+            const DrawSpec& draw = pass.kind.emplace<DrawSpec>(parseDraw(json));
+            return stemOf((!draw.fragment.empty()   ? draw.fragment
+                           : !draw.geometry.empty() ? draw.geometry
+                                                    : draw.vertex)
+                              .text);
+        }
         if (kind == "graph")
             return stemOf(pass.kind.emplace<GraphSpec>(parseGraph(json, lesson_)).file.text);
         if (kind == "passes") {
@@ -207,19 +214,30 @@ private:
     }
 
     DrawSpec parseDraw(const Json& json) {
-        json.require("fragment");
         DrawSpec spec{.vertex = pathAt(json, "vertex", lesson_),
                       .fragment = pathAt(json, "fragment", lesson_)};
-        spec.targets = resourceNames(json.require("target"));
+        spec.geometry = pathAt(json, "geometry", lesson_);
+        spec.zeroOutputs = json.boolAt("zero_outputs");
+        spec.modeWhere = json.where;
+        if (const Json* capture = json.find("capture"))
+            parseCapture(*capture, spec);
+        const bool rasterises =
+            spec.capture.empty() ||
+            std::ranges::any_of(Names{"fragment", "target", "viewport", "depth", "blend"},
+                                [&](const std::string& key) { return json.find(key) != nullptr; });
+        if (rasterises) {
+            json.require("fragment");
+            spec.targets = resourceNames(json.require("target"));
+        }
         spec.viewport = expressionsAt(json, "viewport", 2, 4);
         if (spec.viewport.size() == 3)
             json.require("viewport").failExpected("[width, height] or [x, y, width, height]");
         if (const Json* draw = json.find("draw")) {
             draw->allowKeys({"mode", "count", "instances"});
-            if (const Json* mode = draw->find("mode"))
-                spec.mode =
-                    static_cast<DrawSpec::Mode>(mode->choice({"triangles", "triangle_strip", "triangle_fan",
-                                                              "lines", "line_strip", "line_loop", "points"}));
+            if (const Json* mode = draw->find("mode")) {
+                spec.mode = static_cast<DrawSpec::Mode>(mode->choice(drawModeNames()));
+                spec.modeWhere = mode->where;
+            }
             spec.count = expressionAt(*draw, "count");
             spec.instances = expressionAt(*draw, "instances").value_or(1);
         }
@@ -236,16 +254,31 @@ private:
         return spec;
     }
 
+    void parseCapture(const Json& json, DrawSpec& spec) const {
+        if (!json.is(Json::Kind::Object)) {
+            spec.capture = resourceName(json, lesson_);
+            return;
+        }
+        json.allowKeys({"vertices", "counts"});
+        spec.capture = resourceName(json.require("vertices"), lesson_);
+        if (const Json* counts = json.find("counts"))
+            spec.counts = resourceName(*counts, lesson_);
+    }
+
     /// Passes that draw to the same target share one depth texture.
     Word depthFor(const std::string& target, const Location& where) {
         const std::string name = target + "_depth";
+        std::optional<Expression> layers;
+        if (findNamed(lesson_.resources, target)->layers)
+            layers = Expression::parse(target + ".layers", where);
         if (!findNamed(lesson_.resources, name))
             lesson_.resources.push_back({.name = name,
                                          .where = where,
                                          .isTexture = true,
                                          .type = {"depth", where},
                                          .size = {Expression::parse(target + ".width", where),
-                                                  Expression::parse(target + ".height", where)}});
+                                                  Expression::parse(target + ".height", where)},
+                                         .layers = layers});
         return {name, where};
     }
 

@@ -14,7 +14,10 @@ struct Probe {
     bool operator==(const Probe&) const = default;
 };
 
-enum class ViewMode { Image, Table, Plot };
+enum class ViewMode { Image, Table, Plot, Wireframe };
+
+/// As a layer's number: every layer, side by side.
+constexpr int allLayers = -1;
 
 inline const Names colourMapNames{"grey", "heat", "ocean", "signed", "labels"};
 
@@ -25,6 +28,7 @@ struct ViewSpec {
     int colourMap = 0;
     std::optional<std::array<double, 2>> range;
     bool autoRange = false;
+    int layer = 0;
     bool operator==(const ViewSpec&) const = default;
 };
 

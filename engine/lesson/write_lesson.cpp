@@ -149,6 +149,8 @@ std::string writeBareLesson(const Lesson& lesson) {
     Json json = Json::object().set("format", lessonFormat);
     if (lesson.render != Lesson().render)
         json.set("render", Json::arrayOf(lesson.render));
+    if (lesson.profile != Lesson().profile)
+        json.set("profile", lesson.profile);
     if (!params.items.empty())
         json.set("params", params);
     json.set("resources", resources).set("passes", Json::array().add(toJson(pass))).set("views", views);

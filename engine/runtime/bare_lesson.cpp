@@ -293,14 +293,21 @@ Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslL
 
 Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Device& device) {
     const Stage stage = stageOf(expandIncludes(file, sources));
+    if (stage == Stage::Geometry)
+        failInput({file},
+                  fmt::format("a geometry shader needs a vertex shader to feed it: give it a draw pass in a "
+                              "lesson.json, as in {{\"vertex\": \"points.vert\", \"geometry\": \"{0}\", "
+                              "\"capture\": \"emitted\"}}. `gpulab compile {0}` checks it alone",
+                              fileNameOf(file)));
     if (stage == Stage::Vertex)
         failInput({file}, "a vertex shader cannot run by itself; give it a draw pass in a lesson.json");
     Defines defines;
     if (stage == Stage::Fragment)
         defines["GPULAB_OPAQUE"] = "1";
     device.onActivity("compiling", {file});
-    const auto kernel =
-        device.kernels().get({loadStage({file}, stage, defines, sources, device.info())}, request.guard);
+    const Profile profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
+    const auto kernel = device.kernels().get(
+        {loadStage({file}, stage, defines, sources, device.info(), profile)}, request.guard);
     return BareLesson(file, request, {kernel.get()}).make();
 }
 

@@ -4,10 +4,12 @@
 #include "graph/scheduler.h"
 #include "runtime/lesson_scope.h"
 #include "runtime/passes/pass.h"
+#include "runtime/stage_listing.h"
 
 namespace gpulab {
 
 class GraphPass;
+class VertexCapture;
 
 /// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
 struct Build {
@@ -21,6 +23,8 @@ struct Build {
     Passes passes;
     std::vector<GraphPass*> graphs;                                       ///< Among the passes, at any depth.
     std::map<std::string, std::shared_ptr<graph::QueueSizes>> queueSizes; ///< By pass.
+    std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
+    std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
     bool usesOpenCl = false;
     bool mixesPlaces = false; ///< So a frame may have to copy between them.
 };

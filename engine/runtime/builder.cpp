@@ -43,6 +43,8 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
             resource = std::make_shared<Resource>(spec.name, form, device_);
     }
     build_->passes = makePasses(lesson().passes);
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        build_->listings[spec->name] = listStages(*spec, *this);
     gl::checkErrors("loading the lesson", {lesson().file});
     placeResources();
 

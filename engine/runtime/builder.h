@@ -26,11 +26,14 @@ public:
 
     Passes makePasses(const std::vector<PassSpec>& specs);
     std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
+    /// A draw pass's kernel, linked so that transform feedback records these outputs.
+    std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& varyings);
     std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
     std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
     /// What the pass's queues have grown to, in this build and those before.
     std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
     void noteGraph(GraphPass& pass) { build_->graphs.push_back(&pass); }
+    void noteCapture(VertexCapture& capture) { build_->vertexCaptures.push_back(&capture); }
     Resource& resource(const std::string& name) { return *build_->resources.at(name); }
     /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
     const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
@@ -50,6 +53,7 @@ private:
     bool isSwitchedOff(const PassSpec& spec) const;
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
     Defines definesOf(const PassSpec& spec) const;
+    std::vector<GlslSource> stagesOf(const PassSpec& spec) const;
     HlslLoader::Request hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const;
     /// A graph has one for each node that runs; an OpenCL pass has none.
     std::vector<const Kernel*> glKernelsOf(const PassSpec& spec);

@@ -1,5 +1,8 @@
 #include "runtime/builder.h"
 
+#include "runtime/capture_layout.h"
+#include "runtime/passes/vertex_capture.h"
+
 // The Builder's part in compiling: which kernels a lesson has, and what they tell about its resources.
 namespace gpulab {
 namespace {
@@ -25,6 +28,16 @@ bool runsOpenCl(const PassSpec& spec) {
     return compute && isOpenClFile(compute->file.text);
 }
 
+/// A profile judges GLSL that the user wrote, and would pass anything else unseen.
+void checkLanguage(const PassSpec& spec, const std::string& profile) {
+    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+    const bool isHlsl =
+        compute ? hlsl::isHlslFile(compute->file.text) : std::holds_alternative<GraphSpec>(spec.kind);
+    if (parseProfile(profile) != Profile::Gl45 && (isHlsl || runsOpenCl(spec)))
+        failInput(spec.where, fmt::format("pass '{}' is {}, and the {} profile is for GLSL alone", spec.name,
+                                          isHlsl ? "HLSL" : "OpenCL", profile));
+}
+
 } // namespace
 
 std::vector<const PassSpec*> Builder::kernelPasses(const std::vector<PassSpec>& specs) const {
@@ -48,6 +61,7 @@ void Builder::compileAll() {
     Fault fault = Fault::None;
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
         try {
+            checkLanguage(*spec, lesson().profile);
             if (runsOpenCl(*spec))
                 addUnique(diagnostics_, openClProgramOf(*spec)->notes);
             for (const Kernel* kernel : glKernelsOf(*spec))
@@ -74,20 +88,36 @@ std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
     if (const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
         compute && hlsl::isHlslFile(compute->file.text))
         return kernels_[&spec] = hlsl_.kernel(hlslRequest(spec, compute->file, compute->entry));
+    return kernels_[&spec] = recordingKernelOf(spec, {});
+}
+
+std::shared_ptr<const Kernel> Builder::recordingKernelOf(const PassSpec& spec, const Names& varyings) {
+    std::vector<GlslSource> stages = stagesOf(spec);
+    const auto* draw = std::get_if<DrawSpec>(&spec.kind);
+    device_.onActivity(fmt::format("compiling pass '{}'", spec.name), {stages.back().code.file});
+    return device_.kernels().get(std::move(stages), guard_, {draw && draw->zeroOutputs, varyings});
+}
+
+std::vector<GlslSource> Builder::stagesOf(const PassSpec& spec) const {
     Defines defines = definesOf(spec);
     std::vector<GlslSource> stages;
+    const auto add = [&](const Word& file, Stage stage) {
+        if (!file.empty())
+            stages.push_back(
+                loadStage(file, stage, defines, sources_, device_.info(), parseProfile(lesson().profile)));
+    };
     if (const auto* draw = std::get_if<DrawSpec>(&spec.kind)) {
-        if (draw->targets[0].text == renderTargetName)
+        if (!draw->targets.empty() && draw->targets[0].text == renderTargetName)
             defines["GPULAB_OPAQUE"] = "1";
-        if (!draw->vertex.empty())
-            stages.push_back(loadStage(draw->vertex, Stage::Vertex, defines, sources_, device_.info()));
-        stages.push_back(loadStage(draw->fragment, Stage::Fragment, defines, sources_, device_.info()));
+        add(draw->vertex, Stage::Vertex);
+        add(draw->geometry, Stage::Geometry);
+        add(draw->fragment, Stage::Fragment);
     } else {
-        stages.push_back(loadStage(std::get<ComputeSpec>(spec.kind).file, Stage::Compute, defines, sources_,
-                                   device_.info()));
+        add(std::get<ComputeSpec>(spec.kind).file, Stage::Compute);
     }
-    device_.onActivity(fmt::format("compiling pass '{}'", spec.name), {stages.back().code.file});
-    return kernels_[&spec] = device_.kernels().get(std::move(stages), guard_);
+    if (stages.empty())
+        failInput(spec.where, fmt::format("pass '{}' names no file", spec.name));
+    return stages;
 }
 
 std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
@@ -152,6 +182,15 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
                                               resource.name));
                     return block.shape();
                 }
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
+            draw && draw->capture.text == resource.name)
+            return arrayShape(capturedVertexLayout(emittingStage(*kernelOf(*spec), *draw)), 0);
+    // A capturing pass that is switched off leaves its buffer unused, but still in need of a layout.
+    for (const PassSpec* spec : build_->specs)
+        if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
+            draw && draw->capture.text == resource.name)
+            return arrayShape(capturedVertexLayout({}), 0);
     failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no GLSL or HLSL kernel uses a "
                                           "block of that name to give its layout",
                                           resource.name));

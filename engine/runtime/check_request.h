@@ -12,6 +12,7 @@ struct CheckRequest {
     std::string original;
     Sources::Unsaved unsaved;
     bool solution = false; ///< Check the solution in place of the learner's files.
+    std::string profile;   ///< Empty for the lesson's own.
 };
 
 } // namespace gpulab

@@ -1,6 +1,7 @@
 #include "runtime/describe.h"
 
 #include "base/files.h"
+#include "runtime/passes/vertex_capture.h"
 
 namespace gpulab {
 namespace {
@@ -10,9 +11,11 @@ std::vector<Word> kernelFilesOf(const PassSpec& pass) {
         return {compute->file};
     if (const auto* graph = std::get_if<GraphSpec>(&pass.kind))
         return {graph->file};
+    std::vector<Word> files;
     if (const auto* draw = std::get_if<DrawSpec>(&pass.kind))
-        return draw->vertex.empty() ? std::vector{draw->fragment} : std::vector{draw->vertex, draw->fragment};
-    return {};
+        files = {draw->vertex, draw->geometry, draw->fragment};
+    std::erase_if(files, [](const Word& file) { return file.empty(); });
+    return files;
 }
 
 /// A learner may well delete the text that marks a place, so that is no error.
@@ -52,6 +55,7 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
                     .params = lesson.params,
                     .render = lesson.render,
                     .views = lesson.views};
+    info.profile = lesson.profile;
     info.hasSolution = extensionOf(lesson.file) == ".json" && isFolder(joinPath(lesson.folder, "solution"));
     for (const PassSpec* pass : allPasses(lesson.passes)) {
         PassInfo& entry = info.passes.emplace_back(
@@ -95,9 +99,15 @@ void describeBuild(const Build& build, LessonInfo& info) {
         for (const auto& pass : build.passes)
             if (contains(pass->writes(), resource))
                 entry.lastWriter = pass->spec().name;
+        for (const VertexCapture* capture : build.vertexCaptures)
+            if (&capture->buffer() == resource)
+                entry.primitiveVertices = capture->primitiveVertices();
         info.resources.push_back(entry);
         info.persists |= spec.persist;
     }
+    for (PassInfo& pass : info.passes)
+        if (const auto found = build.listings.find(pass.name); found != build.listings.end())
+            pass.listings = found->second;
     info.continuous = info.persists || build.scope.uses("time") || build.scope.uses("frame");
     info.usesMouse = build.scope.uses("mouse");
     info.usesKeys = build.scope.uses("keys");

@@ -38,6 +38,14 @@ GlslSource coveringVertexStage(const GlslSource& fragment) {
     return vertex;
 }
 
+/// An ES program does not link without a fragment stage, even if it rasterises nothing.
+GlslSource emptyFragmentStage(const GlslSource& before) {
+    GlslSource fragment{.stage = Stage::Fragment, .code = {.file = before.code.file}, .es = true};
+    fragment.code.append(before.code.text.substr(0, before.code.text.find('\n')));
+    fragment.code.append("void main() {}");
+    return fragment;
+}
+
 /// Whether glslang stopped at something that a driver may well support.
 bool isBeyondGlslang(const Diagnostics& diagnostics) {
     return std::any_of(diagnostics.begin(), diagnostics.end(), [](const Diagnostic& each) {
@@ -67,6 +75,7 @@ std::vector<GlslSource> withOwnPlaces(std::vector<GlslSource> stages) {
     for (std::size_t stage = 0; stage < stages.size(); ++stage) {
         MappedSource& code = stages[stage].code;
         code.file = std::to_string(stage);
+        stages[stage].versionErrors.clear();
         for (std::size_t i = 0; i < code.origins.size(); ++i)
             code.origins[i] = {code.file, code.origins[i].line > 0 ? static_cast<int>(i + 1) : 0};
     }
@@ -91,6 +100,61 @@ Diagnostics withUserPlaces(Diagnostics diagnostics, const std::vector<GlslSource
     Diagnostics unique; // Two stages may include one file.
     addUnique(unique, diagnostics);
     return unique;
+}
+
+void restorePlaces(std::vector<InterfaceVariable>& variables, const std::vector<GlslSource>& stages) {
+    for (InterfaceVariable& variable : variables) {
+        if (!variable.where.file.empty())
+            restorePlace(variable.where, stages);
+        restorePlaces(variable.members, stages);
+    }
+}
+
+std::vector<StageInterface> withUserPlaces(std::vector<StageInterface> interfaces,
+                                           const std::vector<GlslSource>& stages) {
+    for (StageInterface& each : interfaces) {
+        each.file = std::ranges::find(stages, each.stage, &GlslSource::stage)->code.file;
+        for (auto* variables : {&each.uniforms, &each.blocks, &each.inputs, &each.outputs})
+            restorePlaces(*variables, stages);
+        if (each.stage == Stage::Geometry)
+            restorePlace(each.geometry.inputWhere, stages);
+    }
+    return interfaces;
+}
+
+/// The messages name the user's files, so they cannot be kept with a program.
+Diagnostics mismatchesOf(const Kernel& kernel, const std::vector<GlslSource>& stages) {
+    if (stages.size() < 2 || kernel.interfaces.size() < stages.size())
+        return {};
+    return checkStages(withUserPlaces(kernel.interfaces, stages), stages[0].profile);
+}
+
+/// What glslang makes of each stage.
+Kernel analyse(const std::vector<GlslSource>& stages) {
+    Kernel kernel{.stages = stages};
+    for (const GlslSource& stage : stages) {
+        const GlslCheck check = checkGlsl(stage);
+        addUnique(kernel.notes, check.diagnostics);
+        if (check.reflection) {
+            kernel.reflection.groupSize = check.reflection->groupSize;
+            kernel.reflection.add(*check.reflection);
+        }
+        if (check.interface)
+            kernel.interfaces.push_back(*check.interface);
+    }
+    return kernel;
+}
+
+/// The text for the driver, but for the loop guard.
+std::vector<GlslSource> stagesToLink(const Kernel& kernel, bool zeroOutputs) {
+    std::vector<GlslSource> stages = kernel.stages;
+    for (const StageInterface& interface : kernel.interfaces)
+        for (GlslSource& stage : stages)
+            if (zeroOutputs && stage.stage == interface.stage)
+                stage = withZeroedOutputs(stage, interface);
+    if (stages[0].stage == Stage::Vertex && stages.back().stage != Stage::Fragment && stages.back().es)
+        stages.push_back(emptyFragmentStage(stages.back()));
+    return stages;
 }
 
 template <class List, class Make>
@@ -152,19 +216,27 @@ Defines deviceDefines(const DeviceInfo& device) {
     return defines;
 }
 
-std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool guard) {
-    std::string key = guard ? "guarded" : "plain";
-    for (const GlslSource& stage : stages)
+std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool guard,
+                                           const LinkOptions& options) {
+    std::string key = fmt::format("{} {} {} {}", guard, toString(stages[0].profile), options.zeroOutputs,
+                                  join(options.varyings, ","));
+    Diagnostics versionErrors;
+    for (const GlslSource& stage : stages) {
         key += toString(stage.stage) + stage.code.text;
+        addUnique(versionErrors, stage.versionErrors);
+    }
+    if (hasErrors(versionErrors))
+        failCompiling(versionErrors);
     auto kernel = std::make_shared<Kernel>(*findOrAdd(kernels_, key, [&] {
-        try {
-            ++compilations_;
-            return compile(withOwnPlaces(stages), guard);
-        } catch (const Error& error) {
-            throw Error(error.fault(), withUserPlaces(error.diagnostics(), stages));
-        }
+        ++compilations_;
+        return compile(stages, guard, options);
     }));
+    Diagnostics mismatches = mismatchesOf(*kernel, stages);
+    for (Diagnostic& mismatch : mismatches) // This driver has linked the stages all the same.
+        mismatch.severity = std::max(mismatch.severity, Severity::Warning);
+    kernel->interfaces = withUserPlaces(kernel->interfaces, stages);
     kernel->notes = withUserPlaces(kernel->notes, stages);
+    addUnique(kernel->notes, mismatches);
     for (Location& loop : kernel->loops)
         restorePlace(loop, stages);
     // The covering vertex stage, if there is one, stays in front.
@@ -186,34 +258,38 @@ void KernelLibrary::trim() {
     kernels_.remove_if([&](const auto& entry) { return surplus(entry.second->program); });
 }
 
-std::shared_ptr<const Kernel> KernelLibrary::compile(std::vector<GlslSource> stages, bool guard) const {
-    auto kernel = std::make_shared<Kernel>();
+std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSource>& given, bool guard,
+                                                     const LinkOptions& options) const {
+    auto kernel = std::make_shared<Kernel>(analyse(withOwnPlaces(given)));
     Diagnostics& notes = kernel->notes;
-    for (const GlslSource& stage : stages) {
-        const GlslCheck check = checkGlsl(stage);
-        addUnique(notes, check.diagnostics);
-        if (check.reflection) {
-            kernel->reflection.groupSize = check.reflection->groupSize;
-            kernel->reflection.add(*check.reflection);
-        }
-    }
-    if (stages[0].stage == Stage::Fragment)
-        stages.insert(stages.begin(), coveringVertexStage(stages[0]));
-    kernel->stages = stages;
+    // A profile speaks for other devices, so what this driver lets through does not count.
+    const bool strict = given[0].profile != Profile::Gl45;
+    if (strict && hasErrors(notes))
+        failCompiling(withUserPlaces(notes, given));
+    const Diagnostics mismatches = mismatchesOf(*kernel, given);
+    if (hasErrors(mismatches) && (strict || given[1].stage == Stage::Geometry))
+        throw Error(Fault::Kernel, mismatches);
 
+    if (given[0].stage == Stage::Fragment)
+        kernel->stages.insert(kernel->stages.begin(), coveringVertexStage(kernel->stages[0]));
+    const std::vector<GlslSource> plain = stagesToLink(*kernel, options.zeroOutputs);
     Diagnostics driverErrors;
     std::optional<gl::Program> program;
     if (guard) {
+        std::vector<GlslSource> stages = plain;
         for (GlslSource& stage : stages)
             stage = withLoopGuard(stage, device_.cappedLoops, kernel->loops);
         if (!kernel->loops.empty())
-            program = gl::Program::build(stages, driverErrors);
+            program = gl::Program::build(stages, driverErrors, options.varyings);
     }
     if (!program) {
         const Diagnostics guardErrors = std::exchange(driverErrors, {});
-        program = gl::Program::build(kernel->stages, driverErrors);
+        program = gl::Program::build(plain, driverErrors, options.varyings);
+        if (!program && hasErrors(mismatches))
+            throw Error(Fault::Kernel, mismatches);
         if (!program)
-            failCompiling(hasErrors(notes) && !isBeyondGlslang(notes) ? notes : driverErrors);
+            failCompiling(
+                withUserPlaces(hasErrors(notes) && !isBeyondGlslang(notes) ? notes : driverErrors, given));
         if (!guardErrors.empty())
             notes.push_back({Severity::Warning, kernel->loops[0],
                              "this kernel runs without the loop guard, which the driver rejects here: " +

@@ -4,6 +4,7 @@
 #include "cl/program.h"
 #include "gl/device_info.h"
 #include "gl/program.h"
+#include "kernel/stage_interface.h"
 
 #include <list>
 #include <memory>
@@ -21,6 +22,7 @@ struct Kernel {
     std::vector<Location> loops; ///< The guarded ones, by number.
     Diagnostics notes;
     std::map<std::string, std::string> hlslNames; ///< Of blocks, textures and uniforms, by their GLSL names.
+    std::vector<StageInterface> interfaces;       ///< Of the given stages that glslang accepts.
 
     bool isHlsl() const { return stages.back().code.translated; }
     /// What the user calls a block, texture or uniform.
@@ -33,6 +35,12 @@ struct Kernel {
     bool hasInitialiser(std::string_view name) const;
 };
 
+/// What a draw pass asks of its program beyond the text.
+struct LinkOptions {
+    bool zeroOutputs = false;
+    Names varyings; ///< For transform feedback.
+};
+
 /// The macros that every kernel gets on this device.
 Defines deviceDefines(const DeviceInfo& device);
 
@@ -41,9 +49,10 @@ class KernelLibrary {
 public:
     explicit KernelLibrary(const DeviceInfo& device) : device_(device) {}
 
-    /// A fragment stage alone gets a vertex stage that covers the target. Throws the compilers' errors.
+    /// A fragment stage alone gets a vertex stage that covers the target, and a vertex stage without
+    /// a fragment stage gets an empty one. Throws the compilers' errors.
     /// Programs are kept by their text alone, so lines that have only moved cost no compiling.
-    std::shared_ptr<Kernel> get(std::vector<GlslSource> stages, bool guard);
+    std::shared_ptr<Kernel> get(std::vector<GlslSource> stages, bool guard, const LinkOptions& options = {});
     std::shared_ptr<const cl::Program> get(cl::Queue& queue, const MappedSource& source, bool guard);
     /// Lets go of old kernels. Those that a build holds live on.
     void trim();
@@ -55,7 +64,8 @@ private:
     template <class Compiled>
     using Recent = std::list<std::pair<std::string, std::shared_ptr<const Compiled>>>;
 
-    std::shared_ptr<const Kernel> compile(std::vector<GlslSource> stages, bool guard) const;
+    std::shared_ptr<const Kernel> compile(const std::vector<GlslSource>& given, bool guard,
+                                          const LinkOptions& options) const;
 
     const DeviceInfo& device_;
     Recent<Kernel> kernels_; ///< Their places are lines of their own text.

@@ -25,13 +25,14 @@ std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines,
 }
 
 GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
-                     const DeviceInfo& device) {
+                     const DeviceInfo& device, Profile profile) {
     if (isOpenClFile(file.text))
         failInput(file.where, "OpenCL kernels can only be compute passes");
     if (hlsl::isHlslFile(file.text))
         failInput(file.where, "HLSL can only be a compute or a graph pass");
     defines.merge(deviceDefines(device));
-    return prepareGlsl(expandIncludes(file.text, sources, file.where), stage, defines, device.glslVersion);
+    return prepareGlsl(expandIncludes(file.text, sources, file.where), stage, defines, device.glslVersion,
+                       profile);
 }
 
 } // namespace gpulab

@@ -8,7 +8,7 @@ namespace gpulab {
 
 /// Reads and prepares one stage's file for this device.
 GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
-                     const DeviceInfo& device);
+                     const DeviceInfo& device, Profile profile);
 
 /// Reads and compiles an OpenCL file. Without a device, says what to install.
 std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,

@@ -4,6 +4,7 @@
 #include "lesson/param.h"
 #include "lesson/task_info.h"
 #include "lesson/view_spec.h"
+#include "runtime/stage_listing.h"
 #include "runtime/timings.h"
 
 namespace gpulab {
@@ -14,12 +15,15 @@ struct ResourceInfo {
     bool isTexture = false;
     Shape shape;
     std::string lastWriter; ///< The outermost pass around the last one that writes it; "" for an input.
+    /// If a pass captures into it, the vertices of one primitive: 1, 2 or 3. Else 0.
+    int primitiveVertices = 0;
 };
 
 struct PassInfo {
     std::string name;
     Location where; ///< Its kernel, or else its place in lesson.json.
     bool isGraph = false;
+    std::vector<StageListing> listings; ///< Known only after a successful load.
 };
 
 /// The GLSL that an HLSL kernel or node became.
@@ -54,9 +58,10 @@ struct LessonInfo {
     bool usesMouse = false;
     bool usesKeys = false; ///< It reads `FrameInput::held`.
     bool usesRender = false;
-    bool persists = false;    ///< It has a persistent resource.
-    std::string openClDevice; ///< Empty unless a pass uses OpenCL.
-    std::string bareJson;     ///< Of a bare kernel file: the lesson.json that would do the same.
+    bool persists = false;        ///< It has a persistent resource.
+    std::string openClDevice;     ///< Empty unless a pass uses OpenCL.
+    std::string bareJson;         ///< Of a bare kernel file: the lesson.json that would do the same.
+    std::string profile = "gl45"; ///< The one in force; known after a failed load too.
 };
 
 struct LoadReport {

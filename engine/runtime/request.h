@@ -18,6 +18,7 @@ struct LoadRequest {
     bool guard = true;
     /// Refuse settings that do not fit. The window does not, since an edit may have removed their subject.
     bool strict = true;
+    std::string profile; ///< One of `profileNames`; empty for the lesson's own.
     bool operator==(const LoadRequest&) const = default;
 };
 

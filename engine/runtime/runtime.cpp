@@ -10,6 +10,7 @@
 #include "runtime/describe.h"
 #include "runtime/frame.h"
 #include "runtime/passes/graph_pass.h"
+#include "runtime/passes/vertex_capture.h"
 
 namespace gpulab {
 namespace {
@@ -35,6 +36,8 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
                                       suggestion(name, namesOf(lesson.resources))));
     }
     lesson.render = request.render.value_or(lesson.render);
+    if (!request.profile.empty())
+        lesson.profile = toString(parseProfile(request.profile));
 }
 
 } // namespace
@@ -55,6 +58,8 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         const bool bare = isKernelFile(file);
         if (bare)
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
+        if (bare && !request.profile.empty())
+            report.lesson->profile = request.profile;
         const std::string solved = sources.resolve(file);
         Lesson lesson = given                ? *given
                         : !bare              ? parseLesson(sources.read(solved), solved, folderOf(file))
@@ -107,6 +112,8 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         const bool mayRerun = std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
             resource->beginFrame(repeat, mayRerun || resource->form().deviceBytes() <= rewindableBytes_);
+        for (VertexCapture* capture : build_->vertexCaptures)
+            capture->beginFrame();
         try {
             Frame frame(*build_, device_, captures_);
             latest_ = frame.runAll();
@@ -118,6 +125,9 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             repeat = true;
         }
     }
+    for (VertexCapture* capture : build_->vertexCaptures)
+        if (const std::optional<Error> overflow = capture->endFrame(); !mistakes)
+            mistakes = overflow;
     for (const auto& [name, resource] : build_->resources)
         resource->endFrame();
     if (mistakes)
@@ -191,6 +201,15 @@ std::vector<GraphReport> Runtime::graphs() const {
         else if (GraphReport::Node* node =
                      report != reports.end() ? findNamed(report->nodes, row.name) : nullptr)
             node->ms = row.ms;
+    return reports;
+}
+
+std::vector<CaptureReport> Runtime::captureReports() const {
+    std::vector<CaptureReport> reports;
+    if (loaded())
+        for (const VertexCapture* capture : build_->vertexCaptures)
+            if (capture->report())
+                reports.push_back(*capture->report());
     return reports;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/capture_report.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
 
@@ -58,6 +59,8 @@ public:
     Names probeNames() const;
     /// The latest run of each graph pass that has run.
     std::vector<GraphReport> graphs() const;
+    /// The latest run of each capturing pass that has run.
+    std::vector<CaptureReport> captureReports() const;
     /// The names in the lesson's expressions, as the latest frame left them.
     const Scope& scope() const;
 

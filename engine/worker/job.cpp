@@ -81,6 +81,7 @@ JobResult runJob(const Job& job, Device& device) {
     if (!runtime.frameIsComplete())
         return result;
     result.graphs = runtime.graphs();
+    result.captures = runtime.captureReports();
     attempt([&] {
         for (const Output& output : job.outputs) {
             const std::shared_ptr<const Data> data = runtime.read(output.probe);

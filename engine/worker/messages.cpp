@@ -35,8 +35,8 @@ GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, m
 
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
-GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange)
-GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict)
+GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
+GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
@@ -46,13 +46,18 @@ GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
-GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter)
-GPULAB_MEMBERS(PassInfo, name, where, isGraph)
+GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter, primitiveVertices)
+GPULAB_MEMBERS(CaptureReport, pass, buffer, primitiveVertices, primitivesIn, primitivesOut, vertices,
+               overflow)
+GPULAB_MEMBERS(ListedName, name, type, note, where, depth, builtIn, used)
+GPULAB_MEMBERS(ListedGroup, title, names)
+GPULAB_MEMBERS(StageListing, title, where, facts, groups)
+GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFolder, hasSolution, params, render, views, passes,
                recorded, open, files, generated, prerequisites, tasks, resources, continuous, usesMouse,
-               usesKeys, usesRender, persists, openClDevice, bareJson)
+               usesKeys, usesRender, persists, openClDevice, bareJson, profile)
 GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
@@ -66,7 +71,7 @@ GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)
 GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
-GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution)
+GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile)
 GPULAB_MEMBERS(CheckStep, request, task, step)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
 GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)
@@ -76,11 +81,12 @@ GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evid
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
-               views, graphs)
+               views, graphs, captures)
 GPULAB_MEMBERS(Output, probe, file)
 GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph)
 GPULAB_MEMBERS(Export, output)
-GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs)
+GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
+               captures)
 
 namespace {
 

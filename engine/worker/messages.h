@@ -2,6 +2,7 @@
 
 #include "cl/device_info.h"
 #include "gl/device_info.h"
+#include "runtime/capture_report.h"
 #include "runtime/check_request.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
@@ -46,7 +47,8 @@ struct Snapshot {
     std::optional<Timings> timings;
     std::optional<double> peakRate;
     std::vector<ViewUpdate> views;
-    std::optional<std::vector<GraphReport>> graphs; ///< Present when a frame ran to its end.
+    std::optional<std::vector<GraphReport>> graphs;     ///< Present when a frame ran to its end.
+    std::optional<std::vector<CaptureReport>> captures; ///< Likewise.
 };
 
 struct Output {
@@ -87,7 +89,8 @@ struct JobResult {
     std::vector<ResourceInfo> resources;
     std::vector<DeviceInfo> devices;
     std::optional<OpenClInfo> openCl;
-    std::vector<GraphReport> graphs; ///< Of the last frame.
+    std::vector<GraphReport> graphs;     ///< Of the last frame.
+    std::vector<CaptureReport> captures; ///< Likewise.
 };
 
 using Request = std::variant<SessionState, Job, Export, CheckStep>;

@@ -40,6 +40,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             for (const ViewSpec& view : loaded.load->lesson->views)
                 views.push_back(
                     {.probe = view.probe,
+                     .selection = {.layer = view.layer},
                      .excerpt = {.image = view.mode.value_or(ViewMode::Image) == ViewMode::Image}});
     }
 
@@ -83,8 +84,10 @@ void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::f
         snapshot.frameErrors = error.diagnostics();
     }
     healthy_ = runtime_.frameIsComplete();
-    if (healthy_)
+    if (healthy_) {
         snapshot.graphs = runtime_.graphs();
+        snapshot.captures = runtime_.captureReports();
+    }
     snapshot.frameMs = (now() - start) * 1e3;
 }
 

@@ -95,10 +95,12 @@ private:
 
     std::unique_ptr<Trial> runYours(bool guard) {
         learnersTurn_ = true;
-        return std::make_unique<Trial>(
-            submission_.yours,
-            LoadRequest{.solution = request_.solution, .unsaved = request_.unsaved, .guard = guard}, input_,
-            device_);
+        return std::make_unique<Trial>(submission_.yours,
+                                       LoadRequest{.solution = request_.solution,
+                                                   .unsaved = request_.unsaved,
+                                                   .guard = guard,
+                                                   .profile = request_.profile},
+                                       input_, device_);
     }
 
     std::optional<Mismatch> compare(Trial& trial, const CompareSpec& spec, Trial::Reading& expected) {

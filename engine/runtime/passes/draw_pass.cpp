@@ -1,6 +1,8 @@
 #include "runtime/builder.h"
 #include "runtime/frame.h"
+#include "runtime/passes/draw_modes.h"
 #include "runtime/passes/gl_bindings.h"
+#include "runtime/passes/vertex_capture.h"
 
 namespace gpulab {
 namespace {
@@ -22,9 +24,11 @@ void setBlending(DrawSpec::Blend blend) {
 class DrawPass : public Pass {
 public:
     DrawPass(const PassSpec& spec, const DrawSpec& draw, Builder& builder)
-        : Pass(spec, builder), draw_(draw), bindings_(builder.kernelOf(spec), *this, builder) {
-        const MappedSource& fragment = bindings_.kernel().stages.back().code;
-        where_ = fragment.locateName(bindings_.kernel().stages.back().shadertoy ? "mainImage" : "main");
+        : Pass(spec, builder), draw_(draw),
+          capture_(draw.capture.empty() ? nullptr : std::make_unique<VertexCapture>(draw, *this, builder)),
+          bindings_(capture_ ? capture_->kernel() : builder.kernelOf(spec), *this, builder) {
+        const GlslSource& last = bindings_.kernel().stages.back();
+        where_ = last.code.locateName(last.shadertoy ? "mainImage" : "main");
         guarded_ = !bindings_.kernel().loops.empty();
         builder.use(draw.viewport);
         builder.use(draw.count);
@@ -39,6 +43,10 @@ public:
                                       attachments.data());
         if (!draw.depth.empty())
             depth_ = &attachable(draw.depth, true, builder);
+        // A draw needs a complete framebuffer even if it rasterises nothing.
+        for (const GLenum side : {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT})
+            glNamedFramebufferParameteri(framebuffer_.get(), side, 1);
+        checkGeometry(builder);
         for (const gl::Variable& attribute : bindings_.kernel().program->attributes())
             addAttribute(attribute, builder);
         if (!draw.indices.empty()) {
@@ -52,6 +60,13 @@ public:
         }
         if (!draw.vertex.empty() && !draw.count && !indices_ && attributes_.empty())
             failInput(spec.where, "say how many vertices to draw, as in \"draw\": { \"count\": 3 }");
+        for (const Word& written : {draw.capture, draw.counts})
+            if (!written.empty() &&
+                std::ranges::count(needs(), &builder.resource(written.text), &Need::resource) > 1)
+                failInput(written.where,
+                          fmt::format("pass '{}' uses {} while it captures into it, which has no defined "
+                                      "result. Capture into a second buffer, then \"swap\" or \"copy\"",
+                                      spec.name, written.text));
     }
 
     void execute(Frame& frame) override {
@@ -66,7 +81,8 @@ private:
     void draw(Frame& frame) {
         const Scope& scope = frame.scope();
         attachTargets();
-        setViewport(scope);
+        if (!targets_.empty())
+            setViewport(scope);
         setBlending(draw_.blend);
         (depth_ ? glEnable : glDisable)(GL_DEPTH_TEST);
         bindings_.apply(frame);
@@ -76,18 +92,40 @@ private:
                                       attribute.buffer->storage().gl().name(), attribute.offset,
                                       static_cast<GLsizei>(attribute.buffer->shape().element.size));
 
-        constexpr std::array<GLenum, 7> modes{GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
-                                              GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
-        const GLenum mode = modes[static_cast<std::size_t>(draw_.mode)];
+        const DrawMode mode = describe(draw_.mode);
+        const GLsizei vertices = vertexCount(scope);
         const auto instances =
             static_cast<GLsizei>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX));
-        if (indices_) {
+        if (indices_)
             glVertexArrayElementBuffer(vertexArray_.get(), indices_->storage().gl().name());
-            glDrawElementsInstanced(mode, vertexCount(scope), GL_UNSIGNED_INT, nullptr, instances);
-        } else {
-            glDrawArraysInstanced(mode, 0, vertexCount(scope), instances);
-        }
+        const auto submit = [&] {
+            if (targets_.empty())
+                glEnable(GL_RASTERIZER_DISCARD);
+            if (indices_)
+                glDrawElementsInstanced(mode.glMode, vertices, GL_UNSIGNED_INT, nullptr, instances);
+            else
+                glDrawArraysInstanced(mode.glMode, 0, vertices, instances);
+            glDisable(GL_RASTERIZER_DISCARD);
+        };
+        if (capture_)
+            capture_->record(mode.primitivesIn(vertices) * instances, submit);
+        else
+            submit();
         bindings_.finish();
+    }
+
+    void checkGeometry(Builder& builder) const {
+        for (const StageInterface& stage : bindings_.kernel().interfaces) {
+            const Diagnostics misfit =
+                checkDrawMode(stage, drawModeNames()[static_cast<std::size_t>(draw_.mode)], draw_.modeWhere);
+            if (hasErrors(misfit))
+                throw Error(Fault::Kernel, misfit);
+            const InterfaceVariable* layer = findNamed(stage.outputs, "gl_Layer");
+            if (layer && layer->written && !targets_.empty() && !targets_[0]->form().layered)
+                builder.warn(layer->where,
+                             fmt::format("gl_Layer has no effect here, since {} has no \"layers\"",
+                                         targets_[0]->name()));
+        }
     }
 
     struct Attribute {
@@ -101,6 +139,11 @@ private:
         if (!resource.isTexture() || resource.form().format->depth != depth)
             failInput(name.where, fmt::format("{} is {}; this needs a {} texture", name.text,
                                               resource.form().describe(), depth ? "\"depth\"" : "colour"));
+        if (!targets_.empty() && resource.form().layered != targets_[0]->form().layered)
+            failInput(name.where, fmt::format("{} has \"layers\" and {} has none; a pass draws to textures "
+                                              "with layers or to textures without",
+                                              (resource.form().layered ? resource : *targets_[0]).name(),
+                                              (resource.form().layered ? *targets_[0] : resource).name()));
         if (bindings_.samples(resource))
             failInput(
                 name.where,
@@ -180,6 +223,7 @@ private:
     }
 
     const DrawSpec& draw_;
+    std::unique_ptr<VertexCapture> capture_;
     GlBindings bindings_;
     gl::Framebuffer framebuffer_ = gl::create<gl::Framebuffer>(glCreateFramebuffers);
     gl::VertexArray vertexArray_ = gl::create<gl::VertexArray>(glCreateVertexArrays);

@@ -296,7 +296,8 @@ void GlBindings::finish() const {
                         GL_TEXTURE_FETCH_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
                         GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_ELEMENT_ARRAY_BARRIER_BIT |
                         GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
-                        GL_TEXTURE_UPDATE_BARRIER_BIT);
+                        GL_TEXTURE_UPDATE_BARRIER_BIT | GL_TRANSFORM_FEEDBACK_BARRIER_BIT |
+                        GL_QUERY_BUFFER_BARRIER_BIT);
 }
 
 bool GlBindings::samples(const Resource& resource) const {

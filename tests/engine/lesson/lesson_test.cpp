@@ -57,7 +57,7 @@ TEST(LessonFile, MistakesInPassesNameTheirLineAndTheNearestWord) {
                 says("l.json:3", "goes with \"until\""));
     EXPECT_THAT(passError(R"({"name": "a", "passes": [{"name": "a", "passes": []}]})"),
                 says("l.json:3", "two passes"));
-    EXPECT_THAT(passError(R"({"geometry": "g.geom"})"), says("l.json:3", "does not support"));
+    EXPECT_THAT(passError(R"({"geometry": "g.geom"})"), says("l.json:3", "needs a \"vertex\" shader"));
     EXPECT_THAT(passError(R"({"graph": "g.hlsl", "records": [3]})"), says("l.json:3", "an object"));
     EXPECT_THAT(passError(R"({"graph": "g.hlsl", "record": []})"), says("l.json:3", "records"));
     EXPECT_THAT(passError(R"({"clear": "values"},)"), says("l.json:3", "a comma must not follow"));

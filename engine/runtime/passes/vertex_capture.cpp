@@ -1,0 +1,159 @@
+#include "runtime/passes/vertex_capture.h"
+
+#include "runtime/builder.h"
+#include "runtime/capture_layout.h"
+#include "runtime/passes/draw_modes.h"
+
+namespace gpulab {
+namespace {
+
+/// Completes the counts on the device, once a query has put the primitives out in their place.
+GlslSource counterKernel() {
+    GlslSource source{.code = {.file = "capture counts"}};
+    source.code.append(R"(#version 450
+layout(local_size_x = 1) in;
+layout(std430, binding = 0) buffer Counts { uint primitivesIn, primitivesOut, vertices; };
+uniform uint given, room, corners;
+void main() {
+    primitivesIn = given;
+    vertices = min(primitivesOut, room) * corners;
+})");
+    return source;
+}
+
+int cornersEmitted(const Kernel& kernel, const DrawSpec& draw) {
+    if (draw.geometry.empty() && describe(draw.mode).hasAdjacency())
+        failInput(draw.modeWhere,
+                  "a pass that captures primitives with adjacency needs a \"geometry\" stage");
+    if (draw.geometry.empty())
+        return describe(draw.mode).corners;
+    GLint output = 0;
+    glGetProgramiv(kernel.program->name(), GL_GEOMETRY_OUTPUT_TYPE, &output);
+    return output == GL_POINTS ? 1 : output == GL_LINE_STRIP ? 2 : 3;
+}
+
+} // namespace
+
+const StageInterface& emittingStage(const Kernel& kernel, const DrawSpec& draw) {
+    const Stage last = draw.geometry.empty() ? Stage::Vertex : Stage::Geometry;
+    const auto found = std::ranges::find(kernel.interfaces, last, &StageInterface::stage);
+    if (found != kernel.interfaces.end())
+        return *found;
+    failKernel(kernel.notes.empty() ? draw.capture.where : kernel.notes[0].where,
+               fmt::format("to capture the outputs of the {} stage, gpulab must be able to read it{}",
+                           toString(last), kernel.notes.empty() ? "" : "; " + kernel.notes[0].message));
+}
+
+VertexCapture::VertexCapture(const DrawSpec& draw, Pass& pass, Builder& builder)
+    : draw_(draw), pass_(pass.spec().name), buffer_(builder.resource(draw.capture.text)),
+      bufferWhere_(findNamed(builder.lesson().resources, draw.capture.text)->where),
+      kernel_(builder.kernelOf(pass.spec())), primitiveVertices_(cornersEmitted(*kernel_, draw)) {
+    checkBuffer();
+    Diagnostics warnings;
+    const Names varyings = varyingsFor(buffer_.shape().element, emittingStage(*kernel_, draw),
+                                       draw.zeroOutputs, draw.capture, warnings);
+    for (const Diagnostic& warning : warnings)
+        builder.warn(warning.where, warning.message);
+    records_ = !varyings.empty();
+    if (records_)
+        kernel_ = builder.recordingKernelOf(pass.spec(), varyings);
+    pass.noteUse(buffer_, false, true, Place::Gl);
+    if (!draw.counts.empty())
+        prepareCounts(pass, builder);
+    builder.noteCapture(*this);
+}
+
+void VertexCapture::checkBuffer() const {
+    const Layout& element = buffer_.shape().element;
+    if (buffer_.isTexture() || (element.kind != Layout::Kind::Struct && element.typeName != "vec4"))
+        failInput(draw_.capture.where,
+                  fmt::format("{} is {}; a capture needs a \"struct\" buffer, or one of vec4 for the "
+                              "positions alone",
+                              buffer_.name(), buffer_.form().describe()));
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, &most);
+    if (element.size > static_cast<std::size_t>(most) * 4)
+        failInput(draw_.capture.where,
+                  fmt::format("a vertex in {} takes {} bytes, and this device captures at most {}",
+                              buffer_.name(), element.size, most * 4));
+    if (const Location own = kernel_->locate("xfb_offset"); own.line > 0)
+        failKernel(own, "\"capture\" places the outputs by their names; leave out xfb_offset");
+}
+
+void VertexCapture::prepareCounts(Pass& pass, Builder& builder) {
+    counts_ = &builder.resource(draw_.counts.text);
+    const Shape& shape = counts_->shape();
+    if (counts_->isTexture() || shape.header || shape.element.kind == Layout::Kind::Struct ||
+        shape.element.scalar != Scalar::U32 || shape.bytes() < 12)
+        failInput(draw_.counts.where,
+                  fmt::format("{} is {}; the counts need a buffer of three uint: primitives in, primitives "
+                              "out and vertices captured",
+                              counts_->name(), counts_->form().describe()));
+    counter_ = builder.device().kernels().get({counterKernel()}, false);
+    pass.noteUse(*counts_, false, true, Place::Gl);
+}
+
+void VertexCapture::record(std::uint64_t primitivesIn, const std::function<void()>& draw) {
+    if (runs_ == queries_.size())
+        queries_.push_back(gl::create<gl::Query>(glCreateQueries, GL_PRIMITIVES_GENERATED));
+    const GLuint query = queries_[runs_++].get();
+    primitivesIn_ = primitivesIn;
+    if (records_) {
+        const Shape& shape = buffer_.shape();
+        glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer_.storage().gl().name(),
+                          static_cast<GLintptr>(shape.headerBytes()),
+                          static_cast<GLsizeiptr>(shape.count * shape.element.size));
+        glBeginTransformFeedback(
+            std::array<GLenum, 3>{GL_POINTS, GL_LINES, GL_TRIANGLES}.at(primitiveVertices_ - 1));
+    }
+    glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    draw();
+    glEndQuery(GL_PRIMITIVES_GENERATED);
+    if (records_) {
+        glEndTransformFeedback();
+        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0);
+    }
+    if (counts_)
+        writeCounts(query);
+}
+
+void VertexCapture::writeCounts(GLuint query) {
+    const GLuint counts = counts_->storage().gl().name();
+    glGetQueryBufferObjectuiv(query, counts, GL_QUERY_RESULT, sizeof(GLuint));
+    const gl::Program& program = *counter_->program;
+    program.set("given", {static_cast<double>(std::min<std::uint64_t>(primitivesIn_, UINT32_MAX))});
+    program.set("room", {static_cast<double>(roomForPrimitives())});
+    program.set("corners", {static_cast<double>(primitiveVertices_)});
+    glUseProgram(program.name());
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, counts, 0, 3 * sizeof(GLuint));
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+std::optional<Error> VertexCapture::endFrame() {
+    if (runs_ == 0) {
+        if (buffer_.fresh())
+            report_.reset();
+        return std::nullopt;
+    }
+    GLuint64 latest = 0;
+    GLuint64 most = 0;
+    for (std::size_t run = 0; run < runs_; ++run) {
+        glGetQueryObjectui64v(queries_[run].get(), GL_QUERY_RESULT, &latest);
+        most = std::max(most, latest);
+    }
+    const std::uint64_t room = roomForPrimitives();
+    report_ = {pass_,         buffer_.name(), primitiveVertices_,
+               primitivesIn_, latest,         std::min<std::uint64_t>(latest, room) * primitiveVertices_,
+               latest > room};
+    if (most <= room)
+        return std::nullopt;
+    return Error(Fault::Input, bufferWhere_,
+                 fmt::format("pass '{}' emitted {} vertices, but {} has room for {}, so the rest are lost; "
+                             "raise its \"count\"{}",
+                             pass_, formatCount(most * primitiveVertices_), buffer_.name(),
+                             formatCount(buffer_.shape().count),
+                             primitiveVertices_ == 1 ? "" : " (a strip is captured as separate primitives)"));
+}
+
+} // namespace gpulab
