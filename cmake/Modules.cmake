@@ -5,11 +5,28 @@ function(gpulab_warnings target)
                                            $<$<BOOL:${GPULAB_WERROR}>:-Werror>)
 endfunction()
 
-# Precompiles the library headers that nearly every file includes, and any others given, which saves a third
-# of the build. scripts/lint goes without, and so notices a missing include.
-function(gpulab_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory> <optional>
-                                              <set> <string> <variant> <vector> <fmt/core.h> ${ARGN})
+# Compiles a folder's sources a handful at a time, which shares the cost of their headers: a third of the time,
+# for the compiler and for clang-tidy. So names in anonymous namespaces must differ within a folder. A file's
+# batch follows from its name, and a growing folder only splits batches, so that a new file disturbs no others.
+function(gpulab_batch target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET source FILENAME file)
+    cmake_path(GET folder FILENAME folder_name)
+    file(GLOB siblings ${folder}/*.cpp)
+    list(LENGTH siblings count)
+    set(batches 1)
+    while(count GREATER 8)
+      math(EXPR count "${count} / 2")
+      math(EXPR batches "${batches} * 2")
+    endwhile()
+    string(MD5 hash ${file})
+    string(SUBSTRING ${hash} 0 4 hash)
+    math(EXPR batch "0x${hash} % ${batches}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder_name}_${batch})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Makes the library gpulab_<name> from the folder <name>. A module sees only the headers of the modules
@@ -24,5 +41,5 @@ function(gpulab_module name)
   target_include_directories(gpulab_${name} PUBLIC ${include_root})
   target_link_libraries(gpulab_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   gpulab_warnings(gpulab_${name})
-  gpulab_precompile(gpulab_${name})
+  gpulab_batch(gpulab_${name})
 endfunction()

@@ -13,7 +13,7 @@ function(gpulab_test folder)
   # Tests spend their time in the product, so optimising them only slows the build.
   target_compile_options(${name} PRIVATE -O0)
   gpulab_warnings(${name})
-  gpulab_precompile(${name} <gmock/gmock.h>)
+  gpulab_batch(${name})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()

@@ -18,7 +18,7 @@ T clamped(long double x) {
 }
 
 template <class T>
-std::vector<ComponentCase<T>> integerCases() {
+std::vector<ComponentCase<T>> integerOperatorCases() {
     using Bits = std::make_unsigned_t<T>;
     std::vector<ComponentCase<T>> cases{
         {"a + b * c - a * a", GIVES(T(Bits(a) + Bits(b) * Bits(c) - Bits(a) * Bits(a)))},
@@ -47,18 +47,18 @@ std::vector<ComponentCase<T>> integerCases() {
 
 TEST_F(Operators, OnInts) {
     expectByComponent<int>({0, 1, -1, 3, -7, 33, -100, Limits<int>::max(), Limits<int>::min()},
-                           integerCases<int>());
+                           integerOperatorCases<int>());
 }
 
 TEST_F(Operators, OnUints) {
-    expectByComponent<uint32_t>({0, 1, 3, 32, 45, 0x80000000, 0xffffffff}, integerCases<uint32_t>());
+    expectByComponent<uint32_t>({0, 1, 3, 32, 45, 0x80000000, 0xffffffff}, integerOperatorCases<uint32_t>());
 }
 
 TEST_F(Operators, On64BitIntegers) {
     expectByComponent<int64_t>({0, -1, 3, -7, 40, 65, -0x123456789ab, Limits<int64_t>::min()},
-                               integerCases<int64_t>());
+                               integerOperatorCases<int64_t>());
     expectByComponent<uint64_t>({0, 1, 40, 65, 0x123456789ab, Limits<uint64_t>::max()},
-                                integerCases<uint64_t>());
+                                integerOperatorCases<uint64_t>());
 }
 
 TEST_F(Operators, OnFloats) {

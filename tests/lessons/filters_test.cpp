@@ -19,13 +19,13 @@ Picture noise(int width, int height, int contrast) {
 }
 
 /// Widths leave every remainder by four.
-constexpr std::pair<int, int> sizes[] = {{1, 1},     {1, 37},   {37, 1},   {2, 3},    {4, 1},
-                                         {15, 17},   {16, 16},  {17, 15},  {63, 33},  {65, 31},
-                                         {127, 129}, {132, 35}, {257, 61}, {8191, 3}, {3, 8193}};
+constexpr std::pair<int, int> pictureSizes[] = {{1, 1},     {1, 37},   {37, 1},   {2, 3},    {4, 1},
+                                                {15, 17},   {16, 16},  {17, 15},  {63, 33},  {65, 31},
+                                                {127, 129}, {132, 35}, {257, 61}, {8191, 3}, {3, 8193}};
 
 void checkAtAwkwardSizes(const Params& params, const Names& outputs) {
     LessonRun run("edge-filter", Version::Solution);
-    for (const auto& [width, height] : sizes)
+    for (const auto& [width, height] : pictureSizes)
         for (const int contrast : {32, 256}) {
             const Picture source = noise(width, height, contrast);
             run.setPicture("source", source, Scalar::Unorm8);

@@ -8,7 +8,7 @@
 namespace gpulab::hlsl::emit {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 constexpr std::size_t mostNested = 12;
 
@@ -17,19 +17,21 @@ const Statement* elseIf(const Statement& choice) {
     if (choice.body.size() < 2)
         return nullptr;
     const Statement& other = choice.body[1];
-    const Statement& only = other.kind == Kind::Block && other.body.size() == 1 ? other.body[0] : other;
-    return only.kind == Kind::If ? &only : nullptr;
+    const Statement& only =
+        other.kind == StatementKind::Block && other.body.size() == 1 ? other.body[0] : other;
+    return only.kind == StatementKind::If ? &only : nullptr;
 }
 
 /// The `return` with which a branch ends, or null.
 const Statement* finalReturn(const Statement& branch) {
-    if (branch.kind == Kind::Block && !branch.body.empty())
+    if (branch.kind == StatementKind::Block && !branch.body.empty())
         return finalReturn(branch.body.back());
-    return branch.kind == Kind::Return ? &branch : nullptr;
+    return branch.kind == StatementKind::Return ? &branch : nullptr;
 }
 
 bool isEarlyReturn(const Statement& statement) {
-    return statement.kind == Kind::If && statement.body.size() == 1 && finalReturn(statement.body[0]);
+    return statement.kind == StatementKind::If && statement.body.size() == 1 &&
+           finalReturn(statement.body[0]);
 }
 
 } // namespace

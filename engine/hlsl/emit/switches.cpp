@@ -3,21 +3,21 @@
 namespace gpulab::hlsl::emit {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 using Cases = std::span<const Statement>;
 
 /// Mesa nests each case inside the one before, and llvmpipe ignores conditions more than 80 deep.
 constexpr int mostCases = 24;
 
 bool isLabel(const Statement& statement) {
-    return statement.kind == Kind::Case || statement.kind == Kind::Default;
+    return statement.kind == StatementKind::Case || statement.kind == StatementKind::Default;
 }
 
 bool endsInJump(const Statement& statement) {
-    if (statement.kind == Kind::Block)
+    if (statement.kind == StatementKind::Block)
         return !statement.body.empty() && endsInJump(statement.body.back());
-    return statement.kind == Kind::Break || statement.kind == Kind::Continue ||
-           statement.kind == Kind::Return;
+    return statement.kind == StatementKind::Break || statement.kind == StatementKind::Continue ||
+           statement.kind == StatementKind::Return;
 }
 
 /// Cuts the body of a long switch where nothing falls through.
@@ -41,7 +41,8 @@ void FunctionWriter::switchPiece(const std::string& selector, Cases body, const 
     std::size_t linesAtLabel = 0;
     for (const Statement& inner : body)
         if (isLabel(inner)) {
-            line(inner.kind == Kind::Default ? "default:" : fmt::format("case {}:", value(valueOf(inner))),
+            line(inner.kind == StatementKind::Default ? "default:"
+                                                      : fmt::format("case {}:", value(valueOf(inner))),
                  inner.where);
             linesAtLabel = code_.origins.size();
         } else {
@@ -74,9 +75,9 @@ void FunctionWriter::switchStatement(const Statement& statement) {
         // The default must not take the values that another piece has a case for.
         Names notElsewhere;
         if (std::any_of(piece.begin(), piece.end(),
-                        [](const Statement& s) { return s.kind == Kind::Default; }))
+                        [](const Statement& s) { return s.kind == StatementKind::Default; }))
             for (const Statement& label : body)
-                if (label.kind == Kind::Case && (&label < piece.data() || &label > &piece.back()))
+                if (label.kind == StatementKind::Case && (&label < piece.data() || &label > &piece.back()))
                     notElsewhere.push_back(fmt::format("{} != {}", text, value(valueOf(label))));
         if (!notElsewhere.empty())
             line(fmt::format("if ({})", join(notElsewhere, " && ")), statement.where);

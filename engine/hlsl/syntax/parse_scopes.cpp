@@ -4,7 +4,7 @@
 namespace gpulab::hlsl {
 namespace {
 
-using Kind = ast::Declaration::Kind;
+using DeclarationKind = ast::Declaration::Kind;
 
 ast::Name plainName(const Token& at, std::string name) {
     ast::Name result{.where = at.where()};
@@ -39,7 +39,7 @@ bool Parser::startsTypeDefinition() const {
 
 void Parser::structure(ast::Declaration& head) {
     const Token& keyword = take();
-    head.kind = Kind::Struct;
+    head.kind = DeclarationKind::Struct;
     for (ast::Attribute& attribute : attributes())
         head.attributes.push_back(std::move(attribute));
     const Token& word = peek();
@@ -69,7 +69,7 @@ void Parser::structure(ast::Declaration& head) {
 
 void Parser::enumeration(ast::Declaration& head) {
     const Token& keyword = take();
-    head.kind = Kind::Enum;
+    head.kind = DeclarationKind::Enum;
     head.scoped = accept("class") || accept("struct");
     const Token& word = peek();
     if (word.is("{") || word.is(":")) {
@@ -108,7 +108,7 @@ void Parser::enumeration(ast::Declaration& head) {
 void Parser::nameSpace(ast::Declaration& head) {
     const Level level(*this, statementDepth_, "declarations");
     take();
-    head.kind = Kind::Namespace;
+    head.kind = DeclarationKind::Namespace;
     const Token& word = peek();
     head.name = plainName(word, word.is("{") ? "" : std::string(identifier("the namespace's name").text));
     head.where = head.name.where;
@@ -124,7 +124,7 @@ void Parser::nameSpace(ast::Declaration& head) {
 
 void Parser::constantBuffer(ast::Declaration& head) {
     take();
-    head.kind = Kind::ConstantBuffer;
+    head.kind = DeclarationKind::ConstantBuffer;
     const Token& word = identifier("the buffer's name");
     head.name = plainName(word, std::string(word.text));
     head.where = head.name.where;
@@ -139,16 +139,16 @@ void Parser::usingDeclaration(ast::Declaration& head) {
     if (peek(1).is("=")) {
         const Token& word = identifier("a name");
         take();
-        head.kind = Kind::Typedef;
+        head.kind = DeclarationKind::Typedef;
         head.type = typeName();
         head.declarators.push_back({std::string(word.text), word.where(), dimensions()});
         names_.declare(word.text, head.isTemplate ? Meaning::TypeTemplate : Meaning::Type,
                        head.isTemplate ? 1 : 0);
     } else {
-        head.kind = accept("namespace") ? Kind::UsingNamespace : Kind::Using;
+        head.kind = accept("namespace") ? DeclarationKind::UsingNamespace : DeclarationKind::Using;
         const auto found = skimName(at_, true);
         head.name = name(true);
-        if (found && head.kind == Kind::Using)
+        if (found && head.kind == DeclarationKind::Using)
             names_.declare(token(at_ - 1).text, found->meaning);
     }
     expect(";", "after this 'using'");
@@ -156,7 +156,7 @@ void Parser::usingDeclaration(ast::Declaration& head) {
 
 void Parser::staticAssert(ast::Declaration& head) {
     take();
-    head.kind = Kind::StaticAssert;
+    head.kind = DeclarationKind::StaticAssert;
     const Token& opening = peek();
     expect("(", "after 'static_assert'");
     ast::Declarator& assertion = head.declarators.emplace_back();
