@@ -12,6 +12,16 @@ void paint(LineSyntax& syntax, std::size_t begin, std::size_t end, Syntax kind) 
     std::fill(syntax.begin() + begin, syntax.begin() + std::min(end, syntax.size()), kind);
 }
 
+/// Inside `layout(...)`, and not part of a value.
+bool isLayoutQualifier(const Tokens& tokens, std::size_t index) {
+    if (index == 0 || !(tokens[index - 1] == "(" || tokens[index - 1] == ","))
+        return false;
+    while (--index > 0 && tokens[index] != ")")
+        if (tokens[index] == "(")
+            return tokens[index - 1] == "layout";
+    return false;
+}
+
 Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
     const Token& token = tokens[index];
     if (token.kind == Token::Kind::Comment)
@@ -32,6 +42,8 @@ Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
         if (language == Language::Hlsl && index > 0 && tokens[index - 1] == "[" &&
             isHlslAttribute(token.text))
             return Syntax::Directive;
+        if (language == Language::Glsl && isGeometryQualifier(token.text) && isLayoutQualifier(tokens, index))
+            return Syntax::Keyword;
         const Syntax syntax = syntaxOfWord(language, token.text);
         const bool called = index + 1 < tokens.size() && tokens[index + 1] == "(";
         return syntax == Syntax::Plain && called && isBuiltInFunction(language, token.text) ? Syntax::BuiltIn

@@ -118,6 +118,11 @@ bool isHlslFunction(std::string_view word) {
 
 } // namespace
 
+bool isGeometryQualifier(std::string_view word) {
+    return isOneOf(word, {"points", "lines", "lines_adjacency", "triangles", "triangles_adjacency",
+                          "line_strip", "triangle_strip", "max_vertices", "invocations"});
+}
+
 bool isHlslAttribute(std::string_view word) {
     static const Words attributes(
         "shader numthreads wavesize rootsignature nodelaunch nodeid nodeisprogramentry nodedispatchgrid "
@@ -170,7 +175,7 @@ bool isBuiltInFunction(Language language, std::string_view word) {
         "floatBitsTo* intBitsToFloat uintBitsToFloat packUnorm* packSnorm* packHalf2x16 packDouble2x32 "
         "unpackUnorm* "
         "unpackSnorm* unpackHalf2x16 unpackDouble2x32 uaddCarry usubBorrow umulExtended imulExtended dFdx* "
-        "dFdy* fwidth*");
+        "dFdy* fwidth* EmitVertex EndPrimitive");
     static const Words openCl(
         "get_global_* get_local_* get_group_id get_num_groups get_work_dim get_sub_group_* get_image_* "
         "atomic_* "

@@ -10,6 +10,7 @@
 #include "ui/panels/generated_panel.h"
 #include "ui/panels/graph_panel.h"
 #include "ui/panels/lesson_panel.h"
+#include "ui/panels/reflection_panel.h"
 #include "ui/panels/sweep_dialogue.h"
 #include "ui/panels/timings_panel.h"
 #include "ui/panels/toasts.h"
@@ -59,6 +60,7 @@ private:
         TimingsPanel timings;
         GraphPanel graph;
         GeneratedPanel generated;
+        ReflectionPanel reflection;
         SweepDialogue sweep;
         ShareDialogue share;
     };

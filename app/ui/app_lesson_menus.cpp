@@ -47,6 +47,10 @@ Menu App::runMenu() {
                          [=] { open->request.render = size; },
                          true,
                          open && open->lesson().render == size});
+    const auto profile = [open](const char* label, const char* name) {
+        return Action{
+            label, {}, [=] { open->request.profile = name; }, true, open && open->lesson().profile == name};
+    };
     return {
         "Run",
         {{moving && !open->paused ? "Pause" : "Run",
@@ -70,6 +74,8 @@ Menu App::runMenu() {
           [=] { open->request.guard = !open->request.guard; },
           open != nullptr,
           open && open->request.guard},
+         submenu("Profile", {profile("OpenGL 4.5", "gl45"), profile("Weakest ES 3.1 device", "es31")},
+                 open != nullptr),
          {"Sweep a parameter…",
           {Key::F10},
           [this, open] { lesson_->sweep.open(*open); },

@@ -1,5 +1,6 @@
 #include "ui/app.h"
 #include "ui/panels/authoring_actions.h"
+#include "ui/panels/editor_panel.h"
 #include "ui/panels/new_kernel.h"
 
 namespace gpulab {
@@ -173,9 +174,14 @@ Menu App::viewMenu() {
                 open && views->overlays},
                {"Generated GLSL",
                 {Key::F2},
-                [this] { lesson_->generated.shown = !lesson_->generated.shown; },
+                [this] { toggleBesideEditor(lesson_->generated.shown, lesson_->reflection.shown); },
                 document && GeneratedPanel::appliesTo(*open, *document),
                 open && lesson_->generated.shown},
+               {"Reflection",
+                {Key::F2, false, true},
+                [this] { toggleBesideEditor(lesson_->reflection.shown, lesson_->generated.shown); },
+                document != nullptr,
+                open && lesson_->reflection.shown},
                {},
                submenu("Fill the window with", panes, open != nullptr),
                presentAction(),

@@ -65,8 +65,8 @@ void App::drawEditor(const Box& box) {
     const bool watching = shell.presenting && !presenter_.typing;
     const KeyEvents allKeys = shell.keys;
     std::erase_if(shell.keys, [&](const KeyEvent& event) { return watching && event.key != Key::Escape; });
-    drawEditorPanel(shell, open, lesson_->generated, lesson_->diff.draw(shell, lesson_->tutor, box),
-                    settings.glslShare);
+    drawEditorPanel(shell, open, lesson_->generated, lesson_->reflection,
+                    lesson_->diff.draw(shell, lesson_->tutor, box), settings.glslShare);
     shell.keys = allKeys;
     if (Document* document = open.documents.current(); watching && document && document->editor().focused())
         ImGui::SetWindowFocus();

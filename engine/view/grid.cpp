@@ -10,7 +10,7 @@ Grid gridOf(const Data& data, std::size_t field, int width, int layer) {
     const Shape& shape = data.shape;
     const std::vector<Field> fields = fieldsOf(shape.element);
     const Field& chosen = fields[std::min(field, fields.size() - 1)];
-    const std::size_t count = shape.count / shape.layers;
+    const std::size_t count = layer < 0 ? shape.count : shape.count / shape.layers;
     if (width <= 0)
         width = shape.width > 0 ? shape.width
                                 : static_cast<int>(std::bit_ceil(static_cast<std::size_t>(std::sqrt(count))));

@@ -21,6 +21,7 @@ struct Grid {
 };
 
 /// `field` and `layer` are clamped. A `width` of 0 takes the data's own, or else a near-square one.
+/// A negative `layer` takes them all, one below another.
 Grid gridOf(const Data& data, std::size_t field = 0, int width = 0, int layer = 0);
 
 /// |a - b| as floats; both must have the same width and height. A NaN on both sides counts as equal.

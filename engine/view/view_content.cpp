@@ -1,5 +1,7 @@
 #include "view/view_content.h"
 
+#include "view/sheet.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,6 +31,7 @@ ViewUpdate ViewContent::update(const Source& source, const Source& minus, const 
         selection_ = selection;
         excerpt_.reset();
         difference_.reset();
+        sheet_.reset();
         problem_.clear();
         if (minus) {
             const Grid other = gridOf(*minus, selection.field, selection.width, selection.layer);
@@ -44,13 +47,23 @@ ViewUpdate ViewContent::update(const Source& source, const Source& minus, const 
         grid = gridOf(shown);
 
     ViewUpdate update{problem_};
-    if (changed)
-        update.summary = {shown.shape, grid.width, grid.height, statisticsOf(grid)};
+    const std::optional<Sheet> sheet = selection.layer < 0 ? Sheet::of(source->shape) : std::nullopt;
+    if (changed) {
+        update.summary = {shown.shape, sheet ? sheet->width() : grid.width,
+                          sheet ? sheet->height() : grid.height, statisticsOf(grid)};
+        if (sheet) { // A difference has no layers of its own.
+            update.summary->shape.height = source->shape.height;
+            update.summary->shape.layers = source->shape.layers;
+        }
+    }
+    if (sheet && !sheet_ && (excerpt.image || excerpt.detail))
+        sheet_ = std::make_shared<Data>(sheet->layOut(grid));
+    const Grid image = sheet_ ? gridOf(*sheet_) : grid;
     if (excerpt.image && !(excerpt_ && excerpt_->image))
-        update.overview = patchOf(grid, overviewRegion(grid.width, grid.height, overviewSide));
+        update.overview = patchOf(image, overviewRegion(image.width, image.height, overviewSide));
     if (excerpt != excerpt_) {
         if (excerpt.detail)
-            update.detail = patchOf(grid, *excerpt.detail);
+            update.detail = patchOf(image, *excerpt.detail);
         if (excerpt.plotBins > 0)
             update.plot = plotOf(grid, excerpt.first, excerpt.count, excerpt.plotBins);
         else if (excerpt.count > 0)

@@ -11,7 +11,7 @@ namespace gpulab {
 struct Selection {
     std::size_t field = 0;
     int width = 0;
-    int layer = 0;
+    int layer = 0; ///< Negative for all, as a contact sheet.
     bool operator==(const Selection&) const = default;
 };
 
@@ -63,6 +63,7 @@ private:
     Source source_;
     Source minus_;
     Source difference_;
+    Source sheet_;
     std::string problem_;
     Selection selection_;
     std::optional<Excerpt> excerpt_;

@@ -104,7 +104,9 @@ TEST(BuiltIns, EachHasANameAndAllButPlainKeywordsADescription) {
             EXPECT_LE(symbol.kind, Symbol::Kind::Attribute) << symbol.name;
             EXPECT_TRUE(symbol.kind == Symbol::Kind::Keyword || symbol.description.ends_with('.'))
                 << symbol.name;
-            EXPECT_EQ(symbol.kind == Symbol::Kind::Method, !symbol.owners.empty()) << symbol.name;
+            EXPECT_EQ(symbol.kind == Symbol::Kind::Method || symbol.kind == Symbol::Kind::Member,
+                      !symbol.owners.empty())
+                << symbol.name;
             EXPECT_TRUE(symbol.kind != Symbol::Kind::Attribute || isHlslAttribute(symbol.name))
                 << symbol.name;
         }
@@ -119,6 +121,28 @@ TEST(BuiltIns, BelongToTheirLanguage) {
     EXPECT_EQ(Source("a.comp", "x = ce$il(y)").meaning(), "T ceil(T x) | Rounds up.");
     EXPECT_EQ(Source("a.comp", "ata$n").meanings().size(), 2U);
     EXPECT_THAT(Source("a.hlsl", "[NodeI$d(\"A\")]").meaning(), HasSubstr("[NodeID("));
+}
+
+TEST(BuiltIns, CoverTheGeometryStage) {
+    EXPECT_THAT(Source("a.geom", "EmitV$").offered(), ElementsAre("EmitVertex"));
+    EXPECT_THAT(Source("a.geom", "gl_in[0].$").offered(), ElementsAre("gl_Position", "gl_PointSize"));
+    EXPECT_THAT(Source("a.geom", "layout(triangle$").offered(),
+                IsSupersetOf({"triangles", "triangles_adjacency", "triangle_strip"}));
+    EXPECT_EQ(Source("a.geom", "gl_MaxGeometry$").offered().size(), 9U);
+    for (const char* name : {"gl_PrimitiveIDIn", "gl_InvocationID", "gl_PrimitiveID", "gl_Layer",
+                             "EndPrimitive", "max_vertices", "invocations", "lines_adjacency"})
+        EXPECT_THAT(Source("a.geom", std::string(name).insert(2, "$")).meaning(), HasSubstr("geometry stage"))
+            << name;
+
+    // These are good names for variables too.
+    const auto syntaxAt = [](const std::string& line, std::size_t column) {
+        bool inBlock = false;
+        return highlightLine(languageOfFile("a.geom"), line, inBlock).at(column);
+    };
+    EXPECT_EQ(syntaxAt("layout(points, invocations = 2) in;", 8), Syntax::Keyword);
+    EXPECT_EQ(syntaxAt("layout(points, invocations = 2) in;", 16), Syntax::Keyword);
+    EXPECT_EQ(syntaxAt("layout(std430) buffer points {", 23), Syntax::Plain);
+    EXPECT_EQ(syntaxAt("EmitVertex();", 0), Syntax::BuiltIn);
 }
 
 TEST(Glossary, ExplainsTheKernelsOwnNamesWithTheirComments) {

@@ -149,6 +149,8 @@ void Playground::apply(Snapshot snapshot) {
     }
     if (snapshot.graphs)
         inspection.update(std::move(*snapshot.graphs));
+    if (snapshot.captures)
+        captures_ = std::move(*snapshot.captures);
     if (snapshot.timings)
         timings_.add(*snapshot.timings, std::exchange(editedSinceTimings_, false));
     if (!snapshot.answer)
@@ -207,6 +209,9 @@ void Playground::applyLoad() {
         fresh.resources = lesson_.resources;
         fresh.continuous = lesson_.continuous;
         fresh.generated = lesson_.generated;
+        for (PassInfo& pass : fresh.passes)
+            if (const PassInfo* old = findNamed(lesson_.passes, pass.name); old && pass.listings.empty())
+                pass.listings = old->listings;
         if (fresh.passes.empty()) {
             fresh.params = lesson_.params;
             fresh.views = lesson_.views;

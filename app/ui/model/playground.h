@@ -64,11 +64,14 @@ public:
     const ResourceInfo* resource(const std::string& name) const { return findNamed(lesson_.resources, name); }
     const std::optional<DeviceInfo>& device() const { return device_; }
     const ViewData& viewData(std::size_t index) const { return viewData_[index]; }
+    /// What the draw that filled the buffer emitted, if one did.
+    const CaptureReport* capture(const Probe& probe) const { return captureOf(captures_, probe); }
     const TimingHistory& timings() const { return timings_; }
     double peakRate() const { return peakRate_; }
     Diagnostics diagnostics() const;
     const Diagnostics& runDiagnostics() const { return runDiagnostics_; }
     Fault fault() const { return loadFault_ != Fault::None ? loadFault_ : runFault_; }
+    bool loadFailed() const { return loadFault_ != Fault::None; }
     /// The views show an older result than the text.
     bool stale() const { return fault() != Fault::None; }
     /// A node made a mistake, and the views show what that frame left rather than an older one.
@@ -128,6 +131,7 @@ private:
     std::uint64_t loads_ = 0;
     std::optional<DeviceInfo> device_;
     std::array<ViewData, maxViews> viewData_;
+    std::vector<CaptureReport> captures_;
     TimingHistory timings_;
     bool editedSinceTimings_ = false;
     double peakRate_ = 0;

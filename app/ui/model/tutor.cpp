@@ -154,7 +154,8 @@ void Tutor::start(const Names& ids) {
     runHashes_ = hashes_;
     recorded_ = 0;
     try {
-        run_ = std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides()},
+        run_ = std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides(),
+                                                       false, playground_.request.profile},
                                           ids, device_, hangSeconds_);
     } catch (const Error& error) {
         addUnique(notices_, error.diagnostics());

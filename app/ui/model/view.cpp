@@ -3,7 +3,7 @@
 namespace gpulab {
 
 ViewSettings settingsFor(const ViewSpec& spec) {
-    ViewSettings settings{.probe = spec.probe, .mode = spec.mode};
+    ViewSettings settings{.probe = spec.probe, .mode = spec.mode, .selection = {.layer = spec.layer}};
     // As the worker assumes for its first answer, so that it sends nothing twice.
     settings.excerpt.image = spec.mode.value_or(ViewMode::Image) == ViewMode::Image;
     settings.display.map = static_cast<ColourMap>(spec.colourMap);
@@ -27,6 +27,14 @@ void chooseDefaults(ViewSettings& settings, const ResourceInfo& resource) {
     }
 }
 
+const CaptureReport* captureOf(const std::vector<CaptureReport>& reports, const Probe& probe) {
+    const CaptureReport* found = nullptr;
+    for (const CaptureReport& report : reports)
+        if (report.buffer == probe.resource && !(found && found->pass == probe.after))
+            found = &report;
+    return found;
+}
+
 void ViewData::apply(const ViewRequest& answered, ViewUpdate update, bool stale) {
     // Versions are never reused, so a texture cannot mistake another lesson's patch for its own.
     static std::uint64_t versions = 0;
@@ -45,8 +53,10 @@ void ViewData::apply(const ViewRequest& answered, ViewUpdate update, bool stale)
         content.detail = std::move(update.detail);
         detailVersion = ++versions;
     }
-    if (update.rows)
+    if (update.rows) {
         content.rows = std::move(update.rows);
+        rowsVersion = ++versions;
+    }
     if (update.plot)
         content.plot = std::move(update.plot);
 }

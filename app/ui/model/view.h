@@ -32,6 +32,9 @@ struct ViewSettings {
     double pointedOutAt = -1e9; ///< When a link last led here.
     double plotFirst = 0;
     double plotCount = 0; ///< 0 for everything.
+    Camera wireCamera;    ///< In shares of the clip frame, which it may leave.
+    int corners = 1;      ///< Of a wireframe's primitives, where no capture tells.
+    std::size_t firstPrimitive = 0;
     Excerpt excerpt;      ///< What it needs to fill its space.
 };
 
@@ -39,12 +42,16 @@ ViewSettings settingsFor(const ViewSpec& spec);
 /// Fills in what the lesson and the user left open.
 void chooseDefaults(ViewSettings& settings, const ResourceInfo& resource);
 
+/// The report of the probe's own pass, or else the last one about its buffer.
+const CaptureReport* captureOf(const std::vector<CaptureReport>& reports, const Probe& probe);
+
 /// What the worker has sent for a view.
 struct ViewData {
     ViewRequest request; ///< What it answers.
     ViewUpdate content;
     std::uint64_t overviewVersion = 0;
     std::uint64_t detailVersion = 0;
+    std::uint64_t rowsVersion = 0;
 
     /// When `stale`, a problem does not replace the last good content.
     void apply(const ViewRequest& answered, ViewUpdate update, bool stale);

@@ -91,7 +91,7 @@ void drawTabStrip(Shell& shell, Playground& playground, Box box) {
     }
 }
 
-void drawTabs(Shell& shell, Playground& playground, bool* showsGlsl) {
+void drawTabs(Shell& shell, Playground& playground, bool hasGlsl, bool& showsGlsl, bool& showsReflection) {
     if (flatButton(shell.theme, Icon::Folder, "##files", "All files of this lesson"))
         ImGui::OpenPopup("files");
     if (beginPopupBelow("files")) {
@@ -108,15 +108,19 @@ void drawTabs(Shell& shell, Playground& playground, bool* showsGlsl) {
     }
     ImGui::SameLine(0, shell.theme.px(4));
     Box strip{ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()};
-    const Box button =
-        strip.cutRight(showsGlsl ? textWidth(shell.theme.body, "GLSL") + shell.theme.px(16) : 0);
+    const Box reflect =
+        strip.cutRight(shell.presenting ? 0 : textWidth(shell.theme.body, "I/O") + shell.theme.px(16));
+    const Box glsl = strip.cutRight(hasGlsl ? textWidth(shell.theme.body, "GLSL") + shell.theme.px(16) : 0);
     drawTabStrip(shell, playground, strip);
-    if (!showsGlsl)
-        return;
-    ImGui::SetCursorScreenPos(button.min);
-    if (flatButton(shell.theme, Icon::None, "GLSL", "The GLSL that the code at the cursor becomes (F2)",
-                   *showsGlsl))
-        *showsGlsl = !*showsGlsl;
+    ImGui::SetCursorScreenPos(glsl.min);
+    if (hasGlsl && flatButton(shell.theme, Icon::None, "GLSL",
+                              "The GLSL that the code at the cursor becomes (F2)", showsGlsl))
+        toggleBesideEditor(showsGlsl, showsReflection);
+    ImGui::SetCursorScreenPos(reflect.min);
+    if (!reflect.empty() &&
+        flatButton(shell.theme, Icon::None, "I/O", "Reflection: what each stage takes and gives (Shift+F2)",
+                   showsReflection))
+        toggleBesideEditor(showsReflection, showsGlsl);
 }
 
 void drawClash(Shell& shell, Playground& playground, Document& document, Box& box) {
@@ -137,32 +141,39 @@ void drawClash(Shell& shell, Playground& playground, Document& document, Box& bo
 
 } // namespace
 
-void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated, Box box,
-                     float& glslShare) {
+void toggleBesideEditor(bool& shown, bool& otherShown) {
+    shown = !shown;
+    otherShown = false;
+}
+
+void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated,
+                     ReflectionPanel& reflection, Box box, float& textShare) {
     const auto isHlsl = [&] {
         const Document* current = playground.documents.current();
         return current && GeneratedPanel::appliesTo(playground, *current);
     };
     shell.header(box, PaneId::Editor,
-                 [&] { drawTabs(shell, playground, isHlsl() ? &generated.shown : nullptr); });
+                 [&] { drawTabs(shell, playground, isHlsl(), generated.shown, reflection.shown); });
     Document* document = playground.documents.current();
     if (document && document->clashes())
         drawClash(shell, playground, *document, box);
     if (!document)
         return drawText(shell.theme.small, box.centre(), shell.theme.colours.dimText,
                         playground.waiting() ? "" : "No file is open.", {0.5F, 0.5F});
-    const bool both = generated.shown && isHlsl();
+    const bool both = reflection.shown || (generated.shown && isHlsl());
     const Axis axis = box.width() >= shell.theme.px(900) ? Axis::X : Axis::Y;
     {
         const Pane pane(document->path().c_str(),
-                        both ? split(shell.theme, "glsl", box, axis, glslShare) : box);
+                        both ? split(shell.theme, "glsl", box, axis, textShare) : box);
         document->editor().setOpenFiles([&documents = playground.documents](const std::string& path) {
             const Document* open = documents.find(path);
             return open ? &open->text() : nullptr;
         });
         document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document));
     }
-    if (both)
+    if (reflection.shown)
+        reflection.draw(shell, playground, *document, box);
+    else if (both)
         generated.draw(shell, playground, *document, box);
 }
 

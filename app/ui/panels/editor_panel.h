@@ -1,12 +1,15 @@
 #pragma once
 
 #include "ui/panels/generated_panel.h"
+#include "ui/panels/reflection_panel.h"
 
 namespace gpulab {
 
 /// The tabs, the current file's editor, and the question about a clash with an outside save.
-void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated, Box box,
-                     float& glslShare);
+void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated,
+                     ReflectionPanel& reflection, Box box, float& textShare);
+/// The generated GLSL and the reflection take turns in one place.
+void toggleBesideEditor(bool& shown, bool& otherShown);
 void drawProblemsPanel(Shell& shell, const Playground& playground, Box box);
 
 } // namespace gpulab

@@ -17,6 +17,11 @@ void drawStatus(const Theme& theme, Playground& playground) {
                                         (device->software ? "(software, no GPU)" : ""));
     if (const std::string& openCl = playground.lesson().openClDevice; !openCl.empty())
         item(theme.colours.dimText, "OpenCL: " + elide(theme.small, openCl, theme.px(150)));
+    if (playground.lesson().profile == "es31") {
+        label(theme.colours.accent, "profile: weakest ES 3.1 device");
+        tooltip(theme, "What such a device would refuse is an error. Run > Profile changes this.");
+        ImGui::SameLine(0, theme.px(18));
+    }
     if (drawSlowActivity(theme, playground)) {
         ImGui::SameLine();
     } else if (playground.stale()) {

@@ -41,6 +41,23 @@ void drawFadingOutline(const Theme& theme, const Box& box, double age) {
                                         theme.px(3), 0, theme.px(3));
 }
 
+RowMarks marksOf(const ViewContext& view, const ResourceInfo& resource) {
+    if (resource.primitiveVertices == 0)
+        return {};
+    const Primitives primitives = primitivesOf(view);
+    return {.corners = primitives.corners, .rows = primitives.vertices};
+}
+
+/// A table and a wireframe of the same vertices point out the same primitive.
+void shareMark(const ViewSettings& from, std::vector<ViewSettings>& views) {
+    for (ViewSettings& view : views)
+        if (&view != &from && view.probe == from.probe) {
+            view.markedRow = from.markedRow;
+            if (from.markedRow)
+                view.firstRow = static_cast<double>(*from.markedRow);
+        }
+}
+
 } // namespace
 
 void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
@@ -70,7 +87,10 @@ void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
              theme.colours.window);
         fill(Box{{own.min.x, own.max.y}, own.max + ImVec2(0, theme.px(3))}.within(box), theme.colours.window);
         ImGui::PushID(static_cast<int>(i));
+        const std::optional<std::size_t> marked = settings.markedRow;
         drawView(view, own);
+        if (settings.markedRow != marked && playground.capture(settings.probe))
+            shareMark(settings, playground.views);
         drawFadingOutline(theme, own, now() - settings.pointedOutAt);
         ImGui::PopID();
         pictureBoxes_[i] = view.picture;
@@ -123,16 +143,17 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         // A badge may cover a corner of a picture, but not a table's numbers.
         Box area = box;
         const bool timed = overlays && timingOf(view) && box.height() >= theme.px(60);
-        if (mode != ViewMode::Image && timed)
+        const bool picture = mode == ViewMode::Image || mode == ViewMode::Wireframe;
+        if (!picture && timed)
             area.cutBottom(theme.small->FontSize + theme.px(8));
         if (!area.empty() && mode == ViewMode::Table)
-            drawTable(theme, view.settings, view.data, area);
+            drawTable(theme, view.settings, view.data, area, marksOf(view, *resource));
         else if (!area.empty())
-            (mode == ViewMode::Image ? drawImage : drawPlot)(view, area);
+            (mode == ViewMode::Image ? drawImage : picture ? drawWireframe : drawPlot)(view, area);
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
-            drawBadges(view, box.inset(theme.px(6), theme.px(mode == ViewMode::Image ? 6 : 1)), timed);
+            drawBadges(view, box.inset(theme.px(6), theme.px(picture ? 6 : 1)), timed);
     }
     drawFooter(view, *resource, lines, footer);
 }
@@ -236,7 +257,7 @@ void ViewsPanel::fit(Playground& playground) {
     if (playground.comparison)
         playground.comparison->camera = {};
     for (ViewSettings& view : playground.views)
-        view.camera = {};
+        view.camera = view.wireCamera = {};
 }
 
 void ViewsPanel::askForInput(Shell& shell, Playground& playground, std::size_t index) {

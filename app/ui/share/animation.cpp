@@ -105,9 +105,10 @@ Diagnostics exportAnimation(const AnimationRequest& request, const ExportProgres
         }
         session.run(input, {pictureRequest(view, std::max(1, static_cast<int>(1 / request.scale + 1e-6)))});
         const ViewUpdate& content = session.view(0);
+        view.noteCapture(session.capture(view.settings.probe));
         Data picture = pictureOf(view, content);
         if (frame == 0)
-            size = view.settings.mode == ViewMode::Plot
+            size = view.isDrawing()
                        ? scaledSize(picture.shape.width, picture.shape.height, request.scale)
                        : scaledSize(content.summary->width, content.summary->height, request.scale);
         file.add(resized(std::move(picture), size[0], size[1]));

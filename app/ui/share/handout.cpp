@@ -27,8 +27,11 @@ void takeViews(PrivateSession& session, const FrameInput& input, const std::vect
         if (const std::optional<ViewSummary>& summary = session.view(i).summary)
             wanted[i] = handoutRequest(views[i], std::max(summary->width, summary->height));
     session.run(input, wanted);
-    for (std::size_t i = 0; i < views.size(); ++i)
-        results.views.emplace_back(views[i], session.view(i));
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        SharedView view = views[i];
+        view.noteCapture(session.capture(view.settings.probe));
+        results.views.emplace_back(view, session.view(i));
+    }
 }
 
 } // namespace

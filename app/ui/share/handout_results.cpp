@@ -2,6 +2,7 @@
 #include "ui/share/handout_page.h"
 #include "ui/share/html.h"
 #include "ui/views/view_context.h"
+#include "view/sheet.h"
 
 namespace gpulab {
 namespace {
@@ -57,14 +58,24 @@ std::string valuesTable(const Data& data, std::size_t total) {
 std::string legend(const SharedView& view, const ViewUpdate& content, const std::string& type) {
     const ViewSummary& summary = *content.summary;
     std::string count = fmt::format("{} × {}", formatCount(summary.shape.count), type);
+    if (view.capture)
+        count = join(captureText(*view.capture), ", ");
     if (view.settings.mode == ViewMode::Table)
         return count;
+    if (view.settings.mode == ViewMode::Wireframe)
+        return (view.capture ? view.capture->vertices : summary.shape.count) > picturedVertices
+                   ? fmt::format("{}; the first {} vertices in clip space", count,
+                                 formatCount(picturedVertices))
+                   : count + ", in clip space";
     if (content.plot) {
         const auto [low, high] = plotRange(*content.plot);
         return fmt::format("{}, on an axis from {} to {}", count, shortNumber(low), shortNumber(high));
     }
     const Display display = displayOf(view.settings, summary);
     std::string text = fmt::format("{} × {} {}", summary.width, summary.height, type);
+    if (const std::optional<Sheet> sheet = Sheet::in(summary))
+        text = fmt::format("layers 0 to {}, {} to a row, each {} × {} {}", sheet->layers - 1, sheet->columns,
+                           sheet->layerWidth, sheet->layerHeight, type);
     if (display.map != ColourMap::Labels && (display.low != 0 || display.high != 1))
         text += fmt::format(", shown from {} to {}", shortNumber(display.low), shortNumber(display.high));
     return text;
@@ -94,8 +105,9 @@ std::string viewMarkup(const LessonInfo& lesson, const SharedView& view, const V
     const std::string type =
         resource && !view.minus ? resource->typeName : content.summary->shape.element.typeName;
     return element("figcaption", textElement("b", title) + " " + html::escaped(legend(view, content, type))) +
-           (content.rows ? valuesTable(content.rows->elements, content.summary->shape.count)
-                         : pictureMarkup(view, content, title));
+           (content.rows && !view.isDrawing()
+                ? valuesTable(content.rows->elements, content.summary->shape.count)
+                : pictureMarkup(view, content, title));
 }
 
 } // namespace
@@ -120,8 +132,9 @@ std::string resultsMarkup(const LessonInfo& lesson, const HandoutResults& result
     std::string views;
     for (std::size_t i = 0; i < results.views.size(); ++i) {
         const auto& [view, content] = results.views[i];
-        const bool wide = results.views.size() == 1 ||
-                          (content.rows && scalarsOf(content.rows->elements.shape.element).size() > 3);
+        const bool wide =
+            results.views.size() == 1 ||
+            (content.rows && !view.isDrawing() && scalarsOf(content.rows->elements.shape.element).size() > 3);
         views += element(fmt::format(R"(figure id="view-{}" class="{}")", i, wide ? "view wide" : "view"),
                          viewMarkup(lesson, view, content));
     }

@@ -29,6 +29,8 @@ Snapshot PrivateSession::receiveSnapshot() {
         timings_ = std::move(snapshot.timings);
     if (snapshot.graphs)
         graphs_ = std::move(*snapshot.graphs);
+    if (snapshot.captures)
+        captures_ = std::move(*snapshot.captures);
     return snapshot;
 }
 

@@ -36,6 +36,7 @@ public:
     const LessonInfo* lesson() const { return report_.lesson ? &*report_.lesson : nullptr; }
     const Diagnostics& warnings() const { return report_.diagnostics; }
     const std::vector<GraphReport>& graphs() const { return graphs_; }
+    const CaptureReport* capture(const Probe& probe) const { return captureOf(captures_, probe); }
     const ViewUpdate& view(std::size_t index) const { return views_.at(index).content; }
 
 private:
@@ -48,6 +49,7 @@ private:
     LoadReport report_;
     std::optional<Timings> timings_;
     std::vector<GraphReport> graphs_;
+    std::vector<CaptureReport> captures_;
     std::vector<ViewData> views_;
 };
 

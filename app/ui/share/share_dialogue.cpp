@@ -229,7 +229,7 @@ void ShareDialogue::askForAnimation(const Playground& playground, std::size_t vi
     State& state = *state_;
     state.view = sharedView(playground, view);
     const std::optional<ViewSummary>& summary = playground.viewData(view).content.summary;
-    const bool image = summary && state.view.settings.mode != ViewMode::Plot;
+    const bool image = summary && !state.view.isDrawing();
     state.size = image ? std::array{summary->width, summary->height} : std::array{0, 0};
     state.motions = motionsOf(playground.lesson(), playground.timings().shown().value_or(Timings{}).passes,
                               playground.inspection.graphs());

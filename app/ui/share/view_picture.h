@@ -9,7 +9,15 @@ namespace gpulab {
 struct SharedView {
     ViewSettings settings;
     std::optional<Probe> minus; ///< It shows the difference from this.
+    std::optional<CaptureReport> capture; ///< Of the frame on show.
+
+    void noteCapture(const CaptureReport* report) { capture = report ? std::optional(*report) : std::nullopt; }
+    /// A plot or a wireframe, whose picture has a size of its own.
+    bool isDrawing() const { return settings.mode == ViewMode::Plot || settings.mode == ViewMode::Wireframe; }
 };
+
+/// A wireframe's picture has this many vertices at most.
+constexpr std::size_t picturedVertices = 600000;
 
 /// Fills in what is still open. What is no resource, such as an edge of a graph, is a table.
 void chooseDefaults(SharedView& view, const LessonInfo& lesson);

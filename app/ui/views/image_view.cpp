@@ -1,4 +1,5 @@
 #include "ui/views/view_context.h"
+#include "view/sheet.h"
 
 #include <cmath>
 
@@ -132,6 +133,24 @@ void drawValues(const Theme& theme, const ViewData& data, const Mapping& mapping
     ImGui::PopClipRect();
 }
 
+/// Covers what belongs to no layer, and names each layer in the part of it that is on screen.
+void drawSheet(const Theme& theme, const Sheet& sheet, const Mapping& mapping, const Box& clip) {
+    const auto boxOf = [&](const Region& region) {
+        return Box{mapping.toScreen(region.x, region.y),
+                   mapping.toScreen(region.x + region.width, region.y + region.height)};
+    };
+    const auto visible = [](const Box& box) { return box.width() > 0 && box.height() > 0; };
+    for (const Region& blank : sheet.blanks())
+        if (const Box box = boxOf(blank).within(clip); visible(box))
+            fill(box, theme.colours.panel);
+    for (int layer = 0; layer < sheet.layers; ++layer) {
+        const Box box = boxOf(sheet.regionOf(layer)).within(clip);
+        const std::string name = (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
+        if (box.width() >= textWidth(theme.small, name) + theme.px(20) && box.height() >= theme.px(32))
+            drawBadge(theme, ImVec2(box.min.x + theme.px(3), box.max.y - theme.px(3)), {0, 1}, name);
+    }
+}
+
 /// A frame around one texel, large enough to find at any zoom.
 void drawMark(const Theme& theme, std::size_t index, const ViewSummary& image, const Mapping& mapping,
               const Box& clip) {
@@ -178,9 +197,13 @@ void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
     camera.y = std::clamp(camera.y, 0.0, 1.0);
 }
 
-void feedMouse(Mouse& mouse, const Mapping& mapping) {
+void feedMouse(Mouse& mouse, const Mapping& mapping, const std::optional<Sheet>& sheet) {
     mouse.x = mapping.texelX(ImGui::GetMousePos().x);
     mouse.y = mapping.texelY(ImGui::GetMousePos().y);
+    if (sheet) {
+        mouse.x = std::fmod(mouse.x, sheet->layerWidth + sheet->gap);
+        mouse.y = std::fmod(mouse.y, sheet->layerHeight + sheet->gap);
+    }
     if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
         return;
     mouse.dragged = {mouse.x, mouse.y};
@@ -259,7 +282,7 @@ void drawImage(ViewContext& view, const Box& box) {
     zoomAndPan(view, box, lessonTakesLeft);
     const Mapping mapping = mappingOf(view.camera, box, image);
     if (pointed && lessonTakesLeft)
-        feedMouse(view.playground.mouse, mapping);
+        feedMouse(view.playground.mouse, mapping, Sheet::in(image));
     if (pointed && view.live)
         view.shell.heldOverPicture = heldButtons(view);
     settings.excerpt.detail = detailNeeded(mapping, box, image);
@@ -269,10 +292,13 @@ void drawImage(ViewContext& view, const Box& box) {
     drawLayers(view.data, view.pictures.overview, view.pictures.detail, display, mapping, box,
                theme.colours.panel);
     drawValues(theme, view.data, mapping, box);
+    const std::optional<Sheet> sheet = Sheet::in(image);
     if (settings.markedRow && !view.live)
         drawMark(theme, *settings.markedRow, image, mapping, box);
     if (other)
         drawWipe(view, *other, display, box);
+    if (sheet)
+        drawSheet(theme, *sheet, mapping, box);
 
     const ImVec2 pointer = ImGui::GetMousePos();
     if (pointed && view.picture.contains(pointer)) {
@@ -280,7 +306,13 @@ void drawImage(ViewContext& view, const Box& box) {
         const int y = static_cast<int>(mapping.texelY(pointer.y));
         const bool wiped = other && pointer.x >= box.min.x + box.width() * settings.wipe;
         const Names values = valuesAt((wiped ? *other : view.data).content, x, y);
-        const std::string place = image.shape.width > 0
+        const std::optional<Sheet::Texel> texel = sheet ? sheet->texelAt(x, y) : std::nullopt;
+        if (sheet && !texel)
+            return;
+        if (texel && !lessonTakesLeft && ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl)
+            settings.selection.layer = texel->layer;
+        const std::string place = texel ? fmt::format("layer {}: {}, {}", texel->layer, texel->x, texel->y)
+                                  : image.shape.width > 0
                                       ? fmt::format("{}, {}", x, y)
                                       : fmt::format("[{}]", static_cast<std::size_t>(y) * image.width + x);
         view.readout = place + "  " +

@@ -121,9 +121,14 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
     }
 
     Box track = box.cutRight(ImGui::GetStyle().ScrollbarSize);
-    const Box indices =
-        box.cutLeft(std::max<std::size_t>(formatCount(marks.firstIndex + shape.count - 1).size(), 5) * digit +
-                    theme.px(16));
+    const std::size_t count = std::min(shape.count, marks.rows);
+    const auto countWidth = [&](std::size_t most, std::size_t title) {
+        return std::max(formatCount(std::max<std::size_t>(most, 1) - 1).size(), title) * digit;
+    };
+    const Box indices = box.cutLeft(countWidth(marks.firstIndex + count, 5) + theme.px(16));
+    const std::string primitive = primitiveName(marks.corners);
+    const Box primitives = box.cutLeft(
+        marks.corners > 0 ? countWidth(count / marks.corners, primitive.size()) + theme.px(8) : 0);
     if (marks.fitsBox)
         totalWidth = columns[0].width = box.width() - 1;
     const float headHeight = track.cutTop(compound ? 2 * rowHeight : rowHeight).height();
@@ -135,7 +140,7 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && whole.contains(io.MousePos);
     if (hovered && !io.KeyShift)
         settings.firstRow -= io.MouseWheel * 3;
-    const auto total = static_cast<double>(shape.count);
+    const auto total = static_cast<double>(count);
     settings.firstRow = std::clamp(settings.firstRow, 0.0, std::max(0.0, total - visible));
     scrollBar(theme, track, settings.firstRow, visible, total);
 
@@ -144,7 +149,7 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
     const auto first = static_cast<std::size_t>(std::round(settings.firstRow));
     settings.excerpt = {.first = (std::max<std::size_t>(first / page, 1) - 1) * page,
                         .count = static_cast<std::size_t>(visible) + 3 * page};
-    const std::size_t end = std::min(shape.count, first + static_cast<std::size_t>(visible));
+    const std::size_t end = std::min(count, first + static_cast<std::size_t>(visible));
     const auto top = [&](std::size_t row) {
         return box.min.y + headHeight + (row - first) * rowHeight + theme.px(2);
     };
@@ -152,10 +157,26 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
     const ImU32 marked = marks.isWrong ? faded(colours.warning, 0.2F) : colours.selection;
     fill({indices.min, {track.max.x, box.min.y + headHeight}}, colours.raised);
     drawText(font, {indices.max.x - theme.px(8), box.min.y + theme.px(2)}, colours.dimText, "index", {1, 0});
+    if (marks.corners > 0)
+        drawText(font, {primitives.max.x - theme.px(6), box.min.y + theme.px(2)}, colours.dimText, primitive,
+                 {1, 0});
+    const std::size_t together = std::max(marks.corners, 1);
     for (std::size_t row = first; row < end; ++row) {
         const Box line{{indices.min.x, top(row) - theme.px(2)}, {box.max.x, top(row + 1) - theme.px(2)}};
-        if (row == settings.markedRow || (hovered && line.contains(io.MousePos)))
-            fill(line, row == settings.markedRow ? marked : colours.currentLine);
+        const bool isMarked = settings.markedRow && row / together == *settings.markedRow / together;
+        const bool pointed = hovered && line.contains(io.MousePos);
+        if (isMarked || pointed)
+            fill(line, isMarked ? marked : colours.currentLine);
+        if (marks.corners > 0) {
+            const bool starts = row % together == 0;
+            if (starts && together > 1 && row > first)
+                fill({line.min, {line.max.x, line.min.y + theme.px(1)}}, colours.border);
+            drawText(font, {primitives.max.x - theme.px(6), top(row)},
+                     starts ? colours.accent : faded(colours.accent, 0.45F), formatCount(row / together),
+                     {1, 0});
+            if (pointed && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+                settings.markedRow = isMarked ? std::nullopt : std::optional(row - row % together);
+        }
         drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText,
                  formatCount(marks.firstIndex + row), {1, 0});
     }

@@ -5,6 +5,9 @@ namespace {
 
 std::string sizeText(const ResourceInfo& resource) {
     const Shape& shape = resource.shape;
+    if (shape.layers > 1)
+        return fmt::format("{} layers of {}x{} {}", shape.layers, shape.width, shape.height,
+                           resource.typeName);
     return resource.isTexture ? fmt::format("{}x{} {}", shape.width, shape.height, resource.typeName)
                               : fmt::format("{} x {}", formatCount(shape.count), resource.typeName);
 }
@@ -18,6 +21,10 @@ std::string fieldText(const ViewContext& view, const ResourceInfo& resource) {
 }
 
 std::string allStatistics(const ViewContext& view, const ResourceInfo& resource) {
+    if (const CaptureReport* capture = view.playground.capture(view.settings.probe))
+        return fmt::format("The pass {}: {}\n{} vertices captured, with room for {}", capture->pass,
+                           join(captureText(*capture), ", "), formatCount(capture->vertices),
+                           formatCount(resource.shape.count));
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
     std::string text = sizeText(resource) + fieldText(view, resource);
     for (std::size_t c = 0; c < channels.size(); ++c)
@@ -29,8 +36,21 @@ std::string allStatistics(const ViewContext& view, const ResourceInfo& resource)
 
 } // namespace
 
+Names captureText(const CaptureReport& capture) {
+    const auto counted = [](std::uint64_t count, const std::string& what) {
+        return fmt::format("{} {}{}", formatCount(count), what, count == 1 ? "" : "s");
+    };
+    return {counted(capture.primitivesIn, "primitive") + " in",
+            counted(capture.primitivesOut, primitiveName(capture.primitiveVertices)) + " out"};
+}
+
 /// A buffer's figures are its point, so they get a second line where one is too short.
 Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width) {
+    if (const CaptureReport* capture = view.playground.capture(view.settings.probe)) {
+        const Names counts = captureText(*capture);
+        const std::string line = join(counts, ", ");
+        return textWidth(view.theme().small, line) <= width ? Names{line} : counts;
+    }
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
     Names parts{sizeText(resource) + fieldText(view, resource)};
     if (channels.size() == 1) {
@@ -74,16 +94,23 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
     const Theme& theme = view.theme();
     const Playground& playground = view.playground;
     // A plot has its axis on the left, and a table its indices.
-    const bool right = view.settings.mode != ViewMode::Image;
+    const bool right = view.settings.mode == ViewMode::Table || view.settings.mode == ViewMode::Plot;
     ImVec2 next{right ? box.max.x : box.min.x, box.min.y};
     const auto note = [&](const std::string& text, ImU32 colour) {
         drawBadge(theme, next, ImVec2(right, 0), elide(theme.small, text, box.width() - theme.px(12)),
                   colour);
         next.y += theme.small->FontSize + theme.px(9);
     };
-    if (playground.stale())
-        note(playground.showsMistake() ? "incomplete: a node made a mistake" : "stale: last good result",
+    const CaptureReport* capture = playground.capture(view.settings.probe);
+    if (capture && capture->overflow && playground.showsMistake())
+        note(fmt::format("full after {} vertices", formatCount(capture->vertices)), badgeAmber);
+    else if (playground.stale())
+        note(!playground.showsMistake() ? "stale: last good result"
+             : playground.hasGraph()    ? "incomplete: a node made a mistake"
+                                        : "incomplete: see Problems",
              badgeAmber);
+    for (const std::string& text : view.notes)
+        note(text, badgeAmber);
     const Statistics& statistics = view.summary().statistics;
     if (!view.data.content.problem.empty()) {
         note(view.data.content.problem, badgeAmber);
@@ -96,9 +123,10 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
                        : "identical to " + other,
              IM_COL32_WHITE);
     }
-    if (statistics.nans > 0)
+    const bool counted = view.settings.mode == ViewMode::Wireframe; // It has notes of its own.
+    if (statistics.nans > 0 && !counted)
         note(formatCount(statistics.nans) + " NaN", IM_COL32(255, 110, 255, 255));
-    if (statistics.infinities > 0)
+    if (statistics.infinities > 0 && !counted)
         note(formatCount(statistics.infinities) + " Inf", infinityColour);
 
     if (const PassTiming* timing = timingOf(view); timing && timed) {

@@ -2,6 +2,7 @@
 
 #include "ui/model/playground.h"
 #include "ui/shell.h"
+#include "ui/views/wireframe_picture.h"
 
 #include <span>
 
@@ -12,6 +13,7 @@ struct ViewPictures {
     PatchPicture detail;
     PatchPicture wipeOverview; ///< The other view's data in this view's colours.
     PatchPicture wipeDetail;
+    WireframePicture wireframe;
 };
 
 /// One view, for one frame.
@@ -26,6 +28,7 @@ struct ViewContext {
     std::string readout; ///< What lies under the pointer, for the footer.
     Box picture;         ///< The part of the view that its content covers.
     bool live = true;    ///< It shows the running lesson, which may take the mouse and keys.
+    Names notes;         ///< What its content leaves out, for the badges.
 
     const Theme& theme() const { return shell.theme; }
     const ViewSummary& summary() const { return *data.content.summary; }
@@ -38,12 +41,26 @@ struct RowMarks {
     std::size_t firstIndex = 0;
     std::function<bool(std::size_t row)> isWrong;
     bool fitsBox = false; ///< Its one column ends at the right edge, however narrow the box.
+    int corners = 0;      ///< If not 0, so many rows make a primitive, and a click marks one.
+    std::size_t rows = SIZE_MAX; ///< The rest hold nothing.
 };
+
+/// A buffer's elements as vertices.
+struct Primitives {
+    int corners = 1;
+    std::size_t vertices = 0;
+    std::size_t count() const { return vertices / corners; }
+};
+Primitives primitivesOf(const ViewContext& view);
+const char* primitiveName(int corners);
+/// The primitives in, and those out.
+Names captureText(const CaptureReport& capture);
 
 /// Each draws into the box, and notes in the settings which excerpt it needs.
 void drawImage(ViewContext& view, const Box& box);
 void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& box,
                const RowMarks& marks = {});
+void drawWireframe(ViewContext& view, const Box& box);
 void drawPlot(ViewContext& view, const Box& box);
 void drawHistogram(ViewContext& view, const Box& box);
 

@@ -8,10 +8,57 @@ std::size_t runsOf(const ViewContext& view) {
     return timing ? timing->runs : 0;
 }
 
-void modeSwitch(ViewContext& view, bool isImage) {
-    int mode = static_cast<int>(*view.settings.mode);
-    if (segmented(view.theme(), "mode", {isImage ? "Image" : "Heat", "Table", "Plot"}, mode))
-        view.settings.mode = static_cast<ViewMode>(mode);
+/// The row of tools keeps to what suits captured vertices; the options have every mode.
+void modeSwitch(ViewContext& view, const ResourceInfo& resource, bool all) {
+    const ViewMode current = *view.settings.mode;
+    const bool captured = resource.primitiveVertices > 0;
+    const bool wire = captured || (all && !resource.isTexture && positionField(resource.shape.element));
+    const bool numbers = all || !captured;
+    std::vector<ViewMode> modes;
+    Names names;
+    for (const auto& [mode, name, offered] :
+         {std::tuple{ViewMode::Image, resource.shape.width > 0 ? "Image" : "Heat", numbers},
+          {ViewMode::Table, "Table", true},
+          {ViewMode::Plot, "Plot", numbers},
+          {ViewMode::Wireframe, "Wireframe", wire}})
+        if (offered || mode == current) {
+            modes.push_back(mode);
+            names.emplace_back(name);
+        }
+    int chosen = static_cast<int>(std::ranges::find(modes, current) - modes.begin());
+    if (segmented(view.theme(), "mode", names, chosen))
+        view.settings.mode = modes[chosen];
+}
+
+/// Takes the rest of the line, or `width` if that is not negative.
+void layerChoice(ViewContext& view, int layers, float width) {
+    int& layer = view.settings.selection.layer;
+    int one = layer != allLayers;
+    const Names options{"All", "One"};
+    if (segmented(view.theme(), "layers", options, one))
+        layer = one ? 0 : allLayers;
+    if (!one)
+        return;
+    layer = std::min(layer, layers - 1);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(
+        width < 0 ? width : width - segmentedWidth(view.theme(), options) - ImGui::GetStyle().ItemSpacing.x);
+    ImGui::SliderInt("##layer", &layer, 0, layers - 1, "layer %d", ImGuiSliderFlags_AlwaysClamp);
+}
+
+/// Only where the wireframe cannot show everything at once.
+void partSlider(ViewContext& view) {
+    const std::uint64_t first = 0;
+    const std::uint64_t count = primitivesOf(view).count();
+    std::uint64_t chosen = view.settings.firstPrimitive;
+    const std::size_t drawn = view.pictures.wireframe.drawn();
+    if (count == 0 || (chosen == 0 && (drawn == 0 || drawn >= count)))
+        return ImGui::NewLine();
+    const std::uint64_t last = count - 1;
+    if (ImGui::SliderScalar("##part", ImGuiDataType_U64, &chosen, &first, &last, "from %llu",
+                            ImGuiSliderFlags_AlwaysClamp))
+        view.settings.firstPrimitive = chosen;
+    tooltip(view.theme(), "The first primitive to draw");
 }
 
 void goToField(ViewSettings& settings, std::size_t count) {
@@ -168,14 +215,14 @@ bool hasToolRow(const ViewContext& view) {
     const ResourceInfo* resource = view.playground.resource(view.settings.probe.resource);
     return resource && view.settings.mode &&
            (!resource->isTexture || view.settings.mode != ViewMode::Image || runsOf(view) > 1 ||
-            view.settings.probe.iteration > 0);
+            resource->shape.layers > 1 || view.settings.probe.iteration > 0);
 }
 
 void drawToolRow(ViewContext& view) {
     ViewSettings& settings = view.settings;
     const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
     if (!resource.isTexture || settings.mode != ViewMode::Image) {
-        modeSwitch(view, resource.shape.width > 0);
+        modeSwitch(view, resource, false);
         ImGui::SameLine();
     }
     ImGui::SetNextItemWidth(-1);
@@ -186,6 +233,10 @@ void drawToolRow(ViewContext& view) {
                              fmt::format("iteration %d (0 to {})", last).c_str(),
                              ImGuiSliderFlags_AlwaysClamp))
             settings.probe.iteration = iteration == last ? -1 : iteration;
+    } else if (settings.mode == ViewMode::Wireframe) {
+        partSlider(view);
+    } else if (settings.mode == ViewMode::Image && resource.shape.layers > 1) {
+        layerChoice(view, resource.shape.layers, -1);
     } else if (settings.mode != ViewMode::Image) {
         ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, view.theme().px(130)));
         goToField(settings, resource.shape.count);
@@ -197,11 +248,18 @@ void drawOptions(ViewContext& view) {
     ViewSettings& settings = view.settings;
     const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
     row(theme, "Show as");
-    modeSwitch(view, resource.shape.width > 0);
-    fieldOption(view);
+    modeSwitch(view, resource, true);
+    if (settings.mode != ViewMode::Wireframe) {
+        fieldOption(view);
+    } else if (resource.primitiveVertices == 0) {
+        int kind = settings.corners - 1;
+        row(theme, "Join as");
+        if (segmented(theme, "corners", {"Points", "Lines", "Triangles"}, kind))
+            settings.corners = kind + 1;
+    }
     if (resource.shape.layers > 1) {
-        row(theme, "Layer");
-        ImGui::SliderInt("##layer", &settings.selection.layer, 0, resource.shape.layers - 1);
+        row(theme, "Layers");
+        layerChoice(view, resource.shape.layers, theme.px(230));
     }
     if (settings.mode == ViewMode::Image && !resource.isTexture) {
         int width = view.summary().width;
