@@ -1,0 +1,171 @@
+#include "sim/check/findings.h"
+
+#include "sim/check/verbs.h"
+
+namespace gpulab::sim {
+namespace {
+
+/// `line 12`, with the file's name if it is not that of `from`.
+std::string lineOf(const Location& where, const Location& from) {
+    if (where.file == from.file)
+        return fmt::format("line {}", where.line);
+    return fmt::format("{}:{}", where.file.substr(where.file.rfind('/') + 1), where.line);
+}
+
+std::string withoutGroup(const ThreadId& id) {
+    const std::string text = toString(id);
+    return text.substr(0, text.find(" of group"));
+}
+
+std::string boundsOf(const OutOfBounds& event, const std::string& element) {
+    const Uint3& length = event.length;
+    if (event.dimensions == 0)
+        return fmt::format("that needs {} bytes and the buffer has {}",
+                           formatCount(event.index(event.lanes[0])[0]), formatCount(length[0]));
+    if (event.dimensions > 1)
+        return fmt::format("{} is {} x {} texels{}", variableOf(element), length[0], length[1],
+                           event.dimensions == 3 ? fmt::format(" in {} layers", length[2]) : "");
+    const std::string array = element.substr(0, element.rfind('['));
+    if (length[0] <= 1)
+        return fmt::format("{} has {}", array, length[0] == 0 ? "no elements" : "only element 0");
+    return fmt::format("{} has {} elements, 0 to {}", array, length[0], length[0] - 1);
+}
+
+} // namespace
+
+void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool intended) {
+    Finding* finding =
+        count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, earlier.stamp.site);
+    if (!finding)
+        return;
+    name(*finding, place);
+    finding->intended = intended;
+    const Act other = actOf(earlier.stamp, verbOf(earlier.kind));
+    finding->acts.push_back(other);
+
+    const char* did = earlier.kind == AccessKind::Load     ? "read it"
+                      : earlier.kind == AccessKind::Atomic ? "atomically updated it"
+                      : now.kind == AccessKind::Store      ? "wrote another value to it"
+                                                           : "wrote it";
+    finding->message = fmt::format(
+        "race: {} {} {}{}, and {} {} {}{}", toString(finding->acts[0].by), verbOf(now.kind), finding->element,
+        here(now.stamp.site),
+        ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : toString(other.by), did,
+        other.where == finding->where() ? "on this same line" : "at " + lineOf(other.where, finding->where()),
+        raceAdvice(memory, now, earlier));
+}
+
+std::string Findings::raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const {
+    if (!ordering_.inThisGroup(earlier.stamp))
+        return now.kind == AccessKind::Atomic || earlier.kind == AccessKind::Atomic
+                   ? "; groups run in any order, and only one of these two accesses is atomic"
+                   : "; groups run in any order, and no barrier reaches across them";
+    if (!ordering_.barrierSince(earlier.stamp))
+        return " with no barrier between";
+    if (subject_.source.translated)
+        return "; the barrier between orders only groupshared memory, so use AllMemoryBarrierWithGroupSync()";
+    return fmt::format("; barrier() orders only shared memory, so the writer needs {}() before it",
+                       memory == MemoryClass::Image ? "memoryBarrierImage" : "memoryBarrierBuffer");
+}
+
+void Findings::unwritten(const Place& place, Conflict read, bool record, std::uint64_t times) {
+    Finding* finding = count(FindingKind::Unwritten, read.stamp, times, verbOf(read.kind), place.object);
+    if (!finding)
+        return;
+    name(*finding, place);
+    finding->message =
+        fmt::format("uninitialised: {} {} {}{}, but nothing has written it; {}",
+                    toString(finding->acts[0].by), verbOf(read.kind), finding->element, here(read.stamp.site),
+                    record ? "a new record holds whatever was in its memory before"
+                           : "shared memory starts with whatever was left in it");
+}
+
+void Findings::outOfBounds(const OutOfBounds& event) {
+    const Lane lane = event.lanes[0];
+    Finding* finding = count(FindingKind::OutOfBounds, ordering_.stamp(lane, event.site), event.lanes.size(),
+                             verbOf(event.kind), event.object);
+    if (!finding)
+        return;
+    finding->element = subject_.renamed(event.element(lane));
+    finding->variable = variableOf(finding->element);
+    const std::int64_t index = event.index(lane)[0];
+    constexpr std::int64_t wrap = std::int64_t{1} << 32;
+    const bool wrapped = event.dimensions == 1 && index >= wrap - (1 << 20) && index < wrap;
+    finding->message =
+        fmt::format("out of bounds: {} {} {}{}, but {}{}", toString(finding->acts[0].by), verbOf(event.kind),
+                    finding->element, here(event.site), boundsOf(event, finding->element),
+                    wrapped ? fmt::format("; the index is {} as an unsigned number", index - wrap) : "");
+}
+
+void Findings::divergentBarrier(const Barrier& barrier, const Group& group) {
+    Finding* finding =
+        count(FindingKind::DivergentBarrier, ordering_.stamp(barrier.lanes[0], barrier.site), 1, "reaches");
+    if (!finding)
+        return;
+    Lane missing = 0;
+    while (missing < barrier.lanes.size() && barrier.lanes[missing] == missing)
+        ++missing;
+    finding->acts.push_back(actOf(ordering_.stamp(missing, barrier.site), "misses"));
+    finding->message =
+        fmt::format("divergent barrier: only {} of {} threads reach {}{}: {} does, but {} {}; all of a group "
+                    "must, or none",
+                    barrier.lanes.size(), subject_.kernel.threads(),
+                    subject_.bookkeeping(barrier.site) ? "the group-wide call" : "the barrier",
+                    here(barrier.site), toString(finding->acts[0].by), withoutGroup(finding->acts[1].by),
+                    group.finished(missing) ? "has already returned" : "went another way");
+}
+
+void Findings::divisionByZero(SiteId site, Lanes lanes) {
+    if (Finding* finding =
+            count(FindingKind::DivisionByZero, ordering_.stamp(lanes[0], site), lanes.size(), "divides"))
+        finding->message =
+            fmt::format("division by zero: {} divides an integer by 0{}; the result differs from GPU to GPU",
+                        toString(finding->acts[0].by), here(site));
+}
+
+void Findings::nan(SiteId site, Lanes lanes, std::string_view operation) {
+    if (Finding* finding = count(FindingKind::Nan, ordering_.stamp(lanes[0], site), 1, "computes"))
+        finding->message =
+            fmt::format("first NaN: {} gets it from '{}'{}, and it spreads to all that uses it",
+                        toString(finding->acts[0].by), operation, here(site));
+}
+
+void Findings::moveTo(SanitizerReport& report) {
+    for (Finding& finding : list_)
+        report.add(std::move(finding));
+    list_.clear();
+    known_.clear();
+}
+
+Finding* Findings::count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
+                         ObjectId object, SiteId other) {
+    const auto [entry, isNew] = known_.try_emplace({kind, SiteId{stamp.site}, other, object}, list_.size());
+    if (!isNew) {
+        list_[entry->second].count += times;
+        return nullptr;
+    }
+    return &list_.emplace_back(
+        Finding{.kind = kind, .pass = subject_.pass, .acts = {actOf(stamp, verb)}, .count = times});
+}
+
+Act Findings::actOf(Stamp stamp, std::string_view verb) const {
+    return {subject_.kernel.sites[stamp.site].where, subject_.threadId(ordering_.groupOf(stamp), stamp.lane),
+            std::string(verb)};
+}
+
+void Findings::name(Finding& finding, const Place& place) const {
+    finding.element = subject_.element(place.object, place.memory, place.offset, place.size);
+    finding.variable = variableOf(finding.element);
+}
+
+std::string Findings::here(SiteId site) const {
+    const std::vector<Site>& sites = subject_.kernel.sites;
+    const Location& where = sites[site].where;
+    const Location* outermost = &where;
+    for (; site != noSite; site = sites[site].caller)
+        if (sites[site].where.line != 0)
+            outermost = &sites[site].where;
+    return *outermost == where ? " here" : fmt::format(" here (called from {})", lineOf(*outermost, where));
+}
+
+} // namespace gpulab::sim

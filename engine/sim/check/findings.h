@@ -1,0 +1,46 @@
+#pragma once
+
+#include "sim/check/races.h"
+#include "sim/check/subject.h"
+
+namespace gpulab::sim {
+
+/// Puts one dispatch's faults into words. Only the first of each is worded; its repeats are counted.
+class Findings {
+public:
+    Findings(const Subject& subject, const Ordering& ordering) : subject_(subject), ordering_(ordering) {}
+
+    /// Some bytes of an object that starts at `memory`.
+    struct Place {
+        ObjectId object = 0;
+        const char* memory = nullptr;
+        std::size_t offset = 0;
+        std::size_t size = 4;
+    };
+
+    void race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool intended);
+    void unwritten(const Place& place, Conflict read, bool record, std::uint64_t times);
+    void outOfBounds(const OutOfBounds& event);
+    void divergentBarrier(const Barrier& barrier, const Group& group);
+    void divisionByZero(SiteId site, Lanes lanes);
+    void nan(SiteId site, Lanes lanes, std::string_view operation);
+
+    void moveTo(SanitizerReport& report);
+
+private:
+    /// Counts, and gives the finding to fill in if it is new.
+    Finding* count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
+                   ObjectId object = 0, SiteId other = noSite);
+    Act actOf(Stamp stamp, std::string_view verb) const;
+    void name(Finding& finding, const Place& place) const;
+    std::string raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const;
+    /// ` here`, and which call led there if the line is in a function.
+    std::string here(SiteId site) const;
+
+    const Subject& subject_;
+    const Ordering& ordering_;
+    std::vector<Finding> list_;
+    std::map<std::tuple<FindingKind, SiteId, SiteId, ObjectId>, std::size_t> known_;
+};
+
+} // namespace gpulab::sim

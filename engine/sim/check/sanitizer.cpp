@@ -1,0 +1,273 @@
+#include "sim/check/sanitizer.h"
+
+#include "sim/check/findings.h"
+#include "sim/check/source_facts.h"
+
+#include <utility>
+
+namespace gpulab::sim {
+namespace {
+
+constexpr std::size_t mostShadowBytes = std::size_t{3} << 30;
+
+MemoryClass classOf(Space space) {
+    if (space == Space::Shared)
+        return MemoryClass::Shared;
+    return space == Space::Image || space == Space::Sampler ? MemoryClass::Image : MemoryClass::Buffer;
+}
+
+class Sanitizer final : public Observer {
+public:
+    Sanitizer(const Subject& subject, bool wantsNan)
+        : subject_(subject), facts_(subject),
+          ordering_(subject.kernel.threads(), subject.dispatch.subgroupSize), findings_(subject, ordering_),
+          wantsNan_(wantsNan) {}
+
+    void beginGroup(const Group& group) override {
+        if (!group_)
+            makeDetectors(group);
+        group_ = &group;
+        ordering_.beginGroup(group.index());
+        for (const auto& detector : detectors_)
+            detector->beginGroup();
+    }
+    void endGroup(const Group&) override { reportUnwritten(); }
+
+    void access(const MemoryAccess& access) override {
+        RaceDetector* detector = detectorOf_[access.object];
+        if (!detector)
+            return;
+        const SourceFacts::OfSite& site = facts_[access.site];
+        if (!site.bookkeeping)
+            check(*detector, access);
+        // A flag in coherent memory whose race is declared does the job of an atomic.
+        const bool isFlag = site.declaresRace && access.coherent && detector->memory() == MemoryClass::Buffer;
+        if (site.bookkeeping ? site.finishesSharing && access.kind == AccessKind::Atomic
+                             : access.kind == AccessKind::Atomic || isFlag)
+            for (const Lane lane : access.lanes)
+                ordering_.atomic(detector->start() + access.offsets[lane], detector->memory(), lane);
+        if (site.finishesSharing)
+            ordering_.shareKnowledge();
+    }
+
+    // The scheduler's own barriers order nothing for the user, since D3D12 does not promise them.
+    void barrier(const Barrier& barrier) override {
+        if (barrier.waits && barrier.scope != Scope::Subgroup &&
+            barrier.lanes.size() < subject_.kernel.threads() &&
+            subject_.kernel.sites[barrier.site].where.line != 0)
+            findings_.divergentBarrier(barrier, *group_);
+        if (!facts_[barrier.site].bookkeeping)
+            ordering_.barrier(barrier);
+    }
+
+    void outOfBounds(const OutOfBounds& event) override {
+        if (!facts_[event.site].bookkeeping)
+            findings_.outOfBounds(event);
+    }
+    void divisionByZero(SiteId site, Lanes lanes) override {
+        if (!facts_[site].bookkeeping)
+            findings_.divisionByZero(site, lanes);
+    }
+    bool wantsNans() const override { return wantsNan_; }
+    void madeNan(SiteId site, Lanes lanes, std::string_view operation) override {
+        if (!wantsNan_ || facts_[site].bookkeeping)
+            return;
+        findings_.nan(site, lanes, operation);
+        wantsNan_ = false;
+    }
+
+    bool satisfied() const override {
+        std::size_t bytes = 0;
+        for (const auto& detector : detectors_)
+            bytes += detector->bytes();
+        return bytes > mostShadowBytes || ordering_.exhausted();
+    }
+
+    void moveTo(SanitizerReport& report) {
+        reportUnwritten();
+        findings_.moveTo(report);
+    }
+
+private:
+    /// A read of a word that nothing wrote. It waits for the group's end, since a write that races with it
+    /// may yet come, and then the race is the fault.
+    struct EarlyRead {
+        Findings::Place place;
+        Conflict read;
+        std::uint64_t count = 0;
+        std::size_t order = 0;
+    };
+
+    /// One for each memory that can hold a fault, however many objects share it.
+    void makeDetectors(const Group& group) {
+        const std::vector<MemoryObject>& objects = subject_.kernel.objects;
+        std::map<const char*, std::vector<ObjectId>> sharers;
+        for (ObjectId id = 0; id < objects.size(); ++id)
+            if (objects[id].space != Space::Local && objects[id].space != Space::Uniform &&
+                !group.memory(id).empty())
+                sharers[group.memory(id).data()].push_back(id);
+        detectorOf_.resize(objects.size());
+        for (const auto& [start, ids] : sharers) {
+            const auto any = [&, &ids = ids](bool MemoryObject::*use) {
+                return std::ranges::any_of(ids, [&](ObjectId id) { return objects[id].*use; });
+            };
+            const MemoryClass memory = classOf(objects[ids[0]].space);
+            if (memory != MemoryClass::Shared && !any(&MemoryObject::written) && !holdsRecords(start))
+                continue;
+            const std::size_t cellBytes = memory == MemoryClass::Image
+                                              ? subject_.dispatch.images.at(objects[ids[0]].name).texelBytes()
+                                              : 4;
+            detectors_.push_back(std::make_unique<RaceDetector>(ordering_, memory, start, cellBytes,
+                                                                any(&MemoryObject::read)));
+            for (const ObjectId id : ids)
+                detectorOf_[id] = detectors_.back().get();
+        }
+    }
+
+    bool holdsRecords(const char* start) const {
+        return subject_.records && subject_.records->start == start;
+    }
+
+    void check(RaceDetector& detector, const MemoryAccess& access) {
+        const bool texels = detector.memory() == MemoryClass::Image;
+        const bool records = holdsRecords(detector.start());
+        const bool startsUnwritten = records || detector.memory() == MemoryClass::Shared;
+        const std::uint32_t cells = texels ? 1 : access.words();
+        for (const Lane lane : access.lanes) {
+            const std::size_t offset = access.offsets[lane];
+            if (records && !subject_.queueAt(offset))
+                continue;
+            const Conflict now{ordering_.stamp(lane, access.site), access.kind};
+            const std::size_t first = texels ? offset / detector.cellBytes() : offset / 4;
+            const Findings::Place place{access.object, detector.start(), offset, access.size};
+            bool raced = false;
+            bool readEarly = false;
+            for (std::uint32_t word = 0; word < cells; ++word) {
+                const std::size_t cell = first + word;
+                const bool unwritten =
+                    startsUnwritten && !(records ? recordWritten(cell) : detector.written(cell));
+                const std::optional<Conflict> conflict =
+                    access.kind == AccessKind::Load ? detector.load(cell, now.stamp)
+                    : access.kind == AccessKind::Atomic
+                        ? detector.atomic(cell, now.stamp)
+                        : detector.store(cell, now.stamp,
+                                         !unwritten && keepsValue(access, lane, word, texels));
+                if (conflict && !std::exchange(raced, true))
+                    findings_.race(place, detector.memory(), now, *conflict,
+                                   facts_[access.site].declaresRace ||
+                                       facts_[conflict->stamp.site].declaresRace);
+                if (access.kind != AccessKind::Load && conflict && !earlyReads_.empty())
+                    earlyReads_.erase(detector.start() + cell * 4);
+                if (!unwritten)
+                    continue;
+                if (access.kind != AccessKind::Store && !readEarly)
+                    readEarly = noteEarlyRead(place, cell, now);
+                if (records && access.kind != AccessKind::Load)
+                    subject_.records->markWritten(cell * 4, 4);
+            }
+        }
+    }
+
+    static bool keepsValue(const MemoryAccess& access, Lane lane, std::uint32_t word, bool wholeTexel) {
+        for (const std::uint32_t end = wholeTexel ? access.words() : word + 1; word < end; ++word)
+            if (access.before(lane, word) != access.after(lane, word))
+                return false;
+        return true;
+    }
+
+    bool recordWritten(std::size_t word) const {
+        return word < subject_.records->written.size() && subject_.records->written[word];
+    }
+
+    /// False if the word is only carried along with others.
+    bool noteEarlyRead(const Findings::Place& loaded, std::size_t word, Conflict read) {
+        const Findings::Place place{loaded.object, loaded.memory, word * 4, 4};
+        const SiteId site = read.stamp.site;
+        const auto [verdict, isNew] = matters_.try_emplace({site, fieldKey(loaded, word)});
+        if (isNew)
+            verdict->second =
+                read.kind == AccessKind::Atomic
+                    ? !facts_.exchanges(site)
+                    : facts_.uses(site,
+                                  subject_.element(loaded.object, loaded.memory, loaded.offset, loaded.size),
+                                  subject_.element(place.object, place.memory, place.offset, 4));
+        if (!verdict->second)
+            return false;
+        std::vector<EarlyRead>& reads = earlyReads_[place.memory + place.offset];
+        auto known =
+            std::ranges::find_if(reads, [&](const EarlyRead& old) { return old.read.stamp.site == site; });
+        if (known == reads.end())
+            known = reads.insert(known, {place, read, 0, earlyReadCount_++});
+        ++known->count;
+        return true;
+    }
+
+    /// The same for all words that play one part in what a site loads.
+    std::size_t fieldKey(const Findings::Place& loaded, std::size_t word) const {
+        const RecordMemory::Queue* queue = holdsRecords(loaded.memory) ? subject_.queueAt(word * 4) : nullptr;
+        return queue ? queue->offset + (word * 4 - queue->offset) % queue->record.size
+                     : word * 4 - loaded.offset;
+    }
+
+    void reportUnwritten() {
+        if (earlyReads_.empty())
+            return;
+        std::vector<EarlyRead> all;
+        for (const auto& [address, reads] : std::exchange(earlyReads_, {}))
+            all.insert(all.end(), reads.begin(), reads.end());
+        std::ranges::sort(all, {}, &EarlyRead::order);
+        for (const EarlyRead& early : all)
+            findings_.unwritten(early.place, early.read, holdsRecords(early.place.memory), early.count);
+    }
+
+    const Subject& subject_;
+    SourceFacts facts_;
+    Ordering ordering_;
+    Findings findings_;
+    bool wantsNan_;
+    const Group* group_ = nullptr;
+    std::vector<std::unique_ptr<RaceDetector>> detectors_;
+    std::vector<RaceDetector*> detectorOf_;
+    std::unordered_map<const char*, std::vector<EarlyRead>> earlyReads_;
+    std::size_t earlyReadCount_ = 0;
+    std::map<std::pair<SiteId, std::size_t>, bool> matters_;
+};
+
+Coverage coverageOf(const Subject& subject, const Outcome& outcome, bool outOfRoom) {
+    Coverage coverage{.pass = subject.pass,
+                      .groupsRun = outcome.groupsDone,
+                      .groupsAsked = subject.dispatch.groupCount(),
+                      .where = outcome.where.file.empty() ? Location{subject.source.file} : outcome.where,
+                      .reason = outcome.message};
+    if (outcome.ending == Ending::Unsupported) {
+        coverage.state = Coverage::State::Unsupported;
+    } else if (outcome.ending == Ending::GaveUp) {
+        coverage.state = Coverage::State::GaveUp;
+    } else if (coverage.groupsRun < coverage.groupsAsked) {
+        coverage.state = outOfRoom ? Coverage::State::GaveUp : Coverage::State::Partial;
+        if (outOfRoom)
+            coverage.reason = "there is no room to remember more accesses";
+    }
+    return coverage;
+}
+
+} // namespace
+
+Outcome sanitize(const Subject& subject, SanitizerReport& report, const SanitizeOptions& options) {
+    if (subject.kernel.threads() > Stamp::mostLanes || subject.kernel.sites.size() > Stamp::mostSites) {
+        Outcome refusal{.ending = Ending::Unsupported,
+                        .message = fmt::format(
+                            "the sanitizer follows at most {} threads in a group, and {} lines and calls",
+                            formatCount(Stamp::mostLanes), formatCount(Stamp::mostSites))};
+        report.add(coverageOf(subject, refusal, false));
+        return refusal;
+    }
+    const bool hasNan = std::ranges::count(report.findings, FindingKind::Nan, &Finding::kind) > 0;
+    Sanitizer sanitizer(subject, options.firstNan && !hasNan);
+    Outcome outcome = simulate(subject.kernel, subject.dispatch, sanitizer);
+    sanitizer.moveTo(report);
+    report.add(coverageOf(subject, outcome, sanitizer.satisfied()));
+    return outcome;
+}
+
+} // namespace gpulab::sim

@@ -1,0 +1,112 @@
+#include "sim/check/source_facts.h"
+
+namespace gpulab::sim {
+namespace {
+
+struct Member {
+    std::string name;
+    bool assigned = false;
+};
+
+/// Each `.name` in a line of code or a path.
+std::vector<Member> membersIn(std::string_view text) {
+    text = text.substr(0, text.find("//"));
+    std::vector<Member> members;
+    for (std::size_t at = text.find('.'); at != std::string_view::npos; at = text.find('.', at)) {
+        const std::size_t begin = ++at;
+        while (at < text.size() && isIdentifierChar(text[at]))
+            ++at;
+        const std::string_view rest = trim(text.substr(at));
+        if (const std::string_view name = text.substr(begin, at - begin); isIdentifier(name))
+            members.push_back({std::string(name), rest.starts_with('=') && !rest.starts_with("==")});
+    }
+    return members;
+}
+
+/// The components that a swizzle names, as bits; 0 if it is none.
+unsigned componentsOf(std::string_view name) {
+    for (const std::string_view letters : {"xyzw", "rgba", "stpq"})
+        if (name.size() <= 4 && name.find_first_not_of(letters) == std::string_view::npos) {
+            unsigned bits = 0;
+            for (const char letter : name)
+                bits |= 1U << letters.find(letter);
+            return bits;
+        }
+    return 0;
+}
+
+/// For helpers such as `load_input_float3`, as against `load_input_Particle`.
+bool loadsPlainNumbers(std::string_view helper) {
+    const Names words = split(helper, '_');
+    if (words.size() < 3)
+        return false;
+    const std::string_view type = words[2];
+    return isOneOf(type.substr(0, type.find_first_of("123456789")),
+                   {"bool", "int", "uint", "half", "float", "double"});
+}
+
+} // namespace
+
+SourceFacts::SourceFacts(const Subject& subject)
+    : subject_(subject), lines_(split(subject.source.text, '\n')) {
+    const std::vector<Site>& sites = subject.kernel.sites;
+    std::map<std::pair<std::string, int>, bool> declared;
+    std::vector<bool> onOwnLine(sites.size());
+    for (SiteId id = 0; id < sites.size(); ++id) {
+        const Location& where = sites[id].where;
+        if (sites[id].generated)
+            continue;
+        const auto [line, isNew] = declared.try_emplace({where.file, where.line});
+        if (isNew)
+            line->second =
+                subject.lineText ? declaresRace(subject.lineText(where)) : declaresRace(glslLine(id));
+        onOwnLine[id] = line->second;
+    }
+    for (SiteId id = 0; id < sites.size(); ++id) {
+        OfSite& facts = sites_.emplace_back();
+        facts.bookkeeping = subject.bookkeeping(id);
+        facts.finishesSharing = sites[id].function.starts_with("gpulab_finished_sharing");
+        for (SiteId call = id; call != noSite; call = sites[call].caller)
+            facts.declaresRace |= onOwnLine[call];
+    }
+    for (std::size_t i = 0; i < std::min(lines_.size(), subject.source.origins.size()); ++i)
+        if (subject.source.origins[i].line != 0)
+            for (const Member& member : membersIn(lines_[i]))
+                if (!member.assigned)
+                    readMembers_.insert(subject.renamed(member.name));
+}
+
+bool SourceFacts::exchanges(SiteId site) const {
+    return glslLine(site).find("atomicExchange") != std::string_view::npos;
+}
+
+bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view part) const {
+    // Translated code loads a record word by word, in a helper that is named after the type that it loads.
+    const Site& code = subject_.kernel.sites[site];
+    const bool byHelper = code.generated && code.function.starts_with("load_");
+    std::vector<Member> path = membersIn(byHelper ? part : part.substr(std::min(loaded.size(), part.size())));
+    if (path.empty())
+        return true;
+    const unsigned component = path.back().name.size() == 1 ? componentsOf(path.back().name) : 0;
+    if (component != 0)
+        path.pop_back();
+
+    const bool ofStruct = !byHelper || !loadsPlainNumbers(code.function);
+    if (!path.empty() && ofStruct)
+        return readMembers_.contains(path.back().name);
+    // A vector: it is used whole, unless the line's swizzles all leave this component out.
+    while (subject_.kernel.sites[site].generated && subject_.kernel.sites[site].caller != noSite)
+        site = subject_.kernel.sites[site].caller;
+    unsigned swizzled = 0;
+    for (const Member& member : membersIn(glslLine(site)))
+        if (member.name.size() > 1 && !member.assigned)
+            swizzled |= componentsOf(member.name);
+    return component == 0 || swizzled == 0 || (swizzled & component) != 0;
+}
+
+std::string_view SourceFacts::glslLine(SiteId site) const {
+    const auto index = static_cast<std::size_t>(subject_.kernel.sites[site].glslLine - 1);
+    return index < lines_.size() ? std::string_view(lines_[index]) : std::string_view();
+}
+
+} // namespace gpulab::sim
