@@ -128,7 +128,8 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
 
 Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
     Diagnostics diagnostics;
-    for (const std::string& entry : split(log, '\n')) {
+    // A list of extensions has a line for each.
+    for (const std::string& entry : split(replaceAll(std::string(log), "\nGL_", " GL_"), '\n')) {
         const bool isError = entry.starts_with("ERROR: ");
         const bool summary = entry.find("compilation errors.") != std::string::npos ||
                              entry.find("compilation terminated") != std::string::npos ||

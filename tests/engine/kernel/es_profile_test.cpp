@@ -110,6 +110,7 @@ TEST(EsProfile, OtherVersionsAndExtensionsAreAbsent) {
     EXPECT_EQ(inStage("a.vert", "#extension GL_OES_gpu_shader5 : require"),
               "a.vert:3: error: the weakest ES 3.1 device lacks the extension GL_OES_gpu_shader5");
     EXPECT_EQ(inStage("a.vert", "#if defined(GL_OES_gpu_shader5) || !defined(GL_ES)\n#error\n#endif"), "");
+    EXPECT_THAT(geometry("", "gl_PointSize = 1.0;"), HasSubstr("GL_OES_geometry_point_size"));
     EXPECT_EQ(inStage("a.vert", "layout(shared) uniform U { vec4 u; };"), "");
 }
 

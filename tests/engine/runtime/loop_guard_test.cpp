@@ -43,6 +43,47 @@ TEST_F(LoopGuard, IdleLanesOfASmallGroupAreNotEndless) {
     EXPECT_EQ(numbers("turns"), Numbers{2 + 9});
 }
 
+TEST_F(LoopGuard, IdleLanesOnAnAxisOfOneAreNotEndless) {
+    for (const char* size : {"local_size_x = 1", "local_size_x = 1, local_size_y = 8", "local_size_x = 9"}) {
+        runBare("k.comp", fmt::format("layout({}) in; coherent buffer A {{ uint a; }};", size) +
+                              "void main() { while (a < 3u) atomicMax(a, 3u); }");
+        EXPECT_EQ(numbers("a"), Numbers{3}) << size;
+    }
+    runBare("k.comp",
+            "layout(local_size_x = 1) in; buffer A { uint a; }; void main() { while (a < 3u) ++a; }");
+    EXPECT_EQ(numbers("a"), Numbers{3});
+}
+
+TEST_F(LoopGuard, IdleLanesOfADrawAreNotEndless) {
+    const std::string wait =
+        "buffer B { uint v[]; }; void wait(int i) { while (atomicAdd(v[i], 1u) < 2u) {} }\n";
+    write("v.vert", wait + "void main() { wait(0); gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }");
+    write(
+        "g.geom",
+        wait +
+            "layout(points) in; layout(points, max_vertices = 1) out;"
+            "void main() { wait(1); gl_Position = gl_in[0].gl_Position; gl_PointSize = 1.0; EmitVertex(); }");
+    write("f.frag", wait + "out float c; void main() { wait(2); c = 1.0; }");
+    EXPECT_TRUE(
+        run(R"("resources": {"v": {"buffer": "uint", "count": 3}, "t": {"texture": "r32f", "size": [1, 1]}},
+        "passes": [{"vertex": "v.vert", "geometry": "g.geom", "fragment": "f.frag", "target": "t",
+                    "draw": {"mode": "points", "count": 1}}])")
+            .guarded);
+    EXPECT_EQ(numbers("v"), Numbers(3, 3));
+}
+
+TEST_F(LoopGuard, StopsAGeometryShader) {
+    write("v.vert", "void main() { gl_Position = vec4(0, 0, 0, 1); }");
+    write("g.geom", "#include \"spin.glsl\"\nlayout(points) in; layout(points, max_vertices = 1) out;\n"
+                    "void main() { while (spin()) {} gl_Position = vec4(state); EmitVertex(); }");
+    write("f.frag", "out float c; void main() { c = 1.0; }");
+    EXPECT_THAT(
+        refusal(R"("resources": {"t": {"texture": "r32f", "size": [1, 1]}}, "passes": [{"name": "work",
+        "vertex": "v.vert", "geometry": "g.geom", "fragment": "f.frag", "target": "t",
+        "draw": {"mode": "points", "count": 1}}])"),
+        blames("g.geom:3"));
+}
+
 TEST_F(LoopGuard, StopsEveryKindOfLoop) {
     EXPECT_THAT(stopped("\nwhile (spin()) {}"), blames("k.comp:4"));
     EXPECT_THAT(stopped("\n\nfor (;;) if (!spin()) break;"), blames("k.comp:5"));
