@@ -66,7 +66,7 @@ void Ordering::shareKnowledge() {
     laneKnows_.clear();
 }
 
-void Ordering::atomic(const char* address, MemoryClass memory, Lane lane) {
+void Ordering::atomic(const char* address, MemoryClass memory, Lane lane, bool learns) {
     LaneClock& clock = lanes_[lane];
     Release release{.ownToGroup = clock.anyFence > met_ ? clock.anyFence : 0, .lane = lane};
     if (memory != MemoryClass::Shared) {
@@ -74,7 +74,7 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane) {
         release.groupToAll = std::max(groupFenced_, clock.metAtDeviceFence);
     }
     const bool publishes = std::max({release.ownToGroup, release.ownToAll, release.groupToAll}) > groupStart_;
-    if (!publishes && channels_.empty())
+    if (!publishes && (!learns || channels_.empty()))
         return;
     auto found = channelAt_.find(address);
     if (found == channelAt_.end()) {
@@ -85,7 +85,7 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane) {
     }
     release.channel = found->second;
     Channel& channel = channels_[release.channel];
-    if (known(release.channel, lane) < channel.releases) {
+    if (learns && known(release.channel, lane) < channel.releases) {
         channel.acquirers.emplace_back(channel.releases, stamp(lane, 0));
         ++acquires_;
     }
@@ -93,7 +93,8 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane) {
         releases_.emplace_back(release, channel.releases++);
         clock.lastRelease = release;
     }
-    laneKnows_[lane][release.channel] = channel.releases;
+    if (learns)
+        laneKnows_[lane][release.channel] = channel.releases;
 }
 
 bool Ordering::caughtUp(const char* address, Lane lane) const {

@@ -32,7 +32,8 @@ public:
     void beginGroup(std::uint64_t index);
     void barrier(const Barrier& barrier);
     /// An atomic publishes what came before the lane's last fence, and learns what others published there.
-    void atomic(const char* address, MemoryClass memory, Lane lane);
+    /// One whose result is ignored `learns` nothing, since the lane goes on whatever came first.
+    void atomic(const char* address, MemoryClass memory, Lane lane, bool learns);
     /// Tells the whole group what its lanes have learnt.
     void shareKnowledge();
 

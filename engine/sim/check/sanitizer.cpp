@@ -45,7 +45,8 @@ public:
         if (site.bookkeeping ? site.finishesSharing && access.kind == AccessKind::Atomic
                              : access.kind == AccessKind::Atomic || isFlag)
             for (const Lane lane : access.lanes)
-                ordering_.atomic(detector->start() + access.offsets[lane], detector->memory(), lane);
+                ordering_.atomic(detector->start() + access.offsets[lane], detector->memory(), lane,
+                                 !site.ignoresAtomics);
         if (site.finishesSharing)
             ordering_.shareKnowledge();
     }

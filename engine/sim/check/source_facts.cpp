@@ -8,9 +8,13 @@ struct Member {
     bool assigned = false;
 };
 
+std::string_view codeOf(std::string_view line) {
+    return trim(line.substr(0, line.find("//")));
+}
+
 /// Each `.name` in a line of code or a path.
 std::vector<Member> membersIn(std::string_view text) {
-    text = text.substr(0, text.find("//"));
+    text = codeOf(text);
     std::vector<Member> members;
     for (std::size_t at = text.find('.'); at != std::string_view::npos; at = text.find('.', at)) {
         const std::size_t begin = ++at;
@@ -66,6 +70,7 @@ SourceFacts::SourceFacts(const Subject& subject)
         OfSite& facts = sites_.emplace_back();
         facts.bookkeeping = subject.bookkeeping(id);
         facts.finishesSharing = sites[id].function.starts_with("gpulab_finished_sharing");
+        facts.ignoresAtomics = ignoresAtomics(id);
         for (SiteId call = id; call != noSite; call = sites[call].caller)
             facts.declaresRace |= onOwnLine[call];
     }
@@ -102,6 +107,18 @@ bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view pa
         if (member.name.size() > 1 && !member.assigned)
             swizzled |= componentsOf(member.name);
     return component == 0 || swizzled == 0 || (swizzled & component) != 0;
+}
+
+bool SourceFacts::ignoresAtomics(SiteId site) const {
+    const std::string_view line = codeOf(glslLine(site));
+    std::size_t at = std::min(line.find("atomic"), line.find("imageAtomic"));
+    if (at == std::string_view::npos ||
+        line.find("tomic", at + std::strlen("imageAtomic")) != std::string_view::npos)
+        return false;
+    std::string_view before = trim(line.substr(0, at));
+    for (at = subject_.kernel.sites[site].glslLine - 1; before.empty() && at > 0;)
+        before = codeOf(lines_[--at]);
+    return before.ends_with("else") || (!before.empty() && contains(std::string_view(";{})"), before.back()));
 }
 
 std::string_view SourceFacts::glslLine(SiteId site) const {

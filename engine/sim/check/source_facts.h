@@ -14,6 +14,7 @@ public:
     struct OfSite {
         bool bookkeeping = false;
         bool finishesSharing = false; ///< Inside `FinishedCrossGroupSharing`.
+        bool ignoresAtomics = false;  ///< Its atomics are statements, whose results go nowhere.
         bool declaresRace = false;    ///< On its own line, or on one that called it.
     };
     const OfSite& operator[](SiteId site) const { return sites_[site]; }
@@ -26,6 +27,7 @@ public:
 
 private:
     std::string_view glslLine(SiteId site) const;
+    bool ignoresAtomics(SiteId site) const;
 
     const Subject& subject_;
     Names lines_;

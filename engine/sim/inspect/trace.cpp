@@ -5,7 +5,7 @@
 namespace gpulab::sim {
 namespace {
 
-bool isVector(const Layout& layout) {
+bool looksLikeVector(const Layout& layout) {
     return layout.length <= 4 && layout.children[0].kind == Layout::Kind::Scalar &&
            !layout.typeName.ends_with(']');
 }
@@ -20,7 +20,7 @@ void appendValue(std::string& text, const Layout& layout, const char* bytes, int
         return;
     }
     const bool isStruct = layout.kind == Layout::Kind::Struct;
-    const std::string_view brackets = isStruct ? "{}" : isVector(layout) ? "()" : "[]";
+    const std::string_view brackets = isStruct ? "{}" : looksLikeVector(layout) ? "()" : "[]";
     text += brackets[0];
     for (std::size_t i = 0; i < (isStruct ? layout.children.size() : layout.length); ++i) {
         text += i > 0 ? ", " : "";
