@@ -27,6 +27,18 @@ int linkAt(const Theme& theme, const markdown::Page& page, ImVec2 point) {
     return -1;
 }
 
+/// Clear of the sentence being read: beside the text's window, or else in its far corner.
+void placeLinkTip(const Theme& theme, float width) {
+    const ImVec2 min = ImGui::GetWindowPos();
+    const ImVec2 max = moved(min, ImGui::GetWindowSize());
+    const float y = ImGui::GetMousePos().y;
+    const bool low = y > (min.y + max.y) / 2;
+    if (max.x + width + theme.px(30) <= ImGui::GetIO().DisplaySize.x)
+        ImGui::SetNextWindowPos({max.x + theme.px(4), y}, ImGuiCond_Always, {0, 0.5F});
+    else
+        ImGui::SetNextWindowPos({max.x, low ? min.y : max.y}, ImGuiCond_Always, {1, low ? 0.0F : 1.0F});
+}
+
 } // namespace
 
 void MarkdownView::setText(const std::string& markdown) {
@@ -95,8 +107,10 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
     const std::string& target = document_.links[hovered];
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     ImGui::PushFont(theme.small);
+    const float tipWidth = theme.px(340);
+    placeLinkTip(theme, tipWidth);
     ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(theme.px(340));
+    ImGui::PushTextWrapPos(tipWidth);
     ImGui::TextUnformatted((tip ? tip(target) : target).c_str());
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();

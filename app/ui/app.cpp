@@ -29,6 +29,8 @@ void App::open(LaunchOptions options) {
     options.device = options_.device;
     options.hangSeconds = options_.hangSeconds;
     lesson_ = std::make_unique<OpenLesson>(options, shell.progress);
+    toasts_.clear();
+    asksToForget_ = false;
     keeper_.opened(options.load.path, playground()->documents);
     findInCourse();
     settings.addRecent(lesson_->inCourse ? course_.lessons()[*lesson_->inCourse].name : options.load.path);
@@ -97,7 +99,7 @@ Box App::boxOf(const Shot& shot) const {
 }
 
 bool App::dialogueIsOpen() const {
-    return browser_.isOpen() || afterSaving_ || palette_.isOpen() ||
+    return browser_.isOpen() || afterSaving_ || asksToForget_ || palette_.isOpen() ||
            (lesson_ && (lesson_->sweep.isOpen() || lesson_->share.isOpen()));
 }
 
@@ -105,6 +107,8 @@ void App::drawDialogue() {
     // Only one dialogue can be modal, and a request to quit may come at any time.
     if (afterSaving_)
         drawUnsavedQuestion();
+    else if (asksToForget_)
+        drawForgetQuestion();
     else if (browser_.isOpen())
         browser_.draw(shell);
     else if (palette_.isOpen())

@@ -77,6 +77,7 @@ private:
     bool saveAll();
     void afterSaving(std::function<void()> next);
     void drawUnsavedQuestion();
+    void drawForgetQuestion();
     void requestOpen(const std::string& path);
     void carryOutRequests();
 
@@ -119,6 +120,7 @@ private:
     std::function<void()> afterSaving_;
     std::optional<Shot> readyShot_;
     std::optional<std::string> pendingOpen_;
+    bool asksToForget_ = false;
     bool quitting_ = false;
     bool editorNeedsFocus_ = false;
 };

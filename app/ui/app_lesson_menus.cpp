@@ -29,9 +29,9 @@ Menu App::lessonMenu() {
          opening("Previous lesson", {.key = Key::PageUp, .alt = true},
                  here > 0U ? std::optional(*here - 1) : std::nullopt),
          opening("Continue the course", {}, showsLesson() && suggested == here ? std::nullopt : suggested),
-         {"Forget this lesson's progress",
+         {"Forget this lesson's progress…",
           {},
-          [this] { shell.progress.forget(playground()->request.path); },
+          [this] { asksToForget_ = true; },
           showsLesson() && !shell.progress.of(playground()->request.path).tasks.empty()}});
     return menu;
 }

@@ -56,6 +56,22 @@ void App::drawUnsavedQuestion() {
     ImGui::EndPopup();
 }
 
+void App::drawForgetQuestion() {
+    if (!beginDialogue(shell.theme, "forget", "Forget this lesson's progress?", {440, 0}))
+        return;
+    wrapped(shell.theme.colours.dimText, "Its passes and hints go for good. Your files stay as they are.");
+    ImGui::Spacing();
+    const bool forget = primaryButton(shell.theme, "Forget") || contains(shell.keys, KeyEvent{Key::Enter});
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel") || contains(shell.keys, KeyEvent{Key::Escape}) || forget) {
+        if (forget)
+            lesson_->tutor.forget();
+        asksToForget_ = false;
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
 void App::requestOpen(const std::string& path) {
     if (showGallery_ && lesson_->inCourse && lesson_->inCourse == course_.indexOf(path)) {
         showGallery_ = false;

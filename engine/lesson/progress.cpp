@@ -25,7 +25,7 @@ std::map<std::string, LessonProgress> parse(const Json& json) {
                 lesson.tasks[task.name] = {
                     task.boolAt("passed"),
                     static_cast<int>(std::clamp(task.numberAt("hints"), 0.0, mostHints)),
-                    task.stringAt("fingerprint")};
+                    task.stringAt("fingerprint"), task.boolAt("skipped")};
     }
     return lessons;
 }
@@ -80,6 +80,13 @@ void Progress::markPassed(const std::string& lesson, const std::string& task,
     change([key = keyOf(lesson), task, fingerprint](Json& lessons) {
         taskAt(lessons, key, task).set("passed", true).set("fingerprint", fingerprint);
     });
+}
+
+void Progress::markSkipped(const std::string& lesson, const std::string& task, bool skipped) {
+    if (of(lesson).task(task).skipped != skipped)
+        change([key = keyOf(lesson), task, skipped](Json& lessons) {
+            taskAt(lessons, key, task).set("skipped", skipped);
+        });
 }
 
 void Progress::revealHints(const std::string& lesson, const std::string& task, int count) {

@@ -11,6 +11,7 @@ struct TaskProgress {
     bool passed = false;
     int hints = 0;           ///< How many are revealed.
     std::string fingerprint; ///< Of the files that last passed.
+    bool skipped = false;    ///< Its last check needed something that the machine lacks.
     bool operator==(const TaskProgress&) const = default;
 };
 
@@ -37,6 +38,7 @@ public:
     LessonProgress of(const std::string& lesson) const;
 
     void markPassed(const std::string& lesson, const std::string& task, const std::string& fingerprint = "");
+    void markSkipped(const std::string& lesson, const std::string& task, bool skipped);
     /// The count never goes down.
     void revealHints(const std::string& lesson, const std::string& task, int count);
     void setCurrent(const std::string& lesson, const std::string& task);

@@ -1,11 +1,9 @@
 #version 450
 // Draws live cells, with a thread for each cell.
 #include "board.glsl"
+#include "stroke.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
 
-// x and y are in cells. z is 1 while the left
-// button is down, and otherwise 0.
-uniform vec3 mouse;
 uniform int radius;
 
 void main() {
@@ -14,7 +12,9 @@ void main() {
         return;
 
     // From the pointer to this cell.
-    ivec2 d = p - ivec2(mouse.xy);
+    ivec2 d = p - pointerNear(p);
+    // mouse.z is 1 while the left button is down,
+    // and otherwise 0.
     // TODO 5: is the button down, and this cell
     // at most `radius` away?
     bool touched = false;

@@ -117,6 +117,18 @@ TEST_F(SmallCourse, SuggestsWhereTheLearnerLeftOff) {
     EXPECT_EQ(course.suggested({"one"}), std::nullopt);
 }
 
+TEST_F(SmallCourse, ATaskThatCannotBeCheckedHoldsNobodyBack) {
+    progress.markSkipped("one", "a", true);
+    EXPECT_EQ(course.standing(0).nextTask(), 1U);
+    progress.markPassed("one", "b");
+    EXPECT_TRUE(course.standing(0).finished());
+    EXPECT_EQ(course.standing(0).passedCount(), 1);
+    EXPECT_EQ(course.suggested({"one"}), 2U);
+    EXPECT_THAT(course.unfinishedPrerequisites(2), ElementsAre());
+    progress.markSkipped("one", "a", false);
+    EXPECT_EQ(course.suggested({"one"}), 0U);
+}
+
 TEST_F(SmallCourse, CountsOnlyTasksAndPrerequisitesThatExist) {
     progress.markPassed("one", "dropped");
     progress.markPassed("one", "b");

@@ -70,7 +70,7 @@ TEST(LineDiff, KeepsOnlyTheEndsPastItsLimit) {
 const LinkScope sampleScope{
     "/lesson",
     "/lesson/text",
-    {{.name = "n", .type = Param::Type::Uint, .value = {1}, .max = 2000},
+    {{.name = "n", .type = Param::Type::Uint, .value = {1}, .max = 2000, .label = "Elements"},
      {.name = "op", .type = Param::Type::Choice, .value = {0}, .options = {"add", "max"}}},
     {"sums"},
     {"fold"},
@@ -88,8 +88,9 @@ TEST(LessonLinks, LeadWhereTheySay) {
     EXPECT_EQ(resolve("line:a.comp#1").place.line, 1);
     EXPECT_EQ(resolve("line:a.comp#gone").find, "gone");
     EXPECT_EQ(resolve("../a.comp").place, Location{"/lesson/a.comp"});
-    EXPECT_EQ(describe(resolve("set:n=1024&op=max")), "Set n to 1024, op to max");
+    EXPECT_EQ(describe(resolve("set:n=1024&op=max")), "Set “Elements” to 1024, “op” to max");
     EXPECT_EQ(resolve("view:sums@fold").probe, (Probe{"sums", "fold"}));
+    EXPECT_EQ(resolve("view:sums@fold:2").probe, (Probe{"sums", "fold", 2}));
     EXPECT_EQ(resolve("task:guard").name, "guard");
     EXPECT_EQ(resolve("lesson:reduction").name, "reduction");
     EXPECT_EQ(resolve("https://example.org/a").kind, LessonLink::Kind::Web);
@@ -104,6 +105,10 @@ TEST(LessonLinks, ABadOneSaysWhy) {
                                     {"set:op=mix", "mix"},
                                     {"view:sum", "no resource 'sum'"},
                                     {"view:sums@unfold", "no pass 'unfold'"},
+                                    {"view:sums@fold:", "expected an iteration"},
+                                    {"view:sums@fold:-1", "not '-1'"},
+                                    {"view:sums@fold:99999999999", "expected an iteration"},
+                                    {"view:sums@:1", "no pass ''"},
                                     {"task:", "no task ''"},
                                     {"lesson:nowhere", "no lesson 'nowhere'"},
                                     {"veiw:sums", "'veiw' is no kind of link"}})
@@ -113,6 +118,36 @@ TEST(LessonLinks, ABadOneSaysWhy) {
         } catch (const Error& error) {
             EXPECT_THAT(error.what(), testing::AllOf(HasSubstr(link), HasSubstr(why)));
         }
+}
+
+TEST(LessonLinks, TakeTheNearestViewAndStartALoopAtItsBeginning) {
+    std::vector<ViewSettings> views{{{"level", "load"}}, {{"level", "fold", 2}}, {{"level"}}};
+    const auto follow = [&](const Probe& probe, bool repeats) {
+        const ViewSettings& view = showLinkedView(views, {}, probe, repeats);
+        return std::pair(static_cast<int>(&view - views.data()), view.probe.iteration);
+    };
+    EXPECT_EQ(follow({"level", "fold"}, true), std::pair(1, 2));
+    EXPECT_EQ(follow({"level", "fold", 5}, true), std::pair(1, 5));
+    EXPECT_EQ(follow({"level", "wipe"}, true), std::pair(2, 0));
+    views[2].probe.iteration = -1;
+    EXPECT_EQ(follow({"level", "wipe"}, true), std::pair(2, 0));
+    EXPECT_EQ(follow({"sums", "load"}, false), std::pair(3, -1));
+    EXPECT_EQ(views[0].probe, (Probe{"level", "load"}));
+}
+
+TEST(ViewTimes, ASwapHasTheTimeOfItsLoop) {
+    TimingHistory history;
+    history.add({.passes = {{"steps", 0, 7, 2},
+                            {"inner", 1, 7, 2},
+                            {"add", 2, 7, 2},
+                            {"step", 1, 7, 0},
+                            {"flip", 0, 1, 0},
+                            {"off", 0, 0, 0}}},
+                true);
+    EXPECT_EQ(history.findWork("add"), history.find("add"));
+    EXPECT_EQ(history.findWork("step"), history.find("steps"));
+    for (const char* pass : {"flip", "off", "unknown"})
+        EXPECT_EQ(history.findWork(pass), nullptr) << pass;
 }
 
 TEST(LessonLinks, EveryLinkAndFigureOfTheCourseResolves) {
@@ -203,6 +238,7 @@ TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
         view.settings.excerpt = {.first = 256, .count = 1};
         comparison.update();
         const Data& row = view.data.content.rows->elements;
+        EXPECT_EQ(row.shape.element.scalar, Scalar::U32);
         shown.push_back(loadScalar(row.shape.element.scalar, row.at(0)));
     }
     EXPECT_THAT(shown, testing::ElementsAre(0, 65536, 65536));
@@ -229,6 +265,39 @@ TEST_F(Tutoring, APassHoldsUntilItsOwnFileChanges) {
     EXPECT_EQ(tutor.state(0), TaskState::Changed);
     edit("paint.frag", "(0, 0, 1)", "(0, 1, 0)");
     EXPECT_EQ(tutor.state(0), TaskState::Passed);
+}
+
+TEST_F(Tutoring, APassRenewsEarlierOnesThatStillHold) {
+    edit("square.comp", "min(n, 256u)", "n");
+    edit("paint.frag", "(1, 0, 0)", "(0, 1, 0)");
+    tutor.checkCurrent();
+    finishCheck();
+    tutor.select(1);
+    for (const auto& [ink, state] :
+         {std::pair{"(0, 1,  0)", TaskState::Passed}, {"(0, 0, 1)", TaskState::Changed}}) {
+        edit("paint.frag", state == TaskState::Passed ? "(0, 1, 0)" : "(0, 1,  0)", ink);
+        ASSERT_EQ(tutor.state(0), TaskState::Changed);
+        tutor.checkCurrent();
+        finishCheck();
+        EXPECT_TRUE(tutor.canCheck());
+        pollUntil([&] { return !tutor.rechecking(); });
+        EXPECT_EQ(tutor.state(0), state);
+        EXPECT_EQ(tutor.current(), 1U);
+        EXPECT_FALSE(playground.comparison);
+    }
+}
+
+TEST_F(Tutoring, ATaskThatCannotBeCheckedIsRememberedUntilItCan) {
+    edit("lesson.json", R"("check": { "compare")", R"("check": { "when": "0", "compare")");
+    tutor.checkCurrent();
+    finishCheck();
+    EXPECT_EQ(Tutor(playground, progress, options).state(0), TaskState::Skipped);
+    edit("lesson.json", R"("when": "0",)", "");
+    tutor.checkCurrent();
+    finishCheck();
+    EXPECT_EQ(Tutor(playground, progress, options).state(0), TaskState::Open);
+    tutor.forget();
+    EXPECT_EQ(tutor.result(0), nullptr);
 }
 
 TEST_F(Tutoring, JudgesTheLearnersFilesWhileTheSolutionShows) {

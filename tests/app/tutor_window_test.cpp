@@ -67,6 +67,32 @@ TEST_F(TaskWindow, TheSolutionAndTheDiffLeaveWorkAndUndoIntact) {
     EXPECT_TRUE(titled("Class"));
 }
 
+TEST_F(TaskWindow, ForgettingAsksFirst) {
+    ASSERT_TRUE(startClass());
+    press({"F1"});
+    ASSERT_TRUE(shows({red, magenta}));
+    answer("ctrl+p", "forget progress");
+    press({"Escape", "F1"});
+    ASSERT_TRUE(shows({red, magenta, cyan}));
+    answer("ctrl+p", "forget progress");
+    press({"Return"});
+    EXPECT_TRUE(until([&] { return stored().tasks.empty(); }));
+}
+
+TEST_F(TaskWindow, AViewSaysThatItsPassDidNotRun) {
+    start(writeTaskLesson(home));
+    ASSERT_TRUE(shows({red, blue}));
+    const auto amber = [&] {
+        return std::ranges::count_if(screen.pixels().values, [](Rgb colour) {
+            return colour >> 16 > 160 && (colour >> 8 & 0xFF) > 120 && (colour & 0xFF) < 85;
+        });
+    };
+    const auto before = amber();
+    saveByRename("class/lesson.json", R"("target": "picture")", R"("target": "picture", "when": "0")");
+    ASSERT_TRUE(shows({blue}));
+    EXPECT_TRUE(until([&] { return amber() > before + 20; }));
+}
+
 TEST_F(TaskWindow, ALinkSetsAParameter) {
     ASSERT_TRUE(startClass());
     const Point link = screen.pixels().centreOf(blue);

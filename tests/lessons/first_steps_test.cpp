@@ -104,5 +104,20 @@ TEST(GameOfLife, TheBrushLeavesADiscOnlyWhilePressed) {
     EXPECT_EQ(run.buffer<int>("cells"), disc);
 }
 
+TEST(GameOfLife, AFastStrokeLeavesNoGapsAndEndsWithThePress) {
+    LessonRun run("game-of-life", Version::Solution);
+    run.request.render = {37, 19};
+    run.start({{"pace", "0"}, {"pattern", "empty"}, {"radius", "0"}});
+    run.runtime.advance({.frame = 1, .mouse = {.x = 3, .y = 2, .down = true}});
+    run.runtime.advance({.frame = 2, .mouse = {.x = 12, .y = 2, .down = true}});
+    run.runtime.advance({.frame = 3, .mouse = {.x = 20, .y = 9}});
+    run.runtime.advance({.frame = 4, .mouse = {.x = 30, .y = 15, .down = true}});
+    std::vector<int> cells;
+    for (int y = 0; y < 19; ++y)
+        for (int x = 0; x < 37; ++x)
+            cells.push_back((y == 2 && x >= 3 && x <= 12) || (y == 15 && x == 30) ? 1 : 0);
+    EXPECT_EQ(run.buffer<int>("cells"), cells);
+}
+
 } // namespace
 } // namespace gpulab::test

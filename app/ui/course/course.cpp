@@ -2,6 +2,13 @@
 
 namespace gpulab {
 
+std::optional<std::size_t> Standing::nextTask() const {
+    for (std::size_t task = 0; task < passed.size(); ++task)
+        if (!passed[task] && !skipped[task])
+            return task;
+    return std::nullopt;
+}
+
 std::optional<std::size_t> Course::indexOf(const std::string& name) const {
     const CatalogEntry* entry = findNamed(lessons_, name);
     return entry ? std::optional<std::size_t>(entry - lessons_.data()) : std::nullopt;
@@ -11,8 +18,10 @@ Standing Course::standing(std::size_t lesson) const {
     const LessonProgress progress = progress_->of(lessons_[lesson].name);
     Standing standing;
     for (const TaskInfo& task : lessons_[lesson].tasks) {
-        standing.passed.push_back(progress.task(task.id).passed);
-        standing.begun |= progress.task(task.id) != TaskProgress{};
+        const TaskProgress done = progress.task(task.id);
+        standing.passed.push_back(done.passed);
+        standing.skipped.push_back(done.skipped && !done.passed);
+        standing.begun |= done != TaskProgress{};
     }
     return standing;
 }

@@ -7,11 +7,15 @@ namespace gpulab {
 
 /// How far the learner is with one lesson.
 struct Standing {
-    std::vector<bool> passed; ///< For each task.
-    bool begun = false;       ///< A task is passed, or a hint was read.
+    std::vector<bool> passed;  ///< For each task.
+    std::vector<bool> skipped; ///< Not passed, since this machine cannot check it. It holds nobody back.
+    bool begun = false;        ///< A task is passed or skipped, or a hint was read.
 
     int passedCount() const { return static_cast<int>(std::ranges::count(passed, true)); }
-    bool finished() const { return !passed.empty() && !contains(passed, false); }
+    int skippedCount() const { return static_cast<int>(std::ranges::count(skipped, true)); }
+    /// The first that is left to do.
+    std::optional<std::size_t> nextTask() const;
+    bool finished() const { return !passed.empty() && !nextTask(); }
 };
 
 /// The lessons in teaching order, seen through the learner's progress.
@@ -31,7 +35,7 @@ public:
     std::optional<std::size_t> suggested(const Names& recent) const;
 
 private:
-    bool hasWorkLeft(std::size_t lesson) const { return contains(standing(lesson).passed, false); }
+    bool hasWorkLeft(std::size_t lesson) const { return standing(lesson).nextTask().has_value(); }
 
     std::vector<CatalogEntry> lessons_;
     const Progress* progress_;

@@ -27,8 +27,7 @@ void drawSuggestion(Shell& shell, const Course& course, std::size_t lesson) {
     Theme& theme = shell.theme;
     const CatalogEntry& entry = course.lessons()[lesson];
     const Standing standing = course.standing(lesson);
-    const std::string& task =
-        entry.tasks[std::ranges::find(standing.passed, false) - standing.passed.begin()].title;
+    const std::string& task = entry.tasks[standing.nextTask().value_or(0)].title;
     theme.needGlyphs(entry.title + task);
     Box card = takeRow(theme.px(126));
     fill(card, theme.colours.panel, theme.px(8));
@@ -84,17 +83,20 @@ void drawOwn(Shell& shell, const Course& course, const Names& recent, const std:
 std::string totals(const Course& course) {
     std::size_t tasks = 0;
     int passed = 0;
+    int skipped = 0;
     int finished = 0;
     for (std::size_t lesson = 0; lesson < course.lessons().size(); ++lesson) {
         const Standing standing = course.standing(lesson);
         tasks += standing.passed.size();
         passed += standing.passedCount();
+        skipped += standing.skippedCount();
         finished += standing.finished();
     }
     return passed == 0 ? fmt::format("{} lessons, {} tasks. Take them in order, or open any.",
                                      course.lessons().size(), tasks)
-                       : fmt::format("{} of {} lessons done, {} of {} tasks passed", finished,
-                                     course.lessons().size(), passed, tasks);
+                       : fmt::format("{} of {} lessons done, {} of {} tasks passed{}", finished,
+                                     course.lessons().size(), passed, tasks,
+                                     skipped > 0 ? fmt::format(", {} not checked here", skipped) : "");
 }
 
 } // namespace
@@ -172,7 +174,7 @@ void Gallery::draw(Shell& shell, const Course& course, const Names& recent, cons
         if (suggested)
             drawSuggestion(shell, course, *suggested);
         else if (!course.lessons().empty() && course.standing(0).finished())
-            wrapped(theme.colours.good, "You have passed every task. Now write a kernel of your own.");
+            wrapped(theme.colours.good, "You have finished the course. Now write a kernel of your own.");
         drawOwn(shell, course, recent, own);
     }
     drawCards(shell, course, suggested, box);

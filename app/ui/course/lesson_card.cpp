@@ -80,10 +80,13 @@ void drawCover(Shell& shell, const CatalogEntry& lesson, const Box& box, ImDrawF
 void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box) {
     const float step = (box.width() + theme.px(3)) / static_cast<float>(standing.passed.size());
     float left = box.min.x;
-    for (const bool passed : standing.passed) {
+    for (std::size_t task = 0; task < standing.passed.size(); ++task) {
+        const ImU32 colour = standing.passed[task]    ? theme.colours.good
+                             : standing.skipped[task] ? theme.colours.warning
+                                                      : faded(theme.colours.dimText, 0.28F);
         fill({{std::round(left), std::round(box.centre().y) - theme.px(2)},
               {std::round(left + step) - theme.px(3), std::round(box.centre().y) + theme.px(3)}},
-             passed ? theme.colours.good : faded(theme.colours.dimText, 0.28F), theme.px(2));
+             colour, theme.px(2));
         left += step;
     }
 }

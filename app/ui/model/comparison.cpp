@@ -14,6 +14,26 @@ ViewContent::Source columnOf(const Data& data, const Field& number) {
     return std::make_shared<const Data>(std::move(column));
 }
 
+/// Exact, as unsigned whole numbers.
+ViewContent::Source wholeGaps(const Data& yours, const Data& expected) {
+    const Scalar scalar = yours.shape.element.scalar;
+    const bool wide = sizeOf(scalar) == sizeof(std::uint64_t);
+    Data gaps(arrayShape(vectorLayout(wide ? Scalar::U64 : Scalar::U32, 1), yours.shape.count));
+    for (std::size_t i = 0; i < yours.shape.count; ++i) {
+        if (!wide) {
+            const double gap = loadScalar(scalar, yours.at(i)) - loadScalar(scalar, expected.at(i));
+            storeAs(gaps.at(i), static_cast<std::uint32_t>(std::abs(gap)));
+            continue;
+        }
+        // Flipping the sign bit puts signed numbers in unsigned order.
+        const std::uint64_t flip = scalar == Scalar::U64 ? 0 : std::uint64_t{1} << 63U;
+        const std::uint64_t a = loadAs<std::uint64_t>(yours.at(i)) ^ flip;
+        const std::uint64_t b = loadAs<std::uint64_t>(expected.at(i)) ^ flip;
+        storeAs(gaps.at(i), a > b ? a - b : b - a);
+    }
+    return std::make_shared<const Data>(std::move(gaps));
+}
+
 /// The largest difference among each texel's channels, so that one in alpha shows too.
 ViewContent::Source largestGaps(const Grid& yours, const Grid& expected) {
     const Data gaps = difference(yours, expected);
@@ -92,8 +112,11 @@ void Comparison::show(ViewMode mode, std::size_t number) {
     } else {
         sources_[Yours] = columnOf(data.yours, numbers_[number]);
         sources_[Expected] = columnOf(data.expected, numbers_[number]);
-        sources_[Difference] = columnOf(difference(gridOf(*sources_[Yours]), gridOf(*sources_[Expected])),
-                                        {.scalar = Scalar::F32});
+        sources_[Difference] =
+            isInteger(numbers_[number].scalar)
+                ? wholeGaps(*sources_[Yours], *sources_[Expected])
+                : columnOf(difference(gridOf(*sources_[Yours]), gridOf(*sources_[Expected])),
+                           {.scalar = Scalar::F32});
     }
 
     for (View& view : views)

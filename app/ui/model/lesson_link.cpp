@@ -64,16 +64,37 @@ LessonLink setLink(std::string_view target, const LinkScope& scope) {
         Param trial = *findNamed(scope.params, name);
         assign(trial, value);
         link.params[name] = value;
+        const char* state = trial.value[0] != 0 ? "on" : "off";
+        link.settings.push_back(fmt::format("“{}” to {}", trial.label.empty() ? name : trial.label,
+                                            trial.type == Param::Type::Switch ? state : value));
     }
     return link;
 }
 
 LessonLink viewLink(std::string_view target, const LinkScope& scope) {
-    const auto [resource, pass] = halves(target, '@');
+    const auto [resource, moment] = halves(target, '@');
     require("resource", resource, scope.resources);
-    if (!pass.empty())
-        require("pass", pass, scope.passes);
-    return {.kind = Kind::View, .probe = {resource, pass}};
+    Probe probe{resource, moment};
+    // A pass's own name may have a colon.
+    if (const std::size_t colon = moment.rfind(':');
+        colon != std::string::npos && !contains(scope.passes, moment)) {
+        const std::string number = moment.substr(colon + 1);
+        const char* end = number.data() + number.size();
+        const auto [stop, problem] = std::from_chars(number.data(), end, probe.iteration);
+        if (problem != std::errc() || stop != end || probe.iteration < 0)
+            failInput({}, fmt::format("expected an iteration, counted from 0, not '{}'", number));
+        probe.after = moment.substr(0, colon);
+    }
+    if (!moment.empty())
+        require("pass", probe.after, scope.passes);
+    return {.kind = Kind::View, .probe = probe};
+}
+
+/// How little the user loses if a view of `shown` turns to `wanted`. 0 for another resource.
+int nearness(const Probe& shown, const Probe& wanted) {
+    if (shown.resource != wanted.resource)
+        return 0;
+    return shown == wanted ? 4 : shown.after == wanted.after ? 3 : shown.after.empty() ? 2 : 1;
 }
 
 bool isInCourse(const std::string& name) {
@@ -124,22 +145,41 @@ LessonLink resolveLink(const std::string& link, const LinkScope& scope) {
 }
 
 std::string describe(const LessonLink& link) {
-    Names settings;
-    for (const auto& [name, value] : link.params)
-        settings.push_back(fmt::format("{} to {}", name, value));
     switch (link.kind) {
     case Kind::Place:
         return link.place.line > 0
                    ? fmt::format("Go to line {} of {}", link.place.line, fileNameOf(link.place.file))
                    : "Open " + fileNameOf(link.place.file);
-    case Kind::Set: return "Set " + join(settings, ", ");
+    case Kind::Set: return "Set " + join(link.settings, ", ");
     case Kind::View:
-        return "View " + link.probe.resource + (link.probe.after.empty() ? "" : " after " + link.probe.after);
+        return "View " + link.probe.resource +
+               (link.probe.after.empty() ? "" : " after " + link.probe.after) +
+               (link.probe.iteration < 0 ? "" : fmt::format(", iteration {}", link.probe.iteration));
     case Kind::Task: return "Go to this task";
     case Kind::Lesson: return "Open the lesson " + fileNameOf(link.name);
     case Kind::Web: break;
     }
     return "Copy " + link.name;
+}
+
+ViewSettings& showLinkedView(std::vector<ViewSettings>& views, const std::vector<ViewSpec>& specs,
+                             Probe probe, bool repeats) {
+    const bool open = repeats && probe.iteration < 0;
+    if (open)
+        probe.iteration = 0;
+    const auto near = [&](const auto& each) { return nearness(each.probe, probe); };
+    auto view = std::ranges::max_element(views, {}, near);
+    if (view == views.end() || near(*view) == 0) {
+        if (views.size() == maxViews)
+            views.pop_back();
+        const auto spec = std::ranges::max_element(specs, {}, near);
+        view = views.insert(views.end(),
+                            spec == specs.end() || near(*spec) == 0 ? ViewSettings{} : settingsFor(*spec));
+    } else if (open && view->probe.after == probe.after && view->probe.iteration >= 0) {
+        return *view;
+    }
+    view->probe = probe;
+    return *view;
 }
 
 int lineWith(std::string_view text, std::string_view wanted) {

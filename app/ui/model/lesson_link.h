@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lesson/param.h"
-#include "lesson/view_spec.h"
+#include "ui/model/view.h"
 
 #include <functional>
 #include <map>
@@ -15,6 +15,7 @@ struct LessonLink {
     Location place;                            ///< Line 0 for a file as a whole.
     std::string find;                          ///< The text that marks the place, until it is found.
     std::map<std::string, std::string> params; ///< To set.
+    Names settings;                            ///< The same, as the user reads them.
     Probe probe;
     std::string name; ///< A task's id, a lesson's name or path, or an address.
 };
@@ -31,13 +32,18 @@ struct LinkScope {
     std::function<std::optional<std::string>(const std::string& path)> read;
 };
 
-/// Reads `line:FILE#TEXT`, `line:FILE#12`, `set:a=1&b=2`, `view:RESOURCE@PASS`, `task:ID`, `lesson:NAME`,
+/// Reads `line:FILE#TEXT`, `line:FILE#12`, `set:a=1&b=2`, `view:RESOURCE@PASS:N`, `task:ID`, `lesson:NAME`,
 /// a file's or shipped lesson's name, or a web address. Throws an Error that quotes the link if it is
 /// malformed or names what is not there. Text that is not found is left in `find`: a learner may delete it.
 LessonLink resolveLink(const std::string& link, const LinkScope& scope);
 
 /// What following it does, for a tooltip.
 std::string describe(const LessonLink& link);
+
+/// Follows a view link. Takes the view that is nearest to it already, or else a new one, or else the last.
+/// If the pass `repeats` and the link names no iteration, the view starts at the first.
+ViewSettings& showLinkedView(std::vector<ViewSettings>& views, const std::vector<ViewSpec>& specs,
+                             Probe probe, bool repeats);
 
 /// The first line with that text, from 1; 0 if there is none.
 int lineWith(std::string_view text, std::string_view wanted);

@@ -103,9 +103,13 @@ void Safekeeping::recover(Documents& documents) {
     std::vector<AbandonedJournal> taken;
     for (AbandonedJournal& journal : journal_->abandoned()) {
         if (!isAbout(journal, lesson_) && isFile(journal.work.lesson)) {
-            if (!journal.work.unsaved.empty())
-                warn(fmt::format("Unsaved text from an earlier run comes back when you open {}",
-                                 shortPath(journal.work.lesson)));
+            if (!journal.work.unsaved.empty() && !contains(mentioned_, journal.work.lesson)) {
+                mentioned_.push_back(journal.work.lesson);
+                notices_.push_back({Severity::Note,
+                                    {},
+                                    "Unsaved text from an earlier run comes back when you open " +
+                                        shortPath(journal.work.lesson)});
+            }
             continue;
         }
         try {
@@ -121,7 +125,10 @@ void Safekeeping::recover(Documents& documents) {
                 if (open || !isAbout(journal, lesson_) || isShipped(unsaved.path))
                     warn(moveToBackups(unsaved));
                 else if (documents.recover(unsaved.path, unsaved.saved, unsaved.text).dirty())
-                    warn(fmt::format("Your unsaved text of {} was recovered", fileNameOf(unsaved.path)));
+                    notices_.push_back(
+                        {Severity::Note,
+                         {},
+                         fmt::format("Your unsaved text of {} was recovered", fileNameOf(unsaved.path))});
             }
             taken.push_back(std::move(journal));
         } catch (const Error& error) {

@@ -45,6 +45,7 @@ private:
     std::string shippedName_; ///< Empty unless `lesson_` is in the workspace.
     std::uint64_t recorded_ = 0;
     bool inUse_ = false; ///< The window came up, or holds what an earlier one left.
+    Names mentioned_;    ///< Other lessons with unsaved text, which the user has been told of.
     Diagnostics notices_;
 };
 

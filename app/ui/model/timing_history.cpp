@@ -34,6 +34,21 @@ const PassTiming* TimingHistory::find(const std::string& pass) const {
     return shown_ ? findNamed(shown_->passes, pass) : nullptr;
 }
 
+const PassTiming* TimingHistory::findWork(const std::string& pass) const {
+    constexpr double leastShownMs = 0.0005;
+    const PassTiming* row = find(pass);
+    if (!row || row->runs == 0)
+        return nullptr;
+    while (row->ms < leastShownMs) {
+        const int depth = row->depth;
+        if (depth == 0)
+            return nullptr;
+        while (row->depth >= depth)
+            --row;
+    }
+    return row;
+}
+
 const PassTiming* TimingHistory::findNode(const std::string& pass, const std::string& node) const {
     bool inside = false;
     if (shown_)

@@ -17,6 +17,9 @@ public:
 
     const std::optional<Timings>& shown() const { return shown_; }
     const PassTiming* find(const std::string& pass) const;
+    /// The pass, or if it takes no time, as a swap does, the loop around it. Null if there is no time to
+    /// tell.
+    const PassTiming* findWork(const std::string& pass) const;
     const PassTiming* findNode(const std::string& pass, const std::string& node) const;
     /// The time now over the time before the last edit, minus 1.
     std::optional<double> change(const PassTiming& pass) const;

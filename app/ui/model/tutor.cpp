@@ -33,7 +33,7 @@ bool Tutor::poll() {
     if (const std::optional<Names> ids = std::exchange(asked_, std::nullopt))
         start(*ids);
     if (!run_)
-        return news;
+        return pollRecheck() || news;
     news |= run_->poll(0) || !run_->running();
     while (recorded_ < run_->results().size())
         record(run_->results()[recorded_++]);
@@ -63,7 +63,7 @@ std::size_t Tutor::current() const {
     if (const std::optional<std::size_t> chosen = indexOf(done.current))
         return *chosen;
     for (std::size_t i = 0; i < tasks().size(); ++i)
-        if (!done.task(tasks()[i].id).passed)
+        if (const TaskProgress task = done.task(tasks()[i].id); !task.passed && !task.skipped)
             return i;
     return 0;
 }
@@ -89,7 +89,7 @@ TaskState Tutor::state(std::size_t task) const {
         return TaskState::Failed;
     const TaskProgress done = progress_.of(key()).task(tasks()[task].id);
     if (!done.passed)
-        return latest ? TaskState::Skipped : TaskState::Open;
+        return latest || done.skipped ? TaskState::Skipped : TaskState::Open;
     return done.fingerprint == fingerprint(tasks()[task], hashes_) ? TaskState::Passed : TaskState::Changed;
 }
 
@@ -144,26 +144,42 @@ void Tutor::cancel() {
     run_.reset();
 }
 
+void Tutor::forget() {
+    cancel();
+    recheck_.reset();
+    checked_.clear();
+    playground_.comparison.reset();
+    progress_.forget(key());
+}
+
+std::unique_ptr<CheckRun> Tutor::launch(const Names& ids) {
+    refreshHashes();
+    runHashes_ = hashes_;
+    recorded_ = 0;
+    try {
+        return std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides(),
+                                                       false, playground_.request.profile},
+                                          ids, device_, hangSeconds_);
+    } catch (const Error& error) {
+        addUnique(notices_, error.diagnostics());
+        return nullptr;
+    }
+}
+
 void Tutor::start(const Names& ids) {
     if (tasks().empty())
         return;
     // A task that passes stays the current one until the learner moves on.
     progress_.setCurrent(key(), tasks()[current()].id);
     showsTasks = true;
-    refreshHashes();
-    runHashes_ = hashes_;
-    recorded_ = 0;
-    try {
-        run_ = std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides(),
-                                                       false, playground_.request.profile},
-                                          ids, device_, hangSeconds_);
-    } catch (const Error& error) {
-        addUnique(notices_, error.diagnostics());
-    }
+    recheck_.reset();
+    run_ = launch(ids);
 }
 
 void Tutor::record(const TaskResult& result) {
     checked_[result.id] = {result, runHashes_};
+    if (result.verdict != Verdict::Broken)
+        progress_.markSkipped(key(), result.id, result.verdict == Verdict::NotChecked);
     if (const std::optional<std::size_t> task = indexOf(result.id); task && result.verdict == Verdict::Passed)
         progress_.markPassed(key(), result.id, fingerprint(tasks()[*task], runHashes_));
 }
@@ -178,6 +194,30 @@ void Tutor::finish() {
         progress_.setCurrent(key(), failure->id);
     if (failed && failed == current() && !editedSinceCheck(*failed))
         showComparison(*failed);
+    if (results.size() == 1 && !failed)
+        recheckChanged();
+}
+
+void Tutor::recheckChanged() {
+    Names ids;
+    for (std::size_t task = 0; task < tasks().size(); ++task)
+        if (state(task) == TaskState::Changed && task != current())
+            ids.push_back(tasks()[task].id);
+    if (!ids.empty())
+        recheck_ = launch(ids);
+}
+
+bool Tutor::pollRecheck() {
+    if (!recheck_)
+        return false;
+    recheck_->poll(0);
+    const std::size_t before = recorded_;
+    for (; recorded_ < recheck_->results().size(); ++recorded_)
+        if (const TaskResult& result = recheck_->results()[recorded_]; result.verdict == Verdict::Passed)
+            record(result);
+    if (!recheck_->running())
+        recheck_.reset();
+    return recorded_ != before;
 }
 
 const TaskResult* Tutor::result(std::size_t task) const {

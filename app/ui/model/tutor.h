@@ -54,8 +54,12 @@ public:
     void checkCurrent();
     void checkAll();
     void cancel();
+    /// Drops the lesson's passes, hints and results.
+    void forget();
     /// Null unless a check is under way.
     const CheckRun* run() const { return run_.get(); }
+    /// After a pass, tasks that passed before an edit are checked again, unseen. Only their passes count.
+    bool rechecking() const { return recheck_ != nullptr; }
     /// Of the task's latest check since the lesson was opened, or null.
     const TaskResult* result(std::size_t task) const;
     /// Whether the learner has edited a file since that check began.
@@ -88,9 +92,12 @@ private:
     /// True if a file differs from the last time.
     bool refreshHashes();
     std::string fingerprint(const TaskInfo& task, const Hashes& files) const;
+    std::unique_ptr<CheckRun> launch(const Names& ids);
     void start(const Names& ids);
     void record(const TaskResult& result);
     void finish();
+    void recheckChanged();
+    bool pollRecheck();
 
     Playground& playground_;
     Progress& progress_;
@@ -106,6 +113,7 @@ private:
     /// A check starts with the next `poll`, which has seen the keys typed just before it was asked for.
     std::optional<Names> asked_;
     std::unique_ptr<CheckRun> run_;
+    std::unique_ptr<CheckRun> recheck_; ///< Never at the same time as `run_`.
     Hashes runHashes_;
     std::size_t recorded_ = 0; ///< Of the run's results.
     std::map<std::string, Checked> checked_;

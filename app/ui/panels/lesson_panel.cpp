@@ -3,6 +3,7 @@
 #include "lesson/catalog.h"
 #include "ui/panels/lesson_prose.h"
 #include "ui/panels/params_panel.h"
+#include "ui/panels/task_outcome.h"
 
 namespace gpulab {
 namespace {
@@ -92,6 +93,8 @@ void LessonPanel::drawText(Shell& shell, Tutor& tutor, const Box& box) {
               isKernelFile(lesson.file)                       ? bareText
               : lesson.text.empty() && !lesson.passes.empty() ? noText
                                                               : lesson.text);
+    if (!tutor.tasks().empty() && !tutor.nextOpenTask() && tutor.state(tutor.current()) > TaskState::Failed)
+        drawNextLesson(shell, true);
 }
 
 } // namespace gpulab

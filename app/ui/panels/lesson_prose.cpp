@@ -5,23 +5,10 @@
 namespace gpulab {
 namespace {
 
-/// Takes a view of that resource, or else a new one, or else the last.
 void showInView(Playground& playground, const Probe& probe) {
-    std::vector<ViewSettings>& views = playground.views;
-    auto view = std::ranges::find(views, probe, &ViewSettings::probe);
-    if (view == views.end())
-        view = std::ranges::find_if(
-            views, [&](const ViewSettings& each) { return each.probe.resource == probe.resource; });
-    if (view == views.end()) {
-        if (views.size() == maxViews)
-            views.pop_back();
-        const std::vector<ViewSpec>& specs = playground.lesson().views;
-        const auto spec = std::ranges::find_if(
-            specs, [&](const ViewSpec& each) { return each.probe.resource == probe.resource; });
-        view = views.insert(views.end(), spec == specs.end() ? ViewSettings{} : settingsFor(*spec));
-    }
-    view->probe = probe;
-    view->pointedOutAt = now();
+    const PassTiming* timing = playground.timings().find(probe.after);
+    showLinkedView(playground.views, playground.lesson().views, probe, timing && timing->runs > 1)
+        .pointedOutAt = now();
 }
 
 void follow(Shell& shell, Tutor& tutor, const LessonLink& link) {

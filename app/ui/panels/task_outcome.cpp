@@ -52,9 +52,10 @@ void drawWayOn(Shell& shell, Tutor& tutor, float margin) {
               tutor.passedCount() == tutor.tasks().size() ? "That is every task of this lesson."
                                                           : "That is every task that can be checked here.",
               margin);
-    if (!shell.followingLesson.empty() &&
-        forwardButton(theme, "Next lesson: " + shell.followingLesson, margin))
-        shell.nextLesson = true;
+    // The text goes on after the last task.
+    if (tabbed && forwardButton(theme, "Back to the text", margin))
+        tutor.showsTasks = false;
+    drawNextLesson(shell, !tabbed, margin);
 }
 
 /// The first few errors that the message does not already tell, each a way to its line.
@@ -156,12 +157,29 @@ void drawCallout(const Theme& theme, ImU32 colour, const std::string& title,
     layers.Merge(list);
 }
 
+void drawNextLesson(Shell& shell, bool primary, float rightMargin) {
+    if (shell.followingLesson.empty())
+        return;
+    Theme& theme = shell.theme;
+    const std::string text = "Next lesson: " + shell.followingLesson;
+    theme.needGlyphs(text);
+    const float room = ImGui::GetContentRegionAvail().x - rightMargin - 2 * ImGui::GetStyle().FramePadding.x;
+    shell.nextLesson |= primary ? forwardButton(theme, text, rightMargin)
+                                : ImGui::Button(elide(theme.body, text, room).c_str());
+}
+
 void drawOutcome(Shell& shell, Tutor& tutor, std::size_t task) {
     const TaskResult* result = tutor.result(task);
     if (tutor.run())
         return;
     if (result && result->verdict != Verdict::Passed)
         drawFailure(shell, tutor, task);
+    if (!result && tutor.state(task) == TaskState::Skipped)
+        drawCallout(shell.theme, shell.theme.colours.warning, "Not checked on this machine",
+                    [&](float margin) {
+                        note(shell.theme, "It lacked what the task needs. Check tries again.", margin);
+                        drawWayOn(shell, tutor, margin);
+                    });
     if (tutor.state(task) >= TaskState::Passed)
         drawPass(shell, tutor, task);
 }

@@ -7,8 +7,11 @@
 namespace gpulab {
 namespace {
 
-double lifeOf(Severity severity) {
-    return severity == Severity::Warning ? INFINITY : severity == Severity::Note ? 5 : 12;
+double lifeOf(Severity severity, const std::string& text) {
+    constexpr double lettersPerSecond = 15;
+    return severity == Severity::Warning
+               ? INFINITY
+               : (severity == Severity::Note ? 4 : 10) + static_cast<double>(text.size()) / lettersPerSecond;
 }
 
 /// An unseen window over a message's buttons, so that clicks do not fall through. True for a close.
@@ -43,7 +46,7 @@ bool Toasts::draw(Shell& shell, const Box& box) {
     for (const auto& [severity, where, message] : std::exchange(shell.notices, {})) {
         const std::string text = where.file.empty() ? message : where.file + ": " + message;
         std::erase_if(toasts_, [&](const Toast& toast) { return toast.text == text; });
-        toasts_.push_back({severity, text, now() + lifeOf(severity)});
+        toasts_.push_back({severity, text, now() + lifeOf(severity, text)});
     }
     const FontScope font(theme.small);
     // In front of dialogues too, whose failures they report.

@@ -34,6 +34,19 @@ std::string allStatistics(const ViewContext& view, const ResourceInfo& resource)
     return text;
 }
 
+const std::string& passBehind(const ViewContext& view) {
+    const Probe& probe = view.settings.probe;
+    return probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after;
+}
+
+/// Whether the view is blank for want of its pass. Any content comes from a file or an earlier frame.
+bool wasLeftOut(const ViewContext& view) {
+    const PassTiming* timing = view.playground.timings().find(passBehind(view));
+    const auto isFlat = [](const ChannelStatistics& channel) { return channel.min == channel.max; };
+    return timing && timing->runs == 0 && view.settings.probe.after.empty() &&
+           std::ranges::all_of(view.summary().statistics.channels, isFlat);
+}
+
 } // namespace
 
 Names captureText(const CaptureReport& capture) {
@@ -84,10 +97,7 @@ void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Nam
 }
 
 const PassTiming* timingOf(const ViewContext& view) {
-    const Probe& probe = view.settings.probe;
-    const PassTiming* timing = view.playground.timings().find(
-        probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after);
-    return timing && timing->runs > 0 ? timing : nullptr;
+    return view.playground.timings().findWork(passBehind(view));
 }
 
 void drawBadges(const ViewContext& view, const Box& box, bool timed) {
@@ -109,6 +119,8 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
              : playground.hasGraph()    ? "incomplete: a node made a mistake"
                                         : "incomplete: see Problems",
              badgeAmber);
+    else if (wasLeftOut(view))
+        note(fmt::format("the pass {} did not run", passBehind(view)), badgeAmber);
     for (const std::string& text : view.notes)
         note(text, badgeAmber);
     const Statistics& statistics = view.summary().statistics;
