@@ -6,10 +6,14 @@ gpulab_module(lesson PUBLIC gpulab_base)
 gpulab_module(kernel PUBLIC gpulab_base
   PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits PkgConfig::SPIRV_CROSS)
 gpulab_module(hlsl PUBLIC gpulab_kernel)
+gpulab_module(sim PUBLIC gpulab_kernel PRIVATE glslang::SPIRV)
+# The loops over lanes have to vectorise.
+set_source_files_properties(sim/run/operations.cpp sim/run/memory_access.cpp sim/run/wavefront.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
 gpulab_module(view PUBLIC gpulab_base)
 gpulab_module(gl PUBLIC gpulab_kernel glad PRIVATE PkgConfig::EGL Threads::Threads)
 gpulab_module(cl PUBLIC gpulab_kernel PRIVATE ${CMAKE_DL_LIBS})
 gpulab_module(graph PUBLIC gpulab_hlsl gpulab_gl)
-gpulab_module(runtime PUBLIC gpulab_lesson gpulab_graph gpulab_gl gpulab_cl gpulab_view)
+gpulab_module(runtime PUBLIC gpulab_lesson gpulab_sim gpulab_graph gpulab_gl gpulab_cl gpulab_view)
 gpulab_module(worker PUBLIC gpulab_runtime PRIVATE cereal::cereal)
 target_include_directories(gpulab_cl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "base/texture_format.h"
+#include "sim/kernel.h"
+
+#include <functional>
+#include <map>
+#include <span>
+
+namespace gpulab::sim {
+
+enum class Wrap { Clamp, Repeat, Mirror, Border }; ///< The border is all zero.
+
+/// A 2D texture or an array of them, with one level.
+struct Image {
+    /// Packed texels of `format->channels` times `format->scalar`. The row with y = 0 comes first, and
+    /// one layer follows another.
+    std::span<char> bytes;
+    const TextureFormat* format = nullptr;
+    int width = 0;
+    int height = 1;
+    int layers = 1;
+    bool linear = false; ///< The filter and the wrap mode matter to samplers only.
+    Wrap wrap = Wrap::Clamp;
+
+    std::size_t texelBytes() const { return sizeOf(format->scalar) * format->channels; }
+};
+
+/// One launch. Buffers and images are changed in place, and several names may share the same bytes.
+struct Dispatch {
+    Uint3 groups{1, 1, 1};
+    /// The linear indices of the groups to run, in this order. Empty means all of them.
+    std::vector<std::uint64_t> onlyGroups;
+    std::map<std::string, std::span<char>> buffers; ///< Storage and uniform blocks, by `MemoryObject::name`.
+    std::map<std::string, Image> images;            ///< Samplers too.
+    /// By a uniform's name or a path into it, as OpenGL lists them: `scale`, `weights[0]`,
+    /// `lights[1].colour`. The bytes are numbers without padding (a bool takes 4, matrices go by columns) and
+    /// may run on over later elements. Unknown names are ignored. What is not given keeps its initialiser, or
+    /// is 0.
+    std::map<std::string, std::string> uniforms;
+    std::uint32_t subgroupSize = 32; ///< A power of two up to 128. Subgroups are runs of consecutive lanes.
+
+    /// The work after which one group gives up. An instruction costs 16, and 1 for each thread that runs it.
+    std::uint64_t stepBudget = 4'000'000'000;
+    /// Called after each group, and now and then within a long one. Returning false cancels the run.
+    std::function<bool(std::uint64_t groupsDone, std::uint64_t groupsToRun)> progress;
+
+    std::uint64_t groupCount() const { return std::uint64_t{groups[0]} * groups[1] * groups[2]; }
+};
+
+enum class Ending {
+    Finished,
+    Cancelled,  ///< By `Dispatch::progress` or `Observer::satisfied`.
+    GaveUp,     ///< A loop used up the step budget.
+    Unsupported ///< See `Kernel::unsupported`; or the kernel used a block or an image that was not given.
+};
+
+struct Outcome {
+    Ending ending = Ending::Finished;
+    std::uint64_t groupsDone = 0; ///< Those that ran to their end.
+    std::uint64_t steps = 0;      ///< In the units of the budget.
+    Location where;               ///< With `message`, for `GaveUp` and `Unsupported`.
+    std::string message;
+};
+
+class Observer;
+
+/// Runs one group after another. Shared and local variables start as 0.
+Outcome simulate(const Kernel& kernel, const Dispatch& dispatch, Observer& observer);
+Outcome simulate(const Kernel& kernel, const Dispatch& dispatch);
+
+} // namespace gpulab::sim

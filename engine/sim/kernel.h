@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/layout.h"
+#include "kernel/mapped_source.h"
+
+#include <array>
+#include <memory>
+
+/// Runs compute kernels on the CPU, and tells an Observer what they do.
+namespace gpulab::sim {
+
+using Uint3 = std::array<std::uint32_t, 3>;
+using ObjectId = std::uint32_t; ///< An index into `Kernel::objects`.
+using SiteId = std::uint32_t;   ///< An index into `Kernel::sites`.
+constexpr SiteId noSite = ~SiteId{0};
+
+/// `Local` is whatever each thread has for itself, and `Uniform` a uniform outside any block.
+enum class Space { Buffer, UniformBlock, Uniform, Shared, Image, Sampler, Local };
+
+/// Something that a kernel addresses. Each shared variable is an object of its own.
+struct MemoryObject {
+    Space space = Space::Buffer;
+    std::string name;     ///< As in the GLSL; a block's is its block name. One of an array is `name[2]`.
+    std::string instance; ///< A block's instance name, if it has one.
+    /// A block's is a struct, whose open-ended array has length 0. Outside blocks there is no padding.
+    /// Images and samplers have none.
+    Layout layout;
+    bool read = false; ///< Whether any code reads it, and any code writes it. Atomics do both.
+    bool written = false;
+};
+
+/// The smallest part of an object that holds `size` bytes at `offset`: `tile[3][17]`, `lights[2].colour`.
+/// Not for images and samplers.
+std::string describe(const MemoryObject& object, std::size_t offset, std::size_t size = 4);
+
+/// A line of code, as one chain of calls reaches it. So a line may have several sites.
+struct Site {
+    /// The user's line, without a column. Generated code has the nearest user's line that called it, and
+    /// only the file if there is none.
+    Location where;
+    bool generated = false; ///< The code itself is not the user's.
+    std::string function;   ///< The GLSL function that holds the code itself.
+    int glslLine = 0;       ///< The code's own line in the MappedSource.
+    SiteId caller = noSite; ///< Where `function` was called.
+};
+
+struct Program;
+
+/// A compute kernel, ready to simulate. Cheap to keep, and any number of runs may share it.
+struct Kernel {
+    Uint3 groupSize{1, 1, 1};
+    std::vector<MemoryObject> objects; ///< Only those that `main` can reach.
+    std::vector<Site> sites;
+    /// The first thing that the simulator cannot do, by name and line. Such a kernel does not run.
+    std::optional<Diagnostic> unsupported;
+    std::shared_ptr<const Program> program;
+
+    std::uint32_t threads() const { return groupSize[0] * groupSize[1] * groupSize[2]; }
+};
+
+/// `spirv` is what `checkGlsl` makes of `source`.
+Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource& source);
+
+/// From a linear index to x, y and z, of which x runs fastest. For threads and groups alike.
+Uint3 coordinatesOf(std::uint64_t index, const Uint3& size);
+
+} // namespace gpulab::sim

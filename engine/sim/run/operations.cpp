@@ -1,0 +1,303 @@
+#include "sim/run/operations.h"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace gpulab::sim {
+namespace {
+
+template <class T>
+T fromBits(std::uint64_t bits) {
+    if constexpr (sizeof(T) == 8)
+        return std::bit_cast<T>(bits);
+    else
+        return std::bit_cast<T>(static_cast<std::uint32_t>(bits));
+}
+
+template <class T>
+std::uint64_t toBits(T value) {
+    if constexpr (std::is_same_v<T, bool>)
+        return value;
+    else if constexpr (sizeof(T) == 8)
+        return std::bit_cast<std::uint64_t>(value);
+    else
+        return std::bit_cast<std::uint32_t>(value);
+}
+
+template <class T>
+T get(const std::uint32_t* row, std::size_t stride, std::size_t lane) {
+    if constexpr (sizeof(T) == 8)
+        return fromBits<T>(row[lane] | std::uint64_t{row[stride + lane]} << 32);
+    else
+        return fromBits<T>(row[lane]);
+}
+
+template <class T>
+void put(std::uint32_t* row, std::size_t stride, std::size_t lane, T value) {
+    const std::uint64_t bits = toBits(value);
+    row[lane] = static_cast<std::uint32_t>(bits);
+    if constexpr (sizeof(T) == 8)
+        row[stride + lane] = static_cast<std::uint32_t>(bits >> 32);
+}
+
+/// Makes an Operation from a lambda of one to three numbers. `C` is the type of the third.
+template <class T, class C = T, class Function>
+Operation lift(Function) {
+    return [](const Operands& operands) {
+        forEachLane(operands.lanes, [rows = operands](std::size_t lane) {
+            const std::size_t stride = rows.stride;
+            const T a = get<T>(rows.a, stride, lane);
+            if constexpr (std::is_invocable_v<Function, T>)
+                put(rows.to, stride, lane, Function{}(a));
+            else if constexpr (std::is_invocable_v<Function, T, T>)
+                put(rows.to, stride, lane, Function{}(a, get<T>(rows.b, stride, lane)));
+            else
+                put(rows.to, stride, lane,
+                    Function{}(a, get<T>(rows.b, stride, lane), get<C>(rows.c, stride, lane)));
+        });
+    };
+}
+
+template <class Visitor>
+auto visitNumber(Scalar type, Visitor visitor) {
+    switch (type) {
+    case Scalar::I32: return visitor(std::int32_t{});
+    case Scalar::U64: return visitor(std::uint64_t{});
+    case Scalar::I64: return visitor(std::int64_t{});
+    case Scalar::F32: return visitor(float{});
+    case Scalar::F64: return visitor(double{});
+    default: return visitor(std::uint32_t{});
+    }
+}
+
+/// Signed integers wrap in kernels, so we compute with unsigned ones.
+template <class T>
+auto wrapping(T value) {
+    if constexpr (std::is_integral_v<T>)
+        return static_cast<std::make_unsigned_t<T>>(value);
+    else
+        return value;
+}
+
+template <class T>
+bool isNegative(T value) {
+    return std::is_signed_v<T> && value < T{};
+}
+
+/// Hands `use` the lambda for one of the operations that folds can have too.
+template <class T, class Result, class Use>
+Result withFolding(Math math, Use use) {
+    switch (math) {
+    case Math::Add: return use([](T a, T b) { return wrapping(a) + wrapping(b); });
+    case Math::Multiply: return use([](T a, T b) { return wrapping(a) * wrapping(b); });
+    // As on GPUs, a NaN loses against a number.
+    case Math::Min: return use([](T a, T b) { return b < a || std::isunordered(a, T{}) ? b : a; });
+    case Math::Max: return use([](T a, T b) { return a < b || std::isunordered(a, T{}) ? b : a; });
+    default: break;
+    }
+    if constexpr (std::is_integral_v<T>) {
+        switch (math) {
+        case Math::And: return use([](T a, T b) { return a & b; });
+        case Math::Or: return use([](T a, T b) { return a | b; });
+        case Math::Xor: return use([](T a, T b) { return a ^ b; });
+        default: break;
+        }
+    }
+    return nullptr;
+}
+
+template <class T>
+Operation integerOperation(Math math) {
+    using U = std::make_unsigned_t<T>;
+    static constexpr U top = sizeof(T) * 8 - 1, ones = ~U{};
+    switch (math) {
+    case Math::Divide:
+        return lift<T>([](T a, T b) {
+            return b == 0 ? ones : isNegative(b) && U(b) == ones ? -U(a) : U(a / b);
+        });
+    case Math::Modulo:
+        return lift<T>([](T a, T b) {
+            if (b == 0 || (isNegative(b) && U(b) == ones))
+                return b == 0 ? ones : U{};
+            const T rest = a % b;
+            return U(rest != 0 && isNegative(rest) != isNegative(b) ? rest + b : rest);
+        });
+    case Math::Abs: return lift<T>([](T a) { return isNegative(a) ? -U(a) : U(a); });
+    case Math::ShiftLeft: return lift<U>([](U a, U b) { return a << (b & top); });
+    case Math::ShiftRight: return lift<T>([](T a, T b) { return a >> (U(b) & top); });
+    case Math::BitCount: return lift<U>([](U a) { return U(std::popcount(a)); });
+    case Math::LowestBit: return lift<U>([](U a) { return a == 0 ? ones : U(std::countr_zero(a)); });
+    case Math::HighestBit:
+        return lift<T>([](T a) { return U(std::bit_width(U(isNegative(a) ? ~a : a))) - 1; });
+    case Math::ReverseBits:
+        return lift<U>([](U a) {
+            U reversed = 0;
+            for (U bit = 0; bit <= top; ++bit)
+                reversed |= (a >> bit & 1) << (top - bit);
+            return reversed;
+        });
+    default: return nullptr;
+    }
+}
+
+/// GLSL has these in single precision only.
+Operation singleOperation(Math math) {
+    switch (math) {
+    case Math::Sin: return lift<float>([](float a) { return std::sin(a); });
+    case Math::Cos: return lift<float>([](float a) { return std::cos(a); });
+    case Math::Tan: return lift<float>([](float a) { return std::tan(a); });
+    case Math::Asin: return lift<float>([](float a) { return std::asin(a); });
+    case Math::Acos: return lift<float>([](float a) { return std::acos(a); });
+    case Math::Atan: return lift<float>([](float a) { return std::atan(a); });
+    case Math::Atan2: return lift<float>([](float a, float b) { return std::atan2(a, b); });
+    case Math::Sinh: return lift<float>([](float a) { return std::sinh(a); });
+    case Math::Cosh: return lift<float>([](float a) { return std::cosh(a); });
+    case Math::Tanh: return lift<float>([](float a) { return std::tanh(a); });
+    case Math::Asinh: return lift<float>([](float a) { return std::asinh(a); });
+    case Math::Acosh: return lift<float>([](float a) { return std::acosh(a); });
+    case Math::Atanh: return lift<float>([](float a) { return std::atanh(a); });
+    case Math::Pow: return lift<float>([](float a, float b) { return std::pow(a, b); });
+    case Math::Exp: return lift<float>([](float a) { return std::exp(a); });
+    case Math::Log: return lift<float>([](float a) { return std::log(a); });
+    case Math::Exp2: return lift<float>([](float a) { return std::exp2(a); });
+    case Math::Log2: return lift<float>([](float a) { return std::log2(a); });
+    case Math::ToHalf: return lift<float>([](float a) { return toHalf(a); });
+    case Math::FromHalf: return lift<std::uint32_t>([](std::uint32_t a) { return fromHalf(a); });
+    default: return nullptr;
+    }
+}
+
+template <class T>
+Operation floatOperation(Math math) {
+    switch (math) {
+    case Math::Divide: return lift<T>([](T a, T b) { return a / b; });
+    case Math::Modulo: return lift<T>([](T a, T b) { return a - b * std::floor(a / b); });
+    case Math::Abs: return lift<T>([](T a) { return std::abs(a); });
+    case Math::Floor: return lift<T>([](T a) { return std::floor(a); });
+    case Math::Ceil: return lift<T>([](T a) { return std::ceil(a); });
+    case Math::Truncate: return lift<T>([](T a) { return std::trunc(a); });
+    case Math::Round: return lift<T>([](T a) { return std::rint(a); });
+    case Math::Sqrt: return lift<T>([](T a) { return std::sqrt(a); });
+    case Math::Fma: return lift<T>([](T a, T b, T c) { return std::fma(a, b, c); });
+    case Math::IsInfinite: return lift<T>([](T a) { return std::isinf(a); });
+    case Math::Mantissa:
+        return lift<T>([](T a) {
+            int exponent = 0;
+            return std::frexp(a, &exponent);
+        });
+    case Math::Exponent:
+        return lift<T>([](T a) {
+            int exponent = 0;
+            std::frexp(a, &exponent);
+            return T(exponent);
+        });
+    case Math::Scale:
+        return lift<T>(
+            [](T a, T b) { return std::ldexp(a, static_cast<int>(std::clamp<T>(b, -9999, 9999))); });
+    default: return sizeof(T) == 4 ? singleOperation(math) : nullptr;
+    }
+}
+
+template <class To, class From>
+To convert(From value) {
+    if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
+        using Limits = std::numeric_limits<To>;
+        if (std::isnan(value))
+            return 0;
+        if (value <= static_cast<From>(Limits::min()))
+            return Limits::min();
+        if (value >= static_cast<From>(Limits::max()))
+            return Limits::max();
+    }
+    return static_cast<To>(value);
+}
+
+} // namespace
+
+Operation findOperation(Math math, Scalar type) {
+    return visitNumber(type, [math]<class T>(T) -> Operation {
+        if (const auto folding = withFolding<T, Operation>(math, [](auto fold) { return lift<T>(fold); }))
+            return folding;
+        switch (math) {
+        case Math::Subtract: return lift<T>([](T a, T b) { return wrapping(a) - wrapping(b); });
+        case Math::Negate: return lift<T>([](T a) { return -wrapping(a); });
+        case Math::Sign: return lift<T>([](T a) { return T((a > T{}) - isNegative(a)); });
+        case Math::Equal: return lift<T>([](T a, T b) { return a == b; });
+        case Math::NotEqual: return lift<T>([](T a, T b) { return a != b; });
+        case Math::Less: return lift<T>([](T a, T b) { return a < b; });
+        case Math::LessOrEqual: return lift<T>([](T a, T b) { return a <= b; });
+        case Math::Select: return lift<T, std::uint32_t>([](T a, T b, std::uint32_t c) { return c ? a : b; });
+        default: break;
+        }
+        if constexpr (std::is_integral_v<T>)
+            return integerOperation<T>(math);
+        else
+            return floatOperation<T>(math);
+    });
+}
+
+Operation findConversion(Scalar from, Scalar to) {
+    return visitNumber(from, [to]<class From>(From) {
+        return visitNumber(to,
+                           []<class To>(To) { return lift<From>([](From a) { return convert<To>(a); }); });
+    });
+}
+
+void copyWord(const Operands& operands) {
+    forEachLane(operands.lanes,
+                [to = operands.to, from = operands.a](std::size_t lane) { to[lane] = from[lane]; });
+}
+
+Combine findCombine(Math math, Scalar type) {
+    return visitNumber(type, [math]<class T>(T) {
+        return withFolding<T, Combine>(math, []<class Fold>(Fold) -> Combine {
+            return [](std::uint64_t a, std::uint64_t b) {
+                return toBits(Fold{}(fromBits<T>(a), fromBits<T>(b)));
+            };
+        });
+    });
+}
+
+std::uint64_t identityOf(Math math, Scalar type) {
+    return visitNumber(type,
+                       [math]<class T>(T) -> std::uint64_t {
+                           using Limits = std::numeric_limits<T>;
+                           switch (math) {
+                           case Math::Multiply: return toBits(T{1});
+                           case Math::Min:
+                               return toBits(Limits::has_infinity ? Limits::infinity() : Limits::max());
+                           case Math::Max:
+                               return toBits(Limits::has_infinity ? -Limits::infinity() : Limits::min());
+                           default: return 0;
+                           }
+                       }) |
+           (math != Math::And      ? 0
+            : type == Scalar::Bool ? 1
+                                   : ~std::uint64_t{});
+}
+
+std::uint32_t toHalf(float value) {
+    const std::uint32_t sign = std::signbit(value) ? 0x8000 : 0;
+    const float size = std::abs(value);
+    if (std::isnan(value))
+        return sign | 0x7E00;
+    if (size >= 65520.0F)
+        return sign | 0x7C00;
+    // A mantissa that rounds up to 2,048 carries into the exponent.
+    const int exponent = size < 0x1p-14F ? -14 : std::ilogb(size);
+    const auto mantissa = static_cast<std::uint32_t>(std::rint(std::ldexp(size, 10 - exponent)));
+    return sign | ((static_cast<std::uint32_t>(exponent + 14) << 10) + mantissa);
+}
+
+float fromHalf(std::uint32_t bits) {
+    const int exponent = static_cast<int>(bits >> 10 & 31);
+    const auto mantissa = static_cast<float>(bits & 1023);
+    const float size = exponent == 0   ? std::ldexp(mantissa, -24)
+                       : exponent < 31 ? std::ldexp(mantissa + 1024, exponent - 25)
+                       : mantissa == 0 ? INFINITY
+                                       : NAN;
+    return bits & 0x8000 ? -size : size;
+}
+
+} // namespace gpulab::sim

@@ -1,0 +1,161 @@
+#pragma once
+
+#include "sim/run/operations.h"
+
+#include <deque>
+
+namespace gpulab::sim {
+
+/// A row of one word per lane. Those below 0 hold constants and globals; the others are a stack for calls.
+using Reg = std::int32_t;
+using Regs = std::vector<Reg>;
+using Pc = std::uint32_t; ///< An index into `Program::code`.
+
+enum class Op : std::uint8_t {
+    Compute, ///< `operation`
+    Divide,  ///< Likewise, after a look at the divisor `b`.
+    Clear,   ///< Zeroes `detail` registers from `to`.
+    Jump,    ///< To `detail`.
+    Branch,  ///< To `detail` where `a` holds, and elsewhere to `otherwise`.
+    End,
+    Barrier, ///< `barriers[detail]`
+    // With `addresses[detail]`:
+    Load,
+    Store,
+    Atomic,
+    ArrayLength,
+    // With `texels[detail]`:
+    ImageLoad,
+    ImageStore,
+    ImageAtomic,
+    ImageSize,
+    Sample,
+    Gather,
+    // Over subgroups. The folds use `combine`.
+    Reduce, ///< In clusters of `detail` lanes, unless that is 0.
+    InclusiveScan,
+    ExclusiveScan, ///< `b` is the identity.
+    Shuffle,       ///< Reads `a` of the subgroup's lane `b`.
+};
+
+/// An atomic stores `combine(old, a)`; if it `compares`, then only where the old value is `b`.
+struct Instruction {
+    Op op = Op::Compute;
+    bool wide = false; ///< The numbers have 64 bits.
+    bool compares = false;
+    bool silent = false;            ///< It is our own bookkeeping, so it does not start a line.
+    std::uint8_t floatOperands = 0; ///< How many, if it could make a NaN.
+    Reg to = 0;
+    Reg a = 0;
+    Reg b = 0;
+    Reg c = 0;
+    std::uint32_t detail = 0;
+    Pc otherwise = 0;
+    SiteId site = 0;
+    Operation operation = nullptr;
+    Combine combine = nullptr;
+    const char* name = ""; ///< Of the operation in the source.
+};
+
+/// An index that is only known at run time.
+struct Index {
+    Reg reg = 0;
+    bool isSigned = false;
+    std::uint32_t stride = 0;
+    std::uint32_t length = 0; ///< 0 for an open-ended array, which begins at `start`.
+    std::uint32_t start = 0;
+    std::string prefix; ///< The text since the previous such index.
+};
+
+/// Words of a value that lie back to back in memory.
+struct Run {
+    std::uint32_t offset = 0;
+    std::uint32_t firstWord = 0;
+    std::uint32_t words = 0;
+};
+
+struct Address {
+    ObjectId object = 0;
+    Reg base = 0; ///< Of a Local object.
+    std::uint32_t offset = 0;
+    std::vector<Index> indices;
+    std::string suffix;       ///< The text after the last of them.
+    std::uint32_t extent = 0; ///< The bytes up to the end of the last run.
+    std::vector<Run> runs;
+    Regs stored;
+    bool coherent = false;
+};
+
+struct Texel {
+    ObjectId object = 0;
+    Regs coordinates; ///< x, y and perhaps the layer.
+    std::array<Reg, 2> offset{};
+    Regs stored;
+    int component = 0; ///< For a gather.
+    bool coherent = false;
+};
+
+struct VariableSlot {
+    std::string name;
+    const Layout* layout = nullptr;
+    Regs words;
+    Pc from = 0; ///< It is in scope from here, up to `to`.
+    Pc to = ~Pc{0};
+};
+
+/// False for the variables that gpulab adds.
+inline bool isUsersName(std::string_view name) {
+    return !name.empty() && !name.starts_with("gpulab_") && !name.starts_with("hlsl_");
+}
+
+/// One inlined call.
+struct Frame {
+    int parent = -1;
+    Pc calledAt = 0;
+    std::vector<VariableSlot> variables;
+};
+
+enum class BuiltIn {
+    GroupCount,
+    GroupId,
+    LocalId,
+    GlobalId,
+    LocalIndex,
+    SubgroupSize,
+    SubgroupCount,
+    SubgroupId,
+    SubgroupLane,
+    EqualMask,
+    GreaterOrEqualMask,
+    GreaterMask,
+    LessOrEqualMask,
+    LessMask,
+};
+
+struct Preset {
+    Reg reg = 0;
+    std::uint32_t value = 0;
+};
+
+/// The whole kernel as one function. Blocks stand in the order of the source, so that the place where
+/// threads meet again always lies after the code in which they are apart.
+struct Program {
+    std::vector<Instruction> code;
+    std::vector<Address> addresses;
+    std::vector<Texel> texels;
+    std::vector<Barrier> barriers;
+
+    Reg lowestReg = 0;
+    Reg endReg = 1;
+    std::vector<Preset> constants;
+    std::vector<Preset> globals;                   ///< Set anew for each group.
+    std::vector<std::pair<BuiltIn, Reg>> builtIns; ///< Each has four registers.
+    std::vector<std::pair<ObjectId, std::string>> uniformInitialisers;
+
+    std::vector<Frame> frames;
+    std::vector<int> frameOfSite;
+    std::vector<VariableSlot> globalVariables;
+    std::deque<Layout> layouts;
+};
+
+} // namespace gpulab::sim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "kernel/glslang_check.h"
+#include "sim/dispatch.h"
+#include "sim/observer.h"
+
+#include <gmock/gmock.h>
+
+namespace gpulab::test {
+
+inline sim::Kernel compileKernel(const MappedSource& code) {
+    const GlslSource source = prepareGlsl(code, Stage::Compute, {}, 450);
+    const GlslCheck check = checkGlsl(source, KeepSpirv::Yes);
+    if (hasErrors(check.diagnostics))
+        throw Error(Fault::Kernel, check.diagnostics);
+    return sim::decodeKernel(check.spirv, source.code);
+}
+
+/// The text is the file `k.comp`, from line 1. It needs no `#version`.
+inline sim::Kernel compileKernel(const std::string& text) {
+    MappedSource code{.file = "k.comp"};
+    code.append(text, {"k.comp", 1});
+    return compileKernel(code);
+}
+
+template <class T>
+std::span<char> bytesOf(std::vector<T>& values) {
+    return {reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)};
+}
+
+/// Runs the kernel to its end with `values` as the block `B`, and returns them.
+template <class T>
+std::vector<T> simulated(const std::string& text, std::vector<T> values, sim::Dispatch dispatch = {}) {
+    dispatch.buffers["B"] = bytesOf(values);
+    const sim::Outcome outcome = sim::simulate(compileKernel(text), dispatch);
+    EXPECT_EQ(outcome.ending, sim::Ending::Finished) << outcome.message;
+    return values;
+}
+
+} // namespace gpulab::test
