@@ -168,6 +168,15 @@ TEST(InterpreterRun, ReportsAccesses) {
                             "3: A v[1] 14>21, 0 1 2"));
 }
 
+TEST(InterpreterRun, ASwizzleReadsOnlyItsComponents) {
+    Diary diary(kernelOf(1, "shared uvec4 s;",
+                         "s.yw = uvec2(3, 4); uvec2 both = s.wy; v[0] = both.x * 10u + both.y;"));
+    diary.run();
+    EXPECT_THAT(diary.accesses,
+                ElementsAre("1: S s.y 0>3 coherent, 0", "1: S s.w 0>4 coherent, 0",
+                            "1: L s.y 3>3 coherent, 0", "1: L s.w 4>4 coherent, 0", "1: S v[0] 0>43, 0"));
+}
+
 TEST(InterpreterRun, BadIndicesReadZeroAndWriteNothing) {
     Diary diary(kernelOf(3, "shared uint tile[2][2];", R"(uint own[2] = uint[](5u, 6u), next = 8u;
         tile[t / 2u][t + 1u] = 1u;

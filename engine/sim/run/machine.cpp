@@ -37,8 +37,8 @@ Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer& obser
       stride_(kernel.threads()), registers_((program_.endReg - program_.lowestReg) * stride_),
       rowZero_(registers_.data() + -program_.lowestReg * stride_), offsets_(stride_),
       shiftedOffsets_(stride_) {
-    for (const Preset& constant : program_.constants)
-        std::fill_n(row(constant.reg), stride_, constant.value);
+    for (const auto& [reg, value] : program_.constants)
+        std::fill_n(row(reg), stride_, value);
     setBuiltIns(false);
     bindMemory();
 }

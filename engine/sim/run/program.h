@@ -3,6 +3,7 @@
 #include "sim/run/operations.h"
 
 #include <deque>
+#include <map>
 
 namespace gpulab::sim {
 
@@ -147,7 +148,7 @@ struct Program {
 
     Reg lowestReg = 0;
     Reg endReg = 1;
-    std::vector<Preset> constants;
+    std::map<Reg, std::uint32_t> constants;
     std::vector<Preset> globals;                   ///< Set anew for each group.
     std::vector<std::pair<BuiltIn, Reg>> builtIns; ///< Each has four registers.
     std::vector<std::pair<ObjectId, std::string>> uniformInitialisers;

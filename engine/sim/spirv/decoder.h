@@ -84,7 +84,7 @@ private:
     void jump(Id target);
     void decodeBarrier(const Statement& statement);
 
-    // pointers.cpp
+    // pointers.cpp and loads_and_stores.cpp
     bool decodeMemory(const Statement& statement);
     const Pointer& pointer(Id id);
     Pointer globalPointer(const Statement& variable);
@@ -96,7 +96,10 @@ private:
     ObjectId objectOf(const Pointer& pointer, std::optional<AccessKind> kind);
     std::uint32_t addressOf(const Pointer& pointer, AccessKind kind, Regs stored = {});
     void noteUse(const Pointer& pointer);
-    Regs load(const Pointer& pointer);
+    /// Of a vector in memory, it reads only the components whose bits are set.
+    Regs load(const Pointer& pointer, std::uint32_t components = ~0U);
+    bool isTableCopy(Id variable) const;
+    Reg constantTable(Id constant);
     void store(const Pointer& pointer, const Regs& value);
 
     // atomics.cpp, arithmetic.cpp, standard_functions.cpp, images.cpp and subgroup_operations.cpp
@@ -127,6 +130,7 @@ private:
     int line_ = 0;
     std::vector<Regs> values_; ///< By ID. No function is active twice, so each call may overwrite its own.
     std::map<Id, Pointer> pointers_;
+    std::map<Id, Reg> tables_;
     std::map<std::pair<Id, std::string>, ObjectId> objects_;
     std::map<std::pair<Id, bool>, const Layout*> layouts_;
 };

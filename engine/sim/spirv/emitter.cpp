@@ -115,19 +115,13 @@ Number Emitter::constant(Scalar type, std::uint64_t bits) {
     if (added) {
         entry->second = allocateGlobal(wide ? 2 : 1);
         for (int word = 0; word <= wide; ++word)
-            program_.constants.push_back(
-                {entry->second + word, static_cast<std::uint32_t>(bits >> 32 * word)});
+            preset(entry->second + word, static_cast<std::uint32_t>(bits >> 32 * word));
     }
     return {this, entry->second, type};
 }
 
-bool Emitter::isConstant(Reg reg) const {
-    return std::ranges::find(program_.constants, reg, &Preset::reg) != program_.constants.end();
-}
-
 std::uint32_t Emitter::valueOf(Reg constant) const {
-    const auto found = std::ranges::find(program_.constants, constant, &Preset::reg);
-    return found == program_.constants.end() ? 0 : found->value;
+    return isConstant(constant) ? program_.constants.at(constant) : 0;
 }
 
 Pc Emitter::emit(Instruction instruction) {

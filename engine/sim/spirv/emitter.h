@@ -83,7 +83,8 @@ public:
     void release(Reg from) { top_ = from; }
     Reg allocateGlobal(std::size_t count);
     Number constant(Scalar type, std::uint64_t bits);
-    bool isConstant(Reg reg) const;
+    void preset(Reg global, std::uint32_t value) { program_.constants[global] = value; }
+    bool isConstant(Reg reg) const { return program_.constants.contains(reg); }
     std::uint32_t valueOf(Reg constant) const;
 
     Pc here() const { return static_cast<Pc>(program_.code.size()); }

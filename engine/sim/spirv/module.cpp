@@ -38,6 +38,8 @@ Module::Module(const std::vector<std::uint32_t>& spirv) : statements_(1) {
     if (spirv.size() < headerWords || spirv[0] != spv::MagicNumber || spirv[3] > spirv.size() * 4)
         throw NotSupported("a kernel that has no SPIR-V");
     definitions_.resize(spirv[3]);
+    componentsUsed_.resize(spirv[3]);
+    bool inCode = false;
     int line = 0;
     bool lineIsOwn = false;
     for (auto rest = std::span(spirv).subspan(headerWords); !rest.empty();) {
@@ -58,6 +60,9 @@ Module::Module(const std::vector<std::uint32_t>& spirv) : statements_(1) {
             definitions_.at(statement.result) = static_cast<std::uint32_t>(statements_.size());
         statements_.push_back(statement);
         index(statement);
+        inCode |= statement.op == spv::OpFunction;
+        if (inCode)
+            noteUses(statement);
     }
     if (entryPoint_ == 0)
         throw NotSupported("a shader that is no compute kernel");
@@ -88,6 +93,19 @@ void Module::index(const Statement& statement) {
         if (statement.op >= spv::OpTypeVoid && statement.op <= spv::OpTypeStruct)
             measure(statement);
     }
+}
+
+void Module::noteUses(const Statement& statement) {
+    const bool swizzles = statement.op == spv::OpVectorShuffle && statement[0] == statement[1];
+    if (swizzles || statement.op == spv::OpCompositeExtract) {
+        for (const std::uint32_t component : statement.operands.subspan(swizzles ? 2 : 1))
+            componentsUsed_.at(statement[0]) |= 1U << component % 32;
+        return;
+    }
+    // Mistaking a literal for an ID only makes the answer more cautious.
+    for (const std::uint32_t operand : statement.operands.subspan(statement.op == spv::OpExtInst ? 2 : 0))
+        if (operand < componentsUsed_.size())
+            componentsUsed_[operand] = ~0U;
 }
 
 void Module::measure(const Statement& type) {

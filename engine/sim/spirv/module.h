@@ -51,6 +51,9 @@ public:
     std::optional<std::uint32_t> decoration(Id id, spv::Decoration which, int member = -1) const;
     std::optional<std::uint32_t> constant(Id id) const; ///< If it is a constant number.
 
+    /// A bit for each component of a vector that some instruction looks at.
+    std::uint32_t componentsUsed(Id vector) const { return componentsUsed_.at(vector); }
+
     /// The members of a struct, or the one element type of a vector, a matrix or an array.
     Id partOf(Id type, std::uint32_t index = 0) const;
     std::uint32_t lengthOf(Id type) const;
@@ -64,6 +67,7 @@ public:
 private:
     Layout layoutOf(Id type, bool inBlock, std::uint32_t matrixStride, bool rowMajor) const;
     void index(const Statement& statement);
+    void noteUses(const Statement& statement);
     void measure(const Statement& type);
 
     /// Each is capped, so that sums and products cannot overflow.
@@ -75,6 +79,7 @@ private:
 
     std::vector<Statement> statements_;
     std::vector<std::uint32_t> definitions_;
+    std::vector<std::uint32_t> componentsUsed_;
     std::map<Id, Measure> measures_;
     std::map<std::pair<Id, int>, std::string> names_;
     std::map<std::tuple<Id, int, std::uint32_t>, std::uint32_t> decorations_;
