@@ -9,7 +9,7 @@ namespace {
 /// Four floats or integers, by their bits.
 using Colour = std::array<std::uint32_t, 4>;
 
-std::uint32_t offsetOf(const Image& image, std::size_t x, std::size_t y, std::size_t layer) {
+std::uint32_t texelOffset(const Image& image, std::size_t x, std::size_t y, std::size_t layer) {
     return static_cast<std::uint32_t>(((layer * image.height + y) * image.width + x) * image.texelBytes());
 }
 
@@ -97,7 +97,7 @@ Lanes Machine::locate(const Texel& texel, AccessKind kind, SiteId site) {
         const bool inside =
             std::min({x, y, layer}) >= 0 && x < image.width && y < image.height && layer < image.layers;
         (inside ? good_ : bad_).push_back(lane);
-        offsets_[lane] = offsetOf(image, x, y, layer);
+        offsets_[lane] = texelOffset(image, x, y, layer);
     }
     outcome_.steps += 16 * active().size();
     const auto element = [&](Lane lane) {
@@ -206,7 +206,7 @@ void Machine::sample(const Instruction& instruction) {
             const char* at = border.data();
             if (x.at >= 0 && y.at >= 0) {
                 const float inside = layer > 0 ? std::min(layer, static_cast<float>(image.layers - 1)) : 0;
-                offsets_[lane] = offsetOf(image, x.at, y.at, static_cast<std::size_t>(inside));
+                offsets_[lane] = texelOffset(image, x.at, y.at, static_cast<std::size_t>(inside));
                 at = &image.bytes[offsets_[lane]];
                 good_.push_back(lane);
             }

@@ -6,7 +6,7 @@ namespace gpulab::sim {
 namespace {
 
 /// The offset of what a path such as `[1].colour` names inside a value.
-std::optional<std::size_t> offsetOf(const Layout& layout, std::string_view path) {
+std::optional<std::size_t> offsetOfPath(const Layout& layout, std::string_view path) {
     if (path.empty())
         return 0;
     const std::size_t end = std::min(path.find_first_of(".[", 1), path.size());
@@ -22,7 +22,7 @@ std::optional<std::size_t> offsetOf(const Layout& layout, std::string_view path)
         part = index < layout.length ? layout.children.data() : nullptr;
         offset = index * layout.stride;
     }
-    const std::optional<std::size_t> inner = part ? offsetOf(*part, path.substr(end)) : std::nullopt;
+    const std::optional<std::size_t> inner = part ? offsetOfPath(*part, path.substr(end)) : std::nullopt;
     return inner ? std::optional(offset + *inner) : std::nullopt;
 }
 
@@ -35,17 +35,17 @@ void normaliseBools(const Layout& layout, char* at) {
             normaliseBools(child, at + child.offset + i * layout.stride);
 }
 
-using Words = std::array<std::uint32_t, 4>;
+using FourWords = std::array<std::uint32_t, 4>;
 
 /// The bits from `first` up to `end`.
-Words maskOf(std::uint32_t first, std::uint32_t end) {
-    Words mask{};
+FourWords maskOf(std::uint32_t first, std::uint32_t end) {
+    FourWords mask{};
     for (std::uint32_t bit = first; bit < end; ++bit)
         mask[bit / 32] |= 1U << bit % 32;
     return mask;
 }
 
-Words valueOf(BuiltIn builtIn, std::uint32_t lane, const Kernel& kernel, const Dispatch& dispatch) {
+FourWords builtInValue(BuiltIn builtIn, std::uint32_t lane, const Kernel& kernel, const Dispatch& dispatch) {
     const std::uint32_t size = dispatch.subgroupSize, own = lane % size;
     const Uint3 local = coordinatesOf(lane, kernel.groupSize);
     switch (builtIn) {
@@ -107,7 +107,7 @@ void Machine::setUniform(std::string_view path, std::string_view bytes) {
         const MemoryObject& object = kernel_.objects[id];
         if (object.space != Space::Uniform || object.name != name)
             continue;
-        if (const std::optional<std::size_t> offset = offsetOf(object.layout, path.substr(name.size()))) {
+        if (const std::optional<std::size_t> offset = offsetOfPath(object.layout, path.substr(name.size()))) {
             bytes.copy(memory_[id].data() + *offset, memory_[id].size() - *offset);
             normaliseBools(object.layout, memory_[id].data());
         }
@@ -118,7 +118,7 @@ void Machine::setBuiltIns(bool perGroup) {
     for (const auto& [builtIn, reg] : program_.builtIns) {
         if (!perGroup) {
             for (std::uint32_t lane = 0; lane < stride_; ++lane) {
-                const Words value = valueOf(builtIn, lane, kernel_, dispatch_);
+                const FourWords value = builtInValue(builtIn, lane, kernel_, dispatch_);
                 for (int word = 0; word < 4; ++word)
                     row(reg + word)[lane] = value[word];
             }

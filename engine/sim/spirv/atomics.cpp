@@ -3,7 +3,7 @@
 namespace gpulab::sim {
 namespace {
 
-std::optional<Math> mathOf(spv::Op op) {
+std::optional<Math> atomicMathOf(spv::Op op) {
     switch (op) {
     case spv::OpAtomicIAdd:
     case spv::OpAtomicFAddEXT: return Math::Add;
@@ -24,7 +24,7 @@ std::optional<Math> mathOf(spv::Op op) {
 
 bool Decoder::decodeAtomic(const Statement& statement) {
     const spv::Op op = statement.op;
-    const std::optional<Math> math = mathOf(op);
+    const std::optional<Math> math = atomicMathOf(op);
     const bool compares = op == spv::OpAtomicCompareExchange;
     if (!math && !compares && op != spv::OpAtomicExchange && op != spv::OpAtomicLoad &&
         op != spv::OpAtomicStore)

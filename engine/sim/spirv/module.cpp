@@ -1,4 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE
 #include "sim/spirv/module.h"
 
 #include "base/limits.h"

@@ -3,7 +3,7 @@
 namespace gpulab::sim {
 namespace {
 
-std::optional<Math> mathOf(spv::Op op) {
+std::optional<Math> subgroupMathOf(spv::Op op) {
     switch (op) {
     case spv::OpGroupNonUniformIAdd:
     case spv::OpGroupNonUniformFAdd: return Math::Add;
@@ -53,7 +53,7 @@ Number Decoder::builtInNumber(BuiltIn which, int word) {
 
 bool Decoder::decodeSubgroup(const Statement& statement) {
     const std::size_t at = firstOperand(statement.op);
-    if (const std::optional<Math> math = mathOf(statement.op)) {
+    if (const std::optional<Math> math = subgroupMathOf(statement.op)) {
         const std::uint32_t kind = statement[1];
         if (kind > spv::GroupOperationClusteredReduce)
             throw NotSupported("partitioned subgroup operations");
