@@ -6,19 +6,26 @@
 #include <cmath>
 
 namespace gpulab {
-namespace {
 
-struct Function {
+struct ExpressionFunction {
     std::string_view name;
     std::size_t arity;
     double (*apply)(const double*);
 };
 
+struct ExpressionOperator {
+    std::string_view name;
+    int precedence;
+    double (*apply)(double, double);
+};
+
+namespace {
+
 std::int64_t bits(double value) {
     return std::abs(value) < 9e18 ? static_cast<std::int64_t>(value) : 0;
 }
 
-constexpr std::array<Function, 14> functions{{
+constexpr std::array<ExpressionFunction, 14> functions{{
     {"abs", 1, [](const double* x) { return std::abs(x[0]); }},
     {"ceil", 1, [](const double* x) { return std::ceil(x[0]); }},
     {"floor", 1, [](const double* x) { return std::floor(x[0]); }},
@@ -35,14 +42,8 @@ constexpr std::array<Function, 14> functions{{
     {"clamp", 3, [](const double* x) { return std::min(std::max(x[0], x[1]), x[2]); }},
 }};
 
-struct Operator {
-    std::string_view name;
-    int precedence;
-    double (*apply)(double, double);
-};
-
 // Longer spellings come first, so that `<<` is not read as `<`.
-constexpr std::array<Operator, 18> operators{{
+constexpr std::array<ExpressionOperator, 18> operators{{
     {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
     {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
     {"==", 6, [](double a, double b) -> double { return a == b; }},
@@ -63,7 +64,7 @@ constexpr std::array<Operator, 18> operators{{
     {"%", 10, [](double a, double b) { return std::fmod(a, b); }},
 }};
 
-const Operator* operatorNamed(std::string_view name) {
+const ExpressionOperator* operatorNamed(std::string_view name) {
     return findNamed(operators, name);
 }
 
@@ -73,8 +74,8 @@ struct Expression::Node {
     enum class Kind { Number, Option, Name, Element, Call, Binary, Select } kind = Kind::Number;
     double number = 0;
     std::string name;
-    const Function* function = nullptr;
-    const Operator* binary = nullptr;
+    const ExpressionFunction* function = nullptr;
+    const ExpressionOperator* binary = nullptr;
     std::vector<Node> operands;
 };
 
@@ -115,7 +116,7 @@ private:
             fail(fmt::format("expected '{}'", symbol));
     }
 
-    static Node combine(const Operator* binary, Node left, Node right) {
+    static Node combine(const ExpressionOperator* binary, Node left, Node right) {
         Node node{.kind = Node::Kind::Binary, .binary = binary};
         node.operands.push_back(std::move(left));
         node.operands.push_back(std::move(right));
@@ -138,9 +139,9 @@ private:
         Node left = unary();
         for (;;) {
             rest_ = trim(rest_);
-            const auto* next = std::find_if(operators.begin(), operators.end(), [&](const Operator& each) {
-                return rest_.starts_with(each.name);
-            });
+            const auto* next =
+                std::find_if(operators.begin(), operators.end(),
+                             [&](const ExpressionOperator& each) { return rest_.starts_with(each.name); });
             if (next == operators.end() || next->precedence < minimum)
                 return left;
             rest_.remove_prefix(next->name.size());

@@ -12,7 +12,7 @@ namespace {
 constexpr int progressFormat = 1;
 constexpr double mostHints = 1000;
 
-std::map<std::string, LessonProgress> parse(const Json& json) {
+std::map<std::string, LessonProgress> parseProgress(const Json& json) {
     std::map<std::string, LessonProgress> lessons;
     const Json* all = json.find("lessons");
     if (!all)
@@ -55,7 +55,7 @@ int LessonProgress::passedAmong(const Names& ids) const {
     return static_cast<int>(std::ranges::count_if(ids, [&](const auto& id) { return task(id).passed; }));
 }
 
-Progress::Progress(std::string file) : file_{std::move(file), progressFormat, parse} {
+Progress::Progress(std::string file) : file_{std::move(file), progressFormat, parseProgress} {
     refresh();
 }
 
@@ -130,7 +130,7 @@ void Progress::change(Change change) {
 void Progress::take(Json stored) {
     for (const Change& each : unstored_)
         each(objectAt(stored, "lessons"));
-    lessons_ = parse(stored);
+    lessons_ = parseProgress(stored);
 }
 
 bool Progress::refresh() {

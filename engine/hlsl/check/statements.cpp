@@ -5,7 +5,7 @@
 
 namespace gpulab::hlsl {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 using Written = ast::Statement::Kind;
 
 void Checker::statement(const ast::Statement& written, Statements& into) {
@@ -27,10 +27,10 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
         break;
     case Written::Evaluate:
         if (written.value)
-            into.push_back({Kind::Evaluate, where, expression(*written.value)});
+            into.push_back({StatementKind::Evaluate, where, expression(*written.value)});
         break;
     case Written::If: {
-        Statement choice{Kind::If, where};
+        Statement choice{StatementKind::If, where};
         if (written.value)
             choice.value = condition(*written.value);
         for (const ast::Statement& branch : written.body)
@@ -49,12 +49,12 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
     case Written::Break:
         if (context_.loops + context_.switches == 0)
             failKernel(where, "'break' is outside any loop or switch");
-        into.push_back({Kind::Break, where});
+        into.push_back({StatementKind::Break, where});
         break;
     case Written::Continue:
         if (context_.loops == 0)
             failKernel(where, "'continue' is outside any loop");
-        into.push_back({Kind::Continue, where});
+        into.push_back({StatementKind::Continue, where});
         break;
     case Written::Return: into.push_back(returnStatement(written)); break;
     case Written::Discard: failKernel(where, "'discard' is not supported: gpulab has no pixel shaders");
@@ -64,7 +64,7 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
 /// Any statement, as a Block with a scope of its own.
 Statement Checker::block(const ast::Statement& written) {
     const Override inside(context_.scope, newScope(context_.scope));
-    Statement result{Kind::Block, written.where};
+    Statement result{StatementKind::Block, written.where};
     if (written.kind != Written::Block)
         statement(written, result.body);
     else
@@ -75,10 +75,11 @@ Statement Checker::block(const ast::Statement& written) {
 
 Statement Checker::loop(const ast::Statement& written) {
     const Override inside(context_.scope, newScope(context_.scope));
-    Statement outer{Kind::Block, written.where};
+    Statement outer{StatementKind::Block, written.where};
     if (written.kind == Written::For)
         statement(written.body.front(), outer.body);
-    Statement result{written.kind == Written::DoWhile ? Kind::DoWhile : Kind::Loop, written.where};
+    Statement result{written.kind == Written::DoWhile ? StatementKind::DoWhile : StatementKind::Loop,
+                     written.where};
     if (written.value)
         result.value = condition(*written.value);
     if (written.step)
@@ -101,7 +102,7 @@ Statement Checker::switchStatement(const ast::Statement& written) {
     if (base == Base::Int64 || base == Base::Uint64)
         failKernel(value.where, "a switch on a 64-bit integer is not supported");
     const Type* type = types_.vector(commonBase(base, Base::Int));
-    Statement result{Kind::Switch, written.where, cast(std::move(value), type, written.where)};
+    Statement result{StatementKind::Switch, written.where, cast(std::move(value), type, written.where)};
     const Override inside(context_.scope, newScope(context_.scope));
     const Override switching(context_.switches, context_.switches + 1);
     std::set<std::optional<std::int64_t>> labels;
@@ -110,7 +111,7 @@ Statement Checker::switchStatement(const ast::Statement& written) {
             statement(inner, result.body);
             continue;
         }
-        Statement label{inner.value ? Kind::Case : Kind::Default, inner.where};
+        Statement label{inner.value ? StatementKind::Case : StatementKind::Default, inner.where};
         std::optional<std::int64_t> key;
         if (inner.value) {
             label.value = integerConstant(type, constantInteger(*inner.value, "a case"), inner.where);
@@ -132,15 +133,16 @@ Statement Checker::returnStatement(const ast::Statement& written) {
         if (!givesNothing)
             failKernel(written.where, fmt::format("'{}' must return a value of type '{}'", function.name,
                                                   toString(*function.result)));
-        return {Kind::Return, written.where};
+        return {StatementKind::Return, written.where};
     }
     if (!givesNothing)
-        return {Kind::Return, written.where, initialiser(*written.value, function.result)};
+        return {StatementKind::Return, written.where, initialiser(*written.value, function.result)};
     Expression value = expression(*written.value);
     if (value.type != function.result)
         failKernel(value.where, fmt::format("'{}' is void and cannot return a value", function.name));
     return {.where = written.where,
-            .body = {{Kind::Evaluate, written.where, std::move(value)}, {Kind::Return, written.where}}};
+            .body = {{StatementKind::Evaluate, written.where, std::move(value)},
+                     {StatementKind::Return, written.where}}};
 }
 
 void Checker::declareLocal(const ast::TypeName& type, const ast::Declarator& declarator, Statements& into) {
@@ -152,7 +154,7 @@ void Checker::declareLocal(const ast::TypeName& type, const ast::Declarator& dec
         failKernel(where, fmt::format("'{}' is const, and so needs a value", variable.name));
     if (!type.has("static")) {
         into.push_back(
-            {.kind = Kind::Declare, .where = where, .variable = &addVariable(std::move(variable))});
+            {.kind = StatementKind::Declare, .where = where, .variable = &addVariable(std::move(variable))});
         return;
     }
     if (variable.type->kind == Type::Kind::Object)
@@ -173,15 +175,17 @@ void Checker::declareLocal(const ast::TypeName& type, const ast::Declarator& dec
                                                  .storage = Variable::Storage::Static,
                                                  .initial = integerConstant(truth, 1, where)});
     const auto set = [&](const Variable& target, Expression to) {
-        return Statement{Kind::Evaluate, where,
+        return Statement{StatementKind::Evaluate, where,
                          makeExpression(Expression::Kind::Assign, target.type, where, {},
                                         reference(target, where), std::move(to))};
     };
     const Variable& added = addVariable(std::move(variable));
     Statement first{.where = where,
                     .body = {set(added, std::move(value)), set(unset, integerConstant(truth, 0, where))}};
-    into.push_back(
-        {.kind = Kind::If, .where = where, .value = reference(unset, where), .body = {std::move(first)}});
+    into.push_back({.kind = StatementKind::If,
+                    .where = where,
+                    .value = reference(unset, where),
+                    .body = {std::move(first)}});
 }
 
 } // namespace gpulab::hlsl

@@ -4,44 +4,44 @@
 
 namespace gpulab::hlsl::emit {
 
-using Kind = Type::Kind;
+using TypeKind = Type::Kind;
 
 bool sameType(const Type& a, const Type& b) {
     if (a.kind != b.kind)
         return false;
     if (a.isNumeric())
         return a.base == b.base && a.rows == b.rows && a.columns == b.columns;
-    if (a.kind == Kind::Array)
+    if (a.kind == TypeKind::Array)
         return a.length == b.length && sameType(*a.element, *b.element);
-    return a.kind != Kind::Struct || &a == &b;
+    return a.kind != TypeKind::Struct || &a == &b;
 }
 
 bool hasValue(const Type& type) {
-    return type.kind == Kind::Object ? type.object >= Object::NodeOutput : type.kind != Kind::Void;
+    return type.kind == TypeKind::Object ? type.object >= Object::NodeOutput : type.kind != TypeKind::Void;
 }
 
 bool isResource(const Type& type) {
-    return type.kind == Kind::Object && type.object < Object::Sampler;
+    return type.kind == TypeKind::Object && type.object < Object::Sampler;
 }
 
 std::size_t partCount(const Type& type) {
     switch (type.kind) {
-    case Kind::Vector: return type.columns;
-    case Kind::Matrix: return type.rows;
-    case Kind::Array: return type.length;
+    case TypeKind::Vector: return type.columns;
+    case TypeKind::Matrix: return type.rows;
+    case TypeKind::Array: return type.length;
     default: return type.members.size();
     }
 }
 
 std::string GlslTypes::name(const Type& type, const Location& where) {
     switch (type.kind) {
-    case Kind::Void: return "void";
-    case Kind::Struct: return declare(type).name;
-    case Kind::Array: {
+    case TypeKind::Void: return "void";
+    case TypeKind::Struct: return declare(type).name;
+    case TypeKind::Array: {
         std::string element = name(*type.element, where);
         return element.insert(std::min(element.find('['), element.size()), fmt::format("[{}]", type.length));
     }
-    case Kind::Object:
+    case TypeKind::Object:
         if (!hasValue(type))
             failKernel(where,
                        fmt::format("a {} inside an array or a struct is not supported", toString(type)));
@@ -77,16 +77,16 @@ const GlslTypes::Struct& GlslTypes::declare(const Type& type) {
 
 const Type& GlslTypes::partType(const Type& type, std::size_t index) {
     switch (type.kind) {
-    case Kind::Struct: return *type.members[index].type;
-    case Kind::Array: return *type.element;
-    default: return vector(type.base, type.kind == Kind::Matrix ? type.columns : 1);
+    case TypeKind::Struct: return *type.members[index].type;
+    case TypeKind::Array: return *type.element;
+    default: return vector(type.base, type.kind == TypeKind::Matrix ? type.columns : 1);
     }
 }
 
 std::string GlslTypes::selector(const Type& type, std::size_t index) {
     switch (type.kind) {
-    case Kind::Struct: return "." + declare(type).members[index];
-    case Kind::Vector: return swizzleText({static_cast<int>(index)});
+    case TypeKind::Struct: return "." + declare(type).members[index];
+    case TypeKind::Vector: return swizzleText({static_cast<int>(index)});
     default: return fmt::format("[{}]", index);
     }
 }
@@ -98,16 +98,16 @@ std::string GlslTypes::assemble(const Type& type, const Names& parts) {
 }
 
 std::string GlslTypes::fromScalars(const Type& type, const std::function<std::string(Base)>& next) {
-    if (type.kind == Kind::Scalar) {
+    if (type.kind == TypeKind::Scalar) {
         name(type); // For its extension.
         return next(type.base);
     }
-    if (type.kind == Kind::Object)
+    if (type.kind == TypeKind::Object)
         return name(type) == "uvec2" ? "uvec2(0u)" : "gpulab_no_records";
     Names parts;
     for (std::size_t i = 0; i < partCount(type); ++i)
         parts.push_back(fromScalars(partType(type, i), next));
-    if (type.kind == Kind::Vector && isAtom(parts[0]) &&
+    if (type.kind == TypeKind::Vector && isAtom(parts[0]) &&
         std::count(parts.begin(), parts.end(), parts[0]) == type.columns)
         parts.resize(1);
     return assemble(type, parts);

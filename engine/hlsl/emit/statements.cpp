@@ -3,7 +3,7 @@
 namespace gpulab::hlsl::emit {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 } // namespace
 
@@ -106,14 +106,14 @@ void FunctionWriter::declare(const Variable& variable, const Location& where) {
 }
 
 void FunctionWriter::declareAhead(const Statement& statement) {
-    if (statement.kind == Kind::Declare && hasValue(*statement.variable->type))
+    if (statement.kind == StatementKind::Declare && hasValue(*statement.variable->type))
         line(declaration(*statement.variable, "") + ";", statement.where);
 }
 
 void FunctionWriter::nested(const Statement& body) {
     const std::size_t outer = inScope_.size();
     ++depth_;
-    if (body.kind != Kind::Block)
+    if (body.kind != StatementKind::Block)
         statement(body);
     else
         sequence(body.body);
@@ -123,7 +123,7 @@ void FunctionWriter::nested(const Statement& body) {
 
 void FunctionWriter::block(const Statement& block) {
     const std::vector<Statement>& body = block.body;
-    if (body.size() == 2 && body[0].kind == Kind::Declare && body[1].kind == Kind::Loop &&
+    if (body.size() == 2 && body[0].kind == StatementKind::Declare && body[1].kind == StatementKind::Loop &&
         body[0].variable->storage == Variable::Storage::Local && body[0].variable->type->isNumeric()) {
         loop(body[1], body[0].variable);
     } else if (!body.empty()) {
@@ -181,19 +181,19 @@ void FunctionWriter::returnStatement(const Statement& statement) {
 
 void FunctionWriter::statement(const Statement& statement) {
     switch (statement.kind) {
-    case Kind::Block: block(statement); break;
-    case Kind::Declare: declare(*statement.variable, statement.where); break;
-    case Kind::Evaluate: discard(valueOf(statement)); break;
-    case Kind::If: ifStatement(statement); break;
-    case Kind::Loop: loop(statement, nullptr); break;
-    case Kind::DoWhile: doWhile(statement); break;
-    case Kind::Switch: switchStatement(statement); break;
-    case Kind::Case:
-    case Kind::Default:
+    case StatementKind::Block: block(statement); break;
+    case StatementKind::Declare: declare(*statement.variable, statement.where); break;
+    case StatementKind::Evaluate: discard(valueOf(statement)); break;
+    case StatementKind::If: ifStatement(statement); break;
+    case StatementKind::Loop: loop(statement, nullptr); break;
+    case StatementKind::DoWhile: doWhile(statement); break;
+    case StatementKind::Switch: switchStatement(statement); break;
+    case StatementKind::Case:
+    case StatementKind::Default:
         failKernel(statement.where, "a label inside a nested statement of its switch is not supported");
-    case Kind::Break: line("break;", statement.where); break;
-    case Kind::Continue: line("continue;", statement.where); break;
-    case Kind::Return: returnStatement(statement); break;
+    case StatementKind::Break: line("break;", statement.where); break;
+    case StatementKind::Continue: line("continue;", statement.where); break;
+    case StatementKind::Return: returnStatement(statement); break;
     }
     flush(statement.where);
 }

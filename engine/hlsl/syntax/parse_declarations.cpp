@@ -2,7 +2,7 @@
 
 namespace gpulab::hlsl {
 
-using Kind = ast::Declaration::Kind;
+using DeclarationKind = ast::Declaration::Kind;
 
 ast::Attributes Parser::attributes() {
     ast::Attributes list;
@@ -107,8 +107,8 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
         const bool declaresMore =
             isName(peek()) && (isOneOf(peek(1).text, {";", ",", "[", "=", ":"}) && !definition.isTemplate);
         if (!declaresMore && !isTypedef)
-            return expect(";",
-                          definition.kind == Kind::Enum ? "after the enum's '}'" : "after the struct's '}'");
+            return expect(";", definition.kind == DeclarationKind::Enum ? "after the enum's '}'"
+                                                                        : "after the struct's '}'");
         prefix.name = definition.name;
         head = {.type = std::move(prefix)};
     } else {
@@ -134,7 +134,7 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
     }
     if (head.isTemplate && !peek(1).is("::") && !peek(1).is("<"))
         failKernel(head.where, "only a function, a struct or a 'using' can be a template");
-    head.kind = isTypedef ? Kind::Typedef : Kind::Variables;
+    head.kind = isTypedef ? DeclarationKind::Typedef : DeclarationKind::Variables;
     do
         head.declarators.push_back(declarator(true, isTypedef ? Meaning::Type : Meaning::Value));
     while (accept(","));
@@ -160,7 +160,7 @@ bool Parser::startsFunction() const {
 }
 
 void Parser::function(ast::Declaration& result) {
-    result.kind = Kind::Function;
+    result.kind = DeclarationKind::Function;
     const Token& first = peek();
     result.name = name(true);
     const std::size_t parts = result.name.parts.size();

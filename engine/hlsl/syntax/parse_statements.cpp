@@ -2,7 +2,7 @@
 
 namespace gpulab::hlsl {
 
-using Kind = ast::Statement::Kind;
+using StatementKind = ast::Statement::Kind;
 
 ast::Statement Parser::statement() {
     const Level level(*this, statementDepth_, "statements (each 'else if' counts as one)");
@@ -19,13 +19,13 @@ ast::Statement Parser::statement() {
     if (isOneOf(first.text, {"return", "break", "continue", "discard"}))
         return jump();
     if (accept("case")) {
-        ast::Statement label{.kind = Kind::Case, .where = first.where(), .value = assignment()};
+        ast::Statement label{.kind = StatementKind::Case, .where = first.where(), .value = assignment()};
         expect(":", "after the case's value");
         return label;
     }
     if (accept("default")) {
         expect(":", "after 'default'");
-        return {.kind = Kind::Default, .where = first.where()};
+        return {.kind = StatementKind::Default, .where = first.where()};
     }
     if (first.is("else"))
         failKernel(first.where(),
@@ -40,11 +40,11 @@ ast::Statement Parser::simpleStatement() {
     if (accept(";"))
         return result;
     if (startsDeclaration()) {
-        result.kind = Kind::Declare;
+        result.kind = StatementKind::Declare;
         declaration(result.declarations, Place::Function, {});
         return result;
     }
-    result.kind = Kind::Evaluate;
+    result.kind = StatementKind::Evaluate;
     result.value = expression();
     expect(";", "after this statement");
     return result;
@@ -79,9 +79,10 @@ ast::Expression Parser::condition(std::string_view keyword) {
 
 ast::Statement Parser::branch() {
     const Token& keyword = take();
-    ast::Statement result{.kind = keyword.is("if") ? Kind::If : Kind::Switch, .where = keyword.where()};
+    ast::Statement result{.kind = keyword.is("if") ? StatementKind::If : StatementKind::Switch,
+                          .where = keyword.where()};
     result.value = condition(keyword.text);
-    if (result.kind == Kind::Switch) {
+    if (result.kind == StatementKind::Switch) {
         if (!peek().is("{"))
             expect("{", "after the switch's value");
         result.body = block().body;
@@ -96,7 +97,7 @@ ast::Statement Parser::branch() {
 }
 
 ast::Statement Parser::forLoop() {
-    ast::Statement result{.kind = Kind::For, .where = take().where()};
+    ast::Statement result{.kind = StatementKind::For, .where = take().where()};
     const Token& opening = peek();
     expect("(", "after 'for'");
     names_.enter();
@@ -114,11 +115,12 @@ ast::Statement Parser::forLoop() {
 
 ast::Statement Parser::whileLoop() {
     const Token& keyword = take();
-    ast::Statement result{.kind = keyword.is("do") ? Kind::DoWhile : Kind::While, .where = keyword.where()};
-    if (result.kind == Kind::While)
+    ast::Statement result{.kind = keyword.is("do") ? StatementKind::DoWhile : StatementKind::While,
+                          .where = keyword.where()};
+    if (result.kind == StatementKind::While)
         result.value = condition("while");
     result.body.push_back(scopedStatement());
-    if (result.kind == Kind::DoWhile) {
+    if (result.kind == StatementKind::DoWhile) {
         expect("while", "after the body of 'do'");
         result.value = condition("while");
         expect(";", "after the loop's condition");
@@ -129,11 +131,11 @@ ast::Statement Parser::whileLoop() {
 ast::Statement Parser::jump() {
     const Token& keyword = take();
     ast::Statement result{.where = keyword.where()};
-    result.kind = keyword.is("return")     ? Kind::Return
-                  : keyword.is("break")    ? Kind::Break
-                  : keyword.is("continue") ? Kind::Continue
-                                           : Kind::Discard;
-    if (result.kind == Kind::Return && !peek().is(";") && !peek().is("}"))
+    result.kind = keyword.is("return")     ? StatementKind::Return
+                  : keyword.is("break")    ? StatementKind::Break
+                  : keyword.is("continue") ? StatementKind::Continue
+                                           : StatementKind::Discard;
+    if (result.kind == StatementKind::Return && !peek().is(";") && !peek().is("}"))
         result.value = expression();
     if (!accept(";"))
         expect(";", result.value ? "after the returned value" : fmt::format("after '{}'", keyword.text));
