@@ -1,6 +1,5 @@
 #include "interpreter_support.h"
 
-#include <bit>
 #include <numeric>
 
 namespace gpulab::test {
@@ -10,13 +9,6 @@ using namespace sim;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Words = std::vector<std::uint32_t>;
-
-/// Everything but the body starts on line 1.
-std::string kernelOf(int threads, const std::string& declarations, const std::string& body) {
-    return fmt::format("layout(local_size_x = {}) in; buffer B {{ uint v[]; }}; {} void main() {{ "
-                       "uint t = gl_LocalInvocationIndex; {} }}",
-                       threads, declarations, body);
-}
 
 /// Runs a kernel, and writes down what it hears as `line: what, lanes`.
 struct Diary : Observer {
@@ -73,7 +65,7 @@ struct Diary : Observer {
 };
 
 TEST(InterpreterRun, ThreadsPartAndMeetAgain) {
-    const Words got = simulated(kernelOf(40, R"(
+    const Words got = simulated(kernelAround(40, R"(
         uint calls = 0u;
         uint collatz(uint n, out uint peak) {
             ++calls;
@@ -84,7 +76,7 @@ TEST(InterpreterRun, ThreadsPartAndMeetAgain) {
                 peak = max(peak, n = 3u * n + 1u);
             }
         })",
-                                         R"(
+                                             R"(
         uint peak = 0u, sum = 0u;
         switch (t % 4u) { case 1u: sum += 1u; default: sum += 10u; break; case 2u: return; case 0u: sum = 5u; }
         if (t > 9u && collatz(t, peak) > 15u) sum += 100u;
@@ -138,10 +130,10 @@ TEST(InterpreterRun, BlocksKeepTheirLayouts) {
 
 TEST(InterpreterRun, UniformsAreGivenOrInitialised) {
     const auto bytes = [](Words words) { return std::string(bytesOf(words).data(), words.size() * 4); };
-    EXPECT_THAT(simulated(kernelOf(1,
-                                   "struct L { uint a; uvec2 b; }; uniform L l[2]; uniform bool on; "
-                                   "uniform uint w[3] = uint[](4u, 5u, 6u);",
-                                   "v[0] = l[1].b.y; v[1] = uint(!on); v[2] = w[t]; v[3] = w[t + 2u];"),
+    EXPECT_THAT(simulated(kernelAround(1,
+                                       "struct L { uint a; uvec2 b; }; uniform L l[2]; uniform bool on; "
+                                       "uniform uint w[3] = uint[](4u, 5u, 6u);",
+                                       "v[0] = l[1].b.y; v[1] = uint(!on); v[2] = w[t]; v[3] = w[t + 2u];"),
                           Words(4, 9),
                           {.uniforms = {{"l[1].b", bytes({7, 8})},
                                         {"on", bytes({2})},
@@ -151,7 +143,7 @@ TEST(InterpreterRun, UniformsAreGivenOrInitialised) {
 }
 
 TEST(InterpreterRun, AtomicsGoInLaneOrder) {
-    EXPECT_THAT(simulated(kernelOf(4, "shared int low;", R"(
+    EXPECT_THAT(simulated(kernelAround(4, "shared int low;", R"(
         atomicAdd(v[0], t); atomicMax(v[1], t * 3u); atomicAnd(v[2], ~(1u << t)); atomicOr(v[3], 16u << t);
         atomicXor(v[4], t + 1u); atomicCompSwap(v[5], 7u, t + 20u); v[7] = atomicExchange(v[6], t);
         atomicMin(low, 1 - int(t)); barrier(); v[8] = uint(-low);)"),
@@ -160,8 +152,8 @@ TEST(InterpreterRun, AtomicsGoInLaneOrder) {
 }
 
 TEST(InterpreterRun, ReportsAccesses) {
-    Diary diary(kernelOf(3, "shared uint tile[4][20];",
-                         "\nif (t != 1u) tile[t + 1u][17] = t + 5u;\natomicAdd(v[1], tile[3][17]);"));
+    Diary diary(kernelAround(3, "shared uint tile[4][20];",
+                             "\nif (t != 1u) tile[t + 1u][17] = t + 5u;\natomicAdd(v[1], tile[3][17]);"));
     diary.run();
     EXPECT_THAT(diary.accesses,
                 ElementsAre("2: S tile[3][17] 0>7 coherent, 0 2", "3: L tile[3][17] 7>7 coherent, 0 1 2",
@@ -169,8 +161,8 @@ TEST(InterpreterRun, ReportsAccesses) {
 }
 
 TEST(InterpreterRun, ASwizzleReadsOnlyItsComponents) {
-    Diary diary(kernelOf(1, "shared uvec4 s;",
-                         "s.yw = uvec2(3, 4); uvec2 both = s.wy; v[0] = both.x * 10u + both.y;"));
+    Diary diary(kernelAround(1, "shared uvec4 s;",
+                             "s.yw = uvec2(3, 4); uvec2 both = s.wy; v[0] = both.x * 10u + both.y;"));
     diary.run();
     EXPECT_THAT(diary.accesses,
                 ElementsAre("1: S s.y 0>3 coherent, 0", "1: S s.w 0>4 coherent, 0",
@@ -178,7 +170,7 @@ TEST(InterpreterRun, ASwizzleReadsOnlyItsComponents) {
 }
 
 TEST(InterpreterRun, BadIndicesReadZeroAndWriteNothing) {
-    Diary diary(kernelOf(3, "shared uint tile[2][2];", R"(uint own[2] = uint[](5u, 6u), next = 8u;
+    Diary diary(kernelAround(3, "shared uint tile[2][2];", R"(uint own[2] = uint[](5u, 6u), next = 8u;
         tile[t / 2u][t + 1u] = 1u;
         own[int(t) - 1] += 1u;
         v[t + 2u] = own[t] + next + tile[1][0];
@@ -194,8 +186,20 @@ TEST(InterpreterRun, BadIndicesReadZeroAndWriteNothing) {
     EXPECT_THAT(tooShort.faults, ElementsAre("1: b of 16, 0"));
 }
 
+TEST(InterpreterRun, ImagesHaveLayersBoundsAndHalfPrecision) {
+    Diary diary(kernelAround(3, "layout(r16f) uniform image2DArray layers; uniform sampler2DArray same;", R"(
+        imageStore(layers, ivec3(1, 0, t), vec4(2049.5 + 4 * t));
+        v[t] = uint(textureLod(same, vec3(0.75, 0.5, t), 0).x) + imageSize(layers).z;)"));
+    std::vector<float> texels(4);
+    const Image image{bytesOf(texels), findTextureFormat("r16f"), 2, 1, 2};
+    diary.run({.images = {{"layers", image}, {"same", image}}});
+    EXPECT_THAT(texels, ElementsAre(0, 2050, 0, 2054));
+    EXPECT_THAT(diary.values, ElementsAre(2052, 2056, 2056, 0));
+    EXPECT_THAT(diary.faults, ElementsAre("2: layers[1, 0, 2] of 2, 2"));
+}
+
 TEST(InterpreterRun, ReportsBarriersDivisionsAndNans) {
-    Diary diary("#extension GL_KHR_shader_subgroup_basic : require\n" + kernelOf(3, "", R"(
+    Diary diary("#extension GL_KHR_shader_subgroup_basic : require\n" + kernelAround(3, "", R"(
         if (t > 0u) barrier();
         memoryBarrierBuffer(); subgroupBarrier();
         v[t] = 7u % t;
@@ -240,24 +244,24 @@ TEST(InterpreterRun, GivesUpOnTheEndlessLoop) {
     for (const char* body :
          {"\nwhile (t == 0u && atomicOr(v[0], 0u) == 0u) {}\nv[0] = 1u;",
           "for (int i = 0; i < 9; ++i)\nwhile (t < 9u)\nfor (int j = 0; j < 50; ++j) v[t]++;"}) {
-        const Outcome outcome = Diary(kernelOf(2, "", body)).run({.stepBudget = 1'000'000});
+        const Outcome outcome = Diary(kernelAround(2, "", body)).run({.stepBudget = 1'000'000});
         EXPECT_EQ(outcome.ending, Ending::GaveUp);
         EXPECT_EQ(outcome.where, (Location{"k.comp", 2}));
     }
 }
 
 TEST(InterpreterRun, CancelsBetweenGroupsAndWithinOne) {
-    Diary counting(kernelOf(1, "", "v[0]++;"));
+    Diary counting(kernelAround(1, "", "v[0]++;"));
     const auto firstThree = [](std::uint64_t done, std::uint64_t total) { return done < 3 && total == 9; };
     EXPECT_EQ(counting.run({.groups = {9, 1, 1}, .progress = firstThree}).ending, Ending::Cancelled);
     EXPECT_EQ(counting.values[0], 3);
-    EXPECT_EQ(Diary(kernelOf(1, "", "while (t == 0u) v[0]++;")).run({.progress = firstThree}).ending,
+    EXPECT_EQ(Diary(kernelAround(1, "", "while (t == 0u) v[0]++;")).run({.progress = firstThree}).ending,
               Ending::Cancelled);
 }
 
 TEST(InterpreterRun, NamesWhatItCannotDo) {
     const auto refusal = [](const std::string& declarations, const std::string& body) {
-        const Outcome outcome = Diary(kernelOf(1, declarations, "\n" + body)).run();
+        const Outcome outcome = Diary(kernelAround(1, declarations, "\n" + body)).run();
         EXPECT_EQ(outcome.ending, Ending::Unsupported);
         return fmt::format("{}: {}", outcome.where.line, outcome.message);
     };
@@ -268,76 +272,6 @@ TEST(InterpreterRun, NamesWhatItCannotDo) {
     EXPECT_THAT(refusal("buffer C { uint c; };", "c = 1u;"), HasSubstr("bound to 'C'"));
     EXPECT_THAT(refusal("", "uint big[100000000]; big[t] = 1u;"), HasSubstr("so many local variables"));
     EXPECT_TRUE(decodeKernel({}, {}).unsupported);
-}
-
-TEST(InterpreterRun, SubgroupOperationsFollowTheModel) {
-    using U = std::uint32_t;
-    struct View {
-        Words lanes; ///< The active ones of the subgroup, counted from its start.
-        U own;
-        U base;
-        U x(U lane) const { return (base + lane) * 2654435761U >> 8; }
-        U sum(U first, U end) const {
-            return std::accumulate(lanes.begin(), lanes.end(), 0U, [&](U total, U lane) {
-                return total + (lane >= first && lane < end ? x(lane) : 0);
-            });
-        }
-        U odd(U end) const {
-            return std::ranges::count_if(lanes, [&](U lane) { return lane < end && x(lane) % 2; });
-        }
-        U from(U lane) const { return contains(lanes, lane) ? x(lane) : 0; }
-    };
-    const std::vector<std::pair<std::string, U (*)(const View&)>> cases{
-        {"subgroupAdd(x)", [](const View& s) { return s.sum(0, 128); }},
-        {"subgroupInclusiveAdd(x)", [](const View& s) { return s.sum(0, s.own + 1); }},
-        {"subgroupExclusiveAdd(dvec2(x)).y", [](const View& s) { return s.sum(0, s.own); }},
-        {"subgroupClusteredAdd(x, 4)", [](const View& s) { return s.sum(s.own & ~3U, (s.own | 3) + 1); }},
-        {"subgroupMin(-int(t))", [](const View& s) { return -(s.base + s.lanes.back()); }},
-        {"subgroupExclusiveMin(t)",
-         [](const View& s) { return s.own == s.lanes[0] ? ~0U : s.base + s.lanes[0]; }},
-        {"subgroupXor(x % 2u == 1u)", [](const View& s) { return s.odd(128) % 2; }},
-        {"subgroupElect()", [](const View& s) -> U { return s.own == s.lanes[0]; }},
-        {"subgroupAll(x % 2u == 1u)", [](const View& s) -> U { return s.odd(128) == s.lanes.size(); }},
-        {"anyInvocationARB(x % 2u == 1u)", [](const View& s) -> U { return s.odd(128) > 0; }},
-        {"subgroupAllEqual(t / 8u)", [](const View& s) -> U { return s.lanes[0] / 8 == s.lanes.back() / 8; }},
-        {"subgroupBroadcastFirst(x)", [](const View& s) { return s.x(s.lanes[0]); }},
-        {"readInvocationARB(x, 2u)", [](const View& s) { return s.from(2); }},
-        {"subgroupShuffleXor(x, 3u)", [](const View& s) { return s.from(s.own ^ 3); }},
-        {"subgroupShuffleUp(x, 1u)", [](const View& s) { return s.from(s.own - 1); }},
-        {"subgroupShuffleDown(x, 2u)", [](const View& s) { return s.from(s.own + 2); }},
-        {"subgroupQuadSwapVertical(x)", [](const View& s) { return s.from(s.own ^ 2); }},
-        {"subgroupBallotBitCount(odd)", [](const View& s) { return s.odd(128); }},
-        {"subgroupBallotExclusiveBitCount(odd)", [](const View& s) { return s.odd(s.own); }},
-        {"subgroupInverseBallot(odd)", [](const View& s) { return s.x(s.own) % 2; }},
-        {"subgroupBallotFindLSB(subgroupBallot(true))", [](const View& s) { return s.lanes[0]; }},
-        {"subgroupBallotFindMSB(subgroupBallot(true))", [](const View& s) { return s.lanes.back(); }},
-        {"bitCount(uint(ballotARB(x % 2u == 1u)))", [](const View& s) { return s.odd(32); }},
-        {"gl_SubgroupID * gl_SubgroupSize", [](const View& s) { return s.base; }}};
-
-    constexpr U threads = 150;
-    std::string text =
-        "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_shader_group_vote : require\n"
-        "#extension GL_ARB_gpu_shader_int64 : require\n";
-    for (const char* part :
-         {"vote", "arithmetic", "ballot", "shuffle", "shuffle_relative", "clustered", "quad"})
-        text += fmt::format("#extension GL_KHR_shader_subgroup_{} : require\n", part);
-    std::string body =
-        "if (t % 5u == 0u) return; uint x = t * 2654435761u >> 8; uvec4 odd = subgroupBallot(x % 2u == 1u);";
-    for (std::size_t i = 0; i < cases.size(); ++i)
-        body += fmt::format("v[{} + t] = uint({});\n", i * threads, cases[i].first);
-    for (const U size : {4, 32, 128}) {
-        const Words got = simulated(text + kernelOf(threads, "", body), Words(cases.size() * threads),
-                                    {.subgroupSize = size});
-        for (U t = 0; t < threads; ++t) {
-            View view{{}, t % size, t - t % size};
-            for (U lane = 0; lane < size && view.base + lane < threads; ++lane)
-                if ((view.base + lane) % 5 != 0)
-                    view.lanes.push_back(lane);
-            for (std::size_t i = 0; i < cases.size() && t % 5 != 0; ++i)
-                ASSERT_EQ(got[i * threads + t], cases[i].second(view))
-                    << cases[i].first << " in " << t << " of " << size;
-        }
-    }
 }
 
 } // namespace

@@ -23,6 +23,13 @@ inline sim::Kernel compileKernel(const std::string& text) {
     return compileKernel(code);
 }
 
+/// A kernel with the buffer `v` and the thread index `t`. The body starts on line 1.
+inline std::string kernelAround(int threads, const std::string& declarations, const std::string& body) {
+    return fmt::format("layout(local_size_x = {}) in; buffer B {{ uint v[]; }}; {} void main() {{ "
+                       "uint t = gl_LocalInvocationIndex; {} }}",
+                       threads, declarations, body);
+}
+
 template <class T>
 std::span<char> bytesOf(std::vector<T>& values) {
     return {reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)};

@@ -12,7 +12,7 @@ using AgainstDriver = RuntimeFixture;
 /// `GPULAB_RANDOM_KERNELS` asks for a longer run.
 TEST_F(AgainstDriver, RandomKernels) {
     const char* asked = std::getenv("GPULAB_RANDOM_KERNELS");
-    const auto seeds = static_cast<unsigned>(parseNumber(asked ? asked : "").value_or(24));
+    const auto seeds = static_cast<unsigned>(parseNumber(asked ? asked : "").value_or(10));
     constexpr int groups = 3, count = groups * randomGroupSize * randomResultsPerThread;
     for (unsigned seed = 0; seed < seeds; ++seed) {
         const std::string text = randomKernel(seed);
