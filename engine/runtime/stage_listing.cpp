@@ -55,7 +55,8 @@ void addMembers(Listed& listed, const Layout& owner, int depth, const Variables&
 
 void addVariable(Listed& listed, const InterfaceVariable& variable, int depth = 0) {
     listed.push_back({variable.name, variable.typeName,
-                      noteOf({variable.location >= 0 ? fmt::format("location {}", variable.location) : "",
+                      noteOf({variable.instance.empty() || variable.builtIn ? "" : "as " + variable.instance,
+                              variable.location >= 0 ? fmt::format("location {}", variable.location) : "",
                               variable.flat && !variable.builtIn ? "flat" : "",
                               variable.builtIn ? "" : variable.precision}),
                       variable.where, depth, variable.builtIn, variable.used || depth > 0});

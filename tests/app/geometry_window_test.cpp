@@ -86,6 +86,28 @@ TEST_F(GeometryWindow, TheProfileCanBeChosenAndTakenBack) {
     EXPECT_TRUE(shows({red, green, blue}));
 }
 
+TEST_F(GeometryWindow, ReflectionShowsTheEditorsStageAndLeadsToAName) {
+    ASSERT_TRUE(startSheet());
+    const Pixels before = screen.pixels();
+    press({"shift+F2"});
+    // The list scrolls to the fragment stage, whose output is then its last line.
+    constexpr Point lastName{350, 546};
+    ASSERT_TRUE(until([&] {
+        const auto line = static_cast<std::ptrdiff_t>(lastName.y * windowWidth + lastName.x);
+        const Pixels now = screen.pixels();
+        return !std::equal(now.values.begin() + line, now.values.begin() + line + 20,
+                           before.values.begin() + line);
+    }));
+    screen.xdotool({"sleep", "0.3"});
+    pointAt(lastName);
+    screen.xdotool({"click", "1", "sleep", "0.3"});
+    type("   ");
+    press({"ctrl+s"});
+    EXPECT_TRUE(until([&] {
+        return contents("lesson/f.frag").find("out vec4    colour;") != std::string::npos;
+    })) << contents("lesson/f.frag");
+}
+
 TEST_F(GeometryWindow, TheWireframeDividesByWAndHasOnlyWhatWasCaptured) {
     startWith(R"({"resource": "emitted", "as": "wireframe"}, {"resource": "layers", "layer": 2})", "1.0");
     ASSERT_TRUE(shows({blue}));

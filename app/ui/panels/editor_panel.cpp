@@ -108,6 +108,7 @@ void drawTabs(Shell& shell, Playground& playground, bool hasGlsl, bool& showsGls
     }
     ImGui::SameLine(0, shell.theme.px(4));
     Box strip{ImGui::GetCursorScreenPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()};
+    strip.cutRight(shell.theme.px(3));
     const Box reflect =
         strip.cutRight(shell.presenting ? 0 : textWidth(shell.theme.body, "I/O") + shell.theme.px(16));
     const Box glsl = strip.cutRight(hasGlsl ? textWidth(shell.theme.body, "GLSL") + shell.theme.px(16) : 0);

@@ -48,6 +48,7 @@ struct Line {
 
     /// Writes at the left of what is still free, and takes `width` or else the text's own.
     void write(ImFont* font, ImU32 colour, const std::string& text, float gap, float width = 0) {
+        cut |= textWidth(font, text) > (width > 0 ? std::min(width, box.width()) : box.width());
         if (box.width() < font->FontSize)
             return;
         const std::string fitted = elide(font, text, width > 0 ? std::min(width, box.width()) : box.width());
@@ -57,6 +58,7 @@ struct Line {
 
     Box box;
     bool clicked;
+    bool cut = false; ///< Some text did not fit.
 };
 
 /// Pills that wrap at the right edge.
@@ -110,7 +112,6 @@ void drawGroups(Shell& shell, Playground& playground, const StageListing& stage)
             const std::string note = name.builtIn ? "built-in"
                                      : name.used  ? name.note
                                                   : "unused" + (name.note.empty() ? "" : ", " + name.note);
-            tooltip(theme, fmt::format("{} {}{}{}", name.type, name.name, note.empty() ? "" : "\n", note));
             if (beside)
                 line.write(theme.small, colours.dimText, &name == group.names.data() ? group.title : "", gap,
                            titles + 1);
@@ -122,6 +123,9 @@ void drawGroups(Shell& shell, Playground& playground, const StageListing& stage)
                        name.name, gap, std::max(1.0F, names - indent * name.depth));
             line.write(font, colours.type, name.type, gap, types);
             line.write(theme.small, colours.dimText, note, 0);
+            if (line.cut)
+                tooltip(theme,
+                        fmt::format("{} {}{}{}", name.type, name.name, note.empty() ? "" : "\n", note));
             if (line.clicked)
                 shell.jumpTo = placeOf(playground, stage, name);
         }
@@ -208,6 +212,9 @@ void ReflectionPanel::draw(Shell& shell, Playground& playground, Document& docum
     const std::size_t count = pass->listings.size();
     const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(count);
     const bool sideBySide = count > 1 && width >= theme.px(340);
+    // The list holds still under a pointer that has just chosen a name in it.
+    const bool clicking =
+        ImGui::IsWindowHovered() && ImGui::GetIO().MouseClickedTime[0] > ImGui::GetTime() - 1;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     for (std::size_t i = 0; i < count; ++i) {
         ImGui::PushID(static_cast<int>(i));
@@ -217,7 +224,7 @@ void ReflectionPanel::draw(Shell& shell, Playground& playground, Document& docum
                               {theme.px(16), theme.px(4)}, Pane::scrolling);
             drawStage(shell, playground, pass->listings[i], i == stage_);
         } else {
-            if (reveals_ && i == stage_.value_or(0) && !ImGui::IsWindowHovered())
+            if (reveals_ && i == stage_.value_or(0) && !clicking)
                 ImGui::SetScrollY(ImGui::GetCursorPosY() - theme.px(4));
             drawStage(shell, playground, pass->listings[i], i == stage_);
         }

@@ -146,8 +146,13 @@ void drawSheet(const Theme& theme, const Sheet& sheet, const Mapping& mapping, c
     for (int layer = 0; layer < sheet.layers; ++layer) {
         const Box box = boxOf(sheet.regionOf(layer)).within(clip);
         const std::string name = (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
-        if (box.width() >= textWidth(theme.small, name) + theme.px(20) && box.height() >= theme.px(32))
-            drawBadge(theme, ImVec2(box.min.x + theme.px(3), box.max.y - theme.px(3)), {0, 1}, name);
+        // Tighter than a badge, since a layer may be small.
+        const ImVec2 size{textWidth(theme.small, name) + theme.px(6), theme.small->FontSize};
+        if (box.width() < size.x + theme.px(8) || box.height() < 1.5F * size.y)
+            continue;
+        const Box tag{{box.min.x, box.max.y - size.y}, {box.min.x + size.x, box.max.y}};
+        fill(tag, IM_COL32(14, 16, 22, 200));
+        drawText(theme.small, tag.centre(), IM_COL32_WHITE, name, {0.5F, 0.5F});
     }
 }
 

@@ -125,7 +125,10 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
     const auto countWidth = [&](std::size_t most, std::size_t title) {
         return std::max(formatCount(std::max<std::size_t>(most, 1) - 1).size(), title) * digit;
     };
-    const Box indices = box.cutLeft(countWidth(marks.firstIndex + count, 5) + theme.px(16));
+    // Both would leave a narrow table no room for its numbers.
+    const bool indexed = marks.corners == 0 || box.width() >= theme.px(300);
+    const Box indices =
+        box.cutLeft(indexed ? countWidth(marks.firstIndex + count, 5) + theme.px(16) : theme.px(4));
     const std::string primitive = primitiveName(marks.corners);
     const Box primitives = box.cutLeft(
         marks.corners > 0 ? countWidth(count / marks.corners, primitive.size()) + theme.px(8) : 0);
@@ -156,7 +159,9 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
 
     const ImU32 marked = marks.isWrong ? faded(colours.warning, 0.2F) : colours.selection;
     fill({indices.min, {track.max.x, box.min.y + headHeight}}, colours.raised);
-    drawText(font, {indices.max.x - theme.px(8), box.min.y + theme.px(2)}, colours.dimText, "index", {1, 0});
+    if (indexed)
+        drawText(font, {indices.max.x - theme.px(8), box.min.y + theme.px(2)}, colours.dimText, "index",
+                 {1, 0});
     if (marks.corners > 0)
         drawText(font, {primitives.max.x - theme.px(6), box.min.y + theme.px(2)}, colours.dimText, primitive,
                  {1, 0});
@@ -177,8 +182,9 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
             if (pointed && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
                 settings.markedRow = isMarked ? std::nullopt : std::optional(row - row % together);
         }
-        drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText,
-                 formatCount(marks.firstIndex + row), {1, 0});
+        if (indexed)
+            drawText(font, {indices.max.x - theme.px(8), top(row)}, colours.dimText,
+                     formatCount(marks.firstIndex + row), {1, 0});
     }
 
     ImGui::SetNextWindowContentSize({totalWidth, 1});
