@@ -58,6 +58,8 @@ std::vector<JunitCase> junitCases(const CheckReport& report) {
         cases.push_back({task.id, tag, task.message, task.diagnostics, task.seconds});
         if (task.speed && task.speed->state == SpeedResult::State::Skipped)
             cases.push_back({task.id + " (speed)", "skipped", toString(*task.speed)});
+        if (task.verdict == Verdict::Passed && task.sanitizer && !task.sanitizer->complete())
+            cases.push_back({task.id + " (clean)", "skipped", task.message});
     }
     return cases;
 }
@@ -91,6 +93,8 @@ Json taskJson(const TaskResult& task) {
         .set("message", task.message);
     json.set("cases", task.cases).set("cases_passed", task.casesPassed).set("seconds", task.seconds);
     json.set("diagnostics", toJson(task.diagnostics));
+    if (task.sanitizer)
+        json.set("sanitizer", sim::toJson(*task.sanitizer));
     if (!task.speed)
         return json;
     Json speed = Json::object();
@@ -110,8 +114,11 @@ std::size_t CheckReport::count(Verdict verdict) const {
 
 std::string reportText(const TaskResult& task) {
     std::string text = fmt::format("  {:<11}  {}: {}\n", toString(task.verdict), task.id, task.title);
-    const std::string detail = task.message.empty() && task.speed ? toString(*task.speed) : task.message;
-    return detail.empty() ? text : fmt::format("{}{:15}{}\n", text, "", detail);
+    const bool tellsSpeed = task.speed && task.verdict != Verdict::Failed;
+    for (const std::string& detail : {task.message, tellsSpeed ? toString(*task.speed) : ""})
+        if (!detail.empty())
+            text += fmt::format("{:15}{}\n", "", detail);
+    return text;
 }
 
 std::string summaryText(const CheckReport& report) {

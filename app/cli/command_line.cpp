@@ -20,6 +20,16 @@ void describeScreenshot(CLI::App& screenshot, Options& options) {
         ->check(CLI::IsMember({"window", "views", "1", "2", "3", "4"}));
 }
 
+void addSanitizerFlags(CLI::App& run, Options& options) {
+    run.add_flag("--sanitize", options.sanitize, "Simulate the kernels, and report races and other faults");
+    run.add_flag("--first-nan", options.firstNan, "Also report the operation that first makes a NaN")
+        ->needs("--sanitize");
+    run.add_option("--max-groups", options.mostGroups, "Check at most this many groups of each dispatch")
+        ->type_name("N")
+        ->check(CLI::Range(1, INT_MAX).description(""))
+        ->needs("--sanitize");
+}
+
 void describeBench(CLI::App& bench, Options& options) {
     addJobFlags(bench, options);
     bench.add_option("--repeats", options.repeats, "How many frames to time")
@@ -118,6 +128,7 @@ Fault parseAndRun(int argc, char** argv) {
     CLI::App& run = subcommand("run", "Run a lesson without a display", runCommand);
     addJobFlags(run, options);
     addGuardFlag(run, options);
+    addSanitizerFlags(run, options);
     describeCheck(subcommand("check", "Run the tasks' checks",
                              [&](auto&) { return static_cast<Fault>(checkCommand(check)); }),
                   check);

@@ -21,6 +21,11 @@ struct Options {
     std::string profile; ///< Empty for the default.
     double timeout = defaultHangSeconds;
     GraphControls graph;
+    std::string pixel;
+
+    bool sanitize = false;
+    bool firstNan = false;
+    std::uint64_t mostGroups = 0;
 
     std::size_t repeats = 0;
     std::string sweep;

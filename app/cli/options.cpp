@@ -57,6 +57,8 @@ LoadRequest loadRequestOf(const Options& options) {
 Job jobOf(Job::Kind kind, const Options& options) {
     Job job{kind, loadRequestOf(options), options.frames, options.time, options.repeats};
     job.graph = options.graph;
+    if (options.sanitize)
+        job.simulation = SimRequest{.firstNan = options.firstNan, .mostGroups = options.mostGroups};
     for (const std::string& save : options.saves) {
         const auto [name, file] = splitAssignment(save, "--save RESOURCE=FILE");
         job.outputs.push_back({parseProbe(name), file});

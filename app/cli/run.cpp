@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "worker/sim_run.h"
 
 namespace gpulab {
 namespace {
@@ -55,16 +56,45 @@ Json toJson(const CaptureReport& capture) {
         .set("overflow", capture.overflow);
 }
 
+/// The findings go first, since they may be the cause of a crash.
+JobResult runSanitized(const Job& job, const Options& options) {
+    SimRun run(job, options.device, options.timeout);
+    while (run.running())
+        run.poll(0.1);
+    JobResult result = run.result();
+    const sim::SanitizerReport& report = run.simulation().report;
+    if (result.fault != Fault::None && run.simulation().dispatches.empty() && report.findings.empty()) {
+        result.simulation.reset();
+        return result;
+    }
+    const Diagnostics found = sim::toDiagnostics(report);
+    result.diagnostics.insert(result.diagnostics.begin(), found.begin(), found.end());
+    if (!report.findings.empty())
+        result.fault = std::max(result.fault, Fault::Kernel);
+    return result;
+}
+
+void printCoverage(const sim::SanitizerReport& report) {
+    for (const sim::Coverage& pass : report.coverage)
+        if (pass.state == sim::Coverage::State::Complete)
+            fmt::print(stderr, "pass '{}': {}\n", pass.pass, toString(pass));
+    fmt::print(stderr, "sanitizer: {}\n", summary(report));
+}
+
 } // namespace
 
 Fault runCommand(const Options& options) {
     JobResult result;
     try {
-        result = Worker(options.device, options.timeout).run(jobOf(Job::Kind::Run, options));
+        const Job job = jobOf(Job::Kind::Run, options);
+        result =
+            job.simulation ? runSanitized(job, options) : Worker(options.device, options.timeout).run(job);
     } catch (const Error& error) {
         result = {error.fault(), error.diagnostics()};
     }
     printDiagnostics(result.diagnostics);
+    if (result.simulation)
+        printCoverage(result.simulation->report);
     for (const std::string& line : result.printed)
         fmt::print("{}\n", line);
     if (options.json) {
@@ -78,8 +108,11 @@ Fault runCommand(const Options& options) {
             json.set("device", result.benchmark.device)
                 .set("frames", options.frames)
                 .set("resources", resources);
-            json.set("timings", toJson(result.benchmark.timings));
+            if (!result.simulation)
+                json.set("timings", toJson(result.benchmark.timings));
         }
+        if (result.simulation)
+            json.set("sanitizer", sim::toJson(result.simulation->report));
         Json graphs = Json::array();
         for (const GraphReport& graph : result.graphs)
             graphs.add(toJson(graph));

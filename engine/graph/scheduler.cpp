@@ -28,12 +28,16 @@ gl::Buffer makeBuffer(GLsizeiptr bytes, GLbitfield flags) {
 
 void bindArenaBlocks(GLuint program, GLuint binding) {
     for (const gl::InterfaceEntry& block : gl::entriesOf(program, GL_SHADER_STORAGE_BLOCK))
-        if (isOneOf(block.name(), {"gpulab_Arena", "gpulab_Settled", "gpulab_Inputs", "gpulab_SignedInputs",
-                                   "gpulab_Outputs", "gpulab_SignedOutputs"}))
+        if (isArenaBlock(block.name()))
             glShaderStorageBlockBinding(program, block.index, binding);
 }
 
 } // namespace
+
+bool isArenaBlock(std::string_view name) {
+    return isOneOf(name, {"gpulab_Arena", settledBlock, "gpulab_Inputs", "gpulab_SignedInputs",
+                          "gpulab_Outputs", "gpulab_SignedOutputs"});
+}
 
 struct Scheduler::State {
     State(Topology topology, std::vector<NodeProgram> nodePrograms, GLuint plannerProgram,
@@ -47,6 +51,7 @@ struct Scheduler::State {
     void allocate();
     void uploadEntry() const;
     void plan(std::size_t first, std::size_t end) const;
+    StepLaunch launchOf(std::size_t index) const;
     void readResults();
     void appendRecords(std::size_t queue, std::size_t most, std::string& bytes) const;
 
@@ -104,6 +109,21 @@ void Scheduler::State::plan(std::size_t first, std::size_t end) const {
     glDispatchCompute(static_cast<GLuint>((groups + layers - 1) / layers), static_cast<GLuint>(end - first),
                       static_cast<GLuint>(layers));
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+}
+
+StepLaunch Scheduler::State::launchOf(std::size_t index) const {
+    const Schedule::Step& step = schedule.steps[index];
+    StepLaunch launch{step.node, step.level};
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glCopyNamedBufferSubData(memory.get(), resultCopy.get(), bytesOf(layout.steps[index].plan), 0,
+                             sizeof launch.groups);
+    glGetNamedBufferSubData(resultCopy.get(), 0, sizeof launch.groups, launch.groups.data());
+    if (graph.nodes[step.node].info.writesInput)
+        launch.writtenQueues = step.inputs;
+    for (const auto& [edge, queue] : step.outputs)
+        if (queue)
+            launch.writtenQueues.push_back(*queue);
+    return launch;
 }
 
 void Scheduler::State::readResults() {
@@ -196,6 +216,19 @@ bool Scheduler::mayOverflow() const {
     return !state_->memory || state_->sizing.mayOverflow();
 }
 
+std::vector<RecordQueue> Scheduler::queues() const {
+    const Topology& graph = state_->graph;
+    std::vector<RecordQueue> queues;
+    for (std::size_t i = 0; i < state_->layout.queues.size(); ++i) {
+        const std::optional<std::size_t>& edge = state_->schedule.queues[i].edge;
+        const std::optional<hlsl::RecordInfo>& record =
+            edge ? graph.outputOf(graph.edges[*edge]).record : graph.nodes[graph.entry].info.input;
+        const arena::QueueFacts& facts = state_->layout.queues[i];
+        queues.push_back({facts.base * sizeof(Word), facts.capacity, record ? &record->layout : nullptr});
+    }
+    return queues;
+}
+
 void Scheduler::launch(const GraphControls& controls, const Hooks& hooks) {
     State& state = *state_;
     const std::vector<Schedule::Step>& steps = state.schedule.steps;
@@ -225,7 +258,8 @@ void Scheduler::launch(const GraphControls& controls, const Hooks& hooks) {
             hooks.bind(node);
             glProgramUniform1uiv(state.programs[node].program, state.stepUniforms[node], facts.size(),
                                  facts.data());
-            glDispatchComputeIndirect(bytesOf(state.layout.steps[i].plan));
+            if (!hooks.instead || !hooks.instead(state.launchOf(i)))
+                glDispatchComputeIndirect(bytesOf(state.layout.steps[i].plan));
             if (i + 1 == end)
                 glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                                 GL_TEXTURE_FETCH_BARRIER_BIT);

@@ -21,11 +21,34 @@ struct EntryRecords {
     std::string bytes; ///< `count` records in the layout of the node's input; nothing for empty records.
 };
 
+/// The name under which every node reads the scheduler's buffer.
+constexpr const char* settledBlock = "gpulab_Settled";
+/// Whether a block is one of that buffer's names.
+bool isArenaBlock(std::string_view name);
+
+/// Where a queue's records lie in the scheduler's buffer.
+struct RecordQueue {
+    std::size_t offset = 0;
+    std::size_t capacity = 0;
+    const Layout* record = nullptr; ///< Null for empty records.
+};
+
+/// One node's dispatch at one level.
+struct StepLaunch {
+    std::size_t node = 0;
+    int level = 0;
+    std::array<std::uint32_t, 3> groups{};
+    std::vector<std::size_t> writtenQueues; ///< Indices into `Scheduler::queues`.
+};
+
 struct Hooks {
     /// Makes the node's program current and binds the user's resources, from binding point 0 upward.
     std::function<void(std::size_t node)> bind;
     /// Optional. The work since the last call was this node's, or without a node the scheduler's own.
     std::function<void(std::optional<std::size_t> node)> lap;
+    /// Optional, and waits for the device. Called when all is bound; true if it did the dispatch's work
+    /// itself.
+    std::function<bool(const StepLaunch&)> instead;
 };
 
 /// Runs a work graph on the device, level by level. docs/work-graphs.md explains the method.
@@ -44,6 +67,8 @@ public:
     void prepare(const EntryRecords& entry);
     /// False if the nodes' declarations prove that every queue is large enough.
     bool mayOverflow() const;
+    /// After `prepare`. The first holds the entry records.
+    std::vector<RecordQueue> queues() const;
     /// Submits the whole graph without waiting, and ends with a barrier for every kind of access.
     void launch(const GraphControls& controls, const Hooks& hooks);
     /// Waits for the run. False if a queue overflowed: it has grown, and the caller must bring the resources

@@ -17,7 +17,10 @@ std::string glslLiteral(Base base, Number value);
 /// Operands come as GLSL text that is safe beside any operator. Each is evaluated exactly once.
 class GlslLibrary {
 public:
-    explicit GlslLibrary(bool subgroups) : subgroups_(subgroups) {}
+    explicit GlslLibrary(bool subgroups, bool guards = true) : subgroups_(subgroups), guards_(guards) {}
+
+    /// As `Target::guards`.
+    bool guards() const { return guards_; }
 
     /// An operator's result carries no outer brackets, so the caller adds them where it needs them.
     std::string unary(const std::string& op, const Type& type, const std::string& operand);
@@ -38,6 +41,7 @@ public:
 
 private:
     bool subgroups_;
+    bool guards_;
     std::set<std::string> extensions_;
     std::string definitions_;
 };

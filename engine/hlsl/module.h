@@ -17,6 +17,8 @@ struct Target {
     bool subgroups = false;
     /// The format of the texture that an `RWTexture` binds to. Without an answer, its type decides.
     std::function<std::string(const std::string& name)> imageFormat;
+    /// Without guards, a bad index or divisor is left for the simulator to find. No driver may run that.
+    bool guards = true;
 };
 
 /// One entry point in GLSL, with only what it uses. The text does not depend on the rest of the file or on

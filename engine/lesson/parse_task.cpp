@@ -72,6 +72,7 @@ void readShared(const Json& json, const Lesson& lesson, CaseSpec& spec) {
             assign(trial, settingText(member), member.where);
             spec.params[member.name] = valueText(trial);
         }
+    spec.clean = json.boolAt("clean", spec.clean);
     if (const Json* compare = json.find("compare")) {
         spec.compare.clear();
         for (const Json& item : compare->oneOrMany())
@@ -172,7 +173,7 @@ SpeedSpec speedGoal(const Json& json, const CaseSpec& shared, const Json& resour
 }
 
 CheckSpec check(const Json& json, const Json& resources, const Lesson& lesson) {
-    json.allowKeys({"when", "set", "cases", "compare", "speed"});
+    json.allowKeys({"when", "set", "cases", "compare", "clean", "speed"});
     CheckSpec spec{expressionAt(json, "when")};
     CaseSpec shared;
     readShared(json, lesson, shared);
@@ -180,9 +181,9 @@ CheckSpec check(const Json& json, const Json& resources, const Lesson& lesson) {
     if (cases && cases->list().empty())
         cases->failExpected("at least one case");
     for (const Json& each : cases ? cases->items : std::vector<Json>(1, Json::object())) {
-        each.allowKeys(inputKeysAnd({"compare"}));
+        each.allowKeys(inputKeysAnd({"compare", "clean"}));
         spec.cases.push_back(input(each, shared, resources, lesson));
-        if (spec.cases.back().compare.empty())
+        if (spec.cases.back().compare.empty() && !spec.cases.back().clean)
             (cases ? each : json).fail("nothing is compared here: name a resource in \"compare\"");
     }
     if (const Json* speed = json.find("speed"))

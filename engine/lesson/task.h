@@ -29,6 +29,7 @@ struct CaseSpec {
     std::optional<int> shuffle;          ///< The seed of the order in which a graph takes its records.
     std::vector<ResourceSpec> resources; ///< In place of the lesson's.
     std::vector<CompareSpec> compare;
+    bool clean = false; ///< The sanitizer must find nothing.
 };
 
 struct SpeedSpec {

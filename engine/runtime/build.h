@@ -9,6 +9,7 @@
 namespace gpulab {
 
 class GraphPass;
+class Printer;
 class VertexCapture;
 
 /// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
@@ -25,6 +26,7 @@ struct Build {
     std::map<std::string, std::shared_ptr<graph::QueueSizes>> queueSizes; ///< By pass.
     std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
     std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
+    std::shared_ptr<Printer> printer;                                     ///< Null if no kernel prints.
     bool usesOpenCl = false;
     bool mixesPlaces = false; ///< So a frame may have to copy between them.
 };

@@ -20,6 +20,7 @@ public:
 
     const Lesson& lesson() const { return build_->lesson; }
     Device& device() const { return device_; }
+    bool simulated() const { return hlsl_.simulated(); }
     LessonScope& scope() { return build_->scope; }
     std::size_t indexOf(const PassSpec& spec) const;
     std::size_t passCount() const { return build_->specs.size(); }

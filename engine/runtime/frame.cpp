@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "runtime/passes/graph_pass.h"
+#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -30,8 +31,8 @@ bool isDue(const Pass& pass, const Lesson& lesson) {
 
 } // namespace
 
-Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures)
-    : build_(build), device_(device), captures_(captures),
+Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures, Simulation* simulation)
+    : build_(build), device_(device), captures_(captures), simulation_(simulation),
       queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()),
       accounts_(build.specs.size()) {
     for (const GraphPass* graph : build.graphs)
@@ -182,6 +183,20 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
     }
 }
 
+bool Frame::simulate(const Launch& launch) {
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    awaitGl();
+    // The simulator takes far longer than the loop guard allows a driver.
+    device_.watchdog().disarm();
+    device_.guard().memory().stop = 0;
+    const bool done = simulation_->dispatch(launch, *this);
+    device_.onActivity(launch.pass.activity(), launch.pass.where());
+    if (guarded_ && !device_.info().cappedLoops)
+        device_.watchdog().arm(loopLimitSeconds);
+    device_.stopwatch().resume();
+    return done;
+}
+
 void Frame::untimed(const std::function<void()>& work) {
     work();
     device_.stopwatch().skip();
@@ -209,6 +224,8 @@ void Frame::finishRun(const Pass& pass) {
     if (++runs_ > limits::passesPerFrame)
         failInput(pass.spec().where,
                   fmt::format("the frame runs more than {} passes", formatCount(limits::passesPerFrame)));
+    if (simulation_)
+        simulation_->finishRun(pass);
     const auto run = static_cast<int>(timings_[pass.index()].runs++);
     for (Capture& capture : captures_) {
         const Probe& probe = capture.probe;

@@ -6,6 +6,9 @@
 
 namespace gpulab {
 
+class Simulation;
+struct Launch;
+
 /// A copy of a resource that a frame takes on its way.
 struct Capture {
     Probe probe;
@@ -17,7 +20,7 @@ struct Capture {
 /// One run through a build's passes.
 class Frame {
 public:
-    Frame(Build& build, Device& device, std::vector<Capture>& captures);
+    Frame(Build& build, Device& device, std::vector<Capture>& captures, Simulation* simulation = nullptr);
     ~Frame();
 
     /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
@@ -26,6 +29,13 @@ public:
     // For the passes:
     LessonScope& scope() { return build_.scope; }
     Device& device() { return device_; }
+    const Build& build() const { return build_; }
+    Printer* printer() { return build_.printer.get(); }
+    /// Null unless this frame is simulated.
+    Simulation* simulation() { return simulation_; }
+    /// Inside `on`, in a simulated frame: offers a dispatch to the simulator. False if the driver must run
+    /// it.
+    bool simulate(const Launch& launch);
     void run(Pass& pass);
     /// Counts a run or an iteration, and takes the captures that are due after it.
     void finishRun(const Pass& pass);
@@ -53,6 +63,7 @@ private:
     Build& build_;
     Device& device_;
     std::vector<Capture>& captures_;
+    Simulation* simulation_;
     cl::Queue* queue_; ///< Null unless the lesson uses OpenCL.
     std::optional<bool> lastOnGl_;
     std::vector<PassTiming> timings_;

@@ -4,6 +4,7 @@
 #include "graph/kernels.h"
 #include "runtime/device.h"
 #include "runtime/playground.h"
+#include "runtime/simulation/simulated_kernel.h"
 
 namespace gpulab {
 namespace {
@@ -16,6 +17,11 @@ bool suits(const GraphKernels& graph, const hlsl::Target& target) {
                 !image.sampled && format != image.format)
                 return false;
     return true;
+}
+
+hlsl::Target withoutGuards(hlsl::Target target) {
+    target.guards = false;
+    return target;
 }
 
 } // namespace
@@ -55,8 +61,14 @@ hlsl::Target HlslLoader::targetOf(const Request& request) const {
             }};
 }
 
-std::shared_ptr<const Kernel> HlslLoader::compile(GlslSource source, const hlsl::Translation& translation,
-                                                  const std::string& name, const Location& where) {
+void HlslLoader::addUnguarded(Kernel& kernel, GlslSource source, const std::string& name) {
+    source.code.translated = true;
+    source.code.file = kernel.stages.back().code.file;
+    kernel.unguarded = std::make_shared<const UnguardedHlsl>(std::move(source), name, sources_);
+}
+
+std::shared_ptr<Kernel> HlslLoader::compile(GlslSource source, const hlsl::Translation& translation,
+                                            const std::string& name, const Location& where) {
     if (std::none_of(generated_.begin(), generated_.end(), [&](const GeneratedGlsl& each) {
             return each.name == name && each.text == translation.code.text;
         }))
@@ -82,7 +94,12 @@ std::shared_ptr<const Kernel> HlslLoader::kernel(const Request& request) {
                                                     : "main";
     GlslSource source = kernelSource(translation);
     const Location where = source.code.locateName("main");
-    return compile(std::move(source), translation, name, where);
+    const std::shared_ptr<Kernel> kernel = compile(std::move(source), translation, name, where);
+    if (simulated_)
+        addUnguarded(*kernel,
+                     kernelSource(file.translateKernel(request.entry.text, withoutGuards(targetOf(request)))),
+                     name);
+    return kernel;
 }
 
 std::shared_ptr<const GraphKernels> HlslLoader::graph(const Request& request) {
@@ -101,8 +118,15 @@ std::shared_ptr<const GraphKernels> HlslLoader::graph(const Request& request) {
         if (node.level < 0)
             continue;
         const hlsl::Translation translation = file.translateNode(i, target);
-        made.kernels[i] = compile(graph::nodeKernel(node.info, translation, device_.info()), translation,
-                                  node.info.function, node.info.where);
+        const std::shared_ptr<Kernel> kernel =
+            compile(graph::nodeKernel(node.info, translation, device_.info()), translation,
+                    node.info.function, node.info.where);
+        if (simulated_)
+            addUnguarded(
+                *kernel,
+                graph::nodeKernel(node.info, file.translateNode(i, withoutGuards(target)), device_.info()),
+                node.info.function);
+        made.kernels[i] = kernel;
         made.sites[i] = translation.sites;
     }
     return known = std::make_shared<const GraphKernels>(std::move(made));

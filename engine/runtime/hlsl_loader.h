@@ -34,8 +34,12 @@ public:
         std::function<std::string(const std::string& name)> formatOf = [](auto&&) { return ""; };
     };
 
-    HlslLoader(Device& device, Sources& sources, bool guard, Diagnostics& diagnostics)
-        : device_(device), sources_(sources), guard_(guard), diagnostics_(diagnostics) {}
+    HlslLoader(Device& device, Sources& sources, bool guard, Diagnostics& diagnostics, bool simulated = false)
+        : device_(device), sources_(sources), guard_(guard), diagnostics_(diagnostics),
+          simulated_(simulated) {}
+
+    /// Whether this load is for the simulator, so that each kernel also gets its `unguarded`.
+    bool simulated() const { return simulated_; }
 
     const hlsl::Module& module(const Request& request);
     std::shared_ptr<const Kernel> kernel(const Request& request);
@@ -45,13 +49,15 @@ public:
 
 private:
     hlsl::Target targetOf(const Request& request) const;
-    std::shared_ptr<const Kernel> compile(GlslSource source, const hlsl::Translation& translation,
-                                          const std::string& name, const Location& where);
+    std::shared_ptr<Kernel> compile(GlslSource source, const hlsl::Translation& translation,
+                                    const std::string& name, const Location& where);
+    void addUnguarded(Kernel& kernel, GlslSource source, const std::string& name);
 
     Device& device_;
     Sources& sources_;
     bool guard_;
     Diagnostics& diagnostics_;
+    bool simulated_;
     std::map<std::pair<std::string, Defines>, hlsl::Module> modules_;
     std::map<std::pair<const hlsl::Module*, std::string>, std::shared_ptr<const GraphKernels>> graphs_;
     std::vector<GeneratedGlsl> generated_;

@@ -14,6 +14,9 @@ namespace gpulab {
 /// Opens a GLSL compiler's message that points into HLSL.
 constexpr const char* translatedPrefix = "in the GLSL made from this: ";
 
+struct PrintSites;
+struct UnguardedHlsl;
+
 /// A linked GLSL program and what is known about it.
 struct Kernel {
     std::vector<GlslSource> stages;
@@ -23,6 +26,8 @@ struct Kernel {
     Diagnostics notes;
     std::map<std::string, std::string> hlslNames; ///< Of blocks, textures and uniforms, by their GLSL names.
     std::vector<StageInterface> interfaces;       ///< Of the given stages that glslang accepts.
+    std::shared_ptr<const PrintSites> prints;     ///< Null if it has no `printf` or `assert`.
+    std::shared_ptr<const UnguardedHlsl> unguarded; ///< Only for HLSL that is to be simulated.
 
     bool isHlsl() const { return stages.back().code.translated; }
     /// What the user calls a block, texture or uniform.

@@ -4,6 +4,7 @@
 #include "graph/graph_report.h"
 
 #include <array>
+#include <optional>
 
 namespace gpulab {
 
@@ -49,6 +50,7 @@ struct FrameInput {
     Mouse mouse;
     std::uint32_t held = 0; ///< Buttons and keys. `mouse.down` counts as the left button too.
     GraphControls graph;
+    std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
     bool operator==(const FrameInput&) const = default;
 };
 

@@ -69,6 +69,19 @@ void Resource::beginFrame(bool repeat, bool rewindable) {
     }
 }
 
+std::optional<Data> Resource::carriedIn() {
+    if (!persist_ || (checkpoint_ ? freshAtCheckpoint_ : fresh_))
+        return std::nullopt;
+    return (checkpoint_ ? *checkpoint_ : storage_).download();
+}
+
+void Resource::carryIn(const Data& data) {
+    storage_.upload(data);
+    needsRestore_ = fresh_ = false;
+    written_ = true;
+    hostCopy_.reset();
+}
+
 void Resource::noteWrite(bool once) {
     written_ = true;
     needsRestore_ |= !persist_ && !once;

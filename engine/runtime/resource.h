@@ -34,6 +34,12 @@ public:
     void noteWrite(bool once);
     void swapContents(Resource& other);
 
+    /// What earlier frames left in a persistent resource for the latest one. One that was too large to
+    /// rewind gives what it holds now.
+    std::optional<Data> carriedIn();
+    /// The next frame starts from this, as if earlier ones had left it.
+    void carryIn(const Data& data);
+
     /// Whether it holds its initial data anew, so that `once` passes must run again.
     bool fresh() const { return fresh_; }
     /// A host copy. It is the same object for as long as nothing writes and somebody holds it.

@@ -11,6 +11,7 @@
 #include "runtime/frame.h"
 #include "runtime/passes/graph_pass.h"
 #include "runtime/passes/vertex_capture.h"
+#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -49,7 +50,7 @@ Runtime::~Runtime() = default;
 LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     LoadReport report;
     Sources sources;
-    HlslLoader hlsl(device_, sources, request.guard, report.diagnostics);
+    HlslLoader hlsl(device_, sources, request.guard, report.diagnostics, simulation_ != nullptr);
     try {
         const std::string file = given                                    ? given->file
                                  : request.unsaved.contains(request.path) ? request.path
@@ -107,7 +108,8 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
     frameIsComplete_ = false;
     build_->scope.frame = input;
     std::optional<Error> mistakes;
-    while (!frameIsComplete_) {
+    Simulation* simulation = simulation_ && !simulation_->paused ? simulation_ : nullptr;
+    for (bool again = false; !frameIsComplete_; again = true) {
         device_.onActivity("restoring the initial data", {build_->lesson.file});
         const bool mayRerun = std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
@@ -115,7 +117,9 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         for (VertexCapture* capture : build_->vertexCaptures)
             capture->beginFrame();
         try {
-            Frame frame(*build_, device_, captures_);
+            Frame frame(*build_, device_, captures_, simulation);
+            if (simulation)
+                simulation->beginFrame(frame, again);
             latest_ = frame.runAll();
             mistakes = frame.mistakes();
             frameIsComplete_ = true;
@@ -130,6 +134,8 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             mistakes = overflow;
     for (const auto& [name, resource] : build_->resources)
         resource->endFrame();
+    if (simulation)
+        simulation->endFrame();
     if (mistakes)
         throw Error(*mistakes);
     return latest_;
@@ -161,6 +167,22 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
 void Runtime::reset() {
     for (const auto& [name, resource] : build_->resources)
         resource->reset();
+}
+
+std::map<std::string, Data> Runtime::startState() {
+    std::map<std::string, Data> state;
+    if (loaded())
+        for (const auto& [name, resource] : build_->resources)
+            if (std::optional<Data> data = resource->carriedIn())
+                state[name] = std::move(*data);
+    return state;
+}
+
+void Runtime::setStartState(const std::map<std::string, Data>& state) {
+    for (const auto& [name, resource] : build_->resources)
+        if (const auto given = state.find(name);
+            given != state.end() && given->second.shape == resource->shape())
+            resource->carryIn(given->second);
 }
 
 bool Runtime::setProbes(const std::vector<Probe>& probes) {

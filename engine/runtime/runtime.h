@@ -15,6 +15,7 @@ struct Build;
 struct Capture;
 struct Lesson;
 class Scope;
+class Simulation;
 
 /// How long to go on repeating a frame for its timings.
 struct RepeatBudget {
@@ -50,6 +51,15 @@ public:
     /// Returns every resource to its initial data, and lets `once` passes run again.
     void reset();
 
+    /// Hands the frames' dispatches to a simulation, which must outlive them. Call it before `load`.
+    void setSimulation(Simulation* simulation) { simulation_ = simulation; }
+    /// What the persistent resources held when the latest frame began, if they were rewindable.
+    std::map<std::string, Data> startState();
+    /// Lets the next frame start from another runtime's state. What does not fit this build is left out.
+    void setStartState(const std::map<std::string, Data>& state);
+    /// What kernels have printed since the last call.
+    std::string takePrinted();
+
     /// Sets the moments at which frames keep a copy. True if one is new, and so needs a frame to fill it.
     bool setProbes(const std::vector<Probe>& probes);
     /// The resource after the latest frame, or at a moment given to `setProbes`.
@@ -71,6 +81,7 @@ private:
     std::unique_ptr<FileCache> files_;
     std::unique_ptr<Build> build_;
     std::vector<Capture> captures_;
+    Simulation* simulation_ = nullptr;
     std::size_t rewindableBytes_ = 0;
     Timings latest_;
     bool frameIsComplete_ = false;

@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/diagnostic.h"
 #include "lesson/view_spec.h"
+#include "sim/check/report.h"
 
 #include <memory>
 
@@ -46,6 +47,8 @@ struct TaskResult {
     std::size_t casesPassed = 0;
     std::optional<SpeedResult> speed; ///< Once the cases have passed, if there is a goal.
     double seconds = 0;
+    /// Of the cases that had to be clean. What it could not check is in the message, even of a pass.
+    std::optional<sim::SanitizerReport> sanitizer;
 };
 
 /// "passed", "failed", "not checked" or "broken".

@@ -75,8 +75,12 @@ bool CheckRun::poll(double seconds) {
 
 void CheckRun::finishStep(TaskResult result) {
     const Planned& task = tasks_[results_.size()];
+    if (result.sanitizer)
+        (sanitizer_ ? *sanitizer_ : sanitizer_.emplace()).add(*result.sanitizer);
     if (result.verdict == Verdict::Passed && ++step_ < task.labels.size())
         return;
+    result.sanitizer = std::exchange(sanitizer_, std::nullopt);
+    noteUnchecked(result);
     result.id = task.id;
     result.title = task.title;
     result.cases = task.cases;

@@ -46,6 +46,7 @@ private:
     std::vector<Planned> tasks_;
     std::vector<TaskResult> results_;
     std::size_t step_ = 0;
+    std::optional<sim::SanitizerReport> sanitizer_; ///< Of the task's steps so far.
     double taskStart_ = 0;
     std::optional<Worker> worker_;
     bool workerIsFresh_ = true;

@@ -3,6 +3,7 @@
 #include "base/formats/data_file.h"
 #include "runtime/device.h"
 #include "runtime/runtime.h"
+#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -33,11 +34,32 @@ Benchmark describeRun(const Job& job, const DeviceInfo& device) {
     return {device.name, device.software, join(settings, " ")};
 }
 
+FrameInput inputOf(const Job& job, int frame) {
+    return {
+        .frame = frame, .time = job.time + frame / framesPerSecond, .graph = job.graph, .pixel = job.pixel};
+}
+
+/// Brings the runtime to the state in which the simulated frame begins.
+void catchUp(const Job& job, const LessonInfo& lesson, Runtime& runtime, Simulation& simulation) {
+    const SimRequest& request = simulation.request();
+    if (request.start)
+        return runtime.setStartState(*request.start);
+    simulation.paused = true;
+    for (int frame = 0; lesson.persists && frame < request.input->frame; ++frame)
+        runtime.advance(inputOf(job, frame));
+    simulation.paused = false;
+}
+
+SimResult endedEarly(Simulation& simulation) {
+    simulation.endEarly(simulation.result().cancelled ? "the run was cancelled"
+                                                      : "the frame did not run to its end");
+    return simulation.result();
+}
+
 void runFrames(const Job& job, Runtime& runtime, Device& device, Benchmark& benchmark) {
     runtime.setRewindable(job.kind == Job::Kind::Bench);
     for (int frame = 0; frame < job.frames; ++frame)
-        benchmark.timings =
-            runtime.advance({.frame = frame, .time = job.time + frame / framesPerSecond, .graph = job.graph});
+        benchmark.timings = runtime.advance(inputOf(job, frame));
     if (job.kind != Job::Kind::Bench)
         return;
     benchmark.peakRate = device.peakRate().best();
@@ -56,8 +78,11 @@ void deliver(const Output& output, const Data& data, JobResult& result) {
         result.diagnostics.push_back({Severity::Warning, {output.file}, warning});
 }
 
-JobResult runJob(const Job& job, Device& device) {
+JobResult runJob(const Job& job, Device& device, const std::function<bool(const SimProgress&)>& listener) {
+    std::optional<Simulation> simulation;
     Runtime runtime(device);
+    if (job.simulation)
+        runtime.setSimulation(&simulation.emplace(*job.simulation, device, listener));
     LoadReport report = runtime.load(job.load);
     JobResult result{report.fault, report.diagnostics};
     if (report.fault != Fault::None)
@@ -68,6 +93,8 @@ JobResult runJob(const Job& job, Device& device) {
         } catch (const Error& error) {
             result.fault = std::max(result.fault, error.fault());
             addUnique(result.diagnostics, error.diagnostics());
+        } catch (const SimulationEnded&) {
+            return; // Its result says why.
         }
     };
     result.resources = report.lesson->resources;
@@ -75,8 +102,13 @@ JobResult runJob(const Job& job, Device& device) {
     result.benchmark.openClDevice = report.lesson->openClDevice;
     attempt([&] {
         runtime.setProbes(checkedProbes(job, *report.lesson, runtime.probeNames()));
-        runFrames(job, runtime, device, result.benchmark);
+        if (!simulation || !job.simulation->input)
+            return runFrames(job, runtime, device, result.benchmark);
+        catchUp(job, *report.lesson, runtime, *simulation);
+        runtime.advance(*job.simulation->input);
     });
+    if (simulation && !simulation->paused)
+        result.simulation = runtime.frameIsComplete() ? simulation->result() : endedEarly(*simulation);
     // After a node's mistake, the picture and the records help to find it.
     if (!runtime.frameIsComplete())
         return result;

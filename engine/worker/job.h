@@ -2,12 +2,16 @@
 
 #include "worker/messages.h"
 
+#include <functional>
+
 namespace gpulab {
 
 class Device;
 
 /// Runs or benchmarks a lesson. Errors end up in the result.
-JobResult runJob(const Job& job, Device& device);
+/// A simulation tells `listener` of its progress, and ends if that gives false.
+JobResult runJob(const Job& job, Device& device,
+                 const std::function<bool(const SimProgress&)>& listener = {});
 /// Saves or prints the data.
 void deliver(const Output& output, const Data& data, JobResult& result);
 

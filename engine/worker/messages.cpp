@@ -42,7 +42,7 @@ GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
-GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph)
+GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
@@ -76,17 +76,49 @@ GPULAB_MEMBERS(CheckStep, request, task, step)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
 GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)
 GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evidence, cases, casesPassed,
-               speed, seconds)
+               speed, seconds, sanitizer)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
                views, graphs, captures)
 GPULAB_MEMBERS(Output, probe, file)
-GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph)
+GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation)
 GPULAB_MEMBERS(Export, output)
 GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
-               captures)
+               captures, kernelOutput, simulation, start)
+
+template <class Archive>
+void serialize(Archive&, Cancel&) {}
+template <class Archive>
+void serialize(Archive&, AskStart&) {}
+
+GPULAB_MEMBERS(DispatchId, pass, run, node, level)
+GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize)
+GPULAB_MEMBERS(SimRequest, goal, input, start, firstNan, mostGroups, probe, element, fieldOffset, fieldSize,
+               dispatch, groupIndex, lane)
+GPULAB_MEMBERS(SimResult, report, foundIn, writer, inspection, dispatch, note, dispatches, cancelled)
+GPULAB_MEMBERS(SimProgress, dispatch, groupsDone, groups, soFar)
+
+namespace sim {
+GPULAB_MEMBERS(ThreadId, group, thread, groupIndex, lane)
+GPULAB_MEMBERS(Act, where, by, verb)
+GPULAB_MEMBERS(Finding, kind, pass, variable, element, acts, message, count, intended)
+GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason)
+GPULAB_MEMBERS(SanitizerReport, findings, intendedRaces, coverage)
+GPULAB_MEMBERS(Writer, pass, act, element, writes)
+GPULAB_MEMBERS(Trace::Variable, name, layout, global, shared, copies)
+GPULAB_MEMBERS(Trace::Frame, function, where, variables)
+GPULAB_MEMBERS(Trace::Change, variable, offset, bits)
+GPULAB_MEMBERS(Trace::Step, stack, mask, changes, events)
+GPULAB_MEMBERS(Trace, thread, groupSize, variables, stacks, masks, steps, finished, othersUntil, cut)
+GPULAB_MEMBERS(AccessCost, requests, transactions, ideal, bankConflicts, ways)
+GPULAB_MEMBERS(AccessPicture::Execution, offsets, size, cost, order, lowest, highest)
+GPULAB_MEMBERS(AccessPicture::Line, where, variable, verb, shared, begin, end, cost, executionCount,
+               executions)
+GPULAB_MEMBERS(AccessPicture, groupIndex, threads, lines)
+GPULAB_MEMBERS(Inspection, trace, picture)
+} // namespace sim
 
 namespace {
 

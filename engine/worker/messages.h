@@ -6,6 +6,7 @@
 #include "runtime/check_request.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
+#include "runtime/simulation/sim_request.h"
 #include "runtime/task_result.h"
 #include "view/view_content.h"
 
@@ -67,7 +68,16 @@ struct Job {
     std::vector<Output> outputs;
     double repeatSeconds = 1.5;
     GraphControls graph;
+    std::optional<std::array<int, 2>> pixel; ///< As in FrameInput.
+    /// Runs the frames in the simulator. SimProgress replies then come before the result.
+    std::optional<SimRequest> simulation;
 };
+
+/// Ends a simulation that is under way. It has no reply of its own.
+struct Cancel {};
+
+/// Asks the open session for its StartState. The reply is a JobResult.
+struct AskStart {};
 
 /// Writes a resource of the open session to a file.
 struct Export {
@@ -91,10 +101,13 @@ struct JobResult {
     std::optional<OpenClInfo> openCl;
     std::vector<GraphReport> graphs;     ///< Of the last frame.
     std::vector<CaptureReport> captures; ///< Likewise.
+    std::string kernelOutput;            ///< From `printf`.
+    std::optional<SimResult> simulation;
+    std::optional<StartState> start;
 };
 
-using Request = std::variant<SessionState, Job, Export, CheckStep>;
-using Reply = std::variant<Snapshot, JobResult, TaskResult>;
+using Request = std::variant<SessionState, Job, Export, CheckStep, Cancel, AskStart>;
+using Reply = std::variant<Snapshot, JobResult, TaskResult, SimProgress>;
 
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);

@@ -34,7 +34,8 @@ private:
         try {
             if (!request)
                 return session_->idle([&] { return link_.wait(0); });
-            return std::visit([&](const auto& each) -> Reply { return handle(each); }, *request);
+            return std::visit([&](const auto& each) -> std::optional<Reply> { return handle(each); },
+                              *request);
         } catch (const Error& error) {
             return JobResult{error.fault(), error.diagnostics()};
         } catch (const std::bad_alloc&) {
@@ -69,7 +70,10 @@ private:
 
     JobResult handle(const Job& job) {
         if (job.kind != Job::Kind::ListDevices)
-            return runJob(job, device());
+            return runJob(job, device(), [&](const SimProgress& progress) {
+                link_.send(encode(Reply(progress)));
+                return !link_.wait(0); // Nothing but a Cancel is sent meanwhile.
+            });
         link_.setActivity("listing the devices", {});
         JobResult result{.devices = gl::Context::devices()};
         result.benchmark.device = device().info().name;
@@ -82,6 +86,10 @@ private:
         takePrinted(0); // A report is no place for what kernels print.
         return checkStep(step.request, step.task, step.step, device());
     }
+
+    static std::optional<Reply> handle(const Cancel&) { return std::nullopt; }
+
+    JobResult handle(const AskStart&) { return {.start = session().startState()}; }
 
     JobResult handle(const Export& request) {
         JobResult result;

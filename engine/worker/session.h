@@ -19,6 +19,7 @@ public:
     std::optional<Snapshot> idle(const std::function<bool()>& interrupted);
     /// The data that a view shows.
     std::shared_ptr<const Data> read(const Probe& probe);
+    StartState startState() { return runtime_.startState(); }
 
 private:
     void runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run);

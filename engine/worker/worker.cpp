@@ -37,7 +37,7 @@ std::optional<Reply> Worker::receive(double seconds) {
 JobResult Worker::run(const Job& job) {
     send(job);
     for (;;)
-        if (std::optional<Reply> reply = receive(0.1))
+        if (std::optional<Reply> reply = receive(0.1); reply && !std::holds_alternative<SimProgress>(*reply))
             return std::get<JobResult>(std::move(*reply));
 }
 

@@ -35,7 +35,8 @@ std::string FunctionWriter::bufferMethod(const Expression& expression) {
     } else if (name.starts_with("Interlocked")) {
         Place target =
             rawPlace(buffer, *operands[2].type, index(operands[1], Hold::Frozen), expression.where);
-        target.guard = fmt::format("{} < {}", target.text, unit_.resources.length(buffer));
+        if (unit_.library.guards())
+            target.guard = fmt::format("{} < {}", target.text, unit_.resources.length(buffer));
         atomic(expression, target, 2);
     } else {
         failKernel(expression.where, fmt::format("{} on a buffer is not supported", name));

@@ -158,7 +158,8 @@ Place FunctionWriter::element(const Expression& expression, Hold hold) {
     // A stray write to shared memory would damage other values, or crash a software renderer.
     const bool guarded = whole.shared;
     const std::string text = index(at, guarded ? std::max(hold, Hold::Repeated) : hold);
-    if (guarded)
+    // Among words, the simulator cannot tell where an inner array ends.
+    if (guarded && (unit_.library.guards() || whole.kind != Place::Kind::Named))
         addGuard(whole, fmt::format("{} < {}u", text, count));
     if (whole.kind == Place::Kind::Named) {
         whole.text += fmt::format("[{}]", text);
@@ -175,7 +176,8 @@ Place FunctionWriter::bufferElement(const Expression& expression, Hold hold) {
     const Buffer& buffer = unit_.resources.buffer(variable);
     const std::string at = index(expression.operands[1], std::max(hold, Hold::Repeated));
     Place found{.type = expression.type,
-                .guard = fmt::format("{} < {}", at, unit_.resources.length(variable)),
+                .guard = unit_.library.guards() ? fmt::format("{} < {}", at, unit_.resources.length(variable))
+                                                : "",
                 .resource = &variable,
                 .shared = true};
     if (buffer.native) {

@@ -82,7 +82,7 @@ Buffer& Resources::buffer(const Variable& variable) {
         types_.name(element, variable.where);
     made.memory.name = variable.name;
     made.memory.array = names_.global(variable.name);
-    if (raw) {
+    if (raw && target_.guards) {
         made.memory.reader = names_.global("load_" + variable.name);
         made.memory.writer = names_.global("store_" + variable.name);
     }

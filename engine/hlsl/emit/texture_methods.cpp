@@ -38,6 +38,9 @@ std::string FunctionWriter::loadTexel(const Texture& texture, const std::string&
     // OpenGL itself makes images safe out of bounds, but not texelFetch.
     if (isImage(texture))
         return callText("imageLoad", {texture.name, at}) + components;
+    if (!unit_.library.guards()) // Still a choice, since `Load` adds a condition of its own.
+        return fmt::format("true ? texelFetch({}, {}, 0){} : {}", texture.name, at, components,
+                           types_.constant(*texture.texel));
     return fmt::format("all(lessThan(uvec{0}({1}), uvec{0}({2}))) ? texelFetch({3}, {1}, 0){4} : {5}",
                        texture.dimensions, at, sizeOf(texture), texture.name, components,
                        types_.constant(*texture.texel));

@@ -50,13 +50,13 @@ bool isLiteralWithin(std::string_view text, Shape shape, double lowest, double h
 }
 
 /// A literal on the right often makes the guard against zero, or the mask, needless.
-std::string formFor(const Operator& op, const Operand& right) {
+std::string formFor(const Operator& op, const Operand& right, bool guards) {
     const Base base = right.shape.base;
     std::string form(op.form);
     if (op.name == "%" && isFloating(base))
         return "fmod";
     if (isOneOf(op.name, {"/", "%"}) && (base == Base::Uint || base == Base::Uint64) &&
-        isLiteralWithin(right.text, right.shape, 1, 0x1p64))
+        (!guards || isLiteralWithin(right.text, right.shape, 1, 0x1p64)))
         return form + "_nonzero";
     if (isOneOf(op.name, {"<<", ">>"}) &&
         isLiteralWithin(right.text, right.shape, 0, isInteger64(base) ? 63 : 31))
@@ -73,8 +73,8 @@ std::string spellOperator(GlslLibrary& library, const Operator* op, Operands ope
     for (Operand& operand : operands)
         operand = {working, spellConversion(library, operand, working)};
 
-    const std::string name =
-        working.base == Base::Bool ? std::string(op->boolForm) : formFor(*op, operands.back());
+    const std::string name = working.base == Base::Bool ? std::string(op->boolForm)
+                                                        : formFor(*op, operands.back(), library.guards());
     const Form* form = findForm(name, working.base);
     if (!form)
         throw std::logic_error(fmt::format("'{}' does not apply to {}", op->name, glslName(shape)));

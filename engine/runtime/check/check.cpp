@@ -8,6 +8,7 @@
 #include "runtime/check/trial.h"
 #include "runtime/device.h"
 #include "runtime/lesson_scope.h"
+#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -23,6 +24,14 @@ double median(std::vector<double> values) {
 std::string nameOf(const Probe& probe) {
     return probe.resource + (probe.after.empty() ? "" : fmt::format(" after '{}'", probe.after)) +
            (probe.iteration < 0 ? "" : fmt::format(" (iteration {})", probe.iteration));
+}
+
+std::string uncheckedText(const sim::SanitizerReport& report) {
+    Names parts;
+    for (const sim::Coverage& pass : report.coverage)
+        if (pass.state != sim::Coverage::State::Complete)
+            parts.push_back(fmt::format("pass '{}': {}", pass.pass, toString(pass)));
+    return "for races and other faults, " + join(parts, "; ");
 }
 
 /// One step of one task.
@@ -44,7 +53,26 @@ public:
         return condition.evaluate(scope) != 0;
     }
 
+    /// The sanitizer goes first: a fault may crash the driver, or give a different wrong result each time.
     TaskResult runCase() {
+        if (!input_.clean)
+            return compareResults();
+        const sim::SanitizerReport report = sanitize();
+        TaskResult result;
+        if (!report.findings.empty())
+            result = resultOfError({Fault::Kernel, sim::toDiagnostics(sim::SanitizerReport{report.findings})},
+                                   true, input_.label);
+        else if (!input_.compare.empty())
+            result = compareResults();
+        else if (!report.complete() && std::ranges::all_of(report.coverage, [](const sim::Coverage& pass) {
+                     return pass.groupsRun == 0;
+                 }))
+            result = {.verdict = Verdict::NotChecked, .message = uncheckedText(report)};
+        result.sanitizer = report;
+        return result;
+    }
+
+    TaskResult compareResults() {
         std::vector<Trial::Reading> expected(input_.compare.size());
         if (std::ranges::any_of(input_.compare,
                                 [](const CompareSpec& each) { return each.values.empty(); })) {
@@ -83,6 +111,17 @@ public:
     }
 
 private:
+    sim::SanitizerReport sanitize() {
+        Simulation simulation({}, device_);
+        try {
+            runYours(true, &simulation);
+        } catch (const Error&) {
+            if (simulation.result().report.findings.empty())
+                throw;
+        }
+        return simulation.result().report;
+    }
+
     std::unique_ptr<Trial> runSolution(bool guard) {
         learnersTurn_ = false;
         if (!submission_.hasSolution)
@@ -93,14 +132,14 @@ private:
             input_, device_);
     }
 
-    std::unique_ptr<Trial> runYours(bool guard) {
+    std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr) {
         learnersTurn_ = true;
         return std::make_unique<Trial>(submission_.yours,
                                        LoadRequest{.solution = request_.solution,
                                                    .unsaved = request_.unsaved,
                                                    .guard = guard,
                                                    .profile = request_.profile},
-                                       input_, device_);
+                                       input_, device_, simulation);
     }
 
     std::optional<Mismatch> compare(Trial& trial, const CompareSpec& spec, Trial::Reading& expected) {
@@ -133,6 +172,16 @@ private:
 };
 
 } // namespace
+
+void noteUnchecked(TaskResult& result) {
+    if (result.verdict != Verdict::Passed || !result.sanitizer || result.sanitizer->complete())
+        return;
+    using State = sim::Coverage::State;
+    result.message = uncheckedText(*result.sanitizer);
+    for (const sim::Coverage& pass : result.sanitizer->coverage)
+        if (pass.state != State::Complete && pass.state != State::NotChecked)
+            result.verdict = Verdict::NotChecked;
+}
 
 std::string inCase(const std::string& label, const std::string& text) {
     return label.empty() ? text : fmt::format("with {}: {}", label, text);

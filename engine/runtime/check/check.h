@@ -18,6 +18,10 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
 /// Times the two in turns, so that a change of clock speed meets both, and compares the medians.
 SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within);
 
+/// Once every step of a task has passed, says what the sanitizer left unchecked. A kernel that it could not
+/// follow to its end makes the task "not checked"; a draw pass, or Oclgrind's absence, is only mentioned.
+void noteUnchecked(TaskResult& result);
+
 /// "with n=1003: " and the text; the text alone for a case with no label.
 std::string inCase(const std::string& label, const std::string& text);
 /// The verdict on an error of the learner's files, or else of the lesson's own.

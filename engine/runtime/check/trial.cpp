@@ -60,7 +60,10 @@ Mouse mouseOf(const CaseSpec& input) {
 
 } // namespace
 
-Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& device) : runtime_(device) {
+Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& device,
+             Simulation* simulation)
+    : runtime_(device) {
+    runtime_.setSimulation(simulation);
     applyCase(input, lesson);
     request.path = lesson.file;
     request.params = input.params;

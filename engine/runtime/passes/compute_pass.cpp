@@ -2,6 +2,7 @@
 #include "runtime/frame.h"
 #include "runtime/passes/gl_bindings.h"
 #include "runtime/passes/group_counts.h"
+#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -48,7 +49,19 @@ public:
     Location loopPlace(std::size_t number, std::size_t) const override { return bindings_.loopPlace(number); }
 
 private:
+    bool simulate(Frame& frame) {
+        const Groups groups = groupsWanted(frame.scope());
+        if (exceedsLimit(groups) && !inParts_)
+            return false;
+        bindings_.apply(frame);
+        Launch launch{*this, bindings_};
+        std::ranges::copy(groups, launch.groups.begin());
+        return frame.simulate(launch);
+    }
+
     void dispatch(Frame& frame) {
+        if (frame.simulation() && simulate(frame))
+            return;
         // A software renderer reads its memory back for nothing, and so can check indirect work too.
         if (indirect_ && !device_.software) {
             bindings_.apply(frame);

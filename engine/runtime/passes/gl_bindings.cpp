@@ -106,6 +106,8 @@ GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder
             bindUniform(uniform, builder);
     numberSlots();
     checkNothingIsLeft();
+    if (builder.simulated())
+        prepareSimulation(builder);
     // In HLSL, a name may be meant for another of the file's entry points.
     if (!kernel_->isHlsl())
         builder.checkSettingsAreUsed(pass.spec(), [&](const std::string& name) {
@@ -116,6 +118,7 @@ GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder
 void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
     const GLenum list = info.storage ? GL_SHADER_STORAGE_BLOCK : GL_UNIFORM_BLOCK;
     Block block{glGetProgramResourceIndex(kernel_->program->name(), list, info.name.c_str()), info.storage};
+    block.name = info.name;
     const bool used = info.access.reads || info.access.writes;
     const Names names = kernel_->bindingNames(info);
     const bool known = builder.findResource(pass_.spec(), names) != nullptr;

@@ -21,6 +21,23 @@ public:
     bool samples(const Resource& resource) const;
     Location loopPlace(std::size_t number) const;
 
+    /// A block or a texture by its GLSL name, and what it stands for after `apply`.
+    struct Bound {
+        std::string name;
+        Resource* resource = nullptr;
+        const ResourceSpec* spec = nullptr; ///< A texture's.
+        std::string bytes;                  ///< Of a uniform block without a resource.
+    };
+    /// The driver drops what cannot change the results, but the simulator runs every line.
+    struct DroppedUniform {
+        std::string name;
+        Scalar scalar = Scalar::F32;
+        std::size_t numbers = 0;
+        ValueSource source;
+    };
+    std::vector<Bound> bound() const;
+    const std::vector<DroppedUniform>& droppedUniforms() const { return droppedUniforms_; }
+
 private:
     struct Member {
         std::vector<Field> scalars;
@@ -35,6 +52,7 @@ private:
         std::vector<Member> members;
         std::string bytes;
         gl::Buffer own;
+        std::string name;
     };
     struct Texture {
         GLint location = -1;
@@ -52,6 +70,7 @@ private:
     void bindBlock(const BlockInfo& info, Builder& builder);
     void bindTexture(const ImageInfo& info, Builder& builder);
     void bindUniform(const gl::Variable& variable, Builder& builder);
+    void prepareSimulation(Builder& builder);
     void numberSlots();
     void checkNothingIsLeft() const;
     void fillBlock(Block& block, const LessonScope& scope) const;
@@ -61,6 +80,8 @@ private:
     std::vector<Block> blocks_;
     std::vector<Texture> textures_;
     std::vector<Uniform> uniforms_;
+    std::vector<Bound> resources_; ///< This and the next are filled only for the simulator.
+    std::vector<DroppedUniform> droppedUniforms_;
     GLuint guardBlock_;
     GLuint guardSlot_ = 0;
     std::size_t guardTag_;

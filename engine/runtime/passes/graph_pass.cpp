@@ -3,6 +3,8 @@
 #include "graph/kernels.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
+#include "runtime/simulation/simulation.h"
+#include "sim/check/subject.h"
 
 namespace gpulab {
 namespace {
@@ -43,6 +45,26 @@ GraphPass::GraphPass(const PassSpec& spec, const GraphSpec& graph, Builder& buil
     builder.noteGraph(*this);
 }
 
+std::function<bool(const graph::StepLaunch&)> GraphPass::simulator(Frame& frame) {
+    const std::vector<graph::RecordQueue> queues = scheduler_.queues();
+    const auto records = std::make_shared<sim::RecordMemory>();
+    for (const auto& [offset, capacity, record] : queues)
+        if (record && record->size > 0)
+            records->queues.push_back({record->typeName, offset, capacity, *record});
+    const auto markWritten = [queues, records](std::size_t index) {
+        if (const graph::RecordQueue& queue = queues[index]; queue.record)
+            records->markWritten(queue.offset, queue.capacity * queue.record->size);
+    };
+    markWritten(0);
+    return [this, &frame, records, markWritten](const graph::StepLaunch& step) {
+        if (frame.simulate({*this, *bindings_[step.node], step.groups, topology().nodes[step.node].name,
+                            step.level, records.get()}))
+            return true;
+        std::ranges::for_each(step.writtenQueues, markWritten);
+        return false;
+    };
+}
+
 void GraphPass::execute(Frame& frame) {
     hostCopies_.clear();
     std::vector<bool> applied(bindings_.size());
@@ -57,7 +79,8 @@ void GraphPass::execute(Frame& frame) {
     frame.on(Place::Gl, *this, [&] {
         frame.untimed([&] { scheduler_.prepare(entry_.evaluate(frame.scope())); });
         scheduler_.launch(frame.scope().frame.graph,
-                          {bind, [&](std::optional<std::size_t> node) { frame.lap(*this, node); }});
+                          {bind, [&](std::optional<std::size_t> node) { frame.lap(*this, node); },
+                           frame.simulation() ? simulator(frame) : nullptr});
     });
     // A node that the guard cut short makes mistakes of every kind, so the guard speaks first.
     frame.awaitGl();

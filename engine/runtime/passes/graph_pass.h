@@ -27,6 +27,9 @@ public:
     std::shared_ptr<const Data> records(std::size_t edge);
 
 private:
+    /// Offers each of a run's dispatches to the simulator.
+    std::function<bool(const graph::StepLaunch&)> simulator(Frame& frame);
+
     std::shared_ptr<const GraphKernels> kernels_;
     std::shared_ptr<const Kernel> planner_;
     EntryRecordSource entry_;
