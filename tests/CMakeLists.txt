@@ -26,4 +26,6 @@ gpulab_test(lessons gpulab_runtime)
 gpulab_test(editor gpulab_markdown)
 find_package(X11 REQUIRED)
 gpulab_test(app gpulab_ui X11::X11)
+# Xlib has its own Window, and macros such as None and Bool.
+set_source_files_properties(app/virtual_screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(app_test gpulab)

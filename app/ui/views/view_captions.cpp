@@ -39,12 +39,19 @@ const std::string& passBehind(const ViewContext& view) {
     return probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after;
 }
 
-/// Whether the view is blank for want of its pass. Any content comes from a file or an earlier frame.
+/// Whether the view is blank for want of a pass. Any content comes from a file or an earlier frame.
 bool wasLeftOut(const ViewContext& view) {
-    const PassTiming* timing = view.playground.timings().find(passBehind(view));
+    const TimingHistory& timings = view.playground.timings();
     const auto isFlat = [](const ChannelStatistics& channel) { return channel.min == channel.max; };
-    return timing && timing->runs == 0 && view.settings.probe.after.empty() &&
-           std::ranges::all_of(view.summary().statistics.channels, isFlat);
+    const auto isZero = [](const ChannelStatistics& channel) { return channel.nonZero == 0; };
+    const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
+    if (!timings.shown() || !view.settings.probe.after.empty() || view.data.request.minus)
+        return false;
+    if (const PassTiming* writer = timings.find(passBehind(view)))
+        return writer->runs == 0 && std::ranges::all_of(channels, isFlat);
+    // A pass that a parameter switches off is not compiled, so what it would write is unknown.
+    return std::ranges::all_of(channels, isZero) &&
+           std::ranges::count(timings.shown()->passes, 0U, &PassTiming::runs) > 0;
 }
 
 } // namespace
@@ -120,7 +127,7 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
                                         : "incomplete: see Problems",
              badgeAmber);
     else if (wasLeftOut(view))
-        note(fmt::format("the pass {} did not run", passBehind(view)), badgeAmber);
+        note("no pass that ran writes this", badgeAmber);
     for (const std::string& text : view.notes)
         note(text, badgeAmber);
     const Statistics& statistics = view.summary().statistics;
