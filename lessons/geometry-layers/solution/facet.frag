@@ -2,6 +2,7 @@
 // Without this line, ES has no gl_PrimitiveID here.
 #extension GL_OES_geometry_shader : require
 precision highp float;
+precision highp int;
 
 flat in float light;
 out vec4 colour;
