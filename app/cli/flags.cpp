@@ -1,5 +1,6 @@
 #include "cli/flags.h"
 
+#include "kernel/glsl_source.h"
 #include "ui/launch.h"
 
 namespace gpulab {
@@ -87,6 +88,8 @@ void addJobFlags(CLI::App& app, Options& options) {
     addRepeatable(app, "--save", options.saves, "RESOURCE=FILE",
                   "Write a resource to an image or array file");
     addRepeatable(app, "--print", options.prints, "RESOURCE", "Print a resource as one line of JSON");
+    app.add_option("--pixel", options.pixel, "The pixel at which fragment shaders print, from the top left")
+        ->type_name("X,Y");
     addJsonFlag(app, options);
 }
 

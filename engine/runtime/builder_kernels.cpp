@@ -191,6 +191,20 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
         if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
             draw && draw->capture.text == resource.name)
             return arrayShape(capturedVertexLayout({}), 0);
+    // So does a kernel that is switched off. It is compiled for the layout alone, so its errors wait.
+    for (const PassSpec* spec : build_->specs) {
+        if (!std::holds_alternative<ComputeSpec>(spec->kind) && !std::holds_alternative<DrawSpec>(spec->kind))
+            continue;
+        try {
+            for (const Kernel* kernel : glKernelsOf(*spec))
+                for (const BlockInfo& block : kernel->reflection.blocks)
+                    if (findResource(*spec, kernel->bindingNames(block)) == &resource)
+                        return block.shape();
+        } catch (const Error& error) {
+            if (error.fault() == Fault::Device)
+                throw;
+        }
+    }
     failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no GLSL or HLSL kernel uses a "
                                           "block of that name to give its layout",
                                           resource.name));
