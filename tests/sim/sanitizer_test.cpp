@@ -58,6 +58,13 @@ void main() {
               "elements, 0 to 12 (3 times)");
 }
 
+TEST(Bounds, NameAConstantTable) {
+    EXPECT_THAT(
+        found("const uint table[2] = uint[](1u, 2u); shared uint s[4];\nvoid main() { s[me] = table[me]; }",
+              4),
+        ElementsAre("out-of-bounds table[2] 2:0/2 x2"));
+}
+
 TEST(Bounds, NameTheTexelAndBothCoordinatesOfTheThread) {
     ObservedKernel run(R"(
 layout(rgba8) uniform image2D picture;

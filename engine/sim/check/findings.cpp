@@ -86,7 +86,11 @@ void Findings::outOfBounds(const OutOfBounds& event) {
                              verbOf(event.kind), event.object);
     if (!finding)
         return;
-    finding->element = subject_.renamed(event.element(lane));
+    std::string element = event.element(lane);
+    if (variableOf(element) == "array" && subject_.kernel.objects[event.object].space == Space::Local)
+        if (const std::string constant = facts_.indexedConstant(event.site); !constant.empty())
+            element = constant + element.substr(element.find('['));
+    finding->element = subject_.renamed(element);
     finding->variable = variableOf(finding->element);
     const std::int64_t index = event.index(lane)[0];
     constexpr std::int64_t wrap = std::int64_t{1} << 32;

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "sim/check/races.h"
-#include "sim/check/subject.h"
+#include "sim/check/source_facts.h"
 
 namespace gpulab::sim {
 
 /// Puts one dispatch's faults into words. Only the first of each is worded; its repeats are counted.
 class Findings {
 public:
-    Findings(const Subject& subject, const Ordering& ordering) : subject_(subject), ordering_(ordering) {}
+    Findings(const Subject& subject, const SourceFacts& facts, const Ordering& ordering)
+        : subject_(subject), facts_(facts), ordering_(ordering) {}
 
     /// Some bytes of an object that starts at `memory`.
     struct Place {
@@ -38,6 +39,7 @@ private:
     std::string here(SiteId site) const;
 
     const Subject& subject_;
+    const SourceFacts& facts_;
     const Ordering& ordering_;
     std::vector<Finding> list_;
     std::map<std::tuple<FindingKind, SiteId, SiteId, ObjectId>, std::size_t> known_;

@@ -19,6 +19,7 @@ Ordering::Ordering(std::uint32_t threads, std::uint32_t subgroupSize)
 void Ordering::beginGroup(std::uint64_t index) {
     groupStart_ = ++now_;
     groups_.push_back({now_, static_cast<std::uint32_t>(releases_.size()), index});
+    unrelayed_.clear();
     laneKnows_ = {};
     groupKnows_ = {};
 }
@@ -73,7 +74,8 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane, bool l
         release.ownToAll = clock.deviceFence;
         release.groupToAll = std::max(groupFenced_, clock.metAtDeviceFence);
     }
-    const bool publishes = std::max({release.ownToGroup, release.ownToAll, release.groupToAll}) > groupStart_;
+    const Tick published = std::max({release.ownToGroup, release.ownToAll, release.groupToAll});
+    const bool publishes = published > groupStart_;
     if (!publishes && (!learns || channels_.empty()))
         return;
     auto found = channelAt_.find(address);
@@ -85,10 +87,13 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane, bool l
     }
     release.channel = found->second;
     Channel& channel = channels_[release.channel];
-    if (learns && known(release.channel, lane) < channel.releases) {
-        channel.acquirers.emplace_back(channel.releases, stamp(lane, 0));
-        ++acquires_;
+    for (; !unrelayed_.empty() && unrelayed_.front().stamp.tick < published;
+         unrelayed_.pop_front(), ++acquires_) {
+        const Acquire& acquire = unrelayed_.front();
+        channels_[acquire.channel].acquirers.emplace_back(acquire.releases, acquire.stamp);
     }
+    if (learns && known(release.channel, lane) < channel.releases)
+        unrelayed_.push_back({release.channel, channel.releases, stamp(lane, 0)});
     if (publishes && release != clock.lastRelease) {
         releases_.emplace_back(release, channel.releases++);
         clock.lastRelease = release;
@@ -103,7 +108,7 @@ bool Ordering::caughtUp(const char* address, Lane lane) const {
 }
 
 bool Ordering::exhausted() const {
-    return now_ > lastTick || releases_.size() + acquires_ > mostHandOvers;
+    return now_ > lastTick || releases_.size() + acquires_ + unrelayed_.size() > mostHandOvers;
 }
 
 std::size_t Ordering::ordinalOf(Stamp stamp) const {
@@ -130,11 +135,14 @@ bool Ordering::handedOver(Stamp earlier, Lane lane) const {
         const std::size_t ordinal = ordinalOf(earlier);
         const bool sameGroup = ordinal + 1 == groups_.size();
         const std::size_t end = sameGroup ? releases_.size() : groups_[ordinal + 1].firstRelease;
+        std::optional<ChannelId> tried; // A later release through the same word is no better.
         for (std::size_t i = groups_[ordinal].firstRelease; i < end; ++i) {
             const auto& [release, place] = releases_[i];
             const Tick own = std::max(release.ownToAll, sameGroup ? release.ownToGroup : 0);
-            if (earlier.tick >= std::max(release.groupToAll, release.lane == earlier.lane ? own : 0))
+            if (release.channel == tried ||
+                earlier.tick >= std::max(release.groupToAll, release.lane == earlier.lane ? own : 0))
                 continue;
+            tried = release.channel;
             if (known(release.channel, lane) > place || ++steps > searchSteps)
                 return true;
             std::uint32_t& followed = followedFrom.try_emplace(release.channel, ~0U).first->second;

@@ -2,6 +2,7 @@
 
 #include "sim/observer.h"
 
+#include <deque>
 #include <unordered_map>
 
 namespace gpulab::sim {
@@ -82,6 +83,11 @@ private:
         std::uint32_t releases = 0;
         std::vector<std::pair<std::uint32_t, Stamp>> acquirers; ///< Each with how many it learnt of.
     };
+    struct Acquire {
+        ChannelId channel = 0;
+        std::uint32_t releases = 0;
+        Stamp stamp;
+    };
     struct LaneClock {
         Tick metSubgroup = 0;
         std::array<Tick, 2> fenced{};  ///< For buffers and images.
@@ -114,6 +120,8 @@ private:
     std::unordered_map<const char*, ChannelId> channelAt_;
     std::vector<Channel> channels_;
     std::vector<std::pair<Release, std::uint32_t>> releases_; ///< Each with its place in its channel.
+    /// This group's, until a fence and a release pass them on. Most never are, and so are never searched.
+    std::deque<Acquire> unrelayed_;
     std::size_t acquires_ = 0;
     std::unordered_map<Lane, Knowledge> laneKnows_;
     Knowledge groupKnows_;

@@ -20,8 +20,8 @@ class Sanitizer final : public Observer {
 public:
     Sanitizer(const Subject& subject, bool wantsNan)
         : subject_(subject), facts_(subject),
-          ordering_(subject.kernel.threads(), subject.dispatch.subgroupSize), findings_(subject, ordering_),
-          wantsNan_(wantsNan) {}
+          ordering_(subject.kernel.threads(), subject.dispatch.subgroupSize),
+          findings_(subject, facts_, ordering_), wantsNan_(wantsNan) {}
 
     void beginGroup(const Group& group) override {
         if (!group_)

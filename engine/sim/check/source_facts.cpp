@@ -109,6 +109,22 @@ bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view pa
     return component == 0 || swizzled == 0 || (swizzled & component) != 0;
 }
 
+std::string SourceFacts::indexedConstant(SiteId site) const {
+    std::set<std::string> constants;
+    const std::string_view line = codeOf(glslLine(site));
+    for (std::size_t at = line.find('['); at != std::string_view::npos; at = line.find('[', at + 1)) {
+        std::size_t begin = at;
+        while (begin > 0 && isIdentifierChar(line[begin - 1]))
+            --begin;
+        const std::string name(line.substr(begin, at - begin));
+        for (const std::string& other : lines_)
+            if (trim(other).starts_with("const ") &&
+                contains(split(replaceAll(other.substr(0, other.find('=')), "[", " "), ' '), name))
+                constants.insert(name);
+    }
+    return constants.size() == 1 ? *constants.begin() : "";
+}
+
 bool SourceFacts::ignoresAtomics(SiteId site) const {
     const std::string_view line = codeOf(glslLine(site));
     std::size_t at = std::min(line.find("atomic"), line.find("imageAtomic"));

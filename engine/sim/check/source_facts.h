@@ -24,6 +24,9 @@ public:
     /// Whether a site that loads `loaded` (`lights[2]`) can have a use for its `part` (`lights[2].colour.w`).
     /// A struct is often copied whole and a vector loaded for a swizzle, though only some fields matter.
     bool uses(SiteId site, std::string_view loaded, std::string_view part) const;
+    /// Constants have no names in SPIR-V. This is the constant array that the site's line indexes, if it has
+    /// just one.
+    std::string indexedConstant(SiteId site) const;
 
 private:
     std::string_view glslLine(SiteId site) const;
