@@ -17,8 +17,8 @@ std::size_t extentOf(const Layout& layout) {
 }
 
 bool isVector(const Layout& layout) {
-    return layout.typeName.find("vec") <= 3 && !layout.typeName.ends_with(']') &&
-           layout.children[0].kind == Layout::Kind::Scalar && layout.length <= 4;
+    return !layout.typeName.ends_with(']') && layout.children[0].kind == Layout::Kind::Scalar &&
+           layout.length <= 4;
 }
 
 } // namespace

@@ -65,10 +65,12 @@ struct Images : RuntimeFixture {
 TEST_F(Images, EveryFormatEqualsTheDrivers) {
     for (const TextureFormat& format : textureFormats()) {
         SCOPED_TRACE(format.name);
+        // OpenGL lets a store round to either of the two nearest levels.
+        const double level = isUnorm(format.scalar) ? 1 / unitOf(format.scalar) : 0;
         if (!format.depth)
             compare(format, "", {}, R"(layout(FORMAT) uniform $image2D picture;
                 void main() { v[t] = vec4(imageLoad(picture, imageSize(picture) - 1 - p)); })",
-                    1e-6);
+                    1e-6 + level);
     }
 }
 
