@@ -189,7 +189,9 @@ TEST_F(Window, DraggingATinyParamKeepsItsMagnitude) {
     start(home.write("tiny.frag", "uniform float G = 6.67e-11;\nvoid mainImage(out vec4 c, vec2 p) {\n"
                                   "    c = vec4(G < 7e-11, G >= 7e-11 && G < 1e-9, G >= 1e-9, 1);\n}\n"));
     ASSERT_TRUE(shows({red}));
-    screen.xdotool({"mousemove", "120", "543", "mousedown", "1", "mousemove", "300", "543", "mouseup", "1"});
+    // The last parameter lies just above the status bar.
+    const std::string y = std::to_string(windowHeight - 44);
+    screen.xdotool({"mousemove", "120", y, "mousedown", "1", "mousemove", "300", y, "mouseup", "1"});
     EXPECT_TRUE(shows({green}));
 }
 
