@@ -47,6 +47,7 @@ public:
 
     TextBuffer& buffer() { return buffer_; }
     const TextBuffer& buffer() const { return buffer_; }
+    LineMarks& marks() { return view_.marks; }
 
     /// Fills the rest of the current ImGui window. Takes the keys only while it has the focus.
     /// A selection dragged past the edge scrolls with each frame, so keep drawing while a button is down.

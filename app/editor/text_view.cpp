@@ -7,6 +7,7 @@
 #include <imgui_internal.h>
 
 #include <cmath>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -60,6 +61,7 @@ void TextView::measure(const Theme& theme, const TextBuffer& buffer) {
     if (measuredRevision_ == buffer.revision())
         return;
     measuredRevision_ = buffer.revision();
+    moveBreakpoints(buffer);
     widestLine_ = 0;
     for (int row = 0; row < buffer.lineCount(); ++row) {
         const std::string_view line = buffer.line(row);
@@ -67,6 +69,15 @@ void TextView::measure(const Theme& theme, const TextBuffer& buffer) {
         if (static_cast<int>(line.size()) > widestLine_ || line.find('\t') != std::string_view::npos)
             widestLine_ = std::max(widestLine_, cellCount(line));
     }
+}
+
+/// Lines come and go at the cursor, so the breakpoints below it move with them.
+void TextView::moveBreakpoints(const TextBuffer& buffer) {
+    const int before = std::exchange(measuredLines_, buffer.lineCount());
+    const int added = before == 0 ? 0 : buffer.lineCount() - before;
+    const int edited = buffer.lineAt(buffer.cursor()) + 1 - std::max(added, 0);
+    for (const int line : std::exchange(marks.breakpoints, {}))
+        marks.breakpoints.insert(line <= edited ? line : std::max(edited, line + added));
 }
 
 /// Gives -1 on an axis that is left to the wheel and the scrollbars.
@@ -106,6 +117,12 @@ bool TextView::handleMouse(TextBuffer& buffer) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
     if (!ImGui::IsItemActive() || !ImGui::IsMousePosValid())
         return false;
+    if (marks.clickable && io.MouseClickedPos[ImGuiMouseButton_Left].x < textLeft) {
+        if (const int row = lineAtHeight(io.MousePos.y);
+            ImGui::IsItemActivated() && row >= 0 && row < buffer.lineCount())
+            marks.toggle(row + 1);
+        return false;
+    }
 
     const bool pressed = ImGui::IsItemActivated();
     if (pressed) {

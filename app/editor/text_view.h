@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "editor/syntax.h"
 
+#include <set>
 #include <span>
 
 namespace gpulab {
@@ -11,6 +12,18 @@ namespace gpulab {
 void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, const LineSyntax& syntax);
 /// The bytes that a diagnostic at a 1-based column underlines.
 TextSelection underlinedRange(std::string_view line, int column);
+
+/// What a debugger shows in an editor. Lines count from 1.
+struct LineMarks {
+    std::set<int> breakpoints;
+    int current = 0;        ///< The line that runs next; 0 for none.
+    bool clickable = false; ///< A click on a line's number toggles its breakpoint, and selects nothing.
+
+    void toggle(int line) {
+        if (breakpoints.erase(line) == 0)
+            breakpoints.insert(line);
+    }
+};
 
 /// The scrolling text area of an editor: what it shows, and what the mouse does there.
 class TextView {
@@ -38,10 +51,13 @@ public:
     /// The character under the pointer, unless a diagnostic's message shows there.
     std::optional<std::size_t> pointedAt(const TextBuffer& buffer) const;
 
+    LineMarks marks;
+
 private:
     enum class Reveal { No, Near, Jump };
 
     void measure(const Theme& theme, const TextBuffer& buffer);
+    void moveBreakpoints(const TextBuffer& buffer);
     ImVec2 nextScroll(const TextBuffer& buffer, ImVec2 size);
     bool handleMouse(TextBuffer& buffer);
     TextSelection unitAtMouse(const TextBuffer& buffer) const;
@@ -50,6 +66,7 @@ private:
     void fillRange(const TextBuffer& buffer, TextSelection range, ImU32 colour) const;
     void paint(Theme& theme, const Content& content);
     void paintRanges(const Theme& theme, const Content& content);
+    void paintMarks(const Theme& theme) const;
     void paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const;
     void paintDiagnostics(Theme& theme, const Content& content);
 
@@ -61,6 +78,7 @@ private:
 
     std::optional<std::uint64_t> measuredRevision_;
     int widestLine_ = 0;
+    int measuredLines_ = 0;
     std::optional<std::pair<std::uint64_t, std::size_t>> bracketsFor_;
     std::optional<TextSelection> brackets_;
 

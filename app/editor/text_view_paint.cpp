@@ -105,6 +105,7 @@ void TextView::paint(Theme& theme, const Content& content) {
     if (buffer.selection().empty())
         list.AddRectFilled({areaMin_.x, cursor.y}, {areaMax_.x, cursor.y + cell_.y},
                            theme.colours.currentLine);
+    paintMarks(theme);
     paintLineNumbers(theme, buffer);
     paintDiagnostics(theme, content);
 
@@ -149,6 +150,21 @@ void TextView::paintRanges(const Theme& theme, const Content& content) {
             fillRange(buffer, {at, at + 1}, faint(theme.colours.accent));
 }
 
+void TextView::paintMarks(const Theme& theme) const {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float right = areaMin_.x + gutter_ - 1.5F * cell_.x;
+    if (marks.current > 0) {
+        const float top = topOf(marks.current - 1);
+        const float middle = top + cell_.y / 2;
+        list.AddRectFilled({areaMin_.x, top}, {areaMax_.x, top + cell_.y}, theme.colours.selection);
+        list.AddTriangleFilled({right + theme.px(2), middle - theme.px(5)}, {right + theme.px(9), middle},
+                               {right + theme.px(2), middle + theme.px(5)}, theme.colours.accent);
+    }
+    for (const int line : marks.breakpoints)
+        list.AddRectFilled({areaMin_.x + theme.px(13), topOf(line - 1) + theme.px(1)},
+                           {right, topOf(line) - theme.px(1)}, theme.colours.keyword, theme.px(4));
+}
+
 void TextView::paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const {
     const ImFont& font = *theme.smallMono;
     const int current = buffer.lineAt(buffer.cursor());
@@ -157,7 +173,9 @@ void TextView::paintLineNumbers(const Theme& theme, const TextBuffer& buffer) co
         const float width = font.GetCharAdvance('0') * static_cast<float>(number.size());
         const ImVec2 corner{areaMin_.x + gutter_ - 2 * cell_.x - width, topOf(row) + theme.px(3)};
         ImGui::GetWindowDrawList()->AddText(&font, font.FontSize, corner,
-                                            row == current ? theme.colours.text : theme.colours.comment,
+                                            marks.breakpoints.contains(row + 1) ? theme.colours.code
+                                            : row == current                    ? theme.colours.text
+                                                                                : theme.colours.comment,
                                             number.c_str());
     }
 }

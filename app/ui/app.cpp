@@ -35,6 +35,8 @@ void App::open(LaunchOptions options) {
     findInCourse();
     settings.addRecent(lesson_->inCourse ? course_.lessons()[*lesson_->inCourse].name : options.load.path);
     shell.pictures.clear();
+    shell.picking = false;
+    shell.marked.reset();
     shell.maximised = PaneId::None;
     showGallery_ = false;
     editorNeedsFocus_ = true;
@@ -65,6 +67,7 @@ bool App::poll() {
     if (Playground* open = playground()) {
         news |= open->poll();
         news |= lesson_->tutor.poll();
+        news |= lesson_->debugger.poll(shell);
         news |= lesson_->sweep.poll();
         news |= lesson_->share.poll();
         keeper_.poll(open->documents);
@@ -147,7 +150,9 @@ void App::draw() {
     }
     if (showsLesson()) {
         drawHeldBanner(shell.theme, *playground(), box);
+        lesson_->debugger.prepare(shell);
         drawPanes(box);
+        lesson_->debugger.takePick(shell);
     } else {
         gallery_.draw(shell, course_, settings.recent,
                       {newKernelAction(shell), newLessonAction(shell), openAction(shell)}, box);

@@ -2,6 +2,7 @@
 
 #include "ui/actions.h"
 #include "ui/course/gallery.h"
+#include "ui/debug/debugger.h"
 #include "ui/model/safekeeping.h"
 #include "ui/model/settings.h"
 #include "ui/palette/command_palette.h"
@@ -50,9 +51,10 @@ private:
     /// Everything that belongs to one opened lesson.
     struct OpenLesson {
         OpenLesson(const LaunchOptions& options, Progress& progress)
-            : playground(options), tutor(playground, progress, options) {}
+            : playground(options), tutor(playground, progress, options), debugger(playground, options) {}
         Playground playground;
         Tutor tutor;
+        Debugger debugger;
         std::optional<std::size_t> inCourse;
         LessonPanel text;
         DiffPanel diff;

@@ -7,8 +7,9 @@ namespace gpulab {
 namespace {
 
 /// The next problem after the cursor, or else the first.
-std::optional<Location> nextProblem(Playground& playground) {
+std::optional<Location> nextProblem(Playground& playground, const Diagnostics& findings) {
     Diagnostics all = playground.diagnostics();
+    addUnique(all, findings);
     std::erase_if(all, [](const Diagnostic& each) { return each.where.file.empty(); });
     Document* document = playground.documents.current();
     const auto here = std::find_if(all.rbegin(), all.rend(), [&](const Diagnostic& each) {
@@ -22,6 +23,8 @@ std::optional<Location> nextProblem(Playground& playground) {
 
 std::vector<Menu> App::menus() {
     std::vector<Menu> all{fileMenu(), editMenu(), viewMenu(), lessonMenu(), runMenu(), exportMenu()};
+    if (showsLesson())
+        all.insert(all.end() - 1, lesson_->debugger.menu(shell));
     if (showsLesson() && playground()->hasGraph())
         all.insert(all.end() - 1, graphMenu());
     return all;
@@ -112,7 +115,10 @@ Menu App::editMenu() {
     }
     menu.actions.emplace_back();
     menu.actions.push_back(
-        {"Next problem", {Key::F8}, [this, open] { shell.jumpTo = nextProblem(*open); }, open != nullptr});
+        {"Next problem",
+         {Key::F8},
+         [this, open] { shell.jumpTo = nextProblem(*open, lesson_->debugger.sanitizing.marks()); },
+         open != nullptr});
     for (const int direction : {1, -1})
         menu.actions.push_back({direction > 0 ? "Next tab" : "Previous tab",
                                 {Key::Tab, true, direction < 0},

@@ -8,8 +8,17 @@ Places App::arrangePanes(Box box) {
     const Playground& open = lesson_->playground;
     if (shell.maximised == PaneId::Graph && !open.hasGraph())
         shell.maximised = PaneId::None;
-    if (shell.presenting && !shell.exporting)
-        return presenter_.arrange(shell, settings, open, box);
+    Debugger& debugger = lesson_->debugger;
+    if (debugger.inspector.shown() && !shell.exporting && shell.maximised == PaneId::None)
+        return debugger.arrange(theme, box);
+    if (shell.presenting && !shell.exporting) {
+        if (!debugger.needsRoom() || shell.maximised != PaneId::None)
+            return presenter_.arrange(shell, settings, open, box);
+        Places places = presenter_.arrange(shell, settings, open,
+                                           split(theme, "findings", box, Axis::Y, debugger.codeShare));
+        places[PaneId::Problems] = box;
+        return places;
+    }
     // A picture of the views needs them on screen, and large.
     const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
     Places places;
@@ -23,7 +32,8 @@ Places App::arrangePanes(Box box) {
     } else {
         places[PaneId::Lesson] = split(theme, "lesson", box, Axis::X, settings.lessonShare);
         Box middle = split(theme, "editor", box, Axis::X, settings.editorShare);
-        places[PaneId::Editor] = split(theme, "code", middle, Axis::Y, settings.codeShare);
+        places[PaneId::Editor] = split(theme, "code", middle, Axis::Y,
+                                       debugger.needsRoom() ? debugger.codeShare : settings.codeShare);
         places[PaneId::Problems] = middle;
         places[PaneId::Views] = split(theme, "views", box, Axis::Y, settings.viewsShare);
         places[PaneId::Timings] = box;
@@ -36,6 +46,7 @@ Places App::arrangeAroundGraph(Box box) {
     const Theme& theme = shell.theme;
     const Playground& open = lesson_->playground;
     Places places;
+    Debugger& debugger = lesson_->debugger;
     const bool bare =
         isKernelFile(open.lesson().file) && open.lesson().params.empty() && open.request.inputs.empty();
     Box left =
@@ -45,14 +56,16 @@ Places App::arrangeAroundGraph(Box box) {
     places[PaneId::Graph] = box;
     if (!bare)
         places[PaneId::Lesson] = split(theme, "lesson", left, Axis::X, settings.graphLessonShare);
-    places[PaneId::Editor] = split(theme, "code", left, Axis::Y, settings.graphCodeShare);
+    places[PaneId::Editor] = split(theme, "code", left, Axis::Y,
+                                   debugger.needsRoom() ? debugger.codeShare : settings.graphCodeShare);
 
     const bool records = open.inspection.selected() != nullptr;
-    if (open.stale() && !records) {
+    if ((open.stale() || debugger.needsRoom()) && !records) {
         places[PaneId::Problems] = left;
         return places;
     }
-    if (!open.diagnostics().empty() || !open.printed().empty()) {
+    if (!open.diagnostics().empty() || !open.printed().empty() || debugger.needsRoom() ||
+        debugger.inspector.busy()) {
         places[PaneId::Problems] = left.cutTop(std::min(theme.px(76), left.height() / 2));
         fill(left.cutTop(theme.px(3)), theme.colours.window);
     }
@@ -65,8 +78,8 @@ void App::drawEditor(const Box& box) {
     const bool watching = shell.presenting && !presenter_.typing;
     const KeyEvents allKeys = shell.keys;
     std::erase_if(shell.keys, [&](const KeyEvent& event) { return watching && event.key != Key::Escape; });
-    drawEditorPanel(shell, open, lesson_->generated, lesson_->reflection,
-                    lesson_->diff.draw(shell, lesson_->tutor, box), settings.glslShare);
+    drawEditorPanel(shell, open, lesson_->debugger.sanitizing.marks(), lesson_->generated,
+                    lesson_->reflection, lesson_->diff.draw(shell, lesson_->tutor, box), settings.glslShare);
     shell.keys = allKeys;
     if (Document* document = open.documents.current(); watching && document && document->editor().focused())
         ImGui::SetWindowFocus();
@@ -85,7 +98,9 @@ void App::drawPanes(Box box) {
         else if (pane == PaneId::Editor)
             drawEditor(place);
         else if (pane == PaneId::Problems)
-            drawProblemsPanel(shell, open, place);
+            lesson_->debugger.drawProblems(shell, place);
+        else if (pane == PaneId::Inspector)
+            lesson_->debugger.drawInspector(shell, place);
         else if (pane == PaneId::Views)
             lesson_->views.draw(shell, open, place);
         else if (pane == PaneId::Timings)

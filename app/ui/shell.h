@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lesson/progress.h"
+#include "lesson/view_spec.h"
 #include "ui/launch.h"
 #include "ui/picture.h"
 #include "widgets/box.h"
@@ -11,7 +12,7 @@
 
 namespace gpulab {
 
-enum class PaneId { None, Lesson, Editor, Problems, Views, Timings, Graph, Records };
+enum class PaneId { None, Lesson, Editor, Problems, Views, Timings, Graph, Records, Inspector };
 
 using Places = std::map<PaneId, Box>;
 
@@ -22,6 +23,13 @@ struct FileQuestion {
     bool saving = false;
     bool (*shows)(const std::string& path) = nullptr;
     std::function<void(const std::string& path)> answer;
+};
+
+/// An element that the user has pointed out in a view.
+struct Pick {
+    Probe probe;
+    std::size_t element = 0;                 ///< Counted through all layers.
+    std::optional<std::array<int, 2>> texel; ///< In a texture.
 };
 
 /// What every panel may use: this frame's input, and requests to the application around it.
@@ -39,12 +47,15 @@ struct Shell {
     bool capturing = false;      ///< This frame goes to a file.
     /// This frame becomes a picture of the views, so controls give way to plain labels.
     std::optional<Shot> exporting;
+    bool picking = false;       ///< The next click in a view picks, even without Shift.
+    std::optional<Pick> marked; ///< The views point it out.
 
     // Requests, carried out after the panels are drawn.
     std::optional<Location> jumpTo;
     std::optional<std::string> openPath;
     std::optional<FileQuestion> fileQuestion;
     std::optional<Shot> shot; ///< Without a file, the user is asked for one.
+    std::optional<Pick> picked;
     bool addView = false;
     bool nextLesson = false;
     Diagnostics notices;

@@ -44,6 +44,7 @@ SessionState Playground::wantedState() const {
     SessionState state{request, revision_, resets_, input_, playing()};
     state.held = holding_;
     state.input.graph = inspection.controls;
+    state.input.pixel = pixel;
     for (const ViewSettings& view : views) {
         ViewRequest& wanted =
             state.views.emplace_back(ViewRequest{view.probe, std::nullopt, view.selection, view.excerpt});
@@ -166,7 +167,23 @@ void Playground::apply(Snapshot snapshot) {
                            std::move(snapshot.views[i]), stale());
 }
 
+std::shared_ptr<const FrameStart> Playground::frameStart() {
+    const auto start = std::make_shared<FrameStart>((sent_ ? *sent_ : wantedState()).input);
+    if (worker_ && lesson_.persists && !stale() && !holding_) {
+        worker_->send(AskStart{});
+        start->pending = true;
+        askedStarts_.push_back(start);
+    }
+    return start;
+}
+
 void Playground::apply(const JobResult& result) {
+    if (!askedStarts_.empty() && result.fault != Fault::Device && (result.start || exporting_.empty())) {
+        askedStarts_.front()->state = result.start;
+        askedStarts_.front()->pending = false;
+        askedStarts_.erase(askedStarts_.begin());
+        return;
+    }
     if (exporting_.empty() || result.fault == Fault::Device)
         throw Error(result.fault, result.diagnostics);
     notices_.push_back(result.diagnostics.empty()
@@ -232,6 +249,8 @@ void Playground::applyLoad() {
 void Playground::dismissWorker() {
     worker_.reset();
     awaiting_ = false;
+    for (const auto& start : std::exchange(askedStarts_, {}))
+        start->pending = false;
     for (const std::string& file : std::exchange(exporting_, {}))
         notices_.push_back({Severity::Error, {file}, "it was not saved, because the worker stopped"});
 }

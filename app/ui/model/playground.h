@@ -13,6 +13,13 @@
 
 namespace gpulab {
 
+/// What it takes to run the frame on show again, in another worker.
+struct FrameStart {
+    FrameInput input;
+    std::optional<StartState> state; ///< Only for a lesson that keeps state, and whose worker could tell.
+    bool pending = false;            ///< The worker has yet to answer.
+};
+
 /// An open lesson: what the user wants, what the worker last said, and the traffic between the two.
 /// Nothing here waits for the worker.
 class Playground {
@@ -34,7 +41,8 @@ public:
     LoadRequest request;
     Mouse mouse;
     bool paused = false;
-    std::optional<int> lastFrame; ///< Plays by count rather than by the clock, and stops there.
+    std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
+    std::optional<int> lastFrame;            ///< Plays by count rather than by the clock, and stops there.
     Documents documents;
     std::vector<ViewSettings> views;
     Inspection inspection;
@@ -53,6 +61,7 @@ public:
     void save(Document& document);
     void resolveClash(Document& document, bool keepMine);
     void exportRaw(const Output& output);
+    std::shared_ptr<const FrameStart> frameStart();
     /// Makes a file the initial data of a view's resource, or, if passes write that, of the lesson's input.
     void useAsInput(const std::string& file, const std::string& resource);
 
@@ -114,6 +123,7 @@ private:
     std::int64_t readSince_ = 0;
     std::optional<LoadReport> earlyLoad_;
     Names exporting_;
+    std::vector<std::shared_ptr<FrameStart>> askedStarts_;
     std::optional<decltype(request.inputs)> inputsBeforeTrial_;
 
     FileWatcher watcher_;

@@ -3,8 +3,10 @@
 namespace gpulab {
 namespace {
 
-Diagnostics diagnosticsOf(const Playground& playground, const Document& document) {
+Diagnostics diagnosticsOf(const Playground& playground, const Document& document,
+                          const Diagnostics& findings = {}) {
     Diagnostics own = playground.diagnostics();
+    addUnique(own, findings);
     std::erase_if(own, [&](const Diagnostic& each) { return each.where.file != document.path(); });
     return own;
 }
@@ -147,8 +149,8 @@ void toggleBesideEditor(bool& shown, bool& otherShown) {
     otherShown = false;
 }
 
-void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated,
-                     ReflectionPanel& reflection, Box box, float& textShare) {
+void drawEditorPanel(Shell& shell, Playground& playground, const Diagnostics& findings,
+                     GeneratedPanel& generated, ReflectionPanel& reflection, Box box, float& textShare) {
     const auto isHlsl = [&] {
         const Document* current = playground.documents.current();
         return current && GeneratedPanel::appliesTo(playground, *current);
@@ -170,47 +172,12 @@ void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& gener
             const Document* open = documents.find(path);
             return open ? &open->text() : nullptr;
         });
-        document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document));
+        document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document, findings));
     }
     if (reflection.shown)
         reflection.draw(shell, playground, *document, box);
     else if (both)
         generated.draw(shell, playground, *document, box);
-}
-
-void drawProblemsPanel(Shell& shell, const Playground& playground, Box box) {
-    Theme& theme = shell.theme;
-    const Diagnostics diagnostics = playground.diagnostics();
-    shell.header(box, PaneId::Problems, [&] {
-        shell.headerTitle("Problems");
-        ImGui::SameLine();
-        label(diagnostics.empty() ? theme.colours.dimText : colourOf(theme, diagnostics[0].severity),
-              diagnostics.empty() ? "none" : std::to_string(diagnostics.size()));
-    });
-    const Pane pane("problems", box, {theme.px(10), theme.px(6)}, Pane::scrolling);
-    const FontScope font(theme.small);
-    for (const auto& [severity, where, message] : diagnostics) {
-        const std::string place =
-            where.file.empty()
-                ? toString(severity)
-                : fileNameOf(where.file) + (where.line > 0 ? fmt::format(":{}", where.line) : "");
-        theme.needGlyphs(place + message);
-        ImGui::BeginGroup();
-        label(colourOf(theme, severity), place);
-        ImGui::SameLine();
-        wrapped(theme.colours.text, message);
-        ImGui::EndGroup();
-        if (ImGui::IsItemHovered() && !where.file.empty())
-            ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-        if (ImGui::IsItemClicked() && !where.file.empty())
-            shell.jumpTo = where;
-    }
-    if (playground.printed().empty())
-        return;
-    label(theme.colours.dimText, "Printed by the kernels:");
-    theme.needGlyphs(playground.printed());
-    const FontScope mono(theme.smallMono);
-    label(theme.colours.text, playground.printed());
 }
 
 } // namespace gpulab

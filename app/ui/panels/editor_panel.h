@@ -6,10 +6,9 @@
 namespace gpulab {
 
 /// The tabs, the current file's editor, and the question about a clash with an outside save.
-void drawEditorPanel(Shell& shell, Playground& playground, GeneratedPanel& generated,
-                     ReflectionPanel& reflection, Box box, float& textShare);
+void drawEditorPanel(Shell& shell, Playground& playground, const Diagnostics& findings,
+                     GeneratedPanel& generated, ReflectionPanel& reflection, Box box, float& textShare);
 /// The generated GLSL and the reflection take turns in one place.
 void toggleBesideEditor(bool& shown, bool& otherShown);
-void drawProblemsPanel(Shell& shell, const Playground& playground, Box box);
 
 } // namespace gpulab

@@ -147,13 +147,16 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         if (!picture && timed)
             area.cutBottom(theme.small->FontSize + theme.px(8));
         if (!area.empty() && mode == ViewMode::Table)
-            drawTable(theme, view.settings, view.data, area, marksOf(view, *resource));
+            drawTable(theme, view.settings, view.data, area, marksOf(view, *resource), &view);
         else if (!area.empty())
             (mode == ViewMode::Image ? drawImage : picture ? drawWireframe : drawPlot)(view, area);
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
             drawBadges(view, box.inset(theme.px(6), theme.px(picture ? 6 : 1)), timed);
+        if (view.shell.picking && !view.shell.exporting && mode != ViewMode::Wireframe)
+            drawBadge(theme, {box.centre().x, box.min.y + theme.px(6)}, {0.5F, 0}, "Click to pick",
+                      badgeAmber);
     }
     drawFooter(view, *resource, lines, footer);
 }

@@ -284,11 +284,17 @@ void drawImage(ViewContext& view, const Box& box) {
     const bool pointed = ImGui::IsItemHovered() || ImGui::IsItemActive();
     const bool lessonTakesLeft =
         view.live && (view.playground.lesson().usesMouse || view.playground.lesson().usesKeys);
-    zoomAndPan(view, box, lessonTakesLeft);
+    // A press that picks stays out of the lesson's sight until it ends.
+    bool& pressPicks = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("picks"));
+    if (!ImGui::IsItemActive() || ImGui::IsItemActivated())
+        pressPicks = view.picks();
+    const bool picking = pressPicks && ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (!picking)
+        zoomAndPan(view, box, lessonTakesLeft);
     const Mapping mapping = mappingOf(view.camera, box, image);
-    if (pointed && lessonTakesLeft)
+    if (pointed && lessonTakesLeft && !picking)
         feedMouse(view.playground.mouse, mapping, Sheet::in(image));
-    if (pointed && view.live)
+    if (pointed && view.live && !picking)
         view.shell.heldOverPicture = heldButtons(view);
     settings.excerpt.detail = detailNeeded(mapping, box, image);
 
@@ -300,6 +306,8 @@ void drawImage(ViewContext& view, const Box& box) {
     const std::optional<Sheet> sheet = Sheet::in(image);
     if (settings.markedRow && !view.live)
         drawMark(theme, *settings.markedRow, image, mapping, box);
+    if (const std::optional<std::size_t> picked = view.marked())
+        drawMark(theme, *picked, image, mapping, box);
     if (other)
         drawWipe(view, *other, display, box);
     if (sheet)
@@ -314,6 +322,10 @@ void drawImage(ViewContext& view, const Box& box) {
         const std::optional<Sheet::Texel> texel = sheet ? sheet->texelAt(x, y) : std::nullopt;
         if (sheet && !texel)
             return;
+        if (texel)
+            view.offerPick(static_cast<std::size_t>(texel->y) * sheet->layerWidth + texel->x, texel->layer);
+        else if (!wiped)
+            view.offerPick(static_cast<std::size_t>(y) * image.width + x);
         if (texel && !lessonTakesLeft && ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl)
             settings.selection.layer = texel->layer;
         const std::string place = texel ? fmt::format("layer {}: {}, {}", texel->layer, texel->x, texel->y)

@@ -119,6 +119,7 @@ void drawPlot(ViewContext& view, const Box& whole) {
     }
     if (hovered) {
         list.AddLine({x(pointed), box.min.y}, {x(pointed), box.max.y}, theme.colours.dimText);
+        view.offerPick(plot.first + pointed * plot.count / plot.bins);
         view.readout = fmt::format("[{}]  {}", formatCount(plot.first + pointed * plot.count / plot.bins),
                                    join(under, ", "));
     }

@@ -91,7 +91,7 @@ void drawBlockHeader(const Theme& theme, const Data& rows, bool hex, Box& box) {
 } // namespace
 
 void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& whole,
-               const RowMarks& marks) {
+               const RowMarks& marks, const ViewContext* live) {
     if (!data.content.summary)
         return;
     const Palette& colours = theme.colours;
@@ -170,8 +170,11 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         const Box line{{indices.min.x, top(row) - theme.px(2)}, {box.max.x, top(row + 1) - theme.px(2)}};
         const bool isMarked = settings.markedRow && row / together == *settings.markedRow / together;
         const bool pointed = hovered && line.contains(io.MousePos);
-        if (isMarked || pointed)
-            fill(line, isMarked ? marked : colours.currentLine);
+        const bool picked = live && live->marked() == row;
+        if (isMarked || pointed || picked)
+            fill(line, isMarked || picked ? marked : colours.currentLine);
+        if (pointed && live)
+            live->offerPick(row);
         if (marks.corners > 0) {
             const bool starts = row % together == 0;
             if (starts && together > 1 && row > first)

@@ -32,6 +32,12 @@ struct ViewContext {
 
     const Theme& theme() const { return shell.theme; }
     const ViewSummary& summary() const { return *data.content.summary; }
+    /// A click picks an element now, rather than panning or painting.
+    bool picks() const { return live && (shell.picking || ImGui::GetIO().KeyShift); }
+    /// For the element under the pointer, counted within the selected layer unless another is given.
+    void offerPick(std::size_t element, std::optional<int> layer = std::nullopt) const;
+    /// The picked element, counted within its layer, if this view shows that.
+    std::optional<std::size_t> marked() const;
     /// The pictures' alone, with nothing drawn over them.
     bool bare() const { return shell.exporting && shell.exporting->part == Shot::Part::OneView; }
 };
@@ -40,8 +46,8 @@ struct ViewContext {
 struct RowMarks {
     std::size_t firstIndex = 0;
     std::function<bool(std::size_t row)> isWrong;
-    bool fitsBox = false; ///< Its one column ends at the right edge, however narrow the box.
-    int corners = 0;      ///< If not 0, so many rows make a primitive, and a click marks one.
+    bool fitsBox = false;        ///< Its one column ends at the right edge, however narrow the box.
+    int corners = 0;             ///< If not 0, so many rows make a primitive, and a click marks one.
     std::size_t rows = SIZE_MAX; ///< The rest hold nothing.
 };
 
@@ -59,7 +65,7 @@ Names captureText(const CaptureReport& capture);
 /// Each draws into the box, and notes in the settings which excerpt it needs.
 void drawImage(ViewContext& view, const Box& box);
 void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data, const Box& box,
-               const RowMarks& marks = {});
+               const RowMarks& marks = {}, const ViewContext* live = nullptr);
 void drawWireframe(ViewContext& view, const Box& box);
 void drawPlot(ViewContext& view, const Box& box);
 void drawHistogram(ViewContext& view, const Box& box);

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/actions.h"
+#include "ui/debug/access_view.h"
+#include "ui/debug/thread_view.h"
+#include "ui/model/sanitizing.h"
+
+namespace gpulab {
+
+/// The sanitizer and the thread inspector of one lesson, with their menu and panes.
+class Debugger {
+public:
+    Debugger(Playground& playground, const LaunchOptions& options)
+        : sanitizing(playground, options), inspector(playground, options), playground_(playground) {}
+
+    /// True if there is something new to draw.
+    bool poll(Shell& shell);
+    /// Before the panes are drawn: marks the current line, and keeps the editor on it.
+    void prepare(Shell& shell);
+    /// After them: acts on a click in a view.
+    void takePick(Shell& shell);
+    Menu menu(Shell& shell);
+
+    /// Whether the Problems pane has findings to show, or what a picked pixel printed.
+    bool needsRoom() const {
+        return sanitizing.shown() || (playground_.pixel && !playground_.printed().empty());
+    }
+    /// The layout while a thread is on show.
+    Places arrange(const Theme& theme, Box box);
+    void drawProblems(Shell& shell, Box box);
+    void drawInspector(Shell& shell, Box box);
+
+    Sanitizing sanitizing;
+    ThreadInspector inspector;
+    float codeShare = 0.6F; ///< The editor's, above a list of findings.
+
+private:
+    void sanitize(Shell& shell);
+    void stopInspecting(Shell& shell);
+    std::vector<Action> stepActions();
+
+    // In problems_pane.cpp:
+    void drawProblemsHeader(Shell& shell);
+    void drawSanitizer(Shell& shell);
+    void drawFinding(Shell& shell, std::size_t index);
+
+    // In inspector_pane.cpp:
+    void drawInspectorHeader(Shell& shell);
+    void drawStepping(Shell& shell, const Box& box);
+
+    Playground& playground_;
+    ThreadView threadView_;
+    AccessView accessView_;
+    int tab_ = 0;
+    float editorShare_ = 0.41F;
+    float viewsShare_ = 0.29F;
+    float bareCodeShare_ = 0.86F;
+};
+
+/// A thin bar with what is being done. True if the user cancels.
+bool drawSimProgress(const Theme& theme, const std::string& step, double progress);
+
+} // namespace gpulab

@@ -1,0 +1,182 @@
+#include "ui/debug/debugger.h"
+
+namespace gpulab {
+namespace {
+
+std::string placeName(const Location& where) {
+    return fileNameOf(where.file) + (where.line > 0 ? fmt::format(":{}", where.line) : "");
+}
+
+void linkTo(Shell& shell, const Location& where) {
+    if (ImGui::IsItemHovered() && !where.file.empty())
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (ImGui::IsItemClicked() && !where.file.empty())
+        shell.jumpTo = where;
+}
+
+void drawProblem(Shell& shell, const Diagnostic& problem) {
+    Theme& theme = shell.theme;
+    const std::string place =
+        problem.where.file.empty() ? toString(problem.severity) : placeName(problem.where);
+    theme.needGlyphs(place + problem.message);
+    ImGui::BeginGroup();
+    label(colourOf(theme, problem.severity), place);
+    ImGui::SameLine();
+    wrapped(theme.colours.text, problem.message);
+    ImGui::EndGroup();
+    linkTo(shell, problem.where);
+}
+
+const char* findingTitle(sim::FindingKind kind) {
+    switch (kind) {
+    case sim::FindingKind::OutOfBounds: return "Out of bounds";
+    case sim::FindingKind::Race: return "Race";
+    case sim::FindingKind::Unwritten: return "Read before any write";
+    case sim::FindingKind::DivergentBarrier: return "Divergent barrier";
+    case sim::FindingKind::DivisionByZero: return "Division by zero";
+    case sim::FindingKind::Nan: return "First NaN";
+    case sim::FindingKind::Other: break;
+    }
+    return "Fault";
+}
+
+} // namespace
+
+void Debugger::drawProblemsHeader(Shell& shell) {
+    const Theme& theme = shell.theme;
+    const Diagnostics diagnostics = playground_.diagnostics();
+    const std::size_t findings =
+        sanitizing.shown() && !sanitizing.basis().stale() ? sanitizing.result().report.findings.size() : 0;
+    const std::size_t count = diagnostics.size() + findings;
+    shell.headerTitle("Problems");
+    if (count > 0 || !sanitizing.shown()) {
+        ImGui::SameLine();
+        label(count == 0 ? theme.colours.dimText
+                         : colourOf(theme, findings > 0 ? Severity::Error : diagnostics[0].severity),
+              count == 0 ? "none" : std::to_string(count));
+    }
+    const float button = ImGui::GetFrameHeight();
+    alignRight(button * (1 + sanitizing.shown()) + textWidth(theme.body, "Sanitize") + theme.px(8));
+    ImGui::BeginDisabled(playground_.loads() == 0 || playground_.loadFailed());
+    if (flatButton(theme, Icon::Search, "Sanitize",
+                   "Look for races, accesses out of bounds and more, in a simulator (Shift+F7)"))
+        sanitize(shell);
+    ImGui::EndDisabled();
+    ImGui::SameLine(0, 0);
+    if (sanitizing.shown() && flatButton(theme, Icon::Close, "##dismiss", "Dismiss the findings"))
+        sanitizing.dismiss();
+}
+
+void Debugger::drawFinding(Shell& shell, std::size_t index) {
+    Theme& theme = shell.theme;
+    const SimResult& result = sanitizing.result();
+    const sim::Finding& finding = result.report.findings[index];
+    const bool stale = sanitizing.basis().stale();
+    const ImU32 colour = stale ? theme.colours.dimText : theme.colours.error;
+    theme.needGlyphs(finding.message + finding.pass);
+    ImGui::Spacing();
+    const ImVec2 top = ImGui::GetCursorScreenPos();
+    ImGui::Indent(theme.px(10));
+    label(colour, findingTitle(finding.kind));
+    linkTo(shell, finding.where());
+    ImGui::SameLine();
+    wrapped(theme.colours.dimText,
+            fmt::format("in pass '{}', {}", finding.pass,
+                        finding.count == 1 ? "once" : formatCount(finding.count) + " times"));
+    wrapped(stale ? theme.colours.dimText : theme.colours.text, finding.message);
+    linkTo(shell, finding.where());
+    // Oclgrind's findings belong to no dispatch that the simulator could record.
+    const bool inspectable = !stale && index < result.foundIn.size() && !result.foundIn[index].pass.empty() &&
+                             extensionOf(finding.where().file) != ".cl";
+    for (const sim::Act& act : finding.acts) {
+        ImGui::PushID(&act);
+        ImGui::AlignTextToFramePadding();
+        label(colour, placeName(act.where));
+        linkTo(shell, act.where);
+        ImGui::SameLine();
+        const float button = inspectable ? textWidth(theme.small, "Inspect") + theme.px(16) : 0;
+        const std::string deed = fmt::format("{} {} {}", toString(act.by), act.verb, finding.element);
+        label(theme.colours.dimText,
+              elide(theme.small, deed, ImGui::GetContentRegionAvail().x - button - theme.px(8)));
+        tooltip(theme, deed);
+        if (inspectable) {
+            alignRight(button);
+            if (ImGui::Button("Inspect", {button, 0})) {
+                shell.marked.reset();
+                inspector.inspect(sanitizing.basis(), result.foundIn[index], act, finding.element);
+            }
+        }
+        ImGui::PopID();
+    }
+    ImGui::Unindent(theme.px(10));
+    fill({top, {top.x + theme.px(3), ImGui::GetItemRectMax().y}}, colour, theme.px(2));
+}
+
+void Debugger::drawSanitizer(Shell& shell) {
+    Theme& theme = shell.theme;
+    const Palette& colours = theme.colours;
+    if (sanitizing.running() && drawSimProgress(theme, sanitizing.step(), sanitizing.progress()))
+        return sanitizing.cancel();
+    const sim::SanitizerReport& report = sanitizing.result().report;
+    const bool stale = sanitizing.basis().stale();
+    if (stale)
+        wrapped(colours.warning, "Out of date: the lesson has changed since. Sanitize again with Shift+F7.");
+    if (!sanitizing.running()) {
+        const std::string frame =
+            playground_.lesson().continuous ? fmt::format(", frame {}", sanitizing.basis().frame()) : "";
+        wrapped(stale                     ? colours.dimText
+                : sanitizing.clean()      ? colours.good
+                : report.findings.empty() ? colours.warning
+                                          : colours.text,
+                fmt::format("Sanitizer{}{}: {}.", frame, sanitizing.result().cancelled ? ", cancelled" : "",
+                            summary(report)));
+    }
+    for (std::size_t index = 0; index < report.findings.size(); ++index)
+        drawFinding(shell, index);
+    if (sanitizing.running())
+        return;
+    ImGui::Spacing();
+    for (const Diagnostic& failure : sanitizing.failures())
+        if (!contains(playground_.diagnostics(), failure))
+            drawProblem(shell, failure);
+    for (const sim::Finding& race : report.intendedRaces)
+        drawProblem(shell, toDiagnostics(race).front());
+    // What was left out comes first.
+    for (const bool complete : {false, true})
+        for (const sim::Coverage& pass : report.coverage) {
+            if (complete != (pass.state == sim::Coverage::State::Complete))
+                continue;
+            theme.needGlyphs(pass.pass + pass.reason);
+            wrapped(complete || stale ? colours.dimText : colours.warning,
+                    fmt::format("{}: {}", pass.pass, toString(pass)));
+            linkTo(shell, pass.where);
+        }
+}
+
+void Debugger::drawProblems(Shell& shell, Box box) {
+    Theme& theme = shell.theme;
+    shell.header(box, PaneId::Problems, [&] { drawProblemsHeader(shell); });
+    const Pane pane("problems", box, {theme.px(10), theme.px(6)}, Pane::scrolling);
+    const FontScope font(theme.small);
+    if (inspector.busy() && !inspector.shown() &&
+        drawSimProgress(theme, inspector.step(), inspector.progress()))
+        inspector.cancel();
+    for (const Diagnostic& problem : playground_.diagnostics())
+        drawProblem(shell, problem);
+    if (sanitizing.shown()) {
+        ImGui::PushID("sanitizer");
+        drawSanitizer(shell);
+        ImGui::PopID();
+    }
+    if (playground_.printed().empty())
+        return;
+    const auto& pixel = playground_.pixel;
+    label(theme.colours.dimText,
+          pixel ? fmt::format("Printed by the kernels, with pixel {}, {} picked:", (*pixel)[0], (*pixel)[1])
+                : "Printed by the kernels:");
+    theme.needGlyphs(playground_.printed());
+    const FontScope mono(theme.smallMono);
+    label(theme.colours.text, playground_.printed());
+}
+
+} // namespace gpulab
