@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "base/json.h"
 #include "child.h"
 #include "worker/sim_run.h"
@@ -100,15 +99,12 @@ TEST_F(SanitizeCommand, ATaskCanRequireACleanRun) {
     EXPECT_THAT(solved.out, AllOf(HasSubstr("3 of 3 passed"), HasSubstr("pass 'show': not checked")));
 }
 
-TEST_F(SanitizeCommand, ALongRunIsNoHangAndACancelKeepsItsFindings) {
+TEST_F(SanitizeCommand, ALongRunTellsItsProgressAndACancelKeepsItsFindings) {
     writeSlowKernel();
     Job job{.load = {.path = home.path("l"), .params = {{"n", "4000000"}}}, .simulation = SimRequest{}};
-    constexpr double hangSeconds = 2;
-    SimRun run(job, "software", hangSeconds);
+    SimRun run(job, "software");
     ASSERT_TRUE(eventually([&] { return run.poll(0.05) && (run.progress() > 0 || !run.running()); }));
     EXPECT_THAT(run.step(), HasSubstr("of 1,000,000"));
-    for (const double end = now() + 1.2 * hangSeconds; now() < end;)
-        run.poll(0.001);
     ASSERT_TRUE(run.running());
 
     run.cancel();

@@ -16,7 +16,9 @@ void GlBindings::prepareSimulation(Builder& builder) {
     for (const ImageInfo& image : kernel_->reflection.images)
         add(image.name, {kernel_->userName(image.name)}, true);
 
-    for (const VariableInfo& uniform : kernel_->reflection.uniforms) {
+    if (kernel_->interfaces.empty())
+        return;
+    for (const InterfaceVariable& uniform : kernel_->interfaces.back().uniforms) {
         const std::optional<Layout> layout = layoutOfType(uniform.typeName);
         if (!layout || uniform.name.starts_with("gpulab_") ||
             findNamed(kernel_->program->uniforms(), uniform.name))

@@ -1,6 +1,9 @@
 #include "runtime/simulation/simulation.h"
 
+#include "base/scope_exit.h"
 #include "fixture/runtime_fixture.h"
+#include "runtime/check/check.h"
+#include "runtime/device.h"
 #include "support/expect_error.h"
 
 namespace gpulab::test {
@@ -149,6 +152,32 @@ TEST_F(Simulated, ARecordsUnwrittenFieldIsFoundInTheNodeThatReadsIt) {
         testing::IsEmpty());
 }
 
+TEST_F(Simulated, AGraphThatOutgrowsItsQueuesIsJudgedByItsLastAttempt) {
+    const sim::SanitizerReport& found = sanitize("g.hlsl", R"(RWStructuredBuffer<uint> data;
+struct Big { uint value; uint unused[255]; };
+[Shader("node")] [NodeDispatchGrid(200, 1, 1)] [numthreads(32, 1, 1)]
+void Entry([MaxRecords(32)] NodeOutput<Big> Add) {
+    ThreadNodeOutputRecords<Big> sent = Add.GetThreadNodeOutputRecords(1);
+    sent.Get().value = 3;
+    sent.OutputComplete();
+    InterlockedAdd(data[8], 1);
+}
+[Shader("node")] [NodeLaunch("thread")]
+void Add(ThreadNodeInputRecord<Big> item) { InterlockedAdd(data[0], item.Get().value); })");
+    ASSERT_EQ(found.findings.size(), 1U);
+    EXPECT_EQ(found.findings[0].count, 200U * 32);
+    EXPECT_EQ(numbers("data")[0], 200 * 32 * 3);
+}
+
+TEST_F(Simulated, AKernelThatGlslangRejectsRunsOnTheDriverAndItsTaskIsNotChecked) {
+    TaskResult task{.sanitizer =
+                        sanitize("k.comp", "subroutine void Unused();" + simulatedGlsl("data[i] = 1u;"))};
+    EXPECT_THAT(task.sanitizer->coverage.at(0).reason, HasSubstr("glslang rejects"));
+    EXPECT_EQ(numbers("data"), Numbers(8, 1));
+    noteUnchecked(task);
+    EXPECT_EQ(task.verdict, Verdict::NotChecked);
+}
+
 TEST_F(Simulated, LoopsFoldAndIndirectDispatchesTakeTheirCounts) {
     write("k.comp", simulatedGlsl("data[i] += 1u;"));
     const sim::SanitizerReport& found =
@@ -219,6 +248,23 @@ TEST_F(Simulated, WhatWasNotCheckedIsNeverClean) {
         simulate(lessonOf(passOf("k.comp")), {}, [](const SimProgress&) { return false; });
     EXPECT_TRUE(cancelled.cancelled);
     EXPECT_FALSE(cancelled.report.clean());
+}
+
+// The worker counts as hung when its activity has not been renewed for too long.
+TEST_F(Simulated, EachReportOfProgressRenewsTheActivity) {
+    bool renewed = false;
+    const auto before = device().onActivity;
+    const ScopeExit restore([&] { device().onActivity = before; });
+    device().onActivity = [&](const std::string& what, const Location&) {
+        renewed = what == "simulating pass 'k'";
+    };
+    write("k.comp", simulatedGlsl("for (uint k = 0u; k < 5000u; ++k) tile[t] = k;"));
+    int reports = 0;
+    const auto listener = [&](const SimProgress&) {
+        EXPECT_TRUE(std::exchange(renewed, false));
+        return ++reports < 4;
+    };
+    EXPECT_TRUE(simulate(lessonOf(R"({"compute": "k.comp", "groups": 65535})"), {}, listener).cancelled);
 }
 
 TEST_F(Simulated, AGroupBudgetTakesInTheLastGroup) {
