@@ -39,6 +39,7 @@ void printTable(const Benchmark& benchmark) {
 }
 
 void printOutputs(const JobResult& result) {
+    fmt::print(stderr, "{}", result.kernelOutput);
     printDiagnostics(result.diagnostics);
     for (const std::string& line : result.printed)
         fmt::print("{}\n", line);

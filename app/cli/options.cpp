@@ -2,6 +2,24 @@
 #include "cli/commands.h"
 
 namespace gpulab {
+namespace {
+
+std::optional<std::array<int, 2>> parsePixel(const std::string& text) {
+    if (text.empty())
+        return std::nullopt;
+    const Names parts = split(text, ',');
+    std::array<int, 2> pixel{};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const double at = parts.size() == 2 ? parseNumber(parts[axis]).value_or(-1) : -1;
+        if (!fits(Scalar::I32, at) || at < 0 || at >= limits::imageSide)
+            failInput({}, fmt::format("--pixel takes X,Y, each from 0 to {}, not '{}'", limits::imageSide - 1,
+                                      text));
+        pixel[axis] = static_cast<int>(at);
+    }
+    return pixel;
+}
+
+} // namespace
 
 Probe parseProbe(const std::string& text) {
     const std::size_t at = text.find('@');
@@ -57,6 +75,7 @@ LoadRequest loadRequestOf(const Options& options) {
 Job jobOf(Job::Kind kind, const Options& options) {
     Job job{kind, loadRequestOf(options), options.frames, options.time, options.repeats};
     job.graph = options.graph;
+    job.pixel = parsePixel(options.pixel);
     if (options.sanitize)
         job.simulation = SimRequest{.firstNan = options.firstNan, .mostGroups = options.mostGroups};
     for (const std::string& save : options.saves) {

@@ -92,6 +92,7 @@ Fault runCommand(const Options& options) {
     } catch (const Error& error) {
         result = {error.fault(), error.diagnostics()};
     }
+    fmt::print(stderr, "{}", result.kernelOutput);
     printDiagnostics(result.diagnostics);
     if (result.simulation)
         printCoverage(result.simulation->report);

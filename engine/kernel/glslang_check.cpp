@@ -3,47 +3,20 @@
 #include "kernel/compiler_log.h"
 #include "kernel/es_profile.h"
 #include "kernel/geometry_rules.h"
+#include "kernel/glslang_setup.h"
+#include "kernel/print_check.h"
 
 #include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 namespace gpulab {
 namespace {
 
-EShLanguage languageOf(Stage stage) {
-    return std::array{EShLangCompute, EShLangVertex, EShLangFragment,
-                      EShLangGeometry}[static_cast<std::size_t>(stage)];
-}
-
-/// glslang works in the memory of the shader that it last saw, so only one may live at a time.
-void setUp(glslang::TShader& shader, const char* const& text) {
-    shader.setStrings(&text, 1);
-    // OpenGL semantics allow loose uniforms; subgroup operations need SPIR-V 1.3.
-    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientOpenGL, 100);
-    shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
-    shader.setAutoMapBindings(true);
-    shader.setAutoMapLocations(true);
-}
-
-/// Empty if the preprocessor finds an error.
-std::string preprocess(const GlslSource& source) {
-    glslang::TShader shader(languageOf(source.stage));
-    const char* const code = source.code.text.c_str();
-    setUp(shader, code);
-    std::string text;
-    glslang::TShader::ForbidIncluder includer;
-    const bool ok = shader.preprocess(GetDefaultResources(), 450, ENoProfile, false, false, EShMsgSpvRules,
-                                      &text, includer);
-    return ok ? text : "";
-}
-
-GlslCheck compile(const GlslSource& source, KeepSpirv keep) {
+GlslCheck compile(const GlslSource& source, const std::string& text, KeepSpirv keep) {
     const bool strict = source.profile == Profile::Es31;
-    glslang::TShader shader(languageOf(source.stage));
-    const char* const code = source.code.text.c_str();
-    setUp(shader, code);
+    glslang::TShader shader(glslangStage(source.stage));
+    const char* const code = text.c_str();
+    setUpGlslang(shader, code);
     GlslCheck check;
     // The profile lists every misuse, not only the first.
     const auto messages =
@@ -95,12 +68,15 @@ void replaceErrors(GlslCheck& check, Diagnostics broken) {
 } // namespace
 
 GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep) {
-    [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
     if (hasErrors(source.versionErrors))
         return {source.versionErrors};
-    GlslCheck check = compile(source, keep);
+    const PrintCheck prints = checkPrints(source);
+    if (!prints.errors.empty())
+        return {prints.errors};
+    const std::string code = withSilentPrints(source.code.text, prints.names);
+    GlslCheck check = compile(source, code, keep);
     if (source.profile == Profile::Es31 || !check.reflection)
-        if (const std::string text = preprocess(source); !text.empty())
+        if (const std::string text = preprocessGlsl(source.stage, code); !text.empty())
             if (Diagnostics broken = checkGeometryRules(source, text); !broken.empty())
                 replaceErrors(check, std::move(broken));
     check.diagnostics.insert(check.diagnostics.begin(), source.versionErrors.begin(),

@@ -1,5 +1,7 @@
 #include "runtime/builder.h"
 
+#include "runtime/printer.h"
+
 namespace gpulab {
 namespace {
 
@@ -45,6 +47,10 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
     build_->passes = makePasses(lesson().passes);
     for (const PassSpec* spec : kernelPasses(lesson().passes))
         build_->listings[spec->name] = listStages(*spec, *this);
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        if (std::ranges::any_of(glKernelsOf(*spec),
+                                [](const Kernel* kernel) { return kernel->prints != nullptr; }))
+            build_->printer = std::make_shared<Printer>();
     gl::checkErrors("loading the lesson", {lesson().file});
     placeResources();
 

@@ -3,6 +3,7 @@
 #include "kernel/glslang_check.h"
 #include "kernel/lexer.h"
 #include "kernel/loop_guard.h"
+#include "kernel/print_code.h"
 
 namespace gpulab {
 namespace {
@@ -157,6 +158,35 @@ std::vector<GlslSource> stagesToLink(const Kernel& kernel, bool zeroOutputs) {
     return stages;
 }
 
+/// Links stages, with the code behind their calls of `printf` and `assert`.
+class PrintingLinker {
+public:
+    /// Throws the calls' mistakes, which the driver would not see.
+    PrintingLinker(const std::vector<GlslSource>& plain, const std::vector<GlslSource>& given)
+        : plain_(plain) {
+        for (const GlslSource& stage : plain)
+            if (checks_.push_back(checkPrints(stage)); !checks_.back().errors.empty())
+                failCompiling(withUserPlaces(checks_.back().errors, given));
+    }
+
+    /// `stages` are the plain ones, with or without the loop guard.
+    std::optional<gl::Program> link(std::vector<GlslSource> stages, Diagnostics& errors,
+                                    const Names& varyings) {
+        for (std::size_t i = 0; i < stages.size(); ++i)
+            stages[i] = withPrinting(std::move(stages[i]), plain_[i], checks_[i], sites_);
+        return gl::Program::build(stages, errors, varyings);
+    }
+
+    std::shared_ptr<const PrintSites> sites() const {
+        return sites_.places.empty() ? nullptr : std::make_shared<const PrintSites>(sites_);
+    }
+
+private:
+    const std::vector<GlslSource>& plain_;
+    std::vector<PrintCheck> checks_;
+    PrintSites sites_;
+};
+
 template <class List, class Make>
 auto findOrAdd(List& recent, const std::string& key, Make make) {
     const auto found =
@@ -239,6 +269,12 @@ std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool 
     addUnique(kernel->notes, mismatches);
     for (Location& loop : kernel->loops)
         restorePlace(loop, stages);
+    if (kernel->prints) {
+        const auto prints = std::make_shared<PrintSites>(*kernel->prints);
+        for (Location& place : prints->places)
+            restorePlace(place, stages);
+        kernel->prints = prints;
+    }
     // The covering vertex stage, if there is one, stays in front.
     std::move_backward(stages.begin(), stages.end(), kernel->stages.end());
     return kernel;
@@ -273,6 +309,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSourc
     if (given[0].stage == Stage::Fragment)
         kernel->stages.insert(kernel->stages.begin(), coveringVertexStage(kernel->stages[0]));
     const std::vector<GlslSource> plain = stagesToLink(*kernel, options.zeroOutputs);
+    PrintingLinker linker(plain, given);
     Diagnostics driverErrors;
     std::optional<gl::Program> program;
     if (guard) {
@@ -280,11 +317,11 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSourc
         for (GlslSource& stage : stages)
             stage = withLoopGuard(stage, device_.cappedLoops, kernel->loops);
         if (!kernel->loops.empty())
-            program = gl::Program::build(stages, driverErrors, options.varyings);
+            program = linker.link(stages, driverErrors, options.varyings);
     }
     if (!program) {
         const Diagnostics guardErrors = std::exchange(driverErrors, {});
-        program = gl::Program::build(plain, driverErrors, options.varyings);
+        program = linker.link(plain, driverErrors, options.varyings);
         if (!program && hasErrors(mismatches))
             throw Error(Fault::Kernel, mismatches);
         if (!program)
@@ -297,6 +334,7 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSourc
         kernel->loops.clear();
     }
     kernel->program = std::make_shared<const gl::Program>(std::move(*program));
+    kernel->prints = linker.sites();
 
     const auto rejection = std::find_if(notes.begin(), notes.end(),
                                         [](const auto& each) { return each.severity == Severity::Error; });

@@ -11,6 +11,7 @@
 #include "runtime/frame.h"
 #include "runtime/passes/graph_pass.h"
 #include "runtime/passes/vertex_capture.h"
+#include "runtime/printer.h"
 #include "runtime/simulation/simulation.h"
 
 namespace gpulab {
@@ -39,6 +40,15 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
     lesson.render = request.render.value_or(lesson.render);
     if (!request.profile.empty())
         lesson.profile = toString(parseProfile(request.profile));
+}
+
+/// Ends the printer's frame. The asserts that failed join the frame's other error.
+std::optional<Error> withFailedAsserts(Printer* printer, const std::optional<Error>& error) {
+    if (!printer || (error && error->fault() == Fault::Device))
+        return error;
+    Diagnostics all = error ? error->diagnostics() : Diagnostics{};
+    addUnique(all, printer->endFrame());
+    return all.empty() ? error : Error(error ? error->fault() : Fault::Kernel, all);
 }
 
 } // namespace
@@ -116,6 +126,8 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             resource->beginFrame(repeat, mayRerun || resource->form().deviceBytes() <= rewindableBytes_);
         for (VertexCapture* capture : build_->vertexCaptures)
             capture->beginFrame();
+        if (build_->printer)
+            build_->printer->beginFrame(input);
         try {
             Frame frame(*build_, device_, captures_, simulation);
             if (simulation)
@@ -127,6 +139,9 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             for (const auto& [name, resource] : build_->resources)
                 resource->abandonFrame();
             repeat = true;
+        } catch (const Error& error) {
+            // What was printed up to an endless loop helps to explain it.
+            throw withFailedAsserts(build_->printer.get(), error).value_or(error);
         }
     }
     for (VertexCapture* capture : build_->vertexCaptures)
@@ -136,6 +151,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         resource->endFrame();
     if (simulation)
         simulation->endFrame();
+    mistakes = withFailedAsserts(build_->printer.get(), mistakes);
     if (mistakes)
         throw Error(*mistakes);
     return latest_;
@@ -153,7 +169,15 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
                                         const std::function<bool()>& interrupted) {
     // The copies that are already taken stay valid, and cost nothing more.
     std::vector<Capture> captures = std::exchange(captures_, {});
-    const ScopeExit putBack([&] { captures_ = std::move(captures); });
+    const auto mute = [&](bool muted) {
+        if (build_->printer)
+            build_->printer->muted = muted;
+    };
+    mute(true);
+    const ScopeExit putBack([&] {
+        captures_ = std::move(captures);
+        mute(false);
+    });
     std::vector<Timings> frames;
     const double end = now() + budget.seconds;
     while (frames.size() < budget.fewest || (frames.size() < budget.most && now() < end)) {
@@ -162,6 +186,10 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
         frames.push_back(repeat(FrameInput(build_->scope.frame)));
     }
     return latest_ = summarise(frames);
+}
+
+std::string Runtime::takePrinted() {
+    return loaded() && build_->printer ? build_->printer->take() : "";
 }
 
 void Runtime::reset() {

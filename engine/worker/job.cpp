@@ -107,6 +107,7 @@ JobResult runJob(const Job& job, Device& device, const std::function<bool(const 
         catchUp(job, *report.lesson, runtime, *simulation);
         runtime.advance(*job.simulation->input);
     });
+    result.kernelOutput = runtime.takePrinted();
     if (simulation && !simulation->paused)
         result.simulation = runtime.frameIsComplete() ? simulation->result() : endedEarly(*simulation);
     // After a node's mistake, the picture and the records help to find it.

@@ -63,8 +63,8 @@ private:
         takePrinted(0); // Repeats for timing have printed the same again.
         Snapshot snapshot =
             session().update(state, [&](const Snapshot& loaded) { link_.send(encode(Reply(loaded))); });
-        if (snapshot.frameErrors)
-            snapshot.printed = takePrinted(printedBytes);
+        if (snapshot.printed)
+            *snapshot.printed += takePrinted(printedBytes);
         return snapshot;
     }
 

@@ -65,6 +65,8 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             snapshot.timings.reset();
         }
     }
+    if (snapshot.frameErrors)
+        snapshot.printed = runtime_.takePrinted();
     playing_ = state.playing;
     held_ = state.held;
     updateViews(views, snapshot);

@@ -1,6 +1,7 @@
 #include "hlsl/check/built_in_types.h"
 #include "hlsl/check/checker.h"
 #include "hlsl/check/constants.h"
+#include "hlsl/check/print_call.h"
 
 namespace gpulab::hlsl {
 namespace {
@@ -74,6 +75,8 @@ Expression Checker::callNamed(const ast::Name& name, Expressions arguments, cons
             for (Callable* candidate : candidatesIn(details->second.scope->find(part.name)))
                 if (!candidate->owner && !contains(candidates, candidate))
                     candidates.push_back(candidate);
+    if (isFree && candidates.empty() && isOneOf(part.name, {"printf", "assert"}))
+        return printCall(part.name, std::move(arguments), where, types_);
     if (isFree && isIntrinsic(part.name)) {
         if (candidates.empty())
             return callIntrinsic(part.name, std::move(arguments), where);

@@ -1,5 +1,6 @@
 #include "hlsl/builtins.h"
 #include "hlsl/emit/function_writer.h"
+#include "kernel/print_format.h"
 
 #include <utility>
 
@@ -115,6 +116,15 @@ std::string FunctionWriter::intrinsic(const Expression& expression) {
     if (name == "GetRemainingRecursionLevels") {
         unit_.node(name, expression.where);
         return "gpulab_remaining_recursion()";
+    }
+    if (name == "printf" || name == "assert") {
+        // They stay as they are, for kernel/print_code.h. An assert's values are only wanted if it fails.
+        Names texts;
+        for (const Expression& operand : operands)
+            texts.push_back(operand.type->kind == Type::Kind::Void ? quoteLiteral(operand.name)
+                                                                   : enclose([&] { return value(operand); }));
+        step(callText(name, texts));
+        return "";
     }
     if (!hasOutOperands(expression)) {
         Names texts = values(operands);

@@ -12,7 +12,7 @@ constexpr std::string_view keywords =
     "shadercallcoherent "
     "shared short sizeof smooth static struct subgroupcoherent subroutine superp switch template this true "
     "typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly "
-    "char sampler samplerShadow VULKAN";
+    "char sampler samplerShadow VULKAN printf assert";
 
 constexpr std::string_view functions =
     "abs acos acosh all allInvocations allInvocationsEqual any anyInvocation asin asinh atan atanh barrier "

@@ -102,7 +102,7 @@ constexpr std::pair<std::string_view, std::string_view> refusals[] = {
      "OpenGL's subgroups have no partitions"},
     {"CheckAccessFullyMapped", "gpulab has no tiled resources"},
     {"AddUint64", "add uint64_t values instead"},
-    {"abort errorf printf msad4 noise", "OpenGL has nothing like it"},
+    {"abort errorf msad4 noise", "OpenGL has nothing like it"},
 };
 
 std::map<std::string, IntrinsicEntry, std::less<>> buildTable() {

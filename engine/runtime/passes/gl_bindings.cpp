@@ -4,6 +4,7 @@
 #include "gl/interface_query.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
+#include "runtime/printer.h"
 
 namespace gpulab {
 namespace {
@@ -251,6 +252,8 @@ void GlBindings::resume(Frame& frame) {
     }
     if (guardBlock_ != GL_INVALID_INDEX)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, guardSlot_, frame.device().guard().name());
+    if (kernel_->prints)
+        frame.printer()->bind(*kernel_, pass_, guardSlot_ + 1);
     for (Texture& texture : textures_) {
         const GLuint name =
             (texture.upsideDown ? *texture.upsideDown : texture.resource->storage()).gl().name();

@@ -100,6 +100,13 @@ Location GraphPass::loopPlace(std::size_t number, std::size_t node) const {
     return bindings ? bindings->loopPlace(number) : where_;
 }
 
+std::string GraphPass::nodeName(const Kernel& kernel) const {
+    for (std::size_t node = 0; node < kernels_->kernels.size(); ++node)
+        if (kernels_->kernels[node].get() == &kernel)
+            return topology().nodes[node].name;
+    return "";
+}
+
 GraphReport GraphPass::report() const {
     GraphReport report = scheduler_.report();
     report.pass = spec().name;

@@ -23,6 +23,7 @@ public:
     bool hasRun() const { return hasRun_; }
     /// Of the latest run, without times.
     GraphReport report() const;
+    std::string nodeName(const Kernel& kernel) const;
     /// The first records along one of the report's edges. The same object until the next run.
     std::shared_ptr<const Data> records(std::size_t edge);
 

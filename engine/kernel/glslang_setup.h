@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kernel/glsl_source.h"
+
+#include <glslang/Public/ShaderLang.h>
+
+namespace gpulab {
+
+EShLanguage glslangStage(Stage stage);
+
+/// glslang works in the memory of the shader that it last saw, so only one may live at a time.
+void setUpGlslang(glslang::TShader& shader, const char* const& text);
+
+/// Empty if the preprocessor finds an error.
+std::string preprocessGlsl(Stage stage, const std::string& code);
+
+} // namespace gpulab

@@ -1,0 +1,176 @@
+#include "kernel/print_check.h"
+
+#include "kernel/glslang_setup.h"
+#include "kernel/print_calls.h"
+
+#include <glslang/MachineIndependent/localintermediate.h>
+#include <glslang/Public/ResourceLimits.h>
+
+namespace gpulab {
+namespace {
+
+// For glslang to tell the types, a call becomes `((firstCallMark + index, 0), (argumentMark, a), ...)`.
+constexpr std::uint32_t argumentMark = 0x7a5cffff;
+constexpr std::uint32_t firstCallMark = 0x7a5d0000;
+
+/// A call as the preprocessor leaves it: a macro's comes once for each use.
+struct ExpandedCall {
+    std::size_t index = 0;
+    int line = 0;
+    std::vector<PrintType> arguments;
+    std::string format;
+};
+
+std::uint32_t uintConstant(const TIntermNode& node) {
+    const glslang::TIntermConstantUnion* constant = node.getAsConstantUnion();
+    return constant && constant->getBasicType() == glslang::EbtUint && constant->isScalar()
+               ? constant->getConstArray()[0].getUConst()
+               : 0;
+}
+
+PrintType printTypeOf(const glslang::TType& type) {
+    using namespace glslang;
+    // In the order of PrintType::Base.
+    constexpr std::array basics{EbtBool, EbtInt, EbtUint, EbtInt64, EbtUint64, EbtFloat, EbtDouble};
+    constexpr std::array scalars{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
+    constexpr std::array prefixes{"b", "i", "u", "i64", "u64", "", "d"};
+    const auto base =
+        static_cast<std::size_t>(std::ranges::find(basics, type.getBasicType()) - basics.begin());
+    if (type.isArray() || type.isMatrix())
+        return {.name = type.isArray() ? "array" : "matrix"};
+    if (base == basics.size())
+        return {.name = type.isStruct() ? type.getTypeName().c_str() : type.getBasicTypeString().c_str()};
+    const int size = type.getVectorSize();
+    return {static_cast<PrintType::Base>(base), size,
+            size == 1 ? scalars[base] : fmt::format("{}vec{}", prefixes[base], size)};
+}
+
+class MarkReader : public glslang::TIntermTraverser {
+public:
+    explicit MarkReader(const PrintCalls& written) : written_(written) {}
+
+    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate* node) override {
+        if (node->getOp() != glslang::EOpComma)
+            return true;
+        const glslang::TIntermSequence& pair = node->getSequence();
+        const std::uint32_t mark = uintConstant(*pair[0]);
+        if (mark - firstCallMark < written_.calls().size())
+            calls.push_back({mark - firstCallMark, pair[0]->getLoc().line});
+        else if (mark == argumentMark && !calls.empty())
+            addArgument(*pair[1]->getAsTyped(), calls.back());
+        return true;
+    }
+
+    std::vector<ExpandedCall> calls;
+
+private:
+    void addArgument(const glslang::TIntermTyped& argument, ExpandedCall& call) const {
+        const std::uint32_t string = uintConstant(argument) - firstPrintString;
+        const bool isText = string < written_.strings().size();
+        if (isText && call.arguments.size() == (written_.calls()[call.index].isAssert ? 1U : 0U))
+            call.format = written_.strings()[string];
+        call.arguments.push_back(isText ? PrintType{PrintType::Base::Text, 1, "string"}
+                                        : printTypeOf(argument.getType()));
+    }
+
+    const PrintCalls& written_;
+};
+
+/// Whether the name is a function or a macro of the user's. One that `#if` leaves out is not, so that a
+/// file can stand in for the two on other compilers.
+bool isUsersOwn(const GlslSource& source, Tokens tokens, const std::string& name) {
+    const std::string probe = "gpulab_is_macro";
+    const auto defines = [&] {
+        int depth = 0;
+        for (std::size_t i = 1; i < tokens.size(); ++i) {
+            const Token& before = tokens[i - 1];
+            const bool inCode = before.directive == 0 && tokens[i].directive == 0;
+            depth += before.directive == 0 ? (before == "{") - (before == "}") : 0;
+            const bool afterType = inCode && depth == 0 && before.kind == Token::Kind::Identifier;
+            if (tokens[i] == probe || (tokens[i] == name && (afterType || before == "define")))
+                return true;
+        }
+        return false;
+    };
+    if (!defines())
+        return false;
+    const std::string text = preprocessGlsl(
+        source.stage, fmt::format("{}\n#ifdef {}\n; {}\n#endif\n", source.code.text, name, probe));
+    tokens = tokenize(text);
+    return text.empty() || defines();
+}
+
+Names builtInPrintNames(const GlslSource& source) {
+    Names names;
+    for (const std::string name : {"printf", "assert"})
+        if (source.code.text.find(name) != std::string::npos)
+            if (const Tokens tokens = tokenize(source.code.text);
+                contains(tokens, name) && !isUsersOwn(source, tokens, name))
+                names.push_back(name);
+    return names;
+}
+
+std::optional<std::vector<ExpandedCall>> expandCalls(Stage stage, const PrintCalls& written) {
+    const std::string next = fmt::format("), ({}u, ", argumentMark);
+    const std::string text = written.rewrite([&](const PrintCall& call, std::size_t index) {
+        return PrintSpelling{
+            fmt::format("(({}u, true{}", firstCallMark + index, call.ends.empty() ? "" : next),
+            [&](std::size_t) { return next; }, "))"};
+    });
+    glslang::TShader shader(glslangStage(stage));
+    const char* const code = text.c_str();
+    setUpGlslang(shader, code);
+    if (!shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules))
+        return std::nullopt;
+    MarkReader reader(written);
+    if (TIntermNode* root = shader.getIntermediate()->getTreeRoot())
+        root->traverse(&reader);
+    return reader.calls;
+}
+
+} // namespace
+
+PrintCheck checkPrints(const GlslSource& source) {
+    PrintCheck check{builtInPrintNames(source)};
+    if (check.names.empty())
+        return check;
+    const PrintCalls written(source.code.text, check.names);
+    if (written.calls().empty())
+        return {};
+    const auto expanded = expandCalls(source.stage, written);
+    if (!expanded)
+        return check;
+    check.parsed = true;
+    for (const ExpandedCall& each : *expanded) {
+        const PrintCall& call = written.calls()[each.index];
+        const Token& name = written.tokens()[call.name];
+        (call.isAssert ? check.asserts : check.prints) = true;
+        const std::string problem =
+            source.stage == Stage::Compute || source.stage == Stage::Fragment
+                ? checkPrintCall(call.isAssert, each.arguments, each.format)
+                : fmt::format("{} works in compute and fragment shaders, not in a {} shader", name.text,
+                              toString(source.stage));
+        if (!problem.empty())
+            addUnique(check.errors,
+                      {{Severity::Error,
+                        source.code.locate(name.directive ? each.line : name.line, name.text), problem}});
+        for (const PrintType& type : each.arguments)
+            if (type.base < PrintType::Base::Text && !findNamed(check.types, type.name))
+                check.types.push_back(type);
+    }
+    return check;
+}
+
+// Every scalar and vector converts to a bool, and for that it must be read.
+std::string withSilentPrints(const std::string& text, const Names& names) {
+    if (names.empty())
+        return text;
+    return PrintCalls(text, names).rewrite([](const PrintCall& call, std::size_t) {
+        const auto between = [&call](std::size_t next) {
+            return call.isAssert && next == 1 ? ")) || (bool(" : "), bool(";
+        };
+        return PrintSpelling{call.ends.empty() ? "((bool(0" : "((bool(", between, ")))"};
+    });
+}
+
+} // namespace gpulab
