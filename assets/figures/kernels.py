@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the figures of first-kernel, game-of-life, histogram and matrix-multiply."""
+"""Draws the figures of first-kernel, game-of-life, histogram, matrix-multiply and bug-hunt."""
 from collections.abc import Sequence
 
 from drawing import BLUE, GREEN, GREY, LINE, ORANGE, Colour
@@ -145,8 +145,24 @@ def matrix_multiply() -> None:
     figure.save("matrix-multiply/block.png")
 
 
+def bug_hunt() -> None:
+    figure = LetteredFigure(204)
+    rows = [("writer", [0, *range(7)], BLUE), ("tile", [0, 7, 2, 9, 4, 6, 3, 8], GREY),
+            ("reader", list(range(8)), BLUE)]
+    for row, (name, labels, colour) in enumerate(rows):
+        y = 22 + 80 * row
+        figure.text((56, y), name, LINE)
+        for i, label in enumerate(labels):
+            x = 146 + 54 * i
+            figure.box((x, y), (47, 40), ORANGE if i == 1 else colour, label)
+            if row < 2:
+                figure.arrow((x, y + 24), (x, y + 55), ORANGE if i == 1 else LINE)
+    figure.save("bug-hunt/race.png")
+
+
 if __name__ == "__main__":
     first_kernel()
     life()
     histogram()
     matrix_multiply()
+    bug_hunt()
