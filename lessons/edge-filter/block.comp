@@ -24,16 +24,20 @@ vec4 edgeAt(int x, int y) {
     return vec4(edge, 1.0);
 }
 
+// A block may stick out of the picture.
+void store(ivec2 at, vec4 edge) {
+    if (all(lessThan(at, imageSize(edges))))
+        imageStore(edges, at, edge);
+}
+
 void main() {
     // The block's top left texel, and near[1][1].
     ivec2 first = 2 * ivec2(gl_GlobalInvocationID.xy);
 
-    // OpenGL drops a store that falls outside an image,
-    // so no bounds test is needed.
     // TODO: this does one texel of the four. Fill all
     // of `near`, and store the whole block.
     for (int y = 0; y < 3; y++)
         for (int x = 0; x < 3; x++)
             near[y][x] = load(first + ivec2(x, y) - 1);
-    imageStore(edges, first, edgeAt(1, 1));
+    store(first, edgeAt(1, 1));
 }

@@ -29,12 +29,22 @@ void main() {
         sums[i] = load(x - 1, y) + centres[i] + load(x + 1, y);
     }
 
-    // A row's sum serves three outputs. There is no
-    // bounds test, since OpenGL drops a store that
-    // falls outside an image.
+    // A row's sum serves three outputs.
+    vec4 found[ROWS];
     for (int i = 0; i < ROWS; i++) {
         vec3 nine = sums[i] + sums[i + 1] + sums[i + 2];
-        vec3 edge = 9.0 * centres[i + 1] - nine;
-        imageStore(edges, ivec2(x, top + i), vec4(edge, 1.0));
+        found[i] = vec4(9.0 * centres[i + 1] - nine, 1.0);
     }
+
+    // Only a column that sticks out of the picture
+    // pays for a test of each texel.
+    ivec2 size = imageSize(edges);
+    if (x < size.x && top + ROWS <= size.y) {
+        for (int i = 0; i < ROWS; i++)
+            imageStore(edges, ivec2(x, top + i), found[i]);
+        return;
+    }
+    for (int i = 0; i < ROWS; i++)
+        if (x < size.x && top + i < size.y)
+            imageStore(edges, ivec2(x, top + i), found[i]);
 }

@@ -43,7 +43,9 @@ TEST_P(ShippedTasks, FailOnTheStarterAndPassOnTheSolution) {
             continue;
         }
         EXPECT_STREQ(toString(starter.verdict), "failed") << starter.message;
-        EXPECT_TRUE(starter.diagnostics.empty()) << "not by a wrong result: " << starter.message;
+        const bool byFinding = starter.sanitizer && !starter.sanitizer->findings.empty();
+        EXPECT_TRUE(byFinding || starter.diagnostics.empty())
+            << "neither by a wrong result nor by a finding: " << starter.message;
         const TaskResult solved = checkCases({.path = GetParam(), .solution = true}, task);
         EXPECT_STREQ(toString(solved.verdict), "passed") << solved.message;
     }

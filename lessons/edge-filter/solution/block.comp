@@ -24,17 +24,20 @@ vec4 edgeAt(int x, int y) {
     return vec4(edge, 1.0);
 }
 
+// A block may stick out of the picture.
+void store(ivec2 at, vec4 edge) {
+    if (all(lessThan(at, imageSize(edges))))
+        imageStore(edges, at, edge);
+}
+
 void main() {
     // The block's top left texel, and near[1][1].
     ivec2 first = 2 * ivec2(gl_GlobalInvocationID.xy);
 
-    // OpenGL drops a store that falls outside an image,
-    // so no bounds test is needed.
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++)
             near[y][x] = load(first + ivec2(x, y) - 1);
     for (int y = 0; y < 2; y++)
         for (int x = 0; x < 2; x++)
-            imageStore(edges, first + ivec2(x, y),
-                       edgeAt(x + 1, y + 1));
+            store(first + ivec2(x, y), edgeAt(x + 1, y + 1));
 }
