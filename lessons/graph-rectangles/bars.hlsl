@@ -38,7 +38,7 @@ void Entry(
 }
 
 // TODO 1: make this a thread launch, and print
-// the record's value.
+// the record's value with PrintUint.
 [Shader("node")]
 [NodeLaunch("broadcasting")]
 [NodeDispatchGrid(1, 1, 1)]
