@@ -406,6 +406,33 @@ TEST(Unwritten, RecordFieldsAreRememberedFromProducerToConsumer) {
     EXPECT_THAT(brief(consumer.sanitized()), IsEmpty());
 }
 
+TEST(Unwritten, TranslatedCodeCopiesARecordThroughNestedHelpers) {
+    Layout place = vectorLayout(Scalar::F32, 2);
+    place.name = "place";
+    place.typeName = "float2";
+    const Layout job{
+        .kind = Layout::Kind::Struct, .size = 12, .children = {place, {.name = "cost", .offset = 8}}};
+    const auto use = [&](std::string_view line) {
+        ObservedKernel run(fmt::format(R"(
+readonly buffer Arena {{ uint words[]; }}; struct Job {{ vec2 place; uint cost; }};
+vec2 load_input_float2(uint at) {{ return vec2(words[at], words[at + 1u]); }}
+Job load_input_Job(uint at) {{ return Job(load_input_float2(at), words[at + 2u]); }}
+void main() {{ {} }})",
+                                       line),
+                           1);
+        for (Site& site : run.kernel.sites)
+            if (site.function.starts_with("load_"))
+                site = {{"k.comp", 4}, true, site.function, site.glslLine, site.caller};
+        RecordMemory records{run.dispatch.buffers["Arena"].data(), {{"Job", 0, 1, job}}, {true, false, true}};
+        run.records = &records;
+        return brief(run.sanitized());
+    };
+    EXPECT_THAT(use("Job job = load_input_Job(0u); uint x = job.cost;"), IsEmpty());
+    EXPECT_THAT(use("Job job = load_input_Job(0u); vec2 x = job.place;"),
+                ElementsAre("unwritten Job[0].place.y 4:0/0 x1"));
+    EXPECT_THAT(use("vec2 x = load_input_float2(0u);"), ElementsAre("unwritten Job[0].place.y 4:0/0 x1"));
+}
+
 TEST(Barriers, MustBeReachedByAllOrNone) {
     const std::string early = "void main() { if (id >= 6u) return;\nbarrier(); }";
     EXPECT_THAT(found(early, 4, 3), ElementsAre("divergent-barrier 2:1/0 2:1/2 x1"));
@@ -439,7 +466,8 @@ TEST(Coverage, SaysWhatWasLeftOut) {
 
     ObservedKernel endless("void main() {\nwhile (group == 1u) {} }", 4, 3);
     endless.dispatch.stepBudget = 100'000;
-    EXPECT_THAT(brief(endless.sanitized()), ElementsAre(HasSubstr("checked 1 of 3 groups, then gave up")));
+    EXPECT_THAT(brief(endless.sanitized()),
+                ElementsAre(HasSubstr("checked 1 of 3 groups: the simulator gave up")));
 
     ObservedKernel unbound("buffer Data { uint n; }; void main() { n = 1u; }", 1);
     unbound.dispatch.buffers.clear();

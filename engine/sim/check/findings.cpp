@@ -166,9 +166,13 @@ std::string Findings::here(SiteId site) const {
     const std::vector<Site>& sites = subject_.kernel.sites;
     const Location& where = sites[site].where;
     const Location* outermost = &where;
-    for (; site != noSite; site = sites[site].caller)
-        if (sites[site].where.line != 0)
+    for (; site != noSite; site = sites[site].caller) {
+        // A translation calls the entry from a function of its own, which stands on the entry's first line.
+        const bool callsEntry =
+            subject_.source.translated && isOneOf(sites[site].function, {"main", "gpulab_node"});
+        if (sites[site].where.line != 0 && !callsEntry)
             outermost = &sites[site].where;
+    }
     return *outermost == where ? " here" : fmt::format(" here (called from {})", lineOf(*outermost, where));
 }
 

@@ -75,7 +75,8 @@ std::string toString(const Coverage& coverage) {
     switch (coverage.state) {
     case Coverage::State::Complete: return "checked " + all;
     case Coverage::State::Partial: return part + reason;
-    case Coverage::State::GaveUp: return part + ", then gave up" + reason;
+    case Coverage::State::GaveUp:
+        return part + (reason.find("gave up") == std::string::npos ? ", then gave up" : "") + reason;
     default: return (coverage.groupsRun == 0 ? "not checked" : part) + reason;
     }
 }

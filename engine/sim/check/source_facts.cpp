@@ -86,9 +86,14 @@ bool SourceFacts::exchanges(SiteId site) const {
 }
 
 bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view part) const {
-    // Translated code loads a record word by word, in a helper that is named after the type that it loads.
-    const Site& code = subject_.kernel.sites[site];
-    const bool byHelper = code.generated && code.function.starts_with("load_");
+    // Translated code loads a record word by word, in nested helpers that are named after the types they
+    // load.
+    const std::vector<Site>& sites = subject_.kernel.sites;
+    std::string_view helper;
+    for (; sites[site].generated && sites[site].caller != noSite; site = sites[site].caller)
+        if (sites[site].function.starts_with("load_"))
+            helper = sites[site].function;
+    const bool byHelper = !helper.empty();
     std::vector<Member> path = membersIn(byHelper ? part : part.substr(std::min(loaded.size(), part.size())));
     if (path.empty())
         return true;
@@ -96,12 +101,10 @@ bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view pa
     if (component != 0)
         path.pop_back();
 
-    const bool ofStruct = !byHelper || !loadsPlainNumbers(code.function);
+    const bool ofStruct = !byHelper || !loadsPlainNumbers(helper);
     if (!path.empty() && ofStruct)
         return readMembers_.contains(path.back().name);
     // A vector: it is used whole, unless the line's swizzles all leave this component out.
-    while (subject_.kernel.sites[site].generated && subject_.kernel.sites[site].caller != noSite)
-        site = subject_.kernel.sites[site].caller;
     unsigned swizzled = 0;
     for (const Member& member : membersIn(glslLine(site)))
         if (member.name.size() > 1 && !member.assigned)

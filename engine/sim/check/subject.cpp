@@ -9,6 +9,16 @@ std::size_t endOfName(std::string_view text, std::size_t at) {
     return at;
 }
 
+/// `describe` knows a vector by its GLSL name, and a record's types have HLSL's.
+Layout withGlslVectors(Layout layout) {
+    if (layout.kind == Layout::Kind::Array && layout.children[0].kind == Layout::Kind::Scalar &&
+        !layout.typeName.empty() && isDigit(layout.typeName.back()))
+        layout.typeName = "vec";
+    for (Layout& child : layout.children)
+        child = withGlslVectors(std::move(child));
+    return layout;
+}
+
 } // namespace
 
 void RecordMemory::markWritten(std::size_t offset, std::size_t size) {
@@ -56,7 +66,7 @@ std::string Subject::element(ObjectId object, const char* memory, std::size_t of
         const std::size_t within = offset - queue->offset;
         const MemoryObject record{.space = Space::Shared,
                                   .name = fmt::format("{}[{}]", queue->name, within / queue->record.size),
-                                  .layout = queue->record};
+                                  .layout = withGlslVectors(queue->record)};
         return describe(record, within % queue->record.size, size);
     }
     return renamed(describe(whole, offset, size));
