@@ -50,8 +50,12 @@ std::string environment(const char* name) {
     return value ? value : "";
 }
 
-void* libraryFunction(const char* library, const char* name) {
-    void* handle = dlopen(library, RTLD_NOW);
+void setEnvironment(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
+void* libraryFunction(const char* library, const char* name, bool isolated) {
+    void* handle = dlopen(library, RTLD_NOW | (isolated ? RTLD_DEEPBIND : 0));
     return handle ? dlsym(handle, name) : nullptr;
 }
 

@@ -16,9 +16,11 @@ void flushFolder(const std::string& folder);
 void copyAccess(const std::string& model, std::FILE* file);
 /// The variable's value, or "".
 std::string environment(const char* name);
+void setEnvironment(const char* name, const std::string& value);
 
 /// A function of a shared library, which stays loaded; null if either is missing.
-void* libraryFunction(const char* library, const char* name);
+/// An `isolated` library prefers its own dependencies' symbols to those already loaded.
+void* libraryFunction(const char* library, const char* name, bool isolated = false);
 
 /// Changes whenever a file is written or replaced. All zero for a file that is missing.
 struct FileStamp {

@@ -1,5 +1,7 @@
 #include "cl/queue.h"
 
+#include "base/platform.h"
+
 #include <array>
 
 namespace gpulab::cl {
@@ -17,12 +19,28 @@ OpenClInfo describe(cl_device_id device) {
             query<cl_ulong>(ask, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
 }
 
-std::vector<cl_device_id> allDevices() {
+/// Oclgrind is a driver that does not register itself, so it is asked directly. Its LLVM is not Mesa's,
+/// and the two crash if they meet.
+cl_platform_id oclgrindPlatform() {
+    const std::string chosen = platform::environment("GPULAB_OCLGRIND");
+    using Ask = cl_int (*)(cl_uint, cl_platform_id*, cl_uint*);
+    cl_platform_id found = nullptr;
+    for (const char* library : {"/usr/lib/oclgrind/liboclgrind-rt-icd.so", "liboclgrind-rt-icd.so"})
+        if (void* ask = platform::libraryFunction(chosen.empty() ? library : chosen.c_str(),
+                                                  "clIcdGetPlatformIDsKHR", true);
+            ask && !found)
+            reinterpret_cast<Ask>(ask)(1, &found, nullptr);
+    return found;
+}
+
+std::vector<cl_device_id> allDevices(bool withOclgrind) {
     constexpr cl_uint most = 16;
     std::array<cl_platform_id, most> platforms{};
     cl_uint platformCount = 0;
     if (!api().loaded || api().clGetPlatformIDs(most, platforms.data(), &platformCount) != CL_SUCCESS)
         return {};
+    if (cl_platform_id oclgrind = withOclgrind && platformCount < most ? oclgrindPlatform() : nullptr)
+        platforms[platformCount++] = oclgrind;
     std::vector<cl_device_id> all;
     for (cl_uint i = 0; i < std::min(platformCount, most); ++i) {
         std::array<cl_device_id, most> devices{};
@@ -42,7 +60,7 @@ std::unique_ptr<Queue> Queue::open(const std::string& wanted) {
         const bool named = !wanted.empty() && toLower(info.name).find(toLower(wanted)) != std::string::npos;
         return 2 * named + (info.gpu != (wanted == "software"));
     };
-    const std::vector<cl_device_id> devices = allDevices();
+    const std::vector<cl_device_id> devices = allDevices(wanted == "Oclgrind");
     const auto best =
         std::max_element(devices.begin(), devices.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
     return std::unique_ptr<Queue>(best == devices.end() ? nullptr : new Queue(*best));

@@ -25,8 +25,11 @@ uint lookBack(volatile global Slot* slots, int tile, int lane) {
     uint complete = 0;
     for (int other = tile - 1 - lane; !complete; other -= WARP) {
         ulong note;
+        // The other tile writes its note, all in one
+        // store, while this one watches for it.
         do {
-            note = other < 0 ? ALL_SO_FAR : slots[other].note;
+            note = other < 0 ? ALL_SO_FAR
+                : slots[other].note; // gpulab: race
         } while (ballot(note == 0));
 
         // The nearest complete sum covers all the tiles

@@ -4,6 +4,8 @@
 #include "runtime/frame.h"
 #include "runtime/passes/group_counts.h"
 #include "runtime/passes/value_source.h"
+#include "runtime/simulation/oclgrind.h"
+#include "runtime/simulation/simulation.h"
 
 #include <cmath>
 
@@ -39,8 +41,8 @@ public:
             failInput(spec.where,
                       "to count in groups, an OpenCL pass needs their size, as in \"group\": [256]");
         if (guarded_) {
-            setArgument(bindings_.size(), queue_.guardBuffer());
-            setArgument(bindings_.size() + 1, static_cast<cl_uint>(index()));
+            setArgument(entry_.handle.get(), bindings_.size(), queue_.guardBuffer());
+            setArgument(entry_.handle.get(), bindings_.size() + 1, static_cast<cl_uint>(index()));
         }
     }
 
@@ -55,19 +57,76 @@ public:
     }
 
 private:
+    struct Binding {
+        Resource* resource = nullptr;
+        Place place = Place::ClBuffer;
+        const Expression* localBytes = nullptr;
+        ValueSource value;
+        std::vector<Field> scalars;
+    };
+
     void launch(Frame& frame) {
-        setArguments(frame.scope());
         const Sizes group = groupSize(frame.scope());
         const Sizes threads = threadCounts(frame.scope(), group);
-        if (contains(threads, 0U))
+        Simulation* simulation = frame.simulation();
+        if (simulation && simulation->sanitizing() && sanitize(*simulation, frame.scope(), threads, group))
             return;
+        setArguments(entry_.handle.get(), frame.scope(), [](const Binding& binding) {
+            return binding.resource->storage().cl(binding.place).get();
+        });
+        if (!contains(threads, 0U))
+            enqueue(queue_, entry_.handle.get(), threads, group);
+    }
+
+    /// True if Oclgrind ran all of it and its results are in place, so that the driver must not.
+    bool sanitize(Simulation& simulation, const LessonScope& scope, const Sizes& threads,
+                  const Sizes& group) {
+        OclgrindSubject subject{spec().name, program_->source, entry_.arguments};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            subject.groupSize[axis] = std::max<std::size_t>(group[axis], 1);
+            subject.groups[axis] = threads[axis] / subject.groupSize[axis];
+        }
+        std::map<Resource*, Data> results;
+        const auto run = [&](cl::Queue& queue, cl_kernel kernel) {
+            std::map<Resource*, cl::Memory> copies;
+            setArguments(kernel, scope, [&](const Binding& binding) {
+                Storage& storage = binding.resource->storage();
+                const auto [copy, isNew] =
+                    copies.try_emplace(binding.resource, queue, storage.form().shape,
+                                       binding.place == Place::ClImage, storage.form().layered);
+                if (isNew)
+                    copy->second.upload(storage.download().bytes.data());
+                return copy->second.get();
+            });
+            if (!contains(threads, 0U))
+                enqueue(queue, kernel, threads, group);
+            queue.finish(activity());
+            for (Resource* resource : writes())
+                copies.at(resource).download(
+                    results.emplace(resource, resource->shape()).first->second.bytes.data());
+        };
+        simulation.tick(*this, 0, subject.groups[0] * subject.groups[1] * subject.groups[2]);
+        const sim::SanitizerReport report =
+            checkWithOclgrind({subject, entry_.name, where_, simulation.request().mostGroups, run});
+        simulation.add(*this, report);
+        if (!report.complete())
+            return false;
+        for (const Binding& binding : bindings_)
+            if (results.contains(binding.resource))
+                binding.resource->storage()
+                    .cl(binding.place)
+                    .upload(results.at(binding.resource).bytes.data());
+        return true;
+    }
+
+    void enqueue(cl::Queue& queue, cl_kernel kernel, const Sizes& threads, const Sizes& group) const {
         const std::size_t axes =
             indirect_ || entry_.requiredGroup[0] != 0
                 ? 3
                 : std::max({compute_.threads.size(), compute_.groups.size(), compute_.groupSize.size()});
-        queue_.submit(activity(), [&](cl_event* event) {
+        queue.submit(activity(), [&](cl_event* event) {
             const cl_int status = cl::api().clEnqueueNDRangeKernel(
-                queue_.get(), entry_.handle.get(), static_cast<cl_uint>(axes), nullptr, threads.data(),
+                queue.get(), kernel, static_cast<cl_uint>(axes), nullptr, threads.data(),
                 group[0] ? group.data() : nullptr, 0, nullptr, event);
             if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
                 status == CL_OUT_OF_RESOURCES)
@@ -79,14 +138,6 @@ private:
             return status;
         });
     }
-
-    struct Binding {
-        Resource* resource = nullptr;
-        Place place = Place::ClBuffer;
-        const Expression* localBytes = nullptr;
-        ValueSource value;
-        std::vector<Field> scalars;
-    };
 
     /// An argument's declaration: other kernels of the file may use the same name.
     Location locate(const std::string& name) const { return program_->source.locateName(name, entry_.name); }
@@ -140,33 +191,34 @@ private:
     }
 
     template <class Value>
-    void setArgument(std::size_t index, const Value& value) const {
-        setArgument(index, sizeof(Value), &value); // NOLINT(bugprone-sizeof-expression): handles are pointers
+    void setArgument(cl_kernel kernel, std::size_t index, const Value& value) const {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
+        setArgument(kernel, index, sizeof(Value), static_cast<const void*>(&value));
     }
 
-    void setArgument(std::size_t index, std::size_t size, const void* value) const {
-        cl::check(cl::api().clSetKernelArg(entry_.handle.get(), static_cast<cl_uint>(index), size, value),
-                  activity());
+    void setArgument(cl_kernel kernel, std::size_t index, std::size_t size, const void* value) const {
+        cl::check(cl::api().clSetKernelArg(kernel, static_cast<cl_uint>(index), size, value), activity());
     }
 
-    void setArguments(const LessonScope& scope) const {
+    void setArguments(cl_kernel kernel, const LessonScope& scope,
+                      const std::function<cl_mem(const Binding&)>& memoryOf) const {
         std::size_t localBytes = entry_.ownLocalBytes;
         for (std::size_t i = 0; i < bindings_.size(); ++i) {
             const Binding& binding = bindings_[i];
             if (binding.resource) {
-                setArgument(i, binding.resource->storage().cl(binding.place).get());
+                setArgument(kernel, i, memoryOf(binding));
             } else if (binding.localBytes) {
                 const auto bytes = static_cast<std::size_t>(
                     binding.localBytes->whole(scope, "the size of local memory", 1, INT32_MAX));
                 localBytes += bytes;
-                setArgument(i, bytes, nullptr);
+                setArgument(kernel, i, bytes, nullptr);
             } else {
                 std::array<double, 16> numbers{};
                 std::array<char, sizeof numbers> bytes{};
                 binding.value(scope, numbers.data());
                 for (std::size_t n = 0; n < binding.scalars.size(); ++n)
                     storeWrapping(binding.scalars[n].scalar, &bytes[binding.scalars[n].offset], numbers[n]);
-                setArgument(i, entry_.arguments[i].layout->size, bytes.data());
+                setArgument(kernel, i, entry_.arguments[i].layout->size, bytes.data());
             }
         }
         if (localBytes > queue_.info().maxLocalBytes)

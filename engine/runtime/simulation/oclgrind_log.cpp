@@ -1,0 +1,208 @@
+#include "runtime/simulation/oclgrind_log.h"
+
+#include "kernel/lexer.h"
+
+#include <charconv>
+
+namespace gpulab {
+namespace {
+
+/// A message's first line, and the threads and places below it.
+struct Message {
+    struct Part {
+        sim::ThreadId thread;
+        std::string instruction;
+        int line = 0;
+        int column = 0;
+    };
+    std::string title;
+    std::string detail;
+    std::vector<Part> parts;
+};
+
+/// The number that follows `label`, or 0.
+std::uint64_t numberAfter(std::string_view text, std::string_view label, int base = 10) {
+    std::uint64_t number = 0;
+    if (const std::size_t at = text.find(label); at != std::string_view::npos)
+        std::from_chars(text.data() + at + label.size(), text.data() + text.size(), number, base);
+    return number;
+}
+
+std::array<std::uint32_t, 3> tripleAfter(std::string_view text, std::string_view label) {
+    std::array<std::uint32_t, 3> triple{};
+    for (std::size_t at = text.find(label); std::uint32_t & number : triple) {
+        if (at == std::string_view::npos)
+            break;
+        at = text.find_first_of("(,", at) + 1;
+        number = static_cast<std::uint32_t>(numberAfter(text.substr(at), ""));
+    }
+    return triple;
+}
+
+std::vector<Message> splitMessages(std::string_view log, const OclgrindSubject& subject) {
+    const auto linear = [](const auto& id, const auto& size) {
+        return (id[2] * size[1] + id[1]) * size[0] + id[0];
+    };
+    std::vector<Message> messages;
+    bool quotesSource = false;
+    for (const std::string& line : split(log, '\n')) {
+        const std::string_view text = trim(line);
+        if (std::exchange(quotesSource, false) || text.empty())
+            continue;
+        if (line[0] != '\t') {
+            messages.push_back({line});
+            continue;
+        }
+        if (messages.empty() || text.starts_with("Kernel:"))
+            continue;
+        Message& message = messages.back();
+        if (text.starts_with("Work-group:") || text.find("ntity:") != std::string_view::npos) {
+            sim::ThreadId id{tripleAfter(text, text[0] == 'W' ? "Work-group:" : "Group"),
+                             tripleAfter(text, "Local")};
+            id.groupIndex = linear(id.group, subject.groups);
+            id.lane = static_cast<std::uint32_t>(linear(id.thread, subject.groupSize));
+            message.parts.push_back({id});
+        } else if (!message.parts.empty() && text.starts_with("At line")) {
+            message.parts.back().line = static_cast<int>(numberAfter(text, "line "));
+            message.parts.back().column = static_cast<int>(numberAfter(text, "column "));
+            quotesSource = true;
+        } else if (!message.parts.empty() && line.starts_with("\t  ")) {
+            message.parts.back().instruction = text;
+        } else if (message.detail.empty()) {
+            message.detail = text;
+        }
+    }
+    return messages;
+}
+
+/// The column is that of a load's first token, of an assignment's operator, or of a built-in's name.
+std::string variableAt(std::string_view line, int column) {
+    const Tokens tokens = tokenize(line);
+    std::size_t at = 0;
+    while (at < tokens.size() && tokens[at].end() < static_cast<std::size_t>(column))
+        ++at;
+    if (at == tokens.size())
+        return "";
+    const auto isName = [&](std::size_t i) { return tokens[i].kind == Token::Kind::Identifier; };
+    const bool assigns =
+        at > 0 && !isName(at) &&
+        (tokens[at - 1] == "]" || tokens[at] == "=" || (at + 1 < tokens.size() && tokens[at + 1] == "="));
+    if (!assigns) {
+        for (; at < tokens.size(); ++at)
+            if (isName(at) && (at + 1 == tokens.size() || tokens[at + 1] != "(") &&
+                !isOneOf(tokens[at].text, {"global", "local", "const", "volatile"}) &&
+                (at + 1 == tokens.size() || tokens[at + 1] != "*"))
+                return std::string(tokens[at].text);
+        return "";
+    }
+    for (int depth = 0; at-- > 0;) {
+        depth += (tokens[at] == "]") - (tokens[at] == "[");
+        if (depth == 0 && isName(at) && (at == 0 || !isOneOf(tokens[at - 1].text, {".", ">"})))
+            return std::string(tokens[at].text);
+    }
+    return "";
+}
+
+std::string verbOf(std::string_view instruction) {
+    const auto has = [&](std::string_view word) { return instruction.find(word) != std::string_view::npos; };
+    return has("atom") ? "atomically updates" : has("store") || has("write_image") ? "writes" : "reads";
+}
+
+class Translator {
+public:
+    explicit Translator(const OclgrindSubject& subject)
+        : subject_(subject), lines_(split(subject.source.text, '\n')) {}
+
+    sim::Finding translate(Message message) const {
+        // Ours name the later access first.
+        std::reverse(message.parts.begin(), message.parts.end());
+        sim::Finding finding{.pass = subject_.pass};
+        for (const Message::Part& part : message.parts) {
+            Location where = subject_.source.locate(part.line);
+            where.column = where.line > 0 ? part.column : 0;
+            finding.acts.push_back({where, part.thread, verbOf(part.instruction)});
+        }
+        const auto has = [&](std::string_view word) { return message.title.find(word) != std::string::npos; };
+        const sim::Act& act = finding.acts[0];
+        if (has("divergence")) {
+            finding.kind = sim::FindingKind::DivergentBarrier;
+            finding.acts[0].verb = "reaches";
+            finding.message = fmt::format("not all threads of group {} reach this barrier ({})",
+                                          act.by.groupIndex, toLower(message.detail));
+        } else if (has("data race") && finding.acts.size() == 2) {
+            finding.kind = sim::FindingKind::Race;
+            nameElement(message, finding);
+            const sim::Act& other = finding.acts[1];
+            finding.message = fmt::format(
+                "{} {} {} here, and {} {} it at line {} with {}", toString(act.by), act.verb, finding.element,
+                toString(other.by), other.verb, other.where.line,
+                act.by.group == other.by.group ? "no barrier between" : "no order between groups");
+            finding.intended = std::ranges::any_of(
+                message.parts, [&](const Message::Part& part) { return sim::declaresRace(lineOf(part)); });
+        } else if (has("Invalid read") || has("Invalid write")) {
+            finding.kind = sim::FindingKind::OutOfBounds;
+            finding.acts[0].verb = has("Invalid read") ? "reads" : "writes";
+            nameElement(message, finding);
+            finding.message =
+                fmt::format("{} {} {}, which is out of bounds", toString(act.by), act.verb, finding.element);
+        } else if (has("exceeds static array size")) {
+            finding.kind = sim::FindingKind::OutOfBounds;
+            nameElement(message, finding);
+            finding.message =
+                fmt::format("{} {} index {} of {}, which has only {} elements", toString(act.by), act.verb,
+                            static_cast<std::int64_t>(numberAfter(message.title, "Index (")),
+                            finding.variable.empty() ? "an array" : finding.variable,
+                            numberAfter(message.title, "size ("));
+        } else {
+            finding.message = fmt::format("{}: Oclgrind reports \"{}\"", toString(act.by), message.title);
+        }
+        return finding;
+    }
+
+private:
+    std::string_view lineOf(const Message::Part& part) const {
+        const auto line = static_cast<std::size_t>(part.line);
+        return line >= 1 && line <= lines_.size() ? lines_[line - 1] : std::string_view();
+    }
+
+    /// An address holds the offset below the number of its buffer, which takes more bits in private memory.
+    void nameElement(const Message& message, sim::Finding& finding) const {
+        const Message::Part& part = message.parts[0];
+        finding.variable = variableAt(lineOf(part), part.column);
+        const int unused = message.title.find("private") == std::string::npos ? 16 : 32;
+        const std::int64_t offset =
+            static_cast<std::int64_t>(numberAfter(message.title, "address 0x", 16) << unused) >> unused;
+        auto size = static_cast<std::int64_t>(numberAfter(message.title, "of size "));
+        if (const cl::Argument* argument = findNamed(subject_.arguments, finding.variable);
+            argument && argument->layout)
+            size = static_cast<std::int64_t>(argument->layout->size);
+        for (const char* word : {"load i32,", "store i32 ", "load float,", "store float "})
+            if (size == 0 && part.instruction.find(word) != std::string::npos)
+                size = 4;
+        finding.element = finding.variable.empty() ? fmt::format("byte {} of a buffer", offset)
+                          : size == 0              ? fmt::format("byte {} of {}", offset, finding.variable)
+                                                   : fmt::format("{}[{}]", finding.variable, offset / size);
+    }
+
+    const OclgrindSubject& subject_;
+    Names lines_;
+};
+
+} // namespace
+
+OclgrindLog parseOclgrindLog(std::string_view log, const OclgrindSubject& subject) {
+    OclgrindLog result;
+    const Translator translator(subject);
+    for (const Message& message : splitMessages(log, subject)) {
+        if (message.title.find("suppressing further errors") != std::string::npos)
+            continue;
+        ++result.messages;
+        if (!message.parts.empty() && !message.title.starts_with("OCLGRIND FATAL"))
+            result.report.add(translator.translate(message));
+        else if (result.failure.empty())
+            result.failure = message.detail.empty() ? message.title : message.detail;
+    }
+    return result;
+}
+
+} // namespace gpulab

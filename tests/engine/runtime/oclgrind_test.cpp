@@ -1,0 +1,82 @@
+#include "fixture/runtime_fixture.h"
+#include "runtime/device.h"
+#include "runtime/simulation/simulation.h"
+
+namespace gpulab::test {
+namespace {
+
+class Oclgrind : public RuntimeFixture {
+protected:
+    void SetUp() override {
+        if (const auto queue = cl::Queue::open("Oclgrind");
+            !queue || !queue->info().name.starts_with("Oclgrind"))
+            GTEST_SKIP() << "Oclgrind is not installed";
+    }
+
+    /// Two groups of four, unless told otherwise. `body` starts on line 3.
+    const sim::SanitizerReport& check(const std::string& body, const SimRequest& asked = {},
+                                      int threads = 8) {
+        write("k.cl", "kernel void k(global uint* data) {\n"
+                      "local uint tile[4]; uint i = get_global_id(0), t = get_local_id(0);\n" +
+                          body + "\n}\n");
+        runtime.setSimulation(&simulation.emplace(asked, device()));
+        run(fmt::format(R"("resources": {{"data": {{"buffer": "uint", "count": {0}, "fill": "iota"}}}},
+                           "passes": [{{"compute": "k.cl", "threads": {0}, "group": [4]}}])",
+                        threads));
+        return simulation->result().report;
+    }
+
+    std::optional<Simulation> simulation;
+};
+
+TEST_F(Oclgrind, FindsNothingInACorrectKernelAndKeepsItsResults) {
+    EXPECT_TRUE(check("tile[t] = data[i];\nbarrier(CLK_LOCAL_MEM_FENCE);\ndata[i] = tile[3 - t];").clean());
+    EXPECT_EQ(numbers("data"), (Numbers{3, 2, 1, 0, 7, 6, 5, 4}));
+}
+
+TEST_F(Oclgrind, NamesAnIndexOutOfBounds) {
+    const sim::SanitizerReport& found = check("if (i == 6)\ndata[i + 3] = 1;");
+    ASSERT_EQ(found.findings.size(), 1U);
+    EXPECT_EQ(found.findings[0].message, "thread 2 of group 1 writes data[9], which is out of bounds");
+    EXPECT_EQ(found.findings[0].where().line, 4);
+}
+
+TEST_F(Oclgrind, NamesBothSidesOfARace) {
+    const sim::SanitizerReport& found = check("if (i == 0) tile[2] = 5;\nif (i == 3) data[0] = tile[2];");
+    ASSERT_EQ(found.findings.size(), 1U);
+    const sim::Finding& race = found.findings[0];
+    EXPECT_EQ(race.kind, sim::FindingKind::Race);
+    EXPECT_EQ(race.element, "tile[2]");
+    Names acts;
+    for (const sim::Act& act : race.acts)
+        acts.push_back(fmt::format("{} {} at {}", act.by.lane, act.verb, act.where.line));
+    EXPECT_THAT(acts, testing::UnorderedElementsAre("0 writes at 3", "3 reads at 4"));
+}
+
+TEST_F(Oclgrind, AcceptsADeclaredRace) {
+    const sim::SanitizerReport& found = check("data[0] = i; // gpulab: race");
+    EXPECT_TRUE(found.clean());
+    EXPECT_FALSE(found.intendedRaces.empty());
+}
+
+TEST_F(Oclgrind, FindsABarrierThatSomeThreadsMiss) {
+    const sim::SanitizerReport& found = check("if (t < 2)\nbarrier(CLK_LOCAL_MEM_FENCE);");
+    ASSERT_EQ(found.findings.size(), 1U);
+    EXPECT_EQ(found.findings[0].kind, sim::FindingKind::DivergentBarrier);
+    EXPECT_EQ(found.findings[0].where().line, 4);
+}
+
+TEST_F(Oclgrind, SaysWhenItRanOnlySomeGroups) {
+    const sim::SanitizerReport& found = check("data[i] = 1;", {.mostGroups = 3}, 40);
+    EXPECT_FALSE(found.clean());
+    EXPECT_EQ(toString(found.coverage.at(0)), "checked 2 of 10 groups");
+    EXPECT_EQ(numbers("data"), Numbers(40, 1));
+}
+
+TEST_F(Oclgrind, StillReportsAfterAFloodOfMessages) {
+    EXPECT_FALSE(check("data[i + 4096] = 1;", {}, 2400).findings.empty());
+    EXPECT_EQ(check("if (i == 0) data[8] = 1;").findings.size(), 1U);
+}
+
+} // namespace
+} // namespace gpulab::test
