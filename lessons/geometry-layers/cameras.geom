@@ -43,7 +43,7 @@ void main() {
         gl_Position = vec4(place.xy, -place.z, 1.0);
         light = 0.6 + 0.4 * normal.z;
         gl_Layer = 0;
-        // TODO 2: hand on the facet's number.
+        // TODO 2: hand on the number to facet.frag.
         EmitVertex();
     }
 }
