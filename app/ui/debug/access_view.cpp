@@ -34,6 +34,29 @@ std::string costText(const sim::AccessCost& cost, bool shared) {
                        formatCount(cost.ideal));
 }
 
+/// A row for each execution, with the threads that took part. In the addresses, they may cover each other.
+void drawParticipants(const Theme& theme, const AccessLine& line, std::optional<std::size_t> alone,
+                      std::uint32_t threads, Box box) {
+    fill(box, theme.colours.code);
+    const std::size_t count = line.executions.size();
+    const float height = box.height() / static_cast<float>(count);
+    const float across = box.width() / static_cast<float>(threads);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Box row = box.cutTop(height);
+        const auto& offsets = line.executions[index].offsets;
+        const ImU32 colour = faded(executionColour(theme, index, count), !alone || alone == index ? 1 : 0.3F);
+        for (std::size_t lane = 0; lane < offsets.size(); ++lane) {
+            const std::size_t first = lane;
+            while (lane < offsets.size() && offsets[lane] != sim::noAccess)
+                ++lane;
+            if (lane > first)
+                fill({{row.min.x + across * first, row.min.y},
+                      {row.min.x + std::max(across * lane, across * first + 1), row.max.y - 1}},
+                     colour);
+        }
+    }
+}
+
 /// Threads run across and addresses down, so a diagonal is a coalesced access.
 void drawAddresses(const Theme& theme, const AccessLine& line, std::optional<std::size_t> alone,
                    std::uint32_t threads, std::uint32_t ownLane, Box box) {
@@ -41,7 +64,11 @@ void drawAddresses(const Theme& theme, const AccessLine& line, std::optional<std
     ImFont* font = theme.smallMono;
     Box xAxis = box.cutBottom(font->FontSize + theme.px(2));
     const std::string first = formatCount(line.begin), last = formatCount(line.end);
-    const Box yAxis = box.cutLeft(std::max(textWidth(font, last), textWidth(font, "byte")) + theme.px(6));
+    const std::size_t count = line.executions.size();
+    const bool striped = count > 1 && count <= 24;
+    Box strip =
+        box.cutBottom(striped ? std::min(theme.px(4) * count + theme.px(6), box.height() * 0.35F) : 0);
+    const Box yAxis = box.cutLeft(std::max(textWidth(font, last), textWidth(font, "times")) + theme.px(6));
     if (box.empty() || threads == 0)
         return;
     for (const auto& [share, text] : {std::pair{0.0F, first}, {0.5F, "byte"}, {1.0F, last}})
@@ -50,6 +77,13 @@ void drawAddresses(const Theme& theme, const AccessLine& line, std::optional<std
     for (const auto& [share, text] :
          {std::pair<float, std::string>{0.0F, "0"}, {0.5F, "thread"}, {1.0F, std::to_string(threads - 1)}})
         drawText(font, {box.min.x + box.width() * share, xAxis.max.y}, colours.dimText, text, {share, 1});
+
+    if (striped) {
+        strip.cutTop(theme.px(6));
+        const Box name = strip.cutLeft(yAxis.width());
+        drawText(font, {name.max.x - theme.px(5), name.centre().y}, colours.dimText, "times", {1, 0.5F});
+        drawParticipants(theme, line, alone, threads, strip);
+    }
 
     fill(box, colours.code);
     const float across = box.width() / static_cast<float>(threads);

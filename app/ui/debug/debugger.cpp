@@ -10,7 +10,8 @@ bool Debugger::poll(Shell& shell) {
     });
     if (const std::string failure = inspector.takeFailure(); !failure.empty()) {
         // The click may have been meant for `printf`, whose output is answer enough.
-        if (!shell.marked || !playground_.pixel || playground_.printed().empty())
+        revealPrinted_ = shell.marked && playground_.pixel && !playground_.printed().empty();
+        if (!revealPrinted_)
             shell.notify(failure);
     }
     return news;

@@ -52,6 +52,7 @@ private:
     ThreadView threadView_;
     AccessView accessView_;
     int tab_ = 0;
+    bool revealPrinted_ = false;
     float editorShare_ = 0.41F;
     float viewsShare_ = 0.29F;
     float bareCodeShare_ = 0.86F;

@@ -83,7 +83,9 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
     wrapped(theme.colours.dimText,
             fmt::format("in pass '{}', {}", finding.pass,
                         finding.count == 1 ? "once" : formatCount(finding.count) + " times"));
-    wrapped(stale ? theme.colours.dimText : theme.colours.text, finding.message);
+    const std::string title = toLower(findingTitle(finding.kind)) + ": ";
+    wrapped(stale ? theme.colours.dimText : theme.colours.text,
+            finding.message.substr(finding.message.starts_with(title) ? title.size() : 0));
     linkTo(shell, finding.where());
     // Oclgrind's findings belong to no dispatch that the simulator could record.
     const bool inspectable = !stale && index < result.foundIn.size() && !result.foundIn[index].pass.empty() &&
@@ -174,6 +176,8 @@ void Debugger::drawProblems(Shell& shell, Box box) {
     label(theme.colours.dimText,
           pixel ? fmt::format("Printed by the kernels, with pixel {}, {} picked:", (*pixel)[0], (*pixel)[1])
                 : "Printed by the kernels:");
+    if (std::exchange(revealPrinted_, false))
+        ImGui::SetScrollHereY(0);
     theme.needGlyphs(playground_.printed());
     const FontScope mono(theme.smallMono);
     label(theme.colours.text, playground_.printed());

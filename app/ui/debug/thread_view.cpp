@@ -1,5 +1,7 @@
 #include "ui/debug/thread_view.h"
 
+#include "ui/views/view_context.h"
+
 #include <bit>
 
 namespace gpulab {
@@ -12,8 +14,9 @@ void sectionTitle(const Theme& theme, const std::string& title, const std::strin
 }
 
 /// Rows of a power of two of cells, at most a warp's, each with the index of its first. Only those in
-/// view are painted. `paint` is told whether the pointer is on the cell.
-void drawCellGrid(const Theme& theme, std::size_t count, ImVec2 least,
+/// view are painted. `paint` is told whether the pointer is on the cell. The pane scrolls to `reveal` when
+/// that changes.
+void drawCellGrid(const Theme& theme, std::size_t count, ImVec2 least, std::optional<std::size_t> reveal,
                   const std::function<void(std::size_t, const Box&, bool)>& paint) {
     const float margin = textWidth(theme.smallMono, std::to_string(count)) + theme.px(6);
     const float width = std::max(1.0F, ImGui::GetContentRegionAvail().x - margin);
@@ -21,8 +24,15 @@ void drawCellGrid(const Theme& theme, std::size_t count, ImVec2 least,
         std::clamp<std::size_t>(static_cast<std::size_t>(width / least.x), 1, sim::modelLanes));
     const ImVec2 cell{static_cast<float>(static_cast<int>(width / columns)), least.y};
     const std::size_t rows = (count + columns - 1) / columns;
-    const ImVec2 origin = ImGui::GetCursorScreenPos();
-    ImGui::Dummy({margin + width, cell.y * rows});
+    const ImVec2 origin = ImGui::GetCursorScreenPos() + ImVec2(0, theme.px(2));
+    const int wanted = reveal ? static_cast<int>(*reveal / columns) : -1;
+    if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"), -1), wanted) != wanted &&
+        reveal) {
+        const float top = origin.y + cell.y * wanted - ImGui::GetWindowPos().y;
+        if (top < 0 || top + cell.y > ImGui::GetWindowHeight())
+            ImGui::SetScrollFromPosY(top);
+    }
+    ImGui::Dummy({margin + width, cell.y * rows + theme.px(4)});
     const bool hovered = ImGui::IsItemHovered();
     for (std::size_t row = 0; row < rows; ++row) {
         const ImVec2 start = origin + ImVec2(margin, cell.y * row);
@@ -63,6 +73,12 @@ struct SharedElements {
             element = &element->children[0];
         }
     }
+    std::string extents() const {
+        Names lengths;
+        for (const Layout* array : arrays)
+            lengths.push_back(formatCount(array->length));
+        return join(lengths, " x ") + (arrays.size() > 1 ? ", row after row" : "");
+    }
     /// The offset in bytes, and the subscripts.
     std::pair<std::size_t, std::string> locate(std::size_t index) const {
         std::pair<std::size_t, std::string> place;
@@ -78,24 +94,38 @@ void drawSharedVariable(const Theme& theme, const ThreadInspector& inspector, st
     const sim::Trace::Variable& variable = inspector.trace().variables[index];
     const sim::TraceCursor& cursor = inspector.cursor();
     const std::string_view bytes = cursor.bytes(index, 0);
-    sectionTitle(theme, "shared " + variable.name, bytes.empty() ? "too large to record" : "");
+    sectionTitle(theme, "shared " + variable.name,
+                 bytes.empty() ? "too large to record" : SharedElements(variable.layout).extents());
     if (bytes.empty())
         return;
     const SharedElements elements(variable.layout);
     const auto valueAt = [&](std::size_t offset) {
-        return sim::formatValue(*elements.element, bytes.data() + offset, 4);
+        const Layout& element = *elements.element;
+        return element.kind == Layout::Kind::Scalar && !isInteger(element.scalar)
+                   ? shortNumber(loadScalar(element.scalar, bytes.data() + offset))
+                   : sim::formatValue(element, bytes.data() + offset, 4);
     };
     std::size_t widest = 0;
     for (std::size_t i = 0; i < elements.count; i += 1 + elements.count / 512)
         widest = std::max(widest, valueAt(elements.locate(i).first).size());
     const ImVec2 size = cellSizeFor(theme, std::max<std::size_t>(widest, 5));
-    drawCellGrid(theme, elements.count, size, [&](std::size_t i, const Box& box, bool pointed) {
+    const auto touches = [&](const std::string& subscripts) {
+        return std::ranges::any_of(cursor.step().events, [&](const std::string& event) {
+            const std::string name = " " + variable.name + subscripts;
+            const std::size_t at = event.find(name);
+            return at != std::string::npos && !isIdentifierChar(event[at + name.size()]);
+        });
+    };
+    std::optional<std::size_t> first;
+    for (std::size_t i = touches("") ? 0 : elements.count; i < elements.count && !first; ++i)
+        if (touches(elements.locate(i).second))
+            first = i;
+    ImGui::PushID(static_cast<int>(index));
+    drawCellGrid(theme, elements.count, size, first, [&](std::size_t i, const Box& box, bool pointed) {
         const auto [offset, subscripts] = elements.locate(i);
         const bool changed = cursor.changed(index, 0, offset, elements.element->size);
         const std::string name = variable.name + subscripts;
-        const bool touched = std::ranges::any_of(cursor.step().events, [&](const std::string& event) {
-            return event.find(" " + name) != std::string::npos;
-        });
+        const bool touched = touches(subscripts);
         fill(box, changed ? faded(theme.colours.warning, 0.22F) : theme.colours.code, theme.px(2));
         if (touched)
             ImGui::GetWindowDrawList()->AddRect(box.min, box.max, theme.colours.accent, theme.px(2), 0,
@@ -107,6 +137,7 @@ void drawSharedVariable(const Theme& theme, const ThreadInspector& inspector, st
                                (changed ? "\nChanged since the step before." : "") +
                                (touched ? "\nThis thread uses it on this line." : ""));
     });
+    ImGui::PopID();
 }
 
 } // namespace
@@ -161,7 +192,7 @@ void ThreadView::drawVariables(Shell& shell, const ThreadInspector& inspector) {
     const auto& events = cursor.step().events;
     if (!events.empty()) {
         ImGui::Dummy({1, theme.px(4)});
-        sectionTitle(theme, "On this line", "the thread");
+        sectionTitle(theme, "On this line, the thread");
         const FontScope mono(theme.smallMono);
         ImGui::Indent(theme.px(4));
         for (const std::string& event : events)
@@ -194,7 +225,7 @@ void ThreadView::drawThreads(const Theme& theme, ThreadInspector& inspector) {
     sectionTitle(theme, watched ? watched_ + " in each thread" : "The group",
                  fmt::format("{} of {} threads are at this line", here, count));
     const ImVec2 size = watched ? cellSizeFor(theme, widest) : ImVec2(theme.px(6), theme.px(11));
-    drawCellGrid(theme, count, size, [&](std::size_t index, const Box& box, bool pointed) {
+    drawCellGrid(theme, count, size, trace.thread.lane, [&](std::size_t index, const Box& box, bool pointed) {
         const auto lane = static_cast<std::uint32_t>(index);
         const sim::LaneState state = cursor.state(lane);
         const bool active = state == sim::LaneState::Here;

@@ -90,6 +90,8 @@ void drawPass(Shell& shell, Tutor& tutor, std::size_t task) {
     drawCallout(theme, theme.colours.good, title, [&](float margin) {
         if (passedNow && result->speed)
             note(theme, sentence(toString(*result->speed)), margin);
+        if (passedNow && !result->message.empty())
+            note(theme, sentence(result->message), margin);
         if (changed)
             note(theme, "Check again to be sure that it still does.", margin);
         drawWayOn(shell, tutor, margin);
@@ -112,6 +114,9 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
         if (colon != npos)
             note(theme, "Checked " + result.message.substr(0, colon) + ".", margin);
         drawErrors(shell, result, margin);
+        if (result.sanitizer && !result.sanitizer->findings.empty())
+            note(theme, "Sanitize (Shift+F7) looks at the frame on show, and lets you inspect the threads.",
+                 margin);
         if (failed && result.casesPassed > 0 && result.casesPassed < result.cases)
             note(theme,
                  fmt::format("{} of {} cases passed before this one.", result.casesPassed, result.cases),
