@@ -50,6 +50,9 @@ CheckReport checkPath(const std::string& path, const CheckOptions& options) {
 
 int checkCommand(const CheckOptions& options) {
     // Mistakes in the command line are refused before a long run, not after it.
+    if (isFile(options.junit) && extensionOf(options.junit) != ".xml")
+        failInput({options.junit},
+                  "--junit would replace this file; give the report a name that ends in .xml");
     if (!options.junit.empty())
         writeFile(options.junit, junitXml({}));
     if (!options.lesson.empty()) {

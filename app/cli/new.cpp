@@ -38,7 +38,8 @@ Fault newCommand(const NewOptions& options, const Options& from) {
                                           : fromBareFile(options.folder, from);
     for (const std::string& file : files)
         fmt::print("{}\n", joinPath(options.folder, file));
-    fmt::print(stderr, "Open the lesson with: gpulab {}\nThe guide: {}\n", options.folder,
+    fmt::print(stderr, "Open the lesson with: gpulab {}\nThe guide: {}\n",
+               contains(options.folder, ' ') ? "'" + options.folder + "'" : options.folder,
                shippedPath("docs/writing-lessons.md"));
     return Fault::None;
 }

@@ -84,6 +84,9 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
             if (bare && !param.help.empty() && !request.params.contains(param.name))
                 report.diagnostics.push_back({Severity::Note, param.where, param.help});
         report.lesson = describeLesson(lesson, sources, report.diagnostics);
+        if (request.solution && request.strict && !report.lesson->hasSolution)
+            report.diagnostics.push_back(
+                {Severity::Warning, {file}, "there is no solution/ folder, so --solution changes nothing"});
         if (bare)
             report.lesson->bareJson = writeBareLesson(lesson);
 

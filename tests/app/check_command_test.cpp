@@ -133,9 +133,14 @@ TEST_F(CheckCommand, OnlyKernelsComeFromTheStudentBesideAnOriginal) {
 }
 
 TEST_F(CheckCommand, BadUsageIsRefusedBeforeAnythingRuns) {
+    home.write("misnamed/lesson.json", lessonJson);
+    home.write("misnamed/solution/First.comp", riskyKernel(""));
     for (const auto& [arguments, cause] : {std::pair{"teacher --task tow", "'two'"},
                                            {"teacher --lesson nowhere", "nowhere"},
                                            {"teacher --junit teacher/zero.csv/out.xml", "out.xml"},
+                                           {"teacher --junit teacher/first.comp", "would replace"},
+                                           {"teacher/second.comp --lesson teacher", "give the folder"},
+                                           {"misnamed", "no solution to check against"},
                                            {"teacher/first.comp", "no tasks"}}) {
         const Outcome outcome = check(arguments);
         EXPECT_EQ(outcome.status, 2) << arguments;

@@ -127,7 +127,7 @@ TEST(Checker, ExplainsCallsThatDoNotFit) {
     refuses("template <typename T> void g(T a, T b) {} void f(int i, float x) { @g(i, x); }",
             "the arguments of 'g' disagree on the template parameter 'T'");
     refuses("template <typename T> void g() {} void f() { @g(); }",
-            "nothing says what the template parameter 'T' is");
+            "the arguments do not fit 'g': nothing says what its template parameter 'T' is");
 }
 
 TEST(Checker, RefusesRecursionAndMissingBodies) {

@@ -119,8 +119,10 @@ Scope* Checker::bind(const ast::Declaration& pattern, Scope* parent, Deduced& ar
         if (!argument && parameter.fallback)
             argument = templateArgument(*parameter.fallback);
         if (!argument || (argument->type == nullptr) != parameter.type.has_value())
-            failKernel(where,
-                       fmt::format("nothing says what the template parameter '{}' is", parameter.name));
+            failKernel(
+                where,
+                fmt::format("the arguments do not fit '{}': nothing says what its template parameter '{}' is",
+                            pattern.name.last(), parameter.name));
         Symbol symbol{.kind = Symbol::Kind::Type, .where = parameter.where, .type = argument->type};
         if (parameter.type) {
             symbol.kind = Symbol::Kind::Constant;

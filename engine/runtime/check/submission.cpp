@@ -16,7 +16,7 @@ std::string lessonFileOf(const std::string& path) {
 /// Beside an original, a learner's folder needs no lesson.json.
 std::string kernelFolderOf(const std::string& path) {
     return isFolder(path) && !namesShippedLesson(path) ? folderOf(joinPath(path, "lesson.json"))
-                                                       : folderOf(locateLesson(path));
+                                                       : folderOf(lessonFileOf(path));
 }
 
 } // namespace
@@ -36,6 +36,13 @@ Submission::Submission(const CheckRequest& request) {
     if (!request.solution)
         yours.resources = original.resources;
     hasSolution = isFolder(joinPath(folder, "solution"));
+    // The starter would be compared with itself, and pass.
+    if (hasSolution &&
+        std::ranges::none_of(listFilesBelow(joinPath(folder, "solution")),
+                             [&](const std::string& name) { return isFile(joinPath(folder, name)); }))
+        failInput(
+            {joinPath(folder, "solution")},
+            "no file here has the name of one of the lesson's, so there is no solution to check against");
 }
 
 const TaskSpec& Submission::task(const std::string& id) const {
