@@ -50,6 +50,12 @@ void drawCellGrid(const Theme& theme, std::size_t count, ImVec2 least, std::opti
     }
 }
 
+/// What lies below a title, for a grid to scroll in while the title stays.
+Box belowTitle(const Theme& theme) {
+    return {ImGui::GetCursorScreenPos(),
+            ImGui::GetWindowPos() + ImGui::GetWindowSize() - ImVec2(theme.px(4), theme.px(2))};
+}
+
 ImVec2 cellSizeFor(const Theme& theme, std::size_t characters) {
     return {textWidth(theme.smallMono, "0") * std::clamp<std::size_t>(characters, 2, 24) + theme.px(4),
             theme.smallMono->FontSize + theme.px(3)};
@@ -120,6 +126,9 @@ void drawSharedVariable(const Theme& theme, const ThreadInspector& inspector, st
     for (std::size_t i = touches("") ? 0 : elements.count; i < elements.count && !first; ++i)
         if (touches(elements.locate(i).second))
             first = i;
+    std::optional<Pane> grid;
+    if (std::ranges::count(inspector.trace().variables, true, &sim::Trace::Variable::shared) == 1)
+        grid.emplace("grid", belowTitle(theme), ImVec2(), Pane::scrolling);
     ImGui::PushID(static_cast<int>(index));
     drawCellGrid(theme, elements.count, size, first, [&](std::size_t i, const Box& box, bool pointed) {
         const auto [offset, subscripts] = elements.locate(i);
@@ -225,6 +234,7 @@ void ThreadView::drawThreads(const Theme& theme, ThreadInspector& inspector) {
     sectionTitle(theme, watched ? watched_ + " in each thread" : "The group",
                  fmt::format("{} of {} threads are at this line", here, count));
     const ImVec2 size = watched ? cellSizeFor(theme, widest) : ImVec2(theme.px(6), theme.px(11));
+    const Pane grid("grid", belowTitle(theme), {}, Pane::scrolling);
     drawCellGrid(theme, count, size, trace.thread.lane, [&](std::size_t index, const Box& box, bool pointed) {
         const auto lane = static_cast<std::uint32_t>(index);
         const sim::LaneState state = cursor.state(lane);
@@ -265,11 +275,12 @@ void ThreadView::draw(Shell& shell, ThreadInspector& inspector, Box box) {
     const auto& variables = inspector.trace().variables;
     const bool hasShared = std::ranges::any_of(variables, &sim::Trace::Variable::shared);
     {
-        const Pane pane("threads", hasShared ? box.cutTop(std::min(theme.px(124), box.height() / 2)) : box,
-                        padding, Pane::scrolling);
+        const Pane pane("threads", hasShared ? box.cutTop(std::min(theme.px(120), box.height() / 2)) : box,
+                        padding);
         drawThreads(theme, inspector);
     }
     if (hasShared) {
+        fill(box.cutTop(theme.px(1)), theme.colours.border);
         const Pane pane("shared", box, padding, Pane::scrolling);
         for (std::uint32_t index = 0; index < variables.size(); ++index)
             if (variables[index].shared)
