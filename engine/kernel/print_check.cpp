@@ -111,7 +111,7 @@ Names builtInPrintNames(const GlslSource& source) {
 }
 
 std::optional<std::vector<ExpandedCall>> expandCalls(Stage stage, const PrintCalls& written) {
-    const std::string next = fmt::format("), ({}u, ", argumentMark);
+    std::string next = fmt::format("), ({}u, ", argumentMark);
     const std::string text = written.rewrite([&](const PrintCall& call, std::size_t index) {
         return PrintSpelling{
             fmt::format("(({}u, true{}", firstCallMark + index, call.ends.empty() ? "" : next),

@@ -27,9 +27,10 @@ std::string sizeText(const std::array<unsigned, 3>& size) {
 
 /// What lies inside any arrays that the user declared; vectors and matrices have names of their own.
 const Layout& innermost(const Layout& layout) {
-    return layout.kind == Layout::Kind::Array && layout.typeName.ends_with(']')
-               ? innermost(layout.children[0])
-               : layout;
+    const Layout* inner = &layout;
+    while (inner->kind == Layout::Kind::Array && inner->typeName.ends_with(']'))
+        inner = inner->children.data();
+    return *inner;
 }
 
 /// Offsets count from the start of the enclosing block or struct.

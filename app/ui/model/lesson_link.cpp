@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "lesson/catalog.h"
+#include "lesson/lesson.h"
 
 #include <charconv>
 

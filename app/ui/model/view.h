@@ -35,7 +35,7 @@ struct ViewSettings {
     Camera wireCamera;    ///< In shares of the clip frame, which it may leave.
     int corners = 1;      ///< Of a wireframe's primitives, where no capture tells.
     std::size_t firstPrimitive = 0;
-    Excerpt excerpt;      ///< What it needs to fill its space.
+    Excerpt excerpt; ///< What it needs to fill its space.
 };
 
 ViewSettings settingsFor(const ViewSpec& spec);

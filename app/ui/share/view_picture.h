@@ -8,10 +8,12 @@ namespace gpulab {
 /// A view as an export shows it.
 struct SharedView {
     ViewSettings settings;
-    std::optional<Probe> minus; ///< It shows the difference from this.
+    std::optional<Probe> minus;           ///< It shows the difference from this.
     std::optional<CaptureReport> capture; ///< Of the frame on show.
 
-    void noteCapture(const CaptureReport* report) { capture = report ? std::optional(*report) : std::nullopt; }
+    void noteCapture(const CaptureReport* report) {
+        capture = report ? std::optional(*report) : std::nullopt;
+    }
     /// A plot or a wireframe, whose picture has a size of its own.
     bool isDrawing() const { return settings.mode == ViewMode::Plot || settings.mode == ViewMode::Wireframe; }
 };

@@ -33,6 +33,7 @@ Expression printCall(const std::string& name, std::vector<Expression> arguments,
                      TypeTable& types) {
     const bool isAssert = name == "assert";
     std::vector<PrintType> given;
+    given.reserve(arguments.size());
     for (const Expression& argument : arguments)
         given.push_back(printTypeOf(argument));
     const std::size_t at = isAssert ? 1 : 0;

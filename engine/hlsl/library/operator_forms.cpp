@@ -61,11 +61,12 @@ constexpr Form forms[] = {
     {"to_int", "fd", "return isnan(a) ? 0 : a >= 2147483648.0 ? 0x7fffffff : int(max(a, -2147483648.0));",
      byComponent},
     {"to_uint", "fd", "return a >= 4294967296.0 ? 0xffffffffu : a > 0.0 ? uint(a) : 0u;", byComponent},
+    // By way of a double, since NVIDIA's driver takes a float through 32 bits.
     {"to_int64_t", "fd",
      "const $T limit = 9223372036854775808.0;\n"
-     "return isnan(a) ? 0l : a >= limit ? 0x7fffffffffffffffl : int64_t(max(a, -limit));",
+     "return isnan(a) ? 0l : a >= limit ? 0x7fffffffffffffffl : int64_t(double(max(a, -limit)));",
      byComponent},
-    {"to_uint64_t", "fd", "return a >= 18446744073709551616.0 ? ~0ul : a > 0.0 ? uint64_t(a) : 0ul;",
+    {"to_uint64_t", "fd", "return a >= 18446744073709551616.0 ? ~0ul : a > 0.0 ? uint64_t(double(a)) : 0ul;",
      byComponent},
 };
 

@@ -22,7 +22,7 @@ public:
     /// Null if Oclgrind is not installed.
     static OclgrindContext* get() {
         static auto* context = new OclgrindContext; // Oclgrind's own statics may go first at exit.
-        if (!context->queue || context->written_ + mostMessages / 2 > context->limit_)
+        if (context->written_ + mostMessages / 2 > context->limit_)
             context->open();
         return context->queue ? context : nullptr;
     }

@@ -30,6 +30,7 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groups, std::uint64_t mo
     if (most == 0 || most >= groups)
         return {};
     std::vector<std::uint64_t> sample;
+    sample.reserve(most);
     const std::uint64_t lastPair = (most - 1) / 2;
     for (std::uint64_t i = 0; i < most; ++i)
         sample.push_back(i + (lastPair == 0 ? 0 : (groups - most) * (i / 2) / lastPair));

@@ -216,7 +216,7 @@ bool Decoder::decodeGeometric(const Statement& statement) {
     const Numbers a = numbers(statement[2]);
     const auto operand = [&](std::size_t index) { return numbers(statement[2 + index]); };
     const std::size_t side = module_.lengthOf(module_.typeOf(statement[2]));
-    const auto give = [&](const char* name, auto build) {
+    const auto give = [&](const char* name, const auto& build) {
         emitter_.operationName = name;
         define(statement, Numbers{build()});
         return true;

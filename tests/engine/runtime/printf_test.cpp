@@ -76,15 +76,15 @@ TEST_F(Printf, FormatsAsCDoes) {
 
 TEST_F(Printf, PrintsVectorsAndWideNumbers) {
     const Names expected{asC("%.1f, %.1f, %.1f|%d, %d|%d, %d", 1.5, 2.0, -3.0, -1, 7, 1, 0),
-                         asC("%.17g %lld %llx, %llx", 0.1, -(1LL << 40), 1ULL << 63, 5ULL)};
+                         asC("%.17g %lld %llx, %llx", 1 + 0x1p-40, -(1LL << 40), 1ULL << 63, 5ULL)};
     EXPECT_EQ(said(glsl(R"(if (id > 0u) return;
         printf("%.1v3f|%d|%d", vec3(1.5, 2, -3), ivec2(-1, 7), bvec2(true, false));
-        printf("%.17g %ld %x", 0.1lf, -(int64_t(1) << 40), u64vec2(uint64_t(1) << 63, 5));)",
+        printf("%.17g %ld %x", 1.0lf + 1.0lf / 1099511627776.0lf, -(int64_t(1) << 40), u64vec2(uint64_t(1) << 63, 5));)",
                         "#extension GL_ARB_gpu_shader_int64 : require")),
               expected);
     EXPECT_EQ(said(hlsl(R"(if (id > 0) return;
         printf("%.1v3f|%d|%d", float3(1.5, 2, -3), int2(-1, 7), bool2(true, false));
-        printf("%.17g %ld %x", 0.1l, -(int64_t(1) << 40), uint64_t2(uint64_t(1) << 63, 5));)")),
+        printf("%.17g %ld %x", 1.0l + 1.0l / 1099511627776.0l, -(int64_t(1) << 40), uint64_t2(uint64_t(1) << 63, 5));)")),
               expected);
 }
 
