@@ -66,10 +66,6 @@ void Memory::upload(const char* bytes) {
 void Memory::download(char* bytes) const {
     if (!format_)
         return download(bytes, 0, shape_.bytes());
-    // NVIDIA's driver can crash when asked for one layer of an array.
-    if (layered_ && shape_.bytes() <= INT32_MAX)
-        return glGetTextureImage(name(), 0, pixelFormat(), typeOf(format_->scalar),
-                                 static_cast<GLsizei>(shape_.bytes()), bytes);
     // In bands, since the size of one read must fit in an int.
     const std::size_t rowBytes = shape_.width * shape_.element.size;
     const int band = static_cast<int>(std::max<std::size_t>(1, transferBytes / rowBytes));

@@ -84,9 +84,12 @@ void HostInputs::take(const GlBindings::Bound& bound, const sim::MemoryObject& o
 
 HostInputs::Copy& HostInputs::copyOf(Resource& resource) {
     const auto known = std::ranges::find(copies_, &resource, &Copy::resource);
-    return known != copies_.end()
-               ? *known
-               : copies_.emplace_back(Copy{&resource, 0, resource.storage().download().bytes});
+    if (known != copies_.end())
+        return *known;
+    // NVIDIA's driver can crash on reading an image that is bound but that no dispatch has used yet.
+    if (resource.isTexture())
+        glDispatchCompute(0, 0, 0);
+    return copies_.emplace_back(Copy{&resource, 0, resource.storage().download().bytes});
 }
 
 HostInputs::Copy* HostInputs::copyOfOwnBlock(GLuint program, const std::string& name) {
