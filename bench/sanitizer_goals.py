@@ -5,8 +5,9 @@ Exits with 1 if a result is wrong or a goal is missed.
 """
 
 import argparse
+import contextlib
 import json
-import os
+import re
 import statistics
 import subprocess
 import sys
@@ -22,28 +23,38 @@ GROUP = 256
 REPEATS = 5
 
 
-def measure(*command: object) -> tuple[float, float, str]:
-    """The median seconds and peak MiB of a whole process and its children, and what it printed."""
-    runs = []
+def measure(*command: object) -> tuple[float, str]:
+    """The median seconds of a whole process, and what it printed."""
+    times = []
     for _ in range(REPEATS):
         start = time.monotonic()
-        with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE,
-                              stderr=subprocess.DEVNULL, text=True, cwd=REDUCTION) as process:
-            printed = process.stdout.read() if process.stdout else ""
-            _, status, usage = os.wait4(process.pid, 0)
-        require(status == 0, f"{command[0]} failed")
-        runs.append((time.monotonic() - start, usage.ru_maxrss / 1024))
-    seconds, mib = (statistics.median(column) for column in zip(*runs))
-    return seconds, mib, printed
+        done = subprocess.run([str(word) for word in command], capture_output=True, text=True, cwd=REDUCTION)
+        times.append(time.monotonic() - start)
+        require(done.returncode == 0, f"{command[0]} failed: {done.stderr}")
+    return statistics.median(times), done.stdout
+
+
+def worker_mib(*command: object) -> float:
+    """The peak resident memory of gpulab's worker, read every millisecond."""
+    peak = 0
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with contextlib.suppress(OSError):
+                for child in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+                    for kib in re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{child}/status").read_text()):
+                        peak = max(peak, int(kib))
+            time.sleep(0.001)
+    return peak / 1024
 
 
 def sanitize(gpulab: Path, threads: int) -> tuple[float, float]:
-    seconds, mib, printed = measure(gpulab, "run", REDUCTION, "--sanitize", "--set", f"n={threads}",
-                                    "--print", "sums", "--json")
+    command = (gpulab, "run", REDUCTION, "--sanitize", "--set", f"n={threads}", "--print", "sums", "--json")
+    seconds, printed = measure(*command)
     sums, report = (json.loads(line) for line in printed.splitlines())
     require(sums == [GROUP] * (threads // GROUP), "the simulator's sums are wrong")
     require(report["sanitizer"]["clean"], "the reduction was not found clean")
-    return seconds, mib
+    return seconds, worker_mib(*command)
 
 
 def oclgrind() -> float:
@@ -51,7 +62,7 @@ def oclgrind() -> float:
         launch.write(f"reduce.cl\nreduce\n{THREADS} 1 1\n{GROUP} 1 1\n<size={4 * THREADS} uint fill=1>\n"
                      f"<size={4 * THREADS // GROUP} uint fill=0 dump>\n")
         launch.flush()
-        seconds, _, printed = measure("oclgrind-kernel", "--data-races", launch.name)
+        seconds, printed = measure("oclgrind-kernel", "--data-races", launch.name)
     require(printed.count(f"= {GROUP}\n") == THREADS // GROUP, "Oclgrind's sums are wrong")
     return seconds
 

@@ -61,6 +61,8 @@ TEST(PrefixSum, TheOpenClRungMatchesTheCpuAtAwkwardSizes) {
     if (!deviceHasOpenCl())
         GTEST_SKIP() << "no OpenCL device";
     LessonRun run("prefix-sum", Version::Solution);
+    // On a busy machine, PoCL's first launch can outlast the guard's second.
+    run.request.guard = false;
     const auto check = [&](std::size_t count) {
         const Words expected = scanned(giveRandomValues(run, count));
         run.start({{"rung", "opencl"}, {"laps", "2"}});
