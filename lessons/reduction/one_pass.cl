@@ -50,15 +50,17 @@ void reduce(global const T* restrict values, uint count, global T* result,
         ulong soFar = atom_add(both, mine) + mine;
         if ((uint)soFar == groups) {
             *result = soFar >> 32;
-            *both = 0;
+            // All others have signed, which Oclgrind
+            // cannot tell.
+            *both = 0; // gpulab: race
         }
     }
 #else
     // The fences make sure that the last to sign sees
-    // every partial.
+    // every partial. Oclgrind takes that for a race.
     local bool isLast;
     if (me == 0) {
-        partials[get_group_id(0)] = total;
+        partials[get_group_id(0)] = total; // gpulab: race
         deviceFence();
         isLast = atomic_inc(tally) == groups - 1;
         deviceFence();
@@ -71,7 +73,7 @@ void reduce(global const T* restrict values, uint count, global T* result,
         total = groupTotal(total, tree);
         if (me == 0) {
             *result = total;
-            *tally = 0;
+            *tally = 0; // gpulab: race
         }
     }
 #endif

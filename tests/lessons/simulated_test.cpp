@@ -32,6 +32,10 @@ std::vector<SimulatedCase> simulatedCases() {
         {.lesson = "reduction", .params = {{"n", "1003"}, {"type", "int"}, {"op", "min"}}},
         {.lesson = "reduction", .params = {{"n", "1003"}, {"type", "float"}}},
         {.lesson = "reduction", .params = {{"n", "20011"}, {"rung", "strided"}, {"groups", "5"}}},
+        {.lesson = "reduction", .params = {{"n", "70001"}, {"rung", "opencl"}}},
+        {.lesson = "reduction", .params = {{"n", "70001"}, {"rung", "opencl"}, {"op", "min"}}},
+        {.lesson = "prefix-sum", .params = {{"n", "20001"}, {"rung", "opencl"}}},
+        {.lesson = "edge-filter", .params = {{"rung", "opencl"}}, .photo = "source"},
         {.lesson = "histogram", .params = {{"n", "5003"}}},
         {.lesson = "prefix-sum", .params = {{"n", "1003"}}},
         {.lesson = "prefix-sum", .params = {{"n", "40009"}, {"rung", "tuned"}, {"groups", "3"}}},
@@ -99,7 +103,8 @@ TEST_P(SimulatedSolutions, EqualTheDriversAndHaveNoFindings) {
     const sim::SanitizerReport& report = simulation.result().report;
     for (const sim::Finding& finding : report.findings)
         ADD_FAILURE() << finding.where().file << ":" << finding.where().line << ": " << finding.message;
-    // Otherwise the driver has run it, and would be compared with itself.
+    // Otherwise the driver has run it, and would be compared with itself. OpenCL is held to its findings
+    // alone.
     EXPECT_FALSE(report.coverage.empty());
     for (const sim::Coverage& pass : report.coverage)
         EXPECT_TRUE(pass.state == sim::Coverage::State::Complete ||

@@ -1,5 +1,7 @@
 #include "ui/debug/debugger.h"
 
+#include <cmath>
+
 namespace gpulab {
 namespace {
 
@@ -60,7 +62,7 @@ void drawTimeline(const Theme& theme, ThreadInspector& inspector, float width) {
     const auto last = static_cast<float>(std::max<std::size_t>(steps.size(), 2) - 1);
     if (ImGui::IsItemActive() && !box.empty())
         inspector.seek(static_cast<std::size_t>(
-            std::clamp((ImGui::GetMousePos().x - box.min.x) / box.width(), 0.0F, 1.0F) * last + 0.5F));
+            std::lround(std::clamp((ImGui::GetMousePos().x - box.min.x) / box.width(), 0.0F, 1.0F) * last)));
     tooltip(theme, "Drag through the thread's steps. Ticks are its accesses to memory.");
     const auto x = [&](std::size_t step) {
         return static_cast<float>(

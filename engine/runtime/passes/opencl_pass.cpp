@@ -78,7 +78,8 @@ private:
             enqueue(queue_, entry_.handle.get(), threads, group);
     }
 
-    /// True if Oclgrind ran all of it and its results are in place, so that the driver must not.
+    /// True if the kernel is at fault, and so might crash the driver; Oclgrind's results then stand in.
+    /// Otherwise they are dropped, since Oclgrind 21.10 miscomputes some vector code.
     bool sanitize(Simulation& simulation, const LessonScope& scope, const Sizes& threads,
                   const Sizes& group) {
         OclgrindSubject subject{spec().name, program_->source, entry_.arguments};
@@ -109,7 +110,7 @@ private:
         const sim::SanitizerReport report =
             checkWithOclgrind({subject, entry_.name, where_, simulation.request().mostGroups, run});
         simulation.add(*this, report);
-        if (!report.complete())
+        if (report.findings.empty() || !report.complete())
             return false;
         for (const Binding& binding : bindings_)
             if (results.contains(binding.resource))

@@ -29,7 +29,7 @@ protected:
     std::optional<Simulation> simulation;
 };
 
-TEST_F(Oclgrind, FindsNothingInACorrectKernelAndKeepsItsResults) {
+TEST_F(Oclgrind, FindsNothingInACorrectKernelWhichRunsOnce) {
     EXPECT_TRUE(check("tile[t] = data[i];\nbarrier(CLK_LOCAL_MEM_FENCE);\ndata[i] = tile[3 - t];").clean());
     EXPECT_EQ(numbers("data"), (Numbers{3, 2, 1, 0, 7, 6, 5, 4}));
 }
