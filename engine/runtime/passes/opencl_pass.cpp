@@ -68,9 +68,14 @@ private:
     void launch(Frame& frame) {
         const Sizes group = groupSize(frame.scope());
         const Sizes threads = threadCounts(frame.scope(), group);
-        Simulation* simulation = frame.simulation();
-        if (simulation && simulation->sanitizing() && sanitize(*simulation, frame.scope(), threads, group))
-            return;
+        if (Simulation* simulation = frame.simulation(); simulation && simulation->sanitizing()) {
+            // Oclgrind takes far longer than the loop guard allows a driver.
+            frame.device().watchdog().disarm();
+            if (sanitize(*simulation, frame.scope(), threads, group))
+                return;
+            if (guarded_)
+                frame.device().watchdog().arm(loopLimitSeconds);
+        }
         setArguments(entry_.handle.get(), frame.scope(), [](const Binding& binding) {
             return binding.resource->storage().cl(binding.place).get();
         });

@@ -34,6 +34,20 @@ TEST_F(Oclgrind, FindsNothingInACorrectKernelWhichRunsOnce) {
     EXPECT_EQ(numbers("data"), (Numbers{3, 2, 1, 0, 7, 6, 5, 4}));
 }
 
+TEST_F(Oclgrind, DoesNotUseUpTheLoopGuardsTime) {
+    constexpr std::uint32_t turns = 1'500'000;
+    std::uint32_t expected = 0;
+    for (std::uint32_t k = 0; k < turns; ++k)
+        expected = expected * 3 + k;
+    const std::string body = fmt::format("if (i == 0 && get_num_groups(0) == 1)\n"
+                                         "for (uint k = 0; k < {}; k++) data[0] = data[0] * 3 + k;",
+                                         turns);
+    // Two groups skip the loop, so that PoCL's compiling is done before the guard matters.
+    EXPECT_TRUE(check(body).clean());
+    EXPECT_TRUE(check(body, {}, 4).clean());
+    EXPECT_EQ(numbers("data")[0], expected);
+}
+
 TEST_F(Oclgrind, NamesAnIndexOutOfBounds) {
     const sim::SanitizerReport& found = check("if (i == 6)\ndata[i + 3] = 1;");
     ASSERT_EQ(found.findings.size(), 1U);
