@@ -116,7 +116,8 @@ cbuffer Setup { uint count; uint factor; };
 
 TEST_F(NewCommand, SavesAWorkGraphButNotTheShippedIncludes) {
     home.write("bare/g.hlsl", readFile(shippedPath("shaders/templates/graph.hlsl")));
-    EXPECT_THAT(expectSameResults("g.hlsl", {"--size", "90x200"}, {"--print", "RenderTarget"}),
+    // Any narrower, and the discs overlap and race for their pixels.
+    EXPECT_THAT(expectSameResults("g.hlsl", {"--size", "900x200"}, {"--print", "RenderTarget"}),
                 HasSubstr("],["));
     EXPECT_THAT(listFolder(home.path("moved")),
                 ElementsAre("README.md", "g.hlsl", "lesson.json", "lesson.schema.json"));
