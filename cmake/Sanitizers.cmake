@@ -1,0 +1,12 @@
+set(GPULAB_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined or thread")
+option(GPULAB_FUZZ "Build the libFuzzer targets, and instrument the code for them (needs Clang)" OFF)
+
+if(GPULAB_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+  add_compile_options(-fsanitize=${GPULAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS GPULAB_SANITIZED)
+  add_link_options(-fsanitize=${GPULAB_SANITIZE})
+endif()
+if(GPULAB_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
