@@ -1,5 +1,7 @@
 #include "gl/context.h"
 
+#include "gl/debug.h"
+
 #include <glad/gl.h>
 
 #define EGL_NO_X11
@@ -8,15 +10,6 @@
 
 namespace gpulab::gl {
 namespace {
-
-/// The driver's words for its latest error.
-thread_local std::string lastDriverError;
-
-void GLAPIENTRY recordError(GLenum, GLenum type, GLuint, GLenum, GLsizei, const GLchar* message,
-                            const void*) {
-    if (type == GL_DEBUG_TYPE_ERROR)
-        lastDriverError = message;
-}
 
 /// GPUs first, then software renderers.
 std::vector<EGLDisplay> candidateDisplays() {
@@ -150,8 +143,7 @@ bool Context::open(void* display) {
         return false;
     }
     info_ = describeCurrent();
-    glEnable(GL_DEBUG_OUTPUT);
-    glDebugMessageCallback(recordError, nullptr);
+    listenToDriver();
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     return true;
@@ -183,7 +175,7 @@ void checkErrors(std::string_view action, const Location& where) {
     }
     if (error == GL_OUT_OF_MEMORY)
         failInput(where, fmt::format("the device ran out of memory while {}", action));
-    failKernel(where, fmt::format("OpenGL error {:#x} while {}: {}", error, action, lastDriverError));
+    failKernel(where, fmt::format("OpenGL error {:#x} while {}: {}", error, action, lastDriverError()));
 }
 
 } // namespace gpulab::gl

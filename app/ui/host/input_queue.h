@@ -24,7 +24,11 @@ struct InputEvent {
 /// renderer a quick click or keystroke would otherwise vanish.
 class InputQueue {
 public:
-    void push(InputEvent event) { events_.push_back(std::move(event)); }
+    void push(InputEvent event) {
+        events_.push_back(std::move(event));
+        ++received_;
+    }
+    std::uint64_t received() const { return received_; }
     bool busy() const { return !events_.empty() || held_ != Key::None; }
 
     struct Frame {
@@ -37,6 +41,7 @@ public:
 
 private:
     std::deque<InputEvent> events_;
+    std::uint64_t received_ = 0;
     Key held_ = Key::None; ///< ImGui sees it down for one frame.
     std::uint32_t holding_ = 0;
     int settling_ = 0;
