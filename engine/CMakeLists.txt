@@ -1,6 +1,6 @@
 gpulab_module(base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json PkgConfig::STB PNG::PNG GIF::GIF tinyexr::tinyexr)
 set_source_files_properties(base/paths.cpp PROPERTIES
-  COMPILE_DEFINITIONS "GPULAB_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GPULAB_VERSION=\"${PROJECT_VERSION}\"")
+  COMPILE_DEFINITIONS "GPULAB_DATA_FROM_BINARIES=\"${gpulab_data_from_binaries}\";GPULAB_VERSION=\"${PROJECT_VERSION}\"")
 
 gpulab_module(lesson PUBLIC gpulab_base)
 gpulab_module(kernel PUBLIC gpulab_base

@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "widgets/theme.h"
 
 #include <imgui_internal.h>
@@ -28,9 +29,9 @@ bool isFirstGlyph(unsigned code) {
     return false;
 }
 
-/// Distributions agree on the names of font files, but not on their folders.
+/// Distributions agree on the names of font files, but not on their folders. The tarball brings its own.
 std::map<std::string, fs::path> findInstalledFonts() {
-    std::vector<fs::path> folders{"/usr/share/fonts", "/usr/local/share/fonts"};
+    std::vector<fs::path> folders{shippedPath("fonts"), "/usr/share/fonts", "/usr/local/share/fonts"};
     if (const char* home = std::getenv("HOME")) {
         folders.push_back(fs::path(home) / ".local/share/fonts");
         folders.push_back(fs::path(home) / ".fonts");

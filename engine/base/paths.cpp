@@ -1,19 +1,35 @@
 #include "base/paths.h"
 
+#include "base/diagnostic.h"
 #include "base/files.h"
 #include "base/platform.h"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 namespace gpulab {
 namespace {
 
+bool holdsShippedFiles(const std::string& root) {
+    return std::ranges::all_of(std::array{"lessons", "shaders/include", "assets"},
+                               [&](const char* folder) { return isFolder(joinPath(root, folder)); });
+}
+
+/// Goes only by where the program lies, so that an install can move and never leans on its checkout.
 std::string findShippedRoot() {
     const std::string binaries = folderOf(platform::executablePath());
-    for (const char* candidate : {"../share/gpulab", ".."})
-        if (isFolder(joinPath(joinPath(binaries, candidate), "shaders/include")))
-            return joinPath(binaries, candidate);
-    return GPULAB_SOURCE_DIR;
+    const std::string installed = joinPath(binaries, GPULAB_DATA_FROM_BINARIES);
+    Names candidates{installed, joinPath(binaries, "..")};
+    // CMake leaves this note for a build folder that is not directly in its checkout.
+    if (const std::string note = joinPath(binaries, "source-folder.txt"); isFile(note))
+        candidates.push_back(readFile(note));
+    const auto found = std::ranges::find_if(candidates, holdsShippedFiles);
+    if (found == candidates.end())
+        failInput({installed},
+                  "gpulab's lessons, shaders or assets are missing from this folder. Install it "
+                  "again; to start it from another place, link to the program instead of copying it");
+    return *found;
 }
 
 std::string xdgPath(const char* variable, const char* belowHome, const std::string& relative) {
