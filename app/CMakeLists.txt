@@ -1,4 +1,4 @@
-gpulab_module(widgets PUBLIC gpulab_base PkgConfig::IMGUI)
+gpulab_module(widgets PUBLIC gpulab_base imgui)
 gpulab_module(editor PUBLIC gpulab_widgets gpulab_kernel)
 gpulab_module(markdown PUBLIC gpulab_editor PRIVATE PkgConfig::MD4C)
 gpulab_module(ui PUBLIC gpulab_editor gpulab_markdown gpulab_worker PRIVATE glfw)

@@ -9,11 +9,20 @@ find_package(GIF REQUIRED)
 find_package(tinyexr REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glslang REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(MD4C REQUIRED IMPORTED_TARGET md4c)
 pkg_check_modules(SPIRV_CROSS REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
+
+# ImGui has no build files of its own, so every distribution packages it differently. Debian's archive leaves
+# out its stb code.
+find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_library(IMGUI_LIBRARY imgui REQUIRED)
+add_library(imgui UNKNOWN IMPORTED)
+set_target_properties(imgui PROPERTIES IMPORTED_LOCATION ${IMGUI_LIBRARY})
+target_include_directories(imgui INTERFACE ${IMGUI_INCLUDE_DIR})
+target_link_libraries(imgui INTERFACE PkgConfig::STB ${CMAKE_DL_LIBS})
 
 # --reproducible makes glad use its bundled registry and stay off the network.
 find_program(GLAD_EXECUTABLE glad REQUIRED)

@@ -36,7 +36,7 @@ public:
 
     /// Returns the row's place in the card.
     Box addRow(const Symbol& symbol, bool selected) {
-        const float height = theme_.smallMono->FontSize + theme_.px(7);
+        const float height = fontSize(theme_.smallMono) + theme_.px(7);
         const Box row{{0, size_.y}, {room_ + 2 * padding_, size_.y + height}};
         if (selected)
             fills_.push_back({row, theme_.colours.selection});
@@ -60,7 +60,7 @@ public:
         if (text.empty())
             return;
         theme_.needGlyphs(text);
-        const ImVec2 extent = font->CalcTextSizeA(font->FontSize, FLT_MAX, room_, text.c_str());
+        const ImVec2 extent = font->CalcTextSizeA(fontSize(font), FLT_MAX, room_, text.c_str());
         texts_.push_back({font, {padding_, size_.y + theme_.px(5)}, colour, text});
         size_ = {std::max(size_.x, extent.x + 2 * padding_), size_.y + extent.y + theme_.px(5)};
     }
@@ -83,7 +83,7 @@ public:
         for (const auto& [box, colour] : fills_)
             list.AddRectFilled(corner + box.min, corner + box.max, colour);
         for (const Text& text : texts_)
-            list.AddText(text.font, text.font->FontSize, corner + text.at, text.colour, text.text.c_str(),
+            list.AddText(text.font, fontSize(text.font), corner + text.at, text.colour, text.text.c_str(),
                          nullptr, room_);
         list.AddRect(corner, corner + size, faded(theme_.colours.dimText, 0.6F), theme_.px(3));
         return corner;

@@ -160,7 +160,7 @@ void CodeEditor::drawFindRow(Theme& theme, float fieldWidth) {
                                                           : fmt::format("{} of {}", number, count);
     ImGui::SameLine();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::PushFont(theme.small);
+    pushFont(theme.small);
     const ImVec2 size = ImGui::CalcTextSize(label.c_str());
     ImGui::GetWindowDrawList()->AddText({corner.x + theme.px(3), corner.y + theme.px(5)},
                                         count == 0 ? theme.colours.error : theme.colours.dimText,
@@ -175,11 +175,11 @@ void CodeEditor::drawField(Theme& theme, Field field, const char* hint, float wi
     ImGui::InvisibleButton(hint, {width, ImGui::GetFrameHeight()});
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 max = ImGui::GetItemRectMax();
-    const float cell = theme.mono->GetCharAdvance('0');
+    const float cell = glyphWidth(theme.mono, '0');
     const float padding = theme.px(6);
     const auto widthTo = [&](std::size_t offset) { return cell * static_cast<float>(cellAt(text, offset)); };
     const ImVec2 origin{min.x + padding - std::max(0.0F, widthTo(text.cursor()) - (width - 2 * padding)),
-                        (min.y + max.y - theme.mono->FontSize) / 2};
+                        (min.y + max.y - fontSize(theme.mono)) / 2};
     if (ImGui::IsItemHovered())
         ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
     if (ImGui::IsItemActivated() && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1) {
@@ -199,7 +199,7 @@ void CodeEditor::drawField(Theme& theme, Field field, const char* hint, float wi
     list.AddRectFilled(min, max, colours.code, rounding);
     list.AddRect(min, max, active ? colours.accent : colours.border, rounding);
     list.PushClipRect({min.x + 2, min.y}, {max.x - 2, max.y}, true);
-    const float bottom = origin.y + theme.mono->FontSize;
+    const float bottom = origin.y + fontSize(theme.mono);
     if (active)
         list.AddRectFilled({origin.x + widthTo(text.selection().begin()), origin.y},
                            {origin.x + widthTo(text.selection().end()), bottom}, colours.selection);

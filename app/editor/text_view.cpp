@@ -55,7 +55,7 @@ bool TextView::draw(Theme& theme, const Content& content) {
 }
 
 void TextView::measure(const Theme& theme, const TextBuffer& buffer) {
-    cell_ = {theme.mono->GetCharAdvance('0'), theme.mono->FontSize + theme.px(3)};
+    cell_ = {glyphWidth(theme.mono, '0'), fontSize(theme.mono) + theme.px(3)};
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(buffer.lineCount()).size());
     gutter_ = cell_.x * static_cast<float>(digits + 4);
     if (measuredRevision_ == buffer.revision())

@@ -47,7 +47,7 @@ void showMessages(Theme& theme, const std::vector<const Diagnostic*>& diagnostic
 
 void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, const LineSyntax& syntax) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const float width = theme.mono->GetCharAdvance('0');
+    const float width = glyphWidth(theme.mono, '0');
     int cell = 0;
     for (std::size_t at = 0; at < line.size();) {
         const auto [code, length] = characterAt(line, at);
@@ -58,7 +58,7 @@ void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, cons
             const auto glyph =
                 static_cast<ImWchar>(code < ' ' || code > 0xFFFF ? replacementCharacter : code);
             const ImU32 colour = theme.colours.*colourOf(syntax.empty() ? Syntax::Plain : syntax[at]);
-            theme.mono->RenderChar(&list, theme.mono->FontSize, {x, origin.y}, colour, glyph);
+            theme.mono->RenderChar(&list, fontSize(theme.mono), {x, origin.y}, colour, glyph);
         }
         cell += cellWidth(code, cell);
         at += length;
@@ -166,13 +166,13 @@ void TextView::paintMarks(const Theme& theme) const {
 }
 
 void TextView::paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const {
-    const ImFont& font = *theme.smallMono;
+    ImFont& font = *theme.smallMono;
     const int current = buffer.lineAt(buffer.cursor());
     for (int row = firstLine_; row <= lastLine_; ++row) {
         const std::string number = std::to_string(row + 1);
-        const float width = font.GetCharAdvance('0') * static_cast<float>(number.size());
+        const float width = glyphWidth(&font, '0') * static_cast<float>(number.size());
         const ImVec2 corner{areaMin_.x + gutter_ - 2 * cell_.x - width, topOf(row) + theme.px(3)};
-        ImGui::GetWindowDrawList()->AddText(&font, font.FontSize, corner,
+        ImGui::GetWindowDrawList()->AddText(&font, fontSize(&font), corner,
                                             marks.breakpoints.contains(row + 1) ? theme.colours.code
                                             : row == current                    ? theme.colours.text
                                                                                 : theme.colours.comment,

@@ -95,7 +95,7 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
                 pointedFigure = piece.image;
             break;
         case Piece::Kind::Text:
-            list.AddText(theme.*piece.font, (theme.*piece.font)->FontSize, min, colour, piece.text.c_str());
+            list.AddText(theme.*piece.font, fontSize(theme.*piece.font), min, colour, piece.text.c_str());
             if (hovered >= 0 && piece.link == hovered)
                 list.AddRectFilled({min.x, max.y - theme.px(1)}, max, colour);
             break;
@@ -106,7 +106,7 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
         return std::nullopt;
     const std::string& target = document_.links[hovered];
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    ImGui::PushFont(theme.small);
+    pushFont(theme.small);
     const float tipWidth = theme.px(340);
     placeLinkTip(theme, tipWidth);
     ImGui::BeginTooltip();

@@ -9,7 +9,7 @@ namespace gpulab {
 
 /// Without a texture, the image's alternative text is shown.
 struct MarkdownImage {
-    ImTextureID texture = nullptr;
+    ImTextureID texture{};
     ImVec2 size;
 };
 

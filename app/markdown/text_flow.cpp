@@ -134,9 +134,9 @@ private:
     }
 
     void endLine() {
-        const ImFont& base = *(theme_.*style_.font);
+        ImFont& base = *(theme_.*style_.font);
         const float baseline =
-            result_.size.y + std::floor((lineHeight_ - base.FontSize) / 2) + std::round(base.Ascent);
+            result_.size.y + std::floor((lineHeight_ - fontSize(&base)) / 2) + std::round(fontAscent(&base));
         const float share = style_.align == Align::Right ? 1 : style_.align == Align::Centre ? 0.5F : 0;
         for (Run& run : line_)
             emit(run, std::floor(std::max(0.0F, width_ - x_) * share), baseline);
@@ -147,9 +147,9 @@ private:
 
     void emit(Run& run, float shift, float baseline) {
         const Span& span = *run.span;
-        const ImFont& font = *(theme_.*fontOf(span));
-        const ImVec2 min{run.left + shift, baseline - std::round(font.Ascent)};
-        const ImVec2 max{run.right + shift, min.y + font.FontSize};
+        ImFont& font = *(theme_.*fontOf(span));
+        const ImVec2 min{run.left + shift, baseline - std::round(fontAscent(&font))};
+        const ImVec2 max{run.right + shift, min.y + fontSize(&font)};
         const ColourRole colour = span.link >= 0    ? &Palette::accent
                                   : span.image >= 0 ? &Palette::dimText
                                                     : style_.colour;
@@ -185,7 +185,7 @@ std::string withoutTabs(std::string_view line) {
 
 /// Where a row that starts at `start` ends: after a space if there is one, else after a symbol, else
 /// anywhere.
-std::size_t endOfRow(const ImFont& font, std::string_view line, std::size_t start, float width) {
+std::size_t endOfRow(ImFont& font, std::string_view line, std::size_t start, float width) {
     std::size_t afterSpace = 0;
     std::size_t afterSymbol = 0;
     bool seenText = false;
@@ -209,14 +209,14 @@ std::size_t endOfRow(const ImFont& font, std::string_view line, std::size_t star
 
 } // namespace
 
-float textWidth(const ImFont& font, std::string_view text) {
+float textWidth(ImFont& font, std::string_view text) {
     return text.empty()
                ? 0
-               : font.CalcTextSizeA(font.FontSize, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+               : font.CalcTextSizeA(fontSize(&font), FLT_MAX, 0, text.data(), text.data() + text.size()).x;
 }
 
 float lineHeight(const Theme& theme, FontRole font) {
-    return (theme.*font)->FontSize + theme.px(4);
+    return fontSize(theme.*font) + theme.px(4);
 }
 
 FlowedText flowText(const std::vector<Span>& spans, const TextStyle& style, const Theme& theme, float width,
@@ -238,7 +238,7 @@ FlowedText flowCode(std::string_view code, Language language, const Theme& theme
     for (std::string& line : lines)
         line = withoutTabs(line);
     const FontRole role = width >= theme.px(460) ? &Theme::mono : &Theme::smallMono;
-    const ImFont& font = *(theme.*role);
+    ImFont& font = *(theme.*role);
 
     FlowedText result;
     bool inBlock = false;
@@ -260,7 +260,7 @@ FlowedText flowCode(std::string_view code, Language language, const Theme& theme
                 const float right = x + textWidth(font, text);
                 result.pieces.push_back({Piece::Kind::Text,
                                          {x, y},
-                                         {right, y + font.FontSize},
+                                         {right, y + fontSize(&font)},
                                          colourOf(syntax[at]),
                                          role,
                                          text});

@@ -18,7 +18,7 @@ struct FlowedText {
     float widestWord = 0;
 };
 
-float textWidth(const ImFont& font, std::string_view text);
+float textWidth(ImFont& font, std::string_view text);
 float lineHeight(const Theme& theme, FontRole font);
 
 /// Wraps spans at spaces, on shared baselines. A word too long for a line is cut.

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/formats/data_file.h"
+#include "widgets/imgui_compat.h"
 
 namespace gpulab {
 namespace {
@@ -26,7 +27,7 @@ void Picture::upload(const void* pixels, int width, int height) {
 }
 
 ImTextureID Picture::id() const {
-    return reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture_.get()));
+    return compat::textureId(texture_.get());
 }
 
 std::uint64_t Picture::uploads() {

@@ -11,8 +11,7 @@ void fill(const Box& box, ImU32 colour, float rounding) {
 Pane::Pane(const char* id, const Box& box, ImVec2 padding, ImGuiWindowFlags flags) {
     ImGui::SetCursorScreenPos(box.min);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
-    ImGui::BeginChild(id, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)}, false,
-                      flags | ImGuiWindowFlags_AlwaysUseWindowPadding);
+    compat::beginPaddedChild(id, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)}, flags);
     ImGui::PopStyleVar();
 }
 

@@ -69,7 +69,7 @@ ImU32 faded(ImU32 colour, float opacity);
 
 class FontScope {
 public:
-    explicit FontScope(ImFont* font) { ImGui::PushFont(font); }
+    explicit FontScope(ImFont* font) { pushFont(font); }
     FontScope(const FontScope&) = delete;
     ~FontScope() { ImGui::PopFont(); }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <imgui.h>
+#include "widgets/imgui_compat.h"
 
 #include <set>
 #include <string_view>

@@ -46,45 +46,34 @@ std::map<std::string, fs::path> findInstalledFonts() {
     return fonts;
 }
 
-/// Font files for one build of the atlas. Each is read once, however many sizes use it.
-class FontFiles {
-public:
-    /// Adds the first of the files that is installed, or returns null.
-    ImFont* add(FileNames names, ImFontConfig config) {
-        for (const char* name : names) {
-            std::string& bytes = read(name);
-            if (bytes.empty())
-                continue;
+/// Empty if it is not installed. A file is read once and kept, since ImGui may draw glyphs from it later.
+std::string& fontFile(const char* name) {
+    static const std::map<std::string, fs::path> installed = findInstalledFonts();
+    static std::map<std::string, std::string> files;
+    const auto [entry, isNew] = files.try_emplace(name);
+    std::string& bytes = entry->second;
+    const auto path = installed.find(name);
+    if (!isNew || path == installed.end())
+        return bytes;
+    std::error_code error;
+    const auto size = fs::file_size(path->second, error);
+    bytes.resize(error ? 0 : size);
+    std::ifstream file(path->second, std::ios::binary);
+    if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
+        bytes.clear();
+    return bytes;
+}
+
+/// Adds the first of the files that is installed, or returns null.
+ImFont* addFirstOf(FileNames names, ImFontConfig config) {
+    for (const char* name : names)
+        if (std::string& bytes = fontFile(name); !bytes.empty()) {
             config.FontData = bytes.data();
             config.FontDataSize = static_cast<int>(bytes.size());
-            ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-            ImFont* font = atlas.AddFont(&config);
-            // Said only now, because AddFont would copy a file that it does not own, and CJK ones are 20 MB.
-            atlas.ConfigData.back().FontDataOwnedByAtlas = false;
-            return font;
+            return compat::addFont(*ImGui::GetIO().Fonts, config);
         }
-        return nullptr;
-    }
-
-private:
-    std::string& read(const char* name) {
-        static const std::map<std::string, fs::path> installed = findInstalledFonts();
-        const auto [entry, isNew] = bytes_.try_emplace(name);
-        std::string& bytes = entry->second;
-        const auto path = installed.find(name);
-        if (!isNew || path == installed.end())
-            return bytes;
-        std::error_code error;
-        const auto size = fs::file_size(path->second, error);
-        bytes.resize(error ? 0 : size);
-        std::ifstream file(path->second, std::ios::binary);
-        if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
-            bytes.clear();
-        return bytes;
-    }
-
-    std::map<std::string, std::string> bytes_;
-};
+    return nullptr;
+}
 
 } // namespace
 
@@ -114,9 +103,8 @@ void Theme::buildFonts() {
     ranges_.push_back(0);
 
     ImGuiIO& io = ImGui::GetIO();
-    io.Fonts->Clear();
+    compat::clearFonts(*io.Fonts);
     io.Fonts->Flags |= ImFontAtlasFlags_NoMouseCursors | ImFontAtlasFlags_NoPowerOfTwoHeight;
-    FontFiles files;
     const auto add = [&](FileNames names, float size, bool fixedWidth = false) {
         ImFontConfig config;
         config.SizePixels = px(size);
@@ -126,16 +114,16 @@ void Theme::buildFonts() {
         config.OversampleH = config.PixelSnapH ? 1 : 2;
         // Unhinted thin strokes look washed out otherwise.
         config.RasterizerMultiply = 1.15F;
-        ImFont* font = files.add(names, config);
+        ImFont* font = addFirstOf(names, config);
         if (!font)
             font = io.Fonts->AddFontDefault(&config);
         config.MergeMode = true;
         if (!extraGlyphs_.empty()) {
             if (fixedWidth)
-                files.add({"DejaVuSansMono.ttf"}, config);
-            files.add({"DejaVuSans.ttf"}, config);
+                addFirstOf({"DejaVuSansMono.ttf"}, config);
+            addFirstOf({"DejaVuSans.ttf"}, config);
             if (*extraGlyphs_.rbegin() >= firstCjkGlyph)
-                files.add({"NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf"}, config);
+                addFirstOf({"NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf"}, config);
         }
         return font;
     };
@@ -151,8 +139,7 @@ void Theme::buildFonts() {
     mono = add(fixed, 16, true);
     smallMono = add(fixed, 13, true);
     io.FontDefault = body;
-    io.Fonts->Build();
-    io.Fonts->ClearInputData();
+    compat::finishFonts(*io.Fonts);
 }
 
 } // namespace gpulab

@@ -48,13 +48,13 @@ protected:
 
     /// Where a cell starts in an unscrolled file of under 100 lines, whose gutter is six cells wide.
     ImVec2 cell(float line, float column) const {
-        return {(6 + column) * ui.theme.mono->GetCharAdvance('0'),
-                4 + (line + 0.5F) * (ui.theme.mono->FontSize + 3)};
+        return {(6 + column) * glyphWidth(ui.theme.mono, '0'),
+                4 + (line + 0.5F) * (fontSize(ui.theme.mono) + 3)};
     }
 
     void mouse(ImVec2 position, bool down, const KeyEvents& keys = {}) {
-        ImGui::GetIO().MousePos = position;
-        ImGui::GetIO().MouseDown[0] = down;
+        compat::setMousePosition(ImGui::GetIO(), position);
+        compat::setMouseButton(ImGui::GetIO(), 0, down);
         press(keys);
     }
 
@@ -120,9 +120,9 @@ TEST_F(Editor, UsesTheClipboard) {
 TEST_F(Editor, SelectsByMouse) {
     open("alpha beta\n\tgamma\nend");
     click(cell(0, 2));
-    ImGui::GetIO().KeyShift = true;
+    compat::setModifiers(ImGui::GetIO(), {.shift = true});
     click(cell(1, 6));
-    ImGui::GetIO().KeyShift = false;
+    compat::setModifiers(ImGui::GetIO(), {.shift = false});
     EXPECT_EQ(selected(), "pha beta\n\tga");
     click(cell(0, 9.8F));
     click(cell(0, 9.8F));
@@ -202,11 +202,11 @@ TEST_F(Editor, MarksADiagnosticAndExplainsItOnHover) {
 
 TEST_F(Editor, AsksForTheGlyphsItShows) {
     open("// λ");
-    EXPECT_NE(ui.theme.mono->FindGlyphNoFallback(0x3BB), nullptr);
+    EXPECT_TRUE(hasGlyph(ui.theme.mono, 0x3BB));
     EXPECT_FALSE(ui.theme.glyphsPending());
     EXPECT_FALSE(ui.theme.update(false, 1));
     EXPECT_TRUE(ui.theme.update(false, 2));
-    EXPECT_EQ(ui.theme.body->FontSize, 32);
+    EXPECT_EQ(fontSize(ui.theme.body), 32);
 }
 
 } // namespace

@@ -12,6 +12,7 @@ public:
     HeadlessUi() {
         ImGui::CreateContext();
         ImGuiIO& io = ImGui::GetIO();
+        compat::setUp(io);
         io.IniFilename = nullptr;
         io.DisplaySize = {1280, 720};
         theme.update(true, 1);

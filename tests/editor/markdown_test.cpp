@@ -54,7 +54,7 @@ protected:
         for (const Piece& piece : laidOut.pieces) {
             if (piece.kind != Piece::Kind::Text)
                 continue;
-            const float own = piece.min.y + std::round((ui.theme.*piece.font)->Ascent);
+            const float own = piece.min.y + std::round(fontAscent(ui.theme.*piece.font));
             if (std::exchange(baseline, own) != own)
                 result.emplace_back();
             result.back() += piece.text;
@@ -119,9 +119,9 @@ TEST_F(MarkdownPage, ReturnsAClickedLink) {
     view.setText("[the kernel](blur.comp) and ![a missing picture](gone.png)");
     const auto click = [&](ImVec2 position) {
         std::vector<std::string> targets;
-        ImGui::GetIO().MousePos = position;
+        compat::setMousePosition(ImGui::GetIO(), position);
         for (const bool down : {false, false, true, false}) {
-            ImGui::GetIO().MouseDown[0] = down;
+            compat::setMouseButton(ImGui::GetIO(), 0, down);
             ui.frame({400, 300}, [&] {
                 if (const auto target =
                         view.draw(ui.theme, [](const std::string&) { return MarkdownImage{}; }))

@@ -27,11 +27,11 @@ void drawTag(const Theme& theme, ImVec2 rightMiddle, const std::string& text, Im
 
 /// Whole lines only; the last one ends in an ellipsis if there is more.
 void drawSummary(const Theme& theme, std::string_view text, Box box) {
-    while (!text.empty() && box.height() >= theme.small->FontSize) {
-        const ImVec2 corner = box.cutTop(theme.small->FontSize + theme.px(1)).min;
+    while (!text.empty() && box.height() >= fontSize(theme.small)) {
+        const ImVec2 corner = box.cutTop(fontSize(theme.small) + theme.px(1)).min;
         const char* end = text.data() + text.size();
-        if (box.height() >= theme.small->FontSize)
-            end = theme.small->CalcWordWrapPositionA(1, text.data(), end, box.width());
+        if (box.height() >= fontSize(theme.small))
+            end = wrapPosition(theme.small, text.data(), end, box.width());
         drawText(theme.small, corner, theme.colours.dimText,
                  elide(theme.small, std::string(text.data(), end), box.width() + 1));
         text = trim(text.substr(end - text.data()));
@@ -92,7 +92,7 @@ void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& b
 }
 
 float cardHeight(const Theme& theme, float width) {
-    return coverHeight(width) + theme.px(76) + summaryLines * (theme.small->FontSize + theme.px(1));
+    return coverHeight(width) + theme.px(76) + summaryLines * (fontSize(theme.small) + theme.px(1));
 }
 
 void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box& card, CardState state) {

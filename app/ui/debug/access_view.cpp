@@ -62,7 +62,7 @@ void drawAddresses(const Theme& theme, const AccessLine& line, std::optional<std
                    std::uint32_t threads, std::uint32_t ownLane, Box box) {
     const Palette& colours = theme.colours;
     ImFont* font = theme.smallMono;
-    Box xAxis = box.cutBottom(font->FontSize + theme.px(2));
+    Box xAxis = box.cutBottom(fontSize(font) + theme.px(2));
     const std::string first = formatCount(line.begin), last = formatCount(line.end);
     const std::size_t count = line.executions.size();
     const bool striped = count > 1 && count <= 24;
@@ -136,7 +136,7 @@ void drawAddresses(const Theme& theme, const AccessLine& line, std::optional<std
 void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box box) {
     const Theme& theme = shell.theme;
     const Palette& colours = theme.colours;
-    const float height = theme.small->FontSize + theme.px(4);
+    const float height = fontSize(theme.small) + theme.px(4);
     const Names titles{"warps", "busy lanes", "transactions", "fewest", "bank conflicts"};
     const auto drawRow = [&](Box row, const std::string& place, const std::string& access, const Names& cells,
                              const std::array<ImU32, 5>& inks, ImU32 ink) {
@@ -193,9 +193,9 @@ void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box 
 
 std::optional<std::size_t> AccessView::drawExecutions(const Theme& theme, const AccessLine& line, Box box) {
     const std::size_t count = line.executions.size();
-    drawText(theme.small, box.cutTop(theme.small->FontSize + theme.px(3)).min, theme.colours.dimText,
+    drawText(theme.small, box.cutTop(fontSize(theme.small) + theme.px(3)).min, theme.colours.dimText,
              "Transactions, each time");
-    drawText(theme.small, box.cutBottom(theme.small->FontSize + theme.px(2)).max, theme.colours.dimText,
+    drawText(theme.small, box.cutBottom(fontSize(theme.small) + theme.px(2)).max, theme.colours.dimText,
              line.executionCount > count
                  ? fmt::format("first {} of {}", count, formatCount(line.executionCount))
                  : "",
@@ -207,8 +207,8 @@ std::optional<std::size_t> AccessView::drawExecutions(const Theme& theme, const 
         most = std::max(most, execution.cost.transactions);
     ImGui::SetCursorScreenPos(box.min);
     const bool clicked = ImGui::InvisibleButton("executions", box.size());
-    const float height = std::min(theme.smallMono->FontSize + theme.px(2), box.height() / count);
-    const bool numbered = height >= theme.smallMono->FontSize * 0.8F;
+    const float height = std::min(fontSize(theme.smallMono) + theme.px(2), box.height() / count);
+    const bool numbered = height >= fontSize(theme.smallMono) * 0.8F;
     const float margin = numbered ? textWidth(theme.smallMono, std::to_string(most)) + theme.px(8) : 0;
     std::optional<std::size_t> pointed;
     for (std::size_t index = 0; index < count; ++index) {
@@ -248,13 +248,13 @@ void AccessView::draw(Shell& shell, const ThreadInspector& inspector, Box box) {
     }
     const FontScope font(theme.small);
     const Pane pane("accesses", box);
-    const float rows = (theme.small->FontSize + theme.px(4)) * (picture.lines.size() + 1);
+    const float rows = (fontSize(theme.small) + theme.px(4)) * (picture.lines.size() + 1);
     drawLines(shell, picture, box.cutTop(std::min(rows + 1, box.height() * 0.42F)));
     fill(box.cutTop(theme.px(1)), theme.colours.border);
 
     box = box.inset(theme.px(10), theme.px(8));
     const Box model = box.cutBottom(ImGui::CalcTextSize(sim::memoryModel, nullptr, false, box.width()).y);
-    ImGui::GetWindowDrawList()->AddText(theme.small, theme.small->FontSize, model.min, theme.colours.dimText,
+    ImGui::GetWindowDrawList()->AddText(theme.small, fontSize(theme.small), model.min, theme.colours.dimText,
                                         sim::memoryModel, nullptr, model.width());
     box.cutBottom(theme.px(4));
     const AccessLine& line = picture.lines[line_];

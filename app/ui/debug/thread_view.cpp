@@ -38,7 +38,7 @@ void drawCellGrid(const Theme& theme, std::size_t count, ImVec2 least, std::opti
         const ImVec2 start = origin + ImVec2(margin, cell.y * row);
         if (!ImGui::IsRectVisible(start, start + cell))
             continue;
-        if (cell.y >= theme.smallMono->FontSize || row % 2 == 0)
+        if (cell.y >= fontSize(theme.smallMono) || row % 2 == 0)
             drawText(theme.smallMono, start + ImVec2(-theme.px(6), cell.y / 2), theme.colours.dimText,
                      std::to_string(row * columns), {1, 0.5F});
         for (std::size_t column = 0; column < columns && row * columns + column < count; ++column) {
@@ -58,7 +58,7 @@ Box belowTitle(const Theme& theme) {
 
 ImVec2 cellSizeFor(const Theme& theme, std::size_t characters) {
     return {textWidth(theme.smallMono, "0") * std::clamp<std::size_t>(characters, 2, 24) + theme.px(4),
-            theme.smallMono->FontSize + theme.px(3)};
+            fontSize(theme.smallMono) + theme.px(3)};
 }
 
 void drawCellText(const Theme& theme, const Box& box, ImU32 colour, const std::string& text) {
@@ -158,7 +158,7 @@ void ThreadView::drawVariable(Theme& theme, const ThreadInspector& inspector, st
     ImFont* font = theme.smallMono;
     ImGui::PushID(static_cast<int>(variable));
     if (ImGui::InvisibleButton(
-            "variable", {std::max(1.0F, ImGui::GetContentRegionAvail().x), font->FontSize + theme.px(4)}))
+            "variable", {std::max(1.0F, ImGui::GetContentRegionAvail().x), fontSize(font) + theme.px(4)}))
         watched_ = watched_ == name ? "" : name;
     ImGui::PopID();
     Box row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};

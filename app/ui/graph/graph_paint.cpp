@@ -58,7 +58,7 @@ private:
     float widthOf(ImFont* font, const std::string& text) const { return textWidth(font, text) * textZoom_; }
 
     void text(ImFont* font, ImVec2 at, ImU32 colour, const std::string& words, float anchorX = 0) const {
-        const float size = font->FontSize * textZoom_;
+        const float size = fontSize(font) * textZoom_;
         list_.AddText(font, size,
                       {std::round(at.x - anchorX * widthOf(font, words)), std::round(at.y - size / 2)},
                       colour, words.c_str());

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/formats/data_file.h"
 #include "base/scope_exit.h"
-#include "ui/host/imgui_compat.h"
 
 #include <cmath>
 
@@ -31,7 +30,7 @@ Canvas::Canvas() {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigInputTextCursorBlink = false;
-    compat::mapKeys(ImGui::GetIO());
+    compat::setUp(ImGui::GetIO());
     ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -51,6 +50,7 @@ bool Canvas::build(App& app, ImVec2 size, float scale) {
     lastFrame_ = now();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();
+    compat::keepTextureFilters([](const ImDrawList*, const ImDrawCmd*) { glBindSampler(0, 0); });
     if (contains(app.shell.keys, KeyEvent{Key::Escape}) && closeTopPopup())
         std::erase(app.shell.keys, KeyEvent{Key::Escape});
     app.draw();

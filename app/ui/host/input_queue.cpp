@@ -1,6 +1,6 @@
 #include "ui/host/input_queue.h"
 
-#include "ui/host/imgui_compat.h"
+#include "widgets/imgui_compat.h"
 
 #include <utility>
 

@@ -18,7 +18,7 @@ float drawMatched(const Theme& theme, ImFont* font, ImVec2 at, ImU32 colour, con
         while (end < text.size() && lit(end) == lit(start))
             ++end;
         const std::string run = text.substr(start, end - start);
-        const float width = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, run.c_str()).x;
+        const float width = font->CalcTextSizeA(fontSize(font), FLT_MAX, 0, run.c_str()).x;
         drawText(font, at, ImGui::GetColorU32(lit(start) ? theme.colours.accent : colour), run, {0, 0.5F});
         at.x += width;
     }

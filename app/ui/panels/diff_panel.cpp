@@ -152,7 +152,7 @@ Box DiffPanel::draw(Shell& shell, Tutor& tutor, Box editor) {
     }
 
     const Pane pane(("diff " + file_).c_str(), box, {}, Pane::scrolling);
-    const ImVec2 size{std::max(1.0F, ImGui::GetContentRegionAvail().x), theme.mono->FontSize + theme.px(3)};
+    const ImVec2 size{std::max(1.0F, ImGui::GetContentRegionAvail().x), fontSize(theme.mono) + theme.px(3)};
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     ImGuiListClipper clipper;
     for (clipper.Begin(static_cast<int>(rows_.size()), size.y); clipper.Step();)

@@ -95,7 +95,7 @@ void FileBrowser::drawEntries(Shell& shell) {
                 }
             }
             drawIcon(folder ? Icon::Folder : Icon::File,
-                     start + ImVec2(theme.px(9), theme.body->FontSize / 2), theme.px(12),
+                     start + ImVec2(theme.px(9), fontSize(theme.body) / 2), theme.px(12),
                      folder ? theme.colours.accent : theme.colours.dimText);
             drawText(theme.body, start + ImVec2(theme.px(24), 0), theme.colours.text, name);
         }

@@ -137,7 +137,7 @@ void drawRecordsPanel(Shell& shell, Playground& playground, Box box) {
         return drawMessage(theme, box, data.content.problem);
 
     const std::size_t kept = data.content.summary->shape.count;
-    const Box footer = box.cutBottom(theme.small->FontSize + theme.px(7)).inset(theme.px(8), theme.px(3));
+    const Box footer = box.cutBottom(fontSize(theme.small) + theme.px(7)).inset(theme.px(8), theme.px(3));
     const std::string size = fmt::format("{} x {}", formatCount(edge.records), edge.recordType);
     drawText(theme.small, footer.min, theme.colours.dimText,
              elide(theme.small,

@@ -115,7 +115,7 @@ float paramsHeight(const Theme& theme, const Playground& playground) {
     for (const Param& param : playground.lesson().params)
         rows += (param.value.size() + 3) / 4;
     const float extra = ImGui::GetFrameHeightWithSpacing() - ImGui::GetFontSize();
-    return rows == 0 ? 0 : ImGui::GetFrameHeight() + rows * (theme.small->FontSize + extra);
+    return rows == 0 ? 0 : ImGui::GetFrameHeight() + rows * (fontSize(theme.small) + extra);
 }
 
 void drawParams(Shell& shell, Playground& playground) {

@@ -49,7 +49,7 @@ struct Line {
     /// Writes at the left of what is still free, and takes `width` or else the text's own.
     void write(ImFont* font, ImU32 colour, const std::string& text, float gap, float width = 0) {
         cut |= textWidth(font, text) > (width > 0 ? std::min(width, box.width()) : box.width());
-        if (box.width() < font->FontSize)
+        if (box.width() < fontSize(font))
             return;
         const std::string fitted = elide(font, text, width > 0 ? std::min(width, box.width()) : box.width());
         drawText(font, {box.min.x, box.centre().y}, colour, fitted, {0, 0.5F});
@@ -67,7 +67,7 @@ void drawFacts(const Theme& theme, const Names& facts) {
     const float room = ImGui::GetContentRegionAvail().x;
     float used = 0;
     for (const std::string& fact : facts) {
-        const ImVec2 size{textWidth(theme.small, fact) + theme.px(12), theme.small->FontSize + theme.px(4)};
+        const ImVec2 size{textWidth(theme.small, fact) + theme.px(12), fontSize(theme.small) + theme.px(4)};
         if (used > 0 && used + size.x <= room)
             ImGui::SameLine(0, gap);
         else
@@ -106,7 +106,7 @@ void drawGroups(Shell& shell, Playground& playground, const StageListing& stage)
         if (!beside)
             label(colours.dimText, group.title);
         for (const ListedName& name : group.names) {
-            Line line(theme, font->FontSize + theme.px(3));
+            Line line(theme, fontSize(font) + theme.px(3));
             if (!ImGui::IsItemVisible())
                 continue;
             const std::string note = name.builtIn ? "built-in"
@@ -135,7 +135,7 @@ void drawGroups(Shell& shell, Playground& playground, const StageListing& stage)
 void drawStage(Shell& shell, Playground& playground, const StageListing& stage, bool current) {
     Theme& theme = shell.theme;
     const float top = ImGui::GetCursorScreenPos().y;
-    Line line(theme, theme.bold->FontSize + theme.px(6));
+    Line line(theme, fontSize(theme.bold) + theme.px(6));
     theme.needGlyphs(stage.where.file);
     line.write(theme.bold, theme.colours.text, stage.title, theme.px(8));
     line.write(theme.small, theme.colours.dimText, fileNameOf(stage.where.file), 0);

@@ -81,10 +81,10 @@ void SweepDialogue::drawPlot(const Theme& theme, Box box) const {
     const auto figure = [&](const PassTiming& timing, double ms) {
         return byRate ? timing.bytes / ms * 1e3 : ms;
     };
-    drawText(theme.small, box.cutTop(2.4F * theme.small->FontSize).min, colours.dimText,
+    drawText(theme.small, box.cutTop(2.4F * fontSize(theme.small)).min, colours.dimText,
              byRate ? "The amount of data varies, so this is traffic: higher is better"
                     : "Time: lower is better");
-    const Box axis = box.cutBottom(theme.small->FontSize + theme.px(4));
+    const Box axis = box.cutBottom(fontSize(theme.small) + theme.px(4));
     double tallest = 1e-12;
     for (const Sweep::Point& point : sweep_->points())
         if (const PassTiming* timing = Sweep::timingOf(point, pass_); timing && timing->lowMs > 0)

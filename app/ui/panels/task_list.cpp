@@ -57,17 +57,17 @@ void drawRow(Theme& theme, Tutor& tutor, std::size_t task, bool current) {
     ImFont* font = current ? theme.bold : theme.body;
     const float width = std::max(ImGui::GetContentRegionAvail().x, theme.px(60));
     const float room = width - theme.px(36);
-    const float height = font->CalcTextSizeA(font->FontSize, FLT_MAX, room, title.c_str()).y + theme.px(10);
+    const float height = font->CalcTextSizeA(fontSize(font), FLT_MAX, room, title.c_str()).y + theme.px(10);
     if (ImGui::InvisibleButton(tutor.tasks()[task].id.c_str(), {width, height}))
         tutor.select(task);
     const Box box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
     if (current || ImGui::IsItemHovered())
         fill(box, current ? theme.colours.raised : theme.colours.hover, theme.px(5));
     tooltip(theme, stateText(tutor.state(task)));
-    drawMark(theme, tutor, task, box.min + ImVec2(theme.px(15), theme.px(5) + std::round(font->FontSize / 2)),
+    drawMark(theme, tutor, task, box.min + ImVec2(theme.px(15), theme.px(5) + std::round(fontSize(font) / 2)),
              theme.px(9));
     const bool behind = !current && tutor.state(task) >= TaskState::Passed;
-    ImGui::GetWindowDrawList()->AddText(font, font->FontSize, box.min + ImVec2(theme.px(31), theme.px(5)),
+    ImGui::GetWindowDrawList()->AddText(font, fontSize(font), box.min + ImVec2(theme.px(31), theme.px(5)),
                                         behind ? theme.colours.dimText : theme.colours.text, title.c_str(),
                                         nullptr, room);
 }

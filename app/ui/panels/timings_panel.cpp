@@ -205,7 +205,7 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         records.empty() || width < theme.px(300) ? nullptr : closestRecord(records, *timings);
     if (recorded)
         drawRecordedNote(theme, playground, *timings, *recorded);
-    const float lineHeight = theme.small->FontSize + theme.px(4);
+    const float lineHeight = fontSize(theme.small) + theme.px(4);
     ImVec2 next = ImGui::GetCursorScreenPos();
     const auto nextLine = [&] {
         return Box{std::exchange(next, next + ImVec2(0, lineHeight)), next + ImVec2(width, 0)};

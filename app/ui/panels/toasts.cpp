@@ -61,7 +61,7 @@ bool Toasts::draw(Shell& shell, const Box& box) {
                             ImVec2(theme.px(18), 0);
         list.AddRectFilled(corner - size, corner, theme.colours.raised, theme.px(6));
         list.AddRect(corner - size, corner, colourOf(theme, toast->severity), theme.px(6), 0, theme.px(1));
-        list.AddText(theme.small, theme.small->FontSize, corner - size + padding, theme.colours.text,
+        list.AddText(theme.small, fontSize(theme.small), corner - size + padding, theme.colours.text,
                      toast->text.c_str(), nullptr, wrap);
         if (drawButtons(theme, toast->text, {corner - size, corner}, toast->severity != Severity::Note)) {
             toast->until = 0;

@@ -131,7 +131,7 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
                                ? "Nothing has run yet: see Problems."
                                : content.problem);
     const Names lines = footerLines(view, *resource, box.width() - theme.px(16));
-    const Box footer = box.cutBottom(theme.small->FontSize * lines.size() + theme.px(7));
+    const Box footer = box.cutBottom(fontSize(theme.small) * lines.size() + theme.px(7));
     if (view.settings.histogram)
         drawHistogram(view, box.cutBottom(std::min(theme.px(64), box.height() / 2)));
     if (box.empty())
@@ -145,7 +145,7 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
         const bool timed = overlays && timingOf(view) && box.height() >= theme.px(60);
         const bool picture = mode == ViewMode::Image || mode == ViewMode::Wireframe;
         if (!picture && timed)
-            area.cutBottom(theme.small->FontSize + theme.px(8));
+            area.cutBottom(fontSize(theme.small) + theme.px(8));
         if (!area.empty() && mode == ViewMode::Table)
             drawTable(theme, view.settings, view.data, area, marksOf(view, *resource), &view);
         else if (!area.empty())

@@ -108,8 +108,8 @@ void drawSide(ViewContext& view, Comparison& comparison, Box box) {
     const Theme& theme = view.theme();
     const Palette& colours = theme.colours;
     const Pane pane("side", box);
-    const Box title = box.cutTop(theme.bold->FontSize + theme.px(8)).inset(theme.px(8), 0);
-    const Box footer = box.cutBottom(theme.small->FontSize + theme.px(7)).inset(theme.px(8), theme.px(3));
+    const Box title = box.cutTop(fontSize(theme.bold) + theme.px(8)).inset(theme.px(8), 0);
+    const Box footer = box.cutBottom(fontSize(theme.small) + theme.px(7)).inset(theme.px(8), theme.px(3));
     drawText(theme.bold, {title.min.x, title.centre().y},
              std::array{colours.error, colours.good, colours.text}[view.index],
              std::array{"Yours", "Expected", "Difference"}[view.index], {0, 0.5F});

@@ -112,7 +112,7 @@ void drawValues(const Theme& theme, const ViewData& data, const Mapping& mapping
     const ViewSummary& image = *data.content.summary;
     ImFont* font = theme.smallMono;
     const int channels = channelsOf(data.content.overview->texels.shape);
-    if (mapping.scale < std::max(font->FontSize * channels + theme.px(6), theme.px(48)))
+    if (mapping.scale < std::max(fontSize(font) * channels + theme.px(6), theme.px(48)))
         return;
     ImGui::PushClipRect(clip.min, clip.max, true);
     const Region visible = visibleRegion(mapping, clip, image, 1);
@@ -123,9 +123,9 @@ void drawValues(const Theme& theme, const ViewData& data, const Mapping& mapping
             ImGui::GetWindowDrawList()->AddRect(cell.min, cell.max + ImVec2(1, 1),
                                                 IM_COL32(128, 128, 128, 70));
             for (std::size_t c = 0; c < values.size(); ++c) {
-                const ImVec2 place = cell.centre() + ImVec2(0, (c + 0.5F - channels / 2.0F) * font->FontSize);
+                const ImVec2 place = cell.centre() + ImVec2(0, (c + 0.5F - channels / 2.0F) * fontSize(font));
                 const std::string text = elide(font, values[c], cell.width());
-                const ImVec2 half = ImVec2(textWidth(font, text) + theme.px(4), font->FontSize) * 0.5F;
+                const ImVec2 half = ImVec2(textWidth(font, text) + theme.px(4), fontSize(font)) * 0.5F;
                 fill({place - half, place + half}, IM_COL32(0, 0, 0, 150));
                 drawText(font, place, IM_COL32_WHITE, text, {0.5F, 0.5F});
             }
@@ -147,7 +147,7 @@ void drawSheet(const Theme& theme, const Sheet& sheet, const Mapping& mapping, c
         const Box box = boxOf(sheet.regionOf(layer)).within(clip);
         const std::string name = (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
         // Tighter than a badge, since a layer may be small.
-        const ImVec2 size{textWidth(theme.small, name) + theme.px(6), theme.small->FontSize};
+        const ImVec2 size{textWidth(theme.small, name) + theme.px(6), fontSize(theme.small)};
         if (box.width() < size.x + theme.px(8) || box.height() < 1.5F * size.y)
             continue;
         const Box tag{{box.min.x, box.max.y - size.y}, {box.min.x + size.x, box.max.y}};

@@ -42,7 +42,7 @@ void drawPlot(ViewContext& view, const Box& whole) {
     const Theme& theme = view.theme();
     const Shape& shape = view.summary().shape;
     Box box = whole.inset(theme.px(8), theme.px(8));
-    const Box xAxis = box.cutBottom(theme.smallMono->FontSize + theme.px(2));
+    const Box xAxis = box.cutBottom(fontSize(theme.smallMono) + theme.px(2));
     const Box yAxis = box.cutLeft(textWidth(theme.smallMono, "-0.000e+00"));
     if (box.empty())
         return;
@@ -130,7 +130,7 @@ void drawHistogram(ViewContext& view, const Box& whole) {
     const Theme& theme = view.theme();
     const Statistics& statistics = view.summary().statistics;
     Box box = whole.inset(theme.px(8), theme.px(3));
-    const Box axis = box.cutBottom(theme.smallMono->FontSize);
+    const Box axis = box.cutBottom(fontSize(theme.smallMono));
     drawText(theme.smallMono, axis.min, theme.colours.dimText, shortNumber(statistics.histogramLow));
     drawText(theme.smallMono, axis.max, theme.colours.dimText, shortNumber(statistics.histogramHigh), {1, 1});
 

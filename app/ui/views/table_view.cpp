@@ -81,7 +81,7 @@ void drawBlockHeader(const Theme& theme, const Data& rows, bool hex, Box& box) {
     for (const Field& scalar : scalarsOf(*rows.shape.header))
         members.push_back(fmt::format("{} = {}", scalar.path, cellText({scalar}, rows.bytes.data(), hex)));
     ImFont* font = theme.smallMono;
-    const Box line = box.cutTop(font->FontSize + theme.px(6)).inset(theme.px(8), theme.px(3));
+    const Box line = box.cutTop(fontSize(font) + theme.px(6)).inset(theme.px(8), theme.px(3));
     ImGui::SetCursorScreenPos(line.min);
     const FontScope scope(font);
     label(theme.colours.text, elide(font, join(members, "  "), line.width()));
@@ -103,7 +103,7 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         drawBlockHeader(theme, rows->elements, settings.hex, box);
 
     const float digit = textWidth(font, "0000000000") / 10;
-    const float rowHeight = font->FontSize + theme.px(4);
+    const float rowHeight = fontSize(font) + theme.px(4);
     const bool compound = shape.element.kind != Layout::Kind::Scalar;
     std::vector<Column> columns = columnsOf(shape, settings.padding);
     float totalWidth = 0;

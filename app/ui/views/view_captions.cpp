@@ -96,7 +96,7 @@ void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Nam
         return drawText(theme.smallMono, inside.min, theme.colours.text,
                         elide(theme.smallMono, view.readout, inside.width()));
     for (std::size_t i = 0; i < lines.size(); ++i)
-        drawText(theme.small, inside.min + ImVec2(0, i * theme.small->FontSize), theme.colours.dimText,
+        drawText(theme.small, inside.min + ImVec2(0, i * fontSize(theme.small)), theme.colours.dimText,
                  elide(theme.small, lines[i], inside.width()));
     ImGui::SetCursorScreenPos(inside.min);
     ImGui::Dummy(inside.size());
@@ -116,7 +116,7 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
     const auto note = [&](const std::string& text, ImU32 colour) {
         drawBadge(theme, next, ImVec2(right, 0), elide(theme.small, text, box.width() - theme.px(12)),
                   colour);
-        next.y += theme.small->FontSize + theme.px(9);
+        next.y += fontSize(theme.small) + theme.px(9);
     };
     const CaptureReport* capture = playground.capture(view.settings.probe);
     if (capture && capture->overflow && playground.showsMistake())
