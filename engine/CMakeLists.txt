@@ -6,7 +6,7 @@ gpulab_module(lesson PUBLIC gpulab_base)
 gpulab_module(kernel PUBLIC gpulab_base
   PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits PkgConfig::SPIRV_CROSS)
 gpulab_module(hlsl PUBLIC gpulab_kernel)
-gpulab_module(sim PUBLIC gpulab_kernel PRIVATE glslang::SPIRV)
+gpulab_module(sim PUBLIC gpulab_kernel PRIVATE SPIRV-Tools)
 # The loops over lanes have to vectorise.
 set_source_files_properties(sim/run/operations.cpp sim/run/memory_access.cpp sim/run/wavefront.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)

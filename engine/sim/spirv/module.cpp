@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-#include <glslang/SPIRV/doc.h>
+#include <spirv-tools/libspirv.h>
 
 namespace gpulab::sim {
 namespace {
@@ -29,8 +29,7 @@ Statement statementOf(std::span<const std::uint32_t> words) {
 } // namespace
 
 std::string nameOf(spv::Op op) {
-    const std::string name = spv::OpcodeString(op);
-    return name.starts_with("Op") ? name : fmt::format("opcode {}", static_cast<int>(op));
+    return fmt::format("Op{}", spvOpcodeString(op));
 }
 
 Module::Module(const std::vector<std::uint32_t>& spirv) : statements_(1) {

@@ -2,7 +2,7 @@
 
 #include "base/layout.h"
 
-#include <glslang/SPIRV/spirv.hpp>
+#include <spirv_cross/spirv.hpp>
 
 #include <array>
 #include <map>

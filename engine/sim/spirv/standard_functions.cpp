@@ -1,6 +1,6 @@
 #include "sim/spirv/decoder.h"
 
-#include <glslang/SPIRV/GLSL.std.450.h>
+#include <spirv_cross/GLSL.std.450.h>
 
 #include <cmath>
 #include <numbers>
