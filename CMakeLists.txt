@@ -26,3 +26,6 @@ if(GPULAB_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

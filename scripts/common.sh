@@ -65,3 +65,15 @@ configure() {
 build_target() {
     cmake --build "$build" --parallel "$(nproc)" --target "$1"
 } >&2
+
+build_product() {
+    install_for_running
+    [[ -f $build/build.ninja || -f $build/Makefile ]] || configure -DGPULAB_TESTS=OFF
+    build_target gpulab
+}
+
+# Prints the comment at the top of the running script, and fails.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0" >&2
+    exit 2
+}
