@@ -1,5 +1,7 @@
 #include "markdown/markdown_view.h"
 
+#include "widgets/lettering.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -14,10 +16,6 @@ void requestGlyphs(Theme& theme, const markdown::Block& block) {
         requestGlyphs(theme, child);
 }
 
-ImVec2 moved(ImVec2 point, ImVec2 by) {
-    return {point.x + by.x, point.y + by.y};
-}
-
 int linkAt(const Theme& theme, const markdown::Page& page, ImVec2 point) {
     const float slack = theme.px(2);
     for (const Piece& piece : page.pieces)
@@ -30,7 +28,7 @@ int linkAt(const Theme& theme, const markdown::Page& page, ImVec2 point) {
 /// Clear of the sentence being read: beside the text's window, or else in its far corner.
 void placeLinkTip(const Theme& theme, float width) {
     const ImVec2 min = ImGui::GetWindowPos();
-    const ImVec2 max = moved(min, ImGui::GetWindowSize());
+    const ImVec2 max = min + ImGui::GetWindowSize();
     const float y = ImGui::GetMousePos().y;
     const bool low = y > (min.y + max.y) / 2;
     if (max.x + width + theme.px(30) <= ImGui::GetIO().DisplaySize.x)
@@ -55,8 +53,7 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
     // Longer lines than this are hard to read.
     const float available = ImGui::GetContentRegionAvail().x - rightMargin;
     const float width = std::floor(std::clamp(available, theme.px(60), theme.px(720)));
-    std::vector<float> inputs{width, theme.px(1000), static_cast<float>(theme.body->Glyphs.Size),
-                              static_cast<float>(theme.mono->Glyphs.Size)};
+    std::vector<float> inputs{width, static_cast<float>(theme.fontBuilds())};
     std::vector<ImTextureID> textures;
     std::vector<ImVec2> sizes;
     for (const std::string& source : document_.images) {
@@ -72,16 +69,14 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
     }
 
     const ImVec2 origin =
-        moved(ImGui::GetCursorScreenPos(), {std::floor(std::max(0.0F, available - width) / 2), 0});
+        ImGui::GetCursorScreenPos() + ImVec2(std::floor(std::max(0.0F, available - width) / 2), 0);
     ImGui::Dummy({width, page_.height});
-    const int hovered = ImGui::IsWindowHovered()
-                            ? linkAt(theme, page_, moved(ImGui::GetMousePos(), {-origin.x, -origin.y}))
-                            : -1;
+    const int hovered = ImGui::IsWindowHovered() ? linkAt(theme, page_, ImGui::GetMousePos() - origin) : -1;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     int pointedFigure = -1;
     for (const Piece& piece : page_.pieces) {
-        const ImVec2 min = moved(piece.min, origin);
-        const ImVec2 max = moved(piece.max, origin);
+        const ImVec2 min = piece.min + origin;
+        const ImVec2 max = piece.max + origin;
         if (max.y < list.GetClipRectMin().y || min.y > list.GetClipRectMax().y)
             continue;
         const ImU32 colour = theme.colours.*piece.colour;
@@ -106,7 +101,7 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
         return std::nullopt;
     const std::string& target = document_.links[hovered];
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    pushFont(theme.small);
+    const FontScope font(theme.small);
     const float tipWidth = theme.px(340);
     placeLinkTip(theme, tipWidth);
     ImGui::BeginTooltip();
@@ -114,7 +109,6 @@ MarkdownView::draw(Theme& theme, const std::function<MarkdownImage(const std::st
     ImGui::TextUnformatted((tip ? tip(target) : target).c_str());
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
-    ImGui::PopFont();
     return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? std::optional(target) : std::nullopt;
 }
 
@@ -129,14 +123,13 @@ void MarkdownView::drawEnlarged(const Theme& theme, int pointed, const std::vect
         ImGui::OpenPopup("figure");
     }
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowPos(screen * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
     if (ImGui::BeginPopup("figure")) {
         const bool exists = enlarged_ < static_cast<int>(textures.size()) && textures[enlarged_];
         if (exists) {
             const ImVec2 size = sizes[enlarged_];
-            const float scale =
-                std::min({theme.px(1000) / 1000, 0.9F * screen.x / size.x, 0.9F * screen.y / size.y});
-            ImGui::Image(textures[enlarged_], {size.x * scale, size.y * scale});
+            const float scale = std::min({theme.scale(), 0.9F * screen.x / size.x, 0.9F * screen.y / size.y});
+            ImGui::Image(textures[enlarged_], size * scale);
         }
         if (!exists || (!opening && ImGui::IsMouseClicked(ImGuiMouseButton_Left)))
             ImGui::CloseCurrentPopup();

@@ -1,6 +1,7 @@
 #include "markdown/page_layout.h"
 
 #include "markdown/text_flow.h"
+#include "widgets/lettering.h"
 
 #include <cmath>
 #include <numeric>
@@ -87,8 +88,8 @@ private:
 
     void place(FlowedText text, ImVec2 corner) {
         for (Piece& piece : text.pieces) {
-            piece.min = {piece.min.x + corner.x, piece.min.y + corner.y};
-            piece.max = {piece.max.x + corner.x, piece.max.y + corner.y};
+            piece.min = piece.min + corner;
+            piece.max = piece.max + corner;
             page_.pieces.push_back(std::move(piece));
         }
     }
@@ -135,7 +136,7 @@ private:
         const float gap = theme_.px(6);
         float markerWidth = theme_.px(12);
         for (int i = 0; i < count; ++i)
-            markerWidth = std::max(markerWidth, std::ceil(textWidth(*theme_.body, marker(i))) + 1);
+            markerWidth = std::max(markerWidth, textWidth(theme_.body, marker(i)) + 1);
         Column inner = column.indented(markerWidth + gap);
         ++inner.listDepth;
         for (int i = 0; i < count; ++i) {

@@ -39,7 +39,7 @@ public:
     /// An image has a line to itself, and shrinks to fit it. Its alternative text is its caption.
     void addImage(const Span& span, ImVec2 size) {
         finishLine();
-        const float scale = std::min(width_ / size.x, theme_.px(1000) / 1000);
+        const float scale = std::min(width_ / size.x, theme_.scale());
         size = {std::floor(size.x * scale), std::floor(size.y * scale)};
         const ImVec2 corner{std::floor((width_ - size.x) / 2), result_.size.y};
         result_.pieces.push_back({.kind = Piece::Kind::Image,
@@ -79,7 +79,7 @@ private:
     }
 
     float widthOf(const Span& span, std::string_view text) const {
-        return textWidth(*(theme_.*fontOf(span)), text);
+        return exactWidth(theme_.*fontOf(span), text);
     }
     float paddingOf(const Span& span) const { return span.code ? theme_.px(2) : 0; }
 
@@ -134,9 +134,9 @@ private:
     }
 
     void endLine() {
-        ImFont& base = *(theme_.*style_.font);
+        ImFont* base = theme_.*style_.font;
         const float baseline =
-            result_.size.y + std::floor((lineHeight_ - fontSize(&base)) / 2) + std::round(fontAscent(&base));
+            result_.size.y + std::floor((lineHeight_ - fontSize(base)) / 2) + std::round(fontAscent(base));
         const float share = style_.align == Align::Right ? 1 : style_.align == Align::Centre ? 0.5F : 0;
         for (Run& run : line_)
             emit(run, std::floor(std::max(0.0F, width_ - x_) * share), baseline);
@@ -147,9 +147,9 @@ private:
 
     void emit(Run& run, float shift, float baseline) {
         const Span& span = *run.span;
-        ImFont& font = *(theme_.*fontOf(span));
-        const ImVec2 min{run.left + shift, baseline - std::round(fontAscent(&font))};
-        const ImVec2 max{run.right + shift, min.y + fontSize(&font)};
+        ImFont* font = theme_.*fontOf(span);
+        const ImVec2 min{run.left + shift, baseline - std::round(fontAscent(font))};
+        const ImVec2 max{run.right + shift, min.y + fontSize(font)};
         const ColourRole colour = span.link >= 0    ? &Palette::accent
                                   : span.image >= 0 ? &Palette::dimText
                                                     : style_.colour;
@@ -185,13 +185,13 @@ std::string withoutTabs(std::string_view line) {
 
 /// Where a row that starts at `start` ends: after a space if there is one, else after a symbol, else
 /// anywhere.
-std::size_t endOfRow(ImFont& font, std::string_view line, std::size_t start, float width) {
+std::size_t endOfRow(ImFont* font, std::string_view line, std::size_t start, float width) {
     std::size_t afterSpace = 0;
     std::size_t afterSymbol = 0;
     bool seenText = false;
     for (std::size_t at = start; at < line.size();) {
         const std::size_t length = characterAt(line, at).length;
-        width -= textWidth(font, line.substr(at, length));
+        width -= exactWidth(font, line.substr(at, length));
         if (width < 0 && at > start && line[at] != ' ') {
             const std::size_t halfWay = start + (at - start) / 2;
             const std::size_t end = afterSpace > halfWay ? afterSpace : std::max(afterSpace, afterSymbol);
@@ -209,10 +209,10 @@ std::size_t endOfRow(ImFont& font, std::string_view line, std::size_t start, flo
 
 } // namespace
 
-float textWidth(ImFont& font, std::string_view text) {
+float exactWidth(ImFont* font, std::string_view text) {
     return text.empty()
                ? 0
-               : font.CalcTextSizeA(fontSize(&font), FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+               : font->CalcTextSizeA(fontSize(font), FLT_MAX, 0, text.data(), text.data() + text.size()).x;
 }
 
 float lineHeight(const Theme& theme, FontRole font) {
@@ -238,16 +238,16 @@ FlowedText flowCode(std::string_view code, Language language, const Theme& theme
     for (std::string& line : lines)
         line = withoutTabs(line);
     const FontRole role = width >= theme.px(460) ? &Theme::mono : &Theme::smallMono;
-    ImFont& font = *(theme.*role);
+    ImFont* font = theme.*role;
 
     FlowedText result;
     bool inBlock = false;
     for (const std::string_view line : lines) {
         const LineSyntax syntax = highlightLine(language, line, inBlock);
-        const float indent = textWidth(font, line.substr(0, line.find_first_not_of(' ')));
+        const float indent = exactWidth(font, line.substr(0, line.find_first_not_of(' ')));
         std::size_t at = 0;
         do {
-            float x = at == 0 ? 0 : std::min(indent + textWidth(font, "  "), std::floor(width / 3));
+            float x = at == 0 ? 0 : std::min(indent + exactWidth(font, "  "), std::floor(width / 3));
             const std::size_t rowEnd = endOfRow(font, line, at, width - x);
             const float y = result.size.y + theme.px(2);
             while (at < rowEnd) {
@@ -257,10 +257,10 @@ FlowedText flowCode(std::string_view code, Language language, const Theme& theme
                 std::string text(line.substr(at, end - at));
                 if (end == rowEnd)
                     text.erase(text.find_last_not_of(' ') + 1);
-                const float right = x + textWidth(font, text);
+                const float right = x + exactWidth(font, text);
                 result.pieces.push_back({Piece::Kind::Text,
                                          {x, y},
-                                         {right, y + fontSize(&font)},
+                                         {right, y + fontSize(font)},
                                          colourOf(syntax[at]),
                                          role,
                                          text});

@@ -18,7 +18,8 @@ struct FlowedText {
     float widestWord = 0;
 };
 
-float textWidth(ImFont& font, std::string_view text);
+/// Not rounded, so that the widths of a line's parts add up.
+float exactWidth(ImFont* font, std::string_view text);
 float lineHeight(const Theme& theme, FontRole font);
 
 /// Wraps spans at spaces, on shared baselines. A word too long for a line is cut.

@@ -57,10 +57,6 @@ constexpr Palette lightPalette{
     .directive = rgb(0xB02860),
 };
 
-ImU32 withAlpha(ImU32 colour, ImU32 alpha) {
-    return (colour & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
-}
-
 void setColours(ImGuiStyle& style, const Palette& palette) {
     const auto set = [&](ImU32 colour, std::initializer_list<ImGuiCol> uses) {
         for (const ImGuiCol use : uses)
@@ -77,24 +73,29 @@ void setColours(ImGuiStyle& style, const Palette& palette) {
     set(palette.hover, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                         ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
     set(palette.border, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderStrong});
-    set(withAlpha(palette.border, 140), {ImGuiCol_TableBorderLight});
+    set(faded(palette.border, 0.55F), {ImGuiCol_TableBorderLight});
     set(palette.selection, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
     set(palette.accent, {ImGuiCol_CheckMark, ImGuiCol_SeparatorActive, ImGuiCol_ResizeGripActive,
                          ImGuiCol_PlotLines, ImGuiCol_PlotHistogram, ImGuiCol_DragDropTarget,
                          ImGuiCol_NavHighlight, ImGuiCol_NavWindowingHighlight});
     // A slider's value is printed over its grab, so the grab is kept faint enough to read through.
-    set(withAlpha(palette.accent, 130),
+    set(faded(palette.accent, 0.51F),
         {ImGuiCol_SliderGrab, ImGuiCol_SeparatorHovered, ImGuiCol_ResizeGripHovered});
-    set(withAlpha(palette.accent, 180), {ImGuiCol_SliderGrabActive});
-    set(withAlpha(palette.accent, 80), {ImGuiCol_TextSelectedBg});
+    set(faded(palette.accent, 0.71F), {ImGuiCol_SliderGrabActive});
+    set(faded(palette.accent, 0.32F), {ImGuiCol_TextSelectedBg});
     set(palette.warning, {ImGuiCol_PlotLinesHovered, ImGuiCol_PlotHistogramHovered});
-    set(withAlpha(palette.dimText, 80), {ImGuiCol_ScrollbarGrab});
-    set(withAlpha(palette.dimText, 150), {ImGuiCol_ScrollbarGrabHovered});
-    set(withAlpha(palette.text, 8), {ImGuiCol_TableRowBgAlt});
+    set(faded(palette.dimText, 0.32F), {ImGuiCol_ScrollbarGrab});
+    set(faded(palette.dimText, 0.59F), {ImGuiCol_ScrollbarGrabHovered});
+    set(faded(palette.text, 0.03F), {ImGuiCol_TableRowBgAlt});
     set(rgb(0x080A0D, 120), {ImGuiCol_NavWindowingDimBg, ImGuiCol_ModalWindowDimBg});
 }
 
 } // namespace
+
+ImU32 faded(ImU32 colour, float opacity) {
+    return (colour & ~IM_COL32_A_MASK) |
+           static_cast<ImU32>(opacity * static_cast<float>(colour >> IM_COL32_A_SHIFT)) << IM_COL32_A_SHIFT;
+}
 
 bool Theme::update(bool dark, float scale) {
     const bool rescaled = scale != scale_;
@@ -107,6 +108,7 @@ bool Theme::update(bool dark, float scale) {
     if (!rescaled && !glyphsPending_)
         return false;
     buildFonts();
+    ++fontBuilds_;
     glyphsPending_ = false;
     return true;
 }

@@ -14,6 +14,8 @@ struct Palette {
     ImU32 code, currentLine, keyword, type, builtIn, number, string, comment, directive;
 };
 
+ImU32 faded(ImU32 colour, float opacity);
+
 /// Colours, fonts and sizes. Lengths in the UI are written for a scale of 1 and go through `px`.
 class Theme {
 public:
@@ -22,7 +24,10 @@ public:
     /// Fonts start with Latin-1. Text from files passes through here, and has its glyphs by the next frame.
     void needGlyphs(std::string_view text);
     bool glyphsPending() const { return glyphsPending_; }
+    /// When this changes, text has to be measured again.
+    int fontBuilds() const { return fontBuilds_; }
 
+    float scale() const { return scale_; }
     float px(float length) const { return static_cast<float>(static_cast<int>(length * scale_ + 0.5F)); }
 
     Palette colours{};
@@ -43,6 +48,7 @@ private:
     float scale_ = 0;
     std::set<ImWchar> extraGlyphs_;
     bool glyphsPending_ = false;
+    int fontBuilds_ = 0;
     ImVector<ImWchar> ranges_;
 };
 

@@ -38,7 +38,7 @@ float GraphCanvas::fittingScale(const Theme& theme, const Box& box) const {
     const Box room = box.inset(theme.px(10), theme.px(12));
     // Text is sharpest at its own size, so a small graph is not blown up.
     return std::clamp(std::min(room.width() / layout_.size.x, room.height() / layout_.size.y), 0.001F,
-                      theme.px(100) / 100);
+                      theme.scale());
 }
 
 void GraphCanvas::zoomAndPan(const Theme& theme, const Box& box) {

@@ -22,7 +22,7 @@ class Painter {
 public:
     explicit Painter(const GraphScene& scene)
         : scene_(scene), graph_(scene.graph), theme_(scene.theme), colours_(scene.theme.colours),
-          list_(*ImGui::GetWindowDrawList()), zoom_(scene.scale / (scene.theme.px(100) / 100)),
+          list_(*ImGui::GetWindowDrawList()), zoom_(scene.scale / scene.theme.scale()),
           textZoom_(std::max(zoom_, smallestText)) {
         for (const GraphReport::Edge& edge : graph_.edges)
             mostRecords_ = std::max(mostRecords_, edge.records);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <imgui.h>
+
+namespace gpulab {
+
+enum class Icon {
+    None,
+    Play,
+    Pause,
+    Step,
+    Reset,
+    Close,
+    Expand,
+    Shrink,
+    Options,
+    Plus,
+    Camera,
+    Grid,
+    Down,
+    Left,
+    Right,
+    Shuffle,
+    Folder,
+    File,
+    Check,
+    Screen,
+    Search,
+    Hint
+};
+
+void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour);
+
+} // namespace gpulab
