@@ -102,7 +102,7 @@ GPULAB_MEMBERS(SimProgress, dispatch, groupsDone, groups, soFar)
 
 namespace sim {
 GPULAB_MEMBERS(ThreadId, group, thread, groupIndex, lane)
-GPULAB_MEMBERS(Act, where, by, verb)
+GPULAB_MEMBERS(Act, where, by, verb, node)
 GPULAB_MEMBERS(Finding, kind, pass, variable, element, acts, message, count, intended)
 GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason)
 GPULAB_MEMBERS(SanitizerReport, findings, intendedRaces, coverage)

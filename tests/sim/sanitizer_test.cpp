@@ -286,6 +286,18 @@ TEST(HandOver, PassesAlongAChainOfFlags) {
                 ElementsAre("race sums[0] 4:1/0 5:0/0 x38"));
 }
 
+TEST(HandOver, AChainTooLongToFollowIsNotCalledClean) {
+    const std::string longer = replaceAll(replaceAll(std::string(lookBack), "[64]", "[5000]"), "+ sums[0]",
+                                          "+ (group == 4999u ? sums[0] : 0u)");
+    const auto foundIn = [&](std::uint32_t groups) {
+        ObservedKernel run(longer, 1, groups);
+        run.buffer("Data", 10000);
+        return brief(run.sanitized());
+    };
+    EXPECT_THAT(foundIn(4999), IsEmpty());
+    EXPECT_THAT(foundIn(5000), ElementsAre(HasSubstr("too long to follow")));
+}
+
 TEST(HandOver, DoesNotCoverWhatComesAfterTheFenceOrGoesThroughAnotherWord) {
     const std::string late =
         replaceAll(std::string(lookBack), "atomicExchange", "sums[group]++; atomicExchange");

@@ -105,7 +105,9 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
             alignRight(button);
             if (ImGui::Button("Inspect", {button, 0})) {
                 shell.marked.reset();
-                inspector.inspect(sanitizing.basis(), result.foundIn[index], act, finding.element);
+                DispatchId dispatch = result.foundIn[index];
+                dispatch.node = act.node;
+                inspector.inspect(sanitizing.basis(), dispatch, act, finding.element);
             }
         }
         ImGui::PopID();

@@ -129,6 +129,14 @@ std::span<const char> HostInputs::bytesOf(const Resource& resource) const {
     return known == copies_.end() ? std::span<const char>() : known->bytes;
 }
 
+std::map<const char*, std::string> HostInputs::resourceNames() const {
+    std::map<const char*, std::string> names;
+    for (const Copy& copy : copies_)
+        if (copy.resource)
+            names[copy.bytes.data()] = copy.resource->name();
+    return names;
+}
+
 void HostInputs::upload() const {
     for (const Copy& copy : copies_)
         if (copy.written && copy.resource)

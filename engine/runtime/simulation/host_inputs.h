@@ -18,6 +18,8 @@ public:
 
     /// Empty if the kernel does not use it.
     std::span<const char> bytesOf(const Resource& resource) const;
+    /// The lesson's resources by where their copies start.
+    std::map<const char*, std::string> resourceNames() const;
     /// Where a work graph's buffer starts; null outside a graph.
     const char* arena() const;
     /// Sends back what the kernel can have written.

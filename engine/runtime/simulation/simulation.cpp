@@ -5,6 +5,7 @@
 #include "runtime/simulation/host_inputs.h"
 #include "runtime/simulation/provenance.h"
 #include "runtime/simulation/simulated_kernel.h"
+#include "sim/check/history.h"
 #include "sim/check/sanitizer.h"
 #include "sim/inspect/inspect.h"
 
@@ -37,6 +38,15 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groups, std::uint64_t mo
     return sample;
 }
 
+/// Only the driver prints and asserts. It gets no kernel that could crash it, and no node, whose records
+/// would all count as written.
+bool needsDriver(const Launch& launch, const sim::SanitizerReport& report) {
+    return launch.bindings.kernel().prints && !launch.records &&
+           std::ranges::all_of(report.findings, [](const sim::Finding& finding) {
+               return finding.kind == sim::FindingKind::Race || finding.kind == sim::FindingKind::Nan;
+           });
+}
+
 /// Whether two runs on a driver may well differ.
 bool dependsOnOrder(const Launch& launch) {
     const Reflection& reflection = launch.bindings.kernel().reflection;
@@ -62,6 +72,7 @@ public:
         handled_.clear();
         result.dispatches.clear();
         threadsOnTheWay_ = 0;
+        level_.reset();
         if (request.goal == Goal::FindWriter)
             provenance_.emplace(request, *build_);
     }
@@ -94,6 +105,7 @@ public:
     void finishRun(const Pass& pass) {
         const PassSpec& spec = pass.spec();
         const bool handled = handled_.erase(&pass) > 0;
+        level_.reset();
         if (provenance_)
             provenance_->finishRun(pass, runs_[spec.name],
                                    handled || std::holds_alternative<GraphSpec>(spec.kind));
@@ -207,9 +219,19 @@ private:
         const bool hasNan =
             std::ranges::count(result.report.findings, sim::FindingKind::Nan, &sim::Finding::kind) > 0;
         sim::SanitizerReport report;
-        const sim::Outcome outcome = run(work, true, [&](const sim::Subject& subject, HostInputs& inputs) {
+        bool standsIn = false;
+        const sim::Outcome outcome = run(work, false, [&](const sim::Subject& subject, HostInputs& inputs) {
             inputs.dispatch.onlyGroups = sampleOfGroups(work.groups, request.mostGroups);
-            return sim::sanitize(subject, report, {request.firstNan && !hasNan});
+            sim::SanitizeOptions options{.firstNan = request.firstNan && !hasNan, .node = work.info.id.node};
+            if (work.launch.records) {
+                options.level = &historyOf(work.info.id.level);
+                options.resources = inputs.resourceNames();
+            }
+            sim::Outcome ran = sim::sanitize(subject, report, options);
+            standsIn = ran.groupsDone == work.groups && !needsDriver(work.launch, report);
+            if (standsIn)
+                inputs.upload();
+            return ran;
         });
         if (report.coverage.empty())
             report.add({work.info.id.pass, sim::Coverage::State::Unsupported, 0, work.groups, outcome.where,
@@ -219,7 +241,14 @@ private:
         for (sim::Finding& finding : report.findings)
             work.kernel.explain(finding);
         add(work.launch.pass, work.info.id, report);
-        return outcome.groupsDone == work.groups;
+        return standsIn;
+    }
+
+    sim::History& historyOf(int level) {
+        if (!level_ || level != levelNumber_)
+            level_.emplace();
+        levelNumber_ = level;
+        return *level_;
     }
 
     bool findWriter(const Work& work) {
@@ -287,6 +316,8 @@ private:
     std::set<const Pass*> handled_;   ///< In their present run.
     std::uint64_t threadsOnTheWay_ = 0;
     std::optional<Provenance> provenance_;
+    std::optional<sim::History> level_; ///< Of the graph that is running.
+    int levelNumber_ = 0;
     SimProgress progress_;
     double nextReport_ = 0;
 };

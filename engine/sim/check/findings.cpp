@@ -33,29 +33,34 @@ std::string boundsOf(const OutOfBounds& event, const std::string& element) {
 
 } // namespace
 
-void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool intended) {
-    Finding* finding =
-        count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, earlier.stamp.site);
+void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier) {
+    const History::Launch::Line& otherLine = history_.launchOf(earlier.stamp).lines[earlier.stamp.site];
+    Finding* finding = count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, &otherLine);
     if (!finding)
         return;
     name(*finding, place);
-    finding->intended = intended;
-    const Act other = actOf(earlier.stamp, verbOf(earlier.kind));
+    finding->intended = facts_[now.stamp.site].declaresRace || otherLine.declaresRace;
+    const Act other = history_.actOf(earlier.stamp, verbOf(earlier.kind));
     finding->acts.push_back(other);
 
     const char* did = earlier.kind == AccessKind::Load     ? "read it"
                       : earlier.kind == AccessKind::Atomic ? "atomically updated it"
                       : now.kind == AccessKind::Store      ? "wrote another value to it"
                                                            : "wrote it";
+    const auto whose = [&](const Act& act) {
+        return toString(act.by) + (other.node == finding->acts[0].node ? "" : " of node " + act.node);
+    };
     finding->message = fmt::format(
-        "race: {} {} {}{}, and {} {} {}{}", toString(finding->acts[0].by), verbOf(now.kind), finding->element,
-        here(now.stamp.site),
-        ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : toString(other.by), did,
+        "race: {} {} {}{}, and {} {} {}{}", whose(finding->acts[0]), verbOf(now.kind), finding->element,
+        here(now.stamp.site), ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : whose(other),
+        did,
         other.where == finding->where() ? "on this same line" : "at " + lineOf(other.where, finding->where()),
         raceAdvice(memory, now, earlier));
 }
 
 std::string Findings::raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const {
+    if (&history_.launchOf(earlier.stamp) != &history_.present())
+        return "; the nodes of one level run at the same time";
     if (!ordering_.inThisGroup(earlier.stamp))
         return now.kind == AccessKind::Atomic || earlier.kind == AccessKind::Atomic
                    ? "; groups run in any order, and only one of these two accesses is atomic"
@@ -109,7 +114,7 @@ void Findings::divergentBarrier(const Barrier& barrier, const Group& group) {
     Lane missing = 0;
     while (missing < barrier.lanes.size() && barrier.lanes[missing] == missing)
         ++missing;
-    finding->acts.push_back(actOf(ordering_.stamp(missing, barrier.site), "misses"));
+    finding->acts.push_back(history_.actOf(ordering_.stamp(missing, barrier.site), "misses"));
     finding->message =
         fmt::format("divergent barrier: only {} of {} threads reach {}{}: {} does, but {} {}; all of a group "
                     "must, or none",
@@ -142,19 +147,14 @@ void Findings::moveTo(SanitizerReport& report) {
 }
 
 Finding* Findings::count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
-                         ObjectId object, SiteId other) {
+                         ObjectId object, const History::Launch::Line* other) {
     const auto [entry, isNew] = known_.try_emplace({kind, SiteId{stamp.site}, other, object}, list_.size());
     if (!isNew) {
         list_[entry->second].count += times;
         return nullptr;
     }
     return &list_.emplace_back(
-        Finding{.kind = kind, .pass = subject_.pass, .acts = {actOf(stamp, verb)}, .count = times});
-}
-
-Act Findings::actOf(Stamp stamp, std::string_view verb) const {
-    return {subject_.kernel.sites[stamp.site].where, subject_.threadId(ordering_.groupOf(stamp), stamp.lane),
-            std::string(verb)};
+        Finding{.kind = kind, .pass = subject_.pass, .acts = {history_.actOf(stamp, verb)}, .count = times});
 }
 
 void Findings::name(Finding& finding, const Place& place) const {

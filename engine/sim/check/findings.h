@@ -1,15 +1,14 @@
 #pragma once
 
-#include "sim/check/races.h"
-#include "sim/check/source_facts.h"
+#include "sim/check/history.h"
 
 namespace gpulab::sim {
 
 /// Puts one dispatch's faults into words. Only the first of each is worded; its repeats are counted.
 class Findings {
 public:
-    Findings(const Subject& subject, const SourceFacts& facts, const Ordering& ordering)
-        : subject_(subject), facts_(facts), ordering_(ordering) {}
+    Findings(const Subject& subject, const SourceFacts& facts, const History& history)
+        : subject_(subject), facts_(facts), history_(history), ordering_(history.ordering) {}
 
     /// Some bytes of an object that starts at `memory`.
     struct Place {
@@ -19,7 +18,7 @@ public:
         std::size_t size = 4;
     };
 
-    void race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool intended);
+    void race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier);
     void unwritten(const Place& place, Conflict read, bool record, std::uint64_t times);
     void outOfBounds(const OutOfBounds& event);
     void divergentBarrier(const Barrier& barrier, const Group& group);
@@ -31,8 +30,7 @@ public:
 private:
     /// Counts, and gives the finding to fill in if it is new.
     Finding* count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
-                   ObjectId object = 0, SiteId other = noSite);
-    Act actOf(Stamp stamp, std::string_view verb) const;
+                   ObjectId object = 0, const History::Launch::Line* other = nullptr);
     void name(Finding& finding, const Place& place) const;
     std::string raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const;
     /// ` here`, and which call led there if the line is in a function.
@@ -40,9 +38,10 @@ private:
 
     const Subject& subject_;
     const SourceFacts& facts_;
+    const History& history_;
     const Ordering& ordering_;
     std::vector<Finding> list_;
-    std::map<std::tuple<FindingKind, SiteId, SiteId, ObjectId>, std::size_t> known_;
+    std::map<std::tuple<FindingKind, SiteId, const History::Launch::Line*, ObjectId>, std::size_t> known_;
 };
 
 } // namespace gpulab::sim

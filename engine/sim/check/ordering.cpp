@@ -12,8 +12,11 @@ constexpr int searchSteps = 4096;
 
 } // namespace
 
-Ordering::Ordering(std::uint32_t threads, std::uint32_t subgroupSize)
-    : subgroupSize_(subgroupSize), lanes_(threads) {}
+void Ordering::beginDispatch(std::uint32_t threads, std::uint32_t subgroupSize) {
+    subgroupSize_ = subgroupSize;
+    lanes_.assign(threads, {});
+    guessed_ = false;
+}
 
 // Ticks only rise, so the lanes' clocks from earlier groups order nothing in this one.
 void Ordering::beginGroup(std::uint64_t index) {
@@ -67,7 +70,7 @@ void Ordering::shareKnowledge() {
     laneKnows_.clear();
 }
 
-void Ordering::atomic(const char* address, MemoryClass memory, Lane lane, bool learns) {
+void Ordering::atomic(Address address, MemoryClass memory, Lane lane, bool learns) {
     LaneClock& clock = lanes_[lane];
     Release release{.ownToGroup = clock.anyFence > met_ ? clock.anyFence : 0, .lane = lane};
     if (memory != MemoryClass::Shared) {
@@ -102,7 +105,7 @@ void Ordering::atomic(const char* address, MemoryClass memory, Lane lane, bool l
         laneKnows_[lane][release.channel] = channel.releases;
 }
 
-bool Ordering::caughtUp(const char* address, Lane lane) const {
+bool Ordering::caughtUp(Address address, Lane lane) const {
     const auto found = channelAt_.find(address);
     return found != channelAt_.end() && known(found->second, lane) == channels_[found->second].releases;
 }
@@ -143,8 +146,10 @@ bool Ordering::handedOver(Stamp earlier, Lane lane) const {
                 earlier.tick >= std::max(release.groupToAll, release.lane == earlier.lane ? own : 0))
                 continue;
             tried = release.channel;
-            if (known(release.channel, lane) > place || ++steps > searchSteps)
+            if (known(release.channel, lane) > place)
                 return true;
+            if (++steps > searchSteps)
+                return guessed_ = true;
             std::uint32_t& followed = followedFrom.try_emplace(release.channel, ~0U).first->second;
             const auto& acquirers = channels_[release.channel].acquirers;
             auto acquirer = std::ranges::partition_point(
@@ -154,8 +159,10 @@ bool Ordering::handedOver(Stamp earlier, Lane lane) const {
                 relays.push_back(acquirer->second);
             followed = std::min(followed, place);
         }
-        if (next == relays.size())
+        if (next == relays.size()) {
+            guessed_ |= steps > searchSteps;
             return steps > searchSteps;
+        }
     }
 }
 

@@ -21,6 +21,9 @@ struct Stamp {
     std::uint32_t flag : 1 = 0;
 };
 
+/// A memory's number in the high bits, and a byte's offset in the low ones.
+using Address = std::uint64_t;
+
 /// Memory that barriers treat alike.
 enum class MemoryClass { Shared, Buffer, Image };
 
@@ -28,16 +31,16 @@ enum class MemoryClass { Shared, Buffer, Image };
 /// relies on the order in which the simulator ran them.
 class Ordering {
 public:
-    Ordering(std::uint32_t threads, std::uint32_t subgroupSize);
-
+    void beginDispatch(std::uint32_t threads, std::uint32_t subgroupSize);
     void beginGroup(std::uint64_t index);
     void barrier(const Barrier& barrier);
     /// An atomic publishes what came before the lane's last fence, and learns what others published there.
     /// One whose result is ignored `learns` nothing, since the lane goes on whatever came first.
-    void atomic(const char* address, MemoryClass memory, Lane lane, bool learns);
+    void atomic(Address address, MemoryClass memory, Lane lane, bool learns);
     /// Tells the whole group what its lanes have learnt.
     void shareKnowledge();
 
+    Tick now() const { return now_; }
     Stamp stamp(Lane lane, SiteId site) const { return {now_, lane, site}; }
     bool inThisGroup(Stamp stamp) const { return stamp.tick >= groupStart_; }
     std::uint64_t groupOf(Stamp stamp) const { return groups_[ordinalOf(stamp)].index; }
@@ -60,9 +63,11 @@ public:
                (!channels_.empty() && handedOver(earlier, lane));
     }
     /// Whether things were published through this word, and the lane has learnt of them all.
-    bool caughtUp(const char* address, Lane lane) const;
+    bool caughtUp(Address address, Lane lane) const;
     /// The clock or the list of releases is full, so the run must end.
     bool exhausted() const;
+    /// In this dispatch, a chain of hand-overs was too long to follow, and was taken to order two accesses.
+    bool guessed() const { return guessed_; }
 
 private:
     using ChannelId = std::uint32_t;
@@ -107,7 +112,8 @@ private:
     std::uint32_t known(ChannelId channel, Lane lane) const;
     bool handedOver(Stamp earlier, Lane lane) const;
 
-    std::uint32_t subgroupSize_;
+    std::uint32_t subgroupSize_ = 0;
+    mutable bool guessed_ = false;
     Tick now_ = 0;
     Tick groupStart_ = 0;
     Tick met_ = 0;             ///< The last barrier of the whole group.
@@ -117,7 +123,7 @@ private:
     std::vector<LaneClock> lanes_;
     std::vector<GroupStart> groups_;
 
-    std::unordered_map<const char*, ChannelId> channelAt_;
+    std::unordered_map<Address, ChannelId> channelAt_;
     std::vector<Channel> channels_;
     std::vector<std::pair<Release, std::uint32_t>> releases_; ///< Each with its place in its channel.
     /// This group's, until a fence and a release pass them on. Most never are, and so are never searched.

@@ -81,7 +81,7 @@ std::optional<Conflict> RaceDetector::conflictWith(const Shadow::Cell& cell, Acc
 std::optional<Conflict> RaceDetector::conflictWithAtomics(const Shadow::Cell& cell, std::size_t index,
                                                           Stamp now) const {
     const std::optional<Conflict> conflict = conflictWith(cell, AccessKind::Atomic, now, false);
-    return conflict && ordering_->caughtUp(start_ + index * cellBytes_, now.lane) ? std::nullopt : conflict;
+    return conflict && ordering_->caughtUp(addressOf(index * cellBytes_), now.lane) ? std::nullopt : conflict;
 }
 
 // When several threads store one value, a load after any of those stores gets it.

@@ -14,9 +14,10 @@ struct Conflict {
 class RaceDetector {
 public:
     /// A cell is a word or a texel. Without `everRead`, less needs remembering.
-    RaceDetector(const Ordering& ordering, MemoryClass memory, const char* start, std::size_t cellBytes,
+    RaceDetector(const Ordering& ordering, MemoryClass memory, std::uint32_t number, std::size_t cellBytes,
                  bool everRead)
-        : ordering_(&ordering), memory_(memory), start_(start), cellBytes_(cellBytes), everRead_(everRead) {}
+        : ordering_(&ordering), memory_(memory), number_(number), cellBytes_(cellBytes), everRead_(everRead) {
+    }
 
     void beginGroup();
     /// Each checks an access to a cell, and then remembers it.
@@ -29,7 +30,7 @@ public:
     bool written(std::size_t index);
     MemoryClass memory() const { return memory_; }
     std::size_t bytes() const { return shadow_.bytes(); }
-    const char* start() const { return start_; }
+    Address addressOf(std::size_t offset) const { return Address{number_} << 40 | offset; }
     std::size_t cellBytes() const { return cellBytes_; }
 
 private:
@@ -47,7 +48,7 @@ private:
 
     const Ordering* ordering_;
     MemoryClass memory_;
-    const char* start_;
+    std::uint32_t number_;
     std::size_t cellBytes_;
     bool everRead_;
     /// A store's flag says that its value has since been replaced. A load's says that it came after a store

@@ -25,13 +25,17 @@ bool repeats(const Finding& a, const Finding& b) {
 
 Json toJson(const Finding& finding) {
     Json acts = Json::array();
-    for (const Act& act : finding.acts)
-        acts.add(Json::object()
-                     .set("file", act.where.file)
-                     .set("line", act.where.line)
-                     .set("does", act.verb)
-                     .set("group", Json::arrayOf(act.by.group))
-                     .set("thread", Json::arrayOf(act.by.thread)));
+    for (const Act& act : finding.acts) {
+        Json entry = Json::object()
+                         .set("file", act.where.file)
+                         .set("line", act.where.line)
+                         .set("does", act.verb)
+                         .set("group", Json::arrayOf(act.by.group))
+                         .set("thread", Json::arrayOf(act.by.thread));
+        if (!act.node.empty())
+            entry.set("node", act.node);
+        acts.add(std::move(entry));
+    }
     return Json::object()
         .set("kind", toString(finding.kind))
         .set("pass", finding.pass)

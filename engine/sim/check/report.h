@@ -34,6 +34,7 @@ struct Act {
     ThreadId by;
     std::string
         verb; ///< `reads`, `writes`, `atomically updates`, `reaches`, `misses`, `divides`, `computes`.
+    std::string node; ///< In a work graph.
 };
 
 /// A fault, told by its first occurrence.

@@ -8,8 +8,6 @@
 namespace gpulab::sim {
 namespace {
 
-constexpr std::size_t mostShadowBytes = std::size_t{3} << 30;
-
 MemoryClass classOf(Space space) {
     if (space == Space::Shared)
         return MemoryClass::Shared;
@@ -18,34 +16,35 @@ MemoryClass classOf(Space space) {
 
 class Sanitizer final : public Observer {
 public:
-    Sanitizer(const Subject& subject, bool wantsNan)
-        : subject_(subject), facts_(subject),
-          ordering_(subject.kernel.threads(), subject.dispatch.subgroupSize),
-          findings_(subject, facts_, ordering_), wantsNan_(wantsNan) {}
+    Sanitizer(const Subject& subject, const SanitizeOptions& options, History& history, bool wantsNan)
+        : subject_(subject), resources_(options.resources), facts_(subject), history_(history),
+          ordering_(history.ordering), findings_(subject, facts_, history), wantsNan_(wantsNan) {
+        history.begin(subject, facts_, options.node);
+    }
 
     void beginGroup(const Group& group) override {
         if (!group_)
             makeDetectors(group);
         group_ = &group;
         ordering_.beginGroup(group.index());
-        for (const auto& detector : detectors_)
+        for (RaceDetector* detector : detectors_)
             detector->beginGroup();
     }
     void endGroup(const Group&) override { reportUnwritten(); }
 
     void access(const MemoryAccess& access) override {
-        RaceDetector* detector = detectorOf_[access.object];
+        const auto [detector, start] = watched_[access.object];
         if (!detector)
             return;
         const SourceFacts::OfSite& site = facts_[access.site];
         if (!site.bookkeeping)
-            check(*detector, access);
+            check(*detector, start, access);
         // A flag in coherent memory whose race is declared does the job of an atomic.
         const bool isFlag = site.declaresRace && access.coherent && detector->memory() == MemoryClass::Buffer;
         if (site.bookkeeping ? site.finishesSharing && access.kind == AccessKind::Atomic
                              : access.kind == AccessKind::Atomic || isFlag)
             for (const Lane lane : access.lanes)
-                ordering_.atomic(detector->start() + access.offsets[lane], detector->memory(), lane,
+                ordering_.atomic(detector->addressOf(access.offsets[lane]), detector->memory(), lane,
                                  !site.ignoresAtomics);
         if (site.finishesSharing)
             ordering_.shareKnowledge();
@@ -77,12 +76,7 @@ public:
         wantsNan_ = false;
     }
 
-    bool satisfied() const override {
-        std::size_t bytes = 0;
-        for (const auto& detector : detectors_)
-            bytes += detector->bytes();
-        return bytes > mostShadowBytes || ordering_.exhausted();
-    }
+    bool satisfied() const override { return history_.full(); }
 
     void moveTo(SanitizerReport& report) {
         reportUnwritten();
@@ -99,6 +93,11 @@ private:
         std::size_t order = 0;
     };
 
+    struct Watched {
+        RaceDetector* detector = nullptr;
+        const char* start = nullptr;
+    };
+
     /// One for each memory that can hold a fault, however many objects share it.
     void makeDetectors(const Group& group) {
         const std::vector<MemoryObject>& objects = subject_.kernel.objects;
@@ -107,21 +106,24 @@ private:
             if (objects[id].space != Space::Local && objects[id].space != Space::Uniform &&
                 !group.memory(id).empty())
                 sharers[group.memory(id).data()].push_back(id);
-        detectorOf_.resize(objects.size());
+        watched_.resize(objects.size());
         for (const auto& [start, ids] : sharers) {
             const auto any = [&, &ids = ids](bool MemoryObject::*use) {
                 return std::ranges::any_of(ids, [&](ObjectId id) { return objects[id].*use; });
             };
             const MemoryClass memory = classOf(objects[ids[0]].space);
-            if (memory != MemoryClass::Shared && !any(&MemoryObject::written) && !holdsRecords(start))
+            const auto named = resources_.find(start);
+            const std::string resource = named == resources_.end() ? "" : named->second;
+            if (memory != MemoryClass::Shared && !any(&MemoryObject::written) && !holdsRecords(start) &&
+                resource.empty())
                 continue;
             const std::size_t cellBytes = memory == MemoryClass::Image
                                               ? subject_.dispatch.images.at(objects[ids[0]].name).texelBytes()
                                               : 4;
-            detectors_.push_back(std::make_unique<RaceDetector>(ordering_, memory, start, cellBytes,
-                                                                any(&MemoryObject::read)));
+            detectors_.push_back(
+                &history_.detectorFor(resource, memory, cellBytes, any(&MemoryObject::read)));
             for (const ObjectId id : ids)
-                detectorOf_[id] = detectors_.back().get();
+                watched_[id] = {detectors_.back(), start};
         }
     }
 
@@ -129,9 +131,9 @@ private:
         return subject_.records && subject_.records->start == start;
     }
 
-    void check(RaceDetector& detector, const MemoryAccess& access) {
+    void check(RaceDetector& detector, const char* start, const MemoryAccess& access) {
         const bool texels = detector.memory() == MemoryClass::Image;
-        const bool records = holdsRecords(detector.start());
+        const bool records = holdsRecords(start);
         const bool startsUnwritten = records || detector.memory() == MemoryClass::Shared;
         const std::uint32_t cells = texels ? 1 : access.words();
         for (const Lane lane : access.lanes) {
@@ -140,7 +142,7 @@ private:
                 continue;
             const Conflict now{ordering_.stamp(lane, access.site), access.kind};
             const std::size_t first = texels ? offset / detector.cellBytes() : offset / 4;
-            const Findings::Place place{access.object, detector.start(), offset, access.size};
+            const Findings::Place place{access.object, start, offset, access.size};
             bool raced = false;
             bool readEarly = false;
             for (std::uint32_t word = 0; word < cells; ++word) {
@@ -154,11 +156,9 @@ private:
                         : detector.store(cell, now.stamp,
                                          !unwritten && keepsValue(access, lane, word, texels));
                 if (conflict && !std::exchange(raced, true))
-                    findings_.race(place, detector.memory(), now, *conflict,
-                                   facts_[access.site].declaresRace ||
-                                       facts_[conflict->stamp.site].declaresRace);
+                    findings_.race(place, detector.memory(), now, *conflict);
                 if (access.kind != AccessKind::Load && conflict && !earlyReads_.empty())
-                    earlyReads_.erase(detector.start() + cell * 4);
+                    earlyReads_.erase(start + cell * 4);
                 if (!unwritten)
                     continue;
                 if (access.kind != AccessKind::Store && !readEarly)
@@ -222,19 +222,21 @@ private:
     }
 
     const Subject& subject_;
+    const std::map<const char*, std::string>& resources_;
     SourceFacts facts_;
-    Ordering ordering_;
+    History& history_;
+    Ordering& ordering_;
     Findings findings_;
     bool wantsNan_;
     const Group* group_ = nullptr;
-    std::vector<std::unique_ptr<RaceDetector>> detectors_;
-    std::vector<RaceDetector*> detectorOf_;
+    std::vector<RaceDetector*> detectors_;
+    std::vector<Watched> watched_; ///< By object.
     std::unordered_map<const char*, std::vector<EarlyRead>> earlyReads_;
     std::size_t earlyReadCount_ = 0;
     std::map<std::pair<SiteId, std::size_t>, bool> matters_;
 };
 
-Coverage coverageOf(const Subject& subject, const Outcome& outcome, bool outOfRoom) {
+Coverage coverageOf(const Subject& subject, const Outcome& outcome, const History& history) {
     Coverage coverage{.pass = subject.pass,
                       .groupsRun = outcome.groupsDone,
                       .groupsAsked = subject.dispatch.groupCount(),
@@ -245,9 +247,12 @@ Coverage coverageOf(const Subject& subject, const Outcome& outcome, bool outOfRo
     } else if (outcome.ending == Ending::GaveUp) {
         coverage.state = Coverage::State::GaveUp;
     } else if (coverage.groupsRun < coverage.groupsAsked) {
-        coverage.state = outOfRoom ? Coverage::State::GaveUp : Coverage::State::Partial;
-        if (outOfRoom)
+        coverage.state = history.full() ? Coverage::State::GaveUp : Coverage::State::Partial;
+        if (history.full())
             coverage.reason = "there is no room to remember more accesses";
+    } else if (history.ordering.guessed()) {
+        coverage.state = Coverage::State::Partial;
+        coverage.reason = "a chain of hand-overs was too long to follow, so it may hide a race";
     }
     return coverage;
 }
@@ -255,19 +260,21 @@ Coverage coverageOf(const Subject& subject, const Outcome& outcome, bool outOfRo
 } // namespace
 
 Outcome sanitize(const Subject& subject, SanitizerReport& report, const SanitizeOptions& options) {
+    History alone;
+    History& history = options.level ? *options.level : alone;
     if (subject.kernel.threads() > Stamp::mostLanes || subject.kernel.sites.size() > Stamp::mostSites) {
         Outcome refusal{.ending = Ending::Unsupported,
                         .message = fmt::format(
                             "the sanitizer follows at most {} threads in a group, and {} lines and calls",
                             formatCount(Stamp::mostLanes), formatCount(Stamp::mostSites))};
-        report.add(coverageOf(subject, refusal, false));
+        report.add(coverageOf(subject, refusal, history));
         return refusal;
     }
     const bool hasNan = std::ranges::count(report.findings, FindingKind::Nan, &Finding::kind) > 0;
-    Sanitizer sanitizer(subject, options.firstNan && !hasNan);
+    Sanitizer sanitizer(subject, options, history, options.firstNan && !hasNan);
     Outcome outcome = simulate(subject.kernel, subject.dispatch, sanitizer);
     sanitizer.moveTo(report);
-    report.add(coverageOf(subject, outcome, sanitizer.satisfied()));
+    report.add(coverageOf(subject, outcome, history));
     return outcome;
 }
 

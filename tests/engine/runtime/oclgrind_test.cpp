@@ -55,6 +55,13 @@ TEST_F(Oclgrind, NamesAnIndexOutOfBounds) {
     EXPECT_EQ(found.findings[0].where().line, 4);
 }
 
+TEST_F(Oclgrind, SeesTheElementJustPastABufferOfAnySize) {
+    write("k.cl", "kernel void k(global uint* data) { data[0] = data[5]; }");
+    runtime.setSimulation(&simulation.emplace(SimRequest{}, device()));
+    run(R"("resources": {"data": {"buffer": "uint", "count": 5}}, "passes": [{"compute": "k.cl", "threads": 1}])");
+    EXPECT_EQ(simulation->result().report.findings.at(0).element, "data[5]");
+}
+
 TEST_F(Oclgrind, NamesBothSidesOfARace) {
     const sim::SanitizerReport& found = check("if (i == 0) tile[2] = 5;\nif (i == 3) data[0] = tile[2];");
     ASSERT_EQ(found.findings.size(), 1U);

@@ -152,6 +152,63 @@ TEST_F(Simulated, ARecordsUnwrittenFieldIsFoundInTheNodeThatReadsIt) {
         testing::IsEmpty());
 }
 
+/// Entry starts Left and Right, whose bodies are lines 6 and 8, and Right starts Last, on line 10.
+std::string siblingGraph(const std::string& left, const std::string& right, const std::string& last = "") {
+    return R"(globallycoherent RWStructuredBuffer<uint> data;
+[Shader("node")] [NodeLaunch("thread")]
+void Entry([MaxRecords(1)] EmptyNodeOutput Left, [MaxRecords(1)] EmptyNodeOutput Right) {
+    Left.ThreadIncrementOutputCount(1); Right.ThreadIncrementOutputCount(1); }
+[Shader("node")] [NodeDispatchGrid(2, 1, 1)] [numthreads(4, 1, 1)] void Left(uint i : SV_DispatchThreadID) {
+)" + left + R"( }
+[Shader("node")] [NodeLaunch("thread")] void Right([MaxRecords(1)] EmptyNodeOutput Last) {
+)" + right +
+           R"( Last.ThreadIncrementOutputCount(1); }
+[Shader("node")] [NodeLaunch("thread")] void Last() {
+)" + last + " }";
+}
+
+TEST_F(Simulated, NodesOfOneLevelRaceWithEachOther) {
+    const sim::Finding race = sanitize("g.hlsl", siblingGraph("data[i] = 1;", "data[6] = 2;")).findings.at(0);
+    EXPECT_EQ(race.element, "data[6]");
+    EXPECT_EQ(race.acts[0].node, "Right");
+    EXPECT_EQ(race.acts[0].where.line, 8);
+    EXPECT_EQ(race.acts[1].node, "Left");
+    EXPECT_EQ(race.acts[1].where.line, 6);
+    EXPECT_EQ(toString(race.acts[1].by), "thread 2 of group 1");
+    EXPECT_THAT(race.message, AllOf(HasSubstr("of node Left"), HasSubstr("nodes of one level")));
+
+    // The first of the two only reads.
+    EXPECT_EQ(sanitize("g.hlsl", siblingGraph("if (data[i] == 9) printf(\"9\");", "data[6] = 2;"))
+                  .findings.at(0)
+                  .kind,
+              SimKind::Race);
+    EXPECT_EQ(sanitize("g.hlsl", siblingGraph("data[i] = 1; // gpulab: race\n", "data[6] = 2;"))
+                  .intendedRaces.size(),
+              1U);
+}
+
+TEST_F(Simulated, NodesThatSynchroniseOrRunInTurnDoNotRace) {
+    const auto isClean = [&](const std::string& graph) { return sanitize("g.hlsl", graph).clean(); };
+    EXPECT_TRUE(isClean(siblingGraph("data[i] = 1;", "data[6] = 1;")));
+    EXPECT_TRUE(isClean(siblingGraph("InterlockedAdd(data[0], 1);", "InterlockedAdd(data[0], 1);")));
+    EXPECT_TRUE(isClean(siblingGraph("data[i] = 1;", "", "data[6] = 2;")));
+    const std::string takes = "uint ready; InterlockedAdd(data[0], 0, ready); if (ready) data[2] = data[1];";
+    EXPECT_TRUE(isClean(siblingGraph(
+        "if (i == 0) { data[1] = 5; DeviceMemoryBarrier(); InterlockedAdd(data[0], 1); }", takes)));
+    EXPECT_EQ(numbers("data")[2], 5);
+    EXPECT_FALSE(isClean(siblingGraph("if (i == 0) { data[1] = 5; InterlockedAdd(data[0], 1); }", takes)));
+}
+
+TEST_F(Simulated, AKernelStillPrintsUnlessItWouldEndangerTheDriver) {
+    EXPECT_TRUE(
+        sanitize("k.comp", simulatedGlsl("data[i] += 1u; if (i == 5u) printf(\"at %u\", i);")).clean());
+    EXPECT_THAT(runtime.takePrinted(), HasSubstr("at 5"));
+    EXPECT_EQ(numbers("data"), Numbers(8, 1));
+    EXPECT_EQ(sanitize("k.comp", simulatedGlsl("tile[i << 20] = 1u; printf(\"here\");")).findings.at(0).kind,
+              SimKind::OutOfBounds);
+    EXPECT_EQ(runtime.takePrinted(), "");
+}
+
 TEST_F(Simulated, AGraphThatOutgrowsItsQueuesIsJudgedByItsLastAttempt) {
     const sim::SanitizerReport& found = sanitize("g.hlsl", R"(RWStructuredBuffer<uint> data;
 struct Big { uint value; uint unused[255]; };
