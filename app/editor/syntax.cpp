@@ -157,7 +157,7 @@ Language languageNamed(std::string_view name) {
 }
 
 Language languageOfFile(std::string_view path, std::string_view text) {
-    if (path.ends_with(".h") && looksLikeHlsl(text))
+    if ((path.ends_with(".h") || path.ends_with(".H")) && looksLikeHlsl(text))
         return Language::Hlsl;
     const std::size_t dot = path.rfind('.');
     return dot == npos ? Language::Plain : languageNamed(path.substr(dot + 1));

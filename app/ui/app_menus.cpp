@@ -54,7 +54,7 @@ Menu App::fileMenu() {
                                   if (extensionOf(path) != extensionOf(document->path()))
                                       failInput({path},
                                                 "the name must end in " + extensionOf(document->path()));
-                                  writeFile(path, document->text());
+                                  writeText(path, document->text(), document->style());
                                   pendingOpen_ = path;
                               }};
     };

@@ -13,7 +13,6 @@ namespace gpulab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr fs::perms anyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
 
 struct FileCloser {
@@ -109,25 +108,19 @@ void makeFolders(const std::string& path) {
 }
 
 TextFile readText(const std::string& path, std::size_t maxBytes) {
-    const std::string bytes = readFile(path, maxBytes);
-    if (bytes.find('\0') != std::string::npos)
-        failInput({path}, "this is not UTF-8 text: it holds zero bytes. Save it as UTF-8");
-    TextFile file;
-    file.style.byteOrderMark = bytes.starts_with(byteOrderMark);
-    file.style.crlf = bytes.find("\r\n") != std::string::npos;
-    file.text.reserve(bytes.size());
-    for (std::size_t i = file.style.byteOrderMark ? byteOrderMark.size() : 0; i < bytes.size(); ++i) {
-        if (bytes[i] != '\r')
-            file.text += bytes[i];
-        else if (bytes[i + 1] != '\n')
-            file.text += '\n';
-    }
-    return file;
+    return decodeText(readFile(path, maxBytes), path);
 }
 
-void writeText(const std::string& path, const std::string& text, TextStyle style) {
-    const std::string mark(style.byteOrderMark ? byteOrderMark : "");
-    writeFile(path, mark + (style.crlf ? replaceAll(text, "\n", "\r\n") : text));
+void writeText(const std::string& path, const std::string& text, const TextStyle& style) {
+    writeFile(path, encodeText(text, style));
+}
+
+TextStyle styleOf(const std::string& path) {
+    try {
+        return readText(path).style;
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 bool isFile(const std::string& path) {
@@ -158,6 +151,14 @@ Names listFilesBelow(const std::string& path) {
             files.push_back(relativePath(entry->path().string(), path));
     std::sort(files.begin(), files.end());
     return files;
+}
+
+std::string fileInAnyCase(const std::string& folder, const std::string& name) {
+    if (!isFile(joinPath(folder, name)))
+        for (const std::string& entry : listFolder(folder))
+            if (toLower(entry) == toLower(name) && isFile(joinPath(folder, entry)))
+                return joinPath(folder, entry);
+    return joinPath(folder, name);
 }
 
 std::string joinPath(const std::string& folder, const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/text_encoding.h"
 
 /// Paths are UTF-8 strings. Failures throw an Error that names the file and the cause.
 namespace gpulab {
@@ -11,17 +12,10 @@ std::string readFile(const std::string& path, std::size_t maxBytes = limits::dat
 void writeFile(const std::string& path, std::string_view bytes);
 void makeFolders(const std::string& path);
 
-/// How a text file was stored, so that saving can store it the same way.
-struct TextStyle {
-    bool byteOrderMark = false;
-    bool crlf = false;
-};
-struct TextFile {
-    std::string text; ///< With `\n` line ends and no byte order mark.
-    TextStyle style;
-};
 TextFile readText(const std::string& path, std::size_t maxBytes = limits::textFileBytes);
-void writeText(const std::string& path, const std::string& text, TextStyle style);
+void writeText(const std::string& path, const std::string& text, const TextStyle& style);
+/// The default style if the file cannot be read as text.
+TextStyle styleOf(const std::string& path);
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
@@ -29,6 +23,10 @@ bool isFolder(const std::string& path);
 Names listFolder(const std::string& path);
 /// Sorted paths of all files below a folder, relative to it.
 Names listFilesBelow(const std::string& path);
+
+/// The path of a folder's file of this name, or else of one whose name differs only in letter case.
+/// As given if there is neither.
+std::string fileInAnyCase(const std::string& folder, const std::string& name);
 
 /// Joins and tidies. An absolute `name` wins.
 std::string joinPath(const std::string& folder, const std::string& name);

@@ -43,14 +43,14 @@ bool isKernelFile(const std::string& path) {
 }
 
 bool namesShippedLesson(const std::string& path) {
-    return !contains(path, '/') && !isFile(joinPath(path, "lesson.json")) && isFile(shippedFile(path));
+    return !contains(path, '/') && !isFile(fileInAnyCase(path, "lesson.json")) && isFile(shippedFile(path));
 }
 
 std::string locateLesson(const std::string& path) {
     if (namesShippedLesson(path))
         return shippedFile(path);
     if (isFolder(path)) {
-        std::string file = joinPath(path, "lesson.json");
+        std::string file = fileInAnyCase(path, "lesson.json");
         if (!isFile(file))
             failInput({path}, "the folder has no lesson.json");
         return file;

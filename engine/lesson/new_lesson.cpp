@@ -37,8 +37,8 @@ Names create(const std::string& folder, const std::vector<NewFile>& files) {
     if (isTaken(folder) && !isFolder(folder))
         failInput({folder}, "this is a file, and a lesson needs a folder; choose another name");
     for (const NewFile& file : files)
-        if (isTaken(joinPath(folder, file.name)))
-            failInput({joinPath(folder, file.name)},
+        if (isTaken(fileInAnyCase(folder, file.name)))
+            failInput({fileInAnyCase(folder, file.name)},
                       "this file exists already, so nothing was written; choose another folder");
 
     Names made;
@@ -122,8 +122,9 @@ Names saveAsLesson(const std::string& folder, const std::string& json, const Nam
     for (const std::string& file : own) {
         const std::string name = relativePath(absolutePath(file), root);
         if (!findNamed(copies, name))
-            copies.push_back(unsaved.contains(file) ? NewFile{name, "", unsaved.at(file)}
-                                                    : NewFile{name, file});
+            copies.push_back(unsaved.contains(file)
+                                 ? NewFile{name, "", encodeText(unsaved.at(file), styleOf(file))}
+                                 : NewFile{name, file});
     }
 
     const std::string title = titleOf(folder);

@@ -27,6 +27,20 @@ std::optional<std::vector<double>> parseComponents(const Param& param, std::stri
     return finite && values.size() == param.value.size() ? std::optional(values) : std::nullopt;
 }
 
+/// For `1,000` or `0,5` given as one number.
+std::string commaAdvice(std::string_view text) {
+    const std::string joined = replaceAll(std::string(text), ",", "");
+    const std::string fraction = replaceAll(std::string(text), ",", ".");
+    const bool thousands = parseNumber(joined) && joined.find_first_not_of("-0") < text.find(',') &&
+                           std::min(text.find('.'), text.size()) - text.rfind(',') == 4;
+    if (thousands && parseNumber(fraction))
+        return fmt::format(": the comma could separate thousands or be a decimal comma; write {} or {}",
+                           joined, fraction);
+    if (thousands)
+        return ": leave out the thousands separators, as in " + joined;
+    return parseNumber(fraction) ? ": write a decimal point, as in " + fraction : "";
+}
+
 } // namespace
 
 void assign(Param& param, const std::string& text, const Location& where) {
@@ -49,6 +63,9 @@ void assign(Param& param, const std::string& text, const Location& where) {
     }
 
     const std::optional<std::vector<double>> values = parseComponents(param, trim(text));
+    if (!values && param.value.size() == 1)
+        if (const std::string advice = commaAdvice(trim(text)); !advice.empty())
+            fail(advice);
     if (!values)
         fail(param.value.size() == 1
                  ? ": it takes a number"

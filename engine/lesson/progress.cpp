@@ -33,7 +33,7 @@ std::map<std::string, LessonProgress> parseProgress(const Json& json) {
 std::string findKey(const std::string& lesson) {
     if (!contains(lesson, '/') && isFile(shippedPath("lessons/" + lesson + "/lesson.json")))
         return lesson;
-    const std::string file = isFolder(lesson) ? joinPath(lesson, "lesson.json") : lesson;
+    const std::string file = isFolder(lesson) ? fileInAnyCase(lesson, "lesson.json") : lesson;
     if (const auto original = originalOf(file); original && original->file == "lesson.json")
         return original->lesson;
     // As it will read back, since JSON holds only UTF-8 and a path may hold anything.

@@ -43,6 +43,18 @@ std::string bytesAt(const Json& object, const std::string& key) {
     return bytes;
 }
 
+UnsavedText unsavedOf(const Json& entry) {
+    UnsavedText unsaved{bytesAt(entry, "path"), bytesAt(entry, "saved"), bytesAt(entry, "text")};
+    if (const Json* style = entry.find("style"))
+        unsaved.style = {style->require("encoding").string(), style->boolAt("byte_order_mark"),
+                         style->require("line_end").string(), style->stringAt("mixed_lines")};
+    // A journal without styles holds a Latin-1 file's own bytes.
+    else if (entry.find("saved_hex"))
+        for (std::string* text : {&unsaved.saved, &unsaved.text})
+            *text = decodeText(*text, unsaved.path).text;
+    return unsaved;
+}
+
 /// Nothing if it is of a newer format.
 std::optional<OpenWork> readJournal(const std::string& file) {
     const Json json = Json::parse(readFile(file), file);
@@ -50,7 +62,7 @@ std::optional<OpenWork> readJournal(const std::string& file) {
         return std::nullopt;
     OpenWork work{bytesAt(json, "lesson")};
     for (const Json& entry : json.require("unsaved").list())
-        work.unsaved.push_back({bytesAt(entry, "path"), bytesAt(entry, "saved"), bytesAt(entry, "text")});
+        work.unsaved.push_back(unsavedOf(entry));
     return work;
 }
 
@@ -136,6 +148,11 @@ void Journal::write(const OpenWork& work) {
         setBytes(entry, "path", each.path);
         setBytes(entry, "saved", each.saved);
         setBytes(entry, "text", each.text);
+        entry.set("style", Json::object()
+                               .set("encoding", each.style.encoding)
+                               .set("byte_order_mark", each.style.byteOrderMark)
+                               .set("line_end", each.style.lineEnd)
+                               .set("mixed_lines", each.style.mixedLines));
         unsaved.add(std::move(entry));
     }
     Json json = Json::object().set("format", journalFormat);

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/platform.h"
+#include "base/text_encoding.h"
 
 #include <condition_variable>
 #include <memory>
@@ -15,6 +16,7 @@ struct UnsavedText {
     std::string path;
     std::string saved; ///< What the text began as, to tell whether the file has changed since.
     std::string text;
+    TextStyle style; ///< For when the file is gone.
     bool operator==(const UnsavedText&) const = default;
 };
 

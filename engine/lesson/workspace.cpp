@@ -139,7 +139,7 @@ std::string resetWorkspace(const std::string& original, const std::string& copy,
             const std::string bytes = readFile(joinPath(original, name));
             objectAt(manifest, "copied").set(name, hashOf(bytes));
             if (const auto text = unsaved.find(target); text != unsaved.end())
-                keep(name + ".unsaved", text->second);
+                keep(name + ".unsaved", encodeText(text->second, styleOf(target)));
             if (isFile(target)) {
                 const std::string present = readFile(target);
                 if (present == bytes)

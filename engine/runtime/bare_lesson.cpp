@@ -1,6 +1,7 @@
 #include "runtime/bare_lesson.h"
 
 #include "base/files.h"
+#include "base/formats/data_file.h"
 #include "base/paths.h"
 #include "kernel/includes.h"
 #include "kernel/lexer.h"
@@ -92,7 +93,9 @@ private:
                 const std::string name = kernel_.userName(image.name);
                 if (image.access.writes != outputs || findNamed(lesson_.resources, name))
                     continue;
-                const char* anyFormat = image.scalar == Scalar::F32   ? "rgba8"
+                const auto input = request_.inputs.find(name);
+                const std::string file = input != request_.inputs.end() ? input->second : "";
+                const char* anyFormat = image.scalar == Scalar::F32   ? textureFormatFor(file)
                                         : image.scalar == Scalar::I32 ? "rgba32i"
                                                                       : "rgba32ui";
                 ResourceSpec spec{.name = name, .where = kernel_.locate(image.name), .isTexture = true};

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/formats/data_file.h"
 #include "base/paths.h"
 #include "runtime/bare_lesson.h"
 #include "runtime/builder.h"
@@ -52,8 +53,10 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sou
                  .count = expression(count),
                  .fill = argument.reads ? ResourceSpec::Fill::Iota : ResourceSpec::Fill::Constant});
         } else if (argument.kind == Kind::Image) {
+            const auto input = request.inputs.find(argument.name);
+            const char* format = textureFormatFor(input != request.inputs.end() ? input->second : "");
             ResourceSpec& texture =
-                lesson.resources.emplace_back(ResourceSpec{argument.name, declared, true, {"rgba8"}});
+                lesson.resources.emplace_back(ResourceSpec{argument.name, declared, true, {format}});
             if (argument.reads)
                 texture.file = {shippedPath("assets/still-life.jpg"), declared};
             else if (!picture.empty())

@@ -69,9 +69,9 @@ void drawOwn(Shell& shell, const Course& course, const Names& recent, const std:
     for (std::size_t i = 0; i < std::min(recent.size(), recentShown); ++i) {
         const std::string& path = recent[i];
         const std::optional<std::size_t> lesson = course.indexOf(path);
-        const std::string name = lesson
-                                     ? course.lessons()[*lesson].title
-                                     : fileNameOf(fileNameOf(path) == "lesson.json" ? folderOf(path) : path);
+        const std::string name =
+            lesson ? course.lessons()[*lesson].title
+                   : fileNameOf(toLower(fileNameOf(path)) == "lesson.json" ? folderOf(path) : path);
         theme.needGlyphs(path);
         const float room = ImGui::GetContentRegionAvail().x - theme.px(34);
         if (flatButton(theme, Icon::File, elide(theme.body, name, room) + "##" + path,

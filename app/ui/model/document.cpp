@@ -12,8 +12,9 @@ Document::Document(const std::string& path, TextFile disk)
 
 Document::Document(const std::string& path) : Document(path, readText(path)) {}
 
-Document::Document(const std::string& path, const std::string& saved, const std::string& text)
-    : Document(path, TextFile{saved}) {
+Document::Document(const std::string& path, const std::string& saved, const std::string& text,
+                   const TextStyle& style)
+    : Document(path, TextFile{saved, style}) {
     editor_.buffer().replaceText(text);
     readDisk();
     recovered_ = true;
@@ -77,7 +78,7 @@ std::string Document::resolveClash(bool keepMine, const std::string& backupFolde
     return backup;
 }
 
-void Document::save() {
+std::string Document::save() {
     refuseShipped(path_);
     makeFolders(folderOf(path_));
     // Another running copy must not save between our look and our write.
@@ -96,6 +97,10 @@ void Document::save() {
     disk_.text = text_;
     missing_ = false;
     ++changes_;
+    if (canEncode(text_, disk_.style))
+        return "";
+    return fmt::format("{} is now saved as UTF-8, since {} cannot hold all of its characters",
+                       fileNameOf(path_), std::exchange(disk_.style.encoding, "UTF-8"));
 }
 
 void Document::revert() {

@@ -12,7 +12,8 @@ class Document {
 public:
     explicit Document(const std::string& path);
     /// Unsaved `text` from an earlier run, which began as `saved`. The file may have changed or gone since.
-    Document(const std::string& path, const std::string& saved, const std::string& text);
+    Document(const std::string& path, const std::string& saved, const std::string& text,
+             const TextStyle& style = {});
 
     const std::string& path() const { return path_; }
     CodeEditor& editor() { return editor_; }
@@ -21,6 +22,7 @@ public:
     const std::string& text() const { return text_; }
     /// What the text was when it last agreed with the file.
     const std::string& savedText() const { return disk_.text; }
+    const TextStyle& style() const { return disk_.style; }
     /// Goes up whenever `text` or `savedText` changes.
     std::uint64_t changes() const { return changes_; }
     /// A shipped file, whose edits are taken back.
@@ -37,8 +39,8 @@ public:
     bool clashes() const { return clash_.has_value(); }
     /// Ends a clash. The other version goes to a file in `backupFolder`, whose path is returned.
     std::string resolveClash(bool keepMine, const std::string& backupFolder);
-    /// Refuses while there is a clash.
-    void save();
+    /// Refuses while there is a clash. Returns a notice if the file's encoding could not be kept, else "".
+    std::string save();
     /// Drops unsaved text for what the file holds.
     void revert();
 

@@ -3,10 +3,9 @@
 #include "base/files.h"
 #include "base/formats/data_file.h"
 #include "base/paths.h"
+#include "lesson/catalog.h"
 #include "ui/model/lesson_link.h"
 #include "ui/share/html.h"
-
-#include <filesystem>
 
 namespace gpulab {
 namespace {
@@ -37,15 +36,6 @@ constexpr const char* pageForm = R"(<!DOCTYPE html>
 </html>
 )";
 
-/// Symbolic links are followed, since one could lead out.
-bool liesInside(const std::string& path, const std::string& folder) {
-    std::error_code error;
-    const std::string real = std::filesystem::weakly_canonical(absolutePath(path), error).string();
-    const std::string inside =
-        relativePath(real, std::filesystem::weakly_canonical(absolutePath(folder), error));
-    return !real.empty() && !error && inside != ".." && !inside.starts_with("../");
-}
-
 bool isWebAddress(const std::string& link) {
     const std::string lower = toLower(link);
     return lower.starts_with("http://") || lower.starts_with("https://") || lower.starts_with("mailto:");
@@ -57,9 +47,11 @@ public:
          Diagnostics& warnings)
         : lesson_(lesson), results_(results), warnings_(warnings), folder_(folderOf(lesson.file)),
           solved_(load.solution && lesson.hasSolution) {
-        if (load.solution && fileNameOf(folder_) == "solution" && isFile(joinPath(folder_, "../lesson.json")))
+        if (load.solution && fileNameOf(folder_) == "solution" &&
+            isFile(fileInAnyCase(folderOf(folder_), "lesson.json")))
             folder_ = folderOf(folder_);
-        sources_ = Sources(folder_, load.solution, load.unsaved);
+        sources_ = Sources(folder_, load.solution, load.unsaved,
+                           isKernelFile(lesson.file) ? Boundary() : Boundary(folder_, load.allowed));
         for (const std::string& file : lesson.open)
             addListing(file, true);
         for (const std::string& file : lesson.files)
@@ -106,7 +98,7 @@ private:
         const bool kernel =
             language == Language::Glsl || language == Language::Hlsl || language == Language::OpenCl;
         if (listingOf(path) || !sources_.exists(path) ||
-            !(liesInside(path, folder_) ? hasTab || kernel : hasTab && kernel))
+            !(leadsInto(path, folder_) ? hasTab || kernel : hasTab && kernel))
             return;
         listings_.push_back({absolutePath(sources_.resolve(path)), sources_.read(sources_.resolve(path))});
     }
@@ -153,12 +145,13 @@ private:
 
     /// Images are decoded and encoded anew, so that nothing but their pixels goes into the page.
     std::string figureAt(const std::string& source) {
-        const std::string path = joinPath(lesson_.textFolder, replaceAll(source, "%20", " "));
+        const std::string path = fileInProse(lesson_.textFolder, replaceAll(source, "%20", " "));
         std::string cause = "it is not in the lesson's folder";
         try {
             if (figureBytes_ > mostFigureBytes) {
                 cause = "the figures before it take over " + formatBytes(mostFigureBytes);
-            } else if (source.find("://") == std::string::npos && liesInside(path, folder_)) {
+            } else if (source.find("://") == std::string::npos) {
+                sources_.boundary().require(path);
                 const Data image = convertImage(readImage(path), Scalar::Unorm8, 4);
                 const Region whole = overviewRegion(image.shape.width, image.shape.height, longestFigure);
                 std::string address = html::dataAddress(patchOf(gridOf(image), whole).texels);
@@ -168,8 +161,7 @@ private:
         } catch (const Error& error) {
             cause = error.diagnostics()[0].message;
         }
-        addUnique(warnings_, {{Severity::Warning,
-                               {lesson_.file},
+        addUnique(warnings_, {{Severity::Warning, placeInProse(lesson_, source),
                                fmt::format("the figure '{}' is left out: {}", source, cause)}});
         return "";
     }
@@ -231,7 +223,7 @@ private:
                 lines += element(fmt::format(R"(div id="file-{0}-{1}" data-line="{1}")", i, ++number), line) +
                          "\n";
             markup += textElement(fmt::format(R"(h3 id="file-{}")", i),
-                                  liesInside(path, folder_) ? relativePath(path, folder_) : fileNameOf(path));
+                                  leadsInto(path, folder_) ? relativePath(path, folder_) : fileNameOf(path));
             markup += element(R"(div class="listing")", lines) + "\n";
         }
         return markup;

@@ -7,6 +7,11 @@ namespace gpulab::codecs {
 
 /// PNG, JPEG, BMP, TGA and Radiance HDR.
 Data decodeStb(const std::string& bytes, const std::string& file);
+/// What `decodeStb` would give, from the header alone.
+Scalar scalarOfImage(const std::string& bytes);
+/// 1, for upright, if the JPEG does not say.
+int exifOrientation(const std::string& jpeg);
+Data turnUpright(Data image, int orientation);
 /// JPEG, BMP and TGA take Unorm8; HDR takes F32.
 std::string encodeStb(const Data& image, const std::string& extension);
 /// Takes Unorm8 or Unorm16 in 1, 3 or 4 channels.
@@ -30,6 +35,8 @@ std::string encodeNpy(const Data& data);
 Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file);
 std::string encodeCsv(const Data& data);
 
+/// These refuse what a header claims, before any memory is taken for it.
 void checkImageSize(long long width, long long height, const std::string& file);
+void checkDataSize(std::size_t count, const Layout& element, const std::string& file);
 
 } // namespace gpulab::codecs

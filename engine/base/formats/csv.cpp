@@ -1,85 +1,158 @@
-#include "base/diagnostic.h"
 #include "base/formats/codecs.h"
-#include "base/text.h"
+#include "base/formats/csv_numbers.h"
+#include "base/formats/csv_rows.h"
 
 #include <charconv>
 
 namespace gpulab::codecs {
 namespace {
 
-/// Splits at separators outside quotes, and drops the quotes and any empty cells at the end.
-Names cellsOf(std::string_view line, char separator) {
-    Names cells(1);
-    bool quoted = false;
-    for (const char c : line) {
-        if (c == '"')
-            quoted = !quoted;
-        else if (c == separator && !quoted)
-            cells.emplace_back();
-        else
-            cells.back() += c;
-    }
-    while (!cells.empty() && trim(cells.back()).empty())
-        cells.pop_back();
-    return cells;
+bool isAsciiLetter(char c) {
+    return isIdentifierChar(c) && !isDigit(c) && c != '_';
 }
 
-/// Words, as in a title or a column name. A mistyped number such as `1.2.3` is not a heading.
-bool isHeading(const std::string& cell) {
-    const std::string_view text = trim(cell);
-    return text.empty() || (!parseNumber(text) && !isDigit(text[0]) && text[0] != '-' && text[0] != '.');
+/// As in a title or a column's name. A mistyped or decorated number, such as `1.2.3` or `$5`, is not.
+bool isWords(const std::string& cell) {
+    if (isSpeltNumber(cell))
+        return false;
+    std::string_view rest = cell;
+    for (const std::string_view sign :
+         {"'", "=", "(", "<", ">", "~", "+", "-", "\u2212", "$", "€", "£", "¥", " "})
+        rest.remove_prefix(rest.starts_with(sign) ? sign.size() : 0);
+    if (rest.empty() || (!isDigit(rest[0]) && rest[0] != '.' && rest[0] != ','))
+        return true;
+    // Such as "2024 results". A unit is shorter.
+    constexpr int shortestWord = 4;
+    return !std::ranges::search_n(rest, shortestWord, true, {}, isAsciiLetter).empty();
 }
 
-/// What spreadsheets and statistics programs write in place of a number.
-bool isMissingValue(const std::string& cell) {
-    const std::string text = toLower(trim(cell));
-    return text.starts_with("err:") ||
-           isOneOf(text, {"n/a",     "na",    "n.a.",   "<na>",    "null",    "none",    "nil",
-                          "missing", "?",     "-",      "#n/a",    "#div/0!", "#value!", "#ref!",
-                          "#name?",  "#num!", "#null!", "#spill!", "#calc!",  "#error!"});
+bool isHeading(const CsvRow& row) {
+    // One column may well be called NA.
+    return std::ranges::all_of(row.cells, isWords) && !std::ranges::all_of(row.cells, isMissingValue);
 }
 
-/// The last line of words above the numbers. Any before it are titles.
-struct Heading {
-    Names cells;
-    Location where;
+bool isAllNumbers(const CsvRow& row) {
+    return std::ranges::all_of(row.cells,
+                               [](const auto& cell) { return cell.empty() || isSpeltNumber(cell); });
+}
+
+/// Moves past the last row of words above the numbers, and returns it. Whatever is above that is a title.
+CsvRow takeHeading(CsvRows& rows) {
+    CsvRow heading;
+    CsvRows ahead = rows;
+    for (CsvRow row; ahead.next(row) && !isAllNumbers(row);)
+        if (isHeading(row)) {
+            heading = row;
+            rows = ahead;
+        }
+    return heading;
+}
+
+std::size_t emptyCellsAtStart(const CsvRow& row) {
+    return std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
+}
+
+/// What has to be known of all rows before one can be read.
+struct Survey {
+    NumberSpelling spelling;
+    CsvRow first;
+    std::size_t margin = SIZE_MAX; ///< Empty columns to the left of the table.
+    bool pairs = true;             ///< Each row may be one number, cut at a decimal comma.
+    bool thousands = true;         ///< Each row may be one number, cut at thousands separators.
+    bool paddedGroup = false;      ///< As the `050` of `1,050`, which no program writes as a number.
+
+    std::size_t columns() const { return first.cells.size() - margin; }
 };
 
+Survey surveyOf(CsvRows rows) {
+    const auto digits = [](std::string_view text) {
+        return !text.empty() && std::ranges::all_of(text, isDigit);
+    };
+    Survey survey{NumberSpelling(rows.separator())};
+    survey.pairs = survey.thousands = rows.separator() == ',' && !rows.separatorStated();
+    for (CsvRow row; rows.next(row);) {
+        const Names& cells = row.cells;
+        if (survey.first.cells.empty())
+            survey.first = row;
+        survey.margin = std::min(survey.margin, emptyCellsAtStart(row));
+        for (const std::string& cell : cells)
+            survey.spelling.learnFrom(cell);
+        const bool wholeStart = digits(std::string_view(cells[0]).substr(cells[0].starts_with('-') ? 1 : 0));
+        survey.pairs &=
+            wholeStart && cells.size() <= 2 &&
+            (cells.size() == 1 || (!cells[1].empty() && isDigit(cells[1][0]) && !contains(cells[1], '.')));
+        survey.thousands &= wholeStart;
+        for (std::size_t i = 1; survey.thousands && i < cells.size(); ++i) {
+            survey.thousands = cells[i].size() == 3 && digits(cells[i].substr(0, 3));
+            survey.paddedGroup |= cells[i].starts_with('0');
+        }
+    }
+    return survey;
+}
+
+constexpr const char* commaFix =
+    "put sep=, on the first line if commas separate numbers, or sep=; if they are decimal commas";
+
 /// `numbers` is how many a row must have, or 0 for any.
-void checkHeading(const Heading& heading, const Location& firstRow, std::size_t columns,
-                  std::size_t numbers) {
-    if (heading.cells.empty())
+void checkHeading(const CsvRow& heading, const Survey& survey, std::size_t numbers, const std::string& file) {
+    const Names names(heading.cells.begin() + std::min(survey.margin, emptyCellsAtStart(heading)),
+                      heading.cells.end());
+    const std::size_t columns = survey.columns();
+    const bool title = names.size() == 1 && !survey.pairs && !survey.thousands;
+    if (names.empty() || title)
         return;
-    if (heading.cells.size() != columns)
+    if (names.size() != columns)
         failInput(
-            heading.where,
+            {file, heading.line},
             fmt::format("this heading has {} cell(s), and line {} has {}: write numbers without thousands "
-                        "separators and with a decimal point, or start this line with # if it is a title",
-                        heading.cells.size(), firstRow.line, columns));
+                        "separators, put sep=; on the first line if they have decimal commas, or start "
+                        "this line with # if it is a title",
+                        names.size(), survey.first.line, columns));
     if (columns > 1 && numbers > 0 && columns != numbers)
         failInput(
-            heading.where,
+            {file, heading.line},
             fmt::format("there are {} named columns ({}), and an element holds {} number(s): keep only the "
                         "columns that you want, or start this line with # to read every number in order",
-                        columns, join(heading.cells, ", "), numbers));
+                        columns, join(names, ", "), numbers));
 }
 
-/// The last row tells, since a title or a comment may hold any punctuation.
-char separatorOf(const Names& lines) {
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-        if (const std::string_view row = trim(*line); !row.empty() && row[0] != '#')
-            return contains(row, ';') ? ';' : contains(row, '\t') ? '\t' : ',';
-    return ',';
+/// Without a heading, nothing else tells a list of single numbers from one of twice as many.
+void checkCommas(const Survey& survey, Scalar scalar, const std::string& file) {
+    const std::string row = join(survey.first.cells, ",");
+    if (survey.columns() > 1 && survey.pairs && !isInteger(scalar))
+        failInput({file, survey.first.line},
+                  fmt::format("'{}' could be one number or two: {}", row, commaFix));
+    if (survey.columns() > 1 && survey.thousands && survey.paddedGroup)
+        failInput({file, survey.first.line},
+                  fmt::format("'{}' could be one number or several: leave out thousands separators, or put "
+                              "sep=, on the first line if commas separate numbers",
+                              row));
 }
 
-void appendNumber(Scalar scalar, std::string_view text, double value, std::string& packed) {
+void checkLength(const CsvRow& row, const Survey& survey, bool last, const std::string& file) {
+    const std::size_t length = row.cells.size() - survey.margin;
+    if (length == survey.columns())
+        return;
+    const char* hint = last && length < survey.columns() ? "; is the file cut short?"
+                       : survey.thousands                ? "; leave out thousands separators"
+                       : survey.pairs ? "; put sep=; on the first line if these are decimal commas"
+                                      : "";
+    failInput({file, row.line}, fmt::format("this row has {} numbers, and the rows before it have {}{}",
+                                            length, survey.columns(), hint));
+}
+
+void appendNumber(Scalar scalar, const std::string& text, const Location& where, std::string& packed) {
+    const double value = parseNumber(text).value_or(0);
+    if (!fits(scalar, value))
+        failInput(where, fmt::format("a {} cannot hold {}{}", toString(scalar), text,
+                                     isUnorm(scalar) ? " (0 to 1)" : ""));
     packed.append(sizeOf(scalar), '\0');
     char* at = &packed[packed.size() - sizeOf(scalar)];
     storeScalar(scalar, at, value);
     // A double holds only 53 bits of a 64-bit integer.
     const auto storeExactly = [&](auto whole) {
         const char* end = text.data() + text.size();
-        if (const auto result = std::from_chars(text.data(), end, whole);
+        if (const auto result = std::from_chars(text.data() + (text[0] == '+'), end, whole);
             result.ec == std::errc{} && result.ptr == end)
             storeAs(at, whole);
     };
@@ -92,49 +165,28 @@ void appendNumber(Scalar scalar, std::string_view text, double value, std::strin
 } // namespace
 
 Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file) {
-    const Names lines = split(text, '\n');
-    const char separator = separatorOf(lines);
-
+    CsvRows rows(text, file);
+    const CsvRow heading = takeHeading(rows);
+    const Survey survey = surveyOf(rows);
+    if (survey.first.cells.empty())
+        return {Data(arrayShape(element, 0)), {0, 0}};
     const std::vector<Field> targets = scalarsOf(element);
+    checkHeading(heading, survey, asImage ? 0 : targets.size(), file);
+    if (targets.size() == 1 && !asImage)
+        checkCommas(survey, targets[0].scalar, file);
+
     std::string packed;
     std::size_t count = 0;
-    std::size_t columns = 0;
-    std::size_t rows = 0;
-    Heading heading;
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-        const Location where{file, static_cast<int>(index + 1)};
-        const Names cells = cellsOf(lines[index], separator);
-        if (cells.empty() || (trim(cells[0]).starts_with('#') && !isMissingValue(cells[0])))
-            continue;
-        // One column may well be called NA.
-        if (rows == 0 && std::ranges::all_of(cells, isHeading) &&
-            !std::ranges::all_of(cells, isMissingValue)) {
-            heading = {cells, where};
-            continue;
-        }
-        if (rows == 0)
-            checkHeading(heading, where, cells.size(), asImage ? 0 : targets.size());
-        for (const std::string& cell : cells) {
-            // With another separator, a comma can only be the decimal mark.
-            const std::optional<double> number =
-                parseNumber(separator == ',' ? cell : replaceAll(cell, ",", "."));
-            if (!number && isMissingValue(cell))
-                failInput(where, fmt::format("'{}' is a missing value: put a number there, or delete the row",
-                                             trim(cell)));
-            if (!number)
-                failInput(where, trim(cell).empty() ? "a cell is empty"
-                                                    : fmt::format("'{}' is not a number", trim(cell)));
+    Location where{file};
+    for (CsvRow row; rows.next(row);) {
+        where.line = row.line;
+        for (std::size_t column = survey.margin; column < row.cells.size(); ++column) {
             const Scalar scalar = targets[count++ % targets.size()].scalar;
-            if (!fits(scalar, *number))
-                failInput(where, fmt::format("a {} cannot hold {}{}", toString(scalar), trim(cell),
-                                             isUnorm(scalar) ? " (0 to 1)" : ""));
-            appendNumber(scalar, trim(cell), *number, packed);
+            appendNumber(scalar, survey.spelling.plain(row.cells[column], isInteger(scalar), where), where,
+                         packed);
         }
-        if (rows++ == 0)
-            columns = cells.size();
-        if (cells.size() != columns)
-            failInput(where, fmt::format("this row has {} numbers, and the rows before it have {}",
-                                         cells.size(), columns));
+        checkLength(row, survey, rows.endedAbruptly(), file);
+        checkDataSize(count / targets.size(), element, file);
     }
     // Loose numbers can still be regrouped, as when a grey table fills a colour texture.
     const bool loose = fieldsOf(element).size() == 1;
@@ -143,26 +195,7 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
                                       formatCount(count), element.typeName, targets.size()));
     return {fromPackedBytes(packed, loose ? arrayShape(vectorLayout(targets[0].scalar, 1), count)
                                           : arrayShape(element, count / targets.size())),
-            {rows, columns}};
-}
-
-std::string encodeCsv(const Data& data) {
-    const Shape& shape = data.shape;
-    const std::vector<Field> scalars = scalarsOf(shape.element);
-    const bool named = shape.element.kind == Layout::Kind::Struct;
-    std::string text;
-    for (std::size_t i = 0; named && i < scalars.size(); ++i)
-        text += scalars[i].path + (i + 1 < scalars.size() ? ',' : '\n');
-
-    const bool asImage = !named && shape.width > 0 && shape.count % shape.width == 0;
-    const std::size_t perRow = asImage ? shape.width : 1;
-    for (std::size_t i = 0; i < shape.count; ++i) {
-        for (const Field& scalar : scalars)
-            text.append(formatScalar(scalar.scalar, data.at(i) + scalar.offset)).append(",");
-        if ((i + 1) % perRow == 0)
-            text.back() = '\n';
-    }
-    return text;
+            {count / survey.columns(), survey.columns()}};
 }
 
 } // namespace gpulab::codecs

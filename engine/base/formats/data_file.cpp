@@ -15,8 +15,12 @@ Data readRaw(const std::string& path, const Layout& element) {
     const std::string bytes = readFile(path);
     const std::size_t size = packedSize(element);
     if (bytes.size() % size != 0)
-        failInput({path}, fmt::format("{} bytes do not divide into elements of {}, which take {} each",
-                                      formatCount(bytes.size()), element.typeName, size));
+        failInput(
+            {path},
+            fmt::format(
+                "{} bytes do not divide into elements of {}, which take {} each; is the file cut short?",
+                formatCount(bytes.size()), element.typeName, size));
+    codecs::checkDataSize(bytes.size() / size, element, path);
     return fromPackedBytes(bytes, arrayShape(element, bytes.size() / size));
 }
 
@@ -25,6 +29,11 @@ Data arrayAsImage(const codecs::Array& array, const Layout& element, const std::
     std::vector<std::size_t> sides = array.dimensions;
     const int wanted = channelsOf(arrayShape(element, 0));
     int channels = 1;
+    if (const std::size_t members = scalarsOf(array.numbers.shape.element).size(); members > 1) {
+        // A record's members are the channels.
+        sides.insert(sides.begin(), sides.size() < 2 ? 2 - sides.size() : 0, 1);
+        sides.push_back(members);
+    }
     if (extensionOf(path) == ".csv" && sides[1] % wanted == 0) {
         channels = wanted;
         sides[1] /= wanted;
@@ -37,6 +46,8 @@ Data arrayAsImage(const codecs::Array& array, const Layout& element, const std::
                           "(layers, height, width, channels), with at most 4 channels");
     sides.insert(sides.begin(), 3 - sides.size(), 1);
     codecs::checkImageSize(sides[2], sides[1], path);
+    codecs::checkDataSize(sides[0] * sides[1] * sides[2],
+                          vectorLayout(element.scalar, std::max(channels, wanted)), path);
     Data image = convertNumbers(array.numbers, vectorLayout(element.scalar, channels), path);
     image.shape.layers = static_cast<int>(sides[0]);
     image.shape.height = static_cast<int>(sides[1]);
@@ -44,11 +55,33 @@ Data arrayAsImage(const codecs::Array& array, const Layout& element, const std::
     return convertImage(image, element.scalar, wanted);
 }
 
+Data arrayAsElements(const Data& numbers, const Layout& element, const std::string& path) {
+    const std::size_t total = numbers.shape.count * scalarsOf(numbers.shape.element).size();
+    codecs::checkDataSize(total / scalarsOf(element).size(), element, path);
+    return convertNumbers(numbers, element, path);
+}
+
+/// Integers take a pixel's stored value, and clamping it would whiten the picture.
+void checkPixelsFit(const Data& image, const Field& target, const std::string& path) {
+    if (image.shape.element.scalar != Scalar::Unorm16 || !isInteger(target.scalar) ||
+        sizeOf(target.scalar) > 1)
+        return;
+    for (std::size_t i = 0; i < image.shape.count; ++i)
+        for (int c = 0; c < std::min(target.components, 3); ++c)
+            if (const auto value = loadAs<std::uint16_t>(image.at(i) + 2 * c); value > 255)
+                failInput({path}, fmt::format("this 16-bit image holds {}, which a {} cannot hold; use a "
+                                              "16-bit format, or one such as rgba8 that runs from 0 to 1",
+                                              value, toString(target.scalar)));
+}
+
 Data imageAsElements(const std::string& path, const Layout& element) {
     const std::vector<Field> fields = fieldsOf(element);
     if (fields.size() != 1)
         failInput({path}, fmt::format("an image cannot fill elements of type {}", element.typeName));
-    Data image = convertImage(readImage(path), fields[0].scalar, fields[0].components);
+    Data image = readImage(path);
+    codecs::checkDataSize(image.shape.count, element, path);
+    checkPixelsFit(image, fields[0], path);
+    image = convertImage(image, fields[0].scalar, fields[0].components);
     if (image.shape.element == element)
         return image;
     Shape padded = image.shape;
@@ -106,6 +139,12 @@ void codecs::checkImageSize(long long width, long long height, const std::string
                                       limits::imageSide));
 }
 
+void codecs::checkDataSize(std::size_t count, const Layout& element, const std::string& file) {
+    if (count > limits::resourceBytes / std::max<std::size_t>(element.size, 1))
+        failInput({file}, fmt::format("{} elements of {} bytes are more than the limit for one resource, {}",
+                                      formatCount(count), element.size, formatBytes(limits::resourceBytes)));
+}
+
 bool isImageFile(const std::string& path) {
     return isOneOf(extensionOf(path), {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".hdr", ".exr"});
 }
@@ -117,6 +156,13 @@ bool isDataFile(const std::string& path) {
 Data readImage(const std::string& path) {
     const std::string bytes = readFile(path);
     return extensionOf(path) == ".exr" ? codecs::decodeExr(bytes, path) : codecs::decodeStb(bytes, path);
+}
+
+const char* textureFormatFor(const std::string& path) {
+    if (isOneOf(extensionOf(path), {".hdr", ".exr"}))
+        return "rgba32f";
+    const bool png = extensionOf(path) == ".png" && isFile(path);
+    return png && codecs::scalarOfImage(readFile(path)) == Scalar::Unorm16 ? "rgba16" : "rgba8";
 }
 
 Data readDataFile(const std::string& path, const Layout& element, bool asImage) {
@@ -135,7 +181,7 @@ Data readDataFile(const std::string& path, const Layout& element, bool asImage) 
                 : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, asImage, path);
         if (array.numbers.shape.count > 0)
             data =
-                asImage ? arrayAsImage(array, element, path) : convertNumbers(array.numbers, element, path);
+                asImage ? arrayAsImage(array, element, path) : arrayAsElements(array.numbers, element, path);
     }
     if (data.shape.count == 0)
         failInput({path}, "the file holds no numbers");

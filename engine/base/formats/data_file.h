@@ -11,6 +11,9 @@ bool isDataFile(const std::string& path);
 /// An RGBA image of Unorm8, Unorm16 or F32.
 Data readImage(const std::string& path);
 
+/// The texture format that holds an image file's values: rgba8, rgba16 or rgba32f. rgba8 for any other file.
+const char* textureFormatFor(const std::string& path);
+
 /// Reads any data file as elements of the given type. The result has a width and a height if the file does.
 /// `asImage` lets channel counts differ, and reads a table of single numbers as rows of texels.
 Data readDataFile(const std::string& path, const Layout& element, bool asImage);

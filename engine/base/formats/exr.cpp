@@ -1,5 +1,6 @@
 #include "base/diagnostic.h"
 #include "base/formats/codecs.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 
 #include <tinyexr.h>
@@ -9,23 +10,42 @@
 namespace gpulab::codecs {
 namespace {
 
-[[noreturn]] void fail(const std::string& file, const char* action, const char* detail) {
-    const std::string message =
-        fmt::format("cannot {} the EXR image: {}", action, detail ? trim(detail) : "it is damaged");
+constexpr const char* unreadableExr =
+    "cannot read the EXR image: it is damaged, cut short or of an unusual kind";
+
+[[noreturn]] void fail(const std::string& file, const char* problem, const char* detail) {
+    const std::string message = fmt::format("{} ({})", problem, detail ? trim(detail) : "no detail");
     FreeEXRErrorMessage(detail);
     failInput({file}, message);
+}
+
+void checkExrHeader(const std::string& bytes, const std::string& file) {
+    const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
+    EXRVersion version;
+    EXRHeader header;
+    InitEXRHeader(&header);
+    const ScopeExit release([&] { FreeEXRHeader(&header); });
+    const char* detail = nullptr;
+    if (ParseEXRVersionFromMemory(&version, start, bytes.size()) != TINYEXR_SUCCESS ||
+        ParseEXRHeaderFromMemory(&header, &version, start, bytes.size(), &detail) != TINYEXR_SUCCESS)
+        fail(file, unreadableExr, detail);
+    const long long width = 1LL + header.data_window.max_x - header.data_window.min_x;
+    const long long height = 1LL + header.data_window.max_y - header.data_window.min_y;
+    checkImageSize(width, height, file);
+    checkDataSize(width * height, arrayLayout({}, std::max(header.num_channels, 4), sizeof(float)), file);
 }
 
 } // namespace
 
 Data decodeExr(const std::string& bytes, const std::string& file) {
+    checkExrHeader(bytes, file);
     float* pixels = nullptr;
     int width = 0;
     int height = 0;
     const char* detail = nullptr;
     if (LoadEXRFromMemory(&pixels, &width, &height, reinterpret_cast<const unsigned char*>(bytes.data()),
                           bytes.size(), &detail) != TINYEXR_SUCCESS)
-        fail(file, "read", detail);
+        fail(file, unreadableExr, detail);
     Data image(imageShape(Scalar::F32, 4, width, height));
     std::memcpy(image.bytes.data(), pixels, image.bytes.size());
     std::free(pixels);
@@ -64,7 +84,7 @@ std::string encodeExr(const Data& image) {
     const char* detail = nullptr;
     const std::size_t size = SaveEXRImageToMemory(&exr, &header, &memory, &detail);
     if (size == 0)
-        fail("", "encode", detail);
+        fail("", "cannot encode the EXR image", detail);
     std::string bytes(reinterpret_cast<const char*>(memory), size);
     std::free(memory);
     return bytes;

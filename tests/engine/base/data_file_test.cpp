@@ -109,6 +109,44 @@ TEST_F(DataFiles, NpyFollowsItsSpecification) {
     EXPECT_EQ(readFile(folder.path("b.npy")), npy("'<u4'", "(1,)", "\7\0\0\0"s));
 }
 
+TEST_F(DataFiles, NpyTakesWhatNumPyWrites) {
+    for (const char version : {'\2', '\3'}) {
+        std::string file = npy("[('é', '>u2')]", "(2L,)", "\1\0\0\2"s).insert(10, "\0\0"s);
+        file[6] = version;
+        EXPECT_EQ(read("A.NPY", file, uints), "[256,2]");
+    }
+    EXPECT_EQ(read("a.npy", npy("'>f8'", "(1,)", "\xc0\x04\0\0\0\0\0\0"s), floats), "[-2.5]");
+    EXPECT_EQ(read("a.npy", npy("'>f2'", "(4,)", "\x3c\0\xc1\0\x7b\xff\x7c\0"s), floats),
+              R"([1,-2.5,65504,"inf"])");
+    EXPECT_EQ(read("a.npy", npy("'<f2'", "(1,)", "\0\2"s), vectorLayout(Scalar::F64, 1)),
+              "[3.0517578125e-05]");
+    EXPECT_EQ(
+        read("a.npy", npy("[('a', '|u1'), ('', '|V1'), ('b', '<u2')]", "(2,)", "\1x\2\0\3x\4\0"s), uints),
+        "[1,2,3,4]");
+    // Height 2, width 3, 2 channels; the first axis runs fastest.
+    const std::string body = "\0\0\0\6\0\2\0\x08\0\4\0\x0a\0\1\0\7\0\3\0\x09\0\5\0\x0b"s;
+    EXPECT_EQ(read("a.npy", npy("'>u2'", "(2, 3, 2)", body, true), vectorLayout(Scalar::U32, 2), true),
+              "[[0,1],[2,3],[4,5],[6,7],[8,9],[10,11]]");
+    EXPECT_EQ(read("a.npy", npy("[('r', '|u1'), ('g', '|u1')]", "(1, 2)", "\1\2\3\4"),
+                   vectorLayout(Scalar::U32, 2), true),
+              "[[1,2],[3,4]]");
+}
+
+TEST_F(DataFiles, NpyThatCannotBeReadIsNamed) {
+    EXPECT_THAT(read("a.npy", npy("'<f4'", "(1,)", "1234").replace(6, 1, "\4"), floats),
+                says("a.npy", "version 4"));
+    EXPECT_THAT(read("a.npy", "PK\3\4", floats), says("a.npy", ".npz"));
+    EXPECT_THAT(read("a.npy", npy("'|O'", "(1,)", "12345678"), floats), says("a.npy", "'|O'"));
+    EXPECT_THAT(read("a.npy", npy("[('a', '<f4', (65536, 65536, 65536, 65536))]", "(1,)", ""), floats),
+                says("a.npy", "more than 1,048,576 numbers"));
+    Layout padded = floats;
+    padded.size = 1 << 30;
+    EXPECT_THAT(read("a.npy", npy("'|u1'", "(5,)", "12345"), padded),
+                says("a.npy", "limit for one resource"));
+    EXPECT_THAT(read("a.bin", std::string(20, 'x'), padded), says("a.bin", "limit for one resource"));
+    EXPECT_THAT(read("a.csv", "1\n2\n3\n4\n5", padded), says("a.csv", "limit for one resource"));
+}
+
 TEST_F(DataFiles, CsvTakesWhatSpreadsheetsWrite) {
     EXPECT_EQ(read("a.csv",
                    "\xEF\xBB\xBF"
@@ -157,7 +195,7 @@ TEST_F(DataFiles, BadFilesAreNamedWithTheirCause) {
 TEST_F(DataFiles, ACutNpyFileIsAlwaysRefused) {
     const std::string whole = npy("[('a', '<u4'), ('b', '<f4', (2,))]", "(1,)", std::string(12, '\0'));
     for (std::size_t size = 0; size < whole.size(); size += 3)
-        EXPECT_THAT(read("a.npy", whole.substr(0, size), floats), says("a.npy", "error"));
+        EXPECT_THAT(read("a.npy", whole.substr(0, size), floats), says("a.npy", "cut short"));
 }
 
 TEST_F(DataFiles, TextIsSavedAsItWasStored) {
@@ -167,8 +205,7 @@ TEST_F(DataFiles, TextIsSavedAsItWasStored) {
     writeText(path, "three\n", file.style);
     EXPECT_EQ(readFile(path), "\xEF\xBB\xBFthree\r\n");
     EXPECT_EQ(listFolder(folder.path()), Names{"a.comp"});
-    EXPECT_THAT(errorOf([&] { readText(folder.write("b.comp", "\xFF\xFEv\0"s)); }),
-                says("b.comp", "not UTF-8"));
+    EXPECT_THAT(errorOf([&] { readText(folder.write("b.comp", "v\0"s)); }), says("b.comp", "not UTF-8"));
 }
 
 } // namespace

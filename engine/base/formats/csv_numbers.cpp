@@ -1,0 +1,92 @@
+#include "base/formats/csv_numbers.h"
+
+#include "base/formats/csv_rows.h"
+
+namespace gpulab::codecs {
+namespace {
+
+/// Digits in threes, after one to three that do not start with 0.
+bool isGrouped(std::string_view whole, char mark) {
+    if (whole.starts_with('-') || whole.starts_with('+'))
+        whole.remove_prefix(1);
+    for (std::size_t i = 0; i < whole.size(); ++i)
+        if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !isDigit(whole[i]))
+            return false;
+    return whole.size() % 4 != 0 && whole[0] != '0';
+}
+
+/// The cell in plain spelling, if it is a number when `decimalMark` is one.
+std::optional<std::string> readWith(char decimalMark, std::string_view cell) {
+    // Longer than any number that a program prints, and `replaceAll` is slow on long text.
+    constexpr std::size_t longestNumber = 1000;
+    if (cell.size() > longestNumber)
+        return std::nullopt;
+    std::string text(cell);
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+        text = replaceAll(text, "\u2212", "-");
+        for (const char* gap : {"\u00A0", "\u202F", "\u2009", "\u2019"})
+            text = replaceAll(text, gap, "'");
+    }
+    const std::size_t mark = std::min(text.find(decimalMark), text.size());
+    std::string whole = text.substr(0, mark);
+    for (const char group : {decimalMark == '.' ? ',' : '.', '\''}) {
+        if (!contains(whole, group))
+            continue;
+        if (!isGrouped(whole, group))
+            return std::nullopt;
+        std::erase(whole, group);
+    }
+    text = mark < text.size() ? whole + "." + text.substr(mark + 1) : whole;
+    return parseNumber(text) ? std::optional(text) : std::nullopt;
+}
+
+/// Long cells would bury the message.
+std::string quotedCell(std::string_view cell) {
+    constexpr std::size_t shown = 40;
+    std::size_t end = std::min(cell.size(), shown);
+    while (end > 0 && end < cell.size() && (cell[end] & 0xC0) == 0x80)
+        --end;
+    return fmt::format("'{}{}'", cell.substr(0, end), end < cell.size() ? "..." : "");
+}
+
+} // namespace
+
+bool isSpeltNumber(std::string_view cell) {
+    return readWith('.', cell) || readWith(',', cell);
+}
+
+void NumberSpelling::learnFrom(std::string_view cell) {
+    if (!contains(cell, ',') && (decimalPoints_ || !contains(cell, '.')))
+        return;
+    const bool withPoint = readWith('.', cell).has_value();
+    const bool withComma = readWith(',', cell).has_value();
+    decimalPoints_ |= withPoint && !withComma;
+    decimalCommas_ |= withComma && !withPoint;
+}
+
+std::string NumberSpelling::plain(std::string_view cell, bool wholeWanted, const Location& where) const {
+    const bool pointsAreDecimal = !decimalCommas_ && (decimalPoints_ || separator_ != ';');
+    if ((pointsAreDecimal || !contains(cell, '.')) && parseNumber(cell))
+        return std::string(cell);
+
+    const std::optional<std::string> withPoint = readWith('.', cell);
+    const std::optional<std::string> withComma = readWith(',', cell);
+    if (!withPoint && !withComma)
+        failInput(where, cell.empty() ? "a cell is empty"
+                         : isMissingValue(cell)
+                             ? quotedCell(cell) + " is a missing value: put a number there, or delete the row"
+                             : quotedCell(cell) + " is not a number");
+    if (!withPoint || !withComma || withPoint == withComma)
+        return withPoint ? *withPoint : *withComma;
+    if (decimalPoints_ != decimalCommas_)
+        return decimalPoints_ ? *withPoint : *withComma;
+    // Spreadsheets turn to semicolons where the comma is the decimal mark.
+    if (separator_ == ';' && !decimalPoints_ && !wholeWanted && contains(cell, ','))
+        return *withComma;
+    const auto& [whole, fraction] =
+        contains(cell, ',') ? std::pair(*withPoint, *withComma) : std::pair(*withComma, *withPoint);
+    failInput(where, fmt::format("'{0}' could be {1} or, with a decimal mark, {2}; write {1} or {0}0", cell,
+                                 whole, fraction));
+}
+
+} // namespace gpulab::codecs

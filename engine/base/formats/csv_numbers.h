@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/diagnostic.h"
+
+namespace gpulab::codecs {
+
+/// A number in any country's spelling, such as `1.5`, `1,5`, `1,234.5` or `1 234,5` with a no-break space.
+bool isSpeltNumber(std::string_view cell);
+
+/// How one table spells its numbers. `1,234` alone is ambiguous, so the other cells have to tell.
+class NumberSpelling {
+public:
+    explicit NumberSpelling(char separator) : separator_(separator) {}
+
+    void learnFrom(std::string_view cell);
+    /// The cell as `parseNumber` takes it. Refuses what is no number, or could be two different ones.
+    std::string plain(std::string_view cell, bool wholeWanted, const Location& where) const;
+
+private:
+    char separator_;
+    bool decimalPoints_ = false;
+    bool decimalCommas_ = false;
+};
+
+} // namespace gpulab::codecs
