@@ -8,6 +8,7 @@ struct CheckOptions {
     Names paths;
     Names tasks;        ///< Empty for all.
     std::string lesson; ///< The original; empty if each path brings its own.
+    Names allowed;
     std::string junit;
     std::string device;
     std::string profile;

@@ -10,6 +10,7 @@ struct Options {
     bool solution = false;
     Names sets;
     Names inputs;
+    Names allowed;
     Names saves;
     Names prints;
     int frames = 1;
@@ -60,6 +61,8 @@ std::pair<std::string, std::string> splitAssignment(const std::string& text, std
 std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string_view flag);
 /// `RESOURCE`, `RESOURCE@PASS` or `RESOURCE@PASS:ITERATION`.
 Probe parseProbe(const std::string& text);
+/// The folders of --allow and of the environment, made absolute.
+Names allowedFolders(const Names& flags);
 LoadRequest loadRequestOf(const Options& options);
 Job jobOf(Job::Kind kind, const Options& options);
 

@@ -30,6 +30,10 @@ void addProfileFlag(CLI::App& app, std::string& profile) {
         ->check(CLI::IsMember(profileNames()));
 }
 
+void addAllowFlag(CLI::App& app, Names& folders) {
+    addRepeatable(app, "--allow", folders, "FOLDER", "Let the lesson read files in a folder outside its own");
+}
+
 void addTimeoutFlag(CLI::App& app, double& seconds) {
     app.add_option("--timeout", seconds, "How long one pass may take (30)")
         ->type_name("SECONDS")
@@ -55,6 +59,7 @@ void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {
         ->type_name("");
     app.add_flag("--solution", options.solution, "Use the files in solution/");
     addSetupFlags(app, options);
+    addAllowFlag(app, options.allowed);
     addProfileFlag(app, options.profile);
     app.add_option("--time", options.time, "The time of the first frame")
         ->type_name("SECONDS")

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/platform.h"
 #include "cli/commands.h"
 
 namespace gpulab {
@@ -55,12 +56,26 @@ std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string
     return size;
 }
 
+Names allowedFolders(const Names& flags) {
+    Names folders;
+    for (const std::string& folder : flags) {
+        if (!isFolder(folder))
+            failInput({}, fmt::format("--allow takes a folder, and '{}' is none", folder));
+        folders.push_back(absolutePath(folder));
+    }
+    for (const std::string& folder : split(platform::environment(allowVariable), ':'))
+        if (!folder.empty())
+            folders.push_back(absolutePath(folder));
+    return folders;
+}
+
 LoadRequest loadRequestOf(const Options& options) {
     LoadRequest request{.path = options.path,
                         .solution = options.solution,
                         .render = parseSize(options.size, "--size"),
                         .guard = !options.noGuard,
-                        .profile = options.profile};
+                        .profile = options.profile,
+                        .allowed = allowedFolders(options.allowed)};
     for (const std::string& set : options.sets) {
         const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
         request.params[name] = value;

@@ -3,17 +3,19 @@
 #include "cli/commands.h"
 #include "lesson/catalog.h"
 #include "lesson/lesson.h"
+#include "runtime/lesson_files.h"
 #include "ui/launch.h"
 
 namespace gpulab {
 namespace {
 
-void checkTask(const std::string& file, const std::string& id) {
+void checkTask(const std::string& file, const std::string& id, const LoadRequest& load) {
     if (id.empty())
         return;
     Names ids;
     if (!isKernelFile(file))
-        for (const TaskSpec& task : parseLesson(readText(file).text, file, folderOf(file)).tasks)
+        for (const TaskSpec& task :
+             parseLesson(sourcesFor(file, load).read(file), file, folderOf(file)).tasks)
             ids.push_back(task.info.id);
     if (!contains(ids, id))
         failInput({file}, ids.empty() ? "--task was given, but there are no tasks"
@@ -23,12 +25,14 @@ void checkTask(const std::string& file, const std::string& id) {
 LaunchOptions launchOptionsOf(const Options& options) {
     LaunchOptions launch{loadRequestOf(options), options.device, options.timeout, options.time,
                          parseSize(options.window, "--window")};
+    if (launch.window && std::ranges::max(*launch.window) > limits::windowSide)
+        failInput({}, fmt::format("--window takes at most {} pixels a side", limits::windowSide));
     launch.graph = options.graph;
     launch.task = options.task;
     if (options.present)
         launch.present = options.panes;
     if (!options.path.empty())
-        checkTask(locateLesson(options.path), options.task);
+        checkTask(locateLesson(options.path), options.task, launch.load);
     else if (options.present || !options.task.empty())
         failInput({}, fmt::format("{} needs a lesson to open", options.present ? "--present" : "--task"));
     if (options.scale > 0)

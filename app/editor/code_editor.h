@@ -66,6 +66,7 @@ public:
     bool assisting() const { return !completion_.items().empty() || !described_.symbols.empty(); }
     /// For the names in includes that have unsaved text.
     void setOpenFiles(Glossary::OpenFiles files) { glossary_.openFiles = std::move(files); }
+    void setBoundary(std::function<Boundary()> boundary) { glossary_.boundary = std::move(boundary); }
 
 private:
     enum class Bar { None, Find, Replace, GoToLine };

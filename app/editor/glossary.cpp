@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "editor/built_ins.h"
 #include "editor/vocabulary.h"
 #include "kernel/lexer.h"
@@ -91,13 +92,15 @@ void Glossary::addInclude(const std::string& name, const std::string& from, Name
         folders.push_back(joinPath(folderOf(path_), ".."));
     folders.push_back(shippedPath("shaders/include"));
     for (const std::string& folder : folders) {
-        const std::string path = joinPath(folder, name);
+        std::string path = joinWritten(folder, name);
+        if (const Names files = isFile(path) ? Names{} : filesInAnyCase(path); files.size() == 1)
+            path = files[0];
         if (contains(visited, path) || visited.size() >= mostFiles)
             return;
         if (const std::string* open = openFiles ? openFiles(path) : nullptr)
             return addFile(path, *open, visited);
         try {
-            if (isFile(path))
+            if (isFile(path) && boundary().admits(path))
                 return addFile(path, readText(path, mostBytesScanned).text, visited);
         } catch (const Error&) {
             return; // The compiler reports what cannot be read.

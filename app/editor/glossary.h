@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/boundary.h"
 #include "editor/declarations.h"
 
 #include <functional>
@@ -23,6 +24,8 @@ public:
     Symbols meanings(std::string_view text, std::size_t begin, std::size_t end);
 
     OpenFiles openFiles;
+    /// Includes outside it are not read.
+    std::function<Boundary()> boundary = [] { return Boundary(); };
 
 private:
     using Found = std::vector<const Symbol*>;

@@ -1,5 +1,6 @@
 #include "ui/app.h"
 
+#include "lesson/permissions.h"
 #include "lesson/workspace.h"
 #include "ui/panels/authoring_actions.h"
 #include "ui/panels/new_kernel.h"
@@ -25,6 +26,11 @@ void App::open(LaunchOptions options) {
     const std::string given = options.load.path;
     options.load.path = keeper_.locate(given);
     options.load.strict = !usesWorkspace_;
+    // The command line's folders hold for every lesson that this window opens.
+    options.load.allowed = options_.load.allowed;
+    if (usesWorkspace_)
+        for (const std::string& folder : rememberedFolders(folderOf(options.load.path), shell.notices))
+            options.load.allowed.push_back(folder);
     options.held = keeper_.wasInterrupted(options.load.path);
     options.device = options_.device;
     options.hangSeconds = options_.hangSeconds;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "kernel/complexity.h"
 #include "kernel/lexer.h"
 #include "kernel/loop_guard.h"
 
@@ -61,6 +62,8 @@ MappedSource prepareOpenCl(const MappedSource& expanded, const Defines& defines)
     for (const auto& [name, value] : defines)
         source.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
     source.append(expanded);
+    checkMacroGrowth(source);
+    checkNesting(source.text, source);
     return source;
 }
 

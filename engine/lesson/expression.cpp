@@ -89,7 +89,7 @@ public:
         : text_(text), rest_(text), where_(where), names_(names) {}
 
     Node parseAll() {
-        constexpr std::size_t longest = 4096;
+        constexpr std::size_t longest = limits::expressionLength;
         if (text_.size() > longest)
             failInput(where_, fmt::format("an expression may have at most {} characters", longest));
         Node node = select();

@@ -1,6 +1,7 @@
 #include "lesson/lesson.h"
 
 #include "base/files.h"
+#include "base/spelling.h"
 #include "lesson/parse.h"
 
 namespace gpulab {
@@ -51,6 +52,19 @@ void checkDistinctNames(const Lesson& lesson) {
     }
 }
 
+/// Names are looked up one by one, so that very long lists would take minutes.
+void checkLengths(const Json& json) {
+    for (const Json& part : json.items) {
+        if (isOneOf(part.name, {"params", "let", "resources", "passes", "tasks", "open"}) &&
+            part.items.size() > limits::lessonEntries)
+            part.fail(fmt::format("\"{}\" has {} entries; the limit is {}", part.name,
+                                  formatCount(part.items.size()), formatCount(limits::lessonEntries)));
+        if (part.name == "passes")
+            for (const Json& pass : part.items)
+                checkLengths(pass);
+    }
+}
+
 } // namespace
 
 const Names& drawModeNames() {
@@ -88,6 +102,7 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
                     "params", "let", "resources", "passes", "views", "requires", "tasks", "profile",
                     "$schema"});
     json.require("format");
+    checkLengths(json);
 
     Lesson lesson{.file = file, .folder = folder};
     lesson.title = json.stringAt("title", fileNameOf(absolutePath(lesson.folder)));
@@ -102,7 +117,7 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
     }
     if (const Json* open = json.find("open"))
         for (const Json& name : open->oneOrMany())
-            lesson.open.push_back({joinPath(lesson.folder, name.string()), name.where});
+            lesson.open.push_back({joinWritten(lesson.folder, name.string()), name.where});
     if (const Json* render = json.find("render"))
         lesson.render = parse::imageSize(*render);
     if (const Json* params = json.find("params"))

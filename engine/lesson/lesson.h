@@ -150,6 +150,7 @@ struct CheckSpec;
 struct TaskSpec {
     TaskInfo info;
     std::shared_ptr<const CheckSpec> check; ///< See task.h.
+    Location placeWhere;                    ///< Where lesson.json names the task's file.
 };
 
 struct Lesson {

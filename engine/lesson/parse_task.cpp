@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/spelling.h"
 #include "lesson/parse.h"
 #include "lesson/task.h"
 
@@ -193,7 +194,7 @@ CheckSpec check(const Json& json, const Json& resources, const Lesson& lesson) {
 
 void readPlace(const Json& json, const Lesson& lesson, TaskInfo& task) {
     json.allowKeys({"file", "find", "line"});
-    task.place.file = joinPath(lesson.folder, word(json.require("file")).text);
+    task.place.file = joinWritten(lesson.folder, word(json.require("file")).text);
     task.find = wordAt(json, "find").text;
     const Json* line = json.find("line");
     if (line && !task.find.empty())
@@ -214,9 +215,11 @@ TaskSpec task(const Json& json, const Json& resources, const Lesson& lesson) {
     if (const Json* hints = json.find("hints"))
         for (const Json& hint : hints->oneOrMany())
             info.hints.push_back(word(hint).text);
-    if (const Json* place = json.find("place"))
+    const Json* place = json.find("place");
+    if (place)
         readPlace(*place, lesson, info);
-    return {info, std::make_shared<const CheckSpec>(check(json.require("check"), resources, lesson))};
+    return {info, std::make_shared<const CheckSpec>(check(json.require("check"), resources, lesson)),
+            place ? place->require("file").where : Location{}};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/scalar.h"
+#include "base/spelling.h"
 #include "lesson/parse.h"
 
 namespace gpulab::parse {
@@ -18,7 +19,7 @@ Word wordAt(const Json& object, std::string_view key) {
 Word pathAt(const Json& object, std::string_view key, const Lesson& lesson) {
     Word path = wordAt(object, key);
     if (!path.empty())
-        path.text = joinPath(lesson.folder, path.text);
+        path.text = joinWritten(lesson.folder, path.text);
     return path;
 }
 

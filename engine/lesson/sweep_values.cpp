@@ -1,11 +1,11 @@
 #include "lesson/sweep_values.h"
 
+#include "base/limits.h"
+
 #include <cmath>
 
 namespace gpulab {
 namespace {
-
-constexpr std::size_t mostValues = 1000;
 
 void expandRange(const std::string& item, std::size_t dots, Names& values) {
     const std::size_t mark = item.find_first_of("+*", dots + 3);
@@ -19,8 +19,8 @@ void expandRange(const std::string& item, std::size_t dots, Names& values) {
         const double value = byFactor ? first * std::pow(step, i) : first + i * step;
         if (value > last + std::abs(last) * 1e-12)
             return;
-        if (values.size() == mostValues)
-            failInput({}, fmt::format("a sweep takes at most {} values", mostValues));
+        if (values.size() >= limits::sweepValues)
+            failInput({}, fmt::format("a sweep takes at most {} values", limits::sweepValues));
         values.push_back(fmt::format("{:.12g}", value));
     }
 }

@@ -13,6 +13,7 @@ struct CheckRequest {
     Sources::Unsaved unsaved;
     bool solution = false; ///< Check the solution in place of the learner's files.
     std::string profile;   ///< Empty for the lesson's own.
+    Names allowed;         ///< As in `LoadRequest`.
 };
 
 } // namespace gpulab

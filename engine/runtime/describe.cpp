@@ -88,6 +88,7 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
     info.prerequisites = lesson.prerequisites;
     for (const TaskSpec& task : lesson.tasks)
         info.tasks.push_back(withPlaceFound(task.info, sources, diagnostics));
+    info.textFile = lesson.text.empty() ? "" : sources.resolve(lesson.text.text);
     info.textFolder = lesson.text.empty() ? lesson.folder : folderOf(lesson.text.text);
     return info;
 }

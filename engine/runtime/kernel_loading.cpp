@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "hlsl/module.h"
 #include "kernel/includes.h"
+#include "kernel/opencl_screen.h"
 
 namespace gpulab {
 
@@ -21,7 +22,14 @@ std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines,
     if (queue->info().nvidia)
         defines["GPULAB_OPENCL_NVIDIA"] = "1";
     device.onActivity("compiling " + fileNameOf(expanded.file), {expanded.file});
-    return device.kernels().get(*queue, prepareOpenCl(expanded, defines), guard);
+    MappedSource source = prepareOpenCl(expanded, defines);
+    if (sources.boundary().confines())
+        source = withoutCompilerIncludes(queue->info().gpu ? source : withoutNativeCode(source));
+    try {
+        return device.kernels().get(*queue, source, guard);
+    } catch (const Error& error) {
+        throw explainScreening(error, source);
+    }
 }
 
 GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,

@@ -39,6 +39,7 @@ struct LessonInfo {
     std::string file;
     std::string title;
     std::string text; ///< Markdown.
+    std::string textFile;
     std::string textFolder;
     bool hasSolution = false;
     std::vector<Param> params;
@@ -68,7 +69,8 @@ struct LoadReport {
     Fault fault = Fault::None;
     Diagnostics diagnostics;
     std::optional<LessonInfo> lesson;
-    Names watched; ///< A change to any of these paths calls for a new load.
+    Names watched;             ///< A change to any of these paths calls for a new load.
+    std::string refusedFolder; ///< If the first diagnostic is a Refusal, what the user could allow.
 };
 
 } // namespace gpulab

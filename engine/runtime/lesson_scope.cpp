@@ -1,5 +1,6 @@
 #include "runtime/lesson_scope.h"
 
+#include "base/limits.h"
 #include "base/scope_exit.h"
 #include "runtime/device.h"
 
@@ -49,6 +50,22 @@ bool LessonScope::knows(const std::string& name) const {
     return isOpenClName(name) || findNamed(lesson_.lets, name) || lookup(name);
 }
 
+// Values are kept until the outermost name has its own, or names that each use the next twice would take
+// ages.
+double LessonScope::valueOf(const NamedValues& let) const {
+    if (evaluating_.empty())
+        evaluated_.clear();
+    if (const auto known = evaluated_.find(let.name); known != evaluated_.end())
+        return known->second;
+    if (contains(evaluating_, let.name))
+        failInput(let.where, fmt::format("'{}' depends on itself", let.name));
+    if (evaluating_.size() > limits::nesting)
+        failInput(let.where, fmt::format("names depend on each other more than {} deep", limits::nesting));
+    evaluating_.push_back(let.name);
+    const ScopeExit leave([this] { evaluating_.pop_back(); });
+    return evaluated_[let.name] = let.values[0].evaluate(*this);
+}
+
 std::optional<Value> LessonScope::lookup(const std::string& name) const {
     if (const std::optional<double> value = builtIn(name))
         return Value{*value};
@@ -63,13 +80,8 @@ std::optional<Value> LessonScope::lookup(const std::string& name) const {
             if (member[0] == "xyzw"[i] || member[0] == "rgba"[i])
                 return Value{param->value[i]};
     }
-    if (const NamedValues* let = findNamed(lesson_.lets, name)) {
-        if (contains(evaluating_, name) || evaluating_.size() > 64)
-            failInput(let->where, fmt::format("'{}' depends on itself", name));
-        evaluating_.push_back(name);
-        const ScopeExit leave([this] { evaluating_.pop_back(); });
-        return Value{let->values[0].evaluate(*this)};
-    }
+    if (const NamedValues* let = findNamed(lesson_.lets, name))
+        return Value{valueOf(*let)};
     if (const ResourceSpec* resource = findNamed(lesson_.resources, root); resource && !member.empty())
         if (const std::optional<double> value = measure(*resource, member))
             return Value{*value};

@@ -4,6 +4,7 @@
 #include "runtime/request.h"
 
 #include <functional>
+#include <map>
 #include <set>
 
 namespace gpulab {
@@ -37,6 +38,7 @@ public:
     int iteration = 0;
 
 private:
+    double valueOf(const NamedValues& let) const;
     /// The part before the dot of every name that the expression needs, through `let`s too.
     void collectRoots(const Expression& expression, std::set<std::string>& roots) const;
     bool isBuiltInPaused(std::string_view name) const;
@@ -46,6 +48,7 @@ private:
     Device& device_;
     mutable std::set<std::string> used_;
     mutable Names evaluating_;
+    mutable std::map<std::string, double> evaluated_;
 };
 
 } // namespace gpulab

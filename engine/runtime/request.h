@@ -20,6 +20,7 @@ struct LoadRequest {
     /// Refuse settings that do not fit. The window does not, since an edit may have removed their subject.
     bool strict = true;
     std::string profile; ///< One of `profileNames`; empty for the lesson's own.
+    Names allowed;       ///< Folders that the user lets the lesson read, beside its own.
     bool operator==(const LoadRequest&) const = default;
 };
 

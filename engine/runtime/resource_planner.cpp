@@ -62,7 +62,8 @@ std::shared_ptr<const FileCache::Entry> FileCache::read(const std::string& path,
 std::optional<double> ResourcePlanner::measure(const ResourceSpec& spec, std::string_view property) {
     // A define may ask for the count of a buffer whose layout comes from that very kernel.
     if (property == "count" && spec.type.text == "struct" && spec.count && spec.file.empty() &&
-        !plans_.contains(spec.name) && std::count(planning_.begin(), planning_.end(), spec.name) < 2) {
+        planning_.size() < limits::kernelNesting && !plans_.contains(spec.name) &&
+        std::count(planning_.begin(), planning_.end(), spec.name) < 2) {
         planning_.push_back(spec.name);
         const auto count =
             static_cast<double>(fixedWhole(*spec.count, "the count of " + spec.name, maxCount));
@@ -78,6 +79,9 @@ const ResourcePlan& ResourcePlanner::plan(const ResourceSpec& spec) {
     if (contains(planning_, spec.name))
         failInput(spec.where, fmt::format("the size of {0} depends on itself: {1} -> {0}", spec.name,
                                           join(planning_, " -> ")));
+    if (planning_.size() > limits::kernelNesting)
+        failInput(spec.where,
+                  fmt::format("sizes depend on each other more than {} deep", limits::kernelNesting));
     planning_.push_back(spec.name);
     const ScopeExit leave([this] { planning_.pop_back(); });
 
@@ -152,7 +156,7 @@ void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, Form& form) const {
 void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) const {
     const std::string path = sources_.resolve(spec.file.text);
     if (!sources_.exists(path))
-        failInput(spec.file.where, fmt::format("cannot find the file '{}'", path));
+        failInput(spec.file.where, whyNoFile(path));
     Shape& shape = plan.form.shape;
     const auto file = files_.read(path, shape.element, spec.isTexture);
     const Shape& loaded = file->data.shape;
@@ -219,6 +223,12 @@ void ResourcePlanner::checkLimits(const ResourceSpec& spec, const Form& form) co
         failInput(spec.where, fmt::format("{} ({}) needs {}; the limit for one resource is {}", spec.name,
                                           form.describe(), formatBytes(form.shape.bytes()),
                                           formatBytes(limits::resourceBytes)));
+    std::size_t total = form.shape.bytes();
+    for (const auto& [name, earlier] : plans_)
+        total += earlier.form.shape.bytes();
+    if (total > limits::lessonBytes)
+        failInput(spec.where, fmt::format("with {}, the resources need {}; the limit for a lesson is {}",
+                                          spec.name, formatBytes(total), formatBytes(limits::lessonBytes)));
 }
 
 } // namespace gpulab

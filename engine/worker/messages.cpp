@@ -36,7 +36,7 @@ GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, m
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
-GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile)
+GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
@@ -55,10 +55,10 @@ GPULAB_MEMBERS(StageListing, title, where, facts, groups)
 GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
-GPULAB_MEMBERS(LessonInfo, file, title, text, textFolder, hasSolution, params, render, views, passes,
-               recorded, open, files, generated, prerequisites, tasks, resources, continuous, usesMouse,
-               usesKeys, usesRender, persists, openClDevice, bareJson, profile)
-GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched)
+GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
+               passes, recorded, open, files, generated, prerequisites, tasks, resources, continuous,
+               usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile)
+GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched, refusedFolder)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
 GPULAB_MEMBERS(Patch, region, texels, valid)
@@ -71,7 +71,7 @@ GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)
 GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
-GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile)
+GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed)
 GPULAB_MEMBERS(CheckStep, request, task, step)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
 GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)

@@ -165,8 +165,12 @@ void Debugger::drawProblems(Shell& shell, Box box) {
     if (inspector.busy() && !inspector.shown() &&
         drawSimProgress(theme, inspector.step(), inspector.progress()))
         inspector.cancel();
-    for (const Diagnostic& problem : playground_.diagnostics())
+    for (const Diagnostic& problem : playground_.diagnostics()) {
         drawProblem(shell, problem);
+        if (const std::string folder = playground_.folderToAllow(problem);
+            !folder.empty() && ImGui::Button(("Allow this folder##" + folder).c_str()))
+            shell.attempt([&] { playground_.allow(folder); });
+    }
     if (sanitizing.shown()) {
         ImGui::PushID("sanitizer");
         drawSanitizer(shell);

@@ -11,13 +11,16 @@ Document* Documents::find(const std::string& path) const {
 
 Document& Documents::open(const std::string& path) {
     Document* document = find(path);
+    if (!document)
+        boundary().require(path);
     current_ = document ? document : documents_.emplace_back(std::make_unique<Document>(path)).get();
     current_->shown = true;
     return *current_;
 }
 
-Document& Documents::recover(const std::string& path, const std::string& saved, const std::string& text) {
-    current_ = documents_.emplace_back(std::make_unique<Document>(path, saved, text)).get();
+Document& Documents::recover(const std::string& path, const std::string& saved, const std::string& text,
+                             const TextStyle& style) {
+    current_ = documents_.emplace_back(std::make_unique<Document>(path, saved, text, style)).get();
     return *current_;
 }
 

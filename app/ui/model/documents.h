@@ -3,6 +3,7 @@
 #include "base/sources.h"
 #include "ui/model/document.h"
 
+#include <functional>
 #include <memory>
 
 namespace gpulab {
@@ -17,7 +18,8 @@ public:
     /// Gives the file a tab, and makes it the current one.
     Document& open(const std::string& path);
     /// The same with unsaved text from an earlier run, for a file that is not open yet.
-    Document& recover(const std::string& path, const std::string& saved, const std::string& text);
+    Document& recover(const std::string& path, const std::string& saved, const std::string& text,
+                      const TextStyle& style = {});
     /// Hides the tab. Unsaved text and undo steps stay.
     void hide(Document& document);
     /// Shows these in order, then any with unsaved text. Files that cannot be read are left out.
@@ -29,6 +31,9 @@ public:
     bool update();
     Sources::Unsaved overrides() const;
     Names dirtyPaths() const;
+
+    /// Files outside it are not opened.
+    std::function<Boundary()> boundary = [] { return Boundary(); };
 
 private:
     std::vector<Document*> shown() const;

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "lesson/catalog.h"
 #include "lesson/lesson.h"
+#include "runtime/lesson_info.h"
 
 #include <charconv>
 
@@ -39,7 +41,8 @@ void require(const char* what, const std::string& name, const Names& known) {
 
 LessonLink placeLink(std::string_view target, const std::string& folder, const LinkScope& scope) {
     const auto [file, mark] = halves(target, '#');
-    LessonLink link{Kind::Place, {joinPath(folder, file)}};
+    LessonLink link{Kind::Place, {fileInProse(folder, file)}};
+    scope.boundary.require(link.place.file);
     const std::optional<std::string> text = scope.read(link.place.file);
     if (!text)
         failInput({}, fmt::format("there is no text file '{}'", file));
@@ -98,14 +101,20 @@ int nearness(const Probe& shown, const Probe& wanted) {
     return shown == wanted ? 4 : shown.after == wanted.after ? 3 : shown.after.empty() ? 2 : 1;
 }
 
-bool isInCourse(const std::string& name) {
-    return isFile(shippedPath("lessons/" + name + "/lesson.json"));
+bool isOneName(const std::string& name) {
+    return !contains(name, '/') && !contains(name, '\0') && name != "..";
 }
 
-/// A teacher's own lessons may lie side by side.
+bool isInCourse(const std::string& name) {
+    return isOneName(name) && isFile(shippedPath("lessons/" + name + "/lesson.json"));
+}
+
+/// A teacher's own lessons may lie side by side. The other one opens inside a boundary of its own.
 LessonLink lessonLink(const std::string& name, const LinkScope& scope) {
     const std::string sibling = joinPath(scope.folder, "../" + name);
-    if (!isInCourse(name) && !isFile(joinPath(sibling, "lesson.json")))
+    if (!isOneName(name))
+        scope.boundary.require(sibling);
+    if (!isInCourse(name) && !isFile(fileInAnyCase(sibling, "lesson.json")))
         failInput(
             {}, fmt::format("there is no lesson '{}'{}", name, suggestion(name, namesOf(shippedLessons()))));
     return {.kind = Kind::Lesson, .name = isInCourse(name) ? name : sibling};
@@ -141,8 +150,20 @@ LessonLink resolveLink(const std::string& link, const LinkScope& scope) {
     try {
         return resolveOrFail(link, scope);
     } catch (const Error& error) {
-        failInput({}, fmt::format("the link '{}' is broken: {}", link, error.diagnostics()[0].message));
+        const char* state = dynamic_cast<const Refusal*>(&error) ? "refused" : "broken";
+        failInput({}, fmt::format("the link '{}' is {}: {}", link, state, error.diagnostics()[0].message));
     }
+}
+
+std::string fileInProse(const std::string& folder, const std::string& written) {
+    const std::string path = joinWritten(folder, written);
+    const Names files = isFile(path) ? Names{} : filesInAnyCase(path);
+    return files.size() == 1 ? files[0] : path;
+}
+
+Location placeInProse(const LessonInfo& lesson, const std::string& written) {
+    const int line = lineWith(lesson.text, written);
+    return line > 0 ? Location{lesson.textFile, line} : Location{lesson.file};
 }
 
 std::string describe(const LessonLink& link) {

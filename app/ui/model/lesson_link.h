@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/boundary.h"
 #include "lesson/param.h"
 #include "ui/model/view.h"
 
@@ -7,6 +8,8 @@
 #include <map>
 
 namespace gpulab {
+
+struct LessonInfo;
 
 /// Where a link in a lesson's Markdown leads.
 struct LessonLink {
@@ -30,12 +33,18 @@ struct LinkScope {
     Names tasks;
     /// A file's text, or nothing if there is no such file.
     std::function<std::optional<std::string>(const std::string& path)> read;
+    Boundary boundary;
 };
 
 /// Reads `line:FILE#TEXT`, `line:FILE#12`, `set:a=1&b=2`, `view:RESOURCE@PASS:N`, `task:ID`, `lesson:NAME`,
 /// a file's or shipped lesson's name, or a web address. Throws an Error that quotes the link if it is
 /// malformed or names what is not there. Text that is not found is left in `find`: a learner may delete it.
 LessonLink resolveLink(const std::string& link, const LinkScope& scope);
+
+/// The file that a figure or a link names from a folder, whatever its slashes and letter case.
+std::string fileInProse(const std::string& folder, const std::string& written);
+/// Where a figure or a link stands: in the lesson's text, or else in lesson.json.
+Location placeInProse(const LessonInfo& lesson, const std::string& written);
 
 /// What following it does, for a tooltip.
 std::string describe(const LessonLink& link);

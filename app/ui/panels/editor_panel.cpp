@@ -168,6 +168,7 @@ void drawEditorPanel(Shell& shell, Playground& playground, const Diagnostics& fi
     {
         const Pane pane(document->path().c_str(),
                         both ? split(shell.theme, "glsl", box, axis, textShare) : box);
+        document->editor().setBoundary(playground.documents.boundary);
         document->editor().setOpenFiles([&documents = playground.documents](const std::string& path) {
             const Document* open = documents.find(path);
             return open ? &open->text() : nullptr;

@@ -47,7 +47,10 @@ void follow(Shell& shell, Tutor& tutor, const LessonLink& link) {
 void drawProse(Shell& shell, Tutor& tutor, MarkdownView& view, const std::string& markdown,
                float rightMargin) {
     const auto image = [&](const std::string& source) {
-        const Picture& picture = shell.pictures.get(joinPath(tutor.playground().lesson().textFolder, source));
+        const std::string path = fileInProse(tutor.playground().lesson().textFolder, source);
+        if (!tutor.playground().admitForProse(path, source))
+            return MarkdownImage{};
+        const Picture& picture = shell.pictures.get(path);
         return MarkdownImage{picture.id(), picture.size()};
     };
     const auto tip = [&](const std::string& link) {

@@ -97,9 +97,9 @@ private:
     }
 
     void descend() {
-        if (++depth_ > limits::hlslNesting)
+        if (++depth_ > limits::kernelNesting)
             failKernel(peek().where(),
-                       fmt::format("this condition is nested more than {} deep", limits::hlslNesting));
+                       fmt::format("this condition is nested more than {} deep", limits::kernelNesting));
     }
 
     Value conditional(bool live) {

@@ -81,8 +81,8 @@ std::size_t Macros::readParameters(TokenSpan definition, Macro& macro) {
         macro.variadic = accept("...");
         if (!named && !macro.variadic)
             fail("a name");
-        if (macro.parameters.size() == limits::hlslNesting)
-            fail(fmt::format("at most {} names", limits::hlslNesting));
+        if (macro.parameters.size() == limits::kernelNesting)
+            fail(fmt::format("at most {} names", limits::kernelNesting));
         if (contains(macro.parameters, name))
             fail(fmt::format("only one '{}'", name));
         macro.parameters.push_back(name);
@@ -194,9 +194,9 @@ std::vector<TokenList> Macros::readArguments(const Token& name, const Macro& mac
 }
 
 TokenList Macros::substitute(const Token& name, const Macro& macro, const std::vector<TokenList>& arguments) {
-    if (++depth_ > limits::hlslNesting)
+    if (++depth_ > limits::kernelNesting)
         failKernel(name.where(),
-                   fmt::format("macro calls are nested more than {} deep", limits::hlslNesting));
+                   fmt::format("macro calls are nested more than {} deep", limits::kernelNesting));
     const auto parameterOf = [&](const Token& token) -> std::size_t {
         return std::ranges::find(macro.parameters, token.text) - macro.parameters.begin();
     };
@@ -271,9 +271,9 @@ Token Macros::paste(const Token& left, const Token& right) {
 
 void Macros::spend(std::size_t work, const Token& at) {
     work_ += work;
-    if (work_ > limits::hlslMacroWork)
+    if (work_ > limits::macroTokens)
         failKernel(at.where(),
-                   fmt::format("macros expand to more than {} tokens", formatCount(limits::hlslMacroWork)));
+                   fmt::format("macros expand to more than {} tokens", formatCount(limits::macroTokens)));
 }
 
 } // namespace gpulab::hlsl

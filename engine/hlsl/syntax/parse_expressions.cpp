@@ -38,10 +38,10 @@ void Parser::measure(Expression& expression) {
     cover(expression.type.dimensions);
     for (const ast::NamePart& part : expression.type.name.parts)
         cover(part.arguments);
-    if (expression.height > limits::hlslNesting)
+    if (expression.height > limits::kernelNesting)
         failKernel(expression.where,
                    fmt::format("this expression is more than {} operations deep; split it into statements",
-                               limits::hlslNesting));
+                               limits::kernelNesting));
 }
 
 Expression Parser::expression() {

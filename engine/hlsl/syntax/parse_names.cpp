@@ -237,9 +237,9 @@ std::vector<ast::Expression> Parser::dimensions() {
     const bool outer = std::exchange(inTemplateArguments_, false);
     while (peek().is("[")) {
         const Token& opening = take();
-        if (list.size() == limits::hlslNesting)
+        if (list.size() == limits::kernelNesting)
             failKernel(opening.where(),
-                       fmt::format("an array has at most {} dimensions", limits::hlslNesting));
+                       fmt::format("an array has at most {} dimensions", limits::kernelNesting));
         list.push_back(peek().is("]") ? ast::Expression{.where = opening.where()} : assignment());
         close("]", opening);
     }

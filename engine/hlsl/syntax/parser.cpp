@@ -54,9 +54,9 @@ std::vector<ast::Declaration> Parser::file() {
 }
 
 Parser::Level::Level(Parser& parser, int& depth, std::string_view what) : depth_(depth) {
-    if (++depth > limits::hlslNesting)
+    if (++depth > limits::kernelNesting)
         failKernel(parser.peek().where(),
-                   fmt::format("{} are nested more than {} deep", what, limits::hlslNesting));
+                   fmt::format("{} are nested more than {} deep", what, limits::kernelNesting));
 }
 
 const Token& Parser::take() {

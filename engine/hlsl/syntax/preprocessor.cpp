@@ -32,18 +32,6 @@ Defines withCompilerMacros(Defines defines) {
     return defines;
 }
 
-/// Most HLSL is written on Windows, where the case of a path does not matter.
-std::string joinIgnoringCase(std::string path, const std::string& name) {
-    if (name.starts_with('/'))
-        return name;
-    for (const std::string& part : split(name, '/')) {
-        const Names entries = listFolder(path.empty() ? "." : path);
-        const auto match = std::ranges::find(entries, toLower(part), toLower);
-        path = joinPath(path, match == entries.end() || contains(entries, part) ? part : *match);
-    }
-    return path;
-}
-
 struct Branch {
     Token opening;
     bool live = false;
@@ -260,17 +248,10 @@ private:
 
     /// Empty if there is no such file.
     std::string findInclude(const std::string& name, const Token& at) {
-        if (++includes_ > limits::hlslIncludes)
+        if (++includes_ > limits::includes)
             failKernel(at.where(),
-                       fmt::format("there are more than {} includes", formatCount(limits::hlslIncludes)));
-        const Names folders = includeFolders();
-        for (const std::string& folder : folders)
-            if (std::string file = sources_.resolve(joinPath(folder, name)); sources_.exists(file))
-                return file;
-        for (const std::string& folder : folders)
-            if (std::string file = sources_.resolve(joinIgnoringCase(folder, name)); sources_.exists(file))
-                return file;
-        return {};
+                       fmt::format("there are more than {} includes", formatCount(limits::includes)));
+        return sources_.findInclude(name, includeFolders(), *current().path, at.where());
     }
 
     void include(TokenSpan line) {

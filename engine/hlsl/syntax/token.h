@@ -1,22 +1,12 @@
 #pragma once
 
 #include "base/diagnostic.h"
+#include "base/limits.h"
 
 #include <cstdint>
 #include <deque>
 #include <span>
 #include <string_view>
-
-namespace gpulab::limits {
-
-/// Of expressions, statements and declarations. Every later stage recurses over the same tree.
-constexpr int hlslNesting = 256;
-constexpr std::size_t hlslTokens = 1'000'000;
-/// All the tokens that macros copy, and the characters that they paste together.
-constexpr std::size_t hlslMacroWork = 4'000'000;
-constexpr std::size_t hlslIncludes = 10'000;
-
-} // namespace gpulab::limits
 
 namespace gpulab::hlsl {
 

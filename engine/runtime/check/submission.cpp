@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "lesson/catalog.h"
+#include "runtime/lesson_files.h"
 
 namespace gpulab {
 namespace {
@@ -24,11 +25,15 @@ std::string kernelFolderOf(const std::string& path) {
 Submission::Submission(const CheckRequest& request) {
     const std::string file = lessonFileOf(request.original.empty() ? request.path : request.original);
     const std::string folder = folderOf(file);
-    Sources sources(folder, true, request.unsaved);
+    Sources sources =
+        sourcesFor(file, {.solution = true, .unsaved = request.unsaved, .allowed = request.allowed});
     const std::string solved = sources.resolve(file);
     const std::string kernels = request.original.empty() ? folder : kernelFolderOf(request.path);
     const Lesson original = parseLesson(sources.read(file), file, folder);
     solution = solved == file ? original : parseLesson(sources.read(solved), solved, folder);
+    // A refusal should come once, and as the lesson's fault, not from every task.
+    Lesson located = solution;
+    locateFiles(located, sources, request.allowed);
     yours = request.solution    ? solution
             : kernels == folder ? original
                                 : parseLesson(sources.read(file), file, kernels);
@@ -36,6 +41,8 @@ Submission::Submission(const CheckRequest& request) {
     if (!request.solution)
         yours.resources = original.resources;
     hasSolution = isFolder(joinPath(folder, "solution"));
+    if (hasSolution)
+        sources.boundary().require(joinPath(folder, "solution"));
     // The starter would be compared with itself, and pass.
     if (hasSolution &&
         std::ranges::none_of(listFilesBelow(joinPath(folder, "solution")),

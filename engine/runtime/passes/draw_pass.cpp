@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
 #include "runtime/passes/draw_modes.h"
@@ -96,6 +97,11 @@ private:
         const GLsizei vertices = vertexCount(scope);
         const auto instances =
             static_cast<GLsizei>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX));
+        if (static_cast<std::size_t>(vertices) * instances > limits::drawVertices)
+            failInput(spec().where,
+                      fmt::format("pass '{}' draws {} instances of {} vertices; the limit is {} in all",
+                                  spec().name, formatCount(instances), formatCount(vertices),
+                                  formatCount(limits::drawVertices)));
         if (indices_)
             glVertexArrayElementBuffer(vertexArray_.get(), indices_->storage().gl().name());
         const auto submit = [&] {

@@ -30,6 +30,19 @@ private:
     const std::vector<Resource*>& buffers_;
 };
 
+/// How many runs of passes a loop is sure to make, as far as that is known before the frame.
+double fewestRuns(const LoopSpec& loop, const LessonScope& scope) {
+    const auto fixedValue = [&](const std::optional<Expression>& expression) {
+        return !expression ? 1 : scope.isFixed(*expression) ? expression->evaluate(scope) : 0;
+    };
+    const double count = fixedValue(loop.repeat);
+    double each = 1;
+    for (const PassSpec& pass : loop.passes)
+        if (const auto* inner = std::get_if<LoopSpec>(&pass.kind); count >= 1 && fixedValue(pass.when) != 0)
+            each += inner ? fewestRuns(*inner, scope) : 1;
+    return each * (loop.until ? std::min(count, 1.0) : count);
+}
+
 class LoopPass : public Pass {
 public:
     LoopPass(const PassSpec& spec, const LoopSpec& loop, Builder& builder)
@@ -58,6 +71,10 @@ public:
         const std::int64_t count =
             loop_.repeat ? loop_.repeat->whole(scope, "\"repeat\"", 0, limits::passesPerFrame) : 1;
         const std::int64_t every = loop_.every.whole(scope, "\"every\"", 1, limits::passesPerFrame);
+        if (!fitsFrame_ && fewestRuns(loop_, scope) > limits::passesPerFrame)
+            failInput(spec().where,
+                      fmt::format("the frame runs more than {} passes", formatCount(limits::passesPerFrame)));
+        fitsFrame_ = true;
         const int outer = scope.iteration;
         for (int iteration = 0; iteration < count; ++iteration) {
             if (loop_.repeat)
@@ -82,6 +99,7 @@ private:
     const LoopSpec& loop_;
     Passes passes_;
     std::vector<Resource*> watched_;
+    bool fitsFrame_ = false;
 };
 
 } // namespace

@@ -1,0 +1,86 @@
+#include "base/boundary.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+
+#include <filesystem>
+
+namespace gpulab {
+namespace {
+
+/// Absolute and without links; "" if that cannot be told, as in a loop of links.
+/// Unlike `realPath` it follows a link to nothing, since writing to that link would make the file.
+std::string destinationOf(const std::string& path) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    fs::path rest = fs::absolute(path.empty() ? "." : path, error);
+    for (int links = 0; !error && !contains(path, '\0') && links < limits::nesting; ++links) {
+        const fs::path known = fs::weakly_canonical(rest, error);
+        if (error)
+            break;
+        fs::path link = known;
+        for (std::error_code missing; link.has_relative_path() && !fs::is_symlink(link, missing);)
+            link = link.parent_path();
+        if (!link.has_relative_path())
+            return absolutePath(known.string());
+        rest = link.parent_path() / fs::read_symlink(link, error);
+        if (link != known)
+            rest /= known.lexically_relative(link);
+    }
+    return "";
+}
+
+bool liesAtOrBelow(const std::string& real, const std::string& root) {
+    return !real.empty() && !root.empty() && (root == "/" || real == root || real.starts_with(root + "/"));
+}
+
+std::string forShell(const std::string& word) {
+    const bool plain = std::ranges::all_of(
+        word, [](char c) { return isIdentifierChar(c) || c == '/' || c == '.' || c == '-'; });
+    return plain ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
+}
+
+} // namespace
+
+Boundary::Boundary(const std::string& lessonFolder, Names allowed) : roots_(std::move(allowed)) {
+    roots_.insert(roots_.end(), {lessonFolder, shippedPath("shaders/include")});
+    for (std::string& root : roots_)
+        root = destinationOf(root);
+}
+
+void Boundary::admit(const std::string& file) {
+    if (!admits(file) && isFile(file))
+        roots_.push_back(destinationOf(file));
+}
+
+bool Boundary::admits(const std::string& path) const {
+    if (!confines())
+        return true;
+    const std::string real = destinationOf(path);
+    return std::ranges::any_of(roots_, [&](const std::string& root) { return liesAtOrBelow(real, root); });
+}
+
+void Boundary::require(const std::string& path, const Location& namedAt) const {
+    if (admits(path))
+        return;
+    const Location where = namedAt.file.empty() ? Location{path} : namedAt;
+    const std::string real = destinationOf(path);
+    if (real.empty())
+        failInput(where, fmt::format("cannot tell where '{}' leads: it is no valid path, its links form a "
+                                     "loop, or a folder on the way cannot be read",
+                                     replaceAll(path, std::string(1, '\0'), "\\0")));
+    const std::string folder = isFolder(real) ? real : folderOf(real);
+    const std::string subject = real == absolutePath(path)
+                                    ? fmt::format("'{}' is", path)
+                                    : fmt::format("'{}' leads to '{}', which is", path, real);
+    throw Refusal(where,
+                  fmt::format("{} outside the lesson's folder. If you trust the lesson, use --allow {}",
+                              subject, forShell(folder)),
+                  folder);
+}
+
+bool leadsInto(const std::string& path, const std::string& folder) {
+    return liesAtOrBelow(destinationOf(path), destinationOf(folder));
+}
+
+} // namespace gpulab
