@@ -1,6 +1,6 @@
 // The loop guard for OpenCL C. gpulab adds this to programs that have loops; see docs/architecture.md.
 typedef struct {
-    volatile __global uint* gpulab_words; // stop flag, report, reporting pass
+    volatile __global uint* gpulab_words; // as in GuardMemory
     uint gpulab_number;
     uint gpulab_steps;
     uint gpulab_culprit;
@@ -33,7 +33,12 @@ __attribute__((always_inline)) int gpulab_time_is_up(gpulab_State* gpulab_s) {
     return gpulab_s->gpulab_steps >= 1u << 22;
 #else
     // A CPU runs threads in turn, so a kernel may be slow without any one thread being long.
-    return (gpulab_s->gpulab_steps & 65535) == 0 && gpulab_s->gpulab_words[0] != 0;
+    if ((gpulab_s->gpulab_steps & 65535) != 0)
+        return 0;
+    // The host's clock starts here, and so leaves out the compiling at a kernel's first launch.
+    if (gpulab_s->gpulab_words[4] == 0)
+        gpulab_s->gpulab_words[4] = 1;
+    return gpulab_s->gpulab_words[0] != 0;
 #endif
 }
 

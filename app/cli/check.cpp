@@ -2,26 +2,26 @@
 
 #include "base/files.h"
 #include "cli/check_report.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "runtime/check/submission.h"
 #include "worker/check_run.h"
+
+#include <system_error>
 
 namespace gpulab {
 namespace {
 
 /// Each path gets a worker of its own, so that one learner's kernel cannot harm the next one's.
-CheckReport checkPath(const std::string& path, const CheckOptions& options) {
-    const auto say = [&](const std::string& text) {
-        if (!options.json)
-            fmt::print("{}", text);
-        std::fflush(stdout);
-    };
+CheckReport checkPath(const std::string& path, const CheckOptions& options,
+                      const std::function<void(const std::string&)>& say) {
     CheckReport report{path};
     try {
         CheckRun run({.path = path,
                       .original = options.lesson,
                       .solution = options.solution,
-                      .profile = options.profile},
+                      .profile = options.profile,
+                      .allowed = allowedFolders(options.allowed)},
                      options.tasks, options.device, options.timeout);
         report.lessonFile = run.lessonFile();
         say(fmt::format("{}, by the checks in {}\n", path, report.lessonFile));
@@ -56,19 +56,34 @@ int checkCommand(const CheckOptions& options) {
     if (!options.junit.empty())
         writeFile(options.junit, junitXml({}));
     if (!options.lesson.empty()) {
-        const Submission original({options.lesson});
+        const Submission original({.path = options.lesson, .allowed = allowedFolders(options.allowed)});
         for (const std::string& id : options.tasks)
             original.task(id);
     }
 
+    // Output that nobody takes must not cost the JUnit report.
+    std::exception_ptr outputFailure;
+    const auto say = [&](const std::string& text) {
+        try {
+            if (!options.json)
+                fmt::print("{}", text);
+            flushOutput();
+        } catch (const std::system_error&) {
+            if (options.junit.empty())
+                throw;
+            outputFailure = std::current_exception();
+        }
+    };
     std::vector<CheckReport> reports;
     Fault fault = Fault::None;
     for (const std::string& path : options.paths)
-        fault = std::max(fault, reports.emplace_back(checkPath(path, options)).fault);
-    if (options.json)
-        fmt::print("{}\n", toJson(reports).dump(false));
+        fault = std::max(fault, reports.emplace_back(checkPath(path, options, say)).fault);
     if (!options.junit.empty())
         writeFile(options.junit, junitXml(reports));
+    if (outputFailure)
+        std::rethrow_exception(outputFailure);
+    if (options.json)
+        fmt::print("{}\n", toJson(reports).dump(false));
     return static_cast<int>(fault);
 }
 

@@ -1,12 +1,17 @@
 #include "cli/command_line.h"
 
+#include "base/files.h"
 #include "base/paths.h"
+#include "base/platform.h"
 #include "cli/check.h"
 #include "cli/flags.h"
 #include "cli/new.h"
 #include "cli/share.h"
+#include "lesson/catalog.h"
 
-#include <cstring>
+#include <csignal>
+#include <sstream>
+#include <system_error>
 
 namespace gpulab {
 namespace {
@@ -70,6 +75,7 @@ void describeCheck(CLI::App& check, CheckOptions& options) {
     check.add_flag("--solution", options.solution, "Use the files in solution/");
     check.add_flag("--json", options.json, "Report as JSON");
     check.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("FILE");
+    addAllowFlag(check, options.allowed);
     addProfileFlag(check, options.profile);
     addDeviceFlag(check, options.device);
     addTimeoutFlag(check, options.timeout);
@@ -108,6 +114,19 @@ void describeAnimate(CLI::App& app, Options& options, AnimateOptions& animate) {
         ->type_name("PASS");
     app.add_flag("--over-levels", animate.overLevels, "One frame for each level of a work graph")
         ->excludes("--over-pass");
+}
+
+/// A mistyped subcommand would otherwise pass for the window's PATH.
+void refuseUnknownSubcommand(const CLI::App& app, const std::string& word, bool moreWords) {
+    Names commands;
+    for (const CLI::App* each : app.get_subcommands({}))
+        commands.push_back(each->get_name());
+    if (!isIdentifier(word) || contains(commands, word) || isFile(word) || isFolder(word) ||
+        namesShippedLesson(word))
+        return;
+    const auto isNear = [&](const Names& known) { return suggestion(word, known).ends_with('?'); };
+    if (moreWords || (isNear(commands) && !isNear(namesOf(shippedLessons()))))
+        failInput({}, fmt::format("there is no subcommand '{}'{}", word, suggestion(word, commands)));
 }
 
 Fault parseAndRun(int argc, char** argv) {
@@ -153,10 +172,14 @@ Fault parseAndRun(int argc, char** argv) {
     addDeviceFlag(info, options.device);
     addJsonFlag(info, options);
 
+    if (argc > 1)
+        refuseUnknownSubcommand(app, argv[1], argc > 2 && argv[2][0] != '-');
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& help) {
-        app.exit(help);
+        std::ostringstream text;
+        app.exit(help, text);
+        fmt::print("{}", text.str());
         return Fault::None;
     } catch (const CLI::ParseError& error) {
         failInput({}, fmt::format("{}; see --help", error.what()));
@@ -164,22 +187,46 @@ Fault parseAndRun(int argc, char** argv) {
     return command(options);
 }
 
+/// Does not throw, since the standard error may be what cannot be written.
+int report(const Error& error) {
+    for (const Diagnostic& diagnostic : error.diagnostics())
+        std::fputs((toString(diagnostic) + "\n").c_str(), stderr);
+    return static_cast<int>(error.fault());
+}
+
+bool outputHasFailed() {
+    return std::ferror(stdout) || std::ferror(stderr);
+}
+
 } // namespace
 
+void flushOutput() {
+    if (std::fflush(stdout) != 0)
+        throw std::system_error(errno, std::generic_category());
+}
+
 int runCommandLine(int argc, char** argv) {
+    platform::prepareForFailedWrites();
     try {
         if (argc == 3 && argv[1] == workerFlag)
             return serveParent(argv[2]);
         const Fault fault = parseAndRun(argc, argv);
-        if (std::fflush(stdout) != 0)
-            failInput({}, fmt::format("cannot write the output: {}", std::strerror(errno)));
+        flushOutput();
         return static_cast<int>(fault);
     } catch (const Error& error) {
-        printDiagnostics(error.diagnostics());
-        return static_cast<int>(error.fault());
+        return report(error);
+    } catch (const std::bad_alloc&) {
+        return report({Fault::Input, {}, "the machine ran out of memory"});
+    } catch (const std::system_error& error) {
+        // A reader such as `head` has had enough, which is no error.
+        if (error.code() == std::errc::broken_pipe)
+            platform::endBySignal(SIGPIPE);
+        return report(
+            {Fault::Input,
+             {},
+             outputHasFailed() ? "cannot write the output: " + error.code().message() : error.what()});
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "gpulab: error: %s\n", error.what());
-        return static_cast<int>(Fault::Input);
+        return report({Fault::Input, {}, error.what()});
     }
 }
 

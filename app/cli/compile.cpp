@@ -6,6 +6,7 @@
 #include "kernel/glslang_check.h"
 #include "kernel/includes.h"
 #include "kernel/opencl_source.h"
+#include "lesson/catalog.h"
 
 namespace gpulab {
 namespace {
@@ -49,6 +50,20 @@ Fault compileOpenCl(const MappedSource& source, const Options& options) {
     else
         printEntries(kernels, 0);
     return hasErrors(diagnostics) ? Fault::Kernel : Fault::None;
+}
+
+/// A lesson's kernels need its defines and resources, which only a run supplies.
+void refuseLesson(const std::string& path) {
+    if (!isFolder(path) && extensionOf(path) != ".json" && (isFile(path) || !namesShippedLesson(path)))
+        return;
+    const std::string folder = isFolder(path) ? path : folderOf(locateLesson(path));
+    Names kernels = listFolder(folder);
+    std::erase_if(kernels, [](const std::string& name) { return !isKernelFile(name); });
+    std::ranges::stable_partition(kernels,
+                                  [](const std::string& name) { return extensionOf(name) != ".glsl"; });
+    failInput({path}, fmt::format("compile takes a kernel file{}. To compile a whole lesson and run it, use "
+                                  "'gpulab run {}'",
+                                  kernels.empty() ? "" : ", such as " + joinPath(folder, kernels[0]), path));
 }
 
 std::vector<GlslSource> loadStages(const Names& paths, const Defines& defines, Profile profile) {
@@ -130,6 +145,7 @@ Fault compileCommand(const Options& options) {
     Names paths = options.morePaths;
     paths.insert(paths.begin(), options.path);
     for (const std::string& path : paths) {
+        refuseLesson(path);
         const bool glsl = !hlsl::isHlslFile(path) && !isOpenClFile(path);
         if (!glsl && paths.size() > 1)
             failInput({path}, "only the GLSL stages of a draw can be checked together: give this file alone");

@@ -1,27 +1,23 @@
 #include "cli/share.h"
 
 #include "base/clock.h"
+#include "base/platform.h"
 #include "ui/share/animation.h"
 #include "ui/share/handout.h"
 
 #include <cmath>
-#include <csignal>
 
 namespace gpulab {
 namespace {
 
-volatile std::sig_atomic_t caughtSignal = 0;
-
 /// Prints the progress, and lets Ctrl+C tidy up before it ends the program.
 Fault runExport(const std::function<Diagnostics(const ExportProgress&)>& work) {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP})
-        if (std::signal(number, [](int caught) { caughtSignal = caught; }) == SIG_IGN)
-            std::signal(number, SIG_IGN);
+    platform::catchEndingSignals();
     std::string printed;
     double printedAt = 0;
     try {
         Diagnostics notes = work([&](const std::string& step, double done) {
-            if (caughtSignal != 0)
+            if (platform::caughtSignal() != 0)
                 throw Cancelled{};
             if (step == printed || (now() - printedAt < 0.5 && done > 0 && done < 1))
                 return;
@@ -36,10 +32,9 @@ Fault runExport(const std::function<Diagnostics(const ExportProgress&)>& work) {
         return hasErrors(notes) ? Fault::Kernel : Fault::None;
     } catch (...) {
         // Ctrl+C ends the worker too, which then looks like a crash.
-        if (caughtSignal != 0) {
+        if (platform::caughtSignal() != 0) {
             fmt::print(stderr, "Cancelled; nothing was written.\n");
-            std::signal(caughtSignal, SIG_DFL);
-            std::raise(caughtSignal);
+            platform::endBySignal(platform::caughtSignal());
         }
         throw;
     }

@@ -35,6 +35,8 @@ public:
     void drop(const std::string& path, ImVec2 point);
     /// Asks about unsaved text first.
     void requestQuit();
+    /// For an end that leaves no time to ask. Gives a sentence on where that text is, or "" if there is none.
+    std::string keepUnsavedText();
 
     /// A screenshot that is ready to be taken of the next frame.
     std::optional<Shot> takeShot() { return std::exchange(readyShot_, std::nullopt); }

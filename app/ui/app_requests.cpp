@@ -21,8 +21,10 @@ bool App::saveAll() {
     bool saved = true;
     playground()->documents.update();
     for (const auto& document : playground()->documents.all())
-        if (document->dirty())
-            saved &= shell.attempt([&] { playground()->save(*document); });
+        if (document->dirty() && !shell.attempt([&] { playground()->save(*document); })) {
+            saved = false;
+            keeper_.keepCopy(*document);
+        }
     return saved;
 }
 
@@ -35,6 +37,10 @@ void App::afterSaving(std::function<void()> next) {
 
 void App::requestQuit() {
     afterSaving([this] { quitting_ = true; });
+}
+
+std::string App::keepUnsavedText() {
+    return lesson_ ? keeper_.leave(playground()->documents) : "";
 }
 
 void App::drawUnsavedQuestion() {

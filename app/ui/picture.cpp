@@ -8,26 +8,37 @@ namespace gpulab {
 namespace {
 
 std::uint64_t uploadCount = 0;
+std::vector<std::weak_ptr<gl::Texture>> allTextures;
 
 } // namespace
 
 void Picture::upload(const void* pixels, int width, int height) {
-    if (width != width_ || height != height_) {
-        texture_ = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
-        glTextureStorage2D(texture_.get(), 1, GL_RGBA8, width, height);
-        glTextureParameteri(texture_.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTextureParameteri(texture_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTextureParameteri(texture_.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTextureParameteri(texture_.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    if (!texture_) {
+        std::erase_if(allTextures, [](const auto& each) { return each.expired(); });
+        allTextures.push_back(texture_ = std::make_shared<gl::Texture>());
+    }
+    if (width != width_ || height != height_ || dropped()) {
+        *texture_ = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
+        glTextureStorage2D(texture_->get(), 1, GL_RGBA8, width, height);
+        glTextureParameteri(texture_->get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTextureParameteri(texture_->get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTextureParameteri(texture_->get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(texture_->get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         width_ = width;
         height_ = height;
     }
-    glTextureSubImage2D(texture_.get(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glTextureSubImage2D(texture_->get(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     ++uploadCount;
 }
 
 ImTextureID Picture::id() const {
-    return compat::textureId(texture_.get());
+    return compat::textureId(texture_ ? texture_->get() : 0);
+}
+
+void Picture::dropAll() {
+    for (const auto& each : allTextures)
+        if (const std::shared_ptr<gl::Texture> texture = each.lock())
+            *texture = {};
 }
 
 std::uint64_t Picture::uploads() {
@@ -36,7 +47,7 @@ std::uint64_t Picture::uploads() {
 
 const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const Display& display,
                                 int shrink) {
-    if (version == version_ && display == display_ && shrink == shrink_)
+    if (version == version_ && display == display_ && shrink == shrink_ && !picture_.dropped())
         return picture_;
     Grid grid = gridOf(patch.texels);
     grid.count = patch.valid;
@@ -51,7 +62,7 @@ const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const
 const Picture& PictureFiles::get(const std::string& path) {
     const auto [entry, added] = pictures_.try_emplace(path);
     try {
-        if (added) {
+        if (added || entry->second.dropped()) {
             const Data image = convertImage(readImage(path), Scalar::Unorm8, 4);
             const Patch fitted =
                 patchOf(gridOf(image), overviewRegion(image.shape.width, image.shape.height, 2048));
@@ -59,7 +70,7 @@ const Picture& PictureFiles::get(const std::string& path) {
                                  fitted.texels.shape.height);
         }
     } catch (const Error&) {
-        // The place shows its text alone.
+        entry->second = {}; // The place shows its text alone.
     }
     return entry->second;
 }

@@ -6,6 +6,7 @@
 #include <imgui.h>
 
 #include <map>
+#include <memory>
 
 namespace gpulab {
 
@@ -16,12 +17,16 @@ public:
     /// Null until something is uploaded.
     ImTextureID id() const;
     ImVec2 size() const { return {static_cast<float>(width_), static_cast<float>(height_)}; }
+    /// It went with a lost context, and has to be uploaded again.
+    bool dropped() const { return texture_ && !*texture_; }
 
+    /// Before the context goes.
+    static void dropAll();
     /// Counts all uploads, since they change the screen without changing ImGui's draw lists.
     static std::uint64_t uploads();
 
 private:
-    gl::Texture texture_;
+    std::shared_ptr<gl::Texture> texture_;
     int width_ = 0;
     int height_ = 0;
 };

@@ -35,7 +35,7 @@ std::string findShippedRoot() {
 std::string xdgPath(const char* variable, const char* belowHome, const std::string& relative) {
     std::string root = platform::environment(variable);
     if (!root.starts_with('/'))
-        root = joinPath(platform::environment("HOME"), belowHome);
+        root = joinPath(platform::homeFolder(), belowHome);
     return joinPath(joinPath(root, "gpulab"), relative);
 }
 

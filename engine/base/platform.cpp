@@ -4,16 +4,30 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 
 namespace gpulab::platform {
+namespace {
+
+constexpr unsigned tidyingSeconds = 10;
+std::atomic<int> endingSignal = 0;
+
+void noteEndingSignal(int number) {
+    if (endingSignal.exchange(number) == 0)
+        alarm(tidyingSeconds);
+}
+
+} // namespace
 
 int processId() {
     return getpid();
@@ -54,7 +68,60 @@ void setEnvironment(const char* name, const std::string& value) {
     setenv(name, value.c_str(), 1);
 }
 
+std::string homeFolder() {
+    if (std::string home = environment("HOME"); home.starts_with('/'))
+        return home;
+    passwd account{};
+    passwd* found = nullptr;
+    std::array<char, 4096> texts{};
+    getpwuid_r(getuid(), &account, texts.data(), texts.size(), &found);
+    return found && found->pw_dir[0] == '/' ? found->pw_dir : "/";
+}
+
+void prepareForFailedWrites() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    // Results that go nowhere must still fail to be written.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void catchEndingSignals() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP})
+        if (std::signal(number, noteEndingSignal) == SIG_IGN)
+            std::signal(number, SIG_IGN);
+}
+
+int caughtSignal() {
+    return endingSignal;
+}
+
+void endBySignal(int number) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+    std::_Exit(128 + number);
+}
+
+SilencedErrors::SilencedErrors() : kept_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
+    if (const int nowhere = kept_ < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC); nowhere >= 0) {
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
+}
+
+SilencedErrors::~SilencedErrors() {
+    if (kept_ >= 0) {
+        dup2(kept_, STDERR_FILENO);
+        close(kept_);
+    }
+}
+
 void* libraryFunction(const char* library, const char* name, bool isolated) {
+#ifdef GPULAB_SANITIZED
+    if (isolated) // The compiler's sanitizers cannot follow such a library.
+        return nullptr;
+#endif
     void* handle = dlopen(library, RTLD_NOW | (isolated ? RTLD_DEEPBIND : 0));
     return handle ? dlsym(handle, name) : nullptr;
 }

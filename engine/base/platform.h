@@ -17,6 +17,29 @@ void copyAccess(const std::string& model, std::FILE* file);
 /// The variable's value, or "".
 std::string environment(const char* name);
 void setEnvironment(const char* name, const std::string& value);
+/// HOME; without a usable one, the account's own folder, or else the root.
+std::string homeFolder();
+
+/// A closed pipe or the limit on file size then fails the write, rather than ending the program. Standard
+/// streams that are closed get stand-ins, so that no file of ours takes their numbers.
+void prepareForFailedWrites();
+
+/// From now on, Ctrl+C, a hang-up or a plain kill gives the program some seconds to tidy up.
+void catchEndingSignals();
+/// The one that came, or 0.
+int caughtSignal();
+[[noreturn]] void endBySignal(int number);
+
+/// While this lives, whatever the process writes to its standard error is dropped.
+class SilencedErrors {
+public:
+    SilencedErrors();
+    SilencedErrors(const SilencedErrors&) = delete;
+    ~SilencedErrors();
+
+private:
+    int kept_;
+};
 
 /// A function of a shared library, which stays loaded; null if either is missing.
 /// An `isolated` library prefers its own dependencies' symbols to those already loaded.

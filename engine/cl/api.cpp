@@ -7,7 +7,7 @@
 namespace gpulab::cl {
 
 const Api& api() {
-    static const Api loaded = [] {
+    static Api loaded = [] {
         Api table{.loaded = true};
 #define GPULAB_CL_LOAD(name)                                                                                 \
     table.name = reinterpret_cast<decltype(table.name)>(platform::libraryFunction("libOpenCL.so.1", #name)); \

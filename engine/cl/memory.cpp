@@ -23,8 +23,8 @@ cl_channel_type channelType(Scalar scalar) {
 
 } // namespace
 
-Memory::Memory(Queue& queue, Shape shape, bool image, bool layered)
-    : queue_(&queue), shape_(std::move(shape)), image_(image) {
+Memory::Memory(Queue& queue, Shape shape, bool image, bool layered, std::string label, Slack slack)
+    : queue_(&queue), shape_(std::move(shape)), image_(image), label_(std::move(label)) {
     cl_int status = CL_SUCCESS;
     if (image) {
         const int channels = channelsOf(shape_);
@@ -40,11 +40,18 @@ Memory::Memory(Queue& queue, Shape shape, bool image, bool layered)
         memory_.reset(
             api().clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status));
     } else {
-        // Room for a kernel that reads the last elements as part of a 16-byte vector.
-        memory_.reset(api().clCreateBuffer(queue.context(), CL_MEM_READ_WRITE,
-                                           (shape_.bytes() + 15) / 16 * 16, nullptr, &status));
+        const std::size_t bytes = slack == Slack::None ? shape_.bytes() : (shape_.bytes() + 15) / 16 * 16;
+        memory_.reset(api().clCreateBuffer(queue.context(), CL_MEM_READ_WRITE, bytes, nullptr, &status));
     }
-    check(status, "making a resource of " + formatBytes(static_cast<double>(shape_.bytes())));
+    // Drivers find the memory at its first use. That must come while a failure can still refuse the build.
+    const std::array<char, 16> zeros{};
+    constexpr std::array<std::size_t, 3> texel{1, 1, 1};
+    if (status == CL_SUCCESS)
+        status = image ? api().clEnqueueWriteImage(queue.get(), get(), CL_TRUE, origin.data(), texel.data(),
+                                                   0, 0, zeros.data(), 0, nullptr, nullptr)
+                       : api().clEnqueueWriteBuffer(queue.get(), get(), CL_TRUE, 0, 1, zeros.data(), 0,
+                                                    nullptr, nullptr);
+    check(status, "making " + label_);
 }
 
 std::array<std::size_t, 3> Memory::extent() const {
@@ -53,7 +60,7 @@ std::array<std::size_t, 3> Memory::extent() const {
 }
 
 void Memory::upload(const char* bytes) {
-    queue_->submit("writing a resource", [&](cl_event* event) {
+    queue_->submit("writing " + label_, [&](cl_event* event) {
         return image_ ? api().clEnqueueWriteImage(queue_->get(), get(), CL_TRUE, origin.data(),
                                                   extent().data(), 0, 0, bytes, 0, nullptr, event)
                       : api().clEnqueueWriteBuffer(queue_->get(), get(), CL_TRUE, 0, shape_.bytes(), bytes, 0,
@@ -64,14 +71,14 @@ void Memory::upload(const char* bytes) {
 void Memory::download(char* bytes) const {
     if (!image_)
         return download(bytes, 0, shape_.bytes());
-    queue_->submit("reading a resource", [&](cl_event* event) {
+    queue_->submit("reading " + label_, [&](cl_event* event) {
         return api().clEnqueueReadImage(queue_->get(), get(), CL_TRUE, origin.data(), extent().data(), 0, 0,
                                         bytes, 0, nullptr, event);
     });
 }
 
 void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
-    queue_->submit("reading a resource", [&](cl_event* event) {
+    queue_->submit("reading " + label_, [&](cl_event* event) {
         return api().clEnqueueReadBuffer(queue_->get(), get(), CL_TRUE, offset, size, bytes, 0, nullptr,
                                          event);
     });
@@ -83,7 +90,7 @@ bool Memory::clear(const std::string& element) {
     if (image_ || (!zero && shape_.header) || !std::has_single_bit(pattern.size()) || pattern.size() > 128)
         return false;
     const std::size_t bytes = (shape_.bytes() + pattern.size() - 1) / pattern.size() * pattern.size();
-    queue_->submit("clearing a resource", [&](cl_event* event) {
+    queue_->submit("clearing " + label_, [&](cl_event* event) {
         return api().clEnqueueFillBuffer(queue_->get(), get(), pattern.data(), pattern.size(), 0, bytes, 0,
                                          nullptr, event);
     });
@@ -91,7 +98,7 @@ bool Memory::clear(const std::string& element) {
 }
 
 void Memory::copyFrom(const Memory& other) {
-    queue_->submit("copying a resource", [&](cl_event* event) {
+    queue_->submit("copying " + label_, [&](cl_event* event) {
         return image_ ? api().clEnqueueCopyImage(queue_->get(), other.get(), get(), origin.data(),
                                                  origin.data(), extent().data(), 0, nullptr, event)
                       : api().clEnqueueCopyBuffer(queue_->get(), other.get(), get(), 0, 0,

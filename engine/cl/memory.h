@@ -10,7 +10,12 @@ namespace gpulab::cl {
 /// A buffer or an image on an OpenCL device, laid out as on the host. Its contents start undefined.
 class Memory {
 public:
-    Memory(Queue& queue, Shape shape, bool image, bool layered);
+    /// Whether a buffer has room for a kernel that reads its last elements as part of a 16-byte vector.
+    /// That room would hide an access just past the end from Oclgrind.
+    enum class Slack { None, ForVectors };
+
+    Memory(Queue& queue, Shape shape, bool image, bool layered, std::string label = "a resource",
+           Slack slack = Slack::ForVectors);
 
     cl_mem get() const { return memory_.get(); }
 
@@ -29,6 +34,7 @@ private:
     Queue* queue_;
     Shape shape_;
     bool image_;
+    std::string label_; ///< For messages.
     Handle<cl_mem> memory_;
 };
 

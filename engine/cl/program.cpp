@@ -1,5 +1,6 @@
 #include "cl/program.h"
 
+#include "base/platform.h"
 #include "kernel/compiler_log.h"
 #include "kernel/opencl_source.h"
 
@@ -72,8 +73,12 @@ bool Program::build(const MappedSource& text, const std::string& options, Diagno
     handle_.reset(api().clCreateProgramWithSource(queue_.context(), 1, &start, nullptr, &status));
     check(status, "reading the kernel");
     cl_device_id device = queue_.device();
-    status = api().clBuildProgram(handle_.get(), 1, &device, ("-cl-kernel-arg-info " + options).c_str(),
-                                  nullptr, nullptr);
+    {
+        // Clang-based drivers print a count of their errors, beside the log.
+        const platform::SilencedErrors silence;
+        status = api().clBuildProgram(handle_.get(), 1, &device, ("-cl-kernel-arg-info " + options).c_str(),
+                                      nullptr, nullptr);
+    }
     const auto log =
         query<std::string>(api().clGetProgramBuildInfo, handle_.get(), device, CL_PROGRAM_BUILD_LOG);
     diagnostics = parseClangLog(log, text);

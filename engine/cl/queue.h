@@ -40,6 +40,10 @@ public:
     cl_mem guardBuffer() const { return guardBuffer_.get(); }
     /// Safe from any thread. A CPU device sees the flag at once; a GPU's kernels keep their own time.
     void raiseStopFlag() { static_cast<volatile GuardMemory&>(guard_).stop = 1; }
+    /// Likewise, and only of a CPU device: whether a thread has run long since `lowerFlags`.
+    bool isLooping() const { return static_cast<const volatile GuardMemory&>(guard_).looping != 0; }
+    /// Between two kernels.
+    void lowerFlags() { guard_.stop = guard_.looping = 0; }
     /// Waits for the queue, and clears the guard's memory for the next frame.
     GuardMemory takeGuardReport();
 

@@ -9,8 +9,9 @@ struct GuardMemory {
     std::uint32_t stop = 0; ///< The host sets it when time is up.
     /// Set by a thread that was cut short. The low 16 bits number the loop to blame, from 1.
     std::uint32_t report = 0;
-    std::uint32_t pass = 0; ///< The reporting pass, as given in its uniform.
-    std::uint32_t two = 2;  ///< A loop bound that the compiler cannot see through.
+    std::uint32_t pass = 0;    ///< The reporting pass, as given in its uniform.
+    std::uint32_t two = 2;     ///< A loop bound that the compiler cannot see through.
+    std::uint32_t looping = 0; ///< Set on OpenCL's CPU devices by a thread that has run long.
 };
 constexpr const char* guardBlockName = "gpulab_Guard";
 constexpr const char* guardPassUniform = "gpulab_pass";

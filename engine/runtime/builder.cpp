@@ -65,8 +65,11 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
 /// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
 void Builder::placeResources() {
     const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty() && graphs_.empty();
+    std::map<Storage*, Place> homes;
     for (const ResourceSpec& spec : lesson().resources) {
         Storage& storage = resource(spec.name).storage();
+        storage.owner.where = spec.where;
+        device_.onActivity(fmt::format("making '{}'", spec.name), spec.where);
         std::vector<Place> places;
         for (const Pass::Need& need : needs_)
             if (need.resource->name() == spec.name && !contains(places, need.place))
@@ -75,10 +78,11 @@ void Builder::placeResources() {
             places.push_back(onlyOpenCl ? Place::ClBuffer : Place::Gl);
         for (const Place place : places)
             storage.allocate(place);
-        gl::checkErrors(fmt::format("making {} ({})", spec.name, formatBytes(storage.form().deviceBytes())),
-                        spec.where);
-        storage.setHome(places[0]);
+        homes[&storage] = places[0];
     }
+    // Only now, since the previous build may share these and has to go on if memory runs out.
+    for (const auto& [storage, home] : homes)
+        storage->setHome(home);
     build_->mixesPlaces = std::any_of(needs_.begin(), needs_.end(),
                                       [&](const Pass::Need& need) { return need.place != needs_[0].place; });
 }

@@ -11,9 +11,6 @@
 
 namespace gpulab {
 
-/// How long a GPU may make no progress before the loop guard stops its loops.
-constexpr double loopLimitSeconds = 0.9;
-
 /// The device, and what outlives any one lesson on it.
 class Device {
 public:
@@ -23,7 +20,13 @@ public:
     KernelLibrary& kernels() { return kernels_; }
     gl::Stopwatch& stopwatch() { return stopwatch_; }
     gl::GuardBuffer& guard() { return guard_; }
-    Watchdog& watchdog() { return watchdog_; }
+    /// Starts the loop guard's clock anew, for work that is about to go to GL or to OpenCL.
+    void watchGl();
+    void watchOpenCl();
+    /// Once no kernel runs: stops that clock, and takes back its order to stop.
+    void stopWatching();
+    /// Throws if the GL context is lost. `action` continues "while ...".
+    static void checkNotLost(std::string_view action, const Location& where = {});
     /// Opened on first use; null if there is no OpenCL device.
     cl::Queue* openCl();
     /// Measured on first use.

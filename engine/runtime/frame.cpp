@@ -50,16 +50,14 @@ Frame::~Frame() {
     glFinish();
     if (queue_)
         cl::api().clFinish(queue_->get());
-    device_.watchdog().disarm();
+    device_.stopWatching();
     if (queue_) {
         queue_->resetLaps();
         // Taking the report clears it for the next frame.
         if (guarded_ && !openClReportTaken_)
             queue_->takeGuardReport();
     }
-    volatile GuardMemory& guard = device_.guard().memory();
-    guard.stop = 0;
-    guard.report = 0;
+    device_.guard().memory().report = 0;
 }
 
 Timings Frame::runAll() {
@@ -75,7 +73,7 @@ Timings Frame::runAll() {
     const volatile GuardMemory& guard = device_.guard().memory();
     checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
     if (queue_ && guarded_) {
-        device_.watchdog().disarm();
+        device_.stopWatching();
         const GuardMemory report = queue_->takeGuardReport();
         openClReportTaken_ = true;
         checkGuard(report.report, report.pass, false);
@@ -149,13 +147,12 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
     // The two sides share one chip, so each would slow the other's clock.
     if (std::exchange(lastOnGl_, onGl).value_or(onGl) != onGl) {
         finishWork();
+        device_.stopWatching();
         skipClocks();
     }
     device_.onActivity(pass.activity(), pass.where());
-    if (guarded_ && onGl && device_.info().cappedLoops)
-        device_.watchdog().disarm();
-    else if (guarded_)
-        device_.watchdog().arm(loopLimitSeconds);
+    if (guarded_)
+        onGl ? device_.watchGl() : device_.watchOpenCl();
 
     if (!onGl) {
         // A resource may still lie where the build before this one left it.
@@ -164,35 +161,31 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
         work();
         queue_->charge(std::nullopt);
         // A crash on a CPU device must happen while its pass is the current one.
-        if (!queue_->info().gpu)
+        if (!queue_->info().gpu) {
             queue_->finish(pass.activity());
+            device_.stopWatching();
+        }
         return;
     }
-    volatile GuardMemory& guard = device_.guard().memory();
-    if (device_.info().cappedLoops)
-        guard.stop = 0; // A slow OpenCL pass may have let the watchdog raise it.
     device_.stopwatch().resume();
     work();
     device_.stopwatch().lap(pass.index());
     // Asking a GPU's driver after every pass would stall its thread.
     if (device_.info().software)
         gl::checkErrors(pass.activity(), pass.where());
-    if (guard.report != 0) {
-        glFinish();
-        checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
-    }
+    if (device_.guard().memory().report != 0)
+        awaitGl();
 }
 
 bool Frame::simulate(const Launch& launch) {
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     awaitGl();
     // The simulator takes far longer than the loop guard allows a driver.
-    device_.watchdog().disarm();
-    device_.guard().memory().stop = 0;
+    device_.stopWatching();
     const bool done = simulation_->dispatch(launch, *this);
     device_.onActivity(launch.pass.activity(), launch.pass.where());
-    if (guarded_ && !device_.info().cappedLoops)
-        device_.watchdog().arm(loopLimitSeconds);
+    if (guarded_)
+        device_.watchGl();
     device_.stopwatch().resume();
     return done;
 }
@@ -201,6 +194,11 @@ void Frame::untimed(const std::function<void()>& work) {
     work();
     device_.stopwatch().skip();
     device_.stopwatch().resume();
+}
+
+bool Frame::mayStall(const Pass& pass) const {
+    constexpr std::size_t firstRuns = 16;
+    return !measured && timings_[pass.index()].runs < firstRuns;
 }
 
 void Frame::lap(const Pass& pass, std::optional<std::size_t> node) {

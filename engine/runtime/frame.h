@@ -26,6 +26,8 @@ public:
     /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
     Timings runAll();
 
+    bool measured = false; ///< It runs only for its timings.
+
     // For the passes:
     LessonScope& scope() { return build_.scope; }
     Device& device() { return device_; }
@@ -43,6 +45,8 @@ public:
     void on(Place place, const Pass& pass, const std::function<void()>& work);
     /// Keeps GL work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
+    /// Whether a check of this run is worth a wait for the GPU: in a pass's first runs, unless `measured`.
+    bool mayStall(const Pass& pass) const;
     /// Inside `on`: the GL work since the last lap was this node's, or else the pass's own.
     void lap(const Pass& pass, std::optional<std::size_t> node);
     /// Waits for GL, and stops the clock until the next work. Throws if the loop guard stopped a kernel.

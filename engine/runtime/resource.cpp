@@ -1,14 +1,17 @@
 #include "runtime/resource.h"
 
+#include <utility>
+
 namespace gpulab {
 
 Resource::Resource(std::string name, const Form& form, Device& device)
-    : name_(std::move(name)), storage_(form, device) {}
+    : name_(std::move(name)), storage_({"'" + name_ + "'"}, form, device) {}
 
 void Resource::swapContents(Resource& other) {
     const Place home = storage_.home();
     storage_.setHome(other.storage_.home());
     other.storage_.setHome(home);
+    std::swap(storage_.owner, other.storage_.owner);
     std::swap(storage_, other.storage_);
 }
 
@@ -52,7 +55,7 @@ void Resource::restore() {
 
 void Resource::beginFrame(bool repeat, bool rewindable) {
     if (needsRestore_) {
-        restore();
+        storage_.attempt("filling", [&] { restore(); });
     } else if (repeat && checkpoint_) {
         storage_.copyFrom(*checkpoint_);
         fresh_ = freshAtCheckpoint_;
@@ -60,9 +63,10 @@ void Resource::beginFrame(bool repeat, bool rewindable) {
         return;
     }
     if (persist_ && rewindable) {
-        if (!checkpoint_)
-            checkpoint_ = storage_.sibling();
-        checkpoint_->copyFrom(storage_);
+        // Half a copy is no state to go back to.
+        std::optional<Storage> copy = std::exchange(checkpoint_, std::nullopt);
+        (copy ? *copy : copy.emplace(storage_.sibling())).copyFrom(storage_);
+        checkpoint_ = std::move(copy);
         freshAtCheckpoint_ = fresh_;
     } else {
         checkpoint_.reset();

@@ -9,6 +9,7 @@
 #include "runtime/builder.h"
 #include "runtime/describe.h"
 #include "runtime/frame.h"
+#include "runtime/lesson_files.h"
 #include "runtime/passes/graph_pass.h"
 #include "runtime/passes/vertex_capture.h"
 #include "runtime/printer.h"
@@ -65,7 +66,7 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         const std::string file = given                                    ? given->file
                                  : request.unsaved.contains(request.path) ? request.path
                                                                           : locateLesson(request.path);
-        sources = Sources(given ? given->folder : folderOf(file), request.solution, request.unsaved);
+        sources = sourcesFor(file, request, given);
         const bool bare = isKernelFile(file);
         if (bare)
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
@@ -79,6 +80,7 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
                             ? bareHlslLesson(file, request, hlsl, device_.info(), report.diagnostics)
                             : bareLesson(file, request, sources, device_);
         applySettings(request, lesson);
+        locateFiles(lesson, sources, request.allowed);
         // A bare kernel's params have help only where their value is a guess.
         for (const Param& param : lesson.params)
             if (bare && !param.help.empty() && !request.params.contains(param.name))
@@ -102,12 +104,15 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         frameIsComplete_ = false;
     } catch (const Error& error) {
         report.fault = error.fault();
+        if (const auto* refusal = dynamic_cast<const Refusal*>(&error))
+            report.refusedFolder = refusal->folder();
         report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
                                   error.diagnostics().end());
     }
     device_.kernels().trim();
     if (report.lesson)
         report.lesson->generated = hlsl.generated();
+    addUnique(report.diagnostics, sources.warnings());
     report.watched = sources.watched();
     if (report.watched.empty())
         report.watched = {request.path};
@@ -133,6 +138,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             build_->printer->beginFrame(input);
         try {
             Frame frame(*build_, device_, captures_, simulation);
+            frame.measured = measuring_;
             if (simulation)
                 simulation->beginFrame(frame, again);
             latest_ = frame.runAll();
@@ -172,14 +178,15 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
                                         const std::function<bool()>& interrupted) {
     // The copies that are already taken stay valid, and cost nothing more.
     std::vector<Capture> captures = std::exchange(captures_, {});
-    const auto mute = [&](bool muted) {
+    const auto setMeasuring = [&](bool on) {
+        measuring_ = on;
         if (build_->printer)
-            build_->printer->muted = muted;
+            build_->printer->muted = on;
     };
-    mute(true);
+    setMeasuring(true);
     const ScopeExit putBack([&] {
         captures_ = std::move(captures);
-        mute(false);
+        setMeasuring(false);
     });
     std::vector<Timings> frames;
     const double end = now() + budget.seconds;

@@ -85,6 +85,7 @@ private:
     std::size_t rewindableBytes_ = 0;
     Timings latest_;
     bool frameIsComplete_ = false;
+    bool measuring_ = false;
 };
 
 } // namespace gpulab

@@ -12,21 +12,47 @@ std::string Form::describe() const {
                        layered ? fmt::format("x{}", shape.layers) : "", typeName());
 }
 
-Storage::Storage(Form form, Device& device, Place home)
-    : form_(std::move(form)), device_(&device), home_(home) {}
+Storage::Storage(Owner named, Form form, Device& device, Place home)
+    : owner(std::move(named)), form_(std::move(form)), device_(&device), home_(home) {}
 Storage::Storage(Storage&&) noexcept = default;
 Storage& Storage::operator=(Storage&&) noexcept = default;
 Storage::~Storage() = default;
 
+std::string Storage::label() const {
+    return fmt::format("{} ({}, {})", owner.name, form_.describe(), formatBytes(form_.deviceBytes()));
+}
+
+void Storage::attempt(std::string_view verb, const std::function<void()>& work) const {
+    const auto action = [&] { return fmt::format("{} {}", verb, label()); };
+    try {
+        work();
+        gl::checkErrors(action(), owner.where);
+    } catch (const std::bad_alloc&) {
+        failInput(owner.where, "the machine ran out of memory while " + action());
+    } catch (const Error& error) {
+        if (!error.diagnostics()[0].where.file.empty())
+            throw;
+        throw Error(error.fault(), owner.where, error.diagnostics()[0].message);
+    }
+}
+
+// Memory that could not be made is not kept, so that the next use tries again.
 gl::Memory& Storage::gl() {
-    return gl_ ? *gl_ : gl_.emplace(form_.shape, form_.format, form_.layered);
+    if (!gl_) {
+        std::optional<gl::Memory> made;
+        attempt("making", [&] { made.emplace(form_.shape, form_.format, form_.layered); });
+        gl_ = std::move(made);
+    }
+    return *gl_;
 }
 
 cl::Memory& Storage::cl(Place place) {
     std::unique_ptr<cl::Memory>& memory = cl_[place == Place::ClImage];
     if (!memory)
-        memory = std::make_unique<cl::Memory>(*device_->openCl(), form_.shape, place == Place::ClImage,
-                                              form_.layered);
+        attempt("making", [&] {
+            memory = std::make_unique<cl::Memory>(*device_->openCl(), form_.shape, place == Place::ClImage,
+                                                  form_.layered, label());
+        });
     return *memory;
 }
 
@@ -49,7 +75,8 @@ Place Storage::current() const {
 bool Storage::bring(Place place) {
     const bool copies = !isAt(place) && constant_.empty();
     if (copies)
-        with(place, [&](auto& memory) { memory.upload(download().bytes.data()); });
+        attempt("moving",
+                [&] { with(place, [&](auto& memory) { memory.upload(download().bytes.data()); }); });
     else if (!isAt(place))
         fill(place, constant_);
     valid_[static_cast<std::size_t>(place)] = true;
@@ -63,14 +90,16 @@ void Storage::writtenAt(Place place) {
 }
 
 void Storage::upload(const Data& data) {
-    with(home_, [&](auto& memory) { memory.upload(data.bytes.data()); });
+    attempt("filling", [&] { with(home_, [&](auto& memory) { memory.upload(data.bytes.data()); }); });
     writtenAt(home_);
 }
 
 Data Storage::download() {
-    Data data(form_.shape);
-    with(current(), [&](auto& memory) { memory.download(data.bytes.data()); });
-    return data;
+    std::optional<Data> data;
+    attempt("reading", [&] {
+        with(current(), [&](auto& memory) { memory.download(data.emplace(form_.shape).bytes.data()); });
+    });
+    return std::move(*data);
 }
 
 void Storage::download(char* bytes, std::size_t offset, std::size_t size) {

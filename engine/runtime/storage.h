@@ -1,10 +1,12 @@
 #pragma once
 
 #include "base/data.h"
+#include "base/diagnostic.h"
 #include "base/texture_format.h"
 #include "gl/memory.h"
 
 #include <array>
+#include <functional>
 #include <memory>
 
 namespace gpulab {
@@ -33,14 +35,22 @@ enum class Place { Gl, ClBuffer, ClImage };
 /// The contents of a resource. They are in one or more places, and move only when asked for elsewhere.
 class Storage {
 public:
-    Storage(Form form, Device& device, Place home = Place::Gl);
+    /// Whose contents these are, for messages.
+    struct Owner {
+        std::string name;
+        Location where;
+    };
+
+    Storage(Owner named, Form form, Device& device, Place home = Place::Gl);
     Storage(Storage&&) noexcept;
     Storage& operator=(Storage&&) noexcept;
     ~Storage();
 
+    Owner owner;
+
     const Form& form() const { return form_; }
     /// Another of the same form and home.
-    Storage sibling() const { return {form_, *device_, home_}; }
+    Storage sibling() const { return {{"a copy of " + owner.name, owner.where}, form_, *device_, home_}; }
     /// Where uploads and clears go.
     Place home() const { return home_; }
     void setHome(Place home) { home_ = home; }
@@ -69,7 +79,12 @@ public:
     Place placeOfCopyFrom(const Storage& other) const;
     void copyFrom(Storage& other);
 
+    /// If the machine or a device runs out of memory, or is lost, the Error names the owner and the size.
+    /// `verb` is as in "while making".
+    void attempt(std::string_view verb, const std::function<void()>& work) const;
+
 private:
+    std::string label() const;
     template <class Action>
     auto with(Place place, Action action);
     void fill(Place place, const std::string& element);

@@ -4,6 +4,8 @@ namespace gpulab {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr Clock::duration askingInterval = std::chrono::milliseconds(25);
+
 Watchdog::Watchdog(std::function<void()> alarm) : alarm_(std::move(alarm)), thread_([this] { watch(); }) {}
 
 Watchdog::~Watchdog() {
@@ -15,10 +17,11 @@ Watchdog::~Watchdog() {
     thread_.join();
 }
 
-void Watchdog::arm(double seconds) {
-    const auto deadline =
-        Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+void Watchdog::arm(double seconds, std::function<bool()> begun) {
     const std::lock_guard lock(mutex_);
+    limit_ = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+    begun_ = std::move(begun);
+    const auto deadline = Clock::now() + (begun_ ? askingInterval : limit_);
     // A later deadline needs no wake-up: the thread finds it when the old one passes.
     if (!deadline_ || deadline < *deadline_)
         changed_.notify_one();
@@ -37,6 +40,10 @@ void Watchdog::watch() {
             changed_.wait(lock);
         } else if (const Clock::time_point deadline = *deadline_; Clock::now() < deadline) {
             changed_.wait_until(lock, deadline);
+        } else if (begun_) {
+            if (begun_())
+                begun_ = nullptr;
+            deadline_ = Clock::now() + (begun_ ? askingInterval : limit_);
         } else {
             deadline_.reset();
             alarm_();

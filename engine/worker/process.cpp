@@ -21,6 +21,7 @@
 #include <csignal>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -29,10 +30,19 @@ constexpr int childSocket = 3;
 constexpr int childActivity = 4;
 
 template <class Result>
-Result checked(Result result, const char* action) {
-    if (result < 0)
-        failDevice(fmt::format("cannot {}: {}", action, std::strerror(errno)));
-    return result;
+Result checked(Result result, std::string_view action) {
+    if (result >= 0)
+        return result;
+    if (errno == EFBIG)
+        failInput({}, fmt::format("cannot {}: shared memory counts against the limit on file size, so raise "
+                                  "that (ulimit -f)",
+                                  action));
+    throw Error(errno == ENOMEM || errno == ENOSPC ? Fault::Input : Fault::Device, {},
+                fmt::format("cannot {}: {}", action, std::strerror(errno)));
+}
+
+std::string passing(std::size_t bytes) {
+    return fmt::format("pass {} between gpulab and its worker", formatBytes(static_cast<double>(bytes)));
 }
 
 /// A one-byte message with room for a file descriptor.
@@ -90,8 +100,16 @@ Link::Link(int socket, int activityFile, int child)
 Link Link::startWorker(const std::string& device) {
     std::array<int, 2> sockets{};
     checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets.data()), "start the worker");
-    const int theirs = raised(sockets[1]);
-    const int activity = raised(checked(memfd_create("gpulab-activity", MFD_CLOEXEC), "start the worker"));
+    int ours = sockets[0];
+    int theirs = -1;
+    int activity = -1;
+    const ScopeExit closeTheRest([&] {
+        for (const int file : {ours, theirs, activity})
+            if (file >= 0)
+                close(file);
+    });
+    theirs = raised(sockets[1]);
+    activity = raised(checked(memfd_create("gpulab-activity", MFD_CLOEXEC), "start the worker"));
     checked(ftruncate(activity, sizeof(SharedActivity)), "start the worker");
 
     posix_spawn_file_actions_t actions;
@@ -104,12 +122,11 @@ Link Link::startWorker(const std::string& device) {
     const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
     pid_t child = 0;
     // This path still leads to our own code after the binary on disk is replaced.
-    errno = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
-    const int failed = errno;
+    const int failed = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    close(theirs);
+    errno = failed;
     checked(failed ? -1 : 0, "start the worker");
-    return {sockets[0], activity, child};
+    return {std::exchange(ours, -1), std::exchange(activity, -1), child};
 }
 
 Link Link::toParent() {
@@ -132,10 +149,11 @@ Link::~Link() {
 }
 
 void Link::send(std::string_view message) const {
-    const int file = checked(memfd_create("gpulab-message", MFD_CLOEXEC), "make a message");
+    const std::string action = passing(message.size());
+    const int file = checked(memfd_create("gpulab-message", MFD_CLOEXEC), action);
     const ScopeExit closeFile([&] { close(file); });
     while (!message.empty())
-        message.remove_prefix(checked(write(file, message.data(), message.size()), "write a message"));
+        message.remove_prefix(checked(write(file, message.data(), message.size()), action));
 
     Envelope envelope;
     cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
@@ -162,12 +180,16 @@ bool Link::receive(const std::function<void(std::string_view)>& take) const {
     struct stat status {};
     fstat(file, &status);
     const auto size = static_cast<std::size_t>(status.st_size);
+    const ScopeExit closeFile([&] { close(file); });
+    const std::string action = passing(size);
     void* bytes = mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED)
-        return false;
+    checked(bytes == MAP_FAILED ? -1 : 0, action);
     const ScopeExit unmap([&] { munmap(bytes, size); });
-    take({static_cast<const char*>(bytes), size});
+    try {
+        take({static_cast<const char*>(bytes), size});
+    } catch (const std::bad_alloc&) {
+        failInput({}, "the machine has too little memory to " + action);
+    }
     return true;
 }
 
@@ -185,13 +207,19 @@ Activity Link::activity() const {
     return {text(activity_->what), {text(activity_->file), activity_->line}, activity_->since};
 }
 
-std::string Link::reap() {
+Ending Link::reap() {
     int status = 0;
     // A process that is already dying keeps its own status.
     kill(child_, SIGKILL);
     waitpid(std::exchange(child_, 0), &status, 0);
-    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                               : fmt::format("exit status {}", WEXITSTATUS(status));
+    if (!WIFSIGNALED(status))
+        return {Ending::Kind::Stopped, fmt::format("exit status {}", WEXITSTATUS(status))};
+    const int number = WTERMSIG(status);
+    const bool fromOutside = contains(std::array{SIGTERM, SIGINT, SIGHUP, SIGXCPU}, number);
+    return {number == SIGKILL ? Ending::Kind::Killed
+            : fromOutside     ? Ending::Kind::Stopped
+                              : Ending::Kind::Crashed,
+            strsignal(number)};
 }
 
 } // namespace gpulab

@@ -22,6 +22,12 @@ struct Activity {
     double since = 0;
 };
 
+struct Ending {
+    enum class Kind { Crashed, Killed, Stopped };
+    Kind kind;
+    std::string cause; ///< Such as "Segmentation fault".
+};
+
 /// One end of the link. A message travels in shared memory of its own, and only its handle goes through
 /// the socket, so neither side ever waits for the other to read, and no message arrives in part.
 class Link {
@@ -42,8 +48,8 @@ public:
     /// The worker's current step lies in memory that outlives a crash.
     void setActivity(const std::string& what, const Location& where);
     Activity activity() const;
-    /// Ends the worker if it still runs, and says how it ended, as "Segmentation fault".
-    std::string reap();
+    /// Ends the worker if it still runs.
+    Ending reap();
 
 private:
     struct SharedActivity;

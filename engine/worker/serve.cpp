@@ -1,3 +1,4 @@
+#include "gl/debug.h"
 #include "runtime/check/check.h"
 #include "runtime/device.h"
 #include "worker/job.h"
@@ -19,31 +20,45 @@ public:
     void run() {
         for (;;) {
             link_.setActivity("", {});
-            std::optional<Request> request;
-            const bool idle = session_ && session_->hasIdleWork() &&
-                              !link_.wait(session_->playing() ? 0 : idleDelaySeconds);
-            if (!idle && !link_.receive([&](std::string_view bytes) { request = decodeRequest(bytes); }))
-                return;
-            if (const std::optional<Reply> reply = respond(request))
-                link_.send(encode(*reply));
+            try {
+                if (!serveOne())
+                    return;
+            } catch (const Error& error) {
+                refuse(error);
+            } catch (const std::bad_alloc&) {
+                const Activity step = link_.activity();
+                refuse({Fault::Input, step.where,
+                        "the machine ran out of memory" + (step.what.empty() ? "" : " while " + step.what)});
+            }
         }
     }
 
 private:
-    std::optional<Reply> respond(const std::optional<Request>& request) {
-        try {
-            if (!request)
-                return session_->idle([&] { return link_.wait(0); });
-            return std::visit([&](const auto& each) -> std::optional<Reply> { return handle(each); },
-                              *request);
-        } catch (const Error& error) {
-            return JobResult{error.fault(), error.diagnostics()};
-        } catch (const std::bad_alloc&) {
-            const Activity step = link_.activity();
-            return JobResult{
-                Fault::Input,
-                {{Severity::Error, step.where, "the machine ran out of memory while " + step.what}}};
+    /// Answers a request, or does idle work. False once the parent has gone.
+    bool serveOne() {
+        std::optional<Reply> reply;
+        if (session_ && session_->hasIdleWork() && !link_.wait(session_->playing() ? 0 : idleDelaySeconds)) {
+            reply = session_->idle([&] { return link_.wait(0); });
+        } else {
+            Request request;
+            if (!link_.receive([&](std::string_view bytes) { request = decodeRequest(bytes); }))
+                return false;
+            reply =
+                std::visit([&](const auto& each) -> std::optional<Reply> { return handle(each); }, request);
         }
+        gl::reportObjects();
+        if (reply)
+            link_.send(encode(*reply));
+        return true;
+    }
+
+    void refuse(const Error& error) {
+        JobResult result{error.fault(), error.diagnostics()};
+        // OpenCL's errors know no place.
+        if (Location& where = result.diagnostics[0].where;
+            error.fault() == Fault::Device && where.file.empty())
+            where = link_.activity().where;
+        link_.send(encode(Reply(result)));
     }
 
     Device& device() {

@@ -28,10 +28,13 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
     const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
     const bool reset = state_ && state.resets != state_->resets;
     std::vector<ViewRequest> views = state.views;
+    Device::checkNotLost("it was idle");
     if (reload) {
         const double start = now();
         Snapshot loaded{.device = device_.info(), .load = runtime_.load(state.load)};
         loaded.loadMs = (now() - start) * 1e3;
+        // On a lost device, a load fails for reasons that are not the lesson's.
+        Device::checkNotLost("loading the lesson");
         announce(loaded);
         current_ = loaded.load->fault == Fault::None;
         needsTimings_ = false;
@@ -117,6 +120,8 @@ void Session::updateViews(const std::vector<ViewRequest>& views, Snapshot& snaps
             snapshot.views.push_back(contents_[i].update(source, view.minus ? take(*view.minus) : nullptr,
                                                          view.selection, view.excerpt));
         } catch (const Error& error) {
+            if (error.fault() == Fault::Device)
+                throw;
             contents_[i] = {};
             snapshot.views.push_back({error.diagnostics()[0].message});
         }

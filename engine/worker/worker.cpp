@@ -1,8 +1,29 @@
 #include "worker/worker.h"
 
 #include "base/clock.h"
+#include "base/platform.h"
 
 namespace gpulab {
+namespace {
+
+[[noreturn]] void failOnEnding(const Ending& ending, const Activity& step) {
+    const std::string when = step.what.empty() ? "after a frame" : "while " + step.what;
+    if (ending.kind == Ending::Kind::Killed)
+        failKernel(step.where, fmt::format("the worker was killed {}. The system does that when it runs out "
+                                           "of memory: try smaller resources",
+                                           when));
+    if (ending.kind == Ending::Kind::Stopped)
+        throw Error(step.where.file.empty() ? Fault::Device : Fault::Kernel, step.where,
+                    fmt::format("the worker stopped {} ({})", when, ending.cause));
+    if (step.where.file.empty() && !step.what.empty())
+        failDevice(fmt::format("the driver crashed {} ({})", when, ending.cause));
+    failKernel(step.where, fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
+                                       step.what.starts_with("compiling")
+                                           ? "The driver's compiler cannot handle this kernel"
+                                           : "Look for an index past the end of an array"));
+}
+
+} // namespace
 
 Worker::Worker(const std::string& device, double hangSeconds)
     : link_(Link::startWorker(device)), hangSeconds_(hangSeconds) {}
@@ -21,17 +42,11 @@ std::optional<Reply> Worker::receive(double seconds) {
     if (link_.receive([&](std::string_view bytes) { reply = decodeReply(bytes); }))
         return reply;
 
-    const std::string cause = link_.reap();
+    const Ending ending = link_.reap();
     const Activity step = link_.activity();
-    if (step.where.file.empty() && !step.what.empty())
-        failDevice(fmt::format("the driver crashed while {} ({})", step.what, cause));
-    const char* hint = cause == "Killed" ? "The system may have run out of memory"
-                       : step.what.starts_with("compiling")
-                           ? "The driver's compiler cannot handle this kernel"
-                           : "Look for an index past the end of an array";
-    failKernel(step.where,
-               fmt::format("the worker crashed {} ({}). {}",
-                           step.what.empty() ? "after a frame" : "while " + step.what, cause, hint));
+    if (!platform::environment("GPULAB_TRACE").empty())
+        fmt::print(stderr, "worker ended ({}) while {}\n", ending.cause, step.what);
+    failOnEnding(ending, step);
 }
 
 JobResult Worker::run(const Job& job) {

@@ -41,10 +41,10 @@ struct VirtualScreen::Connection {
         return shown;
     }
 
-    void tell(const char* type, std::initializer_list<unsigned long> data) const {
+    void tell(const char* type, std::initializer_list<unsigned long> data, Window window = 0) const {
         XEvent event{};
         event.xclient.type = ClientMessage;
-        event.xclient.window = shownWindow();
+        event.xclient.window = window ? window : shownWindow();
         event.xclient.message_type = atom(type);
         event.xclient.format = 32;
         std::copy(data.begin(), data.end(), event.xclient.data.l);
@@ -118,8 +118,20 @@ void VirtualScreen::xdotool(Words arguments) const {
         throw std::runtime_error("xdotool failed: " + outcome.err);
 }
 
-void VirtualScreen::askToClose() const {
-    x_->tell("WM_PROTOCOLS", {x_->atom("WM_DELETE_WINDOW")});
+void VirtualScreen::askToClose(unsigned long window) const {
+    x_->tell("WM_PROTOCOLS", {x_->atom("WM_DELETE_WINDOW")}, window);
+}
+
+unsigned long VirtualScreen::window() const {
+    return x_->shownWindow();
+}
+
+void VirtualScreen::setMinimised(unsigned long window, bool minimised) const {
+    const long state[] = {minimised ? IconicState : NormalState, None};
+    XChangeProperty(x_->display, window, x_->atom("WM_STATE"), x_->atom("WM_STATE"), 32, PropModeReplace,
+                    reinterpret_cast<const unsigned char*>(state), 2);
+    minimised ? XUnmapWindow(x_->display, window) : XMapWindow(x_->display, window);
+    XSync(x_->display, False);
 }
 
 bool VirtualScreen::drop(const std::string& file, Point point) const {

@@ -20,7 +20,11 @@ public:
     std::string title() const;
     void xdotool(Words arguments) const;
     /// What a window manager sends for the close button.
-    void askToClose() const;
+    void askToClose(unsigned long window = 0) const;
+    /// 0 while none shows.
+    unsigned long window() const;
+    /// What a window manager does to minimise a window, or to bring it back.
+    void setMinimised(unsigned long window, bool minimised) const;
     /// Acts as a file manager does, through XDND. False if the window did not take the file.
     bool drop(const std::string& file, Point point) const;
 

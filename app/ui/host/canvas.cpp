@@ -31,12 +31,25 @@ Canvas::Canvas() {
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigInputTextCursorBlink = false;
     compat::setUp(ImGui::GetIO());
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    enterContext();
 }
 
 Canvas::~Canvas() {
-    ImGui_ImplOpenGL3_Shutdown();
+    leaveContext();
     ImGui::DestroyContext();
+}
+
+void Canvas::enterContext() {
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    inContext_ = true;
+    lastFrame_ = 0;
+}
+
+void Canvas::leaveContext() {
+    if (!std::exchange(inContext_, false))
+        return;
+    Picture::dropAll();
+    ImGui_ImplOpenGL3_Shutdown();
 }
 
 bool Canvas::build(App& app, ImVec2 size, float scale) {

@@ -11,6 +11,10 @@ public:
     Canvas(const Canvas&) = delete;
     ~Canvas();
 
+    /// Around a change of GL context. Pictures are made again as they are drawn.
+    void leaveContext();
+    void enterContext();
+
     /// Lays out a frame. True if it looks different from the last one that did.
     bool build(App& app, ImVec2 size, float scale);
     /// Draws that frame into the bound framebuffer.
@@ -19,6 +23,7 @@ public:
     void capture(App& app, ImVec2 size, float scale, const Shot& shot);
 
 private:
+    bool inContext_ = false;
     double lastFrame_ = 0;
     std::uint64_t lastHash_ = 0;
 };

@@ -3,6 +3,7 @@
 #include "ui/host/input_queue.h"
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <utility>
@@ -34,11 +35,21 @@ public:
     float scale() const;
     /// False while minimised.
     bool visible() const;
+    /// Brings it back if it is minimised.
+    void restore();
     void setTitle(const std::string& title);
     /// On the monitor that holds the middle of the window.
     void setFullScreen(bool on);
     void setCursor(ImGuiMouseCursor cursor);
     void present();
+
+    enum class Trouble { None, OutOfMemory, ContextLost };
+    /// What the driver has had to report since the last call.
+    static Trouble takeTrouble();
+    /// Replaces the window, where it stands, by one with a new context. Throws if the driver gives none.
+    void reopen();
+    /// `last` is called if the display server goes away, from inside any call here. It must not return.
+    static void whenDisplayIsLost(std::function<void()> last);
 
     InputQueue input;
 
@@ -48,6 +59,9 @@ private:
         ImVec2 pixels;
     };
 
+    Placement placement() const;
+    /// False if the driver refuses.
+    bool open(int width, int height);
     void connectInput();
 
     GLFWwindow* window_ = nullptr;

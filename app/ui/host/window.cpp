@@ -1,7 +1,9 @@
 #include "base/clock.h"
 #include "base/paths.h"
+#include "base/scope_exit.h"
 #include "ui/host/canvas.h"
 #include "ui/host/glfw_window.h"
+#include "ui/host/trace.h"
 
 namespace gpulab {
 namespace {
@@ -10,18 +12,14 @@ namespace {
 constexpr double idleSeconds = 0.015;
 constexpr double busySeconds = 0.001;
 
-/// With GPULAB_TRACE set, reports each presented frame on stderr for the benchmarks.
-void trace(const App& app) {
-    static const bool wanted = !platform::environment("GPULAB_TRACE").empty();
-    if (!wanted)
-        return;
-    const Playground* open = app.playground();
-    const Timings* timings = open && open->timings().shown() ? &*open->timings().shown() : nullptr;
-    const ViewData* first = open ? &open->viewData(0) : nullptr;
-    const std::uint64_t picture =
-        first ? first->overviewVersion + (first->content.rows || first->content.plot) : 0;
-    fmt::print(stderr, "presented {:.6f} picture {} shown_ms {}\n", now(), picture,
-               timings ? timings->total.ms : 0);
+/// A device that is lost again and again is not worth a flickering window.
+constexpr int mostLossesInARow = 3;
+constexpr double steadySeconds = 10;
+
+/// Unlike fmt, this does not throw when the terminal has gone too.
+void tell(Severity severity, const std::string& message) {
+    if (!message.empty())
+        std::fputs((toString({severity, {}, message}) + "\n").c_str(), stderr);
 }
 
 class WindowLoop {
@@ -33,23 +31,23 @@ public:
     }
 
     Settings run() {
-        while (!app_->quitting()) {
-            const Playground* open = app_->playground();
-            const bool busy = open && (open->waiting() || open->playing());
-            GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
-            if (window_.takeCloseRequest()) {
-                app_->requestQuit();
-                // A dialogue is hidden in its first frame, which must not pass for a settled one.
-                quietFrames_ = 0;
-                frameDue_ = true;
+        GlfwWindow::whenDisplayIsLost([this] {
+            const std::string kept = app_->keepUnsavedText();
+            tell(Severity::Error, "the connection to the display was lost");
+            tell(Severity::Note, kept);
+            std::_Exit(static_cast<int>(Fault::Device));
+        });
+        const ScopeExit forget([] { GlfwWindow::whenDisplayIsLost({}); });
+        try {
+            while (!app_->quitting() && platform::caughtSignal() == 0)
+                turn();
+            if (!app_->quitting()) {
+                finishTyping();
+                tell(Severity::Note, app_->keepUnsavedText());
             }
-            const bool news = app_->poll();
-            const bool damaged = window_.takeDamage();
-            // The status bar counts the seconds of a slow kernel.
-            const bool ticking =
-                now() - drawnAt_ > 0.5 && app_->playground() && app_->playground()->slowActivity();
-            if (news || damaged || ticking || window_.input.busy() || frameDue_)
-                frame(damaged);
+        } catch (...) {
+            tell(Severity::Note, app_->keepUnsavedText());
+            throw;
         }
         Settings settings = app_->settings;
         settings.window = {static_cast<int>(window_.normalSize().x / window_.scale()),
@@ -58,30 +56,88 @@ public:
     }
 
 private:
+    void turn() {
+        const Playground* open = app_->playground();
+        const bool busy = open && (open->waiting() || open->playing());
+        const double polledAt = now();
+        GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
+        if (window_.takeCloseRequest()) {
+            app_->requestQuit();
+            // A question in a minimised window would wait unseen.
+            if (!app_->quitting())
+                window_.restore();
+            // A dialogue is hidden in its first frame, which must not pass for a settled one.
+            quietFrames_ = 0;
+            frameDue_ = true;
+        }
+        lookAfterContext();
+        // Asking costs a round trip to the display.
+        if (Playground* lesson = app_->playground(); lesson && (lesson->unseen || lesson->playing()))
+            lesson->unseen = !window_.visible();
+        const bool news = app_->poll();
+        const bool damaged = window_.takeDamage();
+        // The status bar counts the seconds of a slow kernel.
+        const bool ticking =
+            now() - drawnAt_ > 0.5 && app_->playground() && app_->playground()->slowActivity();
+        if (news || damaged || ticking || window_.input.busy() || frameDue_)
+            frame(damaged);
+        traceTurn(*app_, window_.input, polledAt);
+    }
+
+    void finishTyping() {
+        GlfwWindow::pollEvents(0);
+        while (window_.input.busy())
+            frame(false);
+    }
+
+    void lookAfterContext() {
+        const GlfwWindow::Trouble trouble = GlfwWindow::takeTrouble();
+        if (trouble == GlfwWindow::Trouble::OutOfMemory && !std::exchange(toldOfMemory_, true))
+            warn("The window's graphics device ran out of memory, so pictures may be missing. Try smaller "
+                 "resources, or close other programs");
+        if (trouble != GlfwWindow::Trouble::ContextLost)
+            return;
+        losses_ = now() - std::exchange(lostAt_, now()) < steadySeconds ? losses_ + 1 : 1;
+        if (losses_ > mostLossesInARow)
+            failDevice("the window's graphics device keeps getting lost. To do without it: "
+                       "LIBGL_ALWAYS_SOFTWARE=1 gpulab --device software");
+        canvas_.leaveContext();
+        window_.reopen();
+        canvas_.enterContext();
+        warn("The graphics device was reset, so the window was opened anew. Your text is as you left it");
+    }
+
+    void warn(std::string message) {
+        app_->shell.notices.push_back({Severity::Warning, {}, std::move(message)});
+    }
+
     void frame(bool damaged) {
         const bool hadInput = window_.input.busy();
         InputQueue::Frame input = window_.input.feed(ImGui::GetIO());
         frameDue_ = false;
         drawnAt_ = now();
-        if (!window_.visible())
+        // Keys that came just before it was minimised still count.
+        const bool visible = window_.visible();
+        if (!visible && !hadInput)
             return;
+        if (visible)
+            size_ = window_.size();
         for (const InputEvent& drop : input.drops)
             app_->drop(drop.path, drop.position);
         app_->shell.keys = std::move(input.keys);
         app_->shell.heldKeys = input.held;
 
-        const ImVec2 size = window_.size();
         const float scale = scale_ ? static_cast<float>(*scale_) : window_.scale();
-        const bool changed = canvas_.build(*app_, size, scale);
+        const bool changed = canvas_.build(*app_, size_, scale);
         // What the frame asked for goes to the worker before we spend time drawing.
         if (Playground* open = app_->playground())
             open->send();
         // While events queue up, showing every step would only put us further behind.
         unshown_ |= changed || damaged;
-        if (unshown_ && (!window_.input.busy() || now() - presentedAt_ > 0.04)) {
+        if (visible && unshown_ && (!window_.input.busy() || now() - presentedAt_ > 0.04)) {
             canvas_.render(*app_);
             window_.present();
-            trace(*app_);
+            tracePresented(*app_);
             unshown_ = false;
             presentedAt_ = now();
         }
@@ -90,7 +146,7 @@ private:
         window_.setCursor(ImGui::GetMouseCursor());
 
         if (const std::optional<Shot> shot = app_->takeShot())
-            if (app_->shell.attempt([&] { canvas_.capture(*app_, size, scale, *shot); }))
+            if (app_->shell.attempt([&] { canvas_.capture(*app_, size_, scale, *shot); }))
                 app_->shell.notify("Saved " + shot->file);
         // ImGui settles a layout over a few frames; a held button may scroll.
         quietFrames_ = changed || hadInput ? 0 : quietFrames_ + 1;
@@ -102,11 +158,15 @@ private:
     Canvas canvas_;
     std::unique_ptr<App> app_; ///< Last, since its pictures must go before the context.
     std::optional<double> scale_;
+    ImVec2 size_{640, 400}; ///< When it was last visible.
     bool frameDue_ = true;
     int quietFrames_ = 0;
     bool unshown_ = false;
     double drawnAt_ = 0;
     double presentedAt_ = 0;
+    double lostAt_ = 0;
+    int losses_ = 0;
+    bool toldOfMemory_ = false;
 };
 
 } // namespace
@@ -120,7 +180,16 @@ void runWindow(const LaunchOptions& options) {
     auto app = std::make_unique<App>(options, settings, true);
     if (!notice.empty())
         app->shell.notices.push_back({Severity::Warning, {}, notice});
-    saveSettings(WindowLoop(options, std::move(app)).run(), file);
+    platform::catchEndingSignals();
+    settings = WindowLoop(options, std::move(app)).run();
+    try {
+        saveSettings(settings, file);
+    } catch (const Error& error) {
+        tell(Severity::Warning, fmt::format("the layout and the recent list were not stored in {}: {}",
+                                            shortPath(file), error.diagnostics()[0].message));
+    }
+    if (platform::caughtSignal() != 0)
+        platform::endBySignal(platform::caughtSignal());
 }
 
 } // namespace gpulab

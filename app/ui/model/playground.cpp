@@ -25,11 +25,12 @@ Playground::Playground(const LaunchOptions& options)
       holding_(options.held), input_{.time = options.time}, lesson_{.file = request.path,
                                                                     .title = fileNameOf(request.path)} {
     inspection.controls = options.graph;
+    documents.boundary = [this] { return boundary(); };
     send();
 }
 
 bool Playground::playing() const {
-    return lesson_.continuous && !paused && !holding_ && !stale() &&
+    return lesson_.continuous && !paused && !unseen && !holding_ && !stale() &&
            (!lastFrame || input_.frame < *lastFrame);
 }
 
@@ -112,11 +113,12 @@ void Playground::send() {
         slow && now() - slow->since > patienceSeconds) {
         dismissWorker();
     }
-    if (awaiting_ || (halted_ ? !newWork : sent_ == wanted))
+    if (awaiting_ || (halted_ ? !newWork : worker_ && sent_ == wanted))
         return;
     try {
         if (!worker_)
             worker_.emplace(deviceName_, hangSeconds_);
+        restarted_ &= !newWork;
         sent_ = std::move(wanted);
         sentRecords_ = sent_->views.size() > views.size();
         // A worker that is still starting reads nothing within a tick, so fresh copies need no reload.
@@ -211,6 +213,9 @@ void Playground::applyLoad() {
         return;
     loadFault_ = report.fault;
     loadDiagnostics_ = std::move(report.diagnostics);
+    refusals_.clear();
+    if (!report.refusedFolder.empty())
+        refusals_[report.refusedFolder] = loadDiagnostics_[0];
     watched_ = std::move(report.watched);
     if (loadFault_ != Fault::None)
         runDiagnostics_.clear();
@@ -258,10 +263,19 @@ void Playground::dismissWorker() {
 void Playground::workerFailed(const Error& error) {
     applyLoad();
     dismissWorker();
+    // A loss that names no pass, as after the machine slept, is no kernel's doing.
+    if (error.fault() == Fault::Device && error.diagnostics()[0].where.file.empty() && device_ &&
+        !std::exchange(restarted_, true)) {
+        notices_.push_back(
+            {Severity::Warning, {}, "The lesson starts afresh, because " + error.diagnostics()[0].message});
+        return;
+    }
     halted_ = true;
     frameRanToEnd_ = false;
     runFault_ = error.fault();
     runDiagnostics_ = error.diagnostics();
+    if (runFault_ == Fault::Device && device_)
+        runDiagnostics_[0].message += ". Reset, or any edit, runs the lesson again";
     // A crash in the very first compile leaves no other clue as to what to show and watch.
     for (const std::string& file : {request.path, runDiagnostics_[0].where.file})
         if (!contains(watched_, file) && isFile(file))
@@ -282,6 +296,7 @@ bool Playground::hasGraph() const {
 Diagnostics Playground::diagnostics() const {
     Diagnostics all = runDiagnostics_;
     addUnique(all, loadDiagnostics_);
+    explainDeletions(all);
     return all;
 }
 

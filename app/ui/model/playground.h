@@ -41,6 +41,7 @@ public:
     LoadRequest request;
     Mouse mouse;
     bool paused = false;
+    bool unseen = false;                     ///< The window is minimised, so playing waits.
     std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
     std::optional<int> lastFrame;            ///< Plays by count rather than by the clock, and stops there.
     Documents documents;
@@ -64,8 +65,16 @@ public:
     std::shared_ptr<const FrameStart> frameStart();
     /// Makes a file the initial data of a view's resource, or, if passes write that, of the lesson's input.
     void useAsInput(const std::string& file, const std::string& resource);
+    /// Lets the lesson read a folder, now and whenever the window opens it again.
+    void allow(const std::string& folder);
+    /// Whether the lesson's prose may use a file that it names as `written`. If not, that is a problem.
+    bool admitForProse(const std::string& path, const std::string& written);
 
     // What is known:
+    /// What the window may show and save for this lesson.
+    Boundary boundary() const;
+    /// The folder that `allow` would need to clear this problem, or "".
+    std::string folderToAllow(const Diagnostic& problem) const;
     const LessonInfo& lesson() const { return lesson_; }
     /// Goes up whenever `lesson` changes.
     std::uint64_t loads() const { return loads_; }
@@ -98,6 +107,8 @@ public:
 private:
     SessionState wantedState() const;
     bool pollFiles();
+    /// Says, in place of a load's own words, which files have gone and what to do about it.
+    void explainDeletions(Diagnostics& all) const;
     bool pollWorker();
     void nextFrame(double seconds);
     void sampleInput();
@@ -118,7 +129,8 @@ private:
     std::optional<SessionState> sent_;
     bool sentRecords_ = false; ///< The last view in `sent_` is an edge's records.
     bool awaiting_ = false;
-    bool halted_ = false; ///< The worker failed on `sent_`, which must not run again.
+    bool halted_ = false;    ///< The worker failed on `sent_`, which must not run again.
+    bool restarted_ = false; ///< This work has had its second try on a new device.
     double sentAt_ = 0;
     std::int64_t readSince_ = 0;
     std::optional<LoadReport> earlyLoad_;
@@ -128,6 +140,7 @@ private:
 
     FileWatcher watcher_;
     Names watched_;
+    Names deleted_; ///< Of the open files and the lesson's own.
 
     std::optional<double> typedAt_;
     std::uint64_t revision_ = 0;
@@ -151,6 +164,7 @@ private:
     bool frameRanToEnd_ = false;
     Diagnostics loadDiagnostics_;
     Diagnostics runDiagnostics_;
+    std::map<std::string, Diagnostic> refusals_; ///< The first for each folder, since the last load.
     Diagnostics notices_;
     std::string printed_;
 };

@@ -19,7 +19,25 @@ bool Playground::pollFiles() {
     }
     if (!changed.empty())
         request.unsaved = documents.overrides();
+    deleted_.clear();
+    for (const std::string& path : paths)
+        if ((documents.find(path) || path == request.path) && !contains(deleted_, path) && !isFile(path))
+            deleted_.push_back(path);
     return !changed.empty();
+}
+
+void Playground::explainDeletions(Diagnostics& all) const {
+    const bool folderIsGone = !deleted_.empty() && !isFolder(folderOf(request.path));
+    for (const std::string& path : deleted_) {
+        const std::size_t said =
+            std::erase_if(all, [&](const Diagnostic& each) { return each.where == Location{path}; });
+        std::string message = folderIsGone && path == request.path
+                                  ? "the lesson's folder was deleted or moved"
+                                  : "the file was deleted or moved";
+        message += documents.find(path) ? ". Its text is still here, and Ctrl+S writes it again"
+                                        : ". Put it back, and the lesson goes on";
+        all.push_back({said > 0 ? Severity::Error : Severity::Warning, {path}, message});
+    }
 }
 
 void Playground::reload() {
@@ -30,8 +48,11 @@ void Playground::reload() {
 }
 
 void Playground::save(Document& document) {
-    document.save();
+    boundary().require(document.path());
+    if (const std::string notice = document.save(); !notice.empty())
+        notices_.push_back({Severity::Warning, {}, notice});
     watcher_.accept(document.path());
+    std::erase(deleted_, document.path());
     request.unsaved = documents.overrides();
     // The file may have been missing.
     revision_ += loadFault_ == Fault::Input;

@@ -6,6 +6,9 @@
 #include "lesson/workspace.h"
 #include "ui/model/documents.h"
 
+#include <filesystem>
+#include <random>
+
 namespace gpulab {
 namespace {
 
@@ -31,8 +34,23 @@ std::string moveToBackups(const UnsavedText& unsaved) {
     const std::string name = fileNameOf(unsaved.path);
     const std::string backup = joinPath(freeBackupPath(userDataPath("backups"), "recovered"), name);
     makeFolders(folderOf(backup));
-    writeFile(backup, unsaved.text);
+    writeText(backup, unsaved.text, unsaved.style);
     return fmt::format("Unsaved text of {} from an earlier run is in {}", name, shortPath(backup));
+}
+
+/// Returns the new folder, which only the user can read.
+std::string writeToTemporaryFolder(const Documents& documents) {
+    namespace fs = std::filesystem;
+    const fs::path folder =
+        fs::temp_directory_path() / fmt::format("gpulab-unsaved-{:08x}", std::random_device()());
+    if (!fs::create_directory(folder))
+        failInput({folder.string()}, "the folder is there already");
+    fs::permissions(folder, fs::perms::owner_all);
+    int number = 0;
+    for (const std::string& path : documents.dirtyPaths())
+        writeFile(joinPath(folder.string(), fmt::format("{}-{}", ++number, fileNameOf(path))),
+                  documents.find(path)->text());
+    return folder.string();
 }
 
 } // namespace
@@ -41,7 +59,7 @@ Safekeeping::Safekeeping(bool enabled)
     : journal_(enabled ? std::make_unique<Journal>(userDataPath("recovery")) : nullptr) {}
 
 Safekeeping::~Safekeeping() {
-    if (journal_ && (std::uncaught_exceptions() == 0 || !inUse_))
+    if (journal_ && !leftText_ && (std::uncaught_exceptions() == 0 || !inUse_))
         journal_->discard();
 }
 
@@ -124,7 +142,7 @@ void Safekeeping::recover(Documents& documents) {
                     continue;
                 if (open || !isAbout(journal, lesson_) || isShipped(unsaved.path))
                     warn(moveToBackups(unsaved));
-                else if (documents.recover(unsaved.path, unsaved.saved, unsaved.text).dirty())
+                else if (documents.recover(unsaved.path, unsaved.saved, unsaved.text, unsaved.style).dirty())
                     notices_.push_back(
                         {Severity::Note,
                          {},
@@ -147,7 +165,8 @@ void Safekeeping::record(const Documents& documents) {
     OpenWork work{lesson_};
     for (const auto& document : documents.all())
         if (document->dirty())
-            work.unsaved.push_back({document->path(), document->savedText(), document->text()});
+            work.unsaved.push_back(
+                {document->path(), document->savedText(), document->text(), document->style()});
     journal_->record(std::move(work));
     recorded_ = fingerprint(documents);
 }
@@ -163,6 +182,40 @@ void Safekeeping::poll(Documents& documents) {
                      " comes with gpulab and is read-only. To change it, copy it beside your kernel"});
     if (journal_ && fingerprint(documents) != recorded_)
         record(documents);
+}
+
+void Safekeeping::keepCopy(const Document& document) {
+    if (!journal_ || document.clashes() || document.readOnly())
+        return;
+    const std::string name = fileNameOf(document.path());
+    const std::string copy =
+        userDataPath(fmt::format("backups/{:08x}-{}", stableHash(document.text()) >> 32, name));
+    try {
+        makeFolders(folderOf(copy));
+        writeFile(copy, document.text());
+        warn(fmt::format("A copy of your {} is in {}", name, shortPath(copy)));
+    } catch (const Error&) {
+        // The save's own message has told of the full disk.
+    }
+}
+
+std::string Safekeeping::leave(Documents& documents) {
+    documents.update();
+    const Names paths = documents.dirtyPaths();
+    if (!journal_ || paths.empty())
+        return "";
+    leftText_ = true;
+    record(documents);
+    if (journal_->flush())
+        return "your unsaved text comes back when you start gpulab again";
+    try {
+        return "your unsaved text is in " + writeToTemporaryFolder(documents);
+    } catch (const std::runtime_error&) {
+        std::string all = "your unsaved text could not be stored anywhere, so here it is";
+        for (const std::string& path : paths)
+            all += fmt::format("\n==> {} <==\n{}", path, documents.find(path)->text());
+        return all;
+    }
 }
 
 bool Safekeeping::canReset(const std::string& file) const {

@@ -6,6 +6,7 @@
 
 namespace gpulab {
 
+class Document;
 class Documents;
 class Journal;
 
@@ -14,7 +15,8 @@ class Safekeeping {
 public:
     /// Unless `enabled`, lessons open in place and nothing is read from or written to the data folder.
     explicit Safekeeping(bool enabled);
-    /// Takes it that the user quit, having saved or discarded, unless an exception is on its way.
+    /// Takes it that the user quit, having saved or discarded, unless an exception is on its way or
+    /// `leave` found text.
     ~Safekeeping();
 
     /// The lesson that was open when a window last crashed or was killed, or "".
@@ -27,6 +29,11 @@ public:
     void opened(const std::string& lesson, Documents& documents);
     /// Hands new edits to the journal. Never waits for the disk.
     void poll(Documents& documents);
+    /// After a save that failed: puts the text among the backups if it can, and a notice says where.
+    void keepCopy(const Document& document);
+    /// Waits until unsaved text is in the journal, or else in the temporary folder, and says where it is.
+    /// If no disk takes it, the answer holds the text itself. Empty if nothing is unsaved.
+    std::string leave(Documents& documents);
 
     /// Whether the open lesson, or with a path that file of it, has a shipped original.
     bool canReset(const std::string& file = "") const;
@@ -45,7 +52,8 @@ private:
     std::string shippedName_; ///< Empty unless `lesson_` is in the workspace.
     std::uint64_t recorded_ = 0;
     bool inUse_ = false; ///< The window came up, or holds what an earlier one left.
-    Names mentioned_;    ///< Other lessons with unsaved text, which the user has been told of.
+    bool leftText_ = false;
+    Names mentioned_; ///< Other lessons with unsaved text, which the user has been told of.
     Diagnostics notices_;
 };
 

@@ -8,7 +8,7 @@ const Picture& WireframePicture::of(const Rows& rows, std::uint64_t version, int
                                     std::size_t vertices, const Viewport& viewport, float lineWidth) {
     if (version != version_ || corners != mesh_.corners || vertices != vertices_)
         mesh_ = meshOf(rows, corners, vertices);
-    else if (viewport == viewport_)
+    else if (viewport == viewport_ && !picture_.dropped())
         return picture_;
     const Drawing drawing = drawMesh(mesh_, viewport, lineWidth);
     std::vector<Pixel> pixels(drawing.ink.size());

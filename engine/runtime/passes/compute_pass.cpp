@@ -64,6 +64,8 @@ private:
             return;
         // A software renderer reads its memory back for nothing, and so can check indirect work too.
         if (indirect_ && !device_.software) {
+            if (frame.mayStall(*this))
+                frame.untimed([&] { refusePastLimit(groupsWanted(frame.scope())); });
             bindings_.apply(frame);
             glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, indirect_->storage().gl().name());
             glDispatchComputeIndirect(0);
@@ -85,14 +87,19 @@ private:
                groups[2] > device_.maxGroups[2];
     }
 
-    void dispatchInParts(const Groups& groups, Frame& frame) {
-        if (!inParts_)
+    void refusePastLimit(const Groups& groups) const {
+        if (exceedsLimit(groups))
             failInput(spec().where,
                       fmt::format(
                           "pass '{}' asks for {} x {} x {} groups as it runs, and this device takes at most "
                           "{} x {} x {}; use larger groups, or a second axis",
                           spec().name, groups[0], groups[1], groups[2], device_.maxGroups[0],
                           device_.maxGroups[1], device_.maxGroups[2]));
+    }
+
+    void dispatchInParts(const Groups& groups, Frame& frame) {
+        if (!inParts_)
+            return refusePastLimit(groups);
         inParts_->apply(frame);
         const gl::Program& program = *inParts_->kernel().program;
         const auto setVector = [&](const char* name, auto x, auto y, auto z) {

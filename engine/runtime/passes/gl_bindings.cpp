@@ -182,7 +182,7 @@ void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
         texture.sampler = makeSampler(*findNamed(builder.lesson().resources, resource.name()),
                                       resource.shape().element.scalar);
     if (info.sampled && kernel_->stages.back().shadertoy && !info.layered)
-        texture.upsideDown.emplace(resource.form(), builder.device());
+        texture.upsideDown = resource.storage().sibling();
     pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
     writes_ |= info.access.writes;
     textures_.push_back(std::move(texture));

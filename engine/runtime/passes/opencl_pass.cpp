@@ -70,11 +70,11 @@ private:
         const Sizes threads = threadCounts(frame.scope(), group);
         if (Simulation* simulation = frame.simulation(); simulation && simulation->sanitizing()) {
             // Oclgrind takes far longer than the loop guard allows a driver.
-            frame.device().watchdog().disarm();
+            frame.device().stopWatching();
             if (sanitize(*simulation, frame.scope(), threads, group))
                 return;
             if (guarded_)
-                frame.device().watchdog().arm(loopLimitSeconds);
+                frame.device().watchOpenCl();
         }
         setArguments(entry_.handle.get(), frame.scope(), [](const Binding& binding) {
             return binding.resource->storage().cl(binding.place).get();
@@ -97,9 +97,9 @@ private:
             std::map<Resource*, cl::Memory> copies;
             setArguments(kernel, scope, [&](const Binding& binding) {
                 Storage& storage = binding.resource->storage();
-                const auto [copy, isNew] =
-                    copies.try_emplace(binding.resource, queue, storage.form().shape,
-                                       binding.place == Place::ClImage, storage.form().layered);
+                const auto [copy, isNew] = copies.try_emplace(
+                    binding.resource, queue, storage.form().shape, binding.place == Place::ClImage,
+                    storage.form().layered, storage.owner.name, cl::Memory::Slack::None);
                 if (isNew)
                     copy->second.upload(storage.download().bytes.data());
                 return copy->second.get();
