@@ -3,6 +3,7 @@
 #include "editor/editing.h"
 #include "editor/utf8.h"
 #include "kernel/lexer.h"
+#include "widgets/controls.h"
 
 #include <cmath>
 
@@ -16,7 +17,7 @@ ImU32 colourOf(const Palette& colours, Severity severity) {
 }
 
 ImU32 faint(ImU32 colour) {
-    return (colour & ~IM_COL32_A_MASK) | 60U << IM_COL32_A_SHIFT;
+    return faded(colour, 0.24F);
 }
 
 void drawSquiggle(const Theme& theme, float left, float right, float y, ImU32 colour) {

@@ -67,7 +67,7 @@ void App::findInCourse() {
 bool App::poll() {
     bool news = toasts_.expire() || pendingOpen_;
     // Between frames, since a frame's draw lists refer to the old lesson's pictures.
-    if (const auto path = exporting() ? std::nullopt : std::exchange(pendingOpen_, std::nullopt))
+    if (const auto path = std::exchange(pendingOpen_, std::nullopt))
         shell.attempt([&] { open({.load = {*path}}); });
     news |= shell.progress.refresh();
     if (Playground* open = playground()) {

@@ -77,11 +77,13 @@ private:
     bool dialogueIsOpen() const;
     void drawDialogue();
 
-    // In app_requests.cpp:
+    // In app_questions.cpp:
     bool saveAll();
     void afterSaving(std::function<void()> next);
     void drawUnsavedQuestion();
     void drawForgetQuestion();
+
+    // In app_requests.cpp:
     void requestOpen(const std::string& path);
     void carryOutRequests();
 

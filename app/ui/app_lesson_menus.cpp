@@ -109,22 +109,22 @@ Menu App::graphMenu() {
 Menu App::exportMenu() {
     Playground* open = playground();
     const bool hasViews = open && !open->views.empty() && !showGallery_;
-    const auto shot = [this](Shot::Part part) {
-        return [this, part] { shell.shot = {part, lesson_ ? lesson_->views.current() : 0}; };
+    const auto shot = [this, open](Shot::Part part) {
+        return [this, open, part] { shell.shot = {part, open ? lesson_->views.current(*open) : 0}; };
     };
-    return {
-        "Export",
-        {{"The window…", {Key::F12}, shot(Shot::Part::Window)},
-         {"The views side by side…", {Key::F12, false, true}, shot(Shot::Part::Views), hasViews},
-         {"The view as displayed…", {Key::F12, true}, shot(Shot::Part::OneView), hasViews},
-         {"The view's raw data…", withCtrl('E'),
-          [this, open] { ViewsPanel::askForRawExport(shell, *open, lesson_->views.current()); }, hasViews},
-         {},
-         {"An animation of the view…", withCtrl('G', true),
-          [this, open] { lesson_->share.askForAnimation(*open, lesson_->views.current()); },
-          hasViews && !open->stale()},
-         {"The lesson as a handout…", withCtrl('H', true),
-          [this, open] { lesson_->share.askForHandout(shell, *open, options_); }, showsLesson()}}};
+    return {"Export",
+            {{"The window…", {Key::F12}, shot(Shot::Part::Window)},
+             {"The views side by side…", {Key::F12, false, true}, shot(Shot::Part::Views), hasViews},
+             {"The view as displayed…", {Key::F12, true}, shot(Shot::Part::OneView), hasViews},
+             {"The view's raw data…", withCtrl('E'),
+              [this, open] { ViewsPanel::askForRawExport(shell, *open, lesson_->views.current(*open)); },
+              hasViews},
+             {},
+             {"An animation of the view…", withCtrl('G', true),
+              [this, open] { lesson_->share.askForAnimation(*open, lesson_->views.current(*open)); },
+              hasViews && !open->stale()},
+             {"The lesson as a handout…", withCtrl('H', true),
+              [this, open] { lesson_->share.askForHandout(shell, *open, options_); }, showsLesson()}}};
 }
 
 } // namespace gpulab

@@ -71,13 +71,13 @@ Menu App::fileMenu() {
              openAction(shell),
              submenu("Open recent", recent),
              {"Load data into the view…", withCtrl('I'),
-              [this, open] { ViewsPanel::askForInput(shell, *open, lesson_->views.current()); },
+              [this, open] { ViewsPanel::askForInput(shell, *open, lesson_->views.current(*open)); },
               open && !open->views.empty()},
              {},
              {"Save all", withCtrl('S'), [this] { saveAll(); }, open != nullptr},
              {"Save kernel as…", withCtrl('S', true), saveAs,
-              document && document->path() == open->request.path && isKernelFile(document->path()) &&
-                  open->documents.dirtyPaths().size() <= document->dirty()},
+              document && !exporting() && document->path() == open->request.path &&
+                  isKernelFile(document->path()) && open->documents.dirtyPaths().size() <= document->dirty()},
              saveAsLessonAction(shell, open),
              {"Copy the file's path",
               {},
@@ -159,8 +159,8 @@ Menu App::viewMenu() {
                {},
                {"Add a view", withCtrl('T'), [this] { shell.addView = true; },
                 open && open->views.size() < maxViews},
-               {"Close the view", withCtrl('W', true), [=] { ViewsPanel::remove(*open, views->current()); },
-                open && open->views.size() > 1},
+               {"Close the view", withCtrl('W', true),
+                [=] { ViewsPanel::remove(*open, views->current(*open)); }, open && open->views.size() > 1},
                {"Fit the pictures",
                 {Key::F4},
                 [this, open, views] {

@@ -12,70 +12,8 @@ void App::drop(const std::string& path, ImVec2 point) {
     shell.attempt([&] {
         if (!lesson_ || showGallery_)
             failInput({path}, "open a lesson first, then drop this on one of its views");
-        const std::optional<std::size_t> view = lesson_->views.viewAt(point);
-        playground()->useAsInput(path, view ? playground()->views[*view].probe.resource : "");
+        playground()->useAsInput(path, lesson_->views.resourceAt(*playground(), point));
     });
-}
-
-bool App::saveAll() {
-    bool saved = true;
-    playground()->documents.update();
-    for (const auto& document : playground()->documents.all())
-        if (document->dirty() && !shell.attempt([&] { playground()->save(*document); })) {
-            saved = false;
-            keeper_.keepCopy(*document);
-        }
-    return saved;
-}
-
-void App::afterSaving(std::function<void()> next) {
-    if (lesson_ && !playground()->documents.dirtyPaths().empty())
-        afterSaving_ = std::move(next);
-    else
-        shell.attempt(next);
-}
-
-void App::requestQuit() {
-    afterSaving([this] { quitting_ = true; });
-}
-
-std::string App::keepUnsavedText() {
-    return lesson_ ? keeper_.leave(playground()->documents) : "";
-}
-
-void App::drawUnsavedQuestion() {
-    if (!afterSaving_ || !beginDialogue(shell.theme, "unsaved", "Save your changes?", {440, 0}))
-        return;
-    for (const std::string& path : playground()->documents.dirtyPaths())
-        label(shell.theme.colours.dimText, fileNameOf(path));
-    ImGui::Spacing();
-    const bool save = primaryButton(shell.theme, "Save") || contains(shell.keys, KeyEvent{Key::Enter});
-    ImGui::SameLine();
-    const bool discard = ImGui::Button("Discard");
-    ImGui::SameLine();
-    if (ImGui::Button("Cancel") || contains(shell.keys, KeyEvent{Key::Escape}) || save || discard) {
-        const std::function<void()> next = std::exchange(afterSaving_, nullptr);
-        if (discard || (save && saveAll()))
-            shell.attempt(next);
-        ImGui::CloseCurrentPopup();
-    }
-    ImGui::EndPopup();
-}
-
-void App::drawForgetQuestion() {
-    if (!beginDialogue(shell.theme, "forget", "Forget this lesson's progress?", {440, 0}))
-        return;
-    wrapped(shell.theme.colours.dimText, "Its passes and hints go for good. Your files stay as they are.");
-    ImGui::Spacing();
-    const bool forget = primaryButton(shell.theme, "Forget") || contains(shell.keys, KeyEvent{Key::Enter});
-    ImGui::SameLine();
-    if (ImGui::Button("Cancel") || contains(shell.keys, KeyEvent{Key::Escape}) || forget) {
-        if (forget)
-            lesson_->tutor.forget();
-        asksToForget_ = false;
-        ImGui::CloseCurrentPopup();
-    }
-    ImGui::EndPopup();
 }
 
 void App::requestOpen(const std::string& path) {
@@ -116,9 +54,9 @@ void App::carryOutRequests() {
         browser_.ask(std::move(*question));
     if (std::exchange(shell.nextLesson, false) && !shell.followingLesson.empty())
         shell.openPath = course_.lessons()[*lesson_->inCourse + 1].name;
-    // An open question may refer to the lesson that would go.
-    if (const auto path = browser_.isOpen() ? std::nullopt : std::exchange(shell.openPath, std::nullopt))
-        requestOpen(*path);
+    // An open question may refer to the lesson that would go, and its worker may be writing a file.
+    if (shell.openPath && !browser_.isOpen() && !exporting())
+        requestOpen(*std::exchange(shell.openPath, std::nullopt));
 }
 
 } // namespace gpulab

@@ -15,7 +15,7 @@ std::uint64_t fingerprintOf(const Names& files, const Documents& documents) {
     for (const std::string& file : files) {
         try {
             const Document* open = documents.find(file);
-            hashes += std::to_string(stableHash(open ? open->text() : Document(file).text()));
+            hashes += std::to_string(stableHash(open ? open->text() : readText(file).text));
         } catch (const Error&) {
             hashes += '?';
         }

@@ -27,6 +27,12 @@ void chooseDefaults(ViewSettings& settings, const ResourceInfo& resource) {
     }
 }
 
+std::optional<Probe> subtracted(const ViewSettings& view, const std::vector<ViewSettings>& views) {
+    if (view.compare != ViewSettings::Compare::Difference || view.other >= views.size())
+        return std::nullopt;
+    return views[view.other].probe;
+}
+
 const CaptureReport* captureOf(const std::vector<CaptureReport>& reports, const Probe& probe) {
     const CaptureReport* found = nullptr;
     for (const CaptureReport& report : reports)

@@ -42,6 +42,9 @@ ViewSettings settingsFor(const ViewSpec& spec);
 /// Fills in what the lesson and the user left open.
 void chooseDefaults(ViewSettings& settings, const ResourceInfo& resource);
 
+/// What the view shows its difference from, if it does.
+std::optional<Probe> subtracted(const ViewSettings& view, const std::vector<ViewSettings>& views);
+
 /// The report of the probe's own pass, or else the last one about its buffer.
 const CaptureReport* captureOf(const std::vector<CaptureReport>& reports, const Probe& probe);
 

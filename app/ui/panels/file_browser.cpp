@@ -8,25 +8,6 @@
 
 namespace gpulab {
 
-bool beginDialogue(const Theme& theme, const char* id, const std::string& title, ImVec2 size) {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    if (!ImGui::IsPopupOpen(id))
-        ImGui::OpenPopup(id);
-    ImGui::SetNextWindowPos(screen * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize(
-        {std::min(theme.px(size.x), screen.x * 0.95F), std::min(theme.px(size.y), screen.y * 0.9F)});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {theme.px(16), theme.px(14)});
-    const bool open =
-        ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    ImGui::PopStyleVar();
-    if (open) {
-        const FontScope font(theme.heading);
-        label(theme.colours.text, title);
-        ImGui::Spacing();
-    }
-    return open;
-}
-
 void FileBrowser::ask(FileQuestion question) {
     question_ = std::move(question);
     name_ = question_->start;
@@ -52,7 +33,7 @@ void FileBrowser::accept(Shell& shell) {
         name_.starts_with("~/") ? platform::environment("HOME") + name_.substr(1) : joinPath(folder_, name_);
     needsFocus_ = true;
     const bool lessonFolder =
-        !question_->saving && question_->shows("lesson.json") && isFile(joinPath(path, "lesson.json"));
+        !question_->saving && question_->shows("lesson.json") && isFile(fileInAnyCase(path, "lesson.json"));
     if (isFolder(path) && !lessonFolder) {
         name_ = question_->saving ? question_->start : "";
         enter(path);

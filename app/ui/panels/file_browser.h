@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell.h"
+#include "ui/panels/dialogue.h"
 
 namespace gpulab {
 
@@ -25,8 +25,5 @@ private:
     std::string confirmed_; ///< The file that the user has been warned of replacing.
     bool needsFocus_ = false;
 };
-
-/// Starts a modal dialogue in the middle of the window. If true, fill it and call `ImGui::EndPopup`.
-bool beginDialogue(const Theme& theme, const char* id, const std::string& title, ImVec2 size);
 
 } // namespace gpulab

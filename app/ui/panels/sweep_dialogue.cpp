@@ -1,7 +1,7 @@
 #include "ui/panels/sweep_dialogue.h"
 
 #include "lesson/sweep_values.h"
-#include "ui/panels/file_browser.h"
+#include "ui/panels/dialogue.h"
 
 #include <imgui_stdlib.h>
 

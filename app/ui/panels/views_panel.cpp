@@ -63,12 +63,13 @@ void shareMark(const ViewSettings& from, std::vector<ViewSettings>& views) {
 void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
     const Theme& theme = shell.theme;
     whole_ = box;
+    drawnIn_ = ImGui::GetFrameCount();
     if (playground.comparison && !(shell.exporting && shell.exporting->part == Shot::Part::OneView)) {
         boxes_.clear();
         return drawComparison(shell, playground, pictures_, box);
     }
     boxes_ = arrange(playground.views.size(), box, theme.px(3));
-    current_ = std::min(current_, std::max<std::size_t>(boxes_.size(), 1) - 1);
+    current_ = current(playground);
     if (boxes_.empty())
         drawMessage(theme, box,
                     playground.waiting() ? "Loading…"
@@ -218,11 +219,15 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
         shell.maximised = filling ? PaneId::None : PaneId::Views;
 }
 
-std::optional<std::size_t> ViewsPanel::viewAt(ImVec2 point) const {
-    for (std::size_t i = 0; i < boxes_.size(); ++i)
-        if (boxes_[i].contains(point))
-            return i;
-    return std::nullopt;
+std::size_t ViewsPanel::current(const Playground& playground) const {
+    return std::min(current_, std::max<std::size_t>(playground.views.size(), 1) - 1);
+}
+
+std::string ViewsPanel::resourceAt(const Playground& playground, ImVec2 point) const {
+    for (std::size_t i = 0; i < std::min(boxes_.size(), playground.views.size()); ++i)
+        if (drawnIn_ == ImGui::GetFrameCount() && boxes_[i].contains(point))
+            return playground.views[i].probe.resource;
+    return "";
 }
 
 Box ViewsPanel::boxOf(const Shot& shot) const {

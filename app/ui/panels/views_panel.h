@@ -10,8 +10,9 @@ public:
     void draw(Shell& shell, Playground& playground, Box box);
 
     /// The view that the user last pressed, which the menus act on.
-    std::size_t current() const { return current_; }
-    std::optional<std::size_t> viewAt(ImVec2 point) const;
+    std::size_t current(const Playground& playground) const;
+    /// Of the view that the latest frame showed there, or "".
+    std::string resourceAt(const Playground& playground, ImVec2 point) const;
     /// Where a shot's subject was last drawn.
     Box boxOf(const Shot& shot) const;
 
@@ -33,6 +34,7 @@ private:
     std::vector<Box> boxes_;
     std::array<Box, maxViews> pictureBoxes_;
     Box whole_;
+    int drawnIn_ = -1; ///< ImGui's frame. Views come and go while the pane is hidden, too.
     std::size_t current_ = 0;
     std::optional<std::size_t> closing_;
 };

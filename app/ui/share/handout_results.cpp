@@ -1,7 +1,7 @@
 #include "base/files.h"
+#include "ui/model/view_words.h"
 #include "ui/share/handout_page.h"
 #include "ui/share/html.h"
-#include "ui/views/view_context.h"
 #include "view/sheet.h"
 
 namespace gpulab {

@@ -1,7 +1,7 @@
 #include "ui/share/share_dialogue.h"
 
 #include "base/files.h"
-#include "ui/panels/file_browser.h"
+#include "ui/panels/dialogue.h"
 #include "ui/share/animation.h"
 #include "ui/share/animation_file.h"
 #include "ui/share/background_export.h"
@@ -21,11 +21,7 @@ ExportSource sourceOf(const Playground& playground, const LaunchOptions& options
 }
 
 SharedView sharedView(const Playground& playground, std::size_t index) {
-    SharedView view{playground.views.at(index)};
-    if (view.settings.compare == ViewSettings::Compare::Difference &&
-        view.settings.other < playground.views.size())
-        view.minus = playground.views[view.settings.other].probe;
-    return view;
+    return {playground.views.at(index), subtracted(playground.views.at(index), playground.views)};
 }
 
 std::string labelOf(const Motion& motion) {
@@ -46,19 +42,11 @@ void field(const Theme& theme, const char* name) {
 std::optional<bool> drawButtons(const Shell& shell, const char* yes, const char* no) {
     ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(),
                                   ImGui::GetWindowHeight() - ImGui::GetFrameHeight() - shell.theme.px(14)));
+    const Answer answer = drawAnswers(shell, yes, nullptr, no);
     // The key that opened the dialogue must not answer it too.
-    const auto pressed = [&](Key key) {
-        return !ImGui::IsWindowAppearing() && contains(shell.keys, KeyEvent{key});
-    };
-    std::optional<bool> answer;
-    if (yes) {
-        if (primaryButton(shell.theme, yes) || pressed(Key::Enter))
-            answer = true;
-        ImGui::SameLine();
-    }
-    if (ImGui::Button(no) || pressed(Key::Escape))
-        answer = false;
-    return answer;
+    if (answer == Answer::None || ImGui::IsWindowAppearing())
+        return std::nullopt;
+    return answer == Answer::Yes;
 }
 
 } // namespace

@@ -26,12 +26,6 @@ void zoomAndPan(ViewSettings& settings, const Box& box, double total) {
 
 } // namespace
 
-std::string shortNumber(double value) {
-    if ((value == std::floor(value) || std::abs(value) >= 1e4) && std::abs(value) < 1e7)
-        return fmt::format("{:.0f}", value);
-    return std::isnan(value) ? "nan" : fmt::format("{:.{}g}", value, std::abs(value) < 1 ? 3 : 4);
-}
-
 ImU32 channelColour(const Theme& theme, int channel, int channels) {
     constexpr std::array<ImU32, 4> colours{IM_COL32(236, 92, 92, 255), IM_COL32(76, 184, 104, 255),
                                            IM_COL32(84, 144, 244, 255), IM_COL32(150, 150, 158, 255)};

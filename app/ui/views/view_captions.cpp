@@ -56,14 +56,6 @@ bool wasLeftOut(const ViewContext& view) {
 
 } // namespace
 
-Names captureText(const CaptureReport& capture) {
-    const auto counted = [](std::uint64_t count, const std::string& what) {
-        return fmt::format("{} {}{}", formatCount(count), what, count == 1 ? "" : "s");
-    };
-    return {counted(capture.primitivesIn, "primitive") + " in",
-            counted(capture.primitivesOut, primitiveName(capture.primitiveVertices)) + " out"};
-}
-
 /// A buffer's figures are its point, so they get a second line where one is too short.
 Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width) {
     if (const CaptureReport* capture = view.playground.capture(view.settings.probe)) {

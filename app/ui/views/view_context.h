@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/playground.h"
+#include "ui/model/view_words.h"
 #include "ui/shell.h"
 #include "ui/views/wireframe_picture.h"
 
@@ -58,9 +59,6 @@ struct Primitives {
     std::size_t count() const { return vertices / corners; }
 };
 Primitives primitivesOf(const ViewContext& view);
-const char* primitiveName(int corners);
-/// The primitives in, and those out.
-Names captureText(const CaptureReport& capture);
 
 /// Each draws into the box, and notes in the settings which excerpt it needs.
 void drawImage(ViewContext& view, const Box& box);
@@ -87,9 +85,6 @@ bool hasToolRow(const ViewContext& view);
 void drawToolRow(ViewContext& view);
 void drawOptions(ViewContext& view);
 
-std::string momentText(const Probe& probe);
-/// Short enough for a texel or an axis.
-std::string shortNumber(double value);
 ImU32 channelColour(const Theme& theme, int channel, int channels);
 
 } // namespace gpulab

@@ -170,13 +170,6 @@ void momentItems(ViewContext& view) {
 
 } // namespace
 
-std::string momentText(const Probe& probe) {
-    if (probe.after.empty())
-        return "at the end";
-    return probe.iteration < 0 ? "after " + probe.after
-                               : fmt::format("after {} #{}", probe.after, probe.iteration);
-}
-
 void drawSourceMenus(ViewContext& view, float width) {
     const Theme& theme = view.theme();
     ViewSettings& settings = view.settings;

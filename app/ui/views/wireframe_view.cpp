@@ -119,10 +119,6 @@ void drawNotes(ViewContext& view, std::size_t total) {
 
 } // namespace
 
-const char* primitiveName(int corners) {
-    return corners == 1 ? "point" : corners == 2 ? "line" : "triangle";
-}
-
 Primitives primitivesOf(const ViewContext& view) {
     const CaptureReport* capture = view.playground.capture(view.settings.probe);
     const ResourceInfo& resource = *view.playground.resource(view.settings.probe.resource);
