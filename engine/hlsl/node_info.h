@@ -16,6 +16,11 @@ struct NodeId {
 
 enum class Launch { Broadcasting, Coalescing, Thread };
 
+/// As `[NodeLaunch]` spells it.
+constexpr const char* nameOf(Launch launch) {
+    return std::array{"broadcasting", "coalescing", "thread"}[static_cast<int>(launch)];
+}
+
 struct RecordInfo {
     Layout layout;             ///< A struct in C layout; its size is a multiple of 4.
     std::optional<Field> grid; ///< The `SV_DispatchGrid` field.

@@ -166,8 +166,7 @@ StageListing listStage(const Kernel& kernel, const GlslSource& source) {
 
 StageListing listNode(const hlsl::NodeInfo& node, const Kernel& kernel) {
     StageListing listing{"node " + node.function, node.where};
-    listing.facts.emplace_back(
-        std::array{"broadcasting", "coalescing", "thread"}[static_cast<int>(node.launch)]);
+    listing.facts.emplace_back(nameOf(node.launch));
     if (node.launch != hlsl::Launch::Thread)
         listing.facts.push_back("groups of " + sizeText(node.groupSize));
     if (node.launch == hlsl::Launch::Broadcasting)

@@ -1,19 +1,17 @@
 #include "ui/graph/graph_scene.h"
 
+#include "base/quantity.h"
+
 #include <cmath>
 
 namespace gpulab {
 namespace {
 
-std::string exactly(std::uint64_t count, const char* noun) {
-    return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
-}
-
 std::string launchLesson(const GraphReport::Node& node) {
     const auto [x, y, z] = node.groupSize;
     const std::string threads = z > 1   ? fmt::format("{} × {} × {} threads", x, y, z)
                                 : y > 1 ? fmt::format("{} × {} threads", x, y)
-                                        : exactly(x, "thread");
+                                        : quantity(x, "thread");
     if (node.launch == hlsl::Launch::Broadcasting)
         return fmt::format("Broadcasting launch: each record starts a whole grid of groups of {}, and all "
                            "of them see that one record.",
@@ -65,12 +63,6 @@ bool GraphScene::isAhead(const GraphReport::Node& node) const {
     return playground.inspection.stepping() && node.level >= graph.levelsRun;
 }
 
-const char* nameOf(hlsl::Launch launch) {
-    return launch == hlsl::Launch::Broadcasting ? "broadcasting"
-           : launch == hlsl::Launch::Coalescing ? "coalescing"
-                                                : "thread";
-}
-
 std::string describeNode(const GraphScene& scene, std::size_t index) {
     const GraphReport::Node& node = scene.graph.nodes[index];
     Names lines{fmt::format("{}, at {}:{}", node.name, fileNameOf(node.where.file), node.where.line)};
@@ -78,8 +70,8 @@ std::string describeNode(const GraphScene& scene, std::size_t index) {
         lines.emplace_back("No chain of outputs leads here from the entry node, so it never runs.");
     } else {
         lines[0] +=
-            fmt::format("\n{}, {}, {}", exactly(node.records, "record"),
-                        exactly(node.groups, node.launch == hlsl::Launch::Thread ? "thread" : "group"),
+            fmt::format("\n{}, {}, {}", quantity(node.records, "record"),
+                        quantity(node.groups, node.launch == hlsl::Launch::Thread ? "thread" : "group"),
                         formatMilliseconds(scene.millisecondsOf(index)));
         lines[0] += node.levels > 1
                         ? fmt::format("\nLevels {} to {}", node.level + 1, node.level + node.levels)
@@ -88,7 +80,7 @@ std::string describeNode(const GraphScene& scene, std::size_t index) {
     if (scene.faulty == index)
         lines.emplace_back("This node made a mistake: see Problems.");
     if (node.waiting > 0)
-        lines.push_back(fmt::format("In its queue for a later level: {}.", exactly(node.waiting, "record")));
+        lines.push_back(fmt::format("In its queue for a later level: {}.", quantity(node.waiting, "record")));
     if (index == scene.graph.entry)
         lines.emplace_back("The entry node: its records come from the lesson, and start everything else.");
     lines.push_back(launchLesson(node));
@@ -103,8 +95,8 @@ std::string describeEdge(const GraphReport& graph, std::size_t index) {
     const bool empty = edge.recordType.empty();
     Names lines{fmt::format("{} → {}, through {}\n{}", graph.nodes[edge.from].name, graph.nodes[edge.to].name,
                             edge.output,
-                            empty ? exactly(edge.records, "empty record")
-                                  : exactly(edge.records, "record") + " of type " + edge.recordType)};
+                            empty ? quantity(edge.records, "empty record")
+                                  : quantity(edge.records, "record") + " of type " + edge.recordType)};
     if (edge.from == edge.to)
         lines.emplace_back("Recursion: the node sends records to itself, and runs on them one level later. "
                            "The count covers all levels.");

@@ -31,7 +31,6 @@ struct GraphScene {
 
 void paint(const GraphScene& scene, const Box& clip);
 
-const char* nameOf(hlsl::Launch launch);
 /// Tooltips: the exact figures, and what they mean.
 std::string describeNode(const GraphScene& scene, std::size_t node);
 std::string describeEdge(const GraphReport& graph, std::size_t edge);

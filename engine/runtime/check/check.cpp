@@ -34,6 +34,17 @@ std::string uncheckedText(const sim::SanitizerReport& report) {
     return "for races and other faults, " + join(parts, "; ");
 }
 
+std::optional<Mismatch> compareLaunches(const GraphReport::Node& yours, const GraphReport::Node& expected) {
+    if (yours.launch != expected.launch)
+        return Mismatch{fmt::format(R"(its launch is "{}", expected "{}")", hlsl::nameOf(yours.launch),
+                                    hlsl::nameOf(expected.launch))};
+    if (yours.groups == expected.groups)
+        return std::nullopt;
+    return Mismatch{fmt::format("the number of {} is {}, expected {}",
+                                yours.launch == hlsl::Launch::Thread ? "threads" : "groups",
+                                formatCount(yours.groups), formatCount(expected.groups))};
+}
+
 /// One step of one task.
 class Checker {
 public:
@@ -128,7 +139,9 @@ private:
             failInput({submission_.solution.file},
                       "the check needs the solution, and the lesson has no solution/ folder");
         return std::make_unique<Trial>(
-            submission_.solution, LoadRequest{.solution = true, .unsaved = request_.unsaved, .guard = guard},
+            submission_.solution,
+            LoadRequest{
+                .solution = true, .unsaved = request_.unsaved, .guard = guard, .allowed = request_.allowed},
             input_, device_);
     }
 
@@ -138,7 +151,8 @@ private:
                                        LoadRequest{.solution = request_.solution,
                                                    .unsaved = request_.unsaved,
                                                    .guard = guard,
-                                                   .profile = request_.profile},
+                                                   .profile = request_.profile,
+                                                   .allowed = request_.allowed},
                                        input_, device_, simulation);
     }
 
@@ -146,6 +160,8 @@ private:
         Trial::Reading yours = trial.read(spec);
         if (!spec.values.empty()) {
             learnersTurn_ = false;
+            if (yours.node)
+                failInput(spec.where, "a node is compared with the solution's, so it takes no \"values\"");
             if (yours.records)
                 failInput(spec.where, "this edge's records can only be counted, so it takes no \"values\"");
             expected = {trial.stated(spec, yours.data.shape)};
@@ -154,6 +170,10 @@ private:
             if (!spec.count && !spec.unordered)
                 yours.data = slice(yours.data, 0, expected.data.shape.count);
         }
+        if (yours.node.has_value() != expected.node.has_value())
+            return Mismatch{expected.node ? "expected a node of this name" : "expected no node of this name"};
+        if (yours.node)
+            return compareLaunches(*yours.node, *expected.node);
         if (!yours.records && !expected.records)
             return compareData(yours.data, expected.data, spec, yours.isTexture);
         const std::size_t got = yours.records.value_or(yours.data.shape.count);

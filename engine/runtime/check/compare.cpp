@@ -1,5 +1,7 @@
 #include "runtime/check/compare.h"
 
+#include "base/quantity.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -75,12 +77,19 @@ private:
     const CompareSpec& rules_;
 };
 
-std::string elementText(const std::vector<Field>& scalars, const char* element) {
-    constexpr std::size_t mostNumbers = 8;
+/// Such as `7`, `(1, 2)` or `{plot = 3, floors = 1}`. The number `kept` is never among those left out.
+std::string elementText(const Layout& layout, const std::vector<Field>& scalars, const char* element,
+                        std::size_t kept) {
+    constexpr std::size_t mostNumbers = 6;
+    const bool named = layout.kind == Layout::Kind::Struct;
     Names numbers;
-    for (std::size_t i = 0; i < std::min(scalars.size(), mostNumbers + 1); ++i)
-        numbers.push_back(i == mostNumbers ? "..." : Pairing::textOf(scalars[i], element));
-    return scalars.size() == 1 ? numbers[0] : "(" + join(numbers, ", ") + ")";
+    for (std::size_t i = 0; i < scalars.size(); ++i)
+        if (i < mostNumbers || i == kept)
+            numbers.push_back((named ? scalars[i].path + " = " : "") + Pairing::textOf(scalars[i], element));
+        else if (numbers.back() != "...")
+            numbers.emplace_back("...");
+    const std::string list = join(numbers, ", ");
+    return named ? "{" + list + "}" : scalars.size() == 1 ? list : "(" + list + ")";
 }
 
 /// Number by number, with NaN last.
@@ -113,10 +122,6 @@ struct Difference {
     std::size_t number = 0;
 };
 
-std::string countOf(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
-}
-
 std::string placeOf(const Shape& shape, std::size_t index, const Field& scalar, std::size_t number,
                     bool isTexture) {
     const std::string field = scalar.path.empty() ? "" : ", field " + scalar.path;
@@ -143,7 +148,7 @@ std::optional<Difference> differenceInOrder(const Data& yours, const Data& expec
                          pairing.gotAndExpected(*number, yours.at(i), expected.at(i)),
                      i, *number};
     if (first)
-        first->message += fmt::format(" ({} {})", countOf(differing, isTexture ? "texel" : "element"),
+        first->message += fmt::format(" ({} {})", quantity(differing, isTexture ? "texel" : "element"),
                                       differing == 1 ? "differs" : "differ");
     return first;
 }
@@ -170,18 +175,25 @@ std::optional<Difference> differenceAsSets(const Data& yours, const Data& expect
             missing.push_back(i);
     }
     const auto spare = static_cast<std::size_t>(std::find(used.begin(), used.end(), false) - used.begin());
+    if (missing.empty() && spare == count)
+        return std::nullopt;
+    // Most often the two are one element that went wrong.
+    const std::size_t number =
+        !missing.empty() && spare < count
+            ? pairing.firstDifference(yours.at(spare), expected.at(missing[0])).value_or(0)
+            : 0;
     Names parts;
     if (!missing.empty())
-        parts.push_back(fmt::format("{} is missing ({} missing, of {})",
-                                    elementText(pairing.expected(), expected.at(missing[0])),
-                                    formatCount(missing.size()), formatCount(expected.shape.count)));
+        parts.push_back(fmt::format(
+            "{} is missing ({} missing, of {})",
+            elementText(expected.shape.element, pairing.expected(), expected.at(missing[0]), number),
+            formatCount(missing.size()), formatCount(expected.shape.count)));
     if (spare < count)
-        parts.push_back(fmt::format("{} is one too many ({} such)",
-                                    elementText(pairing.yours(), yours.at(spare)),
-                                    formatCount(std::count(used.begin(), used.end(), false))));
-    if (parts.empty())
-        return std::nullopt;
-    return Difference{join(parts, ", and "), missing.empty() ? spare : std::min(spare, missing[0])};
+        parts.push_back(
+            fmt::format("{} is one too many ({} such)",
+                        elementText(yours.shape.element, pairing.yours(), yours.at(spare), number),
+                        formatCount(std::count(used.begin(), used.end(), false))));
+    return Difference{join(parts, ", and "), missing.empty() ? spare : std::min(spare, missing[0]), number};
 }
 
 std::optional<Difference> differenceInHeader(const Data& yours, const Data& expected,
@@ -276,7 +288,7 @@ std::optional<Mismatch> compareData(const Data& yours, const Data& expected, con
     const Pairing pairing(yours.shape.element, expected.shape.element, rules);
     if (!pairing.possible())
         return Mismatch{fmt::format("an element has {}, expected {}",
-                                    countOf(pairing.yours().size(), "number"), pairing.expected().size())};
+                                    quantity(pairing.yours().size(), "number"), pairing.expected().size())};
 
     const Data sortedYours = rules.unordered ? sorted(yours, pairing.yours()) : Data{};
     const Data sortedExpected = rules.unordered ? sorted(expected, pairing.expected()) : Data{};
@@ -288,7 +300,7 @@ std::optional<Mismatch> compareData(const Data& yours, const Data& expected, con
                          ? differenceAsSets(got, wanted, pairing, rules.tolerance == 0 && rules.relative == 0)
                          : differenceInOrder(got, wanted, pairing, isTexture);
     if (got.shape.count != wanted.shape.count) {
-        const std::string counts = fmt::format("got {}, expected {}", countOf(got.shape.count, "element"),
+        const std::string counts = fmt::format("got {}, expected {}", quantity(got.shape.count, "element"),
                                                formatCount(wanted.shape.count));
         if (difference)
             difference->message = counts + "; " + difference->message;

@@ -65,6 +65,10 @@ Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& 
     : runtime_(device) {
     runtime_.setSimulation(simulation);
     applyCase(input, lesson);
+    // Only kernels and data count here, and a learner's folder may have nothing else.
+    lesson.text = lesson.recorded = {};
+    lesson.open.clear();
+    lesson.tasks.clear();
     request.path = lesson.file;
     request.params = input.params;
     LoadReport report = runtime_.load(request, &lesson);
@@ -87,9 +91,15 @@ Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& 
 
 Trial::Reading Trial::read(const CompareSpec& compare) {
     const std::string& name = compare.probe.resource;
-    if (const Names known = runtime_.probeNames(); !contains(known, name))
+    if (Names known = runtime_.probeNames(); !contains(known, name)) {
+        for (const GraphReport& graph : runtime_.graphs()) {
+            if (const GraphReport::Node* node = findNamed(graph.nodes, name))
+                return {.node = *node};
+            std::ranges::copy(namesOf(graph.nodes), std::back_inserter(known));
+        }
         failInput(compare.where,
-                  fmt::format("there is no resource or edge '{}'{}", name, suggestion(name, known)));
+                  fmt::format("there is no resource, edge or node '{}'{}", name, suggestion(name, known)));
+    }
     std::optional<std::size_t> records;
     for (const GraphReport& graph : runtime_.graphs())
         for (const GraphReport::Edge& edge : graph.edges)

@@ -19,6 +19,7 @@ public:
         bool isTexture = false;
         /// Of an edge whose records are empty or too many to read, in place of the data.
         std::optional<std::size_t> records;
+        std::optional<GraphReport::Node> node; ///< For a node's name, in place of the data.
     };
     Reading read(const CompareSpec& compare);
     /// The comparison's stated values, as elements of that type.

@@ -194,7 +194,26 @@ void Entry(uint i : SV_GroupIndex, [MaxRecords(3)] [NodeId("Sink")] NodeOutput<I
     write("g.hlsl", graph("2 - i"));
     EXPECT_EQ(checkStep(asked, "t", 0, device()).message, "");
     write("g.hlsl", graph("3 - i"));
-    EXPECT_THAT(checkStep(asked, "t", 0, device()).message, HasSubstr("0 is missing"));
+    EXPECT_THAT(checkStep(asked, "t", 0, device()).message, HasSubstr("{value = 0} is missing"));
+}
+
+TEST_F(Checks, NodesAreComparedByTheirLaunchAndGroups) {
+    const auto failureWith = [&](const std::string& attributes, const std::string& keys = R"("Entry")") {
+        writeLesson(R"("resources": {}, "passes": [{ "graph": "g.hlsl" }],
+            "tasks": [{ "id": "t", "title": "T", "check": { "compare": )" +
+                    keys + " } }]");
+        write("g.hlsl", R"([Shader("node")] )" + attributes + " void Entry() {}");
+        return checkStep(asked, "t", 0, device()).message;
+    };
+    const std::string six = "[NodeDispatchGrid(3, 2, 1)] [numthreads(1, 1, 1)]";
+    write("solution/g.hlsl", R"([Shader("node")] )" + six + " void Entry() {}");
+    EXPECT_EQ(failureWith("[NodeDispatchGrid(6, 1, 1)] [numthreads(1, 1, 1)]"), "");
+    EXPECT_EQ(failureWith("[NodeDispatchGrid(4, 2, 1)] [numthreads(1, 1, 1)]"),
+              "Entry: the number of groups is 8, expected 6");
+    EXPECT_EQ(failureWith(R"([NodeLaunch("thread")])"),
+              R"(Entry: its launch is "thread", expected "broadcasting")");
+    EXPECT_THAT(failureWith(six, R"("Entyr")"), HasSubstr("'Entry'"));
+    EXPECT_THAT(failureWith(six, R"({ "resource": "Entry", "values": 1 })"), HasSubstr("takes no"));
 }
 
 using PassFlags = RuntimeFixture;

@@ -122,6 +122,17 @@ TEST(Compare, UnorderedDataIsAMultiset) {
     }
 }
 
+TEST(Compare, UnorderedRecordsNameTheirFieldsAndShowTheOneThatDiffers) {
+    const Data expected(arrayShape(structOf({"a", "b", "c", "d", "e", "f", "g", "h", "i"}), 1));
+    Data yours = expected;
+    storeAs(yours.at(0) + 7 * sizeof(std::uint32_t), 5U);
+    const Mismatch mismatch = compareData(yours, expected, {.unordered = true}, false).value();
+    const std::string start = "{a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, ..., ";
+    EXPECT_EQ(mismatch.message, start + "h = 0, ...} is missing (1 missing, of 1), and " + start +
+                                    "h = 5, ...} is one too many (1 such)");
+    EXPECT_EQ(mismatch.evidence->field, 7U);
+}
+
 TEST(Compare, LargeEvidenceIsCutToTheRowsAroundTheDifference) {
     const Data expected(imageShape(Scalar::F64, 4, 500, 600));
     for (const std::size_t index : {7, 160'123, 299'999}) {
