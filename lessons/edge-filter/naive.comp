@@ -26,7 +26,8 @@ void main() {
     // misses level edges. Make it 8 x the centre, minus
     // all eight neighbours.
     vec3 edge = 2.0 * load(at);
-    edge -= load(at + ivec2(-1, 0)) + load(at + ivec2(1, 0));
+    edge -= load(at + ivec2(-1, 0))
+          + load(at + ivec2(1, 0));
 
     // An rgba8 image clamps what it stores to 0..1.
     imageStore(edges, at, vec4(edge, 1.0));

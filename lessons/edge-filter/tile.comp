@@ -1,7 +1,7 @@
 #version 450
 // Rung 2: a group reads its tile once, and shares it.
 const int TILE = 16;
-const int SIDE = TILE + 2; // with a halo of one texel all round
+const int SIDE = TILE + 2; // a halo of one all round
 layout(local_size_x = TILE, local_size_y = TILE) in;
 
 uniform sampler2D source;
@@ -10,7 +10,8 @@ layout(rgba8) writeonly uniform image2D edges;
 // Past the border, the nearest texel inside stands in.
 vec3 load(ivec2 at) {
     ivec2 last = textureSize(source, 0) - 1;
-    return texelFetch(source, clamp(at, ivec2(0), last), 0).rgb;
+    at = clamp(at, ivec2(0), last);
+    return texelFetch(source, at, 0).rgb;
 }
 
 shared vec3 tile[SIDE][SIDE];
@@ -25,8 +26,10 @@ void main() {
     // halo from the picture too.
     int thread = int(gl_LocalInvocationIndex);
     if (thread < SIDE) {
-        tile[0][thread] = tile[SIDE - 1][thread] = vec3(0.0);
-        tile[thread][0] = tile[thread][SIDE - 1] = vec3(0.0);
+        tile[0][thread] = tile[SIDE - 1][thread] =
+            vec3(0.0);
+        tile[thread][0] = tile[thread][SIDE - 1] =
+            vec3(0.0);
     }
     tile[me.y][me.x] = load(corner + me);
     barrier();

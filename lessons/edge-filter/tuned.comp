@@ -26,7 +26,8 @@ void main() {
     for (int i = 0; i < ROWS + 2; i++) {
         int y = top + i - 1;
         centres[i] = load(x, y);
-        sums[i] = load(x - 1, y) + centres[i] + load(x + 1, y);
+        sums[i] =
+            load(x - 1, y) + centres[i] + load(x + 1, y);
     }
 
     // A row's sum serves three outputs.

@@ -39,7 +39,8 @@ void classify(
     GroupMemoryBarrierWithGroupSync();
 
     if (me < MATERIALS && counts[me] > 0)
-        InterlockedAdd(lengths[me], counts[me], starts[me]);
+        InterlockedAdd(lengths[me], counts[me],
+                       starts[me]);
     GroupMemoryBarrierWithGroupSync();
 
     if (send) {

@@ -57,7 +57,8 @@ int sunlight(Pixel pixel, int steps) {
     int cover = 0;
     for (int i = 1; i <= steps; i++) {
         int ray = pixel.height + i * sun;
-        cover = max(cover, heightAt(at - i * stride) - ray);
+        cover =
+            max(cover, heightAt(at - i * stride) - ray);
     }
     int light = 190 + slope / 2 - min(cover / 2, 60);
     return clamp(light, 50, 256);
@@ -78,12 +79,14 @@ float4 shadeWater(Pixel pixel) {
                         int3(16, 50, 100), depth / 4);
     bool surf = depth < 330 && depth % 150 < 30;
     int foam = surf ? 170 - depth / 2 : 0;
-    return texel(blend(colour, int3(255, 255, 255), foam));
+    return texel(
+        blend(colour, int3(255, 255, 255), foam));
 }
 
 float4 shadeGrass(Pixel pixel) {
     int3 green = blend(int3(160, 215, 100),
-                       int3(50, 130, 80), pixel.height / 4);
+                       int3(50, 130, 80),
+                       pixel.height / 4);
     int3 colour = blend(int3(255, 235, 170), green,
                         2 * (pixel.height - 80));
     return texel(colour * sunlight(pixel, 8) / 256);

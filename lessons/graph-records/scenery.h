@@ -36,7 +36,8 @@ int leftOf(uint plot) {
 }
 
 float3 rgb(uint hex) {
-    return (uint3(hex >> 16, hex >> 8, hex) & 255) / 255.0;
+    return (uint3(hex >> 16, hex >> 8, hex) & 255)
+        / 255.0;
 }
 
 // A floor is 48 x 24, with two holes for
@@ -55,7 +56,8 @@ void drawWalls(uint plot, uint floors) {
             if (!hole)
                 RenderTarget[uint2(leftOf(plot) + x,
                                    GROUND - 1 - up)] =
-                    float4(roof ? rgb(0x23203a) : paint, 1);
+                    float4(roof ? rgb(0x23203a) : paint,
+                           1);
         }
 }
 
@@ -91,7 +93,8 @@ void drawMoon() {
         for (int x = -36; x <= 36; x++) {
             int2 p = int2(x, y);
             int2 bite = p - int2(-18, -8);
-            if (dot(p, p) < 1280 && dot(bite, bite) > 1050)
+            if (dot(p, p) < 1280 &&
+                dot(bite, bite) > 1050)
                 RenderTarget[uint2(p + int2(566, 76))] =
                     float4(rgb(0xfff2c4), 1);
         }

@@ -49,5 +49,6 @@ void paint(Rect rect, uint2 offset, uint2 group) {
         else if ((group.x + group.y) % 2 == 1)
             colour *= 0.85;
     }
-    RenderTarget[rect.corner + offset] = float4(colour, 1);
+    RenderTarget[rect.corner + offset] =
+        float4(colour, 1);
 }

@@ -70,7 +70,8 @@ void drawDot(uint id, int2 p) {
 void drawTally(uint id, Tally tally) {
     int2 middle = middleOf(id);
     float3 ink = float3(0.9, 0.92, 0.96);
-    Cursor cursor = Cursor(middle - int2(72, 136), 2, ink);
+    Cursor cursor =
+        Cursor(middle - int2(72, 136), 2, ink);
     PrintUint(cursor, tally.count);
     Print(cursor, " dots");
 
@@ -84,7 +85,7 @@ void drawTally(uint id, Tally tally) {
     for (uint bin = 0; bin < BINS; bin++) {
         int height = 72 * tally.bins[bin] / most;
         int2 foot = middle + int2(12 * bin - 95, 188);
-        FillRect(foot - int2(0, height), foot + int2(9, 0),
-                 colourOf(id));
+        FillRect(foot - int2(0, height),
+                 foot + int2(9, 0), colourOf(id));
     }
 }

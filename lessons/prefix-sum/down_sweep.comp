@@ -8,7 +8,7 @@ void main() {
     if (!findChildren(left, right))
         return;
     uint beforeParent = tree[right];
-    uint insideLeft = tree[left]; // still there from the up-sweep
+    uint insideLeft = tree[left]; // from the up-sweep
     // TODO: from these two, give each child the sum of
     // all before it.
     tree[left] = insideLeft;

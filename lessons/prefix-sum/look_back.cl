@@ -20,10 +20,12 @@ typedef struct { ulong note, gap[3]; } Slot;
 
 // The sum of all earlier tiles. Each lane reads one
 // tile's note.
-uint lookBack(volatile global Slot* slots, int tile, int lane) {
+uint lookBack(volatile global Slot* slots, int tile,
+              int lane) {
     uint before = 0;
     uint complete = 0;
-    for (int other = tile - 1 - lane; !complete; other -= WARP) {
+    for (int other = tile - 1 - lane; !complete;
+         other -= WARP) {
         ulong note;
         // The other tile writes its note, all in one
         // store, while this one watches for it.
@@ -36,15 +38,16 @@ uint lookBack(volatile global Slot* slots, int tile, int lane) {
         // behind it.
         complete = ballot(note >= ALL_SO_FAR);
         uint upToNearest = complete ^ (complete - 1);
-        before += warpSum((upToNearest >> lane & 1) ? (uint)note : 0);
+        before += warpSum(
+            (upToNearest >> lane & 1) ? (uint)note : 0);
     }
     return before;
 }
 
 // Turns the warps' sums into the sum of all before each
 // warp.
-void placeTile(volatile global Slot* slots, uint tile, uint lane,
-               local uint* warpSums) {
+void placeTile(volatile global Slot* slots, uint tile,
+               uint lane, local uint* warpSums) {
     uint total = 0;
     for (uint warp = 0; warp < GROUP / WARP; warp++)
         total += warpSums[warp];
@@ -63,14 +66,16 @@ void placeTile(volatile global Slot* slots, uint tile, uint lane,
 }
 
 // The last tile may end anywhere, even within a quad.
-uint4 loadPart(global const uint* values, uint i, uint count) {
+uint4 loadPart(global const uint* values, uint i,
+               uint count) {
     return (uint4)(i < count ? values[i] : 0,
                    i + 1 < count ? values[i + 1] : 0,
                    i + 2 < count ? values[i + 2] : 0,
                    i + 3 < count ? values[i + 3] : 0);
 }
 
-void storePart(global uint* result, uint i, uint count, uint4 quad) {
+void storePart(global uint* result, uint i, uint count,
+               uint4 quad) {
     if (i < count) result[i] = quad.x;
     if (i + 1 < count) result[i + 1] = quad.y;
     if (i + 2 < count) result[i + 2] = quad.z;
@@ -82,11 +87,13 @@ uint sumOf(uint4 v) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void scan(global const uint* restrict values, global uint* restrict result,
+void scan(global const uint* restrict values,
+          global uint* restrict result,
           volatile global uint* board, uint count) {
     local uint ticket;
     local uint warpSums[GROUP / WARP];
-    uint me = get_local_id(0), warp = me / WARP, lane = me % WARP;
+    uint me = get_local_id(0);
+    uint warp = me / WARP, lane = me % WARP;
 
     // Groups may start in any order. With tickets,
     // whoever holds an earlier tile is running already,
@@ -97,16 +104,19 @@ void scan(global const uint* restrict values, global uint* restrict result,
     uint tile = ticket;
 
     bool whole = (tile + 1) * TILE <= count;
-    uint first = tile * (TILE / 4) + warp * WARP * LOADS + lane;
+    uint first =
+        tile * (TILE / 4) + warp * WARP * LOADS + lane;
     uint4 quads[LOADS];
     if (whole) {
         #pragma unroll
         for (int i = 0; i < LOADS; i++)
-            quads[i] = ((global const uint4*)values)[first + i * WARP];
+            quads[i] = ((global const uint4*)values)
+                [first + i * WARP];
     } else {
         #pragma unroll
         for (int i = 0; i < LOADS; i++)
-            quads[i] = loadPart(values, 4 * (first + i * WARP), count);
+            quads[i] = loadPart(
+                values, 4 * (first + i * WARP), count);
     }
 
     // While this group waits, memory can work for a
@@ -124,7 +134,8 @@ void scan(global const uint* restrict values, global uint* restrict result,
         warpSums[warp] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (warp == 0)
-        placeTile((volatile global Slot*)board + 1, tile, lane, warpSums);
+        placeTile((volatile global Slot*)board + 1, tile,
+                  lane, warpSums);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint carry = warpSums[warp];
@@ -133,11 +144,14 @@ void scan(global const uint* restrict values, global uint* restrict result,
         uint4 v = quads[i];
         uint through = carry + warpScan(sumOf(v));
         uint4 scanned = through - sumOf(v)
-                      + (uint4)(0, v.x, v.x + v.y, v.x + v.y + v.z);
+            + (uint4)(0, v.x, v.x + v.y,
+                      v.x + v.y + v.z);
         if (whole)
-            ((global uint4*)result)[first + i * WARP] = scanned;
+            ((global uint4*)result)[first + i * WARP] =
+                scanned;
         else
-            storePart(result, 4 * (first + i * WARP), count, scanned);
+            storePart(result, 4 * (first + i * WARP),
+                      count, scanned);
         carry = fromLastLane(through);
     }
 }

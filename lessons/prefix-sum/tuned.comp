@@ -51,7 +51,8 @@ void main() {
 #if HAS_OFFSETS
     carry = offsets[gl_WorkGroupID.x];
 #endif
-    for (uint tile = firstTile(); tile < endTile(); tile++) {
+    for (uint tile = firstTile(); tile < endTile();
+         tile++) {
         uvec4 rows[4], mine, rowTotals;
         loadTile(tile, rows);
         for (uint row = 0u; row < 4u; row++)
@@ -62,7 +63,8 @@ void main() {
         uvec4 before = scanGroup(mine, rowTotals);
         before += scanOf(rowTotals) + carry;
         for (uint row = 0u; row < 4u; row++)
-            store(tile, row, before[row] + scanOf(rows[row]));
+            store(tile, row,
+                  before[row] + scanOf(rows[row]));
         carry += sumOf(rowTotals);
     }
 }

@@ -17,7 +17,8 @@ void main() {
     // with strides 2, 4, ... 128.
     uint stride = 1u;
     if (me % (2u * stride) == 0u)
-        tree[me] = combine(tree[me], tree[me + stride]);
+        tree[me] =
+            combine(tree[me], tree[me + stride]);
     barrier();
 
     if (me == 0u)

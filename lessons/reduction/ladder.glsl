@@ -32,7 +32,8 @@ buffer Answers { Float answers[]; };
 
 float exchange(float value) {
     uint bits = floatBitsToUint(value);
-    return uintBitsToFloat(atomicExchange(answers[slot].bits, bits));
+    return uintBitsToFloat(
+        atomicExchange(answers[slot].bits, bits));
 }
 
 // Takes the answer out, adds to it and puts it back. If
@@ -42,7 +43,8 @@ void submit(float value) {
     do {
         float taken = exchange(IDENTITY);
         value = exchange(combine(value, taken));
-    } while (floatBitsToUint(value) != floatBitsToUint(IDENTITY));
+    } while (floatBitsToUint(value) !=
+             floatBitsToUint(IDENTITY));
 }
 
 #endif

@@ -6,36 +6,44 @@
 #define LOADS 4 // of four values each, in flight together
 #define CHUNK (GROUP * LOADS * 4)
 
-T threadTotal(global const T* restrict values, uint count) {
+T threadTotal(global const T* restrict values,
+              uint count) {
     global const T4* quads = (global const T4*)values;
     uint me = get_local_id(0);
-    uint group = get_group_id(0), groups = get_num_groups(0);
+    uint group = get_group_id(0);
+    uint groups = get_num_groups(0);
 
     uint chunks = count / CHUNK;
     T4 four = IDENTITY;
-    for (uint chunk = group; chunk < chunks; chunk += groups) {
+    for (uint chunk = group; chunk < chunks;
+         chunk += groups) {
         #pragma unroll
         for (int i = 0; i < LOADS; i++)
-            four = combine(four, quads[(chunk * LOADS + i) * GROUP + me]);
+            four = combine(four,
+                quads[(chunk * LOADS + i) * GROUP + me]);
     }
-    T total = combine(combine(four.x, four.y), combine(four.z, four.w));
+    T total = combine(combine(four.x, four.y),
+                      combine(four.z, four.w));
 
     // The last group has no more chunks than any other.
     if (group == groups - 1) {
-        for (uint i = chunks * CHUNK + me; i < count; i += GROUP)
+        for (uint i = chunks * CHUNK + me; i < count;
+             i += GROUP)
             total = combine(total, values[i]);
     }
     return total;
 }
 
-#if OP == OP_ADD && TYPE != TYPE_FLOAT && defined(cl_khr_int64_base_atomics)
+#if OP == OP_ADD && TYPE != TYPE_FLOAT \
+    && defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #define SUM_IN_TALLY
 #endif
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce(global const T* restrict values, uint count, global T* result,
-            volatile global uint* tally, volatile global T* partials) {
+void reduce(global const T* restrict values, uint count,
+            global T* result, volatile global uint* tally,
+            volatile global T* partials) {
     local T tree[GROUP];
     uint me = get_local_id(0), groups = get_num_groups(0);
     T total = groupTotal(threadTotal(values, count), tree);
@@ -45,7 +53,8 @@ void reduce(global const T* restrict values, uint count, global T* result,
     // the groups, and its high half adds up their
     // totals.
     if (me == 0) {
-        volatile global ulong* both = (volatile global ulong*)tally;
+        volatile global ulong* both =
+            (volatile global ulong*)tally;
         ulong mine = upsample(total, 1u);
         ulong soFar = atom_add(both, mine) + mine;
         if ((uint)soFar == groups) {

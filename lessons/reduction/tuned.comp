@@ -6,7 +6,8 @@
 #include "operator.glsl"
 
 const uint GROUP = 256u;
-const uint LOADS = 8u; // of four values each, in flight together
+// Of four values each, in flight together.
+const uint LOADS = 8u;
 const uint CHUNK = GROUP * LOADS * 4u;
 layout(local_size_x = GROUP) in;
 
@@ -35,21 +36,26 @@ void main() {
 
     uint chunks = count / CHUNK;
     T4 four = T4(IDENTITY);
-    for (uint chunk = group; chunk < chunks; chunk += groups)
+    for (uint chunk = group; chunk < chunks;
+         chunk += groups)
         four = combine(four, wholeChunk(chunk, me));
-    T total = combine(combine(four.x, four.y), combine(four.z, four.w));
+    T total = combine(combine(four.x, four.y),
+                      combine(four.z, four.w));
 
     // What is left over goes to the group whose turn is
     // next.
     if (group == chunks % groups)
-        for (uint i = chunks * CHUNK + me; i < count; i += GROUP)
+        for (uint i = chunks * CHUNK + me; i < count;
+             i += GROUP)
             total = combine(total, values[i]);
 
     tree[me] = total;
     barrier();
-    for (uint stride = GROUP / 2u; stride > 0u; stride /= 2u) {
+    for (uint stride = GROUP / 2u; stride > 0u;
+         stride /= 2u) {
         if (me < stride)
-            tree[me] = combine(tree[me], tree[me + stride]);
+            tree[me] =
+                combine(tree[me], tree[me + stride]);
         barrier();
     }
     if (me == 0u)

@@ -39,5 +39,6 @@ void main() {
             near[y][x] = load(first + ivec2(x, y) - 1);
     for (int y = 0; y < 2; y++)
         for (int x = 0; x < 2; x++)
-            store(first + ivec2(x, y), edgeAt(x + 1, y + 1));
+            store(first + ivec2(x, y),
+                  edgeAt(x + 1, y + 1));
 }

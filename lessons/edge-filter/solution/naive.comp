@@ -9,7 +9,8 @@ layout(rgba8) writeonly uniform image2D edges;
 // Past the border, the nearest texel inside stands in.
 vec3 load(ivec2 at) {
     ivec2 last = textureSize(source, 0) - 1;
-    return texelFetch(source, clamp(at, ivec2(0), last), 0).rgb;
+    at = clamp(at, ivec2(0), last);
+    return texelFetch(source, at, 0).rgb;
 }
 
 void main() {

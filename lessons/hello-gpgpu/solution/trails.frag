@@ -15,8 +15,9 @@ void main() {
     // from upwind.
     ivec2 from = at - drift;
     bool inside = all(greaterThanEqual(from, ivec2(0)))
-               && all(lessThan(from, textureSize(history, 0)));
-    vec3 old = inside ? texelFetch(history, from, 0).rgb : vec3(0.0);
+        && all(lessThan(from, textureSize(history, 0)));
+    vec3 old = inside ? texelFetch(history, from, 0).rgb
+                      : vec3(0.0);
 
     trail = vec4(max(fresh, fade * old), 1.0);
 }

@@ -14,7 +14,8 @@ void main() {
 
     for (uint stride = 1u; stride < GROUP; stride *= 2u) {
         if (me % (2u * stride) == 0u)
-            tree[me] = combine(tree[me], tree[me + stride]);
+            tree[me] =
+                combine(tree[me], tree[me + stride]);
         barrier();
     }
 

@@ -12,9 +12,11 @@ void main() {
     tree[me] = load(gl_GlobalInvocationID.x);
     barrier();
 
-    for (uint stride = GROUP / 2u; stride > 0u; stride /= 2u) {
+    for (uint stride = GROUP / 2u; stride > 0u;
+         stride /= 2u) {
         if (me < stride)
-            tree[me] = combine(tree[me], tree[me + stride]);
+            tree[me] =
+                combine(tree[me], tree[me + stride]);
         barrier();
     }
 

@@ -6,10 +6,12 @@
 
 const uint GROUP = 256u;
 layout(local_size_x = GROUP) in;
-shared T totals[GROUP]; // one for each subgroup, however small
+// One for each subgroup, however small.
+shared T totals[GROUP];
 
 void main() {
-    T total = subgroupCombine(load(gl_GlobalInvocationID.x));
+    T total =
+        subgroupCombine(load(gl_GlobalInvocationID.x));
     if (subgroupElect())
         totals[gl_SubgroupID] = total;
     barrier();
@@ -17,7 +19,8 @@ void main() {
     if (gl_SubgroupID == 0u) {
         total = IDENTITY;
         uint lane = gl_SubgroupInvocationID;
-        for (uint i = lane; i < gl_NumSubgroups; i += gl_SubgroupSize)
+        for (uint i = lane; i < gl_NumSubgroups;
+             i += gl_SubgroupSize)
             total = combine(total, totals[i]);
         total = subgroupCombine(total);
         if (subgroupElect())
