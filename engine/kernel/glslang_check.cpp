@@ -12,7 +12,8 @@
 namespace gpulab {
 namespace {
 
-GlslCheck compile(const GlslSource& source, const std::string& text, KeepSpirv keep) {
+GlslCheck compile(const GlslSource& source, const std::string& text, const std::string& preprocessed,
+                  KeepSpirv keep) {
     const bool strict = source.profile == Profile::Es31;
     glslang::TShader shader(glslangStage(source.stage));
     const char* const code = text.c_str();
@@ -26,8 +27,8 @@ GlslCheck compile(const GlslSource& source, const std::string& text, KeepSpirv k
     glslang::TProgram program;
     program.addShader(&shader);
     std::optional<StageTree> tree;
-    if (parsed && program.link(EShMsgSpvRules))
-        tree = readTree(*program.getIntermediate(shader.getStage()), source);
+    if (parsed && program.link(static_cast<EShMessages>(EShMsgSpvRules | EShMsgAST)))
+        tree = readTree(program.getInfoDebugLog(), source, preprocessed);
     const bool linked = tree && program.mapIO();
     if (parsed)
         addUnique(check.diagnostics, parseGlslangLog(program.getInfoLog(), source.code));
@@ -74,11 +75,11 @@ GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep) {
     if (!prints.errors.empty())
         return {prints.errors};
     const std::string code = withSilentPrints(source.code.text, prints.names);
-    GlslCheck check = compile(source, code, keep);
-    if (source.profile == Profile::Es31 || !check.reflection)
-        if (const std::string text = preprocessGlsl(source.stage, code); !text.empty())
-            if (Diagnostics broken = checkGeometryRules(source, text); !broken.empty())
-                replaceErrors(check, std::move(broken));
+    const std::string preprocessed = preprocessGlsl(source.stage, code);
+    GlslCheck check = compile(source, code, preprocessed, keep);
+    if ((source.profile == Profile::Es31 || !check.reflection) && !preprocessed.empty())
+        if (Diagnostics broken = checkGeometryRules(source, preprocessed); !broken.empty())
+            replaceErrors(check, std::move(broken));
     check.diagnostics.insert(check.diagnostics.begin(), source.versionErrors.begin(),
                              source.versionErrors.end());
     return hasErrors(check.diagnostics) ? GlslCheck{check.diagnostics} : check;

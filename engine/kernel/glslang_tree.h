@@ -2,10 +2,6 @@
 
 #include "kernel/stage_interface.h"
 
-namespace glslang {
-class TIntermediate;
-}
-
 namespace gpulab {
 
 /// How much of a limited thing one declaration takes.
@@ -30,7 +26,7 @@ struct StageTree {
     std::vector<Usage> outputLocations;
 };
 
-/// For a linked stage, before its locations and bindings are filled in.
-StageTree readTree(const glslang::TIntermediate& linked, const GlslSource& source);
+/// From glslang's dump of a linked stage, before its locations and bindings are filled in.
+StageTree readTree(std::string_view dump, const GlslSource& source, std::string_view preprocessed);
 
 } // namespace gpulab

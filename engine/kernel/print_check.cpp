@@ -1,9 +1,10 @@
 #include "kernel/print_check.h"
 
+#include "kernel/declared_names.h"
 #include "kernel/glslang_setup.h"
 #include "kernel/print_calls.h"
+#include "kernel/tree_dump.h"
 
-#include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
 
 namespace gpulab {
@@ -21,60 +22,48 @@ struct ExpandedCall {
     std::string format;
 };
 
-std::uint32_t uintConstant(const TIntermNode& node) {
-    const glslang::TIntermConstantUnion* constant = node.getAsConstantUnion();
-    return constant && constant->getBasicType() == glslang::EbtUint && constant->isScalar()
-               ? constant->getConstArray()[0].getUConst()
-               : 0;
+std::uint32_t uintConstant(const DumpedNode& node) {
+    const bool isUint =
+        node.label == "Constant:" && node.children.size() == 1 && node.children[0]->typeText == "const uint";
+    return isUint ? static_cast<std::uint32_t>(parseNumber(node.children[0]->label).value_or(0)) : 0;
 }
 
-PrintType printTypeOf(const glslang::TType& type) {
-    using namespace glslang;
+PrintType printTypeOf(const DumpedType& type, const PrintCalls& written) {
     // In the order of PrintType::Base.
-    constexpr std::array basics{EbtBool, EbtInt, EbtUint, EbtInt64, EbtUint64, EbtFloat, EbtDouble};
-    constexpr std::array scalars{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
-    constexpr std::array prefixes{"b", "i", "u", "i64", "u64", "", "d"};
-    const auto base =
-        static_cast<std::size_t>(std::ranges::find(basics, type.getBasicType()) - basics.begin());
-    if (type.isArray() || type.isMatrix())
-        return {.name = type.isArray() ? "array" : "matrix"};
+    constexpr std::array basics{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
+    const auto base = static_cast<std::size_t>(std::ranges::find(basics, type.basic) - basics.begin());
+    if (!type.dimensions.empty() || type.columns > 0)
+        return {.name = type.dimensions.empty() ? "matrix" : "array"};
+    if (!type.members.empty())
+        return {.name = std::string(DeclaredNames(written.tokens()).structWith(namesOf(type.members)))};
     if (base == basics.size())
-        return {.name = type.isStruct() ? type.getTypeName().c_str() : type.getBasicTypeString().c_str()};
-    const int size = type.getVectorSize();
-    return {static_cast<PrintType::Base>(base), size,
-            size == 1 ? scalars[base] : fmt::format("{}vec{}", prefixes[base], size)};
+        return {.name = type.basic};
+    return {static_cast<PrintType::Base>(base), type.rows, type.spelling()};
 }
 
-class MarkReader : public glslang::TIntermTraverser {
-public:
-    explicit MarkReader(const PrintCalls& written) : written_(written) {}
+/// `pair` is `(argumentMark, argument)`, which has the argument's type even where a constant shows none.
+void addArgument(const DumpedNode& pair, const PrintCalls& written, ExpandedCall& call) {
+    const std::uint32_t string = uintConstant(*pair.children[1]) - firstPrintString;
+    const bool isText = string < written.strings().size();
+    if (isText && call.arguments.size() == (written.calls()[call.index].isAssert ? 1U : 0U))
+        call.format = written.strings()[string];
+    call.arguments.push_back(isText ? PrintType{PrintType::Base::Text, 1, "string"}
+                                    : printTypeOf(pair.type(), written));
+}
 
-    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate* node) override {
-        if (node->getOp() != glslang::EOpComma)
-            return true;
-        const glslang::TIntermSequence& pair = node->getSequence();
-        const std::uint32_t mark = uintConstant(*pair[0]);
-        if (mark - firstCallMark < written_.calls().size())
-            calls.push_back({mark - firstCallMark, pair[0]->getLoc().line});
-        else if (mark == argumentMark && !calls.empty())
-            addArgument(*pair[1]->getAsTyped(), calls.back());
-        return true;
-    }
-
+std::vector<ExpandedCall> readMarks(const TreeDump& dump, const PrintCalls& written) {
     std::vector<ExpandedCall> calls;
-
-private:
-    void addArgument(const glslang::TIntermTyped& argument, ExpandedCall& call) const {
-        const std::uint32_t string = uintConstant(argument) - firstPrintString;
-        const bool isText = string < written_.strings().size();
-        if (isText && call.arguments.size() == (written_.calls()[call.index].isAssert ? 1U : 0U))
-            call.format = written_.strings()[string];
-        call.arguments.push_back(isText ? PrintType{PrintType::Base::Text, 1, "string"}
-                                        : printTypeOf(argument.getType()));
+    for (const DumpedNode& node : dump.nodes()) {
+        if (node.label != "Comma" || node.children.size() < 2)
+            continue;
+        const std::uint32_t mark = uintConstant(*node.children[0]);
+        if (mark - firstCallMark < written.calls().size())
+            calls.push_back({mark - firstCallMark, node.children[0]->line});
+        else if (mark == argumentMark && !calls.empty())
+            addArgument(node, written, calls.back());
     }
-
-    const PrintCalls& written_;
-};
+    return calls;
+}
 
 /// Whether the name is a function or a macro of the user's. One that `#if` leaves out is not, so that a
 /// file can stand in for the two on other compilers.
@@ -120,12 +109,10 @@ std::optional<std::vector<ExpandedCall>> expandCalls(Stage stage, const PrintCal
     glslang::TShader shader(glslangStage(stage));
     const char* const code = text.c_str();
     setUpGlslang(shader, code);
-    if (!shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules))
+    if (!shader.parse(GetDefaultResources(), 450, false,
+                      static_cast<EShMessages>(EShMsgSpvRules | EShMsgAST)))
         return std::nullopt;
-    MarkReader reader(written);
-    if (TIntermNode* root = shader.getIntermediate()->getTreeRoot())
-        root->traverse(&reader);
-    return reader.calls;
+    return readMarks(TreeDump(shader.getInfoDebugLog()), written);
 }
 
 } // namespace
