@@ -31,8 +31,7 @@ void collect(const Layout& layout, const std::string& path, std::size_t offset, 
         for (const Layout& member : layout.children)
             collect(member, path.empty() ? member.name : path + "." + member.name, offset + member.offset,
                     fields);
-    } else if (const Layout& element = layout.children[0];
-               element.kind == Layout::Kind::Scalar && !layout.typeName.ends_with(']')) {
+    } else if (const Layout& element = layout.children[0]; layout.isVector()) {
         fields.push_back({path, element.scalar, static_cast<int>(layout.length), offset, layout.stride});
     } else {
         for (std::size_t i = 0; i < layout.length; ++i)
@@ -41,6 +40,10 @@ void collect(const Layout& layout, const std::string& path, std::size_t offset, 
 }
 
 } // namespace
+
+bool Layout::isVector() const {
+    return kind == Kind::Array && children[0].kind == Kind::Scalar && !typeName.ends_with(']');
+}
 
 Layout vectorLayout(Scalar scalar, int components) {
     Layout layout{.scalar = scalar, .size = sizeOf(scalar)};
@@ -57,7 +60,11 @@ Layout arrayLayout(Layout element, std::size_t length, std::size_t stride) {
                  .size = length * stride,
                  .length = length,
                  .stride = stride};
-    array.typeName = element.typeName + (length > 0 ? fmt::format("[{}]", length) : "[]");
+    // The outermost length comes first: two of `float[3]` are `float[2][3]`.
+    array.typeName = element.typeName;
+    const std::string& name = element.typeName;
+    array.typeName.insert(name.ends_with(']') ? name.find('[', name.rfind('>') + 1) : name.size(),
+                          length > 0 ? fmt::format("[{}]", length) : "[]");
     array.children.push_back(std::move(element));
     return array;
 }

@@ -21,6 +21,8 @@ struct Layout {
     std::size_t length = 0;
     std::size_t stride = 0;
     std::vector<Layout> children; ///< An array's element, or a struct's members.
+    /// As opposed to an array of scalars, which only its name tells apart.
+    bool isVector() const;
     bool operator==(const Layout&) const = default;
 };
 

@@ -102,7 +102,7 @@ std::optional<double> parseNumber(std::string_view text) {
     return negative ? -value : value;
 }
 
-std::string suggestion(std::string_view name, const Names& known) {
+std::string didYouMean(std::string_view name, const Names& known) {
     const std::string* nearest = nullptr;
     std::size_t best = std::max<std::size_t>(2, name.size() / 3) + 1;
     for (const std::string& candidate : known) {
@@ -112,9 +112,12 @@ std::string suggestion(std::string_view name, const Names& known) {
             nearest = &candidate;
         }
     }
-    if (nearest)
-        return fmt::format("; did you mean '{}'?", *nearest);
-    return known.empty() ? "" : fmt::format("; choose from: {}", join(known, ", "));
+    return nearest ? fmt::format("; did you mean '{}'?", *nearest) : "";
+}
+
+std::string suggestion(std::string_view name, const Names& known) {
+    const std::string nearest = didYouMean(name, known);
+    return !nearest.empty() || known.empty() ? nearest : fmt::format("; choose from: {}", join(known, ", "));
 }
 
 std::string formatCount(std::uint64_t count) {

@@ -31,6 +31,8 @@ std::optional<double> parseNumber(std::string_view text);
 
 /// The ending of an "unknown name" message: the nearest known name, or else all of them.
 std::string suggestion(std::string_view name, const Names& known);
+/// The same, but empty rather than a list.
+std::string didYouMean(std::string_view name, const Names& known);
 
 std::string formatCount(std::uint64_t count);  ///< 1,048,576
 std::string formatBytes(double bytes);         ///< 4.00 MiB

@@ -132,10 +132,10 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
 }
 
 void failNoValue(const std::string& name, const Location& where, const Builder& builder) {
-    const std::string hint = suggestion(name, namesOf(builder.lesson().params));
+    const std::string hint = didYouMean(name, namesOf(builder.lesson().params));
     failInput(where,
               fmt::format("nothing gives '{}' a value{}", name,
-                          hint.ends_with('?')
+                          !hint.empty()
                               ? hint
                               : ": add a param of that name to lesson.json, or \"set\" it in the pass"));
 }

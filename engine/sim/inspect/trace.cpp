@@ -5,11 +5,6 @@
 namespace gpulab::sim {
 namespace {
 
-bool looksLikeVector(const Layout& layout) {
-    return layout.length <= 4 && layout.children[0].kind == Layout::Kind::Scalar &&
-           !layout.typeName.ends_with(']');
-}
-
 void appendValue(std::string& text, const Layout& layout, const char* bytes, int& left) {
     if (layout.kind == Layout::Kind::Scalar) {
         --left;
@@ -20,7 +15,7 @@ void appendValue(std::string& text, const Layout& layout, const char* bytes, int
         return;
     }
     const bool isStruct = layout.kind == Layout::Kind::Struct;
-    const std::string_view brackets = isStruct ? "{}" : looksLikeVector(layout) ? "()" : "[]";
+    const std::string_view brackets = isStruct ? "{}" : layout.isVector() ? "()" : "[]";
     text += brackets[0];
     for (std::size_t i = 0; i < (isStruct ? layout.children.size() : layout.length); ++i) {
         text += i > 0 ? ", " : "";

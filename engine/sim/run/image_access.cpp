@@ -1,3 +1,4 @@
+#include "base/half.h"
 #include "sim/run/machine.h"
 
 #include <bit>

@@ -88,9 +88,6 @@ using Combine = std::uint64_t (*)(std::uint64_t, std::uint64_t);
 Combine findCombine(Math math, Scalar type);
 std::uint64_t identityOf(Math math, Scalar type);
 
-std::uint32_t toHalf(float value);
-float fromHalf(std::uint32_t bits);
-
 /// Calls `visit` for each lane, in a loop that vectorises when the lanes have no gaps.
 template <class Visit>
 inline void forEachLane(Lanes lanes, Visit visit) {

@@ -220,12 +220,7 @@ Layout Module::layoutOf(Id type, bool inBlock, std::uint32_t matrixStride, bool 
         Layout element = layoutOf(whole[0], inBlock, matrixStride, rowMajor);
         const std::size_t stride =
             inBlock ? decoration(type, spv::DecorationArrayStride).value_or(element.size) : element.size;
-        // The outermost length comes first in GLSL's spelling.
-        const std::string name = element.typeName;
-        Layout array = arrayLayout(std::move(element), lengthOf(type), stride);
-        const std::size_t bracket = std::min(name.find('['), name.size());
-        array.typeName = name.substr(0, bracket) + array.typeName.substr(name.size()) + name.substr(bracket);
-        return array;
+        return arrayLayout(std::move(element), lengthOf(type), stride);
     }
     if (whole.op != spv::OpTypeStruct)
         return vectorLayout(scalarOf(type), static_cast<int>(lengthOf(type)));

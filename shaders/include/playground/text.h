@@ -98,7 +98,6 @@ void PrintAround(inout Cursor cursor, T str[N]) {
 
 } // namespace printutil
 
-// STR is a string literal.
 // STR is a string literal; numbers take PrintUint and its kin.
 #define Print(CURSOR, STR) printutil::PrintString(CURSOR, STR)
 #define Println(CURSOR, STR) printutil::PrintLine(CURSOR, STR)
