@@ -43,8 +43,7 @@ std::string similarName(const MappedSource& source, std::string_view name) {
         if (token.kind == Token::Kind::Identifier && token.text.size() > 2 && token.text != name &&
             source.origins[token.line - 1].line > 0)
             known.emplace_back(token.text);
-    const std::string hint = name.size() > 2 ? suggestion(name, known) : "";
-    return hint.ends_with('?') ? hint : "";
+    return name.size() > 2 ? didYouMean(name, known) : "";
 }
 
 /// The keyword that a syntax error stumbled over, if the line uses it as a name.
@@ -107,6 +106,10 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message = fmt::format("{} lacks the extension GL_{}", weakestDevice, message.substr(absent.size()));
     else if (word == "#error")
         message = trim(replaceAll(message, "\"", ""));
+    else if (message == "memory exhausted")
+        message = "statements are nested too deep for the compiler; each 'else if' counts as one level";
+    else if (message.find("Missing entry point") != std::string::npos)
+        message = "the file has no 'void main()'";
     else if (message == "undeclared identifier")
         message = fmt::format("'{}' is not declared{}", word, similarName(source, word));
     else if (message.starts_with("Reserved word"))

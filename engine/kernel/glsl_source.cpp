@@ -1,67 +1,13 @@
 #include "kernel/glsl_source.h"
 
 #include "base/files.h"
+#include "kernel/complexity.h"
 #include "kernel/es_profile.h"
 #include "kernel/lexer.h"
+#include "kernel/shadertoy.h"
 
 namespace gpulab {
 namespace {
-
-struct ShadertoyInput {
-    std::string_view name;
-    std::string_view declaration;
-};
-
-constexpr ShadertoyInput shadertoyInputs[] = {
-    {"iResolution", "vec3 iResolution"},
-    {"iTime", "float iTime"},
-    {"iTimeDelta", "float iTimeDelta"},
-    {"iFrameRate", "float iFrameRate"},
-    {"iFrame", "int iFrame"},
-    {"iMouse", "vec4 iMouse"},
-    {"iDate", "vec4 iDate"},
-    {"iChannelResolution", "vec3 iChannelResolution[4]"},
-    {"iChannelTime", "float iChannelTime[4]"},
-    {"iSampleRate", "float iSampleRate"},
-    {"iChannel0", "sampler2D iChannel0"},
-    {"iChannel1", "sampler2D iChannel1"},
-    {"iChannel2", "sampler2D iChannel2"},
-    {"iChannel3", "sampler2D iChannel3"},
-};
-
-constexpr std::string_view shadertoyMain = R"(layout(location = 0) out vec4 gpulab_colour;
-void main() {
-    vec4 colour = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(colour, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
-#ifdef GPULAB_OPAQUE
-    colour.a = 1.0;
-#endif
-    gpulab_colour = colour;
-})";
-
-bool definesFunction(const Tokens& tokens, std::string_view name) {
-    for (std::size_t i = 1; i < tokens.size(); ++i)
-        if (tokens[i] == name && tokens[i - 1] == "void")
-            return true;
-    return false;
-}
-
-/// Whether the file declares or defines the name for itself, outside any function.
-bool declaresGlobal(const Tokens& tokens, std::string_view name) {
-    int depth = 0;
-    bool inUniform = false;
-    for (std::size_t i = 1; i < tokens.size(); ++i) {
-        const Token& before = tokens[i - 1];
-        if (before.directive == 0) {
-            depth += (before == "{" || before == "(") - (before == "}" || before == ")");
-            inUniform = before == "uniform" || (inUniform && !(before == ";" && depth == 0));
-        }
-        const bool afterType = depth == 0 && before.directive == 0 && before.kind == Token::Kind::Identifier;
-        if (tokens[i] == name && (inUniform || afterType || before == "define"))
-            return true;
-    }
-    return false;
-}
 
 Diagnostics judgeEsVersion(const GlslSource& source, int version, const Location& where) {
     const bool drawsOnly = source.stage == Stage::Vertex || source.stage == Stage::Fragment;
@@ -122,6 +68,19 @@ std::string renameOldNames(MappedSource& code) {
     return hasOutput ? "\nlayout(location = 0) out highp vec4 gpulab_pixel;" : "";
 }
 
+/// SPIR-V has no `gl_DepthRange`, so glslang lacks it. gpulab leaves the range at 0 to 1, and a constant can
+/// stand in. Gives what to declare for that.
+std::string replaceDepthRange(MappedSource& code) {
+    if (code.text.find("gl_DepthRange") == std::string::npos)
+        return "";
+    // A capital first letter keeps the columns right.
+    for (const Token& token : tokenize(code.text))
+        if (token == "gl_DepthRange" || token == "gl_DepthRangeParameters")
+            code.text[token.offset] = 'G';
+    return "\nstruct Gl_DepthRangeParameters { highp float near, far, diff; };\n"
+           "const Gl_DepthRangeParameters Gl_DepthRange = Gl_DepthRangeParameters(0.0, 1.0, 1.0);";
+}
+
 /// Binding is by name, so Vulkan's `set = N` can go. Spaces take its place.
 void dropDescriptorSets(MappedSource& code) {
     const Tokens tokens = tokenize(code.text);
@@ -136,26 +95,6 @@ void dropDescriptorSets(MappedSource& code) {
             const std::size_t first = !opens ? j - 1 : j + 3 == close ? i : j;
             for (std::size_t k = first; k <= j + (opens ? 3 : 2); ++k)
                 std::fill_n(&code.text[tokens[k].offset], tokens[k].text.size(), ' ');
-        }
-    }
-}
-
-/// Shadertoy's GLSL is older than these keywords, so its code uses them as names.
-void renameNewKeywords(MappedSource& code) {
-    const Tokens tokens = tokenize(code.text);
-    Names structs;
-    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-        const Token& token = tokens[i];
-        if (token == "layout" && tokens[i + 1] == "(") {
-            i = closingBracket(tokens, i + 1) + 1;
-        } else if (isOneOf(token.text, {"buffer", "shared", "precise", "sample", "patch", "subroutine"})) {
-            if (tokens[i - 1] == "struct")
-                structs.emplace_back(token.text);
-            const bool qualifies = tokens[i + 1].kind == Token::Kind::Identifier &&
-                                   tokens[i + 1].directive == token.directive && tokens[i - 1] != "define";
-            // A capital last letter keeps the columns right.
-            if (!qualifies || contains(structs, token.text))
-                code.text[token.end() - 1] = static_cast<char>(token.text.back() - 'a' + 'A');
         }
     }
 }
@@ -239,35 +178,24 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
             source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
 
     const Tokens tokens = tokenize(expanded.text);
-    source.shadertoy =
-        stage == Stage::Fragment && definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
+    source.shadertoy = stage == Stage::Fragment && isShadertoy(tokens);
     // GL's own default for a block is a packing that differs between drivers.
     std::string declarations = "layout(std430) buffer;\nlayout(std140) uniform;";
     if (profile == Profile::Es31)
         declarations += imitateEsDevice(body);
     if (source.es && source.shadertoy)
         declarations += "\nprecision highp float;\nprecision highp int;";
-    const bool oldClock =
-        stage == Stage::Fragment && contains(tokens, "iGlobalTime") && !declaresGlobal(tokens, "iGlobalTime");
-    if (oldClock)
-        source.code.append("#define iGlobalTime iTime");
-    for (const ShadertoyInput& input : shadertoyInputs) {
-        const bool used = contains(tokens, input.name) || (oldClock && input.name == "iTime") ||
-                          (source.shadertoy && input.name == "iResolution");
-        if (stage == Stage::Fragment && used && !declaresGlobal(tokens, input.name))
-            declarations += fmt::format("\nuniform highp {};", input.declaration);
-    }
-    if (stage == Stage::Fragment)
+    if (stage == Stage::Fragment) {
+        declarations += shadertoyUniforms(tokens, source.code);
         declarations += renameOldNames(body);
-    if (source.shadertoy) {
-        renameNewKeywords(body);
-        for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
-            source.code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
     }
-    source.code.append(body);
+    declarations += replaceDepthRange(body);
     if (source.shadertoy)
-        source.code.append(shadertoyMain);
+        appendShadertoy(source.code, std::move(body));
+    else
+        source.code.append(body);
     insertDeclarations(source.code, "GPULAB_DEFAULTS", declarations);
+    checkComplexity(source);
     return source;
 }
 

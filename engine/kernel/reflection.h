@@ -11,6 +11,10 @@ struct Access {
     bool reads = true;
     bool writes = true;
     bool atomic = false;
+
+    void add(const Access& more) {
+        *this = {reads || more.reads, writes || more.writes, atomic || more.atomic};
+    }
 };
 
 /// A storage block or a uniform block.

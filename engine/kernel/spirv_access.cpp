@@ -13,13 +13,13 @@ SpirvAccesses findAccesses(const std::vector<std::uint32_t>& spirv) {
             rootOf[result] = root->second;
     };
     const auto use = [&](std::uint32_t id, bool reads, bool writes, bool atomic = false) {
-        if (const auto root = rootOf.find(id); root != rootOf.end()) {
-            Access& access = found.variables.try_emplace(root->second, Access{false, false}).first->second;
-            access = {access.reads || reads, access.writes || writes, access.atomic || atomic};
-        }
+        if (const auto root = rootOf.find(id); root != rootOf.end())
+            found.variables.try_emplace(root->second, Access{false, false})
+                .first->second.add({reads, writes, atomic});
     };
 
     constexpr std::size_t headerWords = 5;
+    constexpr std::uint32_t glslModf = 35; // It stores its second result by itself.
     for (std::size_t at = headerWords; at < spirv.size(); at += spirv[at] >> 16) {
         const std::uint32_t* word = &spirv[at];
         const std::uint32_t op = word[0] & 0xffff;
@@ -45,6 +45,8 @@ SpirvAccesses findAccesses(const std::vector<std::uint32_t>& spirv) {
             use(word[1], false, true);
         } else if ((op >= SpvOpAtomicExchange && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT) {
             use(word[3], true, true, true);
+        } else if (op == SpvOpExtInst && word[0] >> 16 == 7 && word[4] == glslModf) {
+            use(word[6], false, true);
         } else if (op == SpvOpFunctionCall) {
             for (std::uint32_t argument = 4; argument < word[0] >> 16; ++argument)
                 use(word[argument], true, true);

@@ -65,6 +65,18 @@ TEST(EsProfile, EachWriteToAReadOnlyBuiltInHasItsMessage) {
               "write it");
 }
 
+TEST(EsProfile, TheDepthRangeIsZeroToOneAndReadOnly) {
+    const std::string use = "void main() { gl_DepthRangeParameters range = gl_DepthRange;\n"
+                            "float proof[gl_DepthRange.near == 0.0 && gl_DepthRange.far == 1.0 ? 1 : -1];\n"
+                            "gl_Position = vec4(range.diff); }";
+    EXPECT_EQ(verdict("a.vert", "#version 310 es\n" + use), "");
+    EXPECT_EQ(verdict("a.geom", esHeader + onePoint + use), "");
+    EXPECT_EQ(verdict("a.vert", "#version 450\n" + use, Profile::Gl45), "");
+    EXPECT_EQ(verdict("a.frag", "#version 310 es\nvoid main() { gl_FragDepth = gl_DepthRange.far; }"), "");
+    EXPECT_THAT(verdict("a.vert", "#version 310 es\nvoid main() { gl_DepthRange.far = 2.0; }"),
+                testing::StartsWith("a.vert:2:"));
+}
+
 TEST(EsProfile, BuiltInsKeepToTheirStages) {
     for (const auto& [file, stage] :
          {std::pair{"a.vert", "vertex"}, {"a.frag", "fragment"}, {"a.comp", "compute"}}) {

@@ -140,6 +140,26 @@ TEST(Reflection, TellsReadsFromWritesAndAtomics) {
     EXPECT_EQ(reflection.groupSize, (std::array<unsigned, 3>{8, 4, 1}));
 }
 
+TEST(Reflection, ModfWritesItsSecondArgument) {
+    const GlslCheck check =
+        checkGlsl(prepared({{"a.comp", "layout(local_size_x = 1) in; buffer B { float whole[]; };\n"
+                                       "void main() { modf(float(gl_WorkGroupID.x), whole[0]); }"}}));
+    ASSERT_TRUE(check.reflection) << lines(check.diagnostics);
+    EXPECT_TRUE(check.reflection->blocks.at(0).access.writes);
+    EXPECT_FALSE(check.reflection->blocks.at(0).access.reads);
+}
+
+TEST(Reflection, SpellsArraysOfArraysAsTheyAreDeclared) {
+    const GlslCheck check =
+        checkGlsl(prepared({{"a.comp", "layout(local_size_x = 1) in;\n"
+                                       "buffer B { float grid[2][3]; vec2 rows[][4]; }; void main() {}"}}));
+    ASSERT_TRUE(check.reflection) << lines(check.diagnostics);
+    const BlockInfo& block = check.reflection->blocks.at(0);
+    EXPECT_EQ(block.layout.children.at(0).typeName, "float[2][3]");
+    EXPECT_EQ(block.layout.children.at(1).typeName, "vec2[][4]");
+    EXPECT_EQ(block.bindingNames(), (Names{"B", "rows"}));
+}
+
 TEST(GlslSource, HalfTypedTextKeepsItsLineMap) {
     const std::string whole =
         "#version 450\n#define F(i) for (int i = 0; i < 2; ++i) \\\n  f();\n#if A /* x */\n"
