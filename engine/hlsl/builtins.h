@@ -29,6 +29,19 @@ Signature methodSignature(const Type& object, const std::string& name, const Typ
 /// The value of an Intrinsic whose operands are all Constants, if it has one at compile time.
 std::optional<std::vector<Number>> foldIntrinsic(const Expression& call);
 
+/// The flags of `Barrier`: the memory that it orders, and how.
+namespace barrier_flags {
+constexpr std::uint32_t uavMemory = 1;
+constexpr std::uint32_t groupSharedMemory = 2;
+constexpr std::uint32_t nodeInputMemory = 4;
+constexpr std::uint32_t nodeOutputMemory = 8;
+constexpr std::uint32_t allMemory = 15;
+
+constexpr std::uint32_t groupSync = 1;
+constexpr std::uint32_t groupScope = 2;
+constexpr std::uint32_t deviceScope = 4;
+} // namespace barrier_flags
+
 /// A built-in constant such as `GROUP_SYNC`.
 std::optional<std::uint32_t> builtInConstant(std::string_view name);
 

@@ -23,6 +23,7 @@ public:
     bool guards() const { return guards_; }
 
     /// An operator's result carries no outer brackets, so the caller adds them where it needs them.
+    /// `op` is `-`, `~` or `!`.
     std::string unary(const std::string& op, const Type& type, const std::string& operand);
     /// `type` is that of both operands. Comparisons work by component.
     std::string binary(const std::string& op, const Type& type, const std::string& left,

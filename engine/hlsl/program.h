@@ -1,19 +1,13 @@
 #pragma once
 
 #include "hlsl/node_info.h"
-#include "hlsl/type.h"
+#include "hlsl/number.h"
 
 #include <memory>
 
 /// The checker's result and the emitter's input. Names, overloads, templates and default arguments are
 /// resolved, a method is a function whose first parameter is `this`, and every conversion is written out.
 namespace gpulab::hlsl {
-
-/// The member that suits the base holds the value. Integers are sign- or zero-extended; a bool is 0 or 1.
-struct Number {
-    std::int64_t integer = 0;
-    double real = 0;
-};
 
 struct Variable;
 struct Function;

@@ -79,6 +79,10 @@ bool isIntegral(Base base) {
     return base != Base::Bool && !isFloating(base);
 }
 
+bool isInteger64(Base base) {
+    return base == Base::Int64 || base == Base::Uint64;
+}
+
 Base commonBase(Base a, Base b) {
     return std::max(a, b);
 }

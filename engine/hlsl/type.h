@@ -77,6 +77,7 @@ private:
 };
 
 bool isIntegral(Base base);
+bool isInteger64(Base base);
 bool isFloating(Base base);
 /// The base in which a binary operator works on these two.
 Base commonBase(Base a, Base b);

@@ -158,6 +158,25 @@ TEST(Checker, RefusesMissingFeaturesByName) {
     refuses("Texture2D<float> t[@4];", "arrays of 'Texture2D<float>' are not supported");
 }
 
+TEST(Checker, TellsABitFieldsWidthFromASemantic) {
+    const std::string bits = "bit fields are not supported";
+    refuses("static const uint BITS = 4; struct S { uint @low : BITS; };", bits);
+    refuses("enum { BITS = 4 }; struct S { int @low : BITS; };", bits);
+    refuses("struct S { static const int BITS = 4; uint @low : BITS, high : 28; };", bits);
+    refuses("template <int N> struct S { uint @low : N; }; static S<3> s;", bits);
+    refuses("static const uint BITS = 4; struct S { uint @high : 32 - BITS; };", bits);
+    refuses("static const uint BITS = 4; struct S { uint @low : BITS * 2; };", bits);
+    refuses("namespace n { static const uint BITS = 4; } struct S { uint @low : n::BITS; };", bits);
+    refuses("struct S { uint @low : sizeof(uint); };", bits);
+    refusesBody("uint low : @4;", "expected a semantic or register(...) after ':'");
+    holds("sizeof(S) == 24", "static const uint COLOR = 2, ID = 0; static uint TAG = 1;"
+                             "struct S { float3 a : COLOR; uint b : ID; uint c : TAG; uint d : BITS; };");
+}
+
+TEST(Checker, ParsesACastToEveryBuiltInScalar) {
+    holds("(uint8_t4_packed)-1 == 0xffffffffu && (int8_t4_packed)+2 == 2 && (dword)-1 > 0");
+}
+
 TEST(Checker, ReportsOneMistakeOfEachFunction) {
     const Diagnostics found = check("void f() { break; break; }\n"
                                     "template <typename T> void g(T t) { t.size = 1; }\n"

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "hlsl/check/checker.h"
+#include "hlsl/check/lvalues.h"
 
 #include <set>
 
@@ -9,11 +10,6 @@ namespace gpulab::hlsl {
 namespace {
 
 using Kind = Expression::Kind;
-
-bool isPart(const Expression& e) {
-    return e.kind == Kind::Member || e.kind == Kind::Swizzle ||
-           (e.kind == Kind::Index && e.operands[0].type->kind != Type::Kind::Object);
-}
 
 /// Operands come before the call that takes them.
 void collectCalls(Expression& expression, std::vector<Expression*>& calls) {
@@ -170,40 +166,7 @@ private:
     std::unordered_map<const Function*, int> heights_;
 };
 
-std::string whyNotWritable(const Variable& variable) {
-    if (variable.storage == Variable::Storage::ConstantBuffer)
-        return fmt::format("'{}' is a constant buffer", variable.name);
-    if (variable.storage == Variable::Storage::Uniform)
-        return fmt::format("'{}' is a uniform, as is any global without 'static'", variable.name);
-    if (variable.storage == Variable::Storage::Resource)
-        return fmt::format("'{}' is a global resource", variable.name);
-    if (!variable.constant)
-        return {};
-    return variable.name == "this" ? "the method is const" : fmt::format("'{}' is const", variable.name);
-}
-
 } // namespace
-
-std::string whyNotWritable(const Expression& expression) {
-    const std::vector<int>& indices = expression.indices;
-    if (std::set(indices.begin(), indices.end()).size() != indices.size())
-        return "the swizzle names a component twice";
-    if (isPart(expression))
-        return whyNotWritable(expression.operands[0]);
-    if (expression.assignable)
-        return {};
-    if (expression.kind == Kind::Variable)
-        return whyNotWritable(*expression.variable);
-    if (expression.kind == Kind::Constant)
-        return expression.name.empty() ? "it is a constant" : fmt::format("'{}' is const", expression.name);
-    if (expression.kind == Kind::Index || (expression.kind == Kind::Method && expression.name == "Get"))
-        return fmt::format("'{}' is read-only", toString(*expression.operands[0].type));
-    return "it is a temporary value";
-}
-
-const Variable* rootVariable(const Expression& expression) {
-    return isPart(expression) ? rootVariable(expression.operands[0]) : expression.variable;
-}
 
 void settleCalls(Program& program, const std::vector<const Function*>& undefined) {
     CallGraph(program, undefined).settle();

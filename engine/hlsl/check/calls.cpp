@@ -1,4 +1,4 @@
-#include "hlsl/check/built_in_types.h"
+#include "hlsl/built_in_types.h"
 #include "hlsl/check/checker.h"
 #include "hlsl/check/constants.h"
 #include "hlsl/check/print_call.h"

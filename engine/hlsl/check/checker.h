@@ -88,6 +88,7 @@ private:
     void defineStruct(TypeDetails& details, const ast::Declaration& declaration);
     void addField(TypeDetails& details, const ast::TypeName& type, const ast::Declarator& declarator,
                   const Variable* buffer);
+    bool isBitField(const Type& type, const ast::Declarator& declarator);
     void declareEnum(const ast::Declaration& declaration);
     std::pair<std::size_t, int> weightAndDepth(const Type& type);
     bool derivesFrom(const Type* type, const Type* base);
@@ -109,16 +110,22 @@ private:
     Deduced explicitArguments(const ast::Declaration& pattern, const ast::NamePart& part,
                               const Location& where);
     Scope* bind(const ast::Declaration& pattern, Scope* parent, Deduced& arguments, const Location& where);
-    bool deduce(const ast::Declaration& pattern, const ast::Expression& written, TemplateArgument actual,
-                Deduced& deduced);
-    bool deduce(const ast::Declaration& pattern, const ast::TypeName& written,
-                const std::vector<ast::Expression>& dimensions, const Type* actual, Deduced& deduced);
     const Type* instantiate(Template& pattern, const ast::NamePart& part, const Location& where);
     std::pair<const ast::Declaration*, Scope*>
     specialisationFor(const Template& pattern, const TemplateArguments& arguments, const Location& where);
     Callable* instantiate(Callable& pattern, const ast::NamePart& part, const Expressions& arguments,
                           const Location& where);
     Override<int> countInstance(const Location& where);
+
+    // deduction.cpp
+    bool deduce(const ast::Declaration& pattern, const ast::Expression& written, TemplateArgument actual,
+                Deduced& deduced);
+    bool deduce(const ast::Declaration& pattern, const ast::TypeName& written,
+                const std::vector<ast::Expression>& dimensions, const Type* actual, Deduced& deduced);
+    Deduced deduceCall(const ast::Declaration& pattern, const ast::NamePart& part,
+                       const Expressions& arguments, const Location& where);
+    std::optional<std::size_t> deduceSpecialisation(const ast::Declaration& candidate,
+                                                    const TemplateArguments& arguments, Deduced& deduced);
 
     // conversions.cpp
     std::optional<Cost> conversionCost(const Type* from, const Type* to, bool literal = false);

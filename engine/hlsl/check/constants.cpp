@@ -2,9 +2,6 @@
 
 #include "hlsl/builtins.h"
 
-#include <cmath>
-#include <limits>
-
 namespace gpulab::hlsl {
 namespace {
 
@@ -13,10 +10,6 @@ using Numbers = std::vector<Number>;
 
 /// A larger `(S)0` stays a conversion, which is shorter than its value.
 constexpr std::size_t mostFilledNumbers = 64;
-
-bool isWide(Base base) {
-    return base == Base::Int64 || base == Base::Uint64 || base == Base::Double;
-}
 
 void appendBases(const Type& type, std::vector<Base>& bases) {
     if (type.isNumeric())
@@ -31,114 +24,6 @@ std::vector<Base> basesOf(const Type& type) {
     std::vector<Base> bases;
     appendBases(type, bases);
     return bases;
-}
-
-std::size_t alignmentOf(const Type& type) {
-    if (type.kind == Type::Kind::Array)
-        return alignmentOf(*type.element);
-    std::size_t alignment = type.isNumeric() && isWide(type.base) ? 8 : 4;
-    for (const Member& member : type.members)
-        alignment = std::max(alignment, alignmentOf(*member.type));
-    return alignment;
-}
-
-Number wrapped(std::uint64_t bits, Base base) {
-    if (base == Base::Bool)
-        return {bits != 0};
-    if (base == Base::Int)
-        return {static_cast<std::int32_t>(bits)};
-    if (base == Base::Uint)
-        return {static_cast<std::uint32_t>(bits)};
-    return {static_cast<std::int64_t>(bits)};
-}
-
-Number rounded(double real, Base base) {
-    return {0, base == Base::Float ? static_cast<float>(real) : real};
-}
-
-/// As Direct3D converts: NaN gives 0, and what is out of range the nearest end.
-template <class Integer>
-Number saturated(double real) {
-    using Range = std::numeric_limits<Integer>;
-    if (std::isnan(real))
-        return {};
-    if (real <= static_cast<double>(Range::min()))
-        return {static_cast<std::int64_t>(Range::min())};
-    const Integer value =
-        real >= static_cast<double>(Range::max()) ? Range::max() : static_cast<Integer>(real);
-    return {static_cast<std::int64_t>(value)};
-}
-
-Number converted(Number number, Base from, Base to) {
-    const auto bits = static_cast<std::uint64_t>(number.integer);
-    if (!isFloating(from)) {
-        if (!isFloating(to))
-            return wrapped(bits, to);
-        return rounded(from == Base::Uint64 ? static_cast<double>(bits) : static_cast<double>(number.integer),
-                       to);
-    }
-    switch (to) {
-    case Base::Bool: return {number.real != 0};
-    case Base::Int: return saturated<std::int32_t>(number.real);
-    case Base::Uint: return saturated<std::uint32_t>(number.real);
-    case Base::Int64: return saturated<std::int64_t>(number.real);
-    case Base::Uint64: return saturated<std::uint64_t>(number.real);
-    default: return rounded(number.real, to);
-    }
-}
-
-template <class T>
-std::optional<Number> compare(std::string_view name, T a, T b) {
-    if (name == "==" || name == "!=")
-        return Number{(a == b) == (name == "==")};
-    if (name == "<" || name == ">")
-        return Number{name == "<" ? a < b : a > b};
-    if (name == "<=" || name == ">=")
-        return Number{name == "<=" ? a <= b : a >= b};
-    return std::nullopt;
-}
-
-std::optional<Number> realOperation(std::string_view name, double a, double b, Base base) {
-    switch (name[0]) {
-    case '+': return rounded(a + b, base);
-    case '-': return rounded(a - b, base);
-    case '*': return rounded(a * b, base);
-    case '/': return rounded(a / b, base);
-    case '%': return rounded(std::fmod(a, b), base);
-    default: return compare(name, a, b);
-    }
-}
-
-std::optional<Number> integerOperation(std::string_view name, std::int64_t a, std::int64_t b, Base base) {
-    const auto x = static_cast<std::uint64_t>(a);
-    const auto y = static_cast<std::uint64_t>(b);
-    const bool isSigned = base != Base::Uint64;
-    if (const auto result = isSigned ? compare(name, a, b) : compare(name, x, y))
-        return result;
-    const std::uint64_t shift = y & (isWide(base) ? 63U : 31U);
-    switch (name[0]) {
-    case '+': return wrapped(x + y, base);
-    case '-': return wrapped(x - y, base);
-    case '*': return wrapped(x * y, base);
-    case '&': return wrapped(x & y, base);
-    case '|': return wrapped(x | y, base);
-    case '^': return wrapped(x ^ y, base);
-    case '<': return wrapped(x << shift, base);
-    case '>': return wrapped(isSigned ? static_cast<std::uint64_t>(a >> shift) : x >> shift, base);
-    default: break;
-    }
-    if (b == 0)
-        return std::nullopt;
-    if (!isSigned)
-        return wrapped(name == "/" ? x / y : x % y, base);
-    if (b == -1) // The least integer would trap.
-        return wrapped(name == "/" ? 0 - x : 0, base);
-    return wrapped(static_cast<std::uint64_t>(name == "/" ? a / b : a % b), base);
-}
-
-std::optional<Number> operation(std::string_view name, Number a, Number b, Base base) {
-    return isFloating(base) ? realOperation(name, a.real, b.real, base)
-                            : integerOperation(name, a.integer, b.integer, base);
 }
 
 std::optional<Numbers> foldUnary(const Expression& e, Numbers numbers) {
@@ -252,18 +137,6 @@ std::size_t numberCount(const Type& type) {
     return count;
 }
 
-std::size_t byteSize(const Type& type) {
-    if (type.kind == Type::Kind::Array)
-        return type.length * byteSize(*type.element);
-    if (type.isNumeric())
-        return numberCount(type) * alignmentOf(type);
-    const auto aligned = [](std::size_t size, std::size_t to) { return (size + to - 1) / to * to; };
-    std::size_t size = 0;
-    for (const Member& member : type.members)
-        size = aligned(size, alignmentOf(*member.type)) + byteSize(*member.type);
-    return aligned(size, alignmentOf(type));
-}
-
 Expression integerConstant(const Type* type, std::int64_t value, const Location& where) {
     return {.type = type, .where = where, .value = {converted({value}, Base::Int64, type->base)}};
 }
@@ -300,7 +173,7 @@ std::optional<Expression> foldLiterals(const std::string& name, const Expression
                                   converted(right.value[0], right.type->base, base), base);
     if (!result)
         return std::nullopt;
-    if (compare(name, 0, 0))
+    if (isComparison(name))
         return integerConstant(types.vector(Base::Bool), result->integer, left.where);
     if (base == Base::Int64)
         return integerLiteral(result->integer, left.where, types);

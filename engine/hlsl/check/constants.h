@@ -7,8 +7,6 @@ namespace gpulab::hlsl {
 
 /// How many numbers a value of the type holds.
 std::size_t numberCount(const Type& type);
-/// What `sizeof` gives.
-std::size_t byteSize(const Type& type);
 
 Expression integerConstant(const Type* type, std::int64_t value, const Location& where);
 /// An integer without a suffix, in the first of `int`, `uint` and `int64_t` that holds it.

@@ -1,7 +1,7 @@
 #include "base/limits.h"
-#include "hlsl/check/call_graph.h"
 #include "hlsl/check/checker.h"
 #include "hlsl/check/constants.h"
+#include "hlsl/check/lvalues.h"
 
 namespace gpulab::hlsl {
 namespace {

@@ -1,3 +1,4 @@
+#include "hlsl/builtins.h"
 #include "hlsl/check/entry_points.h"
 #include "hlsl/check/node_parameters.h"
 #include "hlsl/packing.h"
@@ -7,14 +8,9 @@
 namespace gpulab::hlsl {
 namespace {
 
-constexpr std::size_t mostGroupSharedBytes = std::size_t{32} << 10;
+using namespace barrier_flags;
 
-constexpr std::int64_t uavMemory = 1;
-constexpr std::int64_t nodeInputMemory = 4;
-constexpr std::int64_t allMemory = 15;
-constexpr std::int64_t groupSync = 1;
-constexpr std::int64_t groupScope = 2;
-constexpr std::int64_t deviceScope = 4;
+constexpr std::size_t mostGroupSharedBytes = std::size_t{32} << 10;
 
 std::optional<std::int64_t> constantOf(const Expression& expression) {
     if (expression.kind != Expression::Kind::Constant || expression.value.size() != 1)

@@ -1,5 +1,6 @@
 #include "hlsl/check/checker.h"
 #include "hlsl/check/constants.h"
+#include "hlsl/packing.h"
 
 namespace gpulab::hlsl {
 namespace {
@@ -227,8 +228,8 @@ Expression Checker::sizeOf(const ast::Expression& written) {
     requireComplete(*type, written.where);
     if (type->kind == Type::Kind::Object)
         failKernel(written.where, fmt::format("'{}' has no size", toString(*type)));
-    return integerConstant(types_.vector(Base::Uint), static_cast<std::int64_t>(byteSize(*type)),
-                           written.where);
+    const std::size_t bytes = layoutOf(*type, Packing::Tight, written.where).size;
+    return integerConstant(types_.vector(Base::Uint), static_cast<std::int64_t>(bytes), written.where);
 }
 
 } // namespace gpulab::hlsl

@@ -1,5 +1,5 @@
 #include "base/limits.h"
-#include "hlsl/check/built_in_types.h"
+#include "hlsl/built_in_types.h"
 #include "hlsl/check/checker.h"
 
 namespace gpulab::hlsl {
@@ -66,8 +66,6 @@ const Type* Checker::resolve(const ast::TypeName& type) {
         failKernel(name.where, fmt::format("'{}' is not a type", toString(name)));
     if (!result)
         failUnknown(name, "type");
-    if (type.has("unsigned") && result->isNumeric() && isIntegral(result->base))
-        result = types_.withBase(*result, result->base >= Base::Int64 ? Base::Uint64 : Base::Uint);
     return withDimensions(result, type.dimensions);
 }
 

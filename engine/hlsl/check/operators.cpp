@@ -6,10 +6,6 @@ namespace {
 
 using Kind = Expression::Kind;
 
-bool isComparison(std::string_view name) {
-    return isOneOf(name, {"==", "!=", "<", ">", "<=", ">="});
-}
-
 bool isShift(std::string_view name) {
     return name == "<<" || name == ">>";
 }

@@ -71,8 +71,7 @@ Names Scope::visibleNames() const {
 
 std::string hint(std::string_view name, Names known) {
     std::sort(known.begin(), known.end());
-    const std::string text = suggestion(name, known);
-    return text.ends_with('?') ? text : "";
+    return didYouMean(name, known);
 }
 
 std::string toString(const ast::Name& name) {

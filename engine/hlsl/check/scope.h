@@ -92,7 +92,7 @@ struct Scope {
     Names visibleNames() const;
 };
 
-/// The ending of an "unknown name" message, which is empty rather than a long list.
+/// `didYouMean`, whatever the order of the names.
 std::string hint(std::string_view name, Names known);
 std::string toString(const ast::Name& name);
 

@@ -99,7 +99,7 @@ Statement Checker::switchStatement(const ast::Statement& written) {
     const Base base = value.type->base;
     if (value.type->kind != Type::Kind::Scalar || isFloating(base))
         failKernel(value.where, fmt::format("a switch needs an integer, not '{}'", toString(*value.type)));
-    if (base == Base::Int64 || base == Base::Uint64)
+    if (isInteger64(base))
         failKernel(value.where, "a switch on a 64-bit integer is not supported");
     const Type* type = types_.vector(commonBase(base, Base::Int));
     Statement result{StatementKind::Switch, written.where, cast(std::move(value), type, written.where)};

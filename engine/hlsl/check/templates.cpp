@@ -8,26 +8,6 @@ using Written = ast::Expression::Kind;
 
 constexpr int mostInstances = 10'000;
 
-bool isName(const ast::Expression& written) {
-    return written.kind == Written::Name || written.kind == Written::Type;
-}
-
-/// The place of the template parameter that this is, if it is one.
-std::optional<std::size_t> parameterIndex(const ast::Declaration& pattern, const ast::Name& name) {
-    if (!name.isPlain())
-        return std::nullopt;
-    const ast::TemplateParameter* parameter = findNamed(pattern.templateParameters, name.last());
-    if (!parameter)
-        return std::nullopt;
-    return static_cast<std::size_t>(parameter - pattern.templateParameters.data());
-}
-
-bool agree(std::optional<TemplateArgument>& known, TemplateArgument actual) {
-    if (!known)
-        known = actual;
-    return *known == actual;
-}
-
 TemplateArguments values(const std::vector<std::optional<TemplateArgument>>& deduced) {
     TemplateArguments arguments;
     arguments.reserve(deduced.size());
@@ -88,7 +68,7 @@ TemplateArgument Checker::templateArgument(const ast::Expression& written) {
 }
 
 const Type* Checker::typeArgument(const ast::Expression& written) {
-    if (!isName(written))
+    if (written.kind != Written::Name && written.kind != Written::Type)
         failKernel(written.where, "expected a type");
     return resolve(written.type);
 }
@@ -137,48 +117,6 @@ Scope* Checker::bind(const ast::Declaration& pattern, Scope* parent, Deduced& ar
     return scope;
 }
 
-bool Checker::deduce(const ast::Declaration& pattern, const ast::Expression& written, TemplateArgument actual,
-                     Deduced& deduced) {
-    if (!isName(written))
-        return true;
-    if (actual.type)
-        return deduce(pattern, written.type, written.type.dimensions, actual.type, deduced);
-    const auto index = parameterIndex(pattern, written.type.name);
-    return !index || agree(deduced[*index], actual);
-}
-
-/// Learns what it can from one type. False on a contradiction; whether the rest fits is found out later.
-bool Checker::deduce(const ast::Declaration& pattern, const ast::TypeName& written,
-                     const std::vector<ast::Expression>& dimensions, const Type* actual, Deduced& deduced) {
-    for (const ast::Expression& length : dimensions) {
-        if (actual->kind != Type::Kind::Array)
-            return true;
-        if (!deduce(pattern, length, {nullptr, static_cast<std::int64_t>(actual->length)}, deduced))
-            return false;
-        actual = actual->element;
-    }
-    if (const auto index = parameterIndex(pattern, written.name))
-        return agree(deduced[*index], {actual});
-    const ast::NamePart& part = written.name.parts.back();
-    TemplateArguments inner;
-    if (part.name == "vector" && actual->isNumeric() && actual->kind != Type::Kind::Matrix)
-        inner = {{types_.vector(actual->base)}, {nullptr, actual->columns}};
-    else if (part.name == "matrix" && actual->kind == Type::Kind::Matrix)
-        inner = {{types_.vector(actual->base)}, {nullptr, actual->rows}, {nullptr, actual->columns}};
-    else if (actual->kind == Type::Kind::Object && actual->element)
-        inner = {{actual->element}};
-    else if (part.name == "ConstantBuffer")
-        inner = {{actual}};
-    for (const Type* type = actual; type && type->kind == Type::Kind::Struct; type = details_.at(type).base)
-        if (const TypeDetails& details = details_.at(type);
-            details.origin && details.origin->declaration->name.last() == part.name)
-            inner = details.arguments;
-    for (std::size_t i = 0; i < std::min(inner.size(), part.arguments.size()); ++i)
-        if (!deduce(pattern, part.arguments[i], inner[i], deduced))
-            return false;
-    return true;
-}
-
 /// The specialisation that fits and leaves least open, with its parameters bound; or nulls.
 std::pair<const ast::Declaration*, Scope*> Checker::specialisationFor(const Template& pattern,
                                                                       const TemplateArguments& arguments,
@@ -189,25 +127,18 @@ std::pair<const ast::Declaration*, Scope*> Checker::specialisationFor(const Temp
     for (const ast::Declaration* candidate : pattern.specialisations) {
         const ast::NamePart& part = candidate->name.parts.back();
         Deduced deduced(candidate->templateParameters.size());
-        bool fits = part.arguments.size() <= arguments.size();
-        std::size_t open = deduced.size();
-        for (std::size_t i = 0; fits && i < part.arguments.size(); ++i) {
-            const ast::Expression& written = part.arguments[i];
-            fits = deduce(*candidate, written, arguments[i], deduced);
-            if (isName(written) && parameterIndex(*candidate, written.type.name))
-                open += 100;
-        }
-        if (!fits || contains(deduced, std::nullopt))
+        const std::optional<std::size_t> open = deduceSpecialisation(*candidate, arguments, deduced);
+        if (!open)
             continue;
         Scope* scope = bind(*candidate, pattern.scope, deduced, where);
         const Override inside(context_, Context{.scope = scope});
         Deduced meant = explicitArguments(*pattern.declaration, part, candidate->where);
         bind(*pattern.declaration, pattern.scope, meant, candidate->where);
-        if (values(meant) != arguments || (best.first && open > leastOpen))
+        if (values(meant) != arguments || (best.first && *open > leastOpen))
             continue;
-        tied = best.first && open == leastOpen;
+        tied = best.first && *open == leastOpen;
         best = {candidate, scope};
-        leastOpen = open;
+        leastOpen = *open;
     }
     if (tied)
         failKernel(where, fmt::format("several specialisations fit '{}'",
@@ -250,21 +181,7 @@ const Type* Checker::instantiate(Template& pattern, const ast::NamePart& part, c
 Callable* Checker::instantiate(Callable& pattern, const ast::NamePart& part, const Expressions& arguments,
                                const Location& where) {
     const ast::Declaration& declaration = *pattern.declaration;
-    const Deduced given = explicitArguments(declaration, part, where);
-    Deduced deduced = given;
-    for (const bool literals : {false, true}) // A literal yields to what the others say.
-        for (std::size_t i = 0; i < std::min(arguments.size(), declaration.parameters.size()); ++i) {
-            const ast::Parameter& parameter = declaration.parameters[i];
-            if (arguments[i].literal != literals)
-                continue;
-            Deduced found(deduced.size());
-            deduce(declaration, parameter.type, parameter.declarator.dimensions, arguments[i].type, found);
-            for (std::size_t k = 0; k < found.size(); ++k)
-                if (const auto& one = found[k]; one && !given[k] && !agree(deduced[k], *one) && !literals)
-                    failKernel(where,
-                               fmt::format("the arguments of '{}' disagree on the template parameter '{}'",
-                                           part.name, declaration.templateParameters[k].name));
-        }
+    Deduced deduced = deduceCall(declaration, part, arguments, where);
     const auto deeper = countInstance(where);
     Scope* scope = bind(declaration, pattern.scope, deduced, where);
     for (const auto& [known, instance] : pattern.instances)

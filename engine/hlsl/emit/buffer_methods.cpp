@@ -32,14 +32,12 @@ std::string FunctionWriter::bufferMethod(const Expression& expression) {
     } else if (name.starts_with("Store")) {
         const Names texts = values(operands, 1);
         store(rawPlace(buffer, *operands[2].type, texts[0], expression.where), texts[1]);
-    } else if (name.starts_with("Interlocked")) {
+    } else {
         Place target =
             rawPlace(buffer, *operands[2].type, index(operands[1], Hold::Frozen), expression.where);
         if (unit_.library.guards())
             target.guard = fmt::format("{} < {}", target.text, unit_.resources.length(buffer));
         atomic(expression, target, 2);
-    } else {
-        failKernel(expression.where, fmt::format("{} on a buffer is not supported", name));
     }
     return "";
 }

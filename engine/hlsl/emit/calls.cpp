@@ -27,8 +27,6 @@ const Variable& FunctionWriter::resource(const Expression& expression) {
         const Variable& variable = *expression.variable;
         if (variable.storage == Variable::Storage::Resource)
             return variable;
-        if (variable.storage == Variable::Storage::Static && variable.initial)
-            return resource(*variable.initial);
         found = resources_[&variable];
         if (!found)
             failKernel(expression.where,

@@ -7,13 +7,11 @@ namespace {
 using namespace emit;
 
 /// GLSL for a parameter or member that the launch provides.
-std::string systemValue(Unit& unit, const Type& type, const std::string& name, const std::string& semantic,
-                        const Location& where, bool inNode) {
+std::string systemValue(Unit& unit, const Type& type, const std::string& semantic, bool inNode) {
     if (type.kind == Type::Kind::Struct) {
         Names members;
         for (const Member& member : type.members)
-            members.push_back(
-                systemValue(unit, *member.type, member.name, member.semantic, member.where, inNode));
+            members.push_back(systemValue(unit, *member.type, member.semantic, inNode));
         return unit.types.assemble(type, members);
     }
     std::string text;
@@ -23,17 +21,10 @@ std::string systemValue(Unit& unit, const Type& type, const std::string& name, c
         text = "gl_LocalInvocationID";
     else if (semantic == "sv_groupid")
         text = inNode ? "gpulab_group_id" : "gl_WorkGroupID";
-    else if (semantic == "sv_dispatchthreadid")
+    else
         text =
             inNode ? "(gpulab_group_id * gl_WorkGroupSize + gl_LocalInvocationID)" : "gl_GlobalInvocationID";
-    else
-        failKernel(where, fmt::format("'{}' needs one of the semantics SV_DispatchThreadID, SV_GroupID, "
-                                      "SV_GroupThreadID and SV_GroupIndex",
-                                      name));
     const Type& given = unit.types.vector(Base::Uint, semantic == "sv_groupindex" ? 1 : 3);
-    if (!type.isNumeric() || type.components() > given.components())
-        failKernel(where, fmt::format("'{}' cannot be a {}, since its system value is a {}", name,
-                                      toString(type), toString(given)));
     return sameType(given, type) ? text : unit.library.convert(given, type, text);
 }
 
@@ -42,16 +33,12 @@ Translation translate(Unit& unit, const Function& function, bool inNode) {
     Names arguments;
     for (const Variable* parameter : function.parameters) {
         const Type& type = *parameter->type;
-        if (type.kind == Type::Kind::Object && (!inNode || type.object <= Object::Sampler))
-            failKernel(parameter->where,
-                       fmt::format("this entry point cannot take a {} as a parameter", toString(type)));
         if (parameter->out && hasValue(type))
             failKernel(parameter->where, "an entry point cannot have an out parameter");
         if (parameter->output >= 0)
             arguments.push_back(fmt::format("uvec2({}u, 0u)", parameter->output));
         else if (hasValue(type))
-            arguments.push_back(
-                systemValue(unit, type, parameter->name, parameter->semantic, parameter->where, inNode));
+            arguments.push_back(systemValue(unit, type, parameter->semantic, inNode));
     }
     const Instance& body =
         unit.instance(function, ResourceArguments(function.parameters.size()), function.where);

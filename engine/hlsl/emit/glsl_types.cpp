@@ -47,7 +47,7 @@ std::string GlslTypes::name(const Type& type, const Location& where) {
                        fmt::format("a {} inside an array or a struct is not supported", toString(type)));
         return type.object <= Object::NodeOutputArray ? "uvec2" : "gpulab_Records";
     default:
-        if (type.base == Base::Int64 || type.base == Base::Uint64)
+        if (isInteger64(type.base))
             library_.require("GL_ARB_gpu_shader_int64");
         return glslTypeName(type);
     }

@@ -5,43 +5,36 @@ namespace {
 
 constexpr std::string_view keywords =
     "active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const "
-    "continue default defined demote devicecoherent discard do double else enum extern external false filter "
-    "fixed flat float for goto half highp if in inline inout input int interface invariant layout long lowp "
-    "main mediump namespace noinline nonprivate noperspective out output packed partition patch precise "
-    "precision public queuefamilycoherent readonly resource restrict return row_major sample "
-    "shadercallcoherent "
-    "shared short sizeof smooth static struct subgroupcoherent subroutine superp switch template this true "
-    "typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly "
-    "char sampler samplerShadow VULKAN printf assert";
+    "continue default defined demote devicecoherent discard do double else enum extern external false "
+    "filter fixed flat float for goto half highp if in inline inout input int interface invariant layout "
+    "long lowp main mediump namespace noinline nonprivate noperspective out output packed partition patch "
+    "precise precision public queuefamilycoherent readonly resource restrict return row_major sample "
+    "shadercallcoherent shared short sizeof smooth static struct subgroupcoherent subroutine superp switch "
+    "template this true typedef uint uniform union unsigned using varying void volatile while "
+    "workgroupcoherent writeonly char sampler samplerShadow VULKAN printf assert";
 
 constexpr std::string_view functions =
     "abs acos acosh all allInvocations allInvocationsEqual any anyInvocation asin asinh atan atanh barrier "
     "bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil clamp controlBarrier cos cosh cross "
-    "degrees "
-    "determinant distance dot equal exp exp2 faceforward findLSB findMSB floor fma fract frexp ftransform "
-    "greaterThan greaterThanEqual groupMemoryBarrier imulExtended inverse inversesqrt isinf isnan ldexp "
-    "length "
-    "lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise1 noise2 noise3 noise4 "
-    "normalize "
-    "not notEqual outerProduct pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt "
-    "step "
-    "tan tanh transpose trunc uaddCarry umulExtended usubBorrow texture EmitVertex EndPrimitive "
-    "EmitStreamVertex EndStreamPrimitive pack8 pack16 pack32 pack64 unpack8 unpack16 unpack32";
+    "degrees determinant distance dot equal exp exp2 faceforward findLSB findMSB floor fma fract frexp "
+    "ftransform greaterThan greaterThanEqual groupMemoryBarrier imulExtended inverse inversesqrt isinf "
+    "isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise1 noise2 "
+    "noise3 noise4 normalize not notEqual outerProduct pow radians reflect refract round roundEven sign sin "
+    "sinh smoothstep sqrt step tan tanh transpose trunc uaddCarry umulExtended usubBorrow texture "
+    "EmitVertex EndPrimitive EmitStreamVertex EndStreamPrimitive pack8 pack16 pack32 pack64 unpack8 "
+    "unpack16 unpack32";
 
 /// Families of built-in types and functions, too many to list.
 constexpr std::string_view stems =
     "sampler1D sampler2D sampler3D samplerCube samplerBuffer samplerExternal isampler usampler image1D "
-    "image2D "
-    "image3D imageCube imageBuffer iimage uimage itexture utexture subpassInput isubpassInput usubpassInput "
-    "imageAtomic imageLoad imageStore imageSize imageSamples texture1D texture2D texture3D textureCube "
-    "textureBuffer textureGather textureGrad textureLod textureOffset textureProj textureQuery "
-    "textureSamples "
-    "textureSize texelFetch shadow1D shadow2D atomicAdd atomicAnd atomicComp atomicCounter atomicExchange "
-    "atomicLoad atomicMax atomicMin atomicOr atomicStore atomicXor memoryBarrier subgroup dFdx dFdy fwidth "
-    "interpolateAt packDouble packFloat packHalf packInt packSnorm packUint packUnorm unpackDouble "
-    "unpackFloat "
-    "unpackHalf unpackInt unpackSnorm unpackUint unpackUnorm floatBitsTo intBitsTo uintBitsTo doubleBitsTo "
-    "int64BitsTo uint64BitsTo";
+    "image2D image3D imageCube imageBuffer iimage uimage itexture utexture subpassInput isubpassInput "
+    "usubpassInput imageAtomic imageLoad imageStore imageSize imageSamples texture1D texture2D texture3D "
+    "textureCube textureBuffer textureGather textureGrad textureLod textureOffset textureProj textureQuery "
+    "textureSamples textureSize texelFetch shadow1D shadow2D atomicAdd atomicAnd atomicComp atomicCounter "
+    "atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore atomicXor memoryBarrier subgroup "
+    "dFdx dFdy fwidth interpolateAt packDouble packFloat packHalf packInt packSnorm packUint packUnorm "
+    "unpackDouble unpackFloat unpackHalf unpackInt unpackSnorm unpackUint unpackUnorm floatBitsTo intBitsTo "
+    "uintBitsTo doubleBitsTo int64BitsTo uint64BitsTo";
 
 std::set<std::string, std::less<>> reservedWords() {
     std::set<std::string, std::less<>> words;

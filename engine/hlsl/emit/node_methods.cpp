@@ -49,9 +49,6 @@ std::string FunctionWriter::nodeMethod(const Expression& expression) {
 
     const bool byGroup = name.find("Group") != std::string::npos;
     const bool allocates = name.ends_with("NodeOutputRecords");
-    if (!allocates && !name.ends_with("IncrementOutputCount"))
-        failKernel(expression.where,
-                   fmt::format("{} on a {} is not supported", name, toString(*operands[0].type)));
     unit_.synchronises |= allocates && byGroup && unit_.hasGroup();
     arguments.push_back(unit_.site(expression.where));
     return callText(

@@ -231,8 +231,7 @@ void FunctionWriter::store(const Place& place, const std::string& text) {
 void FunctionWriter::noteAccess(const Place& place, Access access) {
     if (!place.resource || place.kind == Place::Kind::Texel)
         return;
-    Access& known = unit_.resources.buffer(*place.resource).access;
-    known = {known.reads || access.reads, known.writes || access.writes, known.atomic || access.atomic};
+    unit_.resources.buffer(*place.resource).access.add(access);
 }
 
 void FunctionWriter::storeTo(const Expression& target, const Type& type, const std::string& text) {

@@ -70,9 +70,7 @@ Buffer& Resources::buffer(const Variable& variable) {
     if (Buffer* known = entryFor(buffers_, variable))
         return *known;
     const bool raw = variable.type->object == Object::ByteAddressBuffer;
-    const Type& element = raw                      ? types_.vector(Base::Uint)
-                          : variable.type->element ? *variable.type->element
-                                                   : types_.vector(Base::Float, 4);
+    const Type& element = raw ? types_.vector(Base::Uint) : *variable.type->element;
     Buffer made{&variable, layoutOf(element, Packing::Tight, variable.where)};
     if (made.element.size == 0)
         failKernel(variable.where, fmt::format("the elements of '{}' are empty", variable.name));
@@ -106,9 +104,8 @@ const std::string& Resources::signedWords(const Variable& variable) {
 const Texture& Resources::texture(const Variable& variable) {
     if (const Texture* known = entryFor(textures_, variable))
         return *known;
-    const Type& texel = variable.type->element ? *variable.type->element : types_.vector(Base::Float, 4);
-    if ((texel.kind != Type::Kind::Scalar && texel.kind != Type::Kind::Vector) ||
-        (texel.base != Base::Float && texel.base != Base::Int && texel.base != Base::Uint))
+    const Type& texel = *variable.type->element;
+    if (texel.base != Base::Float && texel.base != Base::Int && texel.base != Base::Uint)
         failKernel(variable.where, fmt::format("a texture of {} is not supported; use float, int or uint, or "
                                                "a vector of them",
                                                toString(texel)));
@@ -165,8 +162,7 @@ void Resources::declare(Translation& translation, const Buffer& buffer) {
                                             addBlock(translation, variable, info), element, array),
                                 variable.where);
     };
-    const Type* element = variable.type->element;
-    add(!buffer.native ? "uint" : element ? types_.name(*element) : "vec4", buffer.memory.array);
+    add(buffer.native ? types_.name(*variable.type->element) : "uint", buffer.memory.array);
     if (!buffer.memory.signedArray.empty())
         add("int", buffer.memory.signedArray);
     if (!buffer.memory.reader.empty())

@@ -13,10 +13,6 @@ std::string operationOf(std::string_view name) {
     return "CompSwap";
 }
 
-bool hasFlag(std::uint32_t flags, std::string_view name) {
-    return (flags & builtInConstant(name).value_or(0)) != 0;
-}
-
 std::uint32_t flagsOf(const Expression& operand) {
     if (operand.kind != Expression::Kind::Constant)
         failKernel(operand.where, "the flags of a Barrier must be known at compile time");
@@ -31,19 +27,19 @@ struct Fence {
 };
 
 Fence fenceOf(const Expression& call) {
+    using namespace barrier_flags;
     const std::string& name = call.name;
     if (name != "Barrier")
         return {!name.starts_with("Device"), !name.starts_with("Group"), !name.starts_with("Group"),
                 name.ends_with("WithGroupSync")};
     const std::uint32_t semantics = flagsOf(call.operands[1]);
-    Fence fence{.wholeDevice = hasFlag(semantics, "DEVICE_SCOPE"), .waits = hasFlag(semantics, "GROUP_SYNC")};
+    Fence fence{.wholeDevice = (semantics & deviceScope) != 0, .waits = (semantics & groupSync) != 0};
     if (call.operands[0].type->kind == Type::Kind::Object) {
         fence.resources = true;
     } else {
         const std::uint32_t memory = flagsOf(call.operands[0]);
-        fence.groupShared = hasFlag(memory, "GROUP_SHARED_MEMORY");
-        fence.resources = hasFlag(memory, "UAV_MEMORY") || hasFlag(memory, "NODE_INPUT_MEMORY") ||
-                          hasFlag(memory, "NODE_OUTPUT_MEMORY");
+        fence.groupShared = (memory & groupSharedMemory) != 0;
+        fence.resources = (memory & (uavMemory | nodeInputMemory | nodeOutputMemory)) != 0;
     }
     return fence;
 }
@@ -61,7 +57,7 @@ void FunctionWriter::atomic(const Expression& expression, const Place& target, s
             fmt::format("{} needs groupshared memory, a record, or an element of an RW buffer or a scalar "
                         "RW texture; a parameter that stands for one is not supported",
                         name));
-    if (type.base == Base::Int64 || type.base == Base::Uint64)
+    if (isInteger64(type.base))
         failKernel(expression.where, fmt::format("{} on 64-bit integers is not supported", name));
     const bool inWords = target.kind == Place::Kind::Words;
     const bool inImage = target.kind == Place::Kind::Texel;

@@ -90,8 +90,6 @@ std::string FunctionWriter::textureMethod(const Expression& expression) {
     }
 
     const bool gathers = name.starts_with("Gather");
-    if (!gathers && name != "SampleLevel")
-        failKernel(expression.where, fmt::format("{} on a texture is not supported", name));
     Names arguments{texture.name};
     arguments.insert(arguments.end(), texts.begin() + 1, texts.end());
     const bool hasOffset = texts.size() > (gathers ? 2 : 3);

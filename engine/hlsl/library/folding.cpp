@@ -1,5 +1,4 @@
 #include "hlsl/builtins.h"
-#include "hlsl/library/shape.h"
 
 #include <bit>
 #include <cmath>
@@ -56,26 +55,20 @@ const std::map<std::string_view, RealFunction> realFunctions{
     {"trunc", [](double x, double, double) { return std::trunc(x); }},
 };
 
-Number wrapped(Base base, std::uint64_t bits) {
-    if (base == Base::Int)
-        return {static_cast<std::int32_t>(bits)};
-    return {static_cast<std::int64_t>(base == Base::Uint ? bits & 0xffffffffU : bits)};
-}
-
 std::optional<Number> foldReal(std::string_view name, Base base, const Arguments& arguments) {
     const double x = arguments[0].real;
     if (name == "sign")
         return Number{(x > 0) - (x < 0)};
     if (base == Base::Float && (name == "asuint" || name == "asint"))
-        return wrapped(name == "asint" ? Base::Int : Base::Uint,
-                       std::bit_cast<std::uint32_t>(static_cast<float>(x)));
+        return wrapped(std::bit_cast<std::uint32_t>(static_cast<float>(x)),
+                       name == "asint" ? Base::Int : Base::Uint);
     const auto function = realFunctions.find(name);
     if (function == realFunctions.end())
         return std::nullopt;
     const double value = function->second(x, arguments[1].real, arguments[2].real);
     if (std::isnan(value))
         return std::nullopt;
-    return Number{.real = base == Base::Float ? static_cast<float>(value) : value};
+    return rounded(value, base);
 }
 
 std::optional<Number> foldInteger(std::string_view name, Base base, const Arguments& arguments) {
@@ -87,7 +80,7 @@ std::optional<Number> foldInteger(std::string_view name, Base base, const Argume
     const auto bitsOf = [](Number number) { return static_cast<std::uint64_t>(number.integer); };
     const auto& [a, b, c] = arguments;
     const bool isNegative = less(a, {});
-    const std::uint64_t mask = library::isInteger64(base) ? ~0ULL : 0xffffffffU;
+    const std::uint64_t mask = isInteger64(base) ? ~0ULL : 0xffffffffU;
     const std::uint64_t bits = bitsOf(a) & mask;
     if (name == "min")
         return std::min(a, b, less);
@@ -96,20 +89,20 @@ std::optional<Number> foldInteger(std::string_view name, Base base, const Argume
     if (name == "clamp")
         return std::min(std::max(a, b, less), c, less);
     if (name == "abs")
-        return wrapped(base, isNegative ? 0 - bits : bits);
+        return wrapped(isNegative ? 0 - bits : bits, base);
     if (name == "sign")
         return Number{isNegative ? -1 : bits != 0};
     if (name == "mad")
-        return wrapped(base, bits * bitsOf(b) + bitsOf(c));
+        return wrapped(bits * bitsOf(b) + bitsOf(c), base);
     if (name == "countbits")
         return Number{std::popcount(bits)};
     if (name == "firstbitlow")
         return Number{bits == 0 ? 0xffffffffLL : std::countr_zero(bits)};
     if (name == "firstbithigh")
-        return wrapped(Base::Uint,
-                       63ULL - static_cast<unsigned>(std::countl_zero(isNegative ? ~bits & mask : bits)));
+        return wrapped(63ULL - static_cast<unsigned>(std::countl_zero(isNegative ? ~bits & mask : bits)),
+                       Base::Uint);
     if (name == "asuint" || name == "asint")
-        return wrapped(name == "asint" ? Base::Int : Base::Uint, bits);
+        return wrapped(bits, name == "asint" ? Base::Int : Base::Uint);
     if (name == "asfloat") {
         // A NaN's bits would not survive the way through a double.
         const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));

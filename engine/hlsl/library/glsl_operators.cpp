@@ -83,30 +83,10 @@ std::string spellOperator(GlslLibrary& library, const Operator* op, Operands ope
     return promotes && !op->compares ? spellConversion(library, {result, glsl}, shape) : glsl;
 }
 
-/// `++` and `--`, which GLSL lacks for a matrix that is an array.
-std::string spellStep(GlslLibrary& library, const std::string& op, Shape shape, const std::string& target) {
-    const bool isPostfix = op.front() == 'x';
-    const std::string sign = op.substr(op.size() - 2);
-    if (!shape.isMatrix() || shape.isNativeMatrix())
-        return isPostfix ? target + sign : sign + target;
-    Names rows;
-    for (int row = 0; row < shape.rows; ++row)
-        rows.push_back(spellStep(library, op, shape.row(), fmt::format("a[{}]", row)));
-    const std::string function =
-        fmt::format("hlsl_{}_{}", isPostfix ? "post" : "pre", sign == "++" ? "increment" : "decrement");
-    library.define(fmt::format("{0} {1}(inout {0} a)", glslName(shape), function),
-                   fmt::format("return {}({});", glslName(shape), join(rows, ", ")));
-    return fmt::format("{}({})", function, target);
-}
-
 } // namespace
 
 std::string GlslLibrary::unary(const std::string& op, const Type& type, const std::string& operand) {
     const Shape shape = Shape::of(type);
-    if (op.size() > 1)
-        return spellStep(*this, op, shape, operand);
-    if (op == "+")
-        return operand;
     if (op == "-" && shape.isNativeMatrix())
         return "-" + operand;
     if (op == "!") {

@@ -139,10 +139,16 @@ Names intrinsicNames() {
 }
 
 std::optional<std::uint32_t> builtInConstant(std::string_view name) {
+    using namespace barrier_flags;
     constexpr std::pair<std::string_view, std::uint32_t> constants[] = {
-        {"UAV_MEMORY", 1},  {"GROUP_SHARED_MEMORY", 2}, {"NODE_INPUT_MEMORY", 4}, {"NODE_OUTPUT_MEMORY", 8},
-        {"ALL_MEMORY", 15}, {"GROUP_SYNC", 1},          {"GROUP_SCOPE", 2},       {"DEVICE_SCOPE", 4},
-    };
+        {"UAV_MEMORY", uavMemory},
+        {"GROUP_SHARED_MEMORY", groupSharedMemory},
+        {"NODE_INPUT_MEMORY", nodeInputMemory},
+        {"NODE_OUTPUT_MEMORY", nodeOutputMemory},
+        {"ALL_MEMORY", allMemory},
+        {"GROUP_SYNC", groupSync},
+        {"GROUP_SCOPE", groupScope},
+        {"DEVICE_SCOPE", deviceScope}};
     for (const auto& [known, value] : constants)
         if (known == name)
             return value;

@@ -77,18 +77,13 @@ Signature assignableIf(bool assignable, Signature signature) {
     return signature;
 }
 
-const Type* elementOf(const Type& object, TypeTable& types) {
-    return object.element ? object.element : types.vector(Base::Float, 4);
-}
-
 Signature bufferMethod(const CallSite& call, const Type& buffer) {
     const Type* uint = call.types.vector(Base::Uint);
     if (call.name == "GetDimensions")
         return call.signature(call.types.none(),
                               std::vector<Signature::Parameter>(
                                   buffer.object == Object::StructuredBuffer ? 2 : 1, {uint, true}));
-    return assignableIf(buffer.writable && call.name == "[]",
-                        call.signature(elementOf(buffer, call.types), {{uint}}));
+    return assignableIf(buffer.writable && call.name == "[]", call.signature(buffer.element, {{uint}}));
 }
 
 bool isPlainData(const Type& type) {
@@ -146,7 +141,7 @@ Signature textureDimensions(const CallSite& call, bool writable, std::size_t axe
 Signature textureMethod(const CallSite& call, const Type& texture) {
     TypeTable& types = call.types;
     const int axes = texture.object == Object::Texture2DArray ? 3 : 2;
-    const Type* texel = elementOf(texture, types);
+    const Type* texel = texture.element;
     const Type* offset = types.vector(Base::Int, 2);
     if (call.name == "[]")
         return assignableIf(texture.writable, call.signature(texel, {{types.vector(Base::Uint, axes)}}));

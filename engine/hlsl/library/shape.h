@@ -26,10 +26,6 @@ struct Shape {
     Shape scalar() const { return {base}; }
 };
 
-inline bool isInteger64(Base base) {
-    return base == Base::Int64 || base == Base::Uint64;
-}
-
 std::string glslName(Shape shape);
 /// One number of a variable, counted row by row. A scalar answers for every index.
 std::string componentOf(const std::string& variable, Shape shape, int index);

@@ -67,8 +67,7 @@ struct Expression {
     std::string text;
     std::uint64_t integer = 0;
     double real = 0;
-    bool decimal = true; ///< An Integer that is neither hexadecimal, octal nor binary.
-    int height = 1;      ///< The levels of the tree from here down.
+    int height = 1; ///< The levels of the tree from here down.
     TypeName type;
     std::vector<Expression> operands;
 };
@@ -85,8 +84,9 @@ using Attributes = std::vector<Attribute>;
 struct Declarator {
     std::string name; ///< Empty for an unnamed parameter.
     Location where;
-    std::vector<Expression> dimensions;    ///< The outermost first.
-    std::string semantic;                  ///< In lower case.
+    std::vector<Expression> dimensions; ///< The outermost first.
+    std::string semantic;               ///< In lower case.
+    std::string semanticAsWritten; ///< It may turn out to be a constant, and so the width of a bit field.
     std::optional<std::size_t> packOffset; ///< In bytes.
     std::optional<Expression> bitWidth;    ///< Of a bit field.
     std::optional<Expression> initial;     ///< Also a default argument, or an enumerator's value.

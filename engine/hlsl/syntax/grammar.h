@@ -101,8 +101,9 @@ private:
     bool startsFunction() const;
     void function(ast::Declaration& result);
     ast::Parameter parameter();
-    ast::Declarator declarator(bool needsName, Meaning meaning);
-    void annotations(ast::Declarator& declarator);
+    ast::Declarator declarator(bool needsName, Meaning meaning, Place place);
+    bool startsBitWidth() const;
+    void annotations(ast::Declarator& declarator, Place place);
     std::size_t packOffset();
 
     // parse_scopes.cpp

@@ -37,7 +37,7 @@ ast::Expression readInteger(const Token& token, std::string_view text, bool hexa
     const bool binary = text.starts_with("0b");
     const bool octal = text.size() > 1 && text[0] == '0' && isDigit(text[1]);
     const int base = hexadecimal ? 16 : binary ? 2 : octal ? 8 : 10;
-    ast::Expression result{.kind = Kind::Integer, .where = token.where(), .decimal = base == 10};
+    ast::Expression result{.kind = Kind::Integer, .where = token.where()};
     const char* end = text.data() + text.size();
     const auto [rest, error] =
         std::from_chars(text.data() + (hexadecimal || binary ? 2 : 0), end, result.integer, base);

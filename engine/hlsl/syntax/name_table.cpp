@@ -1,44 +1,16 @@
 #include "hlsl/syntax/name_table.h"
 
-#include "base/text.h"
+#include "hlsl/built_in_types.h"
 
 namespace gpulab::hlsl {
 namespace {
 
-bool isNumericType(std::string_view name) {
-    const auto isScalar = [](std::string_view word) {
-        return isOneOf(word, {"float",    "uint",      "int",       "bool",      "half",       "double",
-                              "dword",    "int16_t",   "int32_t",   "int64_t",   "uint16_t",   "uint32_t",
-                              "uint64_t", "float16_t", "float32_t", "float64_t", "min16float", "min10float",
-                              "min16int", "min12int",  "min16uint"});
-    };
-    const auto endsInSize = [&] { return !name.empty() && name.back() >= '1' && name.back() <= '4'; };
-    if (endsInSize()) {
-        name.remove_suffix(1);
-        if (name.ends_with('x')) {
-            name.remove_suffix(1);
-            if (!endsInSize())
-                return false;
-            name.remove_suffix(1);
-        }
-    }
-    return isScalar(name);
-}
-
 Meaning builtInMeaning(std::string_view name) {
-    if (isNumericType(name) || name == "void")
-        return Meaning::Type;
-    if (name.starts_with("RW"))
-        name.remove_prefix(2);
-    if (isOneOf(name, {"vector", "matrix", "Buffer", "StructuredBuffer", "ConstantBuffer", "Texture1D",
-                       "Texture2D", "Texture3D", "Texture2DArray", "DispatchNodeInputRecord",
-                       "GroupNodeInputRecords", "ThreadNodeInputRecord", "NodeOutput", "NodeOutputArray",
-                       "ThreadNodeOutputRecords", "GroupNodeOutputRecords"}))
+    if (const ObjectName* object = objectName(name))
+        return object->element == ObjectName::Element::None ? Meaning::Type : Meaning::TypeTemplate;
+    if (isOneOf(name, {"vector", "matrix", "ConstantBuffer", "TextureBuffer"}))
         return Meaning::TypeTemplate;
-    return isOneOf(name, {"ByteAddressBuffer", "SamplerState", "EmptyNodeInput", "EmptyNodeOutput",
-                          "EmptyNodeOutputArray"})
-               ? Meaning::Type
-               : Meaning::Unknown;
+    return numericName(name) || name == "void" ? Meaning::Type : Meaning::Unknown;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "hlsl/syntax/grammar.h"
+#include "hlsl/syntax/literals.h"
 
 namespace gpulab::hlsl {
 
@@ -136,7 +137,7 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
         failKernel(head.where, "only a function, a struct or a 'using' can be a template");
     head.kind = isTypedef ? DeclarationKind::Typedef : DeclarationKind::Variables;
     do
-        head.declarators.push_back(declarator(true, isTypedef ? Meaning::Type : Meaning::Value));
+        head.declarators.push_back(declarator(true, isTypedef ? Meaning::Type : Meaning::Value, place));
     while (accept(","));
     if (peek().is("::") || (head.isTemplate && peek().is("<")))
         failKernel(head.where,
@@ -184,7 +185,7 @@ void Parser::function(ast::Declaration& result) {
         failKernel(peek().where(), "a function that returns an array needs a typedef for its result");
     result.constMethod = accept("const");
     ast::Declarator semantic;
-    annotations(semantic);
+    annotations(semantic, Place::Function);
     if (peek().is("{"))
         result.body = block();
     else
@@ -203,21 +204,22 @@ ast::Parameter Parser::parameter() {
     result.type = typeName();
     result.type.qualifiers.insert(result.type.qualifiers.begin(), prefix.qualifiers.begin(),
                                   prefix.qualifiers.end());
-    result.declarator = declarator(!isOneOf(peek().text, {",", ")", "=", "[", ":"}), Meaning::Value);
+    result.declarator =
+        declarator(!isOneOf(peek().text, {",", ")", "=", "[", ":"}), Meaning::Value, Place::Function);
     return result;
 }
 
-ast::Declarator Parser::declarator(bool needsName, Meaning meaning) {
+ast::Declarator Parser::declarator(bool needsName, Meaning meaning, Place place) {
     ast::Declarator result{.where = peek().where()};
     std::string_view word;
     if (needsName)
         result.name = word = identifier("a name").text;
     result.dimensions = dimensions();
-    annotations(result);
+    annotations(result, place);
     // Effect annotations, such as `<string label = "Size";>`, mean nothing to a compiler.
     if (peek().is("<") && isName(peek(1)) && isName(peek(2))) {
         skipBracketed(">");
-        annotations(result);
+        annotations(result, place);
     }
     if (accept("="))
         result.initial = initialiser();
@@ -226,17 +228,26 @@ ast::Declarator Parser::declarator(bool needsName, Meaning meaning) {
     return result;
 }
 
-void Parser::annotations(ast::Declarator& declarator) {
+/// A lone name is left to the checker. A `<` after one opens effect annotations.
+bool Parser::startsBitWidth() const {
+    return !peek().isIdentifier() || peek().is("sizeof") || peek(1).is("::") ||
+           (binaryPrecedence(peek(1)) > 0 && !peek(1).is("<"));
+}
+
+void Parser::annotations(ast::Declarator& declarator, Place place) {
     while (accept(":")) {
         if (peek().is("register") && peek(1).is("(")) {
             take();
             skipBracketed(")");
         } else if (peek().is("packoffset")) {
             declarator.packOffset = packOffset();
-        } else if (!peek().isIdentifier()) {
+        } else if (startsBitWidth()) {
+            if (place != Place::Struct)
+                failKernel(peek().where(), "expected a semantic or register(...) after ':'");
             declarator.bitWidth = binary(1);
         } else {
-            declarator.semantic = toLower(take().text);
+            declarator.semanticAsWritten = take().text;
+            declarator.semantic = toLower(declarator.semanticAsWritten);
             // Ray payloads have `: read(caller) : write(miss)`.
             if (peek().is("(") && isOneOf(declarator.semantic, {"read", "write"}))
                 skipBracketed(")");

@@ -129,7 +129,7 @@ void Parser::constantBuffer(ast::Declaration& head) {
     head.name = plainName(word, std::string(word.text));
     head.where = head.name.where;
     ast::Declarator binding;
-    annotations(binding);
+    annotations(binding, Place::Namespace);
     members(head.members, Place::Namespace);
 }
 
@@ -178,7 +178,7 @@ bool Parser::skipsStateObject() {
     if (!isState || isType(names_.find(peek().text)))
         return false;
     take();
-    declarator(true, Meaning::Value);
+    declarator(true, Meaning::Value, Place::Namespace);
     expect(";", "after this state object");
     return true;
 }

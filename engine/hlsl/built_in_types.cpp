@@ -1,4 +1,4 @@
-#include "hlsl/check/built_in_types.h"
+#include "hlsl/built_in_types.h"
 
 #include <array>
 
