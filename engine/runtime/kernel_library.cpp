@@ -1,5 +1,6 @@
 #include "runtime/kernel_library.h"
 
+#include "kernel/condition_depth.h"
 #include "kernel/glslang_check.h"
 #include "kernel/lexer.h"
 #include "kernel/loop_guard.h"
@@ -130,11 +131,23 @@ Diagnostics mismatchesOf(const Kernel& kernel, const std::vector<GlslSource>& st
     return checkStages(withUserPlaces(kernel.interfaces, stages), stages[0].profile);
 }
 
-/// What glslang makes of each stage.
-Kernel analyse(const std::vector<GlslSource>& stages) {
+/// What glslang makes of each stage, under places of its own. Throws what llvmpipe would silently get wrong.
+Kernel analyse(const std::vector<GlslSource>& given, bool llvmpipe) {
+    const std::vector<GlslSource> stages = withOwnPlaces(given);
     Kernel kernel{.stages = stages};
     for (const GlslSource& stage : stages) {
-        const GlslCheck check = checkGlsl(stage);
+        const GlslCheck check = checkGlsl(stage, llvmpipe ? KeepSpirv::Yes : KeepSpirv::No);
+        if (std::optional<Location> where =
+                findDeepCondition(check.spirv, stage.code, llvmpipeConditionDepth)) {
+            restorePlace(*where, given);
+            failKernel(
+                *where,
+                fmt::format(
+                    "conditions are nested {} deep here, and llvmpipe would ignore them. Each 'else if', "
+                    "'case' and early 'return' before this place counts: split them into shorter runs, or "
+                    "look the value up in an array",
+                    llvmpipeConditionDepth));
+        }
         addUnique(kernel.notes, check.diagnostics);
         if (check.reflection) {
             kernel.reflection.groupSize = check.reflection->groupSize;
@@ -296,7 +309,7 @@ void KernelLibrary::trim() {
 
 std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSource>& given, bool guard,
                                                      const LinkOptions& options) const {
-    auto kernel = std::make_shared<Kernel>(analyse(withOwnPlaces(given)));
+    auto kernel = std::make_shared<Kernel>(analyse(given, device_.cappedLoops));
     Diagnostics& notes = kernel->notes;
     // A profile speaks for other devices, so what this driver lets through does not count.
     const bool strict = given[0].profile != Profile::Gl45;
