@@ -11,7 +11,9 @@ namespace {
 /// Compiles the kernel, which tells what it needs, but does not run it.
 LoadReport load(const Options& options) {
     Worker worker(options.device, options.timeout);
-    worker.send(SessionState{.load = loadRequestOf(options), .held = true});
+    SessionState state{.load = loadRequestOf(options), .held = true};
+    state.load.wantsJson = true;
+    worker.send(state);
     while (true)
         if (const std::optional<Reply> reply = worker.receive(1)) {
             if (const auto* snapshot = std::get_if<Snapshot>(&*reply); snapshot && snapshot->load)

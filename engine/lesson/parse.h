@@ -19,6 +19,8 @@ std::vector<NamedValues> namedValuesAt(const Json& object, std::string_view key,
 void checkName(const Json& member);
 /// A word that must name one of the lesson's resources.
 Word resourceName(const Json& value, const Lesson& lesson);
+/// One or more.
+std::vector<Word> resourceNames(const Json& json, const Lesson& lesson);
 
 int wholeNumber(const Json& value, int min, int max);
 /// The items of a list that must have two.
@@ -33,7 +35,8 @@ void moment(const Json& json, const Lesson& lesson, Probe& probe);
 
 Param param(const Json& json);
 ResourceSpec resource(const Json& json, const Lesson& lesson);
-/// Adds the depth textures that `"depth": true` asks for to the lesson.
+/// These two add the depth textures that `"depth": true` asks for to the lesson.
+DrawSpec drawPass(const Json& json, Lesson& lesson);
 std::vector<PassSpec> passes(const Json& json, Lesson& lesson);
 /// `resources` is the lesson's table of them, which a case may vary.
 std::vector<TaskSpec> tasks(const Json& json, const Json& resources, const Lesson& lesson);

@@ -165,7 +165,7 @@ private:
             return compute.entry.empty() ? stemOf(compute.file.text) : compute.entry.text;
         }
         if (kind == "vertex" || kind == "fragment") {
-            const DrawSpec& draw = pass.kind.emplace<DrawSpec>(parseDraw(json));
+            const DrawSpec& draw = pass.kind.emplace<DrawSpec>(drawPass(json, lesson_));
             return stemOf((!draw.fragment.empty()   ? draw.fragment
                            : !draw.geometry.empty() ? draw.geometry
                                                     : draw.vertex)
@@ -177,7 +177,7 @@ private:
             pass.kind = parseLoop(json);
             return "loop";
         }
-        const std::vector<Word> names = resourceNames(json.require(kind));
+        const std::vector<Word> names = resourceNames(json.require(kind), lesson_);
         if (kind == "clear") {
             pass.kind = ClearSpec{names, expressionsAt(json, "value", 1, 4)};
         } else if (kind == "copy") {
@@ -191,15 +191,6 @@ private:
         return kind + " " + names[0].text;
     }
 
-    std::vector<Word> resourceNames(const Json& json) const {
-        std::vector<Word> names;
-        for (const Json& item : json.oneOrMany())
-            names.push_back(resourceName(item, lesson_));
-        if (names.empty())
-            json.failExpected("a resource's name");
-        return names;
-    }
-
     ComputeSpec parseCompute(const Json& json) const {
         ComputeSpec spec{.file = pathAt(json, "compute", lesson_), .entry = wordAt(json, "entry")};
         spec.threads = expressionsAt(json, "threads", 1, 3);
@@ -211,75 +202,6 @@ private:
         spec.groupSize = expressionsAt(json, "group", 1, 3);
         spec.local = namedValuesAt(json, "local", 1);
         return spec;
-    }
-
-    DrawSpec parseDraw(const Json& json) {
-        DrawSpec spec{.vertex = pathAt(json, "vertex", lesson_),
-                      .fragment = pathAt(json, "fragment", lesson_)};
-        spec.geometry = pathAt(json, "geometry", lesson_);
-        spec.zeroOutputs = json.boolAt("zero_outputs");
-        spec.modeWhere = json.where;
-        if (const Json* capture = json.find("capture"))
-            parseCapture(*capture, spec);
-        const bool rasterises =
-            spec.capture.empty() ||
-            std::ranges::any_of(Names{"fragment", "target", "viewport", "depth", "blend"},
-                                [&](const std::string& key) { return json.find(key) != nullptr; });
-        if (rasterises) {
-            json.require("fragment");
-            spec.targets = resourceNames(json.require("target"));
-        }
-        spec.viewport = expressionsAt(json, "viewport", 2, 4);
-        if (spec.viewport.size() == 3)
-            json.require("viewport").failExpected("[width, height] or [x, y, width, height]");
-        if (const Json* draw = json.find("draw")) {
-            draw->allowKeys({"mode", "count", "instances"});
-            if (const Json* mode = draw->find("mode")) {
-                spec.mode = static_cast<DrawSpec::Mode>(mode->choice(drawModeNames()));
-                spec.modeWhere = mode->where;
-            }
-            spec.count = expressionAt(*draw, "count");
-            spec.instances = expressionAt(*draw, "instances").value_or(1);
-        }
-        if (const Json* indices = json.find("indices"))
-            spec.indices = resourceName(*indices, lesson_);
-        if (const Json* blend = json.find("blend"))
-            spec.blend = static_cast<DrawSpec::Blend>(
-                blend->is(Json::Kind::Bool) ? blend->asBool()
-                                            : blend->choice({"none", "alpha", "add", "min", "max"}));
-        if (const Json* depth = json.find("depth"); depth && !depth->is(Json::Kind::Bool))
-            spec.depth = resourceName(*depth, lesson_);
-        else if (depth && depth->asBool())
-            spec.depth = depthFor(spec.targets[0].text, depth->where);
-        return spec;
-    }
-
-    void parseCapture(const Json& json, DrawSpec& spec) const {
-        if (!json.is(Json::Kind::Object)) {
-            spec.capture = resourceName(json, lesson_);
-            return;
-        }
-        json.allowKeys({"vertices", "counts"});
-        spec.capture = resourceName(json.require("vertices"), lesson_);
-        if (const Json* counts = json.find("counts"))
-            spec.counts = resourceName(*counts, lesson_);
-    }
-
-    /// Passes that draw to the same target share one depth texture.
-    Word depthFor(const std::string& target, const Location& where) {
-        const std::string name = target + "_depth";
-        std::optional<Expression> layers;
-        if (findNamed(lesson_.resources, target)->layers)
-            layers = Expression::parse(target + ".layers", where);
-        if (!findNamed(lesson_.resources, name))
-            lesson_.resources.push_back({.name = name,
-                                         .where = where,
-                                         .isTexture = true,
-                                         .type = {"depth", where},
-                                         .size = {Expression::parse(target + ".width", where),
-                                                  Expression::parse(target + ".height", where)},
-                                         .layers = layers});
-        return {name, where};
     }
 
     LoopSpec parseLoop(const Json& json) {

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/spelling.h"
 #include "lesson/parse.h"
+#include "lesson/pass_language.h"
 #include "lesson/task.h"
 
 #include <limits>
@@ -13,11 +14,8 @@ constexpr int maxInt = std::numeric_limits<int>::max();
 
 /// Edges, and the resources that HLSL brings along, are known only once the kernels have compiled.
 bool hasHlsl(const Lesson& lesson) {
-    return std::ranges::any_of(allPasses(lesson.passes), [](const PassSpec* pass) {
-        const auto* compute = std::get_if<ComputeSpec>(&pass->kind);
-        return compute ? extensionOf(compute->file.text) == ".hlsl"
-                       : std::holds_alternative<GraphSpec>(pass->kind);
-    });
+    return std::ranges::any_of(allPasses(lesson.passes),
+                               [](const PassSpec* pass) { return runsHlsl(*pass); });
 }
 
 double marginAt(const Json& object, std::string_view key) {

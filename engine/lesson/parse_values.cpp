@@ -70,6 +70,15 @@ Word resourceName(const Json& value, const Lesson& lesson) {
     return word(value);
 }
 
+std::vector<Word> resourceNames(const Json& json, const Lesson& lesson) {
+    std::vector<Word> names;
+    for (const Json& item : json.oneOrMany())
+        names.push_back(resourceName(item, lesson));
+    if (names.empty())
+        json.failExpected("a resource's name");
+    return names;
+}
+
 int wholeNumber(const Json& value, int min, int max) {
     if (!fits(Scalar::I32, value.asNumber()) || value.number < min || value.number > max)
         value.failExpected(fmt::format("whole numbers from {} to {}", min, max));

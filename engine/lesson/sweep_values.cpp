@@ -47,6 +47,8 @@ std::string defaultSweep(const Param& param) {
     const double value = param.value[0];
     const double min = param.min.value_or(std::min(value, 1.0));
     const double max = param.max.value_or(std::max(8 * std::abs(value), 8.0));
+    if (!(min < max))
+        return fmt::format("{}", value);
     if (param.type == Param::Type::Float)
         return fmt::format("{}..{}+{}", min, max, (max - min) / 8);
     if (max - min <= 8 || value < 1)

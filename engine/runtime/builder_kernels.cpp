@@ -1,5 +1,6 @@
 #include "runtime/builder.h"
 
+#include "lesson/pass_language.h"
 #include "runtime/capture_layout.h"
 #include "runtime/passes/vertex_capture.h"
 
@@ -23,16 +24,9 @@ std::string defineText(const Word& word, const LessonScope& scope) {
     return fmt::format("{}", expression->evaluate(scope));
 }
 
-bool runsOpenCl(const PassSpec& spec) {
-    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-    return compute && isOpenClFile(compute->file.text);
-}
-
 /// A profile judges GLSL that the user wrote, and would pass anything else unseen.
 void checkLanguage(const PassSpec& spec, const std::string& profile) {
-    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-    const bool isHlsl =
-        compute ? hlsl::isHlslFile(compute->file.text) : std::holds_alternative<GraphSpec>(spec.kind);
+    const bool isHlsl = runsHlsl(spec);
     if (parseProfile(profile) != Profile::Gl45 && (isHlsl || runsOpenCl(spec)))
         failInput(spec.where, fmt::format("pass '{}' is {}, and the {} profile is for GLSL alone", spec.name,
                                           isHlsl ? "HLSL" : "OpenCL", profile));

@@ -52,6 +52,26 @@ std::string elementOf(const Layout& layout, const std::vector<double>& values, c
     return bytes;
 }
 
+void setNumber(Data& data, const std::vector<Field>& scalars, std::size_t index, double value,
+               const Location& where) {
+    const Field& scalar = scalars[index % scalars.size()];
+    const std::string bytes = elementOf(vectorLayout(scalar.scalar, 1), {value}, where);
+    bytes.copy(data.at(index / scalars.size()) + scalar.offset, bytes.size());
+}
+
+std::optional<Field> numberIn(const Shape& shape, std::size_t index) {
+    const std::vector<Field> header = shape.header ? scalarsOf(*shape.header) : std::vector<Field>{};
+    if (index < header.size())
+        return header[index];
+    index -= header.size();
+    const std::vector<Field> scalars = scalarsOf(shape.element);
+    if (index / scalars.size() >= shape.count)
+        return std::nullopt;
+    Field field = scalars[index % scalars.size()];
+    field.offset += shape.headerBytes() + index / scalars.size() * shape.element.size;
+    return field;
+}
+
 Data iotaData(const Shape& shape) {
     return generated(shape, []<class T>(T, Scalar, std::size_t index) { return static_cast<T>(index); });
 }

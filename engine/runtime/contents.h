@@ -17,6 +17,11 @@ struct Contents {
 
 /// One element with the given components; a single value fills them all.
 std::string elementOf(const Layout& layout, const std::vector<double>& values, const Location& where);
+/// Sets a number, counted through the elements. Throws if its type cannot hold the value.
+void setNumber(Data& data, const std::vector<Field>& scalars, std::size_t index, double value,
+               const Location& where);
+/// A number, counted through the header and then the elements; its offset is from the start of the data.
+std::optional<Field> numberIn(const Shape& shape, std::size_t index);
 /// 0, 1, 2, ... through every number. Narrow types wrap.
 Data iotaData(const Shape& shape);
 /// Without a range, every value of an integer type, or 0 to 1. The upper bound is never reached.

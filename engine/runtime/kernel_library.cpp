@@ -2,51 +2,13 @@
 
 #include "kernel/condition_depth.h"
 #include "kernel/glslang_check.h"
-#include "kernel/lexer.h"
 #include "kernel/loop_guard.h"
 #include "kernel/print_code.h"
+#include "runtime/kernel_places.h"
+#include "runtime/supplied_stages.h"
 
 namespace gpulab {
 namespace {
-
-/// One triangle that covers the viewport. Each `in vec2` of the fragment stage gets (0, 0) at the top left.
-GlslSource coveringVertexStage(const GlslSource& fragment) {
-    const Tokens tokens = tokenize(fragment.code.text);
-    std::string outputs;
-    std::string assignments;
-    std::size_t statement = 0;
-    for (std::size_t i = 2; i < tokens.size(); ++i) {
-        if (tokens[i].directive != 0 || tokens[i] == "}")
-            statement = i + 1;
-        if (tokens[i] != ";")
-            continue;
-        std::string declaration;
-        bool isInput = false;
-        for (std::size_t j = statement; j < i && tokens[i - 2] == "vec2"; ++j) {
-            isInput |= tokens[j] == "in";
-            declaration.append(tokens[j] == "in" ? "out" : tokens[j].text).append(" ");
-        }
-        if (isInput && !contains(declaration, '{')) {
-            outputs += declaration + ";\n";
-            assignments += fmt::format("{} = gpulab_corner;\n", tokens[i - 1].text);
-        }
-        statement = i + 1;
-    }
-    GlslSource vertex{.stage = Stage::Vertex, .code = {.file = fragment.code.file}, .es = fragment.es};
-    vertex.code.append(fragment.code.text.substr(0, fragment.code.text.find('\n')));
-    vertex.code.append(
-        outputs + "void main() {\nvec2 gpulab_corner = vec2(gl_VertexID & 2, (gl_VertexID & 1) * 2);\n" +
-        assignments + "gl_Position = vec4(gpulab_corner * vec2(2, -2) + vec2(-1, 1), 0, 1);\n}");
-    return vertex;
-}
-
-/// An ES program does not link without a fragment stage, even if it rasterises nothing.
-GlslSource emptyFragmentStage(const GlslSource& before) {
-    GlslSource fragment{.stage = Stage::Fragment, .code = {.file = before.code.file}, .es = true};
-    fragment.code.append(before.code.text.substr(0, before.code.text.find('\n')));
-    fragment.code.append("void main() {}");
-    return fragment;
-}
 
 /// Whether glslang stopped at something that a driver may well support.
 bool isBeyondGlslang(const Diagnostics& diagnostics) {
@@ -70,58 +32,6 @@ std::string keyOf(const MappedSource& source, bool guard) {
         if (origin.line == 1)
             key += origin.file;
     return key;
-}
-
-/// Each of the user's lines gets its stage's number for a file, and its number in the text for a line.
-std::vector<GlslSource> withOwnPlaces(std::vector<GlslSource> stages) {
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-        MappedSource& code = stages[stage].code;
-        code.file = std::to_string(stage);
-        stages[stage].versionErrors.clear();
-        for (std::size_t i = 0; i < code.origins.size(); ++i)
-            code.origins[i] = {code.file, code.origins[i].line > 0 ? static_cast<int>(i + 1) : 0};
-    }
-    return stages;
-}
-
-/// Undoes `withOwnPlaces`.
-void restorePlace(Location& place, const std::vector<GlslSource>& stages) {
-    const MappedSource& code = stages[static_cast<std::size_t>(parseNumber(place.file).value_or(0))].code;
-    const int column = place.column;
-    place = place.line > 0 ? code.origins[place.line - 1] : Location{code.file};
-    if (column > 0)
-        place.column = column;
-}
-
-Diagnostics withUserPlaces(Diagnostics diagnostics, const std::vector<GlslSource>& stages) {
-    for (Diagnostic& diagnostic : diagnostics) {
-        restorePlace(diagnostic.where, stages);
-        if (stages[0].code.translated)
-            diagnostic.message.insert(0, translatedPrefix);
-    }
-    Diagnostics unique; // Two stages may include one file.
-    addUnique(unique, diagnostics);
-    return unique;
-}
-
-void restorePlaces(std::vector<InterfaceVariable>& variables, const std::vector<GlslSource>& stages) {
-    for (InterfaceVariable& variable : variables) {
-        if (!variable.where.file.empty())
-            restorePlace(variable.where, stages);
-        restorePlaces(variable.members, stages);
-    }
-}
-
-std::vector<StageInterface> withUserPlaces(std::vector<StageInterface> interfaces,
-                                           const std::vector<GlslSource>& stages) {
-    for (StageInterface& each : interfaces) {
-        each.file = std::ranges::find(stages, each.stage, &GlslSource::stage)->code.file;
-        for (auto* variables : {&each.uniforms, &each.blocks, &each.inputs, &each.outputs})
-            restorePlaces(*variables, stages);
-        if (each.stage == Stage::Geometry)
-            restorePlace(each.geometry.inputWhere, stages);
-    }
-    return interfaces;
 }
 
 /// The messages name the user's files, so they cannot be kept with a program.
@@ -212,41 +122,6 @@ auto findOrAdd(List& recent, const std::string& key, Make make) {
 }
 
 } // namespace
-
-std::string Kernel::userName(const std::string& name) const {
-    const auto found = hlslNames.find(name.substr(0, name.find_first_of(".[")));
-    return found == hlslNames.end() ? name : found->second + name.substr(found->first.size());
-}
-
-Names Kernel::bindingNames(const BlockInfo& block) const {
-    return isHlsl() ? Names{userName(block.name)} : block.bindingNames();
-}
-
-Location Kernel::locate(std::string_view name) const {
-    for (const GlslSource& stage : stages)
-        if (Location where = stage.code.locateName(name); where.line > 0)
-            return where;
-    return {stages.back().code.file};
-}
-
-// Outside all braces, `name =` can only be the initialiser.
-bool Kernel::hasInitialiser(std::string_view name) const {
-    for (const GlslSource& stage : stages) {
-        const Tokens tokens = tokenize(stage.code.text);
-        for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-            if (tokens[i] == "{") {
-                i = closingBracket(tokens, i);
-                continue;
-            }
-            const std::size_t next =
-                tokens[i] == name && tokens[i + 1] == "[" ? closingBracket(tokens, i + 1) + 1 : i + 1;
-            if (tokens[i] == name && next + 1 < tokens.size() && tokens[next] == "=" &&
-                tokens[next + 1] != "=")
-                return true;
-        }
-    }
-    return false;
-}
 
 Defines deviceDefines(const DeviceInfo& device) {
     Defines defines{{"GPULAB", "1"}};

@@ -61,7 +61,7 @@ struct LessonInfo {
     bool usesRender = false;
     bool persists = false;        ///< It has a persistent resource.
     std::string openClDevice;     ///< Empty unless a pass uses OpenCL.
-    std::string bareJson;         ///< Of a bare kernel file: the lesson.json that would do the same.
+    std::string bareJson;         ///< If `wantsJson`: the lesson.json that would do the same.
     std::string profile = "gl45"; ///< The one in force; known after a failed load too.
 };
 

@@ -12,6 +12,11 @@ bool isOpenClName(std::string_view name) {
     return isOneOf(name, {"opencl.available", "opencl.gpu", "opencl.units"});
 }
 
+/// A bare kernel's matrix or array has more numbers than there are letters.
+std::size_t namedComponents(const Param& param) {
+    return std::min<std::size_t>(param.value.size(), 4);
+}
+
 } // namespace
 
 /// A lesson's own param or `let` of that name wins.
@@ -76,7 +81,7 @@ std::optional<Value> LessonScope::lookup(const std::string& name) const {
     if (const Param* param = findNamed(lesson_.params, root)) {
         if (member.empty() && param->value.size() == 1)
             return Value{param->value[0], param->options.empty() ? nullptr : &param->options};
-        for (std::size_t i = 0; member.size() == 1 && i < param->value.size(); ++i)
+        for (std::size_t i = 0; member.size() == 1 && i < namedComponents(*param); ++i)
             if (member[0] == "xyzw"[i] || member[0] == "rgba"[i])
                 return Value{param->value[i]};
     }
@@ -91,7 +96,7 @@ std::optional<Value> LessonScope::lookup(const std::string& name) const {
 Names LessonScope::names() const {
     Names names = namesOf(lesson_.lets);
     for (const Param& param : lesson_.params)
-        for (std::size_t i = 0; i < param.value.size(); ++i)
+        for (std::size_t i = 0; i < namedComponents(param); ++i)
             names.push_back(param.value.size() == 1 ? param.name
                                                     : fmt::format("{}.{}", param.name, "xyzw"[i]));
     for (const ResourceSpec& resource : lesson_.resources) {

@@ -1,8 +1,8 @@
 #include "runtime/printer.h"
 
 #include "base/files.h"
-#include "runtime/kernel_library.h"
-#include "runtime/passes/graph_pass.h"
+#include "runtime/kernel.h"
+#include "runtime/passes/pass.h"
 
 namespace gpulab {
 namespace {
@@ -23,9 +23,7 @@ void Printer::beginFrame(const FrameInput& input) {
 Printer::Channel& Printer::channelOf(const Kernel& kernel, const Pass& pass) {
     if (const auto found = std::ranges::find(channels_, &kernel, &Channel::kernel); found != channels_.end())
         return *found;
-    const auto* graph = dynamic_cast<const GraphPass*>(&pass);
-    channels_.push_back(
-        {&kernel, graph ? graph->nodeName(kernel) : "", gl::create<gl::Buffer>(glCreateBuffers)});
+    channels_.push_back({&kernel, pass.nodeName(kernel), gl::create<gl::Buffer>(glCreateBuffers)});
     glNamedBufferData(channels_.back().buffer.get(), static_cast<GLsizeiptr>(kernel.prints->bytes()), nullptr,
                       GL_DYNAMIC_COPY);
     return channels_.back();

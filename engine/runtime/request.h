@@ -19,8 +19,9 @@ struct LoadRequest {
     bool guard = true;
     /// Refuse settings that do not fit. The window does not, since an edit may have removed their subject.
     bool strict = true;
-    std::string profile; ///< One of `profileNames`; empty for the lesson's own.
-    Names allowed;       ///< Folders that the user lets the lesson read, beside its own.
+    std::string profile;    ///< One of `profileNames`; empty for the lesson's own.
+    Names allowed;          ///< Folders that the user lets the lesson read, beside its own.
+    bool wantsJson = false; ///< Of a bare kernel: fill in `LessonInfo::bareJson`.
     bool operator==(const LoadRequest&) const = default;
 };
 

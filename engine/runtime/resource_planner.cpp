@@ -26,12 +26,8 @@ Data listedData(const ResourceSpec& spec, const Shape& shape, const std::vector<
                   fmt::format("\"data\" has {} numbers, but {} has {} elements of {} each", values.size(),
                               spec.name, formatCount(shape.count), scalars.size()));
     Data data(shape);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const Field& scalar = scalars[i % scalars.size()];
-        const std::string bytes =
-            elementOf(vectorLayout(scalar.scalar, 1), {values[i]}, spec.values[i].where());
-        bytes.copy(data.at(i / scalars.size()) + scalar.offset, bytes.size());
-    }
+    for (std::size_t i = 0; i < values.size(); ++i)
+        setNumber(data, scalars, i, values[i], spec.values[i].where());
     return data;
 }
 
@@ -65,10 +61,8 @@ std::optional<double> ResourcePlanner::measure(const ResourceSpec& spec, std::st
         planning_.size() < limits::kernelNesting && !plans_.contains(spec.name) &&
         std::count(planning_.begin(), planning_.end(), spec.name) < 2) {
         planning_.push_back(spec.name);
-        const auto count =
-            static_cast<double>(fixedWhole(*spec.count, "the count of " + spec.name, maxCount));
-        planning_.pop_back();
-        return count;
+        const ScopeExit leave([this] { planning_.pop_back(); });
+        return static_cast<double>(fixedWhole(*spec.count, "the count of " + spec.name, maxCount));
     }
     return propertyOf(plan(spec).form.shape, property);
 }

@@ -1,5 +1,6 @@
 #include "runtime/stage_listing.h"
 
+#include "lesson/pass_language.h"
 #include "runtime/builder.h"
 
 namespace gpulab {
@@ -225,10 +226,10 @@ std::vector<StageListing> listStages(const PassSpec& spec, Builder& builder) {
                 listings.push_back(listNode(graph->topology.nodes[i].info, *graph->kernels[i]));
         return listings;
     }
-    if (const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-        compute && isOpenClFile(compute->file.text)) {
+    if (runsOpenCl(spec)) {
         const std::shared_ptr<const cl::Program> program = builder.openClProgramOf(spec);
-        return {listOpenCl(*program, program->entry(compute->entry.text, spec.where))};
+        return {
+            listOpenCl(*program, program->entry(std::get<ComputeSpec>(spec.kind).entry.text, spec.where))};
     }
     const auto* draw = std::get_if<DrawSpec>(&spec.kind);
     const std::shared_ptr<const Kernel> kernel = builder.kernelOf(spec);

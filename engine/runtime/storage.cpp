@@ -1,6 +1,7 @@
 #include "runtime/storage.h"
 
 #include "cl/memory.h"
+#include "runtime/contents.h"
 #include "runtime/device.h"
 
 namespace gpulab {
@@ -107,22 +108,12 @@ void Storage::download(char* bytes, std::size_t offset, std::size_t size) {
 }
 
 std::optional<double> Storage::numberAt(std::size_t index) {
-    const Shape& shape = form_.shape;
-    const std::vector<Field> header = shape.header ? scalarsOf(*shape.header) : std::vector<Field>{};
-    Field field;
-    if (index < header.size()) {
-        field = header[index];
-    } else {
-        const std::vector<Field> scalars = scalarsOf(shape.element);
-        const std::size_t element = (index - header.size()) / scalars.size();
-        if (element >= shape.count)
-            return std::nullopt;
-        field = scalars[(index - header.size()) % scalars.size()];
-        field.offset += shape.headerBytes() + element * shape.element.size;
-    }
+    const std::optional<Field> field = numberIn(form_.shape, index);
+    if (!field)
+        return std::nullopt;
     std::array<char, 8> bytes{};
-    download(bytes.data(), field.offset, sizeOf(field.scalar));
-    return loadScalar(field.scalar, bytes.data());
+    download(bytes.data(), field->offset, sizeOf(field->scalar));
+    return loadScalar(field->scalar, bytes.data());
 }
 
 void Storage::fill(Place place, const std::string& element) {

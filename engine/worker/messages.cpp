@@ -36,7 +36,8 @@ GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, m
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
-GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed)
+GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
+               wantsJson)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)

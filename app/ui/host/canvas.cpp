@@ -15,15 +15,6 @@ std::uint64_t hashOf(const ImVector<T>& items) {
         {reinterpret_cast<const char*>(items.Data), static_cast<std::size_t>(items.size_in_bytes())});
 }
 
-/// Views that have grown need more rows or finer detail. A busy worker is not waited for long.
-void fetchViews(Playground& playground) {
-    const bool paused = std::exchange(playground.paused, true);
-    playground.send();
-    for (const double end = now() + 2; playground.waiting() && now() < end; playground.poll())
-        playground.waitForWorker(0.01);
-    playground.paused = paused;
-}
-
 } // namespace
 
 Canvas::Canvas() {
@@ -101,8 +92,9 @@ void Canvas::capture(App& app, ImVec2 size, float scale, const Shot& shot) {
     compat::setMousePosition(ImGui::GetIO(), {-FLT_MAX, -FLT_MAX});
     // Dialogues fade, and scroll bars settle, over a few frames.
     for (int frame = 0; frame < 3; ++frame) {
+        // Views that have grown need more rows or finer detail.
         if (frame == 2 && shell.exporting && app.playground())
-            fetchViews(*app.playground());
+            app.playground()->catchUp();
         build(app, size, scale);
     }
 

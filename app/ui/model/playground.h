@@ -21,7 +21,7 @@ struct FrameStart {
 };
 
 /// An open lesson: what the user wants, what the worker last said, and the traffic between the two.
-/// Nothing here waits for the worker.
+/// Nothing here waits for the worker unless it says so.
 class Playground {
 public:
     explicit Playground(const LaunchOptions& options);
@@ -32,6 +32,8 @@ public:
     void send();
     /// Sleeps until the worker replies, but no longer than that.
     void waitForWorker(double seconds);
+    /// Sends, and waits for the answer; for a busy worker, no longer than two seconds.
+    void catchUp();
     bool exporting() const { return !exporting_.empty(); }
     bool waiting() const { return awaiting_; }
     /// Whether everything asked for has arrived, timings included.

@@ -1,5 +1,6 @@
 #include "ui/panels/authoring_actions.h"
 
+#include "lesson/catalog.h"
 #include "lesson/new_lesson.h"
 #include "ui/model/playground.h"
 #include "ui/shell.h"
@@ -21,10 +22,13 @@ void askForFolder(Shell& shell, const std::string& suggested,
                           }};
 }
 
-void save(const Playground& playground, const std::string& folder) {
+void save(Playground& playground, const std::string& folder) {
+    playground.catchUp();
     if (playground.stale())
         failInput({playground.request.path},
                   "mend the kernel's errors first: the lesson is made from what it declares");
+    if (playground.lesson().bareJson.empty())
+        failInput({playground.request.path}, "the kernel is still loading; try again in a moment");
     saveAsLesson(folder, playground.lesson().bareJson, playground.lesson().files,
                  playground.documents.overrides());
 }
@@ -44,12 +48,14 @@ Action newLessonAction(Shell& shell) {
 
 Action saveAsLessonAction(Shell& shell, Playground* playground) {
     const auto ask = [&shell, playground] {
+        // The worker writes it while the user chooses a folder.
+        playground->request.wantsJson = true;
         const std::string name = fileNameOf(playground->request.path);
         askForFolder(shell, name.substr(0, name.rfind('.')),
                      [playground](const std::string& folder) { save(*playground, folder); });
     };
     return {
-        "Save as lesson…", {Key{'L'}, true, true}, ask, playground && !playground->lesson().bareJson.empty()};
+        "Save as lesson…", {Key{'L'}, true, true}, ask, playground && isKernelFile(playground->request.path)};
 }
 
 } // namespace gpulab

@@ -1,5 +1,7 @@
 #include "runtime/check/compare.h"
 
+#include "runtime/check/pairing.h"
+
 #include "base/quantity.h"
 
 #include <cmath>
@@ -10,72 +12,6 @@ namespace {
 
 /// How many candidates an element is tried against, when near ties leave the sorted order in doubt.
 constexpr std::size_t matchWindow = 4096;
-
-/// Wide enough to tell all 64-bit integers apart.
-long double valueOf(const Field& scalar, const char* element) {
-    const char* at = element + scalar.offset;
-    return scalar.scalar == Scalar::U64   ? static_cast<long double>(loadAs<std::uint64_t>(at))
-           : scalar.scalar == Scalar::I64 ? static_cast<long double>(loadAs<std::int64_t>(at))
-                                          : loadScalar(scalar.scalar, at);
-}
-
-/// Pairs the numbers of the learner's elements with the expected ones: by name if it can, else in order.
-class Pairing {
-public:
-    Pairing(const Layout& yours, const Layout& expected, const CompareSpec& rules)
-        : yours_(scalarsOf(yours)), expected_(scalarsOf(expected)), rules_(rules) {
-        std::map<std::string, Field> byPath;
-        for (const Field& scalar : yours_)
-            byPath[scalar.path] = scalar;
-        std::vector<Field> named;
-        for (const Field& scalar : expected_)
-            if (byPath.contains(scalar.path))
-                named.push_back(byPath[scalar.path]);
-        if (named.size() == expected_.size())
-            yours_ = named;
-    }
-
-    bool possible() const { return yours_.size() == expected_.size(); }
-    const std::vector<Field>& yours() const { return yours_; }
-    const std::vector<Field>& expected() const { return expected_; }
-
-    bool agree(std::size_t number, const char* yours, const char* expected) const {
-        const long double got = valueOf(yours_[number], yours);
-        const long double wanted = valueOf(expected_[number], expected);
-        if (!std::isfinite(got) || !std::isfinite(wanted))
-            return got == wanted || (std::isnan(got) && std::isnan(wanted));
-        return std::abs(got - wanted) <= rules_.tolerance + rules_.relative * std::abs(wanted);
-    }
-
-    std::optional<std::size_t> firstDifference(const char* yours, const char* expected) const {
-        for (std::size_t number = 0; number < expected_.size(); ++number)
-            if (!agree(number, yours, expected))
-                return number;
-        return std::nullopt;
-    }
-
-    std::string gotAndExpected(std::size_t number, const char* yours, const char* expected) const {
-        const bool exact = rules_.tolerance == 0 && rules_.relative == 0;
-        const long double margin =
-            rules_.tolerance + rules_.relative * std::abs(valueOf(expected_[number], expected));
-        return fmt::format(
-            "got {}, expected {}{}", textOf(yours_[number], yours), textOf(expected_[number], expected),
-            exact || !std::isfinite(margin) ? ""
-                                            : fmt::format(" within {:.2g}", static_cast<double>(margin)));
-    }
-
-    static std::string textOf(const Field& scalar, const char* element) {
-        const char* at = element + scalar.offset;
-        return isUnorm(scalar.scalar) ? fmt::format("{:.{}g}", loadScalar(scalar.scalar, at),
-                                                    scalar.scalar == Scalar::Unorm8 ? 3 : 5)
-                                      : formatScalar(scalar.scalar, at);
-    }
-
-private:
-    std::vector<Field> yours_;
-    std::vector<Field> expected_;
-    const CompareSpec& rules_;
-};
 
 /// Such as `7`, `(1, 2)` or `{plot = 3, floors = 1}`. The number `kept` is never among those left out.
 std::string elementText(const Layout& layout, const std::vector<Field>& scalars, const char* element,
@@ -212,74 +148,7 @@ std::optional<Difference> differenceInHeader(const Data& yours, const Data& expe
                     pairing.gotAndExpected(*number, yours.bytes.data(), expected.bytes.data()))};
 }
 
-void copyNumbers(const std::vector<Field>& sources, const char* from, const std::vector<Field>& targets,
-                 char* to) {
-    for (std::size_t i = 0; i < targets.size(); ++i)
-        if (sources[i].scalar == targets[i].scalar)
-            std::memcpy(to + targets[i].offset, from + sources[i].offset, sizeOf(targets[i].scalar));
-        else
-            storeScalar(targets[i].scalar, to + targets[i].offset,
-                        loadScalar(sources[i].scalar, from + sources[i].offset));
-}
-
-std::size_t fieldHolding(const Layout& element, std::size_t number) {
-    std::size_t index = 0;
-    for (const Field& field : fieldsOf(element)) {
-        if (number < static_cast<std::size_t>(field.components))
-            break;
-        number -= field.components;
-        ++index;
-    }
-    return index;
-}
-
-/// The shorter side is filled up with zeros.
-Evidence evidenceOf(const Data& yours, const Data& expected, const Pairing& pairing,
-                    const Difference& difference) {
-    const std::size_t total = std::max(yours.shape.count, expected.shape.count);
-    const std::size_t room = std::max<std::size_t>(1, evidenceBytes / expected.shape.element.size);
-    const auto width = static_cast<std::size_t>(expected.shape.width);
-    const std::size_t unit = width > 0 && width <= room ? width : 1;
-    const std::size_t kept = total <= room ? total : room / unit * unit;
-    const std::size_t centred = difference.index - std::min(difference.index, kept / unit / 2 * unit);
-    const std::size_t first = total <= room ? 0 : centred / unit * unit;
-
-    Evidence evidence{.expected = slice(expected, first, kept),
-                      .index = difference.index - first,
-                      .field = fieldHolding(expected.shape.element, difference.number),
-                      .skipped = first};
-    Shape& shape = evidence.expected.shape;
-    if (const std::size_t count = std::min(kept, total - first); count != shape.count) {
-        shape.count = count;
-        shape.width = shape.height = 0;
-        evidence.expected.bytes.resize(shape.bytes());
-    }
-    evidence.yours = Data(shape);
-    if (shape.header && shape.header == yours.shape.header)
-        yours.bytes.copy(evidence.yours.bytes.data(), shape.headerBytes());
-    for (std::size_t i = 0; i < shape.count && first + i < yours.shape.count; ++i)
-        copyNumbers(pairing.yours(), yours.at(first + i), pairing.expected(), evidence.yours.at(i));
-    return evidence;
-}
-
 } // namespace
-
-Data slice(const Data& data, std::size_t first, std::size_t count) {
-    first = std::min(first, data.shape.count);
-    Shape shape = data.shape;
-    shape.count = std::min(count, shape.count - first);
-    if (shape.count != data.shape.count) {
-        const bool rows =
-            shape.width > 0 && shape.count > 0 && first % shape.width == 0 && shape.count % shape.width == 0;
-        shape.height = rows ? static_cast<int>(shape.count / shape.width) : 0;
-        shape.width = rows ? shape.width : 0;
-        shape.layers = 1;
-    }
-    Data part(shape);
-    data.bytes.copy(part.bytes.data(), shape.headerBytes());
-    std::copy(data.at(first), data.at(first + shape.count), part.at(0));
-    return part;
-}
 
 std::optional<Mismatch> compareData(const Data& yours, const Data& expected, const CompareSpec& rules,
                                     bool isTexture) {
@@ -309,7 +178,7 @@ std::optional<Mismatch> compareData(const Data& yours, const Data& expected, con
     }
     if (!difference)
         return std::nullopt;
-    Evidence evidence = evidenceOf(got, wanted, pairing, *difference);
+    Evidence evidence = evidenceOf(got, wanted, pairing, difference->index, difference->number);
     evidence.probe = rules.probe;
     evidence.isTexture = isTexture && evidence.yours.shape.width > 0;
     evidence.sorted = rules.unordered;

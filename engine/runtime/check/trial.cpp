@@ -22,16 +22,9 @@ public:
         if (!contains(runtime_.probeNames(), name))
             return std::nullopt;
         const std::shared_ptr<const Data> data = runtime_.read({name, moment_.after, moment_.iteration});
-        const std::vector<Field> header =
-            data->shape.header ? scalarsOf(*data->shape.header) : std::vector<Field>{};
-        if (index < header.size())
-            return loadScalar(header[index].scalar, data->bytes.data() + header[index].offset);
-        index -= header.size();
-        const std::vector<Field> scalars = scalarsOf(data->shape.element);
-        if (index / scalars.size() >= data->shape.count)
-            return std::nullopt;
-        const Field& scalar = scalars[index % scalars.size()];
-        return loadScalar(scalar.scalar, data->at(index / scalars.size()) + scalar.offset);
+        const std::optional<Field> field = numberIn(data->shape, index);
+        return field ? std::optional(loadScalar(field->scalar, data->bytes.data() + field->offset))
+                     : std::nullopt;
     }
 
     Names names() const override { return runtime_.scope().names(); }
@@ -133,13 +126,8 @@ Data Trial::stated(const CompareSpec& compare, const Shape& like) {
     shape.header.reset();
     Data data(shape);
     const ResultScope scope(runtime_, compare.probe);
-    for (std::size_t i = 0; i < compare.values.size(); ++i) {
-        const Field& scalar = scalars[i % scalars.size()];
-        const Expression& value = compare.values[i];
-        const std::string bytes =
-            elementOf(vectorLayout(scalar.scalar, 1), {value.evaluate(scope)}, value.where());
-        bytes.copy(data.at(i / scalars.size()) + scalar.offset, bytes.size());
-    }
+    for (std::size_t i = 0; i < compare.values.size(); ++i)
+        setNumber(data, scalars, i, compare.values[i].evaluate(scope), compare.values[i].where());
     return data;
 }
 

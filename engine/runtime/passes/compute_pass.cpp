@@ -1,3 +1,4 @@
+#include "lesson/pass_language.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
 #include "runtime/passes/gl_bindings.h"
@@ -129,7 +130,7 @@ private:
 } // namespace
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder) {
-    if (isOpenClFile(compute.file.text))
+    if (runsOpenCl(spec))
         return makeOpenClPass(spec, compute, builder);
     return std::make_unique<ComputePass>(spec, compute, builder);
 }

@@ -17,13 +17,13 @@ public:
     /// Nodes touch little of the resources that they share, so their sizes tell nothing.
     double bytesMoved() const override { return 0; }
     Location loopPlace(std::size_t number, std::size_t node) const override;
+    std::string nodeName(const Kernel& kernel) const override;
 
     const graph::Topology& topology() const { return kernels_->topology; }
     bool mayOverflow() const { return scheduler_.mayOverflow(); }
     bool hasRun() const { return hasRun_; }
     /// Of the latest run, without times.
     GraphReport report() const;
-    std::string nodeName(const Kernel& kernel) const;
     /// The first records along one of the report's edges. The same object until the next run.
     std::shared_ptr<const Data> records(std::size_t edge);
 

@@ -7,6 +7,7 @@ namespace gpulab {
 
 class Builder;
 class Frame;
+struct Kernel;
 
 /// A step of the frame, ready to run. `Frame::run` deals with `when`, `once`, timing and probes.
 class Pass {
@@ -21,6 +22,8 @@ public:
     virtual double bytesMoved() const;
     /// Where the guarded loop with this number stands, in a graph's node or else in kernel 0.
     virtual Location loopPlace(std::size_t /*number*/, std::size_t /*kernel*/) const { return where_; }
+    /// Empty outside a work graph.
+    virtual std::string nodeName(const Kernel&) const { return ""; }
 
     /// Whether it holds other passes, and so does its own counting and timing.
     virtual bool isLoop() const { return false; }

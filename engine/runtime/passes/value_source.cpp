@@ -1,5 +1,6 @@
 #include "runtime/passes/value_source.h"
 
+#include "lesson/pass_language.h"
 #include "runtime/builder.h"
 
 namespace gpulab {
@@ -15,11 +16,6 @@ ValueSource shadertoyMouse(double height, std::size_t numbers) {
         for (std::size_t i = 0; i < numbers; ++i)
             out[i] = mouse.presses > 0 && i < all.size() ? all[i] : 0;
     };
-}
-
-bool runsHlsl(const PassSpec& spec) {
-    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-    return compute ? hlsl::isHlslFile(compute->file.text) : std::holds_alternative<GraphSpec>(spec.kind);
 }
 
 Names playgroundExpressions(const std::string& name, const PassSpec& spec, const Builder& builder) {

@@ -109,6 +109,7 @@ TEST(Expressions, FollowCsPrecedenceOnDoubles) {
                                                     {"!0 && 0 || 2", 1},
                                                     {"0 ? 1 : 0 ? 2 : 3", 3},
                                                     {"1e-1 + .4", 0.5},
+                                                    {"5E-1", 0.5},
                                                     {"0x1e-1", 29},
                                                     {"true + true", 2},
                                                     {"ceil(photo.width / 256)", 3},

@@ -22,6 +22,7 @@ TEST(SweepValues, TheDefaultPassesThroughThePresentValue) {
     const Param group{.type = Param::Type::Uint, .value = {96}, .min = 16, .max = 1024};
     EXPECT_EQ(sweepValues(defaultSweep(group)), (Names{"24", "48", "96", "192", "384", "768"}));
     EXPECT_EQ(defaultSweep({.type = Param::Type::Choice, .value = {0}, .options = {"a", "b"}}), "a,b");
+    EXPECT_EQ(sweepValues(defaultSweep({.value = {3}, .min = 3, .max = 3})), Names{"3"});
 }
 
 } // namespace

@@ -1,0 +1,23 @@
+#include "lesson/pass_language.h"
+
+#include "base/files.h"
+
+namespace gpulab {
+namespace {
+
+bool computesWith(const PassSpec& pass, std::string_view extension) {
+    const auto* compute = std::get_if<ComputeSpec>(&pass.kind);
+    return compute && extensionOf(compute->file.text) == extension;
+}
+
+} // namespace
+
+bool runsHlsl(const PassSpec& pass) {
+    return computesWith(pass, ".hlsl") || std::holds_alternative<GraphSpec>(pass.kind);
+}
+
+bool runsOpenCl(const PassSpec& pass) {
+    return computesWith(pass, ".cl");
+}
+
+} // namespace gpulab

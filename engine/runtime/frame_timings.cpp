@@ -1,0 +1,59 @@
+#include "runtime/frame.h"
+#include "runtime/passes/graph_pass.h"
+
+// The Frame's part in turning its clocks' laps into rows of timings.
+namespace gpulab {
+
+// Backwards, so that the rows before keep their places.
+void Frame::insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const {
+    for (auto each = build_.graphs.rbegin(); each != build_.graphs.rend(); ++each) {
+        const std::size_t index = (*each)->index();
+        const std::vector<graph::Topology::Node>& nodes = (*each)->topology().nodes;
+        std::vector<PassTiming> rows;
+        for (int level = 0; level < (*each)->topology().levels; ++level)
+            for (std::size_t i = 0; i < nodes.size(); ++i)
+                if (const double ms = accounts[nodeAccounts_.at(index) + i]; nodes[i].level == level)
+                    rows.push_back({nodes[i].name, passes[index].depth + 1, passes[index].runs, ms, ms, ms, 0,
+                                    true, passes[index].guarded});
+        passes.insert(passes.begin() + static_cast<std::ptrdiff_t>(index + 1), rows.begin(), rows.end());
+    }
+}
+
+Timings Frame::collectTimings(double wallSeconds) {
+    std::vector<double> accounts(accounts_);
+    device_.stopwatch().collect(accounts);
+    if (queue_)
+        queue_->collect(accounts);
+    std::vector<double> own = accounts;
+    own.resize(timings_.size());
+    for (const GraphPass* graph : build_.graphs)
+        for (std::size_t node = 0; node < graph->topology().nodes.size(); ++node)
+            own[graph->index()] += accounts[nodeAccounts_.at(graph->index()) + node];
+    Timings result{timings_, {"total", 0, 1}, wallSeconds * 1e3, 1, guarded_};
+    // Backwards, so that a loop's passes are complete before the loop is.
+    for (std::size_t i = own.size(); i-- > 0;) {
+        PassTiming& pass = result.passes[i];
+        pass.ms = own[i];
+        for (std::size_t inner = i + 1; inner < own.size() && result.passes[inner].depth > pass.depth;
+             ++inner)
+            if (result.passes[inner].depth == pass.depth + 1) {
+                pass.ms += result.passes[inner].ms;
+                pass.guarded |= result.passes[inner].guarded;
+                pass.bytes += build_.specs[i]->bytes ? 0 : result.passes[inner].bytes;
+            }
+        pass.lowMs = pass.highMs = pass.ms;
+        result.total.ms += own[i];
+        result.total.bytes += pass.depth == 0 ? pass.bytes : 0;
+    }
+    insertNodes(accounts, result.passes);
+    if (build_.mixesPlaces) {
+        copies_.lowMs = copies_.highMs = copies_.ms;
+        result.passes.push_back(copies_);
+        result.total.ms += copies_.ms;
+    }
+    result.total.guarded = guarded_;
+    result.total.lowMs = result.total.highMs = result.total.ms;
+    return result;
+}
+
+} // namespace gpulab

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gl/program.h"
+#include "kernel/stage_interface.h"
+
+#include <memory>
+
+namespace gpulab {
+
+/// Opens a GLSL compiler's message that points into HLSL.
+constexpr const char* translatedPrefix = "in the GLSL made from this: ";
+
+struct PrintSites;
+struct UnguardedHlsl;
+
+/// A linked GLSL program and what is known about it.
+struct Kernel {
+    std::vector<GlslSource> stages;
+    std::shared_ptr<const gl::Program> program;
+    Reflection reflection;
+    std::vector<Location> loops; ///< The guarded ones, by number.
+    Diagnostics notes;
+    std::map<std::string, std::string> hlslNames; ///< Of blocks, textures and uniforms, by their GLSL names.
+    std::vector<StageInterface> interfaces;       ///< Of the given stages that glslang accepts.
+    std::shared_ptr<const PrintSites> prints;     ///< Null if it has no `printf` or `assert`.
+    std::shared_ptr<const UnguardedHlsl> unguarded; ///< Only for HLSL that is to be simulated.
+
+    bool isHlsl() const { return stages.back().code.translated; }
+    /// What the user calls a block, texture or uniform.
+    std::string userName(const std::string& name) const;
+    /// The names by which a block finds its resource.
+    Names bindingNames(const BlockInfo& block) const;
+    /// Where a name first appears in the user's text.
+    Location locate(std::string_view name) const;
+    /// Whether a uniform has a value in its declaration.
+    bool hasInitialiser(std::string_view name) const;
+};
+
+} // namespace gpulab

@@ -1,0 +1,105 @@
+#include "base/files.h"
+#include "lesson/catalog.h"
+#include "lesson/write_lesson.h"
+#include "runtime/bare_lesson.h"
+#include "runtime/builder.h"
+#include "runtime/describe.h"
+#include "runtime/frame.h"
+#include "runtime/lesson_files.h"
+#include "runtime/runtime.h"
+
+namespace gpulab {
+namespace {
+
+void applySettings(const LoadRequest& request, Lesson& lesson) {
+    for (const auto& [name, value] : request.params) {
+        try {
+            Param* param = findNamed(lesson.params, name);
+            if (!param)
+                failInput({}, fmt::format("the lesson has no param '{}'{}", name,
+                                          suggestion(name, namesOf(lesson.params))));
+            assign(*param, value);
+        } catch (const Error&) {
+            if (request.strict)
+                throw;
+        }
+    }
+    for (const auto& [name, file] : request.inputs) {
+        if (ResourceSpec* resource = findNamed(lesson.resources, name))
+            resource->file = {file};
+        else if (request.strict)
+            failInput({}, fmt::format("the lesson has no resource '{}'{}", name,
+                                      suggestion(name, namesOf(lesson.resources))));
+    }
+    lesson.render = request.render.value_or(lesson.render);
+    if (!request.profile.empty())
+        lesson.profile = toString(parseProfile(request.profile));
+}
+
+} // namespace
+
+LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
+    LoadReport report;
+    Sources sources;
+    HlslLoader hlsl(device_, sources, request.guard, report.diagnostics, simulation_ != nullptr);
+    try {
+        const std::string file = given                                    ? given->file
+                                 : request.unsaved.contains(request.path) ? request.path
+                                                                          : locateLesson(request.path);
+        sources = sourcesFor(file, request, given);
+        const bool bare = isKernelFile(file);
+        if (bare)
+            report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
+        if (bare && !request.profile.empty())
+            report.lesson->profile = request.profile;
+        const std::string solved = sources.resolve(file);
+        Lesson lesson = given                ? *given
+                        : !bare              ? parseLesson(sources.read(solved), solved, folderOf(file))
+                        : isOpenClFile(file) ? bareOpenClLesson(file, request, sources, device_)
+                        : hlsl::isHlslFile(file)
+                            ? bareHlslLesson(file, request, hlsl, device_.info(), report.diagnostics)
+                            : bareLesson(file, request, sources, device_);
+        applySettings(request, lesson);
+        locateFiles(lesson, sources, request.allowed);
+        // A bare kernel's params have help only where their value is a guess.
+        for (const Param& param : lesson.params)
+            if (bare && !param.help.empty() && !request.params.contains(param.name))
+                report.diagnostics.push_back({Severity::Note, param.where, param.help});
+        report.lesson = describeLesson(lesson, sources, report.diagnostics);
+        if (request.solution && request.strict && !report.lesson->hasSolution)
+            report.diagnostics.push_back(
+                {Severity::Warning, {file}, "there is no solution/ folder, so --solution changes nothing"});
+        if (bare && request.wantsJson)
+            report.lesson->bareJson = writeBareLesson(lesson);
+
+        const bool sameLesson =
+            build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
+        Builder builder(std::move(lesson), device_, sources, *files_, hlsl, request.guard,
+                        report.diagnostics);
+        build_ = builder.finish(sameLesson ? build_.get() : nullptr);
+        describeBuild(*build_, *report.lesson);
+        if (build_->usesOpenCl)
+            report.lesson->openClDevice = device_.openCl()->info().name;
+        captures_.clear();
+        frameIsComplete_ = false;
+    } catch (const Error& error) {
+        report.fault = error.fault();
+        if (const auto* refusal = dynamic_cast<const Refusal*>(&error))
+            report.refusedFolder = refusal->folder();
+        report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
+                                  error.diagnostics().end());
+    }
+    device_.kernels().trim();
+    if (report.lesson)
+        report.lesson->generated = hlsl.generated();
+    addUnique(report.diagnostics, sources.warnings());
+    report.watched = sources.watched();
+    if (report.watched.empty())
+        report.watched = {request.path};
+    for (const std::string& file : report.lesson ? sources.opened() : Names{})
+        if (!contains(report.lesson->files, file))
+            report.lesson->files.push_back(file);
+    return report;
+}
+
+} // namespace gpulab
