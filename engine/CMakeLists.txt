@@ -1,4 +1,3 @@
-pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
 gpulab_module(base PUBLIC fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::STB PkgConfig::EXIF PNG::PNG GIF::GIF tinyexr::tinyexr)
 set_source_files_properties(base/paths.cpp PROPERTIES

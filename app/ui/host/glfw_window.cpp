@@ -39,6 +39,12 @@ GLFWmonitor* monitorAt(int x, int y) {
 } // namespace
 
 GlfwWindow::GlfwWindow(std::array<int, 2> size, bool exact) {
+#ifdef GLFW_PLATFORM
+    // GLFW 3.4 tries Wayland first, and libwayland complains on stderr where there is none.
+    if (platform::environment("WAYLAND_DISPLAY").empty() && !platform::environment("DISPLAY").empty() &&
+        glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
         failDevice(fmt::format("there is no display to open a window on ({}). Without one, use 'gpulab run' "
                                "or 'gpulab screenshot'",
