@@ -5,3 +5,13 @@ gpulab_warnings(driver_baseline)
 add_executable(front_end_time front_end_time.cpp)
 target_link_libraries(front_end_time PRIVATE gpulab_hlsl)
 gpulab_warnings(front_end_time)
+
+# Without libFuzzer it has no main, but is still compiled and linted.
+if(GPULAB_FUZZ)
+  add_executable(fuzz_parsers fuzz_parsers.cpp)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzz_parsers OBJECT fuzz_parsers.cpp)
+endif()
+target_link_libraries(fuzz_parsers PRIVATE gpulab_hlsl gpulab_lesson)
+gpulab_warnings(fuzz_parsers)
