@@ -26,6 +26,11 @@ Statement statementOf(std::span<const std::uint32_t> words) {
     return statement;
 }
 
+bool onlyReturnIsLeft(std::span<const std::uint32_t> words) {
+    return words.size() >= 2 && (words[0] & spv::OpCodeMask) == spv::OpReturn &&
+           (words[1] & spv::OpCodeMask) == spv::OpFunctionEnd;
+}
+
 } // namespace
 
 std::string nameOf(spv::Op op) {
@@ -46,6 +51,9 @@ Module::Module(const std::vector<std::uint32_t>& spirv) : statements_(1) {
             throw NotSupported("malformed SPIR-V");
         Statement statement = statementOf(rest.first(count));
         rest = rest.subspan(count);
+        // Only newer glslang gives a function's closing brace a line, which would be one more step.
+        if (statement.op == spv::OpLine && onlyReturnIsLeft(rest))
+            continue;
         if (statement.op == spv::OpLine) {
             line = static_cast<int>(statement[1]);
             lineIsOwn = true;

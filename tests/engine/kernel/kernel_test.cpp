@@ -65,7 +65,8 @@ TEST(GlslSource, DeclarationsGoAfterExtensionsInEveryBranch) {
     const char* text =
         "#version 430\n#if WIDE\n#extension GL_ARB_gpu_shader_int64 : require\nuint64_t x;\n#else\n"
         "#extension GL_ARB_shader_ballot : enable /* two\nlines */\nuint x;\n#endif\n"
-        "buffer B { float v[]; };\nvoid main() { for (int i = 0; i < 2; ++i) v[i] = float(x); }";
+        "layout(local_size_x = 1) in; buffer B { float v[]; };\n"
+        "void main() { for (int i = 0; i < 2; ++i) v[i] = float(x); }";
     for (const char* wide : {"0", "1"})
         for (const bool capped : {false, true}) {
             std::vector<Location> loops;
