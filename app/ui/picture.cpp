@@ -60,19 +60,26 @@ const Picture& PatchPicture::of(const Patch& patch, std::uint64_t version, const
 }
 
 const Picture& PictureFiles::get(const std::string& path) {
-    const auto [entry, added] = pictures_.try_emplace(path);
+    const auto [found, added] = entries_.try_emplace(path);
+    Entry& entry = found->second;
+    if (!added && (entry.problem.empty() ? !entry.picture.dropped() : entry.stamp == platform::stampOf(path)))
+        return entry.picture;
+    entry = {.stamp = platform::stampOf(path)};
     try {
-        if (added || entry->second.dropped()) {
-            const Data image = convertImage(readImage(path), Scalar::Unorm8, 4);
-            const Patch fitted =
-                patchOf(gridOf(image), overviewRegion(image.shape.width, image.shape.height, 2048));
-            entry->second.upload(fitted.texels.bytes.data(), fitted.texels.shape.width,
-                                 fitted.texels.shape.height);
-        }
-    } catch (const Error&) {
-        entry->second = {}; // The place shows its text alone.
+        const Data image = convertImage(readImage(path), Scalar::Unorm8, 4);
+        const Patch fitted =
+            patchOf(gridOf(image), overviewRegion(image.shape.width, image.shape.height, 2048));
+        entry.picture.upload(fitted.texels.bytes.data(), fitted.texels.shape.width,
+                             fitted.texels.shape.height);
+    } catch (const Error& error) {
+        entry.problem = error.diagnostics()[0].message;
     }
-    return entry->second;
+    return entry.picture;
+}
+
+std::string PictureFiles::problem(const std::string& path) const {
+    const auto found = entries_.find(path);
+    return found == entries_.end() ? "" : found->second.problem;
 }
 
 } // namespace gpulab

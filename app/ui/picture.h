@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/platform.h"
 #include "gl/handle.h"
 #include "view/colourise.h"
 
@@ -49,10 +50,17 @@ private:
 class PictureFiles {
 public:
     const Picture& get(const std::string& path);
-    void clear() { pictures_.clear(); }
+    /// Why `get` gave an empty picture; else empty. The file is tried again when it changes.
+    std::string problem(const std::string& path) const;
+    void clear() { entries_.clear(); }
 
 private:
-    std::map<std::string, Picture> pictures_;
+    struct Entry {
+        Picture picture;
+        std::string problem;
+        platform::FileStamp stamp;
+    };
+    std::map<std::string, Entry> entries_;
 };
 
 } // namespace gpulab

@@ -71,6 +71,8 @@ public:
     void allow(const std::string& folder);
     /// Whether the lesson's prose may use a file that it names as `written`. If not, that is a problem.
     bool admitForProse(const std::string& path, const std::string& written);
+    /// Warns of a figure that cannot be shown, for that cause; without a cause, takes the warning back.
+    void warnOfFigure(const std::string& written, const std::string& cause);
 
     // What is known:
     /// What the window may show and save for this lesson.

@@ -40,6 +40,16 @@ bool Playground::admitForProse(const std::string& path, const std::string& writt
     return false;
 }
 
+void Playground::warnOfFigure(const std::string& written, const std::string& cause) {
+    const std::string start = fmt::format("the figure '{}' is not shown: ", written);
+    const std::string why = written.find("://") == std::string::npos ? cause : "gpulab downloads nothing";
+    std::erase_if(loadDiagnostics_, [&](const Diagnostic& each) {
+        return each.message.starts_with(start) && (cause.empty() || each.message != start + why);
+    });
+    if (!cause.empty())
+        addUnique(loadDiagnostics_, {{Severity::Warning, placeInProse(lesson_, written), start + why}});
+}
+
 std::string Playground::folderToAllow(const Diagnostic& problem) const {
     for (const auto& [folder, refusal] : refusals_)
         if (refusal == problem)

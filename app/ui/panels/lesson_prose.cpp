@@ -51,6 +51,7 @@ void drawProse(Shell& shell, Tutor& tutor, MarkdownView& view, const std::string
         if (!tutor.playground().admitForProse(path, source))
             return MarkdownImage{};
         const Picture& picture = shell.pictures.get(path);
+        tutor.playground().warnOfFigure(source, shell.pictures.problem(path));
         return MarkdownImage{picture.id(), picture.size()};
     };
     const auto tip = [&](const std::string& link) {
