@@ -138,6 +138,16 @@ inline void addWheel(ImGuiIO& io, ImVec2 amount) {
 }
 #endif
 
+/// Gives the colours that came after 1.86 the values that it drew those things in.
+inline void deriveColours([[maybe_unused]] ImGuiStyle& style) {
+#if IMGUI_VERSION_NUM >= 19200
+    style.Colors[ImGuiCol_InputTextCursor] = style.Colors[ImGuiCol_Text];
+#endif
+#if IMGUI_VERSION_NUM >= 19280
+    style.Colors[ImGuiCol_CheckboxSelectedBg] = style.Colors[ImGuiCol_FrameBg];
+#endif
+}
+
 /// A child window with no border that is padded all the same.
 inline void beginPaddedChild(const char* id, ImVec2 size, ImGuiWindowFlags flags) {
 #if IMGUI_VERSION_NUM >= 19000
