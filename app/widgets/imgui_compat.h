@@ -92,6 +92,8 @@ inline void setUp(ImGuiIO& io) {
         io.KeyMap[theirs] = static_cast<int>(ours);
 #endif
 #if IMGUI_VERSION_NUM >= 19200
+    // A slip of ours goes to stdout, where the tests look for it, and does not stop the user.
+    io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableTooltip = false;
     io.ConfigDebugHighlightIdConflicts = false;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
 #endif
@@ -155,6 +157,15 @@ inline void beginPaddedChild(const char* id, ImVec2 size, ImGuiWindowFlags flags
 #else
     ImGui::BeginChild(id, size, false, flags | ImGuiWindowFlags_AlwaysUseWindowPadding);
 #endif
+}
+
+/// Since 1.89 it is an error to end a window just after moving the cursor. The empty item takes no room.
+inline void endChild() {
+#if IMGUI_VERSION_NUM >= 18900
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+    ImGui::Dummy({});
+#endif
+    ImGui::EndChild();
 }
 
 // The atlas: clear it, add fonts whose files stay in memory, finish it, and upload it. Since 1.92 ImGui

@@ -14,6 +14,12 @@ constexpr int windowHeight = 700;
 /// The real program, in a real window, under a user's hands.
 class Window : public testing::Test {
 protected:
+    /// Newer ImGui reports a misuse, where 1.86 lets it pass.
+    void TearDown() override {
+        EXPECT_FALSE(app && app->out().find("[imgui-error]") != std::string::npos)
+            << app->out().substr(0, 500);
+    }
+
     void start(const std::string& path, Words flags = {}) {
         flags.insert(flags.begin(), {GPULAB_BINARY, path, "--device", "software", "--scale", "1", "--window",
                                      fmt::format("{}x{}", windowWidth, windowHeight)});
