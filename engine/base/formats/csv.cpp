@@ -3,6 +3,8 @@
 #include "base/formats/csv_rows.h"
 
 #include <charconv>
+#include <map>
+#include <numeric>
 
 namespace gpulab::codecs {
 namespace {
@@ -19,7 +21,8 @@ bool isWords(const std::string& cell) {
     for (const std::string_view sign :
          {"'", "=", "(", "<", ">", "~", "+", "-", "\u2212", "$", "€", "£", "¥", " "})
         rest.remove_prefix(rest.starts_with(sign) ? sign.size() : 0);
-    if (rest.empty() || (!isDigit(rest[0]) && rest[0] != '.' && rest[0] != ','))
+    const bool fullWidthDigit = rest >= "\uFF10" && rest < "\uFF1A";
+    if (rest.empty() || (!fullWidthDigit && !isDigit(rest[0]) && rest[0] != '.' && rest[0] != ','))
         return true;
     // Such as "2024 results". A unit is shorter.
     constexpr int shortestWord = 4;
@@ -31,16 +34,15 @@ bool isHeading(const CsvRow& row) {
     return std::ranges::all_of(row.cells, isWords) && !std::ranges::all_of(row.cells, isMissingValue);
 }
 
-bool isAllNumbers(const CsvRow& row) {
-    return std::ranges::all_of(row.cells,
-                               [](const auto& cell) { return cell.empty() || isSpeltNumber(cell); });
+bool isEmptyOrNumber(const std::string& cell) {
+    return cell.empty() || isSpeltNumber(cell);
 }
 
 /// Moves past the last row of words above the numbers, and returns it. Whatever is above that is a title.
 CsvRow takeHeading(CsvRows& rows) {
     CsvRow heading;
     CsvRows ahead = rows;
-    for (CsvRow row; ahead.next(row) && !isAllNumbers(row);)
+    for (CsvRow row; ahead.next(row) && !std::ranges::all_of(row.cells, isEmptyOrNumber);)
         if (isHeading(row)) {
             heading = row;
             rows = ahead;
@@ -93,10 +95,30 @@ Survey surveyOf(CsvRows rows) {
 constexpr const char* commaFix =
     "put sep=, on the first line if commas separate numbers, or sep=; if they are decimal commas";
 
+Names columnNames(const CsvRow& heading, const Survey& survey) {
+    return {heading.cells.begin() + std::min(survey.margin, emptyCellsAtStart(heading)), heading.cells.end()};
+}
+
+/// Which column gives each of a row's numbers. Columns named after the element's members may be in any order.
+std::vector<std::size_t> columnOrder(const Names& names, const std::vector<Field>& targets,
+                                     std::size_t columns) {
+    std::vector<std::size_t> order(columns);
+    std::iota(order.begin(), order.end(), 0);
+    if (names.size() != columns || targets.size() != columns)
+        return order;
+    std::map<std::string_view, std::size_t> places;
+    for (std::size_t i = 0; i < columns; ++i)
+        places[std::string_view(names[i]).substr(names[i].starts_with('\'') ? 1 : 0)] = i;
+    std::vector<std::size_t> named;
+    for (const Field& target : targets)
+        if (const auto place = places.extract(target.path))
+            named.push_back(place.mapped());
+    return named.size() == columns ? named : order;
+}
+
 /// `numbers` is how many a row must have, or 0 for any.
 void checkHeading(const CsvRow& heading, const Survey& survey, std::size_t numbers, const std::string& file) {
-    const Names names(heading.cells.begin() + std::min(survey.margin, emptyCellsAtStart(heading)),
-                      heading.cells.end());
+    const Names names = columnNames(heading, survey);
     const std::size_t columns = survey.columns();
     const bool title = names.size() == 1 && !survey.pairs && !survey.thousands;
     if (names.empty() || title)
@@ -133,6 +155,9 @@ void checkLength(const CsvRow& row, const Survey& survey, bool last, const std::
     const std::size_t length = row.cells.size() - survey.margin;
     if (length == survey.columns())
         return;
+    // Words in the row, as in a footer, are the better clue.
+    if (const auto word = std::ranges::find_if_not(row.cells, isEmptyOrNumber); word != row.cells.end())
+        failNotANumber(*word, {file, row.line});
     const char* hint = last && length < survey.columns() ? "; is the file cut short?"
                        : survey.thousands                ? "; leave out thousands separators"
                        : survey.pairs ? "; put sep=; on the first line if these are decimal commas"
@@ -175,17 +200,19 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
     if (targets.size() == 1 && !asImage)
         checkCommas(survey, targets[0].scalar, file);
 
+    const std::vector<std::size_t> order =
+        columnOrder(columnNames(heading, survey), targets, survey.columns());
     std::string packed;
     std::size_t count = 0;
     Location where{file};
     for (CsvRow row; rows.next(row);) {
         where.line = row.line;
-        for (std::size_t column = survey.margin; column < row.cells.size(); ++column) {
-            const Scalar scalar = targets[count++ % targets.size()].scalar;
-            appendNumber(scalar, survey.spelling.plain(row.cells[column], isInteger(scalar), where), where,
-                         packed);
-        }
         checkLength(row, survey, rows.endedAbruptly(), file);
+        for (const std::size_t column : order) {
+            const Scalar scalar = targets[count++ % targets.size()].scalar;
+            const std::string& cell = row.cells[survey.margin + column];
+            appendNumber(scalar, survey.spelling.plain(cell, isInteger(scalar), where), where, packed);
+        }
         checkDataSize(count / targets.size(), element, file);
     }
     // Loose numbers can still be regrouped, as when a grey table fills a colour texture.

@@ -55,6 +55,14 @@ bool isSpeltNumber(std::string_view cell) {
     return readWith('.', cell) || readWith(',', cell);
 }
 
+void failNotANumber(std::string_view cell, const Location& where) {
+    if (cell.empty())
+        failInput(where, "a cell is empty");
+    failInput(where, quotedCell(cell) + (isMissingValue(cell)
+                                             ? " is a missing value: put a number there, or delete the row"
+                                             : " is not a number"));
+}
+
 void NumberSpelling::learnFrom(std::string_view cell) {
     if (!contains(cell, ',') && (decimalPoints_ || !contains(cell, '.')))
         return;
@@ -72,10 +80,7 @@ std::string NumberSpelling::plain(std::string_view cell, bool wholeWanted, const
     const std::optional<std::string> withPoint = readWith('.', cell);
     const std::optional<std::string> withComma = readWith(',', cell);
     if (!withPoint && !withComma)
-        failInput(where, cell.empty() ? "a cell is empty"
-                         : isMissingValue(cell)
-                             ? quotedCell(cell) + " is a missing value: put a number there, or delete the row"
-                             : quotedCell(cell) + " is not a number");
+        failNotANumber(cell, where);
     if (!withPoint || !withComma || withPoint == withComma)
         return withPoint ? *withPoint : *withComma;
     if (decimalPoints_ != decimalCommas_)

@@ -6,6 +6,7 @@ namespace gpulab::codecs {
 
 /// A number in any country's spelling, such as `1.5`, `1,5`, `1,234.5` or `1 234,5` with a no-break space.
 bool isSpeltNumber(std::string_view cell);
+[[noreturn]] void failNotANumber(std::string_view cell, const Location& where);
 
 /// How one table spells its numbers. `1,234` alone is ambiguous, so the other cells have to tell.
 class NumberSpelling {

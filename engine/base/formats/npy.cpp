@@ -1,10 +1,10 @@
 #include "base/diagnostic.h"
 #include "base/formats/codecs.h"
+#include "base/half.h"
 #include "base/limits.h"
 #include "base/text.h"
 
 #include <array>
-#include <cmath>
 
 namespace gpulab::codecs {
 namespace {
@@ -50,15 +50,6 @@ std::vector<std::size_t> parseTuple(std::string_view tuple, const std::string& f
         failInput({file},
                   fmt::format("the .npy array has {} axes; the limit is {}", numbers.size(), mostAxes));
     return numbers;
-}
-
-float fromHalf(std::uint16_t bits) {
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    const float size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                       : exponent == 0 ? std::ldexp(static_cast<float>(fraction), -24)
-                                       : std::ldexp(static_cast<float>(1024 + fraction), exponent - 25);
-    return bits >> 15 ? -size : size;
 }
 
 /// One number of an element, as the file has it.

@@ -70,6 +70,10 @@ void checkHeader(const std::string& bytes, Scalar scalar, const std::string& fil
     if (png && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR")
         checkPixelCount(png_get_uint_32(startOf(bytes) + 16), png_get_uint_32(startOf(bytes) + 20), scalar,
                         file);
+    // Only headers of 40 bytes or more name a compression; 1 and 2 are the run-length ones.
+    if (bytes.starts_with("BM") && bytes.size() >= 34 && bytes[14] >= 40 &&
+        (bytes[30] == 1 || bytes[30] == 2))
+        failInput({file}, "cannot read a run-length encoded BMP; save it uncompressed, or as PNG");
     int width = 0;
     int height = 0;
     if (!stbi_info_from_memory(startOf(bytes), lengthOf(bytes), &width, &height, nullptr))

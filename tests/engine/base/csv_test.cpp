@@ -20,7 +20,7 @@ std::string csvNumbers(const std::string& text, Scalar scalar = Scalar::F32, int
 TEST(Csv, OneTableInManySpellings) {
     for (const char* text :
          {"1.5,-2\n1234.25,4", "x,y\n\n1.5, -2\n,\n1234.25,4,\n\n", "Results\n1.5,-2\n1234.25,4\n",
-          "2024 results,,\nRun,3\nSaved:,2024-01-05\n\nx,y\n1.5,-2\n1234.25,4\n",
+          "2024 results,,\nRun,3\nSaved:,2024-01-05\n\nx,y\n1.5,-2\n1234.25,4\n", "y,x\n-2,1.5\n4,1234.25\n",
           "x;y\n1,5;-2\n1234,25;4\n;\n", "1.5;-2\n1234.25;4\n", "x\ty\n1,5\t-2\n1.234,25\t4\n",
           "sep=|\nx|y\n1.5|-2\n1234.25|4\n", "\"sep=;\"\n1,5;\u22122\n1\u00A0234,25;4\n",
           "\"x, in \"\"m\"\"\",\"y\n(2)\"\n\"1.5\",\"-2\"\n\"1,234.25\",4\n", "\"1,5\",-2\n\"1234,25\",4\n",
@@ -60,7 +60,8 @@ TEST(Csv, OneColumnWithCommasNeedsASepLine) {
 }
 
 TEST(Csv, AFirstRowOfBadNumbersIsNoHeading) {
-    for (const std::string cell : {"$5", "€5", "'5", "(5)", "5%", "5 kg", "-$5", "1.2.3", "2024-01-05"})
+    for (const std::string cell :
+         {"$5", "€5", "'5", "(5)", "5%", "5 kg", "-$5", "1.2.3", "１．５", "2024-01-05"})
         EXPECT_THAT(csvNumbers(cell + "\n6\n"), says("a.csv:1", "'" + cell + "' is not a number"));
     EXPECT_THAT(csvNumbers("name,value\nfirst,1\nsecond,2", Scalar::F32, 2), says("a.csv:2", "'first'"));
     EXPECT_THAT(csvNumbers(",2,3\n4,5,6"), says("a.csv:1", "a cell is empty"));

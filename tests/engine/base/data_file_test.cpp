@@ -177,7 +177,7 @@ TEST_F(DataFiles, AmbiguousCsvIsRefusedWithAFix) {
 
 TEST_F(DataFiles, BadFilesAreNamedWithTheirCause) {
     EXPECT_THAT(read("a.csv", "1\n2\n1.2.3", floats), says("a.csv:3", "'1.2.3' is not a number"));
-    EXPECT_THAT(read("a.csv", "1,2\n3", floats), says("a.csv:2", "has 1 numbers"));
+    EXPECT_THAT(read("a.csv", "1,2\n3", uints), says("a.csv:2", "has 1 numbers"));
     EXPECT_THAT(read("a.csv", "1\n-1", uints), says("a.csv:2", "a uint cannot hold -1"));
     EXPECT_THAT(read("a.csv", "", uints), says("a.csv", "no numbers"));
     EXPECT_THAT(read("a.csv", "1,2,3", vectorLayout(Scalar::F32, 2)), says("a.csv", "do not divide"));

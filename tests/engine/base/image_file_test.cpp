@@ -214,6 +214,12 @@ TEST_F(ImageFiles, ACutFileIsAlwaysRefused) {
     EXPECT_THAT(refusal("a.bin", std::string(20, 'x')), says("a.bin", "cut short"));
 }
 
+TEST_F(ImageFiles, ARunLengthBmpIsNotCalledDamaged) {
+    std::string bmp = saved("a.bmp", Data(imageShape(Scalar::Unorm8, 3, 2, 2)));
+    bmp[30] = 1;
+    EXPECT_THAT(refusal("a.bmp", bmp), says("a.bmp", "save it uncompressed"));
+}
+
 TEST_F(ImageFiles, HugeSizesAreRefusedFromTheHeader) {
     const std::string png = "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR"s;
     EXPECT_THAT(refusal("a.png", png + "\0\1\0\0\0\0\0\1"s),
