@@ -6,6 +6,7 @@
 #include "hlsl/module.h"
 #include "kernel/includes.h"
 #include "kernel/loop_guard.h"
+#include "kernel/opencl_screen.h"
 #include "kernel/opencl_source.h"
 #include "lesson/lesson.h"
 
@@ -18,6 +19,10 @@ namespace {
 std::string saved(const std::string& name, std::string_view bytes) {
     std::ofstream(name, std::ios::binary) << bytes;
     return absolutePath(name);
+}
+
+Sources confinedSources() {
+    return {absolutePath("."), false, {}, Boundary(absolutePath("."), {})};
 }
 
 void mayRefuse(const std::function<void()>& work) {
@@ -62,15 +67,17 @@ void readIncludes(const std::string& bytes) {
     parts.resize(3);
     saved("a.glsl", parts[1]);
     saved("b.glsl", parts[2]);
-    Sources sources(absolutePath("."), false);
+    Sources sources = confinedSources();
     const MappedSource expanded = expandIncludes(saved("k.glsl", parts[0]), sources);
     std::vector<Location> loops;
-    mayRefuse([&] { withOpenClGuard(prepareOpenCl(expanded, {}), loops); });
+    mayRefuse([&] {
+        withOpenClGuard(withoutCompilerIncludes(withoutNativeCode(prepareOpenCl(expanded, {}))), loops);
+    });
     withLoopGuard(prepareGlsl(expanded, stageOf(expanded), {}, 450), bytes.size() % 2 == 0, loops);
 }
 
 void readHlsl(const std::string& bytes) {
-    Sources sources(absolutePath("."), false);
+    Sources sources = confinedSources();
     const hlsl::Module module(saved("k.hlsl", bytes), sources, {});
     const hlsl::Target target{.subgroups = bytes.size() % 2 == 0};
     for (std::size_t node = 0; node < module.nodes().size(); ++node)
@@ -85,13 +92,19 @@ void readData(const std::string& file) {
     mayRefuse([&] { readDataFile(file, vectorLayout(Scalar::Unorm8, 4), true); });
 }
 
-const std::map<std::string, void (*)(const std::string&)> parsers{
-    {"lesson", readLesson},
-    {"expression", readExpression},
-    {"includes", readIncludes},
-    {"hlsl", readHlsl},
-    {"csv", [](const std::string& bytes) { readData(saved("data.csv", bytes)); }},
-    {"npy", [](const std::string& bytes) { readData(saved("data.npy", bytes)); }}};
+void readTable(const std::string& bytes) {
+    const TextFile file = decodeText(bytes, "data.csv");
+    if (encodeText(file.text, file.style) != bytes)
+        std::abort(); // Saving an unchanged text must not change its file.
+    readData(saved("data.csv", bytes));
+}
+
+const std::map<std::string, void (*)(const std::string&)> parsers{{"lesson", readLesson},
+                                                                  {"expression", readExpression},
+                                                                  {"includes", readIncludes},
+                                                                  {"hlsl", readHlsl},
+                                                                  {"csv", readTable},
+                                                                  {"npy", [](const std::string& bytes) { readData(saved("data.npy", bytes)); }}};
 
 } // namespace
 } // namespace gpulab

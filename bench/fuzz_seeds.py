@@ -41,11 +41,11 @@ def hlsl() -> Iterator[bytes]:
     yield from files("*.hlsl")
     for text in (*raw_strings("hlsl"), *raw_strings("graph")):
         whole = b"numthreads" in text or b"[Shader" in text
-        yield text if whole else b"RWStructuredBuffer<uint> o; [numthreads(1,1,1)] void main() {" + text + b"}"
+        yield text if whole else b"RWBuffer<uint> o; [numthreads(1,1,1)] void main() {" + text + b"}"
 
 
 def tables() -> Iterator[bytes]:
-    for text in ("1\n2\n3\n", "x,y,z\n1,2.5,-3e2\n", "Title\n\nsep=;\na;b;c\n1,5;\"2\";3\n", "1\t2\t3\t4\r\n"):
+    for text in ("1\n2\n3\n", "x,y,z\n1,2.5,-3e2\n", "Title\n\nsep=;\na;b;c\n1,5;\"2\";3\n", "1\t2\t3\r\n"):
         yield from (text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16"))
 
 
@@ -54,7 +54,7 @@ def arrays() -> Iterator[bytes]:
         for shape in ("(6,)", "(2, 3)", "(1, 2, 4)", "()"):
             for order in (False, True):
                 header = f"{{'descr': {kind}, 'fortran_order': {order}, 'shape': {shape}, }}\n".encode()
-                start = struct.pack("<2BI", 2, 0, len(header)) if order else struct.pack("<2BH", 1, 0, len(header))
+                start = struct.pack("<2BI" if order else "<2BH", 2 if order else 1, 0, len(header))
                 yield b"\x93NUMPY" + start + header + bytes(range(96))
 
 
