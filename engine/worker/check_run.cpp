@@ -16,7 +16,7 @@ CheckRun::CheckRun(CheckRequest request, const Names& ids, std::string device, d
         failInput({lessonFile_}, "the lesson has no tasks");
     for (const std::string& id : ids)
         submission.task(id);
-    for (const auto& [info, check] : submission.yours.tasks) {
+    for (const auto& [info, check, placeWhere] : submission.yours.tasks) {
         if (!ids.empty() && !contains(ids, info.id))
             continue;
         Planned& task = tasks_.emplace_back(Planned{info.id, info.title, check->cases.size()});
