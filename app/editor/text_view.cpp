@@ -12,7 +12,7 @@
 namespace gpulab {
 namespace {
 
-/// Room to the right of the longest line, and kept beside the cursor.
+/// Kept in view beside the cursor, where the text is that wide.
 constexpr int spareCells = 4;
 
 /// The scroll position nearest to `scroll` that shows `low` to `high`.
@@ -28,7 +28,7 @@ bool TextView::draw(Theme& theme, const Content& content) {
     const ImVec2 available = ImGui::GetContentRegionAvail();
     const float scrollbar = ImGui::GetStyle().ScrollbarSize;
     const float top = theme.px(4);
-    ImGui::SetNextWindowContentSize({gutter_ + cell_.x * static_cast<float>(widestLine_ + spareCells),
+    ImGui::SetNextWindowContentSize({gutter_ + cell_.x * static_cast<float>(widestLine_ + 1),
                                      top + cell_.y * static_cast<float>(buffer.lineCount() + 1)});
     ImGui::SetNextWindowScroll(
         nextScroll(buffer, {available.x - scrollbar - gutter_, available.y - scrollbar - top}));
@@ -55,7 +55,11 @@ bool TextView::draw(Theme& theme, const Content& content) {
 }
 
 void TextView::measure(const Theme& theme, const TextBuffer& buffer) {
-    cell_ = {glyphWidth(theme.mono, '0'), fontSize(theme.mono) + theme.px(3)};
+    const ImVec2 before =
+        std::exchange(cell_, {glyphWidth(theme.mono, '0'), fontSize(theme.mono) + theme.px(3)});
+    // Larger type must not move the text to other lines.
+    if (before.y > 0 && before.y != cell_.y)
+        pendingScroll_ = {scroll_.x * (cell_.x / before.x - 1), scroll_.y * (cell_.y / before.y - 1)};
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(buffer.lineCount()).size());
     gutter_ = cell_.x * static_cast<float>(digits + 4);
     if (measuredRevision_ == buffer.revision())
@@ -88,7 +92,9 @@ ImVec2 TextView::nextScroll(const TextBuffer& buffer, ImVec2 size) {
     if (revealing) {
         const float x = cell_.x * static_cast<float>(cellAt(buffer, buffer.cursor()));
         const float y = cell_.y * static_cast<float>(buffer.lineAt(buffer.cursor()));
-        const float near = scrollToShow(scroll.y, size.y, y, y + cell_.y);
+        // A jump is to read on from there, so it does not end on the last lines in view.
+        const float after = reveal_ == Reveal::Jump ? std::min(3 * cell_.y, size.y / 3) : 0;
+        const float near = scrollToShow(scroll.y, size.y, y, y + cell_.y + after);
         scroll.y = reveal_ == Reveal::Jump && near != scroll.y ? y - (size.y - cell_.y) / 2 : near;
         scroll.x = scrollToShow(reveal_ == Reveal::Jump ? 0 : scroll.x, size.x, x - spareCells * cell_.x,
                                 x + spareCells * cell_.x);

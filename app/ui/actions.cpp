@@ -38,8 +38,9 @@ void drawActions(const std::vector<Action>& actions) {
         if (action.label.empty()) {
             ImGui::Separator();
         } else if (action.run) {
-            if (ImGui::MenuItem(action.label.c_str(), shortcutText(action.shortcut).c_str(), action.checked,
-                                action.enabled))
+            // ImGui leaves hardly any space between the longest label and its keys.
+            if (ImGui::MenuItem((action.label + "    ").c_str(), shortcutText(action.shortcut).c_str(),
+                                action.checked, action.enabled))
                 action.run();
         } else if (ImGui::BeginMenu(action.label.c_str(), action.enabled && !action.submenu.empty())) {
             drawActions(action.submenu);

@@ -3,6 +3,23 @@
 #include "ui/panels/task_actions.h"
 
 namespace gpulab {
+namespace {
+
+float menusWidth(const Theme& theme, const std::vector<Menu>& menus) {
+    float width = theme.px(14);
+    for (const Menu& menu : menus)
+        width += textWidth(theme.body, menu.name) + 2 * ImGui::GetStyle().ItemSpacing.x;
+    return width;
+}
+
+Menu foldedIntoOne(const std::vector<Menu>& menus) {
+    Menu one{"Menu"};
+    for (const Menu& menu : menus)
+        one.actions.push_back(submenu(menu.name, menu.actions));
+    return one;
+}
+
+} // namespace
 
 void App::drawTopBar(Box& box) {
     const Theme& theme = shell.theme;
@@ -10,11 +27,11 @@ void App::drawTopBar(Box& box) {
     fill(bar, theme.colours.window);
     bar = bar.inset(theme.px(4), theme.px(5));
     {
-        const std::vector<Menu> all = menus();
-        float width = theme.px(14);
-        for (const Menu& menu : all)
-            width += textWidth(theme.body, menu.name) + 2 * ImGui::GetStyle().ItemSpacing.x;
-        const Pane pane("menus", bar.cutLeft(width), {},
+        std::vector<Menu> all = menus();
+        // The toolbar needs so much for its icons alone.
+        if (lesson_ && bar.width() - menusWidth(theme, all) < theme.px(350))
+            all = {foldedIntoOne(all)};
+        const Pane pane("menus", bar.cutLeft(menusWidth(theme, all)), {},
                         Pane::fixed | ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoBackground);
         if (ImGui::BeginMenuBar()) {
             drawMenus(all);

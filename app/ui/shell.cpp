@@ -14,7 +14,7 @@ bool Shell::attempt(const std::function<void()>& action) {
 
 void Shell::header(Box& box, PaneId pane, const std::function<void()>& contents) {
     Box bar = box.cutTop(headerHeight());
-    fill({{bar.min.x, bar.max.y - theme.px(1)}, bar.max}, theme.colours.border);
+    drawRuleBelow(theme, bar);
     ImGui::PushID(static_cast<int>(pane));
     ImGui::SetCursorScreenPos(bar.cutRight(headerHeight()).inset(theme.px(3), theme.px(3)).min);
     const bool filling = maximised == pane;

@@ -52,6 +52,11 @@ struct Box {
     }
 };
 
+/// Of the item before it.
+inline Box itemBox() {
+    return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
 void fill(const Box& box, ImU32 colour, float rounding = 0);
 
 /// An ImGui child window that fills a box, for as long as this lives.

@@ -9,7 +9,7 @@ namespace {
 /// An invisible button with the hover and active backgrounds.
 bool hoverable(const Theme& theme, const std::string& id, float width, bool active, Box& box) {
     const bool clicked = ImGui::InvisibleButton(id.c_str(), {std::max(width, 1.0F), ImGui::GetFrameHeight()});
-    box = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    box = itemBox();
     if (active || ImGui::IsItemHovered())
         ImGui::GetWindowDrawList()->AddRectFilled(
             box.min, box.max, active ? theme.colours.selection : theme.colours.hover, theme.px(4));
@@ -47,7 +47,7 @@ bool beginPopupBelow(const char* id) {
     if (!ImGui::IsPopupOpen(id))
         return false;
     // It opens towards the middle of the window, where there is room.
-    const Box item{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Box item = itemBox();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const bool leftwards = item.min.x > screen.x * 0.65F;
     const bool upwards = item.min.y > screen.y * 0.6F;
@@ -55,6 +55,17 @@ bool beginPopupBelow(const char* id) {
                             ImGuiCond_Always, ImVec2(leftwards, upwards));
     ImGui::SetNextWindowSizeConstraints({}, {screen.x, upwards ? item.min.y : screen.y - item.max.y});
     return ImGui::BeginPopup(id);
+}
+
+bool beginCombo(const Theme& theme, const char* id, const std::string& chosen) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    Box box{corner, corner + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight())};
+    const Box arrow = box.cutRight(theme.px(20));
+    const std::string shown = elide(ImGui::GetFont(), chosen, box.width() - ImGui::GetStyle().FramePadding.x);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool open = ImGui::BeginCombo(id, shown.c_str(), ImGuiComboFlags_NoArrowButton);
+    drawIcon(list, Icon::Down, arrow.centre(), theme.px(11), ImGui::GetColorU32(theme.colours.dimText));
+    return open;
 }
 
 bool closeTopPopup() {
@@ -115,6 +126,10 @@ void tooltip(const Theme& theme, const std::string& text) {
     label(theme.colours.text, text);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
+}
+
+void drawRuleBelow(const Theme& theme, const Box& bar) {
+    fill(Box(bar).cutBottom(theme.px(1)), theme.colours.border);
 }
 
 void alignRight(float width) {

@@ -13,6 +13,8 @@ bool flatButton(const Theme& theme, Icon icon, const std::string& label, const s
 bool primaryButton(const Theme& theme, const char* label, ImVec2 size = {});
 /// `ImGui::BeginPopup`, placed at the item before it.
 bool beginPopupBelow(const char* id);
+/// `ImGui::BeginCombo`, with the theme's arrow. If true, fill it and call `ImGui::EndCombo`.
+bool beginCombo(const Theme& theme, const char* id, const std::string& chosen);
 /// Closes the top popup or menu, unless it is a dialogue or a field in it is being typed in. True if it did.
 bool closeTopPopup();
 /// A flat button that opens a popup. If true, fill it and call `ImGui::EndPopup`.
@@ -25,5 +27,7 @@ float segmentedWidth(const Theme& theme, const Names& options);
 void tooltip(const Theme& theme, const std::string& text);
 /// Moves along the line so that something this wide ends at the right edge.
 void alignRight(float width);
+/// The line under a title bar.
+void drawRuleBelow(const Theme& theme, const Box& bar);
 
 } // namespace gpulab

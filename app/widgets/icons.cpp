@@ -4,8 +4,7 @@
 
 namespace gpulab {
 
-void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
-    ImDrawList& list = *ImGui::GetWindowDrawList();
+void drawIcon(ImDrawList& list, Icon icon, ImVec2 centre, float size, ImU32 colour) {
     const auto at = [&](float x, float y) { return centre + ImVec2(x, y) * (size / 2); };
     const float stroke = std::max(1.0F, size / 9);
     const auto path = [&](std::initializer_list<ImVec2> points, bool closed = false) {

@@ -29,6 +29,9 @@ enum class Icon {
     Hint
 };
 
-void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour);
+void drawIcon(ImDrawList& list, Icon icon, ImVec2 centre, float size, ImU32 colour);
+inline void drawIcon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
+    drawIcon(*ImGui::GetWindowDrawList(), icon, centre, size, colour);
+}
 
 } // namespace gpulab

@@ -1,5 +1,7 @@
 #include "widgets/theme.h"
 
+#include <cmath>
+
 namespace gpulab {
 namespace {
 
@@ -79,7 +81,7 @@ void setColours(ImGuiStyle& style, const Palette& palette) {
                          ImGuiCol_PlotLines, ImGuiCol_PlotHistogram, ImGuiCol_DragDropTarget,
                          ImGuiCol_NavHighlight, ImGuiCol_NavWindowingHighlight});
     // A slider's value is printed over its grab, so the grab is kept faint enough to read through.
-    set(faded(palette.accent, 0.51F),
+    set(faded(palette.accent, 0.38F),
         {ImGuiCol_SliderGrab, ImGuiCol_SeparatorHovered, ImGuiCol_ResizeGripHovered});
     set(faded(palette.accent, 0.71F), {ImGuiCol_SliderGrabActive});
     set(faded(palette.accent, 0.32F), {ImGuiCol_TextSelectedBg});
@@ -91,6 +93,13 @@ void setColours(ImGuiStyle& style, const Palette& palette) {
 }
 
 } // namespace
+
+ImU32 mixed(ImU32 from, ImU32 to, float share) {
+    const ImVec4 a = ImGui::ColorConvertU32ToFloat4(from);
+    const ImVec4 b = ImGui::ColorConvertU32ToFloat4(to);
+    return ImGui::ColorConvertFloat4ToU32(
+        {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share), std::lerp(a.z, b.z, share), 1});
+}
 
 ImU32 faded(ImU32 colour, float opacity) {
     return (colour & ~IM_COL32_A_MASK) |
@@ -130,6 +139,7 @@ void Theme::applyStyle() const {
     style.DisabledAlpha = 0.45F;
     style.ScaleAllSizes(scale_);
     setColours(style, colours);
+    compat::deriveColours(style);
     ImGui::GetStyle() = style;
 }
 

@@ -15,6 +15,8 @@ struct Palette {
 };
 
 ImU32 faded(ImU32 colour, float opacity);
+/// Opaque, and `share` of the way between the two.
+ImU32 mixed(ImU32 from, ImU32 to, float share);
 
 /// Colours, fonts and sizes. Lengths in the UI are written for a scale of 1 and go through `px`.
 class Theme {

@@ -136,7 +136,8 @@ void Theme::buildFonts() {
     small = add(regular, 14);
     heading = add(heavy, 19);
     title = add(heavy, 25);
-    mono = add(fixed, 16, true);
+    // 16 pixels at 100% and 31 at 200%, where 32 would widen the cells and cost a line four columns.
+    mono = add(fixed, 15.7F, true);
     smallMono = add(fixed, 13, true);
     io.FontDefault = body;
     compat::finishFonts(*io.Fonts);

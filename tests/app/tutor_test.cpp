@@ -253,6 +253,26 @@ TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
     EXPECT_EQ(tutor.nextOpenTask(), 0U);
 }
 
+TEST_F(Tutoring, ACheckTakesThePlaceOfOneUnderWay) {
+    tutor.select(1);
+    tutor.checkCurrent();
+    tutor.poll();
+    ASSERT_TRUE(tutor.run());
+    TextBuffer& buffer = playground.documents.current()->editor().buffer();
+    buffer.replaceText(replaceAll(buffer.text(), "min(n, 256u)", "n"));
+    tutor.checkCurrent();
+    finishCheck();
+    ASSERT_TRUE(tutor.result(1));
+    EXPECT_EQ(tutor.result(1)->verdict, Verdict::Passed);
+}
+
+TEST_F(Tutoring, ATaskOpensAtItsOwnTodoBelowItsPlace) {
+    edit("square.comp", "// Task 2\n", "// Task 2\n// TODO 1\n// TODO 20\n// TODO 2: here\n");
+    EXPECT_EQ(tutor.place(1).line, 10);
+    edit("square.comp", "// Task 2\n", "// TODO 2: or rather here\n// Task 2\n");
+    EXPECT_EQ(tutor.place(1).line, 8);
+}
+
 TEST_F(Tutoring, APassHoldsUntilItsOwnFileChanges) {
     edit("paint.frag", "(1, 0, 0)", "(0, 1, 0)");
     tutor.checkAll();

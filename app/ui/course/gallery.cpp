@@ -14,7 +14,7 @@ constexpr std::size_t recentShown = 5;
 /// Takes a strip of the current window's width.
 Box takeRow(float height) {
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, height});
-    return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    return itemBox();
 }
 
 void section(const Theme& theme, const char* title) {
@@ -151,8 +151,7 @@ void Gallery::drawCards(Shell& shell, const Course& course, std::optional<std::s
         if (moved && selected_ == i)
             ImGui::SetScrollHereY();
         if (ImGui::IsItemVisible())
-            drawCard(shell, course, i, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
-                     {suggested == i, pointed == i, contains(earlier, i)});
+            drawCard(shell, course, i, itemBox(), {suggested == i, pointed == i, contains(earlier, i)});
     }
     ImGui::PopStyleVar();
 }

@@ -1,5 +1,7 @@
 #include "ui/course/lesson_card.h"
 
+#include "base/quantity.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -9,6 +11,21 @@ constexpr int summaryLines = 4;
 
 float coverHeight(float width) {
     return std::round(width / 2);
+}
+
+/// A lesson's picture, or a plain ground where it has none.
+void drawCover(Shell& shell, const CatalogEntry& lesson, const Box& box) {
+    constexpr ImDrawFlags corners = ImDrawFlags_RoundCornersTop;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = shell.theme.px(8);
+    const Picture& picture = shell.pictures.get(lesson.picture);
+    if (!picture.id())
+        return list.AddRectFilled(box.min, box.max, shell.theme.colours.selection, rounding, corners);
+    // Cropped to the box, never stretched.
+    const float ratio = box.width() * picture.size().y / (box.height() * picture.size().x);
+    const ImVec2 half = ImVec2(std::min(1.0F, ratio), std::min(1.0F, 1 / ratio)) * 0.5F;
+    list.AddImageRounded(picture.id(), box.min, box.max, ImVec2(0.5F, 0.5F) - half, ImVec2(0.5F, 0.5F) + half,
+                         IM_COL32_WHITE, rounding, corners);
 }
 
 void drawNumber(const Theme& theme, std::size_t lesson, bool finished, ImVec2 centre) {
@@ -61,20 +78,7 @@ std::string describe(const Standing& standing) {
     return count == 0            ? ""
            : standing.finished() ? "done"
            : standing.begun      ? fmt::format("{} of {}", standing.passedCount(), count)
-                                 : fmt::format("{} task{}", count, count == 1 ? "" : "s");
-}
-
-void drawCover(Shell& shell, const CatalogEntry& lesson, const Box& box, ImDrawFlags corners) {
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    const float rounding = shell.theme.px(8);
-    const Picture& picture = shell.pictures.get(lesson.picture);
-    if (!picture.id())
-        return list.AddRectFilled(box.min, box.max, shell.theme.colours.selection, rounding, corners);
-    // Cropped to the box, never stretched.
-    const float ratio = box.width() * picture.size().y / (box.height() * picture.size().x);
-    const ImVec2 half = ImVec2(std::min(1.0F, ratio), std::min(1.0F, 1 / ratio)) * 0.5F;
-    list.AddImageRounded(picture.id(), box.min, box.max, ImVec2(0.5F, 0.5F) - half, ImVec2(0.5F, 0.5F) + half,
-                         IM_COL32_WHITE, rounding, corners);
+                                 : quantity(count, "task");
 }
 
 void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box) {
@@ -105,7 +109,7 @@ void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box&
 
     Box rest = card;
     const Box cover = rest.cutTop(coverHeight(card.width()));
-    drawCover(shell, entry, cover, ImDrawFlags_RoundCornersTop);
+    drawCover(shell, entry, cover);
     drawNumber(theme, lesson, standing.finished(), cover.min + ImVec2(theme.px(20), theme.px(20)));
     const ImVec2 tag{cover.max.x - theme.px(8), cover.min.y + theme.px(20)};
     if (state.prerequisite && !standing.finished())

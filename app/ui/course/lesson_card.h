@@ -14,8 +14,6 @@ struct CardState {
 float cardHeight(const Theme& theme, float width);
 void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box& card, CardState state);
 
-/// A lesson's picture, or a plain ground where it has none.
-void drawCover(Shell& shell, const CatalogEntry& lesson, const Box& box, ImDrawFlags corners);
 /// A segment for each task, lit if it is passed.
 void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box);
 /// "2 of 5", "5 tasks" or "done".

@@ -9,11 +9,8 @@ using AccessLine = sim::AccessPicture::Line;
 
 /// From the line's first execution to its last.
 ImU32 executionColour(const Theme& theme, std::size_t index, std::size_t count) {
-    const ImVec4 from = ImColor(theme.colours.accent);
-    const ImVec4 to = ImColor(theme.colours.keyword);
     const float share = count > 1 ? static_cast<float>(index) / static_cast<float>(count - 1) : 0;
-    return ImColor(std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share),
-                   std::lerp(from.z, to.z, share));
+    return mixed(theme.colours.accent, theme.colours.keyword, share);
 }
 
 /// Of the lanes in the warps that took part, the share that made an access.
@@ -170,7 +167,7 @@ void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box 
         ImGui::PopID();
         if (!ImGui::IsItemVisible())
             continue;
-        const Box row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        const Box row = itemBox();
         if (index == line_ || ImGui::IsItemHovered())
             fill(row, index == line_ ? colours.selection : colours.hover);
         const sim::AccessCost& cost = line.cost;

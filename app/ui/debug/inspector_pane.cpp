@@ -38,7 +38,7 @@ bool transportButton(const Theme& theme, const Action& action, float direction, 
     ImGui::BeginDisabled(!action.enabled);
     const bool clicked = flatButton(theme, Icon::None, "  ##" + action.label,
                                     fmt::format("{} ({})", action.label, shortcutText(action.shortcut)));
-    const ImVec2 centre = Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.centre();
+    const ImVec2 centre = itemBox().centre();
     const auto at = [&](float x, float y) {
         return centre + ImVec2(x * direction, y * direction) * theme.px(6);
     };
@@ -57,7 +57,7 @@ bool transportButton(const Theme& theme, const Action& action, float direction, 
 /// The thread's whole life, with a tick wherever it touches memory.
 void drawTimeline(const Theme& theme, ThreadInspector& inspector, float width) {
     ImGui::InvisibleButton("timeline", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
-    const Box box = Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.inset(theme.px(8), 0);
+    const Box box = itemBox().inset(theme.px(8), 0);
     const auto& steps = inspector.trace().steps;
     const auto last = static_cast<float>(std::max<std::size_t>(steps.size(), 2) - 1);
     if (ImGui::IsItemActive() && !box.empty())

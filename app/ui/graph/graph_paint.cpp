@@ -5,13 +5,6 @@
 namespace gpulab {
 namespace {
 
-ImU32 mixed(ImU32 from, ImU32 to, float share) {
-    const ImVec4 a = ImGui::ColorConvertU32ToFloat4(from);
-    const ImVec4 b = ImGui::ColorConvertU32ToFloat4(to);
-    return ImGui::ColorConvertFloat4ToU32(
-        {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share), std::lerp(a.z, b.z, share), 1});
-}
-
 ImU32 launchColour(const Palette& colours, hlsl::Launch launch) {
     return launch == hlsl::Launch::Broadcasting ? colours.builtIn
            : launch == hlsl::Launch::Coalescing ? colours.keyword

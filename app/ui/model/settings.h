@@ -13,7 +13,7 @@ struct Settings {
     std::array<int, 2> window{1440, 860};
     // Shares of the space that the splitters divide.
     float lessonShare = 0.215F;
-    float editorShare = 0.46F;
+    float editorShare = 0.477F;
     float textShare = 0.7F;
     float codeShare = 0.83F;
     float viewsShare = 0.72F;

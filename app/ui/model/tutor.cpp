@@ -126,7 +126,7 @@ void Tutor::revealHint() {
 }
 
 bool Tutor::canCheck() const {
-    return !tasks().empty() && !run_ && !playground_.held();
+    return !tasks().empty() && !playground_.held();
 }
 
 void Tutor::checkCurrent() {
@@ -158,7 +158,8 @@ std::unique_ptr<CheckRun> Tutor::launch(const Names& ids) {
     recorded_ = 0;
     try {
         return std::make_unique<CheckRun>(CheckRequest{key(), original_, playground_.documents.overrides(),
-                                                       false, playground_.request.profile},
+                                                       false, playground_.request.profile,
+                                                       playground_.request.allowed},
                                           ids, device_, hangSeconds_);
     } catch (const Error& error) {
         addUnique(notices_, error.diagnostics());
@@ -173,6 +174,7 @@ void Tutor::start(const Names& ids) {
     progress_.setCurrent(key(), tasks()[current()].id);
     showsTasks = true;
     recheck_.reset();
+    run_.reset();
     run_ = launch(ids);
 }
 

@@ -50,7 +50,8 @@ public:
     void revealHint();
 
     bool canCheck() const;
-    /// Both judge the learner's files with their unsaved text, whichever version is on show.
+    /// Both judge the learner's files with their unsaved text, whichever version is on show. They take the
+    /// place of a check that is under way.
     void checkCurrent();
     void checkAll();
     void cancel();

@@ -1,6 +1,23 @@
 #include "ui/model/tutor.h"
 
 namespace gpulab {
+namespace {
+
+/// A place is marked by code that stays, so the task's own `TODO 3` may lie some way below it.
+int movedToTodo(int line, const std::string& text, std::size_t number) {
+    const std::string todo = fmt::format("TODO {}", number);
+    const Names lines = split(text, '\n');
+    int nearest = 0;
+    for (int row = 1; row <= static_cast<int>(lines.size()); ++row) {
+        const std::size_t at = lines[row - 1].find(todo);
+        if (at != std::string::npos && !isDigit(lines[row - 1][at + todo.size()]) &&
+            (nearest == 0 || std::abs(row - line) < std::abs(nearest - line)))
+            nearest = row;
+    }
+    return std::max(line, nearest);
+}
+
+} // namespace
 
 std::string Tutor::learnersFile(const std::string& path) const {
     const std::string inside = relativePath(path, joinPath(folder(), "solution"));
@@ -21,6 +38,7 @@ std::optional<std::string> Tutor::textOf(const std::string& path) const {
     if (const Document* document = playground_.documents.find(path))
         return document->text();
     try {
+        playground_.boundary().require(path);
         return readText(path).text;
     } catch (const Error&) {
         return std::nullopt;
@@ -41,6 +59,8 @@ Location Tutor::place(std::size_t task) const {
     // Without its mark, the task is probably still near where it began.
     if (const std::string own = learnersFile(where.file); where.line == 0)
         where.line = lineIn(original_.empty() ? own : joinPath(original_, relativePath(own, folder())));
+    if (where.line > 0)
+        where.line = movedToTodo(where.line, textOf(where.file).value_or(""), task + 1);
     return where;
 }
 
@@ -55,6 +75,7 @@ LessonLink Tutor::resolve(const std::string& link) const {
         return path == learnersFile(path) ? shownFile(path) : path;
     };
     scope.read = [&](const std::string& path) { return textOf(shown(path)); };
+    scope.boundary = playground_.boundary();
     LessonLink resolved = resolveLink(link, scope);
     if (resolved.kind == LessonLink::Kind::Place)
         resolved.place.file = shown(resolved.place.file);

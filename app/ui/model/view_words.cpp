@@ -1,5 +1,7 @@
 #include "ui/model/view_words.h"
 
+#include "base/quantity.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -22,11 +24,8 @@ const char* primitiveName(int corners) {
 }
 
 Names captureText(const CaptureReport& capture) {
-    const auto many = [](std::uint64_t count, const std::string& what) {
-        return fmt::format("{} {}{}", formatCount(count), what, count == 1 ? "" : "s");
-    };
-    return {many(capture.primitivesIn, "primitive") + " in",
-            many(capture.primitivesOut, primitiveName(capture.primitiveVertices)) + " out"};
+    return {quantity(capture.primitivesIn, "primitive") + " in",
+            quantity(capture.primitivesOut, primitiveName(capture.primitiveVertices)) + " out"};
 }
 
 } // namespace gpulab

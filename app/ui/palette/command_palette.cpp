@@ -97,7 +97,7 @@ bool CommandPalette::drawRows(Theme& theme, const std::vector<FoundCommand>& fou
             selected_ = i;
             clicked = true;
         }
-        const Box row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        const Box row = itemBox();
         if (i == selected_ || ImGui::IsItemHovered())
             fill(row, i == selected_ ? theme.colours.selection : faded(theme.colours.hover, 0.6F),
                  theme.px(4));

@@ -10,9 +10,10 @@ bool beginDialogue(const Theme& theme, const char* id, const std::string& title,
     ImGui::SetNextWindowSize(
         {std::min(theme.px(size.x), screen.x * 0.95F), std::min(theme.px(size.y), screen.y * 0.9F)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {theme.px(16), theme.px(14)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, theme.px(8));
     const bool open =
         ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
     if (open) {
         const FontScope font(theme.heading);
         label(theme.colours.text, title);

@@ -1,5 +1,6 @@
 #include "ui/panels/diff_panel.h"
 
+#include "base/quantity.h"
 #include "editor/utf8.h"
 
 namespace gpulab {
@@ -76,6 +77,9 @@ void DiffPanel::refresh(Tutor& tutor, const std::string& file, std::size_t colum
             const std::size_t start = end;
             for (std::size_t column = 0; column < columns && end < text.size(); ++column)
                 end += characterAt(text, end).length;
+            if (const std::size_t space = text.rfind(' ', end);
+                end < text.size() && space != std::string::npos && space > start + columns / 2)
+                end = space + 1;
             rows_.push_back({line, text.substr(start, end - start),
                              LineSyntax(syntax.data() + start, syntax.data() + end), start > 0});
         } while (end < text.size());
@@ -85,7 +89,7 @@ void DiffPanel::refresh(Tutor& tutor, const std::string& file, std::size_t colum
 
 void DiffPanel::drawHeader(Shell& shell, Tutor& tutor, const Box& box) const {
     const Theme& theme = shell.theme;
-    fill({{box.min.x, box.max.y - theme.px(1)}, box.max}, theme.colours.border);
+    drawRuleBelow(theme, box);
     const Pane pane("diff header", box, {theme.px(8), theme.px(3)});
     shell.headerTitle("Diff");
     if (message_.empty()) {
@@ -114,8 +118,8 @@ void DiffPanel::drawRow(Shell& shell, const Row& row, const Box& box) const {
     if (row.leftOut > 0 || ImGui::IsItemHovered())
         fill(box, colours.currentLine);
     if (row.leftOut > 0)
-        return drawText(theme.small, at(gutterColumns), colours.dimText,
-                        fmt::format("{} equal line{}", row.leftOut, row.leftOut == 1 ? "" : "s"), {0, 0.5F});
+        return drawText(theme.small, at(gutterColumns), colours.dimText, quantity(row.leftOut, "equal line"),
+                        {0, 0.5F});
 
     const bool added = row.line.kind == Kind::Added;
     const ImU32 tint = added ? colours.good : colours.error;
@@ -158,7 +162,7 @@ Box DiffPanel::draw(Shell& shell, Tutor& tutor, Box editor) {
     for (clipper.Begin(static_cast<int>(rows_.size()), size.y); clipper.Step();)
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             ImGui::Dummy(size);
-            drawRow(shell, rows_[i], {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
+            drawRow(shell, rows_[i], itemBox());
         }
     ImGui::PopStyleVar();
     return editor;

@@ -38,7 +38,7 @@ bool drawTab(Shell& shell, Playground& playground, Document& document) {
         shell.jumpTo = {document.path()};
     if (ImGui::IsItemClicked(ImGuiMouseButton_Middle) && !document.dirty())
         playground.documents.hide(document);
-    const Box box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Box box = itemBox();
     if (current || ImGui::IsItemHovered())
         fill(box, current ? theme.colours.raised : theme.colours.hover, theme.px(4));
     if (current) {
@@ -58,6 +58,18 @@ bool drawTab(Shell& shell, Playground& playground, Document& document) {
     ImGui::SameLine(0, theme.px(2));
     const float left = box.min.x - ImGui::GetWindowPos().x;
     return left > -theme.px(13) && left + box.width() < ImGui::GetWindowWidth() + theme.px(13);
+}
+
+/// A name that an end of the strip cuts fades out, rather than stop in the middle of a letter.
+void fadeCutTabs(const Theme& theme, Box strip) {
+    const ImU32 solid = theme.colours.panel;
+    const ImU32 clear = faded(solid, 0);
+    const auto fade = [](const Box& box, ImU32 left, ImU32 right) {
+        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(box.min, box.max, left, right, right, left);
+    };
+    const float most = theme.px(24);
+    fade(strip.cutLeft(std::min(most, ImGui::GetScrollX())), solid, clear);
+    fade(strip.cutRight(std::clamp(ImGui::GetScrollMaxX() - ImGui::GetScrollX(), 0.0F, most)), clear, solid);
 }
 
 /// Tabs that do not fit scroll, and a menu at the end counts them.
@@ -80,6 +92,7 @@ void drawTabStrip(Shell& shell, Playground& playground, Box box) {
             ImGui::SetScrollX(ImGui::GetScrollX() - wheel * theme.px(60));
         for (Document* document : tabs)
             hidden += !drawTab(shell, playground, *document);
+        fadeCutTabs(theme, box);
     }
     if (more.empty())
         return;

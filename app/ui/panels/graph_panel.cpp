@@ -1,8 +1,5 @@
 #include "ui/panels/graph_panel.h"
 
-#include "base/formats/data_file.h"
-#include "ui/views/view_context.h"
-
 namespace gpulab {
 namespace {
 
@@ -67,31 +64,6 @@ void drawControls(Shell& shell, Inspection& inspection, const GraphReport& graph
         inspection.shuffleAgain();
 }
 
-void drawRecordsHeader(Shell& shell, Playground& playground, const std::string& title, const Box& box) {
-    const Theme& theme = shell.theme;
-    Inspection& inspection = playground.inspection;
-    fill({{box.min.x, box.max.y - theme.px(1)}, box.max}, theme.colours.border);
-    const Pane pane("records header", box, {theme.px(3), theme.px(3)});
-    const float buttons = 2 * ImGui::GetFrameHeight();
-    drawText(theme.bold, {box.min.x + theme.px(8), box.centre().y}, theme.colours.text,
-             elide(theme.bold, title, box.width() - buttons - theme.px(14)), {0, 0.5F});
-    ImGui::SetCursorPosX(box.width() - buttons - theme.px(3));
-    if (flatButton(theme, Icon::Options, "##options", "Hex, source, export"))
-        ImGui::OpenPopup("options");
-    if (beginPopupBelow("options")) {
-        ImGui::MenuItem("Hex", nullptr, &inspection.table.hex);
-        if (ImGui::MenuItem("Go to the output"))
-            shell.jumpTo = inspection.selected()->where;
-        if (ImGui::MenuItem("Export the records…", "Ctrl+Shift+E", false,
-                            inspection.wantedRecords().has_value()))
-            askToExportRecords(shell, playground);
-        ImGui::EndPopup();
-    }
-    ImGui::SameLine(0, 0);
-    if (flatButton(theme, Icon::Close, "##close", "Close the records"))
-        inspection.select(std::nullopt);
-}
-
 } // namespace
 
 void GraphPanel::draw(Shell& shell, Playground& playground, Box box) {
@@ -113,52 +85,6 @@ void GraphPanel::draw(Shell& shell, Playground& playground, Box box) {
         drawBadge(theme, box.min + ImVec2(theme.px(6), theme.px(6)), {}, "stale: last good graph",
                   badgeAmber);
     }
-}
-
-void drawRecordsPanel(Shell& shell, Playground& playground, Box box) {
-    const Theme& theme = shell.theme;
-    Inspection& inspection = playground.inspection;
-    const GraphReport& graph = *inspection.graph();
-    const GraphReport::Edge& edge = *inspection.selected();
-    drawRecordsHeader(shell, playground, graph.nodes[edge.from].name + " → " + graph.nodes[edge.to].name,
-                      box.cutTop(shell.headerHeight()));
-    if (edge.records == 0)
-        return drawMessage(theme, box,
-                           playground.inspection.stepping() ? "No records have gone this way yet."
-                                                            : "No records went this way.");
-    if (edge.recordType.empty())
-        return drawMessage(theme, box,
-                           counted(edge.records, "empty record") +
-                               ". An empty record holds no data: it only asks for a launch.");
-    const ViewData& data = inspection.tableData;
-    if (data.request.probe != inspection.table.probe)
-        return;
-    if (!data.content.summary || data.content.summary->shape.count == 0)
-        return drawMessage(theme, box, data.content.problem);
-
-    const std::size_t kept = data.content.summary->shape.count;
-    const Box footer = box.cutBottom(fontSize(theme.small) + theme.px(7)).inset(theme.px(8), theme.px(3));
-    const std::string size = fmt::format("{} x {}", formatCount(edge.records), edge.recordType);
-    drawText(theme.small, footer.min, theme.colours.dimText,
-             elide(theme.small,
-                   kept < edge.records ? fmt::format("The first {} of {}", formatCount(kept), size) : size,
-                   footer.width()));
-    if (box.empty())
-        return;
-    const Pane pane("records", box);
-    drawTable(theme, inspection.table, data, box);
-}
-
-void askToExportRecords(Shell& shell, Playground& playground) {
-    const Probe probe = playground.inspection.table.probe;
-    shell.fileQuestion = {"Export the records (.csv .npy .bin)",
-                          "Export",
-                          "records.csv",
-                          true,
-                          isDataFile,
-                          [&playground, probe](const std::string& file) {
-                              playground.exportRaw({probe, file});
-                          }};
 }
 
 } // namespace gpulab

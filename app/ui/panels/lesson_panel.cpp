@@ -47,7 +47,7 @@ void drawTabs(const Theme& theme, Tutor& tutor) {
 /// The two tabs, or with `tabs` off a plain title, and a mark for each task.
 void drawTaskStrip(Shell& shell, Tutor& tutor, const Box& box, bool tabs) {
     const Theme& theme = shell.theme;
-    fill({{box.min.x, box.max.y - theme.px(1)}, box.max}, theme.colours.border);
+    drawRuleBelow(theme, box);
     const Pane pane("strip", box, {theme.px(8), theme.px(4)});
     tabs ? drawTabs(theme, tutor) : shell.headerTitle("Tasks");
     ImGui::SameLine();
@@ -74,8 +74,8 @@ void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
     if (hasTasks && !shell.presenting)
         drawTaskStrip(shell, tutor, box.cutTop(ImGui::GetFrameHeight() + theme.px(9)), !both);
     const bool showsTasks = both || (hasTasks && tutor.showsTasks);
-    // Large type leaves no room for a task and the parameters together.
-    if (both || !showsTasks || !shell.presenting)
+    // Large type or a low window leaves no room for a task and the parameters together.
+    if (both || !showsTasks || (!shell.presenting && box.height() >= theme.px(440)))
         drawParamsBelow(shell, playground, box, textShare);
     if (showsTasks)
         tasks_.draw(shell, tutor, box);

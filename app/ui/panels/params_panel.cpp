@@ -10,7 +10,7 @@ bool choiceControl(const Theme& theme, Param& param) {
     const int before = chosen;
     if (segmentedWidth(theme, param.options) <= ImGui::GetContentRegionAvail().x) {
         segmented(theme, "choice", param.options, chosen);
-    } else if (ImGui::BeginCombo("##choice", param.options[chosen].c_str())) {
+    } else if (beginCombo(theme, "##choice", param.options[chosen])) {
         for (int i = 0; i < static_cast<int>(param.options.size()); ++i)
             if (ImGui::Selectable(param.options[i].c_str(), i == before))
                 chosen = i;

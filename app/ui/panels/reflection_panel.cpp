@@ -39,7 +39,7 @@ struct Line {
         ImGui::PushID(static_cast<int>(ImGui::GetCursorPosY()));
         clicked = ImGui::InvisibleButton("line", {std::max(1.0F, ImGui::GetContentRegionAvail().x), height});
         ImGui::PopID();
-        box = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        box = itemBox();
         if (ImGui::IsItemHovered()) {
             fill(box.inset(-theme.px(4), 0), theme.colours.hover, theme.px(3));
             ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);

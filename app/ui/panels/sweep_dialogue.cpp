@@ -45,7 +45,7 @@ void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground
     const float room = ImGui::GetContentRegionAvail().x;
     ImGui::BeginDisabled(sweep_ && sweep_->running());
     field("Vary", room * 0.2F);
-    if (ImGui::BeginCombo("##param", param_.c_str())) {
+    if (beginCombo(theme, "##param", param_)) {
         for (const Param& param : playground.lesson().params)
             if (canSweep(param) && ImGui::Selectable(param.name.c_str(), param.name == param_))
                 choose(param);
@@ -60,7 +60,7 @@ void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground
     ImGui::EndDisabled();
     ImGui::SameLine();
     field("and time", -1);
-    if (ImGui::BeginCombo("##pass", pass_.empty() ? "the whole frame" : pass_.c_str())) {
+    if (beginCombo(theme, "##pass", pass_.empty() ? "the whole frame" : pass_)) {
         if (ImGui::Selectable("the whole frame", pass_.empty()))
             pass_.clear();
         for (const PassInfo& pass : playground.lesson().passes)
@@ -173,7 +173,7 @@ void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
         playground.request.params[sweep_->param()] = best->value;
     ImGui::SameLine();
     const bool close = ImGui::Button("Close") || contains(shell.keys, KeyEvent{Key::Escape}) || use;
-    ImGui::SameLine();
+    ImGui::SameLine(0, theme.px(14));
     label(problem_.empty() ? theme.colours.text : theme.colours.error,
           elide(theme.body, !problem_.empty() || !sweep_ ? problem_ : verdict(),
                 ImGui::GetContentRegionAvail().x));

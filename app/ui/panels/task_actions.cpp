@@ -57,15 +57,15 @@ Menu taskMenu(Shell& shell, Tutor& tutor) {
           tutor.playground().lesson().hasSolution,
           tutor.showsDiff},
          {},
-         {"Next task", {Key::PageDown, true}, [&] { stepTask(shell, tutor, 1); }, count > 0},
-         {"Previous task", {Key::PageUp, true}, [&] { stepTask(shell, tutor, -1); }, count > 0},
+         {"Next task", {Key::PageDown, true}, [&] { stepTask(tutor, 1); }, count > 0},
+         {"Previous task", {Key::PageUp, true}, [&] { stepTask(tutor, -1); }, count > 0},
          {tutor.showsTasks ? "Show the lesson's text" : "Show the tasks",
           {Key::F1, false, true},
           [&] { tutor.showsTasks = !tutor.showsTasks; },
           count > 0}}};
 }
 
-void stepTask(Shell& /*shell*/, Tutor& tutor, int direction) {
+void stepTask(Tutor& tutor, int direction) {
     const int last = static_cast<int>(tutor.tasks().size()) - 1;
     // From the text, the next task is the one not yet seen.
     const bool arriving = direction > 0 && !tutor.showsTasks && tutor.current() == 0 && !tutor.hasBegun();
@@ -87,19 +87,19 @@ void drawCheckButton(Shell& shell, Tutor& tutor) {
     const Theme& theme = shell.theme;
     if (tutor.tasks().empty())
         return;
+    const bool roomy = ImGui::GetWindowWidth() >= theme.px(450);
     if (const CheckRun* run = tutor.run()) {
         const auto share = static_cast<float>(run->progress());
-        if (flatButton(theme, Icon::Close, "Checking…", "Cancel the check (Shift+Esc)"))
+        if (flatButton(theme, Icon::Close, roomy ? "Checking…" : "##cancel", "Cancel the check (Shift+Esc)"))
             tutor.cancel();
-        Box line = Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.cutBottom(theme.px(2));
+        Box line = itemBox().cutBottom(theme.px(2));
         fill(line, theme.colours.border);
         fill(line.cutLeft(line.width() * share), theme.colours.accent);
         return;
     }
     ImGui::BeginDisabled(!tutor.canCheck());
     const std::string text = fmt::format("Check task {}", tutor.current() + 1);
-    if (flatButton(theme, Icon::Check, ImGui::GetWindowWidth() < theme.px(700) ? "##check" : text,
-                   checkTip(tutor)))
+    if (flatButton(theme, Icon::Check, roomy ? text : "##check", checkTip(tutor)))
         check(shell, tutor, false);
     ImGui::EndDisabled();
 }

@@ -9,7 +9,7 @@ namespace gpulab {
 /// Checking, hints, moving between tasks, and the diff.
 Menu taskMenu(Shell& shell, Tutor& tutor);
 /// Makes the next task the current one, or with -1 the previous, and moves the editor to its place.
-void stepTask(Shell& shell, Tutor& tutor, int direction);
+void stepTask(Tutor& tutor, int direction);
 /// Shows the current task's place in the editor, even if another pane fills the window.
 void goToCode(Shell& shell, Tutor& tutor);
 /// For a Check button.

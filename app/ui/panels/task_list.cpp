@@ -60,7 +60,7 @@ void drawRow(Theme& theme, Tutor& tutor, std::size_t task, bool current) {
     const float height = font->CalcTextSizeA(fontSize(font), FLT_MAX, room, title.c_str()).y + theme.px(10);
     if (ImGui::InvisibleButton(tutor.tasks()[task].id.c_str(), {width, height}))
         tutor.select(task);
-    const Box box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Box box = itemBox();
     if (current || ImGui::IsItemHovered())
         fill(box, current ? theme.colours.raised : theme.colours.hover, theme.px(5));
     tooltip(theme, stateText(tutor.state(task)));
@@ -92,6 +92,7 @@ void drawButtons(Shell& shell, Tutor& tutor) {
     const Theme& theme = shell.theme;
     const std::size_t task = tutor.current();
     const TaskInfo& info = tutor.tasks()[task];
+    const bool roomy = ImGui::GetWindowWidth() >= theme.px(228);
     ImGui::BeginDisabled(!tutor.canCheck());
     if (tutor.state(task) == TaskState::Passed ? ImGui::Button("Check") : primaryButton(theme, "Check"))
         tutor.checkCurrent();
@@ -101,7 +102,7 @@ void drawButtons(Shell& shell, Tutor& tutor) {
         ImGui::SameLine(0, theme.px(4));
         ImGui::BeginDisabled(!tutor.hasMoreHints());
         if (flatButton(
-                theme, Icon::Hint, "Hint",
+                theme, Icon::Hint, roomy ? "Hint" : "##hint",
                 tutor.hasMoreHints()
                     ? fmt::format("Show hint {} of {} (F1)", tutor.hintsShown(task) + 1, info.hints.size())
                     : "There are no more hints. Shift+F9 compares with the solution."))
@@ -110,7 +111,7 @@ void drawButtons(Shell& shell, Tutor& tutor) {
     }
     if (!info.place.file.empty()) {
         ImGui::SameLine(0, 0);
-        if (flatButton(theme, Icon::File, "Code",
+        if (flatButton(theme, Icon::File, roomy ? "Code" : "##code",
                        fmt::format("Go to the task's place in {} (Alt+Enter)", fileNameOf(info.place.file))))
             goToCode(shell, tutor);
     }
@@ -136,6 +137,8 @@ void drawTaskMarks(const Theme& theme, Tutor& tutor) {
     const float pitch = std::min(theme.px(22), std::floor(ImGui::GetContentRegionAvail().x / count));
     if (pitch < theme.px(16)) {
         const std::string text = fmt::format("{} of {}", tutor.passedCount(), count);
+        if (textWidth(theme.body, text) > ImGui::GetContentRegionAvail().x)
+            return;
         alignRight(textWidth(theme.body, text));
         ImGui::AlignTextToFramePadding();
         label(theme.colours.dimText, text);
@@ -146,8 +149,7 @@ void drawTaskMarks(const Theme& theme, Tutor& tutor) {
         if (ImGui::InvisibleButton(tutor.tasks()[task].id.c_str(), {pitch, ImGui::GetFrameHeight()}))
             tutor.select(task);
         tooltip(theme, tutor.tasks()[task].title + "\n" + stateText(tutor.state(task)));
-        drawMark(theme, tutor, task, Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.centre(),
-                 std::min(theme.px(9), pitch / 2 - theme.px(1)));
+        drawMark(theme, tutor, task, itemBox().centre(), std::min(theme.px(9), pitch / 2 - theme.px(1)));
         ImGui::SameLine(0, 0);
     }
 }

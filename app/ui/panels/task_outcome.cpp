@@ -58,24 +58,37 @@ void drawWayOn(Shell& shell, Tutor& tutor, float margin) {
     drawNextLesson(shell, !tabbed, margin);
 }
 
-/// The first few errors that the message does not already tell, each a way to its line.
+/// The first few errors, each a way to its line, and after a race its other access.
 void drawErrors(Shell& shell, const TaskResult& result, float margin) {
     constexpr int most = 3;
     const FontScope font(shell.theme.small);
+    const bool findings = result.sanitizer && !result.sanitizer->findings.empty();
     int count = 0;
     for (const auto& [severity, where, message] : result.diagnostics) {
-        if (severity != Severity::Error || where.line == 0 || ++count > most)
+        if (severity == Severity::Error ? ++count > most : !findings || count != 1)
             continue;
-        const bool told = result.message.find(message) != std::string::npos;
+        if (where.line == 0)
+            continue;
+        const std::string place = fmt::format("line {} of {}", where.line, fileNameOf(where.file));
         paragraph(shell.theme, shell.theme.colours.accent,
-                  told ? fmt::format("Go to line {} of {}", where.line, fileNameOf(where.file))
-                       : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
+                  severity != Severity::Error ? "The other access: " + place
+                  : result.message.find(message) != std::string::npos
+                      ? "Go to " + place
+                      : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
                   margin);
         if (ImGui::IsItemHovered())
             ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
         if (ImGui::IsItemClicked())
             shell.jumpTo = where;
     }
+}
+
+/// A message often ends with the cause, so a long one is set small rather than run out of the pane.
+void drawVerdict(Theme& theme, const std::string& message, float margin) {
+    const float width = ImGui::GetContentRegionAvail().x - margin;
+    const float height = ImGui::CalcTextSize(brokenAtSpaces(message, width).c_str()).y;
+    const FontScope font(height > ImGui::GetWindowHeight() / 2 ? theme.small : theme.body);
+    paragraph(theme, theme.colours.text, message, margin);
 }
 
 void drawPass(Shell& shell, Tutor& tutor, std::size_t task) {
@@ -110,11 +123,17 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
     drawCallout(theme, failed ? theme.colours.error : theme.colours.warning, title, [&](float margin) {
         // The finding comes first, and then the input that it was found with.
         const std::size_t colon = result.message.starts_with("with ") ? result.message.find(": ") : npos;
-        paragraph(theme, theme.colours.text, result.message.substr(colon == npos ? 0 : colon + 2), margin);
+        const bool findings = result.sanitizer && !result.sanitizer->findings.empty();
+        // A finding's place follows as a link.
+        drawVerdict(theme,
+                    findings && !result.diagnostics.empty()
+                        ? sentence(result.diagnostics[0].message)
+                        : result.message.substr(colon == npos ? 0 : colon + 2),
+                    margin);
+        drawErrors(shell, result, margin);
         if (colon != npos)
             note(theme, "Checked " + result.message.substr(0, colon) + ".", margin);
-        drawErrors(shell, result, margin);
-        if (result.sanitizer && !result.sanitizer->findings.empty())
+        if (findings)
             note(theme, "Sanitize (Shift+F7) looks at the frame on show, and lets you inspect the threads.",
                  margin);
         if (failed && result.casesPassed > 0 && result.casesPassed < result.cases)

@@ -187,9 +187,14 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         if (!timings)
             return;
         ImGui::SameLine();
-        label(theme.colours.dimText, formatMilliseconds(timings->total.ms) + " a frame" +
-                                         (timings->guarded ? ", with the loop guard" : "") +
-                                         (playground.stale() ? ", stale" : ""));
+        const float room = ImGui::GetContentRegionAvail().x;
+        const auto total = [&](const char* guard) {
+            return formatMilliseconds(timings->total.ms) + " a frame" + (timings->guarded ? guard : "") +
+                   (playground.stale() ? ", stale" : "");
+        };
+        const std::string full = total(", with the loop guard");
+        label(theme.colours.dimText,
+              textWidth(theme.body, full) <= room ? full : elide(theme.body, total(", guarded"), room));
         tooltip(theme, timings->guarded ? "The guard stops endless loops, and slows the others. Turn it off "
                                           "in the Run menu, or use gpulab bench."
                                         : "");

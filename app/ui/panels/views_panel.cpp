@@ -131,8 +131,7 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
                            : content.problem.empty() && view.playground.stale()
                                ? "Nothing has run yet: see Problems."
                                : content.problem);
-    const Names lines = footerLines(view, *resource, box.width() - theme.px(16));
-    const Box footer = box.cutBottom(fontSize(theme.small) * lines.size() + theme.px(7));
+    const Footer footer(view, *resource, timed, box);
     if (view.settings.histogram)
         drawHistogram(view, box.cutBottom(std::min(theme.px(64), box.height() / 2)));
     if (box.empty())
@@ -141,25 +140,20 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     {
         const Pane inside("content", box);
         const ViewMode mode = *view.settings.mode;
-        // A badge may cover a corner of a picture, but not a table's numbers.
-        Box area = box;
-        const bool timed = overlays && timingOf(view) && box.height() >= theme.px(60);
         const bool picture = mode == ViewMode::Image || mode == ViewMode::Wireframe;
-        if (!picture && timed)
-            area.cutBottom(fontSize(theme.small) + theme.px(8));
-        if (!area.empty() && mode == ViewMode::Table)
-            drawTable(theme, view.settings, view.data, area, marksOf(view, *resource), &view);
-        else if (!area.empty())
-            (mode == ViewMode::Image ? drawImage : picture ? drawWireframe : drawPlot)(view, area);
+        if (mode == ViewMode::Table)
+            drawTable(theme, view.settings, view.data, box, marksOf(view, *resource), &view);
+        else
+            (mode == ViewMode::Image ? drawImage : picture ? drawWireframe : drawPlot)(view, box);
         // A window of its own puts the badges above a table's cells.
         const Pane above("badges", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         if (!view.bare())
-            drawBadges(view, box.inset(theme.px(6), theme.px(picture ? 6 : 1)), timed);
+            drawBadges(view, box.inset(theme.px(6), theme.px(picture ? 6 : 1)));
         if (view.shell.picking && !view.shell.exporting && mode != ViewMode::Wireframe)
             drawBadge(theme, {box.centre().x, box.min.y + theme.px(6)}, {0.5F, 0}, "Click to pick",
                       badgeAmber);
     }
-    drawFooter(view, *resource, lines, footer);
+    footer.draw(view, *resource);
 }
 
 void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {

@@ -23,7 +23,7 @@ public:
     void fit(Playground& playground);
 
     bool linked = true;
-    bool overlays = true;
+    bool timed = true; ///< Each footer has the time of the pass that made the view.
 
 private:
     void drawView(ViewContext& view, Box box);

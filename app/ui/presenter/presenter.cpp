@@ -15,7 +15,7 @@ std::optional<std::size_t> drawTaskDiscs(const Theme& theme, const Tutor& tutor)
         if (ImGui::InvisibleButton(number.c_str(), {theme.px(22), ImGui::GetFrameHeight()}))
             clicked = task;
         tooltip(theme, tutor.tasks()[task].title);
-        const ImVec2 centre = Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.centre();
+        const ImVec2 centre = itemBox().centre();
         const bool passed = tutor.state(task) == TaskState::Passed;
         const bool current = task == tutor.current();
         if (current)
@@ -47,8 +47,8 @@ void Presenter::stop(Shell& shell) {
     shell.maximised = PaneId::None;
 }
 
-void Presenter::step(Shell& shell, Tutor& tutor, int direction) {
-    stepTask(shell, tutor, direction);
+void Presenter::step(Tutor& tutor, int direction) {
+    stepTask(tutor, direction);
     typing = false;
 }
 
@@ -62,7 +62,7 @@ void Presenter::takeKeys(Shell& shell, Tutor& tutor) {
     std::erase_if(shell.keys, [&](const KeyEvent& event) {
         const bool page = event.key == Key::PageDown || event.key == Key::PageUp;
         if (page && !event.shift && !event.alt && (event.ctrl || !typing)) {
-            step(shell, tutor, event.key == Key::PageDown ? 1 : -1);
+            step(tutor, event.key == Key::PageDown ? 1 : -1);
         } else if (event == KeyEvent{Key::Escape} && !(typing && document->editor().assisting())) {
             // The editor still gets this one, and closes its find bar.
             if (std::exchange(typing, false))
@@ -105,12 +105,12 @@ void Presenter::drawBar(Shell& shell, Settings& settings, Tutor& tutor, Box& box
     std::string caption = playground.lesson().title;
     if (!tutor.tasks().empty()) {
         if (flatButton(theme, Icon::Left, "##previous", "Previous task (Page Up)"))
-            step(shell, tutor, -1);
+            step(tutor, -1);
         ImGui::SameLine(0, 0);
         if (const auto task = drawTaskDiscs(theme, tutor))
             tutor.select(*task);
         if (flatButton(theme, Icon::Right, "##next", "Next task (Page Down)"))
-            step(shell, tutor, 1);
+            step(tutor, 1);
         ImGui::SameLine();
         caption = tutor.tasks()[tutor.current()].title;
     }

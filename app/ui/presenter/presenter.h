@@ -26,7 +26,7 @@ public:
     bool typing = false;
 
 private:
-    void step(Shell& shell, Tutor& tutor, int direction);
+    void step(Tutor& tutor, int direction);
 
     std::optional<Box> editor_;
     float stackedShare_ = 0.5F;

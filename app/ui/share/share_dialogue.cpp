@@ -114,7 +114,7 @@ struct ShareDialogue::State {
 
     void drawFields(const Theme& theme) {
         field(theme, "Animate over");
-        if (ImGui::BeginCombo("##motion", labelOf(animation.motion).c_str())) {
+        if (beginCombo(theme, "##motion", labelOf(animation.motion))) {
             for (const Motion& motion : motions)
                 if (ImGui::Selectable(labelOf(motion).c_str(), motion == animation.motion))
                     choose(motion);

@@ -1,80 +1,21 @@
-#include "ui/views/view_context.h"
-#include "view/sheet.h"
+#include "ui/views/image_paint.h"
 
 #include <cmath>
 
 namespace gpulab {
 namespace {
 
-/// Between texels and the screen.
-struct Mapping {
-    double scale;
-    double left;
-    double top;
-
-    ImVec2 toScreen(double x, double y) const {
-        return {static_cast<float>(left + x * scale), static_cast<float>(top + y * scale)};
-    }
-    double texelX(float x) const { return (x - left) / scale; }
-    double texelY(float y) const { return (y - top) / scale; }
-};
-
 double fittingScale(const Box& box, const ViewSummary& image) {
     return std::min<double>(box.width() / image.width, box.height() / image.height);
 }
 
-Mapping mappingOf(const Camera& camera, const Box& box, const ViewSummary& image) {
+TexelMapping mappingOf(const Camera& camera, const Box& box, const ViewSummary& image) {
     const double scale = fittingScale(box, image) * camera.zoom;
     return {scale, std::round(box.centre().x - camera.x * image.width * scale),
             std::round(box.centre().y - camera.y * image.height * scale)};
 }
 
-void drawPatch(const Patch& patch, std::uint64_t version, PatchPicture& cache, const Display& display,
-               const Mapping& mapping, const Box& clip) {
-    const Region& region = patch.region;
-    const Box shown = Box{mapping.toScreen(region.x, region.y),
-                          mapping.toScreen(region.x + region.width, region.y + region.height)}
-                          .within(clip);
-    if (shown.width() <= 0 || shown.height() <= 0)
-        return;
-    const int shrink = std::max(1, static_cast<int>(1 / (mapping.scale * region.step)));
-    const Picture& picture = cache.of(patch, version, display, shrink);
-    const ImVec2 extent = picture.size() * static_cast<float>(region.step * shrink);
-    const auto uv = [&](ImVec2 point) {
-        return ImVec2((mapping.texelX(point.x) - region.x) / extent.x,
-                      (mapping.texelY(point.y) - region.y) / extent.y);
-    };
-    ImGui::GetWindowDrawList()->AddImage(picture.id(), shown.min, shown.max, uv(shown.min), uv(shown.max));
-}
-
-void drawLayers(const ViewData& data, PatchPicture& overview, PatchPicture& detail, const Display& display,
-                const Mapping& mapping, const Box& clip, ImU32 backdrop) {
-    const ViewUpdate& content = data.content;
-    drawPatch(*content.overview, data.overviewVersion, overview, display, mapping, clip);
-    if (!content.detail || !data.request.excerpt.detail)
-        return;
-    const Region& region = content.detail->region;
-    if (display.channel == Display::rgba)
-        fill(Box{mapping.toScreen(region.x, region.y),
-                 mapping.toScreen(region.x + region.width, region.y + region.height)}
-                 .within(clip),
-             backdrop);
-    drawPatch(*content.detail, data.detailVersion, detail, display, mapping, clip);
-}
-
-/// The texels on screen.
-Region visibleRegion(const Mapping& mapping, const Box& box, const ViewSummary& image, int grain) {
-    const auto snap = [&](double texel, int limit, bool up) {
-        return static_cast<int>(std::clamp<double>(
-            (up ? std::ceil(texel / grain) : std::floor(texel / grain)) * grain, 0, limit));
-    };
-    const int x = snap(mapping.texelX(box.min.x), image.width, false);
-    const int y = snap(mapping.texelY(box.min.y), image.height, false);
-    return {x, y, snap(mapping.texelX(box.max.x), image.width, true) - x,
-            snap(mapping.texelY(box.max.y), image.height, true) - y};
-}
-
-std::optional<Region> detailNeeded(const Mapping& mapping, const Box& box, const ViewSummary& image) {
+std::optional<Region> detailNeeded(const TexelMapping& mapping, const Box& box, const ViewSummary& image) {
     const int step = std::max(1, static_cast<int>(1 / mapping.scale));
     if (step >= overviewRegion(image.width, image.height, overviewSide).step)
         return std::nullopt;
@@ -84,97 +25,11 @@ std::optional<Region> detailNeeded(const Mapping& mapping, const Box& box, const
     return region;
 }
 
-/// The exact texel, if a patch has it.
-const char* texelAt(const ViewUpdate& content, int x, int y) {
-    for (const auto* patch : {&content.detail, &content.overview}) {
-        if (!*patch || (*patch)->region.step != 1)
-            continue;
-        const Region& region = (*patch)->region;
-        const std::size_t index = static_cast<std::size_t>(y - region.y) * region.width + (x - region.x);
-        if (x >= region.x && y >= region.y && x < region.x + region.width && index < (*patch)->valid)
-            return (*patch)->texels.at(index);
-    }
-    return nullptr;
-}
-
-Names valuesAt(const ViewUpdate& content, int x, int y) {
-    Names values;
-    const Shape& shape = content.overview->texels.shape;
-    const Scalar scalar = shape.element.scalar;
-    if (const char* texel = texelAt(content, x, y))
-        for (int c = 0; c < channelsOf(shape); ++c, texel += sizeOf(scalar))
-            values.push_back(isInteger(scalar) ? formatScalar(scalar, texel)
-                                               : shortNumber(loadScalar(scalar, texel)));
-    return values;
-}
-
-void drawValues(const Theme& theme, const ViewData& data, const Mapping& mapping, const Box& clip) {
-    const ViewSummary& image = *data.content.summary;
-    ImFont* font = theme.smallMono;
-    const int channels = channelsOf(data.content.overview->texels.shape);
-    if (mapping.scale < std::max(fontSize(font) * channels + theme.px(6), theme.px(48)))
-        return;
-    ImGui::PushClipRect(clip.min, clip.max, true);
-    const Region visible = visibleRegion(mapping, clip, image, 1);
-    for (int y = visible.y; y < visible.y + visible.height; ++y)
-        for (int x = visible.x; x < visible.x + visible.width; ++x) {
-            const Names values = valuesAt(data.content, x, y);
-            const Box cell{mapping.toScreen(x, y), mapping.toScreen(x + 1, y + 1)};
-            ImGui::GetWindowDrawList()->AddRect(cell.min, cell.max + ImVec2(1, 1),
-                                                IM_COL32(128, 128, 128, 70));
-            for (std::size_t c = 0; c < values.size(); ++c) {
-                const ImVec2 place = cell.centre() + ImVec2(0, (c + 0.5F - channels / 2.0F) * fontSize(font));
-                const std::string text = elide(font, values[c], cell.width());
-                const ImVec2 half = ImVec2(textWidth(font, text) + theme.px(4), fontSize(font)) * 0.5F;
-                fill({place - half, place + half}, IM_COL32(0, 0, 0, 150));
-                drawText(font, place, IM_COL32_WHITE, text, {0.5F, 0.5F});
-            }
-        }
-    ImGui::PopClipRect();
-}
-
-/// Covers what belongs to no layer, and names each layer in the part of it that is on screen.
-void drawSheet(const Theme& theme, const Sheet& sheet, const Mapping& mapping, const Box& clip) {
-    const auto boxOf = [&](const Region& region) {
-        return Box{mapping.toScreen(region.x, region.y),
-                   mapping.toScreen(region.x + region.width, region.y + region.height)};
-    };
-    const auto visible = [](const Box& box) { return box.width() > 0 && box.height() > 0; };
-    for (const Region& blank : sheet.blanks())
-        if (const Box box = boxOf(blank).within(clip); visible(box))
-            fill(box, theme.colours.panel);
-    for (int layer = 0; layer < sheet.layers; ++layer) {
-        const Box box = boxOf(sheet.regionOf(layer)).within(clip);
-        const std::string name = (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
-        // Tighter than a badge, since a layer may be small.
-        const ImVec2 size{textWidth(theme.small, name) + theme.px(6), fontSize(theme.small)};
-        if (box.width() < size.x + theme.px(8) || box.height() < 1.5F * size.y)
-            continue;
-        const Box tag{{box.min.x, box.max.y - size.y}, {box.min.x + size.x, box.max.y}};
-        fill(tag, IM_COL32(14, 16, 22, 200));
-        drawText(theme.small, tag.centre(), IM_COL32_WHITE, name, {0.5F, 0.5F});
-    }
-}
-
-/// A frame around one texel, large enough to find at any zoom.
-void drawMark(const Theme& theme, std::size_t index, const ViewSummary& image, const Mapping& mapping,
-              const Box& clip) {
-    const std::size_t row = index / image.width % image.height;
-    const ImVec2 centre = mapping.toScreen(index % image.width + 0.5, row + 0.5);
-    const float reach = std::max<float>(mapping.scale / 2, theme.px(6));
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(clip.min, clip.max, true);
-    for (const auto& [colour, width] : {std::pair{IM_COL32_BLACK, 4.0F}, {badgeAmber, 2.0F}})
-        list.AddRect(centre - ImVec2(reach, reach), centre + ImVec2(reach, reach), colour, theme.px(2), 0,
-                     theme.px(width));
-    list.PopClipRect();
-}
-
 void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
     const ImGuiIO& io = ImGui::GetIO();
     const ViewSummary& image = view.summary();
     Camera& camera = view.camera;
-    const Mapping before = mappingOf(camera, box, image);
+    const TexelMapping before = mappingOf(camera, box, image);
     const bool otherButton =
         ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
     // A lesson that reads all three buttons shares them only once there is something to pan to.
@@ -202,7 +57,7 @@ void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
     camera.y = std::clamp(camera.y, 0.0, 1.0);
 }
 
-void feedMouse(Mouse& mouse, const Mapping& mapping, const std::optional<Sheet>& sheet) {
+void feedMouse(Mouse& mouse, const TexelMapping& mapping, const std::optional<Sheet>& sheet) {
     mouse.x = mapping.texelX(ImGui::GetMousePos().x);
     mouse.y = mapping.texelY(ImGui::GetMousePos().y);
     if (sheet) {
@@ -244,10 +99,10 @@ void drawWipe(ViewContext& view, const ViewData& other, const Display& display, 
     const Theme& theme = view.theme();
     Box right = box;
     right.cutLeft(std::round(box.width() * view.settings.wipe));
-    const Mapping mapping = mappingOf(view.camera, box, *other.content.summary);
+    const TexelMapping mapping = mappingOf(view.camera, box, *other.content.summary);
     fill(right, theme.colours.code);
-    drawLayers(other, view.pictures.wipeOverview, view.pictures.wipeDetail, display, mapping, right,
-               theme.colours.code);
+    drawPatches(other, view.pictures.wipeOverview, view.pictures.wipeDetail, display, mapping, right,
+                theme.colours.code);
     drawValues(theme, other, mapping, right);
     fill({right.min - ImVec2(theme.px(1), 0), {right.min.x + theme.px(1), right.max.y}},
          theme.colours.accent);
@@ -291,7 +146,7 @@ void drawImage(ViewContext& view, const Box& box) {
     const bool picking = pressPicks && ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
     if (!picking)
         zoomAndPan(view, box, lessonTakesLeft);
-    const Mapping mapping = mappingOf(view.camera, box, image);
+    const TexelMapping mapping = mappingOf(view.camera, box, image);
     if (pointed && lessonTakesLeft && !picking)
         feedMouse(view.playground.mouse, mapping, Sheet::in(image));
     if (pointed && view.live && !picking)
@@ -300,14 +155,14 @@ void drawImage(ViewContext& view, const Box& box) {
 
     const Display display = displayOf(settings, image);
     view.picture = Box{mapping.toScreen(0, 0), mapping.toScreen(image.width, image.height)}.within(box);
-    drawLayers(view.data, view.pictures.overview, view.pictures.detail, display, mapping, box,
-               theme.colours.panel);
+    drawPatches(view.data, view.pictures.overview, view.pictures.detail, display, mapping, box,
+                theme.colours.panel);
     drawValues(theme, view.data, mapping, box);
     const std::optional<Sheet> sheet = Sheet::in(image);
     if (settings.markedRow && !view.live)
-        drawMark(theme, *settings.markedRow, image, mapping, box);
+        drawTexelMark(theme, *settings.markedRow, image, mapping, box);
     if (const std::optional<std::size_t> picked = view.marked())
-        drawMark(theme, *picked, image, mapping, box);
+        drawTexelMark(theme, *picked, image, mapping, box);
     if (other)
         drawWipe(view, *other, display, box);
     if (sheet)

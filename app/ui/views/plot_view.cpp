@@ -1,9 +1,30 @@
 #include "ui/views/view_context.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace gpulab {
 namespace {
+
+ImU32 channelColour(const Theme& theme, int channel, int channels) {
+    constexpr std::array<ImU32, 4> colours{IM_COL32(236, 92, 92, 255), IM_COL32(76, 184, 104, 255),
+                                           IM_COL32(84, 144, 244, 255), IM_COL32(150, 150, 158, 255)};
+    return channels == 1 ? theme.colours.accent : colours.at(channel);
+}
+
+bool isWhole(const ViewSummary& summary) {
+    return std::ranges::all_of(fieldsOf(summary.shape.element),
+                               [](const Field& field) { return isInteger(field.scalar); });
+}
+
+/// Wide enough for any part of the data, so that a pan does not move the plot's edge.
+float axisWidth(const ViewContext& view) {
+    std::size_t letters = isWhole(view.summary()) ? 3 : 9;
+    for (const ChannelStatistics& channel : view.summary().statistics.channels)
+        for (const double end : {channel.min - 1, channel.max + 1})
+            letters = std::max(letters, shortNumber(end).size());
+    return textWidth(view.theme().smallMono, std::string(letters, '0')) + view.theme().px(5);
+}
 
 void zoomAndPan(ViewSettings& settings, const Box& box, double total) {
     const ImGuiIO& io = ImGui::GetIO();
@@ -26,18 +47,12 @@ void zoomAndPan(ViewSettings& settings, const Box& box, double total) {
 
 } // namespace
 
-ImU32 channelColour(const Theme& theme, int channel, int channels) {
-    constexpr std::array<ImU32, 4> colours{IM_COL32(236, 92, 92, 255), IM_COL32(76, 184, 104, 255),
-                                           IM_COL32(84, 144, 244, 255), IM_COL32(150, 150, 158, 255)};
-    return channels == 1 ? theme.colours.accent : colours.at(channel);
-}
-
 void drawPlot(ViewContext& view, const Box& whole) {
     const Theme& theme = view.theme();
     const Shape& shape = view.summary().shape;
     Box box = whole.inset(theme.px(8), theme.px(8));
     const Box xAxis = box.cutBottom(fontSize(theme.smallMono) + theme.px(2));
-    const Box yAxis = box.cutLeft(textWidth(theme.smallMono, "-0.000e+00"));
+    const Box yAxis = box.cutLeft(axisWidth(view));
     if (box.empty())
         return;
     ImGui::SetCursorScreenPos(box.min);
@@ -72,8 +87,12 @@ void drawPlot(ViewContext& view, const Box& whole) {
     };
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    for (const double share : {0.0, 0.5, 1.0}) {
-        const double value = std::lerp(low, high, share);
+    const float rows = box.height() / fontSize(theme.smallMono);
+    const double middle = std::midpoint(low, high);
+    const bool counts = isWhole(view.summary()) && high - low >= 2;
+    std::vector<double> ticks{high, low, counts ? std::floor(middle) : middle};
+    ticks.resize(rows >= 3 ? 3 : rows >= 1 ? 2 : 1);
+    for (const double value : ticks) {
         list.AddLine({box.min.x, std::round(y(value))}, {box.max.x, std::round(y(value))},
                      theme.colours.border);
         drawText(theme.smallMono, {yAxis.max.x - theme.px(5), y(value)}, theme.colours.dimText,

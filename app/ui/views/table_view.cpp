@@ -134,7 +134,10 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
         marks.corners > 0 ? countWidth(count / marks.corners, primitive.size()) + theme.px(8) : 0);
     if (marks.fitsBox)
         totalWidth = columns[0].width = box.width() - 1;
-    const float headHeight = track.cutTop(compound ? 2 * rowHeight : rowHeight).height();
+    // In a short table, a row of numbers is worth more than their types.
+    const bool typed = !compound || box.height() >= 5 * rowHeight;
+    const float headHeight = compound && typed ? 2 * rowHeight : rowHeight;
+    track.cutTop(headHeight);
     const float bodyHeight =
         track.height() - (totalWidth > box.width() ? ImGui::GetStyle().ScrollbarSize : 0);
     const double visible = std::max(1.0F, std::floor(bodyHeight / rowHeight));
@@ -198,8 +201,9 @@ void drawTable(const Theme& theme, ViewSettings& settings, const ViewData& data,
             continue;
         const ImU32 colour = column.paddingBytes > 0 ? faded(colours.dimText, 0.6F) : colours.text;
         drawText(font, {right, box.min.y + theme.px(2)}, colour, column.field.path, {1, 0});
-        drawText(font, {right, box.min.y + headHeight - rowHeight + theme.px(1)}, colours.dimText,
-                 typeText(column, compound), {1, 0});
+        if (typed)
+            drawText(font, {right, box.min.y + headHeight - rowHeight + theme.px(1)}, colours.dimText,
+                     typeText(column, compound), {1, 0});
         for (std::size_t row = first; rows && row < end; ++row) {
             if (row < rows->first || row - rows->first >= rows->elements.shape.count)
                 continue;

@@ -54,15 +54,17 @@ bool wasLeftOut(const ViewContext& view) {
            std::ranges::count(timings.shown()->passes, 0U, &PassTiming::runs) > 0;
 }
 
-} // namespace
-
-/// A buffer's figures are its point, so they get a second line where one is too short.
-Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width) {
-    if (const CaptureReport* capture = view.playground.capture(view.settings.probe)) {
-        const Names counts = captureText(*capture);
-        const std::string line = join(counts, ", ");
-        return textWidth(view.theme().small, line) <= width ? Names{line} : counts;
-    }
+/// One line if it fits `room`, or else two if that is tall enough.
+Names footerLines(const ViewContext& view, const ResourceInfo& resource, ImVec2 room) {
+    const Theme& theme = view.theme();
+    const auto arranged = [&](const Names& parts, const char* separator, bool dispensable) {
+        const std::string line = join(parts, separator);
+        return textWidth(theme.small, line) <= room.x ? Names{line}
+               : dispensable || room.y < theme.px(90) ? Names{parts[0]}
+                                                      : parts;
+    };
+    if (const CaptureReport* capture = view.playground.capture(view.settings.probe))
+        return arranged(captureText(*capture), ", ", false);
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
     Names parts{sizeText(resource) + fieldText(view, resource)};
     if (channels.size() == 1) {
@@ -75,31 +77,58 @@ Names footerLines(const ViewContext& view, const ResourceInfo& resource, float w
             displayOf({.display = view.settings.display, .autoRange = true}, view.summary());
         parts.push_back(fmt::format("values {} to {}", shortNumber(range.low), shortNumber(range.high)));
     }
-    const std::string line = join(parts, "   ");
-    return resource.isTexture || textWidth(view.theme().small, line) <= width ? Names{line} : parts;
+    // The range of a picture's colours is not worth a line.
+    return arranged(parts, "   ", isUnorm(resource.shape.element.scalar));
 }
 
-void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Names& lines, const Box& box) {
+/// From the fullest to the barest.
+Names timeTexts(const PassTiming& timing) {
+    const std::string time = formatMilliseconds(timing.ms);
+    const std::string qualified =
+        time + (timing.runs > 1 ? fmt::format(", all {} runs", formatCount(timing.runs)) : "") +
+        (timing.guarded ? ", guarded" : "");
+    return {timing.name + "  " + qualified, qualified, time};
+}
+
+} // namespace
+
+Footer::Footer(const ViewContext& view, const ResourceInfo& resource, bool timed, Box& box)
+    : timing(timed ? view.playground.timings().findWork(passBehind(view)) : nullptr) {
     const Theme& theme = view.theme();
-    const Box inside = box.inset(theme.px(8), theme.px(3));
+    // Room for a stand-in, so that the layout holds still while the time changes.
+    const float timeWidth =
+        timing ? textWidth(
+                     theme.small,
+                     timeTexts({.name = timing->name, .runs = timing->runs, .guarded = timing->guarded})[0]) +
+                     theme.px(14)
+               : 0;
+    lines = footerLines(view, resource, box.size() - ImVec2(theme.px(16) + timeWidth, 0));
+    inside =
+        box.cutBottom(fontSize(theme.small) * lines.size() + theme.px(7)).inset(theme.px(8), theme.px(3));
+}
+
+void Footer::draw(const ViewContext& view, const ResourceInfo& resource) const {
+    const Theme& theme = view.theme();
     if (inside.empty())
         return;
     if (!view.readout.empty())
         return drawText(theme.smallMono, inside.min, theme.colours.text,
                         elide(theme.smallMono, view.readout, inside.width()));
+    const auto top = [&](std::size_t line) { return inside.min.y + line * fontSize(theme.small); };
     for (std::size_t i = 0; i < lines.size(); ++i)
-        drawText(theme.small, inside.min + ImVec2(0, i * fontSize(theme.small)), theme.colours.dimText,
+        drawText(theme.small, {inside.min.x, top(i)}, theme.colours.dimText,
                  elide(theme.small, lines[i], inside.width()));
+    const Names times = timing ? timeTexts(*timing) : Names{};
     ImGui::SetCursorScreenPos(inside.min);
     ImGui::Dummy(inside.size());
-    tooltip(theme, allStatistics(view, resource));
+    tooltip(theme, allStatistics(view, resource) + (timing ? "\nThe pass " + times[0] : ""));
+    for (const std::string& time : times)
+        for (std::size_t i = lines.size(); i-- > 0;)
+            if (textWidth(theme.small, lines[i] + time) + theme.px(10) <= inside.width())
+                return drawText(theme.small, {inside.max.x, top(i)}, theme.colours.text, time, {1, 0});
 }
 
-const PassTiming* timingOf(const ViewContext& view) {
-    return view.playground.timings().findWork(passBehind(view));
-}
-
-void drawBadges(const ViewContext& view, const Box& box, bool timed) {
+void drawBadges(const ViewContext& view, const Box& box) {
     const Theme& theme = view.theme();
     const Playground& playground = view.playground;
     // A plot has its axis on the left, and a table its indices.
@@ -139,16 +168,6 @@ void drawBadges(const ViewContext& view, const Box& box, bool timed) {
         note(formatCount(statistics.nans) + " NaN", IM_COL32(255, 110, 255, 255));
     if (statistics.infinities > 0 && !counted)
         note(formatCount(statistics.infinities) + " Inf", infinityColour);
-
-    if (const PassTiming* timing = timingOf(view); timing && timed) {
-        const std::string time =
-            formatMilliseconds(timing->ms) +
-            (timing->runs > 1 ? fmt::format(", all {} runs", formatCount(timing->runs)) : "") +
-            (timing->guarded ? ", guarded" : "");
-        const float room = box.width() - theme.px(12);
-        const std::string name = elide(theme.small, timing->name, room - textWidth(theme.small, "  " + time));
-        drawBadge(theme, box.max, {1, 1}, elide(theme.small, name == "…" ? time : name + "  " + time, room));
-    }
 }
 
 } // namespace gpulab

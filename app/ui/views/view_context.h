@@ -71,12 +71,18 @@ void drawHistogram(ViewContext& view, const Box& box);
 /// A failed check's data side by side, with the way back to the live views.
 void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures> pictures, Box box);
 
-/// The size and statistics under a view, and the notes on top of it.
-Names footerLines(const ViewContext& view, const ResourceInfo& resource, float width);
-void drawFooter(const ViewContext& view, const ResourceInfo& resource, const Names& lines, const Box& box);
-void drawBadges(const ViewContext& view, const Box& box, bool timed);
-/// The time of the pass that made what the view shows.
-const PassTiming* timingOf(const ViewContext& view);
+/// Takes the bottom of the box, for the size, the statistics and, if `timed`, the time of the view's pass.
+struct Footer {
+    Footer(const ViewContext& view, const ResourceInfo& resource, bool timed, Box& box);
+    /// After the content, which may have a readout to show instead.
+    void draw(const ViewContext& view, const ResourceInfo& resource) const;
+
+    const PassTiming* timing;
+    Names lines;
+    Box inside;
+};
+/// What is amiss with the content, on top of it.
+void drawBadges(const ViewContext& view, const Box& box);
 
 /// The menus that choose the resource and the moment.
 void drawSourceMenus(ViewContext& view, float width);
@@ -84,7 +90,5 @@ void drawSourceMenus(ViewContext& view, float width);
 bool hasToolRow(const ViewContext& view);
 void drawToolRow(ViewContext& view);
 void drawOptions(ViewContext& view);
-
-ImU32 channelColour(const Theme& theme, int channel, int channels);
 
 } // namespace gpulab

@@ -63,7 +63,9 @@ void partSlider(ViewContext& view) {
 
 void goToField(ViewSettings& settings, std::size_t count) {
     std::array<char, 24> text{};
-    if (!ImGui::InputTextWithHint("##go", "go to index", text.data(), text.size(),
+    const float room = ImGui::CalcItemWidth() - 2 * ImGui::GetStyle().FramePadding.x;
+    const char* hint = textWidth(ImGui::GetFont(), "go to index") <= room ? "go to index" : "go to";
+    if (!ImGui::InputTextWithHint("##go", hint, text.data(), text.size(),
                                   ImGuiInputTextFlags_EnterReturnsTrue))
         return;
     if (const std::optional<double> index = parseNumber(replaceAll(text.data(), ",", ""));
@@ -89,7 +91,7 @@ void fieldOption(ViewContext& view) {
     if (fields.size() < 2)
         return;
     row(view.theme(), "Field");
-    if (!ImGui::BeginCombo("##field", fields[std::min(chosen, fields.size() - 1)].path.c_str()))
+    if (!beginCombo(view.theme(), "##field", fields[std::min(chosen, fields.size() - 1)].path))
         return;
     for (std::size_t i = 0; i < fields.size(); ++i)
         if (ImGui::Selectable(fields[i].path.c_str(), i == chosen))
@@ -148,7 +150,7 @@ void compareOptions(ViewContext& view) {
         return fmt::format("view {}: {}", i + 1, views[i].probe.resource);
     };
     row(view.theme(), "With");
-    if (!ImGui::BeginCombo("##other", name(settings.other).c_str()))
+    if (!beginCombo(view.theme(), "##other", name(settings.other)))
         return;
     for (std::size_t i = 0; i < views.size(); ++i)
         if (i != view.index && ImGui::Selectable(name(i).c_str(), i == settings.other))
@@ -198,7 +200,10 @@ void drawSourceMenus(ViewContext& view, float width) {
         return;
     const float rest = width - ImGui::GetItemRectSize().x;
     ImGui::SameLine(0, 0);
-    if (beginDropDown(theme, "moment", momentText({"", settings.probe.after}), rest, theme.colours.dimText)) {
+    std::string moment = momentText({"", settings.probe.after});
+    if (settings.probe.after.empty() && textWidth(theme.body, moment) + theme.px(22) > rest)
+        moment = "end";
+    if (beginDropDown(theme, "moment", moment, rest, theme.colours.dimText)) {
         momentItems(view);
         ImGui::EndPopup();
     }
@@ -230,8 +235,9 @@ void drawToolRow(ViewContext& view) {
         partSlider(view);
     } else if (settings.mode == ViewMode::Image && resource.shape.layers > 1) {
         layerChoice(view, resource.shape.layers, -1);
-    } else if (settings.mode != ViewMode::Image) {
-        ImGui::SetNextItemWidth(std::min(ImGui::GetContentRegionAvail().x, view.theme().px(130)));
+    } else if (const float room = ImGui::GetContentRegionAvail().x;
+               settings.mode != ViewMode::Image && room >= view.theme().px(48)) {
+        ImGui::SetNextItemWidth(std::min(room, view.theme().px(130)));
         goToField(settings, resource.shape.count);
     }
 }
