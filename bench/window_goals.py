@@ -19,7 +19,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+from desktop import BUILD, children_of, virtual_screen
+
 GPULAB = str(BUILD / "gpulab")
 
 KERNEL = """#version 450
@@ -67,8 +68,7 @@ class Window:
         return self.wait_for(lambda frame: frame.picture > after)
 
     def pids(self) -> list[int]:
-        pid = self.process.pid
-        return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+        return [self.process.pid, *children_of(self.process.pid)]
 
     def cpu_seconds(self) -> float:
         fields = [Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split() for pid in self.pids()]
@@ -86,17 +86,11 @@ class Window:
 
 @contextlib.contextmanager
 def scratch_desktop() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1600x900x24"],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
+    with tempfile.TemporaryDirectory() as folder, virtual_screen() as display:
+        os.environ["DISPLAY"] = display
         for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
             os.environ[variable] = folder
-        try:
-            yield Path(folder)
-        finally:
-            server.terminate()
+        yield Path(folder)
 
 
 def save(file: Path, seed: int, work: str = "") -> None:

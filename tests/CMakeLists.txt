@@ -35,3 +35,8 @@ gpulab_warnings(mock_faults)
 add_dependencies(mock_faults glad)
 target_compile_definitions(app_test PRIVATE GPULAB_MOCK_FAULTS="$<TARGET_FILE:mock_faults>")
 add_dependencies(app_test gpulab mock_faults)
+
+find_package(Python3 REQUIRED)
+add_test(NAME monkey COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/monkey.py --events 200
+                             --program $<TARGET_FILE:gpulab>)
+set_tests_properties(monkey PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
