@@ -88,12 +88,11 @@ Fault runSweep(const Job& job, const Options& options) {
                                   suggestion(options.pass,
                                              namesOf(sweep.points()[0].result.benchmark.timings.passes))));
     if (options.json)
-        fmt::print("{}\n", Json::object()
-                               .set("param", param)
-                               .set("best", best ? Json(best->value) : Json())
-                               .set("judged_by", sweep.judgedByRate(options.pass) ? "rate" : "time")
-                               .set("runs", runs)
-                               .dump(false));
+        printJson(Json::object()
+                      .set("param", param)
+                      .set("best", best ? Json(best->value) : Json())
+                      .set("judged_by", sweep.judgedByRate(options.pass) ? "rate" : "time")
+                      .set("runs", runs));
     else if (best)
         printSweep(sweep, options.pass);
     return fault;
@@ -109,7 +108,7 @@ Fault benchCommand(const Options& options) {
     const JobResult result = Worker(options.device, options.timeout).run(job);
     printOutputs(result);
     if (result.fault == Fault::None && options.json)
-        fmt::print("{}\n", toJson(result.benchmark).dump(false));
+        printJson(toJson(result.benchmark));
     else if (result.fault == Fault::None)
         printTable(result.benchmark);
     return result.fault;

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "cli/check_report.h"
-#include "cli/command_line.h"
-#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/output.h"
 #include "runtime/check/submission.h"
 #include "worker/check_run.h"
 
@@ -48,7 +48,7 @@ CheckReport checkPath(const std::string& path, const CheckOptions& options,
 
 } // namespace
 
-int checkCommand(const CheckOptions& options) {
+Fault checkCommand(const CheckOptions& options) {
     // Mistakes in the command line are refused before a long run, not after it.
     if (isFile(options.junit) && extensionOf(options.junit) != ".xml")
         failInput({options.junit},
@@ -83,8 +83,8 @@ int checkCommand(const CheckOptions& options) {
     if (outputFailure)
         std::rethrow_exception(outputFailure);
     if (options.json)
-        fmt::print("{}\n", toJson(reports).dump(false));
-    return static_cast<int>(fault);
+        printJson(toJson(reports));
+    return fault;
 }
 
 } // namespace gpulab

@@ -17,7 +17,6 @@ struct CheckOptions {
     double timeout = defaultHangSeconds;
 };
 
-/// Gives the exit status.
-int checkCommand(const CheckOptions& options);
+Fault checkCommand(const CheckOptions& options);
 
 } // namespace gpulab

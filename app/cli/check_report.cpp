@@ -1,6 +1,6 @@
 #include "cli/check_report.h"
 
-#include "cli/commands.h"
+#include "cli/output.h"
 
 namespace gpulab {
 namespace {

@@ -148,8 +148,7 @@ Fault parseAndRun(int argc, char** argv) {
     addJobFlags(run, options);
     addGuardFlag(run, options);
     addSanitizerFlags(run, options);
-    describeCheck(subcommand("check", "Run the tasks' checks",
-                             [&](auto&) { return static_cast<Fault>(checkCommand(check)); }),
+    describeCheck(subcommand("check", "Run the tasks' checks", [&](auto&) { return checkCommand(check); }),
                   check);
     describeBench(subcommand("bench", "Time each pass, without the loop guard", benchCommand), options);
     describeCompile(
@@ -199,11 +198,6 @@ bool outputHasFailed() {
 }
 
 } // namespace
-
-void flushOutput() {
-    if (std::fflush(stdout) != 0)
-        throw std::system_error(errno, std::generic_category());
-}
 
 int runCommandLine(int argc, char** argv) {
     platform::prepareForFailedWrites();

@@ -1,73 +1,17 @@
 #pragma once
 
-#include "worker/worker.h"
+#include "cli/options.h"
+#include "cli/output.h"
 
+/// The subcommands that need nothing but the common options.
 namespace gpulab {
-
-/// The command line's flags, as typed.
-struct Options {
-    std::string path;
-    bool solution = false;
-    Names sets;
-    Names inputs;
-    Names allowed;
-    Names saves;
-    Names prints;
-    int frames = 1;
-    double time = 0;
-    std::string size;
-    std::string device;
-    bool json = false;
-    bool noGuard = false;
-    std::string profile; ///< Empty for the default.
-    double timeout = defaultHangSeconds;
-    GraphControls graph;
-    std::string pixel;
-
-    bool sanitize = false;
-    bool firstNan = false;
-    std::uint64_t mostGroups = 0;
-
-    std::size_t repeats = 0;
-    std::string sweep;
-    std::string pass;
-
-    std::string output;
-    std::string window;
-    double scale = 0;
-    std::string theme;
-    std::string part = "window";
-    std::string task;
-    bool present = false;
-    Names panes;
-
-    Names morePaths; ///< The other stages that `compile` checks with the first.
-    Names defines;
-    std::string emit;
-    std::string entry;
-};
 
 Fault openCommand(const Options& options);
 Fault screenshotCommand(const Options& options);
 Fault runCommand(const Options& options);
 Fault benchCommand(const Options& options);
 Fault compileCommand(const Options& options);
-Fault compileHlsl(const std::map<std::string, std::string>& defines, const Options& options);
 Fault listCommand(const Options& options);
 Fault infoCommand(const Options& options);
-
-/// Splits `NAME=VALUE`. `usage` is the form to show in an error, as `--set PARAM=VALUE`.
-std::pair<std::string, std::string> splitAssignment(const std::string& text, std::string_view usage);
-std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string_view flag);
-/// `RESOURCE`, `RESOURCE@PASS` or `RESOURCE@PASS:ITERATION`.
-Probe parseProbe(const std::string& text);
-/// The folders of --allow and of the environment, made absolute.
-Names allowedFolders(const Names& flags);
-LoadRequest loadRequestOf(const Options& options);
-Job jobOf(Job::Kind kind, const Options& options);
-
-const char* launchName(hlsl::Launch launch);
-void printDiagnostics(const Diagnostics& diagnostics);
-Json toJson(const Diagnostics& diagnostics);
 
 } // namespace gpulab

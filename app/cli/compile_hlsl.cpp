@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/compile.h"
 #include "cli/reflection_report.h"
 #include "graph/kernels.h"
 #include "kernel/glslang_check.h"
@@ -29,7 +29,7 @@ Json describeRecord(const std::string& name, const std::optional<hlsl::RecordInf
 Json describeNode(const graph::Topology& topology, std::size_t index) {
     const graph::Topology::Node& node = topology.nodes[index];
     Json json = Json::object().set("name", node.name).set("function", node.info.function);
-    json.set("launch", launchName(node.info.launch)).set("level", node.level).set("levels", node.levels);
+    json.set("launch", hlsl::nameOf(node.info.launch)).set("level", node.level).set("levels", node.levels);
     if (node.info.launch == hlsl::Launch::Broadcasting)
         json.set(node.info.gridFromRecord ? "max_grid" : "grid", Json::arrayOf(node.info.grid));
     Json records = Json::array().add(describeRecord("input", node.info.input));
@@ -87,7 +87,7 @@ public:
             Json json = Json::object().set("ok", fault_ == Fault::None).set("file", options_.path);
             json.set("stage", "hlsl").set("diagnostics", toJson(diagnostics_));
             json.set("kernels", kernels_).set("entry", entry_).set("nodes", nodes_);
-            fmt::print("{}\n", json.dump(false));
+            printJson(json);
             return fault_;
         }
         for (const Json* list : {&kernels_, &nodes_})
@@ -108,7 +108,7 @@ private:
             diagnostic.message.insert(0, translatedPrefix);
         addUnique(diagnostics_, check.diagnostics);
         // The scheduler packs a thread launch's records into groups that are none of the node's business.
-        if (check.reflection && entry.stringAt("launch") == launchName(hlsl::Launch::Thread))
+        if (check.reflection && entry.stringAt("launch") == hlsl::nameOf(hlsl::Launch::Thread))
             check.reflection->groupSize = {1, 1, 1};
         if (check.reflection)
             addReflection(entry, inHlslTerms(*check.reflection, translation), Stage::Compute);

@@ -66,12 +66,11 @@ Fault infoCommand(const Options& options) {
                                      formatBytes(result.openCl->maxLocalBytes))
                        : "no device (on Debian, install pocl-opencl-icd)");
     if (options.json)
-        fmt::print("{}\n", Json::object()
-                               .set("version", version())
-                               .set("lesson_format", lessonFormat)
-                               .set("devices", devices)
-                               .set("opencl", result.openCl ? toJson(*result.openCl) : Json())
-                               .dump(false));
+        printJson(Json::object()
+                      .set("version", version())
+                      .set("lesson_format", lessonFormat)
+                      .set("devices", devices)
+                      .set("opencl", result.openCl ? toJson(*result.openCl) : Json()));
     printDiagnostics(result.diagnostics);
     return result.fault;
 }

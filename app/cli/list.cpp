@@ -19,7 +19,7 @@ Fault listCommand(const Options& options) {
             fmt::print("{:<20} {}\n", lesson.name, lesson.title);
     }
     if (options.json)
-        fmt::print("{}\n", json.dump(false));
+        printJson(json);
     return Fault::None;
 }
 

@@ -1,6 +1,7 @@
+#include "cli/options.h"
+
 #include "base/files.h"
 #include "base/platform.h"
-#include "cli/commands.h"
 
 namespace gpulab {
 namespace {
@@ -100,27 +101,6 @@ Job jobOf(Job::Kind kind, const Options& options) {
     for (const std::string& name : options.prints)
         job.outputs.push_back({parseProbe(name)});
     return job;
-}
-
-const char* launchName(hlsl::Launch launch) {
-    return std::array{"broadcasting", "coalescing", "thread"}.at(static_cast<std::size_t>(launch));
-}
-
-void printDiagnostics(const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics)
-        fmt::print(stderr, "{}\n", toString(diagnostic));
-}
-
-Json toJson(const Diagnostics& diagnostics) {
-    Json list = Json::array();
-    for (const auto& [severity, where, message] : diagnostics)
-        list.add(Json::object()
-                     .set("severity", toString(severity))
-                     .set("file", where.file)
-                     .set("line", where.line)
-                     .set("column", where.column)
-                     .set("message", message));
-    return list;
 }
 
 } // namespace gpulab

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/commands.h"
+#include "kernel/glsl_source.h"
+
+/// `gpulab compile`, for each language.
+namespace gpulab {
+
+/// `paths` is one kernel, or the stages of a draw.
+Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, const Options& options);
+Fault compileHlsl(const Defines& defines, const Options& options);
+Fault compileOpenCl(const Defines& defines, const Options& options);
+
+} // namespace gpulab

@@ -1,0 +1,76 @@
+#include "cli/compile.h"
+#include "cli/reflection_report.h"
+#include "kernel/glslang_check.h"
+#include "kernel/includes.h"
+
+namespace gpulab {
+namespace {
+
+std::vector<GlslSource> loadStages(const Names& paths, const Defines& defines, Profile profile) {
+    Sources sources;
+    std::vector<GlslSource> stages;
+    for (const std::string& path : paths) {
+        const MappedSource expanded = expandIncludes(path, sources);
+        const Stage stage = stageOf(expanded);
+        if (stage == Stage::Compute && paths.size() > 1)
+            failInput({path}, "a compute shader is no stage of a draw: give this file alone");
+        for (const GlslSource& other : stages)
+            if (other.stage == stage)
+                failInput({path}, fmt::format("a draw has one {} shader, and that is {}", toString(stage),
+                                              other.code.file));
+        stages.push_back(prepareGlsl(expanded, stage, defines, 450, profile));
+    }
+    return stages;
+}
+
+void printStage(const Json& entry, bool isFirst, bool amongOthers) {
+    const std::string heading =
+        fmt::format("{}: {} shader\n", entry.stringAt("file"), entry.stringAt("stage"));
+    if (entry.find("glsl")) {
+        fmt::print("{}{}", amongOthers ? "// " + heading : "", entry.stringAt("glsl"));
+    } else if (entry.boolAt("ok")) {
+        fmt::print("{}{}", isFirst ? "" : "\n", heading);
+        printReflection(entry);
+    }
+}
+
+} // namespace
+
+/// The top level of the JSON describes the first file, and "stages" all of them.
+Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, const Options& options) {
+    const std::vector<GlslSource> stages = loadStages(paths, defines, profile);
+    const GlslSource& first = stages[0];
+    Json json = Json::object().set("ok", true).set("file", options.path).set("stage", toString(first.stage));
+    json.set("diagnostics", Json::array());
+    Diagnostics diagnostics;
+    std::vector<StageInterface> interfaces;
+    Json listed = Json::array();
+    for (const GlslSource& source : stages) {
+        const GlslCheck check = checkGlsl(source);
+        addUnique(diagnostics, check.diagnostics);
+        Json entry = Json::object().set("file", source.code.file).set("stage", toString(source.stage));
+        entry.set("ok", check.reflection.has_value());
+        if (check.reflection && check.interface) {
+            if (&source == &first)
+                addReflection(json, *check.reflection, source.stage);
+            addReflection(entry, *check.reflection, source.stage);
+            addInterface(entry, *check.interface);
+            interfaces.push_back(*check.interface);
+        }
+        listed.add(options.emit.empty() ? entry : entry.set("glsl", source.code.text));
+    }
+    if (interfaces.size() == stages.size())
+        addUnique(diagnostics, checkStages(interfaces, first.profile));
+    printDiagnostics(diagnostics);
+
+    json.set("ok", !hasErrors(diagnostics)).set("diagnostics", toJson(diagnostics));
+    json.set("profile", toString(first.profile)).set("stages", listed);
+    if (options.json)
+        printJson(options.emit.empty() ? json : json.set("glsl", first.code.text));
+    else
+        for (const Json& entry : listed.items)
+            printStage(entry, &entry == listed.items.data(), stages.size() > 1);
+    return hasErrors(diagnostics) ? Fault::Kernel : Fault::None;
+}
+
+} // namespace gpulab
