@@ -82,6 +82,10 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message = trim(replaceAll(message.substr(separator + 4), "  ", " "));
     }
     if (message.starts_with("syntax error")) {
+        // glslang reads on into text of its own, and would blame that.
+        if (line > static_cast<int>(source.origins.size()))
+            return {Severity::Error, source.locate(line),
+                    "syntax error, unexpected end of file: it ends in the middle of a statement or block"};
         constexpr std::string_view spellings[][2] = {
             {"SEMICOLON", "';'"},   {"COMMA", "','"},       {"LEFT_PAREN", "'('"},   {"RIGHT_PAREN", "')'"},
             {"LEFT_BRACE", "'{'"},  {"RIGHT_BRACE", "'}'"}, {"LEFT_BRACKET", "'['"}, {"RIGHT_BRACKET", "']'"},

@@ -13,6 +13,8 @@ namespace {
 struct BracketLevel {
     int operators = 0; ///< Since the last comma or semicolon.
     int branches = 0;  ///< Of the present `else if` chain.
+    int prefixes = 0;  ///< Operators in a row.
+    int heads = 0;     ///< `if`s and loops that govern the present statement without braces.
 };
 using BracketLevels = std::vector<BracketLevel>;
 
@@ -62,11 +64,15 @@ private:
             levels.pop_back();
         BracketLevel& level = levels.back();
         level.operators = isAmong(",;}") ? 0 : level.operators + isAmong("+-*/%&|^<>=!~?.]");
+        level.prefixes = isAmong("+-*&!~") ? level.prefixes + 1 : 0;
+        level.heads = isAmong(";}") ? 0 : level.heads + isOneOf(token.text, {"if", "for", "while", "do"});
         level.branches += token == "else";
         if (isAmong(";}") && (i + 1 == tokens_.size() || tokens_[i + 1] != "else"))
             level.branches = 0;
         require(levels.size() <= limits::kernelNesting + 1, i, "brackets are nested more than {} deep",
                 limits::kernelNesting);
+        require(std::max(level.prefixes, level.heads) <= limits::kernelNesting, i,
+                "statements or signs are nested more than {} deep", limits::kernelNesting);
         require(level.operators <= limits::chainLength, i,
                 "this expression has more than {} operators; split it into statements", limits::chainLength);
         require(level.branches <= limits::chainLength, i, "this chain of 'else if' has more than {} branches",

@@ -60,6 +60,8 @@ void Builder::compileAll() {
                 addUnique(diagnostics_, openClProgramOf(*spec)->notes);
             for (const Kernel* kernel : glKernelsOf(*spec))
                 addUnique(diagnostics_, kernel->notes);
+        } catch (const Refusal&) {
+            throw; // It comes first and alone, since the user has a choice to make.
         } catch (const Error& error) {
             addUnique(errors, error.diagnostics());
             fault = std::max(fault, error.fault());
