@@ -47,17 +47,15 @@ Kernel analyse(const std::vector<GlslSource>& given, bool llvmpipe) {
     Kernel kernel{.stages = stages};
     for (const GlslSource& stage : stages) {
         const GlslCheck check = checkGlsl(stage, llvmpipe ? KeepSpirv::Yes : KeepSpirv::No);
-        if (std::optional<Location> where =
-                findDeepCondition(check.spirv, stage.code, llvmpipeConditionDepth)) {
-            restorePlace(*where, given);
-            failKernel(
-                *where,
-                fmt::format(
-                    "conditions are nested {} deep here, and llvmpipe would ignore them. Each 'else if', "
-                    "'case' and early 'return' before this place counts: split them into shorter runs, or "
-                    "look the value up in an array",
-                    llvmpipeConditionDepth));
-        }
+        // Only a warning, since Mesa turns some cheap conditions into selections, which have no depth.
+        if (const auto where = findDeepCondition(check.spirv, stage.code, llvmpipeConditionDepth))
+            kernel.notes.push_back({Severity::Warning, *where,
+                                    fmt::format("conditions are nested {} deep here, and llvmpipe ignores "
+                                                "such ones, so the result may be "
+                                                "wrong. Each 'else if', 'case' and early 'return' before "
+                                                "this place counts: split them into shorter runs, or "
+                                                "look the value up in an array",
+                                                llvmpipeConditionDepth)});
         addUnique(kernel.notes, check.diagnostics);
         if (check.reflection) {
             kernel.reflection.groupSize = check.reflection->groupSize;

@@ -16,11 +16,6 @@ std::size_t extentOf(const Layout& layout) {
     return end;
 }
 
-bool isVector(const Layout& layout) {
-    return !layout.typeName.ends_with(']') && layout.children[0].kind == Layout::Kind::Scalar &&
-           layout.length <= 4;
-}
-
 } // namespace
 
 std::string describe(const MemoryObject& object, std::size_t offset, std::size_t size) {
@@ -45,7 +40,7 @@ std::string describe(const MemoryObject& object, std::size_t offset, std::size_t
         offset -= index * part->stride;
         if (offset + size > extentOf(element) || (interleaved && size > part->stride))
             break;
-        path += isVector(*part) && index < 4 ? std::string{'.', "xyzw"[index]} : fmt::format("[{}]", index);
+        path += part->isVector() && index < 4 ? std::string{'.', "xyzw"[index]} : fmt::format("[{}]", index);
         part = &element;
     }
     return path.empty() ? object.name : path;

@@ -35,16 +35,19 @@ protected:
         EXPECT_EQ(numbers("r"), expected);
     }
 
-    void expectRefusedOrRight(const std::string& file, int count, int line) {
+    void expectWarnedOrRight(const std::string& file, int count, int line) {
         if (!deviceInfo().cappedLoops)
             return expectRight(file, count);
-        EXPECT_THAT(refusal(lessonFor(file)), AllOf(StartsWith(fmt::format("{}:{}:", file, line)),
-                                                    HasSubstr("conditions are nested 80 deep here")));
-        EXPECT_EQ(fault, Fault::Kernel);
+        writeLesson(lessonFor(file));
+        const Diagnostic warning = load().diagnostics.at(0);
+        EXPECT_EQ(warning.severity, Severity::Warning);
+        EXPECT_THAT(warning.where.file, testing::EndsWith(file));
+        EXPECT_EQ(warning.where.line, line);
+        EXPECT_THAT(warning.message, HasSubstr("conditions are nested 80 deep here"));
     }
 };
 
-TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndIsRefusedFromThere) {
+TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndIsWarnedOfFromThere) {
     const std::array<std::string, 3> kinds[] = {
         {"", "if (n == #) v = 3 * #; else", "{}"},
         {"", "if (n == #) return 3 * #;", ""},
@@ -58,7 +61,7 @@ TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndIsRefusedFromThere) {
         writeGlsl(function(79));
         expectRight("k.comp", 79);
         writeGlsl(function(100));
-        expectRefusedOrRight("k.comp", 100, 80);
+        expectWarnedOrRight("k.comp", 100, 80);
     }
 }
 
@@ -70,14 +73,14 @@ TEST_F(DeepConditions, EachCaseThatEndsCounts) {
     writeGlsl(function(79));
     expectRight("k.comp", 79);
     writeGlsl(function(100));
-    expectRefusedOrRight("k.comp", 100, 79);
+    expectWarnedOrRight("k.comp", 100, 79);
 }
 
 TEST_F(DeepConditions, CallsAddUp) {
     const std::string step = "if (n == #) return 3 * #;";
     writeGlsl("int g(int n) {" + linesOf(step, 100, 50) + "return -1; } int f(int n) {" + linesOf(step, 50) +
               "return g(n); }");
-    expectRefusedOrRight("k.comp", 100, 30);
+    expectWarnedOrRight("k.comp", 100, 30);
 }
 
 TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
@@ -91,11 +94,11 @@ TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
     expectRight("k.comp", 99);
 }
 
-TEST_F(DeepConditions, HlslThatCannotBeFlattenedIsRefusedAtItsOwnLine) {
+TEST_F(DeepConditions, HlslThatCannotBeFlattenedIsWarnedOfAtItsOwnLine) {
     write("k.hlsl", "int f(int n) { int v = -1; do {" + linesOf("if (n == #) { v = 3 * #; break; }", 100) +
                         "} while (false); return v; } RWStructuredBuffer<int> r;\n"
                         "[numthreads(32, 1, 1)] void main(uint n : SV_DispatchThreadID) { r[n] = f(n); }");
-    expectRefusedOrRight("k.hlsl", 100, 79); // The test of the buffer's bounds is one more level.
+    expectWarnedOrRight("k.hlsl", 100, 79); // The test of the buffer's bounds is one more level.
 }
 
 } // namespace
