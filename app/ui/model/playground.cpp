@@ -46,12 +46,8 @@ SessionState Playground::wantedState() const {
     state.held = holding_;
     state.input.graph = inspection.controls;
     state.input.pixel = pixel;
-    for (const ViewSettings& view : views) {
-        ViewRequest& wanted =
-            state.views.emplace_back(ViewRequest{view.probe, std::nullopt, view.selection, view.excerpt});
-        if (view.compare == ViewSettings::Compare::Difference && view.other < views.size())
-            wanted.minus = views[view.other].probe;
-    }
+    for (const ViewSettings& view : views)
+        state.views.push_back({view.probe, subtracted(view, views), view.selection, view.excerpt});
     if (const std::optional<ViewRequest> records = inspection.wantedRecords())
         state.views.push_back(*records);
     return state;
