@@ -37,6 +37,7 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
     for (const ResourceSpec& spec : lesson().resources) {
         device_.onActivity(fmt::format("preparing '{}'", spec.name), spec.where);
         const Form& form = planner_.plan(spec).form;
+        addUnique(diagnostics_, planner_.plan(spec).doubts);
         std::shared_ptr<Resource>& resource = build_->resources[spec.name];
         if (previous && previous->resources.contains(spec.name) &&
             previous->resources.at(spec.name)->form() == form)

@@ -50,7 +50,8 @@ std::shared_ptr<const FileCache::Entry> FileCache::read(const std::string& path,
     for (const auto& weak : entries_)
         if (auto entry = weak.lock(); entry->key == key && entry->element == element)
             return entry;
-    auto entry = std::make_shared<const Entry>(Entry{key, element, readDataFile(path, element, asImage)});
+    auto entry = std::make_shared<Entry>(Entry{key, element});
+    entry->data = readDataFile(path, element, asImage, &entry->doubts);
     entries_.push_back(entry);
     return entry;
 }
@@ -153,6 +154,7 @@ void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) con
         failInput(spec.file.where, whyNoFile(path));
     Shape& shape = plan.form.shape;
     const auto file = files_.read(path, shape.element, spec.isTexture);
+    plan.doubts = file->doubts;
     const Shape& loaded = file->data.shape;
     if (spec.isTexture && loaded.width == 0) {
         // Raw bytes do not tell their width.

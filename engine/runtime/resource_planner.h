@@ -15,6 +15,7 @@ public:
         std::string key;
         Layout element;
         Data data;
+        Diagnostics doubts;
     };
     std::shared_ptr<const Entry> read(const std::string& path, const Layout& element, bool asImage);
 
@@ -25,6 +26,7 @@ private:
 struct ResourcePlan {
     Form form;
     Contents initial;
+    Diagnostics doubts; ///< About how its file was read.
 };
 
 /// Works out each resource's size and initial data. Sizes may refer to each other in any order.

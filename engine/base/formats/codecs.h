@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "base/diagnostic.h"
 
 /// The formats behind data_file.h. `file` only serves to name the file in errors.
 namespace gpulab::codecs {
@@ -27,6 +28,7 @@ std::string encodeExr(const Data& image);
 struct Array {
     Data numbers;
     std::vector<std::size_t> dimensions;
+    Diagnostics doubts; ///< Warnings that the file could also be read in another way.
 };
 Array decodeNpy(const std::string& bytes, const std::string& file);
 std::string encodeNpy(const Data& data);

@@ -61,7 +61,8 @@ struct Survey {
     std::size_t margin = SIZE_MAX; ///< Empty columns to the left of the table.
     bool pairs = true;             ///< Each row may be one number, cut at a decimal comma.
     bool thousands = true;         ///< Each row may be one number, cut at thousands separators.
-    bool paddedGroup = false;      ///< As the `050` of `1,050`, which no program writes as a number.
+    bool padded = false;           ///< As the `05` of `1,05`, which no program writes as a number.
+    bool ragged = false;
 
     std::size_t columns() const { return first.cells.size() - margin; }
 };
@@ -84,16 +85,14 @@ Survey surveyOf(CsvRows rows) {
             wholeStart && cells.size() <= 2 &&
             (cells.size() == 1 || (!cells[1].empty() && isDigit(cells[1][0]) && !contains(cells[1], '.')));
         survey.thousands &= wholeStart;
-        for (std::size_t i = 1; survey.thousands && i < cells.size(); ++i) {
-            survey.thousands = cells[i].size() == 3 && digits(cells[i].substr(0, 3));
-            survey.paddedGroup |= cells[i].starts_with('0');
+        survey.ragged |= cells.size() != survey.first.cells.size();
+        for (std::size_t i = 1; i < cells.size(); ++i) {
+            survey.thousands &= cells[i].size() == 3 && digits(cells[i]);
+            survey.padded |= cells[i].size() > 1 && cells[i][0] == '0' && isDigit(cells[i][1]);
         }
     }
     return survey;
 }
-
-constexpr const char* commaFix =
-    "put sep=, on the first line if commas separate numbers, or sep=; if they are decimal commas";
 
 Names columnNames(const CsvRow& heading, const Survey& survey) {
     return {heading.cells.begin() + std::min(survey.margin, emptyCellsAtStart(heading)), heading.cells.end()};
@@ -139,16 +138,18 @@ void checkHeading(const CsvRow& heading, const Survey& survey, std::size_t numbe
 }
 
 /// Without a heading, nothing else tells a list of single numbers from one of twice as many.
-void checkCommas(const Survey& survey, Scalar scalar, const std::string& file) {
-    const std::string row = join(survey.first.cells, ",");
-    if (survey.columns() > 1 && survey.pairs && !isInteger(scalar))
-        failInput({file, survey.first.line},
-                  fmt::format("'{}' could be one number or two: {}", row, commaFix));
-    if (survey.columns() > 1 && survey.thousands && survey.paddedGroup)
-        failInput({file, survey.first.line},
-                  fmt::format("'{}' could be one number or several: leave out thousands separators, or put "
-                              "sep=, on the first line if commas separate numbers",
-                              row));
+Diagnostics doubtsAboutCommas(const Survey& survey, Scalar scalar, const std::string& file) {
+    const bool decimal = survey.pairs && !isInteger(scalar);
+    if (survey.columns() < 2 || !(decimal || survey.thousands))
+        return {};
+    const Location where{file, survey.first.line};
+    const std::string doubt = fmt::format(
+        "'{}' could be one number or {}: put sep=, on the first line if commas separate numbers, or else {}",
+        join(survey.first.cells, ","), survey.columns(),
+        decimal ? "sep=; for decimal commas" : "leave out thousands separators");
+    if (survey.padded || survey.ragged)
+        failInput(where, doubt);
+    return {{Severity::Warning, where, doubt + ". They are read as separate numbers"}};
 }
 
 void checkLength(const CsvRow& row, const Survey& survey, bool last, const std::string& file) {
@@ -197,8 +198,9 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
         return {Data(arrayShape(element, 0)), {0, 0}};
     const std::vector<Field> targets = scalarsOf(element);
     checkHeading(heading, survey, asImage ? 0 : targets.size(), file);
+    Diagnostics doubts;
     if (targets.size() == 1 && !asImage)
-        checkCommas(survey, targets[0].scalar, file);
+        doubts = doubtsAboutCommas(survey, targets[0].scalar, file);
 
     const std::vector<std::size_t> order =
         columnOrder(columnNames(heading, survey), targets, survey.columns());
@@ -211,7 +213,8 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
         for (const std::size_t column : order) {
             const Scalar scalar = targets[count++ % targets.size()].scalar;
             const std::string& cell = row.cells[survey.margin + column];
-            appendNumber(scalar, survey.spelling.plain(cell, isInteger(scalar), where), where, packed);
+            appendNumber(scalar, survey.spelling.plain(cell, isInteger(scalar), where, doubts), where,
+                         packed);
         }
         checkDataSize(count / targets.size(), element, file);
     }
@@ -222,7 +225,8 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
                                       formatCount(count), element.typeName, targets.size()));
     return {fromPackedBytes(packed, loose ? arrayShape(vectorLayout(targets[0].scalar, 1), count)
                                           : arrayShape(element, count / targets.size())),
-            {count / survey.columns(), survey.columns()}};
+            {count / survey.columns(), survey.columns()},
+            doubts};
 }
 
 } // namespace gpulab::codecs

@@ -72,7 +72,8 @@ void NumberSpelling::learnFrom(std::string_view cell) {
     decimalCommas_ |= withComma && !withPoint;
 }
 
-std::string NumberSpelling::plain(std::string_view cell, bool wholeWanted, const Location& where) const {
+std::string NumberSpelling::plain(std::string_view cell, bool wholeWanted, const Location& where,
+                                  Diagnostics& doubts) const {
     const bool pointsAreDecimal = !decimalCommas_ && (decimalPoints_ || separator_ != ';');
     if ((pointsAreDecimal || !contains(cell, '.')) && parseNumber(cell))
         return std::string(cell);
@@ -90,8 +91,13 @@ std::string NumberSpelling::plain(std::string_view cell, bool wholeWanted, const
         return *withComma;
     const auto& [whole, fraction] =
         contains(cell, ',') ? std::pair(*withPoint, *withComma) : std::pair(*withComma, *withPoint);
-    failInput(where, fmt::format("'{0}' could be {1} or, with a decimal mark, {2}; write {1} or {0}0", cell,
-                                 whole, fraction));
+    const std::string doubt = fmt::format(
+        "'{0}' could be {1} or, with a decimal mark, {2}; write {1} or {0}0", cell, whole, fraction);
+    if (wholeWanted || separator_ == ',')
+        failInput(where, doubt);
+    if (doubts.empty())
+        doubts.push_back({Severity::Warning, where, fmt::format("{}. It is read as {}", doubt, fraction)});
+    return fraction;
 }
 
 } // namespace gpulab::codecs

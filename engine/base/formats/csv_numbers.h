@@ -14,8 +14,10 @@ public:
     explicit NumberSpelling(char separator) : separator_(separator) {}
 
     void learnFrom(std::string_view cell);
-    /// The cell as `parseNumber` takes it. Refuses what is no number, or could be two different ones.
-    std::string plain(std::string_view cell, bool wholeWanted, const Location& where) const;
+    /// The cell as `parseNumber` takes it. Refuses what is no number. One that could be two is refused too,
+    /// unless one reading is the likelier; the first such cell then adds a warning to `doubts`.
+    std::string plain(std::string_view cell, bool wholeWanted, const Location& where,
+                      Diagnostics& doubts) const;
 
 private:
     char separator_;

@@ -165,7 +165,7 @@ const char* textureFormatFor(const std::string& path) {
     return png && codecs::scalarOfImage(readFile(path)) == Scalar::Unorm16 ? "rgba16" : "rgba8";
 }
 
-Data readDataFile(const std::string& path, const Layout& element, bool asImage) {
+Data readDataFile(const std::string& path, const Layout& element, bool asImage, Diagnostics* doubts) {
     const std::string extension = extensionOf(path);
     if (!isDataFile(path))
         failInput({path}, fmt::format("cannot read '{}' files; use one of {}", extension, knownExtensions));
@@ -179,6 +179,8 @@ Data readDataFile(const std::string& path, const Layout& element, bool asImage) 
             extension == ".npy"
                 ? codecs::decodeNpy(readFile(path), path)
                 : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, asImage, path);
+        if (doubts)
+            addUnique(*doubts, array.doubts);
         if (array.numbers.shape.count > 0)
             data =
                 asImage ? arrayAsImage(array, element, path) : arrayAsElements(array.numbers, element, path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "base/diagnostic.h"
 
 /// Image and array files, told apart by extension.
 namespace gpulab {
@@ -16,7 +17,9 @@ const char* textureFormatFor(const std::string& path);
 
 /// Reads any data file as elements of the given type. The result has a width and a height if the file does.
 /// `asImage` lets channel counts differ, and reads a table of single numbers as rows of texels.
-Data readDataFile(const std::string& path, const Layout& element, bool asImage);
+/// `doubts` gets a warning if the file could also be read in another way.
+Data readDataFile(const std::string& path, const Layout& element, bool asImage,
+                  Diagnostics* doubts = nullptr);
 
 /// Refuses, by name, an extension that `writeDataFile` does not know.
 void checkWritable(const std::string& path);

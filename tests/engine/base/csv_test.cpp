@@ -8,11 +8,14 @@
 namespace gpulab::test {
 namespace {
 
-/// The numbers as a JSON list, or else the error.
+/// The numbers as a JSON list and any warnings, or else the error.
 std::string csvNumbers(const std::string& text, Scalar scalar = Scalar::F32, int components = 1) {
     std::string json;
     const std::string error = errorOf([&] {
-        json = toJson(codecs::decodeCsv(text, vectorLayout(scalar, components), false, "a.csv").numbers);
+        const codecs::Array array = codecs::decodeCsv(text, vectorLayout(scalar, components), false, "a.csv");
+        json = toJson(array.numbers);
+        for (const Diagnostic& doubt : array.doubts)
+            json += " " + toString(doubt);
     });
     return json.empty() ? error : json;
 }
@@ -42,21 +45,30 @@ TEST(Csv, OtherCellsTellWhatAMarkMeans) {
 TEST(Csv, AnAmbiguousNumberIsNamedWithBothReadings) {
     EXPECT_THAT(csvNumbers("5\n\"1,234\""),
                 says("a.csv:2", "'1,234' could be 1234 or, with a decimal mark, 1.234"));
-    EXPECT_THAT(csvNumbers("5;6\n1.234;7"), says("a.csv:2", "write 1234 or 1.2340"));
+    EXPECT_EQ(csvNumbers("5;6\n1.234;7.125"),
+              "[5,6,1.234,7.125] a.csv:2: warning: '1.234' could be 1234 or, with a decimal mark, 1.234; "
+              "write 1234 or 1.2340. It is read as 1.234");
+    EXPECT_THAT(csvNumbers("1,234\t5"), testing::StartsWith("[1.234,5] a.csv:1: warning: '1,234' could be"));
     EXPECT_THAT(csvNumbers("1,000;7", Scalar::U32), says("a.csv:1", "'1,000' could be 1000"));
-    EXPECT_THAT(csvNumbers("0,5;0.5;1,234"), says("a.csv:1", "'1,234' could be"));
+    EXPECT_THAT(csvNumbers("0,5;0.5;1,234"),
+                testing::StartsWith("[0.5,0.5,1.234] a.csv:1: warning: '1,234'"));
     EXPECT_THAT(csvNumbers("1 234\n2 345"), says("a.csv:1", "'1 234' is not a number"));
 }
 
 TEST(Csv, OneColumnWithCommasNeedsASepLine) {
-    EXPECT_THAT(csvNumbers("\n1,5\n2,25\n"), says("a.csv:2", "'1,5' could be one number or two"));
+    EXPECT_THAT(csvNumbers("\n1,5\n2,25\n"),
+                testing::StartsWith("[1,5,2,25] a.csv:2: warning: '1,5' could be one number or 2"));
+    EXPECT_THAT(csvNumbers("1,5\n2,05\n"), says("a.csv:1", "'1,5' could be one number or 2"));
+    EXPECT_THAT(csvNumbers("1,5\n2\n"), says("a.csv:1", "sep=;"));
+    EXPECT_EQ(csvNumbers("1,5\n2,25\n", Scalar::U32), "[1,5,2,25]");
     EXPECT_THAT(csvNumbers("3\n2,25\n"), says("a.csv:2", "sep=;"));
     EXPECT_THAT(csvNumbers("value\n1,5\n2,25\n"), says("a.csv:1", "sep=;"));
     EXPECT_EQ(csvNumbers("sep=;\nvalue\n1,5\n2,25\n3"), "[1.5,2.25,3]");
     EXPECT_EQ(csvNumbers("sep=,\n1,5\n2,25\n"), "[1,5,2,25]");
     EXPECT_THAT(csvNumbers("1,000\n2,500\n", Scalar::U32), says("a.csv:1", "'1,000' could be one number"));
     EXPECT_THAT(csvNumbers("999\n2,500\n", Scalar::U32), says("a.csv:2", "thousands"));
-    EXPECT_EQ(csvNumbers("100,200\n300,400\n", Scalar::U32), "[100,200,300,400]");
+    EXPECT_THAT(csvNumbers("100,200\n300,400\n", Scalar::U32),
+                testing::StartsWith("[100,200,300,400] a.csv:1: warning: '100,200' could be one number"));
 }
 
 TEST(Csv, AFirstRowOfBadNumbersIsNoHeading) {
