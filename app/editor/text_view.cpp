@@ -24,8 +24,12 @@ float scrollToShow(float scroll, float extent, float low, float high) {
 
 bool TextView::draw(Theme& theme, const Content& content) {
     TextBuffer& buffer = content.buffer;
+    const float linesBefore = cell_.y > 0 ? (areaMax_.y - areaMin_.y) / cell_.y : 0;
     measure(theme, buffer);
     const ImVec2 available = ImGui::GetContentRegionAvail();
+    // A pane that opens below, or larger type, must not hide the cursor.
+    if (available.y / cell_.y < linesBefore - 0.1F && shows(buffer.lineAt(buffer.cursor())))
+        revealCursor();
     const float scrollbar = ImGui::GetStyle().ScrollbarSize;
     const float top = theme.px(4);
     ImGui::SetNextWindowContentSize({gutter_ + cell_.x * static_cast<float>(widestLine_ + 1),

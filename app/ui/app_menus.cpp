@@ -42,8 +42,10 @@ Menu App::fileMenu() {
     Playground* open = playground();
     Document* document = open ? open->documents.current() : nullptr;
     std::vector<Action> recent;
-    for (const std::string& path : settings.recent)
+    for (const std::string& path : settings.recent) {
+        shell.theme.needGlyphs(path);
         recent.push_back({path, {}, [this, path] { shell.openPath = path; }});
+    }
     const auto saveAs = [this, document] {
         shell.fileQuestion = {"Save the kernel as",
                               "Save",

@@ -32,7 +32,7 @@ void revealOnce(const std::string& name) {
 bool drawTab(Shell& shell, Playground& playground, Document& document) {
     Theme& theme = shell.theme;
     const std::string name = tabName(document);
-    theme.needGlyphs(name);
+    theme.needGlyphs(document.path()); // The status bar shows all of it.
     const bool current = playground.documents.current() == &document;
     if (ImGui::InvisibleButton(document.path().c_str(), {tabWidth(theme, document), ImGui::GetFrameHeight()}))
         shell.jumpTo = {document.path()};

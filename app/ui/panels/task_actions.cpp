@@ -23,13 +23,6 @@ Menu taskMenu(Shell& shell, Tutor& tutor) {
     };
     const auto diff = [&] {
         tutor.showsDiff = !tutor.showsDiff;
-        // The editor shrinks, and must not lose sight of its cursor.
-        if (Document* document = tutor.playground().documents.current(); document && tutor.showsDiff) {
-            CodeEditor& editor = document->editor();
-            const std::size_t offset =
-                editor.buffer().cursor() - editor.buffer().lineStart(editor.line() - 1);
-            editor.goTo(editor.line(), static_cast<int>(offset) + 1);
-        }
         if (shell.maximised != PaneId::Editor)
             shell.maximised = PaneId::None;
     };

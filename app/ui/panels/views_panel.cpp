@@ -176,7 +176,7 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
     // In a narrow view, the title needs their room, and the options menu stands in for them.
     const bool roomy = box.width() >= theme.px(230);
     const bool closes = roomy && count > 1;
-    const bool adds = roomy && corner && count < maxViews;
+    const bool adds = box.width() >= theme.px(280) && corner && count < maxViews;
     const float buttons = ImGui::GetFrameHeight() * (1 + closes + corner + adds);
     drawSourceMenus(view, ImGui::GetContentRegionAvail().x - buttons - theme.px(8));
     alignRight(buttons);
@@ -193,7 +193,7 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
             shell.shot = {Shot::Part::OneView, view.index};
         if (ImGui::MenuItem("Export raw data…"))
             askForRawExport(shell, view.playground, view.index);
-        if (!roomy && ImGui::MenuItem("Add a view", nullptr, false, count < maxViews))
+        if (!adds && ImGui::MenuItem("Add a view", nullptr, false, count < maxViews))
             shell.addView = true;
         if (!roomy && ImGui::MenuItem("Close this view", nullptr, false, count > 1))
             closing_ = view.index;

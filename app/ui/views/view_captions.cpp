@@ -77,8 +77,8 @@ Names footerLines(const ViewContext& view, const ResourceInfo& resource, ImVec2 
             displayOf({.display = view.settings.display, .autoRange = true}, view.summary());
         parts.push_back(fmt::format("values {} to {}", shortNumber(range.low), shortNumber(range.high)));
     }
-    // The range of a picture's colours is not worth a line.
-    return arranged(parts, "   ", isUnorm(resource.shape.element.scalar));
+    // A second line would make one picture smaller than its neighbours.
+    return arranged(parts, "   ", resource.isTexture && view.settings.mode == ViewMode::Image);
 }
 
 /// From the fullest to the barest.
