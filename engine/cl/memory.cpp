@@ -26,6 +26,8 @@ cl_channel_type channelType(Scalar scalar) {
 Memory::Memory(Queue& queue, Shape shape, bool image, bool layered, std::string label, Slack slack)
     : queue_(&queue), shape_(std::move(shape)), image_(image), label_(std::move(label)) {
     cl_int status = CL_SUCCESS;
+    // PoCL aborts if it finds no memory later on, but reports it if it has to look now.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (queue.info().gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
     if (image) {
         const int channels = channelsOf(shape_);
         const cl_image_format format{static_cast<cl_channel_order>(channels == 1   ? CL_R
@@ -37,11 +39,10 @@ Memory::Memory(Queue& queue, Shape shape, bool image, bool layered, std::string 
         description.image_width = shape_.width;
         description.image_height = shape_.height;
         description.image_array_size = shape_.layers;
-        memory_.reset(
-            api().clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status));
+        memory_.reset(api().clCreateImage(queue.context(), flags, &format, &description, nullptr, &status));
     } else {
         const std::size_t bytes = slack == Slack::None ? shape_.bytes() : (shape_.bytes() + 15) / 16 * 16;
-        memory_.reset(api().clCreateBuffer(queue.context(), CL_MEM_READ_WRITE, bytes, nullptr, &status));
+        memory_.reset(api().clCreateBuffer(queue.context(), flags, bytes, nullptr, &status));
     }
     // Drivers find the memory at its first use. That must come while a failure can still refuse the build.
     const std::array<char, 16> zeros{};

@@ -17,10 +17,12 @@ namespace {
                     fmt::format("the worker stopped {} ({})", when, ending.cause));
     if (step.where.file.empty() && !step.what.empty())
         failDevice(fmt::format("the driver crashed {} ({})", when, ending.cause));
-    failKernel(step.where, fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
-                                       step.what.starts_with("compiling")
-                                           ? "The driver's compiler cannot handle this kernel"
-                                           : "Look for an index past the end of an array"));
+    failKernel(step.where,
+               fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
+                           step.what.starts_with("compiling")
+                               ? "The driver's compiler cannot handle this kernel"
+                           : step.what.starts_with("making") ? "The driver may have run out of memory"
+                                                             : "Look for an index past the end of an array"));
 }
 
 } // namespace
