@@ -86,7 +86,7 @@ class Desktop:
 def add_desktop_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--program", type=Path, default=BUILD / "gpulab")
     parser.add_argument("--under", default="", metavar="COMMAND",
-                        help="such as 'gdb -batch -return-child-result -ex run -ex bt --args'")
+                        help="such as 'gdb -batch -return-child-result -ex run -ex bt -ex echo --args'")
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 #include "support/expect_error.h"
 
 #include "base/files.h"
+#include "base/formats/codecs.h"
 #include "base/formats/data_file.h"
 #include "support/temp_folder.h"
 
@@ -207,9 +208,12 @@ TEST_F(ImageFiles, ACutFileIsAlwaysRefused) {
         files.emplace_back(name, saved(name, image));
     for (const auto& [name, whole] : files) {
         EXPECT_EQ(refusal(name, whole), "no error");
+        const auto decode = name == "a.exr" ? codecs::decodeExr : codecs::decodeStb;
         // The last four bytes of a PNG are the checksum of an empty chunk.
-        for (int size = static_cast<int>(whole.size()) - (name == "a.png" ? 5 : 1); size >= 0; size -= 7)
-            ASSERT_THAT(refusal(name, whole.substr(0, size)), says(name, "cut short")) << size << " bytes";
+        for (int size = static_cast<int>(whole.size()) - (name == "a.png" ? 5 : 1); size >= 0; --size)
+            ASSERT_THAT(errorOf([&, &bytes = whole, &file = name] { decode(bytes.substr(0, size), file); }),
+                        says(name, "cut short"))
+                << size << " bytes";
     }
     EXPECT_THAT(refusal("a.bin", std::string(20, 'x')), says("a.bin", "cut short"));
 }
