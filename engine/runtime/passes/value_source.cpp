@@ -31,7 +31,7 @@ Names builtInExpressions(const std::string& name, const PassSpec& spec, const Bu
     if (isPlaygroundConstant(name) && runsHlsl(spec))
         return playgroundExpressions(name, spec, builder);
     const auto* draw = std::get_if<DrawSpec>(&spec.kind);
-    const std::string target = draw ? draw->targets[0].text : "render";
+    const std::string target = draw && !draw->targets.empty() ? draw->targets[0].text : "render";
     if (isOneOf(name, {"time", "frame", "iteration"}))
         return {name};
     if (name == "iTime" || name == "iFrame")

@@ -199,5 +199,13 @@ TEST_F(Capturing, TheGuardStopsAnEndlessLoopInAGeometryStage) {
     EXPECT_THAT(refusal(lesson(roomy)), AllOf(StartsWith("g.geom:2"), HasSubstr("this loop did not end")));
 }
 
+TEST_F(Capturing, APassWithoutATargetGetsBuiltInAndInitialisedUniforms) {
+    write("v.vert", "uniform vec2 resolution; uniform float depth = 5;"
+                    "void main() { gl_Position = vec4(resolution, depth, 1); }");
+    run(R"("render": [8, 4], "resources": {"out": {"buffer": "vec4", "count": 1}},
+        "passes": [{"vertex": "v.vert", "capture": "out", "draw": {"mode": "points", "count": 1}}])");
+    EXPECT_EQ(numbers("out"), (Numbers{8, 4, 5, 1}));
+}
+
 } // namespace
 } // namespace gpulab::test
