@@ -59,6 +59,10 @@ Param param(const Json& json) {
     else
         param.value.assign(param.value.size(),
                            std::min(std::max(0.0, param.min.value_or(0)), param.max.value_or(1e300)));
+    // A bound may have moved the default off the list.
+    if (param.type == Param::Type::Choice &&
+        (param.value[0] < 0 || param.value[0] >= static_cast<double>(param.options.size())))
+        param.value = {0};
     return param;
 }
 

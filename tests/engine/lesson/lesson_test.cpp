@@ -186,5 +186,13 @@ TEST(Catalog, LocatesLessonsAndSaysWhatIsWrong) {
     EXPECT_EQ(locateLesson(folder.path() + "/"), file);
 }
 
+TEST(LessonFile, AChoiceStartsAtAnOptionWhateverItsBounds) {
+    const Lesson lesson = parsed(R"({"format": 1, "resources": {}, "passes": [], "params": {
+        "high": {"type": "choice", "options": [32, 64], "min": 32},
+        "low": {"type": "choice", "options": [32, 64], "max": -1}}})");
+    EXPECT_EQ(valueText(lesson.params.at(0)), "32");
+    EXPECT_EQ(valueText(lesson.params.at(1)), "32");
+}
+
 } // namespace
 } // namespace gpulab::test
