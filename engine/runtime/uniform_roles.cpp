@@ -24,7 +24,7 @@ Role roleOf(const std::string& name, const gl::Variable& uniform) {
     if (uniform.scalar == Scalar::Bool || static_cast<int>(uniform.numbers()) != uniform.rows)
         return Role::None;
     if (uniform.rows > 1) {
-        if (isOneOf(name, {"mouse", "mousepos", "mouseposition"}))
+        if (uniform.rows <= 4 && isOneOf(name, {"mouse", "mousepos", "mouseposition"}))
             return Role::Mouse;
         if (uniform.rows == 2 && isOneOf(name, {"texelsize", "pixelsize"}))
             return Role::TexelSize;

@@ -103,5 +103,11 @@ TEST_F(Bare, ErrorsFromOtherDialectsSayWhatToDo) {
                 HasSubstr("atomicCompSwap"));
 }
 
+TEST_F(Bare, AnArrayNamedLikeTheMouseIsAParam) {
+    const LessonInfo info = compute(R"(layout(std140) uniform Trail { vec4 mousePos[2]; };
+        buffer B { float last; }; void main() { last = mousePos[1].w; })");
+    EXPECT_NE(findNamed(info.params, "mousePos"), nullptr);
+}
+
 } // namespace
 } // namespace gpulab::test
