@@ -208,6 +208,9 @@ Activity Link::activity() const {
 }
 
 Ending Link::reap() {
+    // To `kill`, 0 means our whole process group.
+    if (child_ <= 0)
+        return {Ending::Kind::Stopped, "it had ended already"};
     int status = 0;
     // A process that is already dying keeps its own status.
     kill(child_, SIGKILL);
