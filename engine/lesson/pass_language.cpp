@@ -12,6 +12,11 @@ bool computesWith(const PassSpec& pass, std::string_view extension) {
 
 } // namespace
 
+bool runsKernels(const PassSpec& pass) {
+    return std::holds_alternative<ComputeSpec>(pass.kind) || std::holds_alternative<DrawSpec>(pass.kind) ||
+           std::holds_alternative<GraphSpec>(pass.kind);
+}
+
 bool runsHlsl(const PassSpec& pass) {
     return computesWith(pass, ".hlsl") || std::holds_alternative<GraphSpec>(pass.kind);
 }

@@ -42,8 +42,7 @@ std::vector<const PassSpec*> Builder::kernelPasses(const std::vector<PassSpec>& 
         if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
             for (const PassSpec* inner : kernelPasses(loop->passes))
                 found.push_back(inner);
-        else if (std::holds_alternative<ComputeSpec>(spec.kind) ||
-                 std::holds_alternative<DrawSpec>(spec.kind) || std::holds_alternative<GraphSpec>(spec.kind))
+        else if (runsKernels(spec))
             found.push_back(&spec);
     }
     return found;

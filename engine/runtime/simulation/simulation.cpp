@@ -1,6 +1,7 @@
 #include "runtime/simulation/simulation.h"
 
 #include "base/clock.h"
+#include "lesson/pass_language.h"
 #include "runtime/frame.h"
 #include "runtime/simulation/host_inputs.h"
 #include "runtime/simulation/provenance.h"
@@ -20,11 +21,6 @@ constexpr double secondsBetweenReports = 0.05;
 constexpr std::size_t mostListedDispatches = 1000;
 /// On the way to an inspected dispatch, so many threads are simulated before the faster driver takes over.
 constexpr std::uint64_t mostThreadsOnTheWay = 1 << 19;
-
-bool runsKernels(const PassSpec& spec) {
-    return std::holds_alternative<ComputeSpec>(spec.kind) || std::holds_alternative<DrawSpec>(spec.kind) ||
-           std::holds_alternative<GraphSpec>(spec.kind);
-}
 
 /// Faults gather at the edges and between neighbours, so this takes pairs from the first group to the last.
 std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groups, std::uint64_t most) {
