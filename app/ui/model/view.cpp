@@ -1,5 +1,7 @@
 #include "ui/model/view.h"
 
+#include <atomic>
+
 namespace gpulab {
 
 ViewSettings settingsFor(const ViewSpec& spec) {
@@ -43,7 +45,8 @@ const CaptureReport* captureOf(const std::vector<CaptureReport>& reports, const 
 
 void ViewData::apply(const ViewRequest& answered, ViewUpdate update, bool stale) {
     // Versions are never reused, so a texture cannot mistake another lesson's patch for its own.
-    static std::uint64_t versions = 0;
+    // An export counts too, on its own thread.
+    static std::atomic<std::uint64_t> versions = 0;
     const bool failed = !update.problem.empty() && !update.summary && !answered.minus;
     if (failed && stale && content.summary && request.probe == answered.probe)
         return;
