@@ -244,6 +244,17 @@ TEST_F(Window, QuittingWithUnsavedTextAsks) {
     EXPECT_THAT(contents("paint/paint.frag"), HasSubstr(std::string(yellowTop) + "\nuniform"));
 }
 
+TEST_F(Window, ClosingRightAfterTheFirstEditAsksToo) {
+    ASSERT_TRUE(startPaint());
+    // Shortcuts take several frames each, so the edit is still queued when the request comes.
+    press({"ctrl+g", "3", "Return", "End", "slash", "slash"});
+    screen.askToClose();
+    ASSERT_TRUE(shows({})) << "the question dims all else";
+    press({"Return"});
+    ASSERT_TRUE(quits());
+    EXPECT_THAT(contents("paint/paint.frag"), HasSubstr("//\nuniform"));
+}
+
 TEST_F(Window, ADroppedImageBecomesTheInputAndADroppedLessonOpens) {
     ASSERT_TRUE(startPaint());
     const std::string image = home.write("my photo.tga", Pixels::halves(40, 30, cyan, yellow).tga());

@@ -61,20 +61,15 @@ private:
         const bool busy = open && (open->waiting() || open->playing());
         const double polledAt = now();
         GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
-        if (window_.takeCloseRequest()) {
-            app_->requestQuit();
-            // A question in a minimised window would wait unseen.
-            if (!app_->quitting())
-                window_.restore();
-            // A dialogue is hidden in its first frame, which must not pass for a settled one.
-            quietFrames_ = 0;
-            frameDue_ = true;
-        }
+        closeAsked_ |= window_.takeCloseRequest();
         lookAfterContext();
         // Asking costs a round trip to the display.
         if (Playground* lesson = app_->playground(); lesson && (lesson->unseen || lesson->playing()))
             lesson->unseen = !window_.visible();
         const bool news = app_->poll();
+        // Text counts as unsaved only once its keys have been through a frame and a poll.
+        if (!window_.input.busy() && std::exchange(closeAsked_, false))
+            requestQuit();
         const bool damaged = window_.takeDamage();
         // The status bar counts the seconds of a slow kernel.
         const bool ticking =
@@ -82,6 +77,16 @@ private:
         if (news || damaged || ticking || window_.input.busy() || frameDue_)
             frame(damaged);
         traceTurn(*app_, window_.input, polledAt);
+    }
+
+    void requestQuit() {
+        app_->requestQuit();
+        // A question in a minimised window would wait unseen.
+        if (!app_->quitting())
+            window_.restore();
+        // A dialogue is hidden in its first frame, which must not pass for a settled one.
+        quietFrames_ = 0;
+        frameDue_ = true;
     }
 
     void finishTyping() {
@@ -159,6 +164,7 @@ private:
     std::unique_ptr<App> app_; ///< Last, since its pictures must go before the context.
     std::optional<double> scale_;
     ImVec2 size_{640, 400}; ///< When it was last visible.
+    bool closeAsked_ = false;
     bool frameDue_ = true;
     int quietFrames_ = 0;
     bool unshown_ = false;
