@@ -1,27 +1,17 @@
 #include "cli/check_report.h"
 
 #include "cli/output.h"
+#include "editor/utf8.h"
 
 namespace gpulab {
 namespace {
 
 /// The length of the UTF-8 character at the start of the text; 0 if it is none that XML allows.
 std::size_t xmlCharacterBytes(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
-    const std::size_t length = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0;
-    if (length == 0 || length > text.size())
-        return 0;
-    std::uint32_t code = lead & (0x7fU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (next & 0x3f);
-    }
-    const std::uint32_t lowest = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    const bool banned = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= lowest && code <= 0x10ffff && !banned ? length : 0;
+    const auto [code, length] = characterAt(text, 0);
+    const bool broken = code == replacementCharacter && length == 1;
+    const bool control = code < ' ' && code != '\n' && code != '\t';
+    return broken || control || code == 0xfffe || code == 0xffff ? 0 : length;
 }
 
 std::string xmlText(std::string_view text) {
