@@ -13,6 +13,17 @@ std::string shippedFolderOf(const std::string& lessonFile) {
     return original && !isShipped(lessonFile) ? shippedPath("lessons/" + original->lesson) : "";
 }
 
+/// A run whose next step cannot start ends there, with what it has judged so far.
+bool pollOrEnd(CheckRun& run, Diagnostics& notices) {
+    try {
+        return run.poll(0);
+    } catch (const Error& error) {
+        addUnique(notices, error.diagnostics());
+        run.cancel();
+        return true;
+    }
+}
+
 } // namespace
 
 Tutor::Tutor(Playground& playground, Progress& progress, const LaunchOptions& options)
@@ -34,7 +45,7 @@ bool Tutor::poll() {
         start(*ids);
     if (!run_)
         return pollRecheck() || news;
-    news |= run_->poll(0) || !run_->running();
+    news |= pollOrEnd(*run_, notices_) || !run_->running();
     while (recorded_ < run_->results().size())
         record(run_->results()[recorded_++]);
     if (!run_->running())
@@ -212,7 +223,7 @@ void Tutor::recheckChanged() {
 bool Tutor::pollRecheck() {
     if (!recheck_)
         return false;
-    recheck_->poll(0);
+    pollOrEnd(*recheck_, notices_);
     const std::size_t before = recorded_;
     for (; recorded_ < recheck_->results().size(); ++recorded_)
         if (const TaskResult& result = recheck_->results()[recorded_]; result.verdict == Verdict::Passed)
