@@ -129,6 +129,9 @@ void App::drawDialogue() {
 }
 
 void App::draw() {
+    // An export may delay the end, and nobody would ask about text typed meanwhile.
+    if (quitting_)
+        shell.keys.clear();
     const bool dialogueOpen = dialogueIsOpen();
     const KeyEvents dialogueKeys = dialogueOpen ? std::exchange(shell.keys, {}) : KeyEvents{};
     const bool presented = shell.presenting;

@@ -1,5 +1,7 @@
 #include "widgets/box.h"
 
+#include "widgets/imgui_compat.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -13,6 +15,10 @@ Pane::Pane(const char* id, const Box& box, ImVec2 padding, ImGuiWindowFlags flag
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
     compat::beginPaddedChild(id, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)}, flags);
     ImGui::PopStyleVar();
+}
+
+Pane::~Pane() {
+    compat::endChild();
 }
 
 Box split(const Theme& theme, const char* id, Box& rest, Axis axis, float& share) {

@@ -64,7 +64,7 @@ class Pane {
 public:
     Pane(const char* id, const Box& box, ImVec2 padding = {}, ImGuiWindowFlags flags = fixed);
     Pane(const Pane&) = delete;
-    ~Pane() { ImGui::EndChild(); }
+    ~Pane();
 
     static constexpr ImGuiWindowFlags fixed =
         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;

@@ -29,6 +29,10 @@ public:
                 const Activity step = link_.activity();
                 refuse({Fault::Input, step.where,
                         "the machine ran out of memory" + (step.what.empty() ? "" : " while " + step.what)});
+            } catch (const std::exception& error) {
+                // Else it would pass for a kernel's crash.
+                refuse({Fault::Kernel, link_.activity().where,
+                        fmt::format("a fault in gpulab itself: {}", error.what())});
             }
         }
     }

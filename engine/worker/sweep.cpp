@@ -41,7 +41,12 @@ bool Sweep::poll(double seconds) {
     if (point.result.fault == Fault::Device)
         worker_.reset();
     points_.push_back(std::move(point));
-    startNext();
+    try {
+        startNext();
+    } catch (const Error& error) {
+        points_.push_back({values_[points_.size()], {error.fault(), error.diagnostics()}});
+        cancel();
+    }
     return true;
 }
 

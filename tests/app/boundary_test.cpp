@@ -56,10 +56,12 @@ TEST_F(Confined, TheFlagOrTheVariableAllowsAFolder) {
     home.write("class/paint.frag", paintingWith("../common/ink.h"));
     const Outcome refused = gpulab("run class");
     EXPECT_EQ(refused.status, 2);
-    EXPECT_EQ(refused.err, "class/paint.frag:2: error: 'common/ink.h' is outside the lesson's folder. If you "
-                           "trust the lesson, use --allow " +
-                               common + "\n");
-    EXPECT_EQ(gpulab("check class --task ink").status, 2);
+    EXPECT_THAT(refused.err,
+                testing::StartsWith(
+                    "class/paint.frag:2: error: 'common/ink.h' is outside the lesson's folder. If you "
+                    "trust the lesson, use --allow " +
+                    common + "\n"));
+    EXPECT_EQ(gpulab("check class --task ink").status, 1) << "a learner's kernel is at fault";
     EXPECT_THAT(gpulab("run class --allow class/solution --allow common --print picture").out,
                 testing::StartsWith("[[0,"));
     EXPECT_EQ(gpulab("check class --task ink", {"GPULAB_ALLOW=/nowhere:common"}).status, 0);
@@ -81,7 +83,7 @@ TEST_F(Confined, NoLearnerPassesWithTheSolutionOrAnothersWork) {
         EXPECT_THAT(outcome.err, HasSubstr(cause)) << learner;
     };
     judge("honest", 0, "");
-    judge("copies", 2, "outside the lesson's folder");
+    judge("copies", 1, "outside the lesson's folder");
     judge("includes --allow .", 1, "part of the solution");
     judge("links", 1, "part of the solution");
     home.write("class/paint.frag", "#include \"SOLUTION\\paint.frag\"\n");

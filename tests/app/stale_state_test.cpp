@@ -67,8 +67,8 @@ TEST_F(StaleState, MenusActOnAViewThatExistsWhileTheViewsAreHidden) {
 
 TEST_F(StaleState, AFileDroppedWhereAHiddenViewWasGoesToTheLessonsInput) {
     folder.write("paint/lesson.json", replaceAll(readFile(folder.path("paint/lesson.json")), R"("photo": {)",
-                                                 R"("photo": { "texture": "rgba8", "file": "photo.tga" },
-                                                    "spare": {)"));
+                                                 R"("spare": { "texture": "rgba8", "file": "photo.tga" },
+                                                    "photo": {)"));
     ASSERT_TRUE(runUntil([&] { return open().resource("spare") != nullptr; }));
     const ImVec2 photo = middleOfView(1);
     const std::string file = folder.path("paint/photo.tga");

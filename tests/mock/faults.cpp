@@ -37,7 +37,7 @@ bool inWindow = false;
 bool workerIsLost = false;
 GLenum pendingError = GL_NO_ERROR;
 PFNGLGETERRORPROC driverGetError;
-PFNGLDRAWARRAYSPROC driverDrawArrays;
+PFNGLDRAWARRAYSINSTANCEDPROC driverDrawArrays;
 PFNGLTEXTURESTORAGE2DPROC driverTextureStorage;
 
 GLenum getError() {
@@ -52,9 +52,9 @@ GLenum getResetStatus() {
     return lost ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
 }
 
-void drawArrays(GLenum mode, GLint first, GLsizei count) {
+void drawArrays(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
     workerIsLost = workerIsLost || strikesOnce("draw-loses-device");
-    driverDrawArrays(mode, first, count);
+    driverDrawArrays(mode, first, count, instances);
 }
 
 void textureStorage(GLuint texture, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
@@ -73,7 +73,7 @@ Procedure wrap(Function* ours, Function*& kept, Procedure theirs) {
 Procedure standIn(std::string_view name, Procedure theirs) {
     return name == "glGetError"                 ? wrap(getError, driverGetError, theirs)
            : name == "glGetGraphicsResetStatus" ? reinterpret_cast<Procedure>(getResetStatus)
-           : name == "glDrawArrays"             ? wrap(drawArrays, driverDrawArrays, theirs)
+           : name == "glDrawArraysInstanced"    ? wrap(drawArrays, driverDrawArrays, theirs)
            : name == "glTextureStorage2D"       ? wrap(textureStorage, driverTextureStorage, theirs)
                                                 : theirs;
 }

@@ -97,7 +97,7 @@ void Debugger::drawInspectorHeader(Shell& shell) {
                       theme.colours.text)) {
         for (const DispatchInfo& each : inspector.dispatches())
             if (ImGui::MenuItem(dispatchName(each.id).c_str(), nullptr, each.id == dispatch.id))
-                inspector.switchTo(each.id, 0, 0);
+                shell.attempt([&] { inspector.switchTo(each.id, 0, 0); });
         ImGui::EndPopup();
     }
     std::uint64_t group = thread.groupIndex;
@@ -105,7 +105,7 @@ void Debugger::drawInspectorHeader(Shell& shell) {
     bool changed = indexField(theme, "group", group, volumeOf(dispatch.groups), thread.group);
     changed |= indexField(theme, "thread", lane, volumeOf(inspector.trace().groupSize), thread.thread);
     if (changed)
-        inspector.switchTo(dispatch.id, group, static_cast<std::uint32_t>(lane));
+        shell.attempt([&] { inspector.switchTo(dispatch.id, group, static_cast<std::uint32_t>(lane)); });
     alignRight(ImGui::GetFrameHeight());
     if (flatButton(theme, Icon::Close, "##close", "Stop inspecting (Ctrl+Shift+X)"))
         stopInspecting(shell);
@@ -121,7 +121,7 @@ void Debugger::drawStepping(Shell& shell, const Box& box) {
     }
     if (inspector.stale()) {
         if (primaryButton(theme, "Record again"))
-            inspector.refresh();
+            shell.attempt([&] { inspector.refresh(); });
         ImGui::SameLine();
         return label(theme.colours.warning, "Out of date: the lesson has changed since.");
     }

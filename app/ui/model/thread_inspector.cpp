@@ -93,7 +93,8 @@ void ThreadInspector::finish() {
     const Diagnostics problems = run_->result().diagnostics;
     Search search = std::move(*next_);
     cancel();
-    if (result.dispatches.size() >= dispatches_.size())
+    // A search stops at its dispatch, so the longest list of one frame is the best.
+    if ((basis_ && stale()) || result.dispatches.size() >= dispatches_.size())
         dispatches_ = std::move(result.dispatches);
     if (const auto& writer = result.writer; writer && search.request.goal == SimRequest::Goal::FindWriter) {
         const sim::Act& act = writer->act;

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iterator>
 #include <map>
+#include <random>
 
 namespace gpulab {
 namespace {
@@ -51,8 +52,10 @@ private:
         // Messages past the limit count too, so the next limit cannot be known: it is lifted.
         limit_ = written_ >= limit_ && limit_ > 0 ? INT32_MAX : written_ + mostMessages;
         std::error_code ignored;
+        // Oclgrind would follow a link that another user put under a name that they can guess.
+        std::random_device random;
         const std::filesystem::path file = std::filesystem::temp_directory_path(ignored) /
-                                           fmt::format("gpulab-oclgrind-{}.log", platform::processId());
+                                           fmt::format("gpulab-oclgrind-{:x}{:x}.log", random(), random());
         platform::setEnvironment("OCLGRIND_LOG", file.string());
         platform::setEnvironment("OCLGRIND_MAX_ERRORS", std::to_string(limit_));
         // Its check for unwritten memory stays off: in 21.10 it crashes on ordinary vector code.

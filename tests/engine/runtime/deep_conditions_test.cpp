@@ -39,7 +39,8 @@ protected:
         if (!deviceInfo().cappedLoops)
             return expectRight(file, count);
         writeLesson(lessonFor(file));
-        const Diagnostic warning = load().diagnostics.at(0);
+        load();
+        const Diagnostic warning = report.diagnostics.at(0);
         EXPECT_EQ(warning.severity, Severity::Warning);
         EXPECT_THAT(warning.where.file, testing::EndsWith(file));
         EXPECT_EQ(warning.where.line, line);
