@@ -29,6 +29,8 @@ std::optional<std::vector<double>> parseComponents(const Param& param, std::stri
 
 /// For `1,000` or `0,5` given as one number.
 std::string commaAdvice(std::string_view text) {
+    if (!contains(text, ','))
+        return "";
     const std::string joined = replaceAll(std::string(text), ",", "");
     const std::string fraction = replaceAll(std::string(text), ",", ".");
     const bool thousands = parseNumber(joined) && joined.find_first_not_of("-0") < text.find(',') &&

@@ -177,6 +177,7 @@ void KernelLibrary::trim() {
     constexpr std::size_t spareKernels = 12;
     const auto surplus = [&](const auto& held) { return held.use_count() == 1 && ++spare > spareKernels; };
     programs_.remove_if([&](const auto& entry) { return surplus(entry.second); });
+    spare = 0; // Else old OpenCL programs would crowd out the newest GLSL ones.
     kernels_.remove_if([&](const auto& entry) { return surplus(entry.second->program); });
 }
 

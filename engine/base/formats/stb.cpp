@@ -80,6 +80,9 @@ void checkHeader(const std::string& bytes, Scalar scalar, const std::string& fil
         failInput(
             {file},
             "cannot read the image: it is damaged or cut short, or not a PNG, JPEG, BMP, TGA or HDR file");
+    // An HDR's size is text, and reads as 0 where the file ends.
+    if (scalar == Scalar::F32 && width == 0)
+        failCutShort(file);
     const long long rows = std::llabs(height); // Top-down BMPs report a negative height.
     checkPixelCount(width, rows, scalar, file);
     // Deflate packs at best 1,032 to 1, and a pixel may be one bit. JPEG spends a bit on each 8x8 block.
