@@ -125,11 +125,16 @@ Data convertNumbers(const Data& from, const Layout& element, const std::string& 
             continue;
         }
         const double value = loadScalar(readAs(source.scalar, target.scalar), in);
-        if (!fits(target.scalar, value))
-            failInput({file},
-                      fmt::format("number {} is {}, which a {} cannot hold{}", formatCount(i), value,
-                                  toString(target.scalar), isUnorm(target.scalar) ? " (0 to 1)" : ""));
-        storeScalar(target.scalar, out, value);
+        // A double holds only 53 of their bits.
+        const bool both64 = isInteger(source.scalar) && isInteger(target.scalar) &&
+                            sizeOf(source.scalar) == 8 && sizeOf(target.scalar) == 8;
+        if (both64 ? loadAs<std::int64_t>(in) < 0 : !fits(target.scalar, value))
+            failInput({file}, fmt::format("number {}: {}", formatCount(i),
+                                          cannotHold(target.scalar, fmt::format("{}", value))));
+        if (both64)
+            std::memcpy(out, in, 8);
+        else
+            storeScalar(target.scalar, out, value);
     }
     return to;
 }

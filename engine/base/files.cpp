@@ -48,7 +48,7 @@ std::string readFile(const std::string& path, std::size_t maxBytes) {
     if (error)
         failInput({path}, "cannot read the file: " + error.message());
     if (size > maxBytes)
-        failInput({path}, fmt::format("the file holds {}; the limit is {}", formatBytes(size),
+        failInput({path}, fmt::format("the file holds {} bytes; the limit is {}", formatCount(size),
                                       formatBytes(maxBytes)));
     const File file(std::fopen(path.c_str(), "rb"));
     if (!file)

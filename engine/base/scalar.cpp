@@ -64,6 +64,11 @@ bool fits(Scalar scalar, double value) {
     });
 }
 
+std::string cannotHold(Scalar scalar, const std::string& number) {
+    return fmt::format("{} {} cannot hold {}{}", toString(scalar)[0] == 'i' ? "an" : "a", toString(scalar),
+                       number, isUnorm(scalar) ? " (0 to 1)" : "");
+}
+
 std::string formatScalar(Scalar scalar, const char* at) {
     if (isUnorm(scalar))
         return fmt::format("{}", static_cast<float>(loadScalar(scalar, at)));

@@ -56,6 +56,8 @@ double loadScalar(Scalar scalar, const char* at);
 void storeScalar(Scalar scalar, char* at, double value);
 /// Whether storing loses nothing but precision.
 bool fits(Scalar scalar, double value);
+/// The complaint about a number that does not.
+std::string cannotHold(Scalar scalar, const std::string& number);
 /// The shortest text that reads back as the same value.
 std::string formatScalar(Scalar scalar, const char* at);
 

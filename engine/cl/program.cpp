@@ -83,10 +83,12 @@ bool Program::build(const MappedSource& text, const std::string& options, Diagno
         query<std::string>(api().clGetProgramBuildInfo, handle_.get(), device, CL_PROGRAM_BUILD_LOG);
     diagnostics = parseClangLog(log, text);
     if (status != CL_SUCCESS && !hasErrors(diagnostics))
-        diagnostics.insert(diagnostics.begin(),
-                           {Severity::Error,
-                            {text.file},
-                            fmt::format("the OpenCL compiler rejects the kernel: {}", trim(log))});
+        diagnostics.insert(
+            diagnostics.begin(),
+            {Severity::Error,
+             {text.file},
+             fmt::format("the OpenCL compiler rejects the kernel, or found no room for its files: {}",
+                         trim(log))});
     return status == CL_SUCCESS;
 }
 

@@ -95,11 +95,7 @@ private:
         if (!files_.contains(path))
             files_[path] = parseIncluded(sources_.read(path, namedAt), path);
         IncludedFile& file = files_.at(path);
-        if (result_.text.size() > limits::textFileBytes)
-            failKernel(namedAt, fmt::format("with its includes, the kernel is over {}",
-                                            formatBytes(limits::textFileBytes)));
-        if (result_.origins.size() > limits::kernelLines)
-            failTooManyLines(namedAt);
+        checkSize(namedAt);
         open_.push_back(path);
         // As a guard macro, `#pragma once` also works when the first include is switched off.
         const bool once = file.once && open_.size() > 1;
@@ -116,6 +112,16 @@ private:
         if (once)
             result_.append("#endif");
         open_.pop_back();
+        if (!open_.empty())
+            checkSize(namedAt);
+    }
+
+    void checkSize(const Location& includedAt) const {
+        if (result_.text.size() > limits::textFileBytes)
+            failKernel(includedAt, fmt::format("with its includes, the kernel is over {}",
+                                               formatBytes(limits::textFileBytes)));
+        if (result_.origins.size() > limits::kernelLines)
+            failTooManyLines(includedAt);
     }
 
     void lookFor(IncludedFile::Include& wanted, const Location& where) {

@@ -45,8 +45,7 @@ std::string elementOf(const Layout& layout, const std::vector<double>& values, c
     for (std::size_t i = 0; i < scalars.size(); ++i) {
         const double value = values[values.size() > 1 ? i : 0];
         if (!fits(scalars[i].scalar, value))
-            failInput(where, fmt::format("a {} cannot hold {}{}", toString(scalars[i].scalar), value,
-                                         isUnorm(scalars[i].scalar) ? " (0 to 1)" : ""));
+            failInput(where, cannotHold(scalars[i].scalar, fmt::format("{}", value)));
         storeScalar(scalars[i].scalar, &bytes[scalars[i].offset], value);
     }
     return bytes;

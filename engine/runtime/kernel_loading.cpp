@@ -15,7 +15,8 @@ std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines,
         throw Error(
             Fault::Device, file.where,
             "this kernel needs OpenCL, and there is no OpenCL device. Install your GPU's OpenCL driver, "
-            "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd)");
+            "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd). PoCL must be able "
+            "to write in ~/.cache, or in $POCL_CACHE_DIR");
     defines["GPULAB"] = "1";
     if (queue->info().gpu)
         defines["GPULAB_OPENCL_GPU"] = "1";

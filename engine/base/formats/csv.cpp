@@ -67,10 +67,33 @@ struct Survey {
     std::size_t columns() const { return first.cells.size() - margin; }
 };
 
+bool isDigits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, isDigit);
+}
+
+std::string_view withoutMinus(std::string_view cell) {
+    return cell.substr(cell.starts_with('-') ? 1 : 0);
+}
+
+/// As `1,5` or `1.234,5`.
+bool mayHaveDecimalComma(const Names& cells) {
+    const std::string_view whole = withoutMinus(cells[0]);
+    return (isDigits(whole) || isGrouped(whole, '.')) && cells.size() <= 2 &&
+           (cells.size() == 1 || (!cells[1].empty() && isDigit(cells[1][0]) && !contains(cells[1], '.')));
+}
+
+/// As `1,234` or `1,234.5`.
+bool mayHaveThousands(const Names& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const std::string_view cell = i == 0 ? withoutMinus(cells[i]) : cells[i];
+        const std::string_view whole = i + 1 == cells.size() ? cell.substr(0, cell.find('.')) : cell;
+        if (!isDigits(whole) || (i > 0 && whole.size() != 3))
+            return false;
+    }
+    return true;
+}
+
 Survey surveyOf(CsvRows rows) {
-    const auto digits = [](std::string_view text) {
-        return !text.empty() && std::ranges::all_of(text, isDigit);
-    };
     Survey survey{NumberSpelling(rows.separator())};
     survey.pairs = survey.thousands = rows.separator() == ',' && !rows.separatorStated();
     for (CsvRow row; rows.next(row);) {
@@ -80,16 +103,11 @@ Survey surveyOf(CsvRows rows) {
         survey.margin = std::min(survey.margin, emptyCellsAtStart(row));
         for (const std::string& cell : cells)
             survey.spelling.learnFrom(cell);
-        const bool wholeStart = digits(std::string_view(cells[0]).substr(cells[0].starts_with('-') ? 1 : 0));
-        survey.pairs &=
-            wholeStart && cells.size() <= 2 &&
-            (cells.size() == 1 || (!cells[1].empty() && isDigit(cells[1][0]) && !contains(cells[1], '.')));
-        survey.thousands &= wholeStart;
+        survey.pairs = survey.pairs && mayHaveDecimalComma(cells);
+        survey.thousands = survey.thousands && mayHaveThousands(cells);
         survey.ragged |= cells.size() != survey.first.cells.size();
-        for (std::size_t i = 1; i < cells.size(); ++i) {
-            survey.thousands &= cells[i].size() == 3 && digits(cells[i]);
+        for (std::size_t i = 1; i < cells.size(); ++i)
             survey.padded |= cells[i].size() > 1 && cells[i][0] == '0' && isDigit(cells[i][1]);
-        }
     }
     return survey;
 }
@@ -105,12 +123,12 @@ std::vector<std::size_t> columnOrder(const Names& names, const std::vector<Field
     std::iota(order.begin(), order.end(), 0);
     if (names.size() != columns || targets.size() != columns)
         return order;
-    std::map<std::string_view, std::size_t> places;
+    std::map<std::string, std::size_t> places;
     for (std::size_t i = 0; i < columns; ++i)
-        places[std::string_view(names[i]).substr(names[i].starts_with('\'') ? 1 : 0)] = i;
+        places[toLower(names[i].substr(names[i].starts_with('\'') ? 1 : 0))] = i;
     std::vector<std::size_t> named;
     for (const Field& target : targets)
-        if (const auto place = places.extract(target.path))
+        if (const auto place = places.extract(toLower(target.path)))
             named.push_back(place.mapped());
     return named.size() == columns ? named : order;
 }
@@ -122,6 +140,10 @@ void checkHeading(const CsvRow& heading, const Survey& survey, std::size_t numbe
     const bool title = names.size() == 1 && !survey.pairs && !survey.thousands;
     if (names.empty() || title)
         return;
+    if (names.size() > columns)
+        failInput({file, survey.first.line},
+                  fmt::format("there is no number under '{}' of the heading at line {}", names[columns],
+                              heading.line));
     if (names.size() != columns)
         failInput(
             {file, heading.line},
@@ -170,16 +192,17 @@ void checkLength(const CsvRow& row, const Survey& survey, bool last, const std::
 void appendNumber(Scalar scalar, const std::string& text, const Location& where, std::string& packed) {
     const double value = parseNumber(text).value_or(0);
     if (!fits(scalar, value))
-        failInput(where, fmt::format("a {} cannot hold {}{}", toString(scalar), text,
-                                     isUnorm(scalar) ? " (0 to 1)" : ""));
+        failInput(where, cannotHold(scalar, text));
     packed.append(sizeOf(scalar), '\0');
     char* at = &packed[packed.size() - sizeOf(scalar)];
     storeScalar(scalar, at, value);
     // A double holds only 53 bits of a 64-bit integer.
     const auto storeExactly = [&](auto whole) {
         const char* end = text.data() + text.size();
-        if (const auto result = std::from_chars(text.data() + (text[0] == '+'), end, whole);
-            result.ec == std::errc{} && result.ptr == end)
+        const auto result = std::from_chars(text.data() + (text[0] == '+'), end, whole);
+        if (result.ec == std::errc::result_out_of_range && result.ptr == end)
+            failInput(where, cannotHold(scalar, text));
+        if (result.ec == std::errc{} && result.ptr == end)
             storeAs(at, whole);
     };
     if (scalar == Scalar::U64)

@@ -5,16 +5,6 @@
 namespace gpulab::codecs {
 namespace {
 
-/// Digits in threes, after one to three that do not start with 0.
-bool isGrouped(std::string_view whole, char mark) {
-    if (whole.starts_with('-') || whole.starts_with('+'))
-        whole.remove_prefix(1);
-    for (std::size_t i = 0; i < whole.size(); ++i)
-        if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !isDigit(whole[i]))
-            return false;
-    return whole.size() % 4 != 0 && whole[0] != '0';
-}
-
 /// The cell in plain spelling, if it is a number when `decimalMark` is one.
 std::optional<std::string> readWith(char decimalMark, std::string_view cell) {
     // Longer than any number that a program prints, and `replaceAll` is slow on long text.
@@ -22,6 +12,9 @@ std::optional<std::string> readWith(char decimalMark, std::string_view cell) {
     if (cell.size() > longestNumber)
         return std::nullopt;
     std::string text(cell);
+    // A spreadsheet's switches.
+    if (text == "TRUE" || text == "FALSE")
+        return text == "TRUE" ? "1" : "0";
     if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
         text = replaceAll(text, "\u2212", "-");
         for (const char* gap : {"\u00A0", "\u202F", "\u2009", "\u2019"})
@@ -51,6 +44,15 @@ std::string quotedCell(std::string_view cell) {
 
 } // namespace
 
+bool isGrouped(std::string_view whole, char mark) {
+    if (whole.starts_with('-') || whole.starts_with('+'))
+        whole.remove_prefix(1);
+    for (std::size_t i = 0; i < whole.size(); ++i)
+        if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !isDigit(whole[i]))
+            return false;
+    return whole.size() % 4 != 0 && whole[0] != '0';
+}
+
 bool isSpeltNumber(std::string_view cell) {
     return readWith('.', cell) || readWith(',', cell);
 }
@@ -58,6 +60,10 @@ bool isSpeltNumber(std::string_view cell) {
 void failNotANumber(std::string_view cell, const Location& where) {
     if (cell.empty())
         failInput(where, "a cell is empty");
+    if (const Names words = split(cell, ' '); words.size() > 1 && std::ranges::all_of(words, isSpeltNumber))
+        failInput(where, quotedCell(cell) +
+                             " could be one number or several: leave out thousands separators, or put "
+                             "sep= and a space on the first line if spaces separate numbers");
     failInput(where, quotedCell(cell) + (isMissingValue(cell)
                                              ? " is a missing value: put a number there, or delete the row"
                                              : " is not a number"));

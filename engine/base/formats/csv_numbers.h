@@ -4,6 +4,8 @@
 
 namespace gpulab::codecs {
 
+/// Digits in threes, after one to three that do not start with 0.
+bool isGrouped(std::string_view whole, char mark);
 /// A number in any country's spelling, such as `1.5`, `1,5`, `1,234.5` or `1 234,5` with a no-break space.
 bool isSpeltNumber(std::string_view cell);
 [[noreturn]] void failNotANumber(std::string_view cell, const Location& where);

@@ -17,6 +17,14 @@ bool isNumbersBetweenSpaces(std::string_view row) {
            !(words[0].size() <= 4 && std::all_of(words.begin() + 1, words.end(), isThousands));
 }
 
+/// In any language, as `#DIV/0!`, `#WERT!` or `#N/D`. A comment has spaces or small letters.
+bool isSpreadsheetError(std::string_view cell) {
+    const auto isProse = [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); };
+    return cell.size() > 2 && cell[0] == '#' && !isDigit(cell[1]) && std::ranges::none_of(cell, isProse) &&
+           (cell.ends_with('!') || cell.ends_with('?') || contains(cell, '/') || cell == "#NV" ||
+            cell == "#YOK");
+}
+
 /// The last rows tell, since a title or a comment may hold any punctuation. The very last may be cut short.
 char separatorOf(std::string_view text) {
     for (int looked = 0; looked < 2 && !text.empty();) {
@@ -40,7 +48,7 @@ char separatorOf(std::string_view text) {
 
 bool isMissingValue(std::string_view cell) {
     const std::string text = toLower(cell);
-    return text.starts_with("err:") ||
+    return text.starts_with("err:") || isSpreadsheetError(cell) ||
            isOneOf(text, {"n/a",     "na",    "n.a.",   "<na>",    "null",    "none",    "nil",
                           "missing", "?",     "-",      "#n/a",    "#div/0!", "#value!", "#ref!",
                           "#name?",  "#num!", "#null!", "#spill!", "#calc!",  "#error!"});

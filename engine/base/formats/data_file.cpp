@@ -55,10 +55,19 @@ Data arrayAsImage(const codecs::Array& array, const Layout& element, const std::
     return convertImage(image, element.scalar, wanted);
 }
 
-Data arrayAsElements(const Data& numbers, const Layout& element, const std::string& path) {
-    const std::size_t total = numbers.shape.count * scalarsOf(numbers.shape.element).size();
-    codecs::checkDataSize(total / scalarsOf(element).size(), element, path);
-    return convertNumbers(numbers, element, path);
+Data arrayAsElements(codecs::Array& array, const Layout& element, const std::string& path) {
+    const std::size_t members = scalarsOf(array.numbers.shape.element).size();
+    const std::size_t wanted = scalarsOf(element).size();
+    codecs::checkDataSize(array.numbers.shape.count * members / wanted, element, path);
+    const bool table = array.dimensions.size() > 1 && (members == 1 || extensionOf(path) == ".csv");
+    if (const std::size_t row = table ? array.dimensions.back() : members;
+        row % wanted != 0 && wanted % row != 0)
+        array.doubts.push_back(
+            {Severity::Warning,
+             {path},
+             fmt::format("a row has {} numbers, and an element ({}) has {}; the rows are run together", row,
+                         element.typeName, wanted)});
+    return convertNumbers(array.numbers, element, path);
 }
 
 /// Integers take a pixel's stored value, and clamping it would whiten the picture.
@@ -175,15 +184,14 @@ Data readDataFile(const std::string& path, const Layout& element, bool asImage, 
     } else if (extension == ".bin") {
         data = readRaw(path, element);
     } else {
-        const codecs::Array array =
+        codecs::Array array =
             extension == ".npy"
                 ? codecs::decodeNpy(readFile(path), path)
                 : codecs::decodeCsv(readText(path, limits::dataFileBytes).text, element, asImage, path);
+        if (array.numbers.shape.count > 0)
+            data = asImage ? arrayAsImage(array, element, path) : arrayAsElements(array, element, path);
         if (doubts)
             addUnique(*doubts, array.doubts);
-        if (array.numbers.shape.count > 0)
-            data =
-                asImage ? arrayAsImage(array, element, path) : arrayAsElements(array.numbers, element, path);
     }
     if (data.shape.count == 0)
         failInput({path}, "the file holds no numbers");

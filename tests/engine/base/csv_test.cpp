@@ -52,7 +52,7 @@ TEST(Csv, AnAmbiguousNumberIsNamedWithBothReadings) {
     EXPECT_THAT(csvNumbers("1,000;7", Scalar::U32), says("a.csv:1", "'1,000' could be 1000"));
     EXPECT_THAT(csvNumbers("0,5;0.5;1,234"),
                 testing::StartsWith("[0.5,0.5,1.234] a.csv:1: warning: '1,234'"));
-    EXPECT_THAT(csvNumbers("1 234\n2 345"), says("a.csv:1", "'1 234' is not a number"));
+    EXPECT_THAT(csvNumbers("1 234\n2 345"), says("a.csv:1", "'1 234' could be one number or several"));
 }
 
 TEST(Csv, OneColumnWithCommasNeedsASepLine) {
@@ -69,6 +69,33 @@ TEST(Csv, OneColumnWithCommasNeedsASepLine) {
     EXPECT_THAT(csvNumbers("999\n2,500\n", Scalar::U32), says("a.csv:2", "thousands"));
     EXPECT_THAT(csvNumbers("100,200\n300,400\n", Scalar::U32),
                 testing::StartsWith("[100,200,300,400] a.csv:1: warning: '100,200' could be one number"));
+}
+
+TEST(Csv, ANumberWithBothMarksIsNotSplitUnasked) {
+    EXPECT_THAT(csvNumbers("price\n1,234.50\n2,145.60\n"), says("a.csv:1", "thousands separators"));
+    EXPECT_THAT(csvNumbers("1,234.50\n2,045.60\n"), says("a.csv:1", "could be one number or 2"));
+    EXPECT_THAT(csvNumbers("1.234,5\n2.345,6\n"),
+                testing::StartsWith("[1.234,5,2.345,6] a.csv:1: warning: '1.234,5' could be one"));
+    EXPECT_EQ(csvNumbers("sep=;\n1.234,5\n2.345,5\n"), "[1234.5,2345.5]");
+    EXPECT_EQ(csvNumbers("1.5,234.5\n2,345\n"), "[1.5,234.5,2,345]");
+}
+
+TEST(Csv, ASpreadsheetsErrorInAnyLanguageIsNoComment) {
+    for (const std::string cell : {"#WERT!", "#NV", "#N/D", "#¡DIV/0!", "#ЗНАЧ!", "#NOM?"})
+        EXPECT_THAT(csvNumbers("1;2\n" + cell + ";4\n5;6\n"), says("a.csv:2", "is a missing value")) << cell;
+    EXPECT_EQ(csvNumbers("1;2\n#3;4\n#wow!\n# A/B\n#####\n#1/2\n5;6\n"), "[1,2,5,6]");
+}
+
+TEST(Csv, TakesSwitchesAndNamesAnEmptyColumn) {
+    EXPECT_EQ(csvNumbers("TRUE\nFALSE\n1\n"), "[1,0,1]");
+    EXPECT_EQ(csvNumbers("Y;X\n1;2\n", Scalar::F32, 2), "[2,1]");
+    EXPECT_THAT(csvNumbers("x,y,z\n1.5,2000,\n", Scalar::F32, 3), says("a.csv:2", "no number under 'z'"));
+}
+
+TEST(Csv, SixtyFourBitsEndWhereTheyEnd) {
+    EXPECT_EQ(csvNumbers("18446744073709551615", Scalar::U64), "[18446744073709551615]");
+    EXPECT_THAT(csvNumbers("18446744073709551616", Scalar::U64), says("a.csv:1", "cannot hold"));
+    EXPECT_THAT(csvNumbers("-9223372036854775809", Scalar::I64), says("a.csv:1", "an int64_t cannot hold"));
 }
 
 TEST(Csv, AFirstRowOfBadNumbersIsNoHeading) {

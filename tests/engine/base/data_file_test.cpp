@@ -59,6 +59,34 @@ protected:
     TempFolder folder;
 };
 
+TEST_F(DataFiles, SignedAndUnsigned64BitsConvertExactly) {
+    const Layout wide = vectorLayout(Scalar::U64, 1);
+    Data numbers(arrayShape(vectorLayout(Scalar::I64, 1), 1));
+    const auto readBack = [&](std::int64_t value) {
+        storeAs(numbers.at(0), value);
+        writeDataFile(folder.path("a.npy"), numbers);
+        return read("b.npy", readFile(folder.path("a.npy")), wide);
+    };
+    EXPECT_EQ(readBack(9007199254740993), "[9007199254740993]");
+    EXPECT_THAT(readBack(-1), says("b.npy", "cannot hold"));
+}
+
+TEST_F(DataFiles, RowsThatStraddleElementsGetAWarning) {
+    const auto doubtsAbout = [&](const std::string& file, int components) {
+        Diagnostics doubts;
+        readDataFile(file, vectorLayout(Scalar::F32, components), false, &doubts);
+        return doubts.empty() ? "" : doubts[0].message;
+    };
+    writeDataFile(folder.path("a.npy"), Data(arrayShape(vectorLayout(Scalar::F32, 2), 6)));
+    for (const std::string& file :
+         {folder.path("a.npy"), folder.write("a.csv", "1;2\n3;4\n5;6\n1;2\n3;4\n5;6")}) {
+        EXPECT_THAT(doubtsAbout(file, 3),
+                    testing::StartsWith("a row has 2 numbers, and an element (vec3) has 3"));
+        for (const int components : {1, 2, 4})
+            EXPECT_EQ(doubtsAbout(file, components), "");
+    }
+}
+
 TEST_F(DataFiles, RoundTripExactly) {
     expectRoundTrip(imageShape(Scalar::Unorm8, 4, 5, 3), "png bmp tga exr npy csv bin");
     expectRoundTrip(imageShape(Scalar::Unorm8, 1, 3, 5), "png bmp tga npy csv");

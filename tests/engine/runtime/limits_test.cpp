@@ -76,6 +76,8 @@ TEST(KernelLimits, IncludesThatDoubleAreRefusedUnlessTheyComeOnce) {
         return files;
     };
     EXPECT_THAT(screened("#include \"0\"", tree("")), HasSubstr("the kernel is over 16.0 MiB"));
+    EXPECT_THAT(screened("#include \"0\"\n#include \"0\"", {{"/l/0", "//" + std::string(9 << 20, '-')}}),
+                HasSubstr("the kernel is over 16.0 MiB"));
     EXPECT_THAT(screened(std::string(1'000'001, '\n')), HasSubstr("more than 1,000,000 lines"));
     EXPECT_EQ(screened("#include \"0\"", tree("#pragma once\n")), "no error");
 }
