@@ -115,6 +115,11 @@ TEST_F(Confined, TheWindowNeitherOpensNorSavesThroughALink) {
     std::filesystem::create_symlink("../common/new.frag", document.path());
     EXPECT_THAT(errorOf([&] { playground.save(document); }), HasSubstr("outside the lesson's folder"));
     EXPECT_FALSE(isFile(home.path("common/new.frag")));
+
+    const std::string text = document.text();
+    home.write("common/new.frag", "private");
+    playground.reload();
+    EXPECT_EQ(document.text(), text);
 }
 
 TEST_F(Confined, TheEditorReadsNoNamesFromOutside) {

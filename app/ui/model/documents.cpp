@@ -24,6 +24,11 @@ Document& Documents::recover(const std::string& path, const std::string& saved, 
     return *current_;
 }
 
+void Documents::readDisk(Document& document) const {
+    if (boundary().admits(document.path()))
+        document.readDisk();
+}
+
 std::vector<Document*> Documents::shown() const {
     std::vector<Document*> tabs;
     for (const auto& document : documents_)

@@ -32,6 +32,9 @@ public:
     Sources::Unsaved overrides() const;
     Names dirtyPaths() const;
 
+    /// Does not if its file has become a link that leads out of the lesson.
+    void readDisk(Document& document) const;
+
     /// Files outside it are not opened.
     std::function<Boundary()> boundary = [] { return Boundary(); };
 

@@ -14,7 +14,7 @@ bool Playground::pollFiles() {
     const Names changed = watcher_.changes();
     for (const std::string& path : changed) {
         if (Document* document = documents.find(path))
-            document->readDisk();
+            documents.readDisk(*document);
         revision_ += contains(watched_, path);
     }
     if (!changed.empty())
@@ -43,7 +43,7 @@ void Playground::explainDeletions(Diagnostics& all) const {
 void Playground::reload() {
     ++revision_;
     for (const auto& document : documents.all())
-        document->readDisk();
+        documents.readDisk(*document);
     request.unsaved = documents.overrides();
 }
 
