@@ -72,6 +72,9 @@ bool App::poll() {
     news |= shell.progress.refresh();
     if (Playground* open = playground()) {
         news |= open->poll();
+        // The verdict comes in the pane whose room the inspector takes.
+        if (lesson_->tutor.aboutToCheck() && lesson_->debugger.inspector.shown())
+            lesson_->debugger.stopInspecting(shell);
         news |= lesson_->tutor.poll();
         news |= lesson_->debugger.poll(shell);
         news |= lesson_->sweep.poll();

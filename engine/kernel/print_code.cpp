@@ -118,6 +118,7 @@ PrintSites sitesOf(const GlslSource& original, const PrintCheck& check) {
         sites.places.push_back(original.code.locate(name.line, name.text));
         sites.conditions.push_back(asWritten ? conditionOf(call, tokens) : "");
         sites.prints |= !call.isAssert && (check.prints || !check.parsed);
+        sites.asserts |= call.isAssert && (check.asserts || !check.parsed);
     }
     return sites;
 }

@@ -50,6 +50,7 @@ struct PrintSites {
     enum class Threads { Grid, Pixels, Batch, Single }; ///< The last two are coalescing and thread launches.
     Threads threads = Threads::Grid;
     bool prints = false;
+    bool asserts = false;
     /// The calls, and then, if one is in a macro, every line of the text.
     std::vector<Location> places;
     Names conditions; ///< By call, an assert's as it is written; empty where that would mislead.

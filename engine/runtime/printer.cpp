@@ -84,12 +84,11 @@ std::string Printer::silenceNote(const std::vector<PrintLog>& logs) const {
                 files.push_back(file);
     if (files.empty())
         return "";
-    return input_.pixel
-               ? fmt::format("-- {}: nothing was printed at pixel ({}, {})\n", join(files, ", "),
-                             (*input_.pixel)[0], (*input_.pixel)[1])
-               : fmt::format("-- {}: a fragment shader prints at one pixel, and none is picked; pick "
-                             "one in a view, or give --pixel X,Y\n",
-                             join(files, ", "));
+    return input_.pixel ? fmt::format("-- {}: nothing was printed at pixel ({}, {})\n", join(files, ", "),
+                                      (*input_.pixel)[0], (*input_.pixel)[1])
+                        : fmt::format("-- {}: a fragment shader prints at one pixel, and none is picked.\n"
+                                      "   Shift+click one in a view, or give --pixel X,Y\n",
+                                      join(files, ", "));
 }
 
 Diagnostics Printer::endFrame() {

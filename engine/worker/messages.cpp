@@ -108,7 +108,7 @@ GPULAB_MEMBERS(Finding, kind, pass, variable, element, acts, message, count, int
 GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason)
 GPULAB_MEMBERS(SanitizerReport, findings, intendedRaces, coverage)
 GPULAB_MEMBERS(Writer, pass, act, element, writes)
-GPULAB_MEMBERS(Trace::Variable, name, layout, global, shared, copies)
+GPULAB_MEMBERS(Trace::Variable, name, layout, global, shared, copies, writtenFrom)
 GPULAB_MEMBERS(Trace::Frame, function, where, variables)
 GPULAB_MEMBERS(Trace::Change, variable, offset, bits)
 GPULAB_MEMBERS(Trace::Step, stack, mask, changes, events)

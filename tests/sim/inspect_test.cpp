@@ -109,6 +109,26 @@ TEST(Trace, ShowsEachLineWithTheGroupBesideIt) {
     EXPECT_EQ(value("own", 2), "16");
 }
 
+TEST(Trace, TellsUnwrittenSharedMemoryFromZeros) {
+    const Trace trace = inspected(ObservedKernel(R"(
+shared uint tile[4];
+void main() {
+    if (me < 2u) tile[me] = 0u;
+    barrier();
+    uint got = tile[me];
+})",
+                                                 4),
+                                  0, 3)
+                            .trace;
+    TraceCursor cursor(trace);
+    const std::uint32_t tile = slotOf(trace, cursor, "tile");
+    EXPECT_TRUE(cursor.unwritten(tile, 0, 16));
+    cursor.seek(cursor.until(1, {{"k.comp", 5}}));
+    EXPECT_FALSE(cursor.unwritten(tile, 4, 4));
+    EXPECT_TRUE(cursor.unwritten(tile, 8, 8));
+    EXPECT_THAT(cursor.step().events, testing::ElementsAre("reads tile[3], which nothing wrote"));
+}
+
 TEST(Trace, StepsOverAndOutOfCalls) {
     const Trace trace = inspected(ObservedKernel(stepped, 4), 0, 3).trace;
     TraceCursor cursor(trace);
@@ -182,6 +202,8 @@ TEST(MemoryModel, CountsSectors) {
     EXPECT_EQ(strided(256, 4, false).transactions, 32);
     EXPECT_EQ(strided(256, 4, false).ideal, 4);
     EXPECT_EQ(strided(1, 1, false).ideal, 1);
+    EXPECT_EQ(costOf(std::vector<std::uint32_t>(32, 0), 4, false, true).transactions, 32);
+    EXPECT_EQ(costOf(std::vector<std::uint32_t>{0, 4, 4, 8, 32}, 4, false, true).transactions, 2 + 1);
 }
 
 /// The writes of a 256-thread tree, whose thread `me` adds into `at` if `busy`.

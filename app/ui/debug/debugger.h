@@ -20,6 +20,7 @@ public:
     /// After them: acts on a click in a view.
     void takePick(Shell& shell);
     Menu menu(Shell& shell);
+    void stopInspecting(Shell& shell);
 
     /// Whether the Problems pane has findings to show, or what a picked pixel printed.
     bool needsRoom() const {
@@ -36,7 +37,6 @@ public:
 
 private:
     void sanitize(Shell& shell);
-    void stopInspecting(Shell& shell);
     std::vector<Action> stepActions();
 
     // In problems_pane.cpp:

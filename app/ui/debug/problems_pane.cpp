@@ -1,5 +1,7 @@
 #include "ui/debug/debugger.h"
 
+#include "lesson/catalog.h"
+
 namespace gpulab {
 namespace {
 
@@ -38,6 +40,19 @@ const char* findingTitle(sim::FindingKind kind) {
     case sim::FindingKind::Other: break;
     }
     return "Fault";
+}
+
+/// Whether the file is the kernel of passes that were all left out of the frame.
+bool didNotRun(const std::string& file, const LessonInfo& lesson, const sim::SanitizerReport& report) {
+    bool isKernel = false;
+    for (const PassInfo& pass : lesson.passes) {
+        if (pass.where.file != file || !isKernelFile(file))
+            continue;
+        isKernel = true;
+        if (std::ranges::count(report.coverage, pass.name, &sim::Coverage::pass) > 0)
+            return false;
+    }
+    return isKernel;
 }
 
 } // namespace
@@ -97,7 +112,11 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
         linkTo(shell, act.where);
         ImGui::SameLine();
         const float button = inspectable ? textWidth(theme.small, "Inspect") + theme.px(16) : 0;
-        const std::string deed = fmt::format("{} {} {}", toString(act.by), act.verb, finding.element);
+        const std::string deed =
+            fmt::format("{} {} {}", toString(act.by), act.verb,
+                        finding.element.empty()
+                            ? (act.verb == "reaches" || act.verb == "misses" ? "this barrier" : "here")
+                            : finding.element);
         label(theme.colours.dimText,
               elide(theme.small, deed, ImGui::GetContentRegionAvail().x - button - theme.px(8)));
         tooltip(theme, deed);
@@ -139,6 +158,10 @@ void Debugger::drawSanitizer(Shell& shell) {
         drawFinding(shell, index);
     if (sanitizing.running())
         return;
+    if (const Document* open = playground_.documents.current();
+        open && !stale && didNotRun(open->path(), playground_.lesson(), report))
+        wrapped(colours.warning,
+                fileNameOf(open->path()) + " did not run with these parameters, so it was not checked.");
     ImGui::Spacing();
     for (const Diagnostic& failure : sanitizing.failures())
         if (!contains(playground_.diagnostics(), failure))

@@ -75,6 +75,7 @@ void drawSharedVariable(const Theme& theme, const ThreadInspector& inspector, st
     drawCellGrid(theme, elements.count, size, first, [&](std::size_t i, const Box& box, bool pointed) {
         const auto [offset, subscripts] = elements.locate(i);
         const bool changed = cursor.changed(index, 0, offset, elements.element->size);
+        const bool unwritten = cursor.unwritten(index, offset, elements.element->size);
         const std::string name = variable.name + subscripts;
         const bool touched = touches(subscripts);
         fill(box, changed ? faded(theme.colours.warning, 0.22F) : theme.colours.code, theme.px(2));
@@ -82,11 +83,14 @@ void drawSharedVariable(const Theme& theme, const ThreadInspector& inspector, st
             ImGui::GetWindowDrawList()->AddRect(box.min, box.max, theme.colours.accent, theme.px(2), 0,
                                                 theme.px(2));
         drawCellText(theme, box, changed || touched ? theme.colours.text : theme.colours.dimText,
-                     valueAt(offset));
+                     unwritten ? "?" : valueAt(offset));
         if (pointed)
-            tooltip(theme, name + " = " + sim::formatValue(*elements.element, bytes.data() + offset) +
-                               (changed ? "\nChanged since the step before." : "") +
-                               (touched ? "\nThis thread uses it on this line." : ""));
+            tooltip(theme,
+                    name +
+                        (unwritten ? " is not written yet. On a GPU it may hold anything."
+                                   : " = " + sim::formatValue(*elements.element, bytes.data() + offset)) +
+                        (changed ? "\nChanged since the step before." : "") +
+                        (touched ? "\nThis thread uses it on this line." : ""));
     });
     ImGui::PopID();
 }

@@ -60,6 +60,7 @@ public:
     /// Null unless a check is under way.
     const CheckRun* run() const { return run_.get(); }
     /// After a pass, tasks that passed before an edit are checked again, unseen. Only their passes count.
+    bool aboutToCheck() const { return asked_.has_value(); }
     bool rechecking() const { return recheck_ != nullptr; }
     /// Of the task's latest check since the lesson was opened, or null.
     const TaskResult* result(std::size_t task) const;

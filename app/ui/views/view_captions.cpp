@@ -145,7 +145,7 @@ void drawBadges(const ViewContext& view, const Box& box) {
     else if (playground.stale())
         note(!playground.showsMistake() ? "stale: last good result"
              : playground.hasGraph()    ? "incomplete: a node made a mistake"
-                                        : "incomplete: see Problems",
+                                        : "at fault: see Problems",
              badgeAmber);
     else if (wasLeftOut(view))
         note("no pass that ran writes this", badgeAmber);

@@ -68,7 +68,9 @@ public:
     TaskResult runCase() {
         if (!input_.clean)
             return compareResults();
-        const sim::SanitizerReport report = sanitize();
+        sim::SanitizerReport report = sanitize();
+        if (report.findings.empty())
+            refuseNeedlessRaces(report);
         TaskResult result;
         if (!report.findings.empty())
             result = resultOfError({Fault::Kernel, sim::toDiagnostics(sim::SanitizerReport{report.findings})},
@@ -133,7 +135,22 @@ private:
         return simulation.result().report;
     }
 
-    std::unique_ptr<Trial> runSolution(bool guard) {
+    /// Else a comment would pass any task about a race.
+    void refuseNeedlessRaces(sim::SanitizerReport& report) {
+        if (report.intendedRaces.empty() || request_.solution || !submission_.hasSolution)
+            return;
+        Simulation simulation({}, device_);
+        runSolution(true, &simulation);
+        const std::vector<sim::Finding>& meant = simulation.result().report.intendedRaces;
+        for (sim::Finding& race : std::exchange(report.intendedRaces, {})) {
+            race.intended = std::ranges::count(meant, race.pass, &sim::Finding::pass) > 0;
+            if (!race.intended)
+                race.message += ". A comment does not excuse it, since this task needs no race";
+            report.add(std::move(race));
+        }
+    }
+
+    std::unique_ptr<Trial> runSolution(bool guard, Simulation* simulation = nullptr) {
         learnersTurn_ = false;
         if (!submission_.hasSolution)
             failInput({submission_.solution.file},
@@ -142,7 +159,7 @@ private:
             submission_.solution,
             LoadRequest{
                 .solution = true, .unsaved = request_.unsaved, .guard = guard, .allowed = request_.allowed},
-            input_, device_);
+            input_, device_, simulation);
     }
 
     std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr) {

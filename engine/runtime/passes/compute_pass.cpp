@@ -63,17 +63,22 @@ private:
     void dispatch(Frame& frame) {
         if (frame.simulation() && simulate(frame))
             return;
+        // A second binding would count as another run in what the kernel prints.
+        const auto bind = [&] {
+            if (!frame.simulation())
+                bindings_.apply(frame);
+        };
         // A software renderer reads its memory back for nothing, and so can check indirect work too.
         if (indirect_ && !device_.software) {
             if (frame.mayStall(*this))
                 frame.untimed([&] { refusePastLimit(groupsWanted(frame.scope())); });
-            bindings_.apply(frame);
+            bind();
             glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, indirect_->storage().gl().name());
             glDispatchComputeIndirect(0);
         } else if (const Groups groups = groupsWanted(frame.scope()); exceedsLimit(groups)) {
             dispatchInParts(groups, frame);
         } else {
-            bindings_.apply(frame);
+            bind();
             glDispatchCompute(groups[0], groups[1], groups[2]);
         }
         bindings_.finish();

@@ -14,6 +14,17 @@ namespace {
 
 using Sizes = std::array<std::size_t, 3>;
 
+/// Left to choose, Oclgrind takes groups of one thread, which hide every race in local memory.
+Sizes likelyGroup(const Sizes& threads) {
+    Sizes group{1, 1, 1};
+    std::size_t room = 64;
+    for (std::size_t axis = 0; axis < 3; room /= group[axis++])
+        for (std::size_t size = 2; size <= room; ++size)
+            if (threads[axis] > 0 && threads[axis] % size == 0)
+                group[axis] = size;
+    return group;
+}
+
 class OpenClPass : public Pass {
 public:
     OpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
@@ -71,8 +82,9 @@ private:
         if (Simulation* simulation = frame.simulation(); simulation && simulation->sanitizing()) {
             // Oclgrind takes far longer than the loop guard allows a driver.
             frame.device().stopWatching();
-            if (sanitize(*simulation, frame.scope(), threads, group))
+            if (sanitize(*simulation, frame, threads, group[0] ? group : likelyGroup(threads)))
                 return;
+            frame.device().onActivity(activity(), where_);
             if (guarded_)
                 frame.device().watchOpenCl();
         }
@@ -85,17 +97,16 @@ private:
 
     /// True if the kernel is at fault, and so might crash the driver; Oclgrind's results then stand in.
     /// Otherwise they are dropped, since Oclgrind 21.10 miscomputes some vector code.
-    bool sanitize(Simulation& simulation, const LessonScope& scope, const Sizes& threads,
-                  const Sizes& group) {
+    bool sanitize(Simulation& simulation, Frame& frame, const Sizes& threads, const Sizes& group) {
         OclgrindSubject subject{spec().name, program_->source, entry_.arguments};
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            subject.groupSize[axis] = std::max<std::size_t>(group[axis], 1);
+            subject.groupSize[axis] = group[axis];
             subject.groups[axis] = threads[axis] / subject.groupSize[axis];
         }
         std::map<Resource*, Data> results;
         const auto run = [&](cl::Queue& queue, cl_kernel kernel) {
             std::map<Resource*, cl::Memory> copies;
-            setArguments(kernel, scope, [&](const Binding& binding) {
+            setArguments(kernel, frame.scope(), [&](const Binding& binding) {
                 Storage& storage = binding.resource->storage();
                 const auto [copy, isNew] = copies.try_emplace(
                     binding.resource, queue, storage.form().shape, binding.place == Place::ClImage,
@@ -112,6 +123,12 @@ private:
                     results.emplace(resource, resource->shape()).first->second.bytes.data());
         };
         simulation.tick(*this, 0, subject.groups[0] * subject.groups[1] * subject.groups[2]);
+        // It tells of no progress, so a long kernel ends as a hang.
+        frame.device().onActivity(
+            fmt::format(
+                "checking pass '{}' in Oclgrind, which is far slower than a driver and needs a small input",
+                spec().name),
+            where_);
         const sim::SanitizerReport report =
             checkWithOclgrind({subject, entry_.name, where_, simulation.request().mostGroups, run});
         simulation.add(*this, report);

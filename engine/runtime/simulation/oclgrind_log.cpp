@@ -3,6 +3,7 @@
 #include "kernel/lexer.h"
 
 #include <charconv>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -108,6 +109,13 @@ std::string verbOf(std::string_view instruction) {
     return has("atom") ? "atomically updates" : has("store") || has("write_image") ? "writes" : "reads";
 }
 
+/// An invalid access is told of again if its index is also past the end of an array.
+bool echoes(const Message& message, const Message& before) {
+    return message.title.find("exceeds static array") != std::string::npos &&
+           before.title.starts_with("Invalid") && !message.parts.empty() && !before.parts.empty() &&
+           message.parts[0].thread == before.parts[0].thread && message.parts[0].line == before.parts[0].line;
+}
+
 class Translator {
 public:
     explicit Translator(const OclgrindSubject& subject)
@@ -193,10 +201,13 @@ private:
 OclgrindLog parseOclgrindLog(std::string_view log, const OclgrindSubject& subject) {
     OclgrindLog result;
     const Translator translator(subject);
+    const Message* previous = nullptr;
     for (const Message& message : splitMessages(log, subject)) {
         if (message.title.find("suppressing further errors") != std::string::npos)
             continue;
         ++result.messages;
+        if (const Message* before = std::exchange(previous, &message); before && echoes(message, *before))
+            continue;
         if (!message.parts.empty() && !message.title.starts_with("OCLGRIND FATAL"))
             result.report.add(translator.translate(message));
         else if (result.failure.empty())

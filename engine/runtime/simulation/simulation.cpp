@@ -12,6 +12,19 @@ namespace {
 constexpr double secondsBetweenReports = 0.05;
 constexpr std::size_t mostListedDispatches = 1000;
 
+/// Adds the kernel passes that the params have not turned off.
+void addPassesInUse(const std::vector<PassSpec>& specs, const LessonScope& scope,
+                    std::vector<const PassSpec*>& found) {
+    for (const PassSpec& spec : specs) {
+        if (spec.when && scope.isFixed(*spec.when) && spec.when->evaluate(scope) == 0)
+            continue;
+        if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
+            addPassesInUse(loop->passes, scope, found);
+        else if (runsKernels(spec))
+            found.push_back(&spec);
+    }
+}
+
 } // namespace
 
 void Simulation::State::beginFrame(Frame& frame, bool again) {
@@ -87,11 +100,12 @@ void Simulation::State::endEarly(const std::string& reason) {
         result.note = fmt::format("No answer: {}.", reason);
     if (request.goal != Goal::Sanitize || !build_)
         return;
-    for (const PassSpec* spec : build_->specs)
+    std::vector<const PassSpec*> inUse;
+    addPassesInUse(build_->lesson.passes, build_->scope, inUse);
+    for (const PassSpec* spec : inUse)
         if (spec->name == progress_.dispatch.pass)
             result.report.add({spec->name, sim::Coverage::State::Partial, 0, 0, spec->where, reason});
-        else if (runsKernels(*spec) &&
-                 std::ranges::count(result.report.coverage, spec->name, &sim::Coverage::pass) == 0)
+        else if (std::ranges::count(result.report.coverage, spec->name, &sim::Coverage::pass) == 0)
             result.report.notChecked(spec->name, reason, spec->where);
 }
 

@@ -1,3 +1,4 @@
+#include "kernel/print_code.h"
 #include "runtime/build.h"
 #include "runtime/device.h"
 #include "runtime/simulation/host_inputs.h"
@@ -83,6 +84,11 @@ bool Simulation::State::sanitize(const Work& work) {
     if (report.coverage.empty())
         report.add({work.info.id.pass, sim::Coverage::State::Unsupported, 0, work.groups, outcome.where,
                     outcome.message});
+    if (const auto& calls = work.launch.bindings.kernel().prints;
+        standsIn && calls && calls->asserts && report.complete()) {
+        report.coverage[0].state = sim::Coverage::State::Partial;
+        report.coverage[0].reason = "its asserts were left out; they work in a run without the sanitizer";
+    }
     if (result.cancelled)
         report.coverage[0].reason = "the run was cancelled";
     for (sim::Finding& finding : report.findings)

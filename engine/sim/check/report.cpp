@@ -78,7 +78,7 @@ std::string toString(const Coverage& coverage) {
     const std::string reason = coverage.reason.empty() ? "" : ": " + coverage.reason;
     switch (coverage.state) {
     case Coverage::State::Complete: return "checked " + all;
-    case Coverage::State::Partial: return part + reason;
+    case Coverage::State::Partial: return (coverage.groupsAsked == 0 ? "not checked" : part) + reason;
     case Coverage::State::GaveUp:
         return part + (reason.find("gave up") == std::string::npos ? ", then gave up" : "") + reason;
     default: return (coverage.groupsRun == 0 ? "not checked" : part) + reason;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace gpulab::sim {
 namespace {
@@ -28,6 +29,17 @@ std::uint64_t dividedUp(std::uint64_t count, std::uint64_t by) {
     return (count + by - 1) / by;
 }
 
+/// Atomics on one word take turns, so a sector is needed as often as its busiest word.
+std::uint64_t turnsInSectors(const Units& words, std::uint32_t wordsInSector) {
+    std::map<std::uint32_t, std::ptrdiff_t> turns;
+    for (const std::uint32_t word : words)
+        turns[word / wordsInSector] = std::max(turns[word / wordsInSector], std::ranges::count(words, word));
+    std::uint64_t total = 0;
+    for (const auto& [sector, count] : turns)
+        total += count;
+    return total;
+}
+
 AccessCost costOfWarp(std::span<const std::uint32_t> warp, std::uint32_t size, bool shared, bool atomic) {
     const std::uint32_t unit = size % 4 == 0 ? 4 : 1;
     const Units all = touched(warp, size, unit);
@@ -43,7 +55,8 @@ AccessCost costOfWarp(std::span<const std::uint32_t> warp, std::uint32_t size, b
         cost.ideal = dividedUp(words.size(), modelBanks);
         cost.bankConflicts = cost.transactions - cost.ideal;
     } else {
-        cost.transactions = distinct(touched(warp, size, modelSectorBytes)).size();
+        cost.transactions = atomic ? turnsInSectors(all, modelSectorBytes / unit)
+                                   : distinct(touched(warp, size, modelSectorBytes)).size();
         cost.ideal = dividedUp(words.size() * unit, modelSectorBytes);
     }
     cost.ways = static_cast<std::uint32_t>(dividedUp(cost.transactions, cost.ideal));

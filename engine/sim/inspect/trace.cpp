@@ -75,6 +75,14 @@ std::string TraceCursor::value(std::uint32_t variable, std::uint32_t lane) const
     return held.empty() ? "?" : formatValue(trace_->variables[variable].layout, held.data());
 }
 
+bool TraceCursor::unwritten(std::uint32_t variable, std::size_t offset, std::size_t size) const {
+    const std::vector<std::uint32_t>& from = trace_->variables[variable].writtenFrom;
+    for (std::size_t word = offset / 4; word < (offset + size + 3) / 4; ++word)
+        if (word >= from.size() || from[word] <= position_)
+            return false;
+    return true;
+}
+
 bool TraceCursor::changed(std::uint32_t variable, std::uint32_t lane, std::size_t offset,
                           std::size_t size) const {
     const std::optional<std::size_t> start = startOf(variable, lane);

@@ -17,6 +17,8 @@ struct Trace {
         /// How many threads' values are kept: 1 for shared memory, and for a variable so large that only the
         /// traced thread's is.
         std::uint32_t copies = 1;
+        /// For each word of shared memory, the first step that finds it written.
+        std::vector<std::uint32_t> writtenFrom;
     };
     struct Frame {
         std::string function;
@@ -74,6 +76,8 @@ public:
     std::string_view bytes(std::uint32_t variable, std::uint32_t lane) const;
     /// The same, formatted; `?` if it was not recorded.
     std::string value(std::uint32_t variable, std::uint32_t lane) const;
+    /// Whether no thread has yet written any of these bytes of a shared variable.
+    bool unwritten(std::uint32_t variable, std::size_t offset, std::size_t size) const;
     /// Whether any of these bytes differ from the step before.
     bool changed(std::uint32_t variable, std::uint32_t lane, std::size_t offset = 0,
                  std::size_t size = std::string::npos) const;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t largestForAllThreads = 256;
 constexpr std::size_t mostEvents = 12;
+constexpr std::uint32_t never = ~std::uint32_t{0};
 /// Changes closer than this are cheaper as one.
 constexpr std::size_t changeGap = 48;
 
@@ -132,6 +133,8 @@ std::uint32_t Tracer::slotOf(const std::string& function, const Variable& variab
 }
 
 std::uint32_t Tracer::addVariable(Trace::Variable variable) {
+    if (variable.shared)
+        variable.writtenFrom.assign((variable.layout.size + 3) / 4, never);
     recorded_.emplace_back(variable.layout.size * variable.copies, '\0');
     present_.push_back(recorded_.back());
     trace_.variables.push_back(std::move(variable));
@@ -193,7 +196,26 @@ void Tracer::addStep(const Group& group, std::vector<Trace::Frame> stack, bool a
     }
 }
 
+bool Tracer::followShared(const MemoryAccess& access) {
+    const auto slot =
+        std::ranges::find(sharedSlots_, access.object, &std::pair<ObjectId, std::uint32_t>::first);
+    if (slot == sharedSlots_.end())
+        return false;
+    std::vector<std::uint32_t>& from = trace_.variables[slot->second].writtenFrom;
+    if (access.kind == AccessKind::Load)
+        return takesPart(access.lanes) && std::all_of(&from[access.offsets[lane_] / 4],
+                                                      &from[access.offsets[lane_] / 4] + access.words(),
+                                                      [](std::uint32_t step) { return step == never; });
+    for (const Lane lane : access.lanes)
+        for (std::uint32_t word = 0; word < access.words(); ++word) {
+            std::uint32_t& step = from[access.offsets[lane] / 4 + word];
+            step = std::min(step, static_cast<std::uint32_t>(trace_.steps.size()));
+        }
+    return false;
+}
+
 void Tracer::access(const Group& group, const MemoryAccess& access) {
+    const bool readsUnwritten = followShared(access);
     if (!takesPart(access.lanes) || subject_.bookkeeping(access.site))
         return;
     const char* memory = group.memory(access.object).data();
@@ -202,7 +224,9 @@ void Tracer::access(const Group& group, const MemoryAccess& access) {
     const std::string after = valueText(access, memory, true);
     std::string text = fmt::format("{} {}", verbOf(access.kind),
                                    subject_.element(access.object, memory, offset, access.size));
-    if (access.kind == AccessKind::Atomic && !before.empty())
+    if (readsUnwritten)
+        text += ", which nothing wrote";
+    else if (access.kind == AccessKind::Atomic && !before.empty())
         text += fmt::format(" from {} to {}", before, after);
     else if (!before.empty())
         text += " = " + (access.kind == AccessKind::Load ? before : after);

@@ -22,6 +22,8 @@ private:
     std::uint32_t addVariable(Trace::Variable variable);
     std::vector<std::uint32_t> recordFrame(const Group& group, const std::string& function, int up);
     void recordOthers(const Group& group, const std::vector<std::uint32_t>& slots);
+    /// Notes which words are written. True if the traced thread reads only such as are not.
+    bool followShared(const MemoryAccess& access);
     void recordShared(const Group& group);
     void set(std::uint32_t slot, Lane lane, std::string_view bytes);
     void addStep(const Group& group, std::vector<Trace::Frame> stack, bool atEnd);

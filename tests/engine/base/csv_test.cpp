@@ -38,7 +38,7 @@ TEST(Csv, OtherCellsTellWhatAMarkMeans) {
     EXPECT_EQ(csvNumbers("\"1,234\",0.5"), "[1234,0.5]");
     EXPECT_EQ(csvNumbers("1,234\t0,125"), "[1.234,0.125]");
     EXPECT_EQ(csvNumbers("1,234;5"), "[1.234,5]");
-    EXPECT_EQ(csvNumbers("1.234,5"), "[1.234,5]");
+    EXPECT_EQ(csvNumbers("1.234,5.5"), "[1.234,5.5]");
     EXPECT_EQ(csvNumbers("\"1,000\"\n\"2,000,000\"", Scalar::U32), "[1000,2000000]");
 }
 

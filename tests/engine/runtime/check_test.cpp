@@ -105,6 +105,15 @@ TEST_F(Checks, AFailureNamesItsCaseAndCarriesBothSides) {
     EXPECT_EQ(kernels().compilations(), before + 1);
 }
 
+TEST_F(Checks, ACommentExcusesARaceOnlyWhereTheSolutionHasOne) {
+    const std::string racy = "result[i] = 2u * values[i]; total = i; // gpulab: race";
+    const std::string keys = R"("compare": "result", "clean": true)";
+    type(racy);
+    EXPECT_THAT(failure(keys), says("work.comp:3", "A comment does not excuse it"));
+    write("solution/work.comp", kernel(racy));
+    EXPECT_EQ(check(keys).verdict, Verdict::Passed);
+}
+
 TEST_F(Checks, SeedsGiveBothSidesTheSameNewInput) {
     const auto keys = [](int seed) {
         return fmt::format(

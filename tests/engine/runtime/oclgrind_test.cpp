@@ -62,6 +62,20 @@ TEST_F(Oclgrind, SeesTheElementJustPastABufferOfAnySize) {
     EXPECT_EQ(simulation->result().report.findings.at(0).element, "data[5]");
 }
 
+TEST_F(Oclgrind, FindsARaceWhereTheDriverChoosesTheGroups) {
+    write("k.cl",
+          "kernel void k(global uint* data) { local uint s[1024]; uint t = get_local_id(0); s[t] = t;\n"
+          "data[get_global_id(0)] = s[get_local_size(0) - 1 - t]; }");
+    runtime.setSimulation(&simulation.emplace(SimRequest{}, device()));
+    run(R"("resources": {"data": {"buffer": "uint", "count": 100}}, "passes": [{"compute": "k.cl", "threads": 100}])");
+    EXPECT_EQ(simulation->result().report.findings.at(0).kind, sim::FindingKind::Race);
+    EXPECT_EQ(simulation->result().report.coverage.at(0).groupsRun, 2U);
+}
+
+TEST_F(Oclgrind, CountsAnIndexPastALocalArrayOnce) {
+    EXPECT_EQ(check("if (t == 3) tile[t + 2] = 1;").findings.at(0).count, 2U);
+}
+
 TEST_F(Oclgrind, NamesBothSidesOfARace) {
     const sim::SanitizerReport& found = check("if (i == 0) tile[2] = 5;\nif (i == 3) data[0] = tile[2];");
     ASSERT_EQ(found.findings.size(), 1U);

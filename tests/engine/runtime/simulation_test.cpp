@@ -209,6 +209,18 @@ TEST_F(Simulated, AKernelStillPrintsUnlessItWouldEndangerTheDriver) {
     EXPECT_EQ(runtime.takePrinted(), "");
 }
 
+TEST_F(Simulated, APassThatRunsOnceForTheDriverTooHasNoSecondIteration) {
+    sanitize("k.comp", simulatedGlsl("if (i == 5u) printf(\"at %u\", i);"));
+    EXPECT_THAT(runtime.takePrinted(), StartsWith("-- pass 'k'\n"));
+}
+
+TEST_F(Simulated, AssertsThatAreLeftOutAreNotClean) {
+    const sim::Coverage node =
+        sanitize("g.hlsl", simulatedNode("data[i] = 1; assert(i < 3);")).coverage.at(0);
+    EXPECT_EQ(node.state, Covered::Partial);
+    EXPECT_THAT(node.reason, HasSubstr("asserts were left out"));
+}
+
 TEST_F(Simulated, AGraphThatOutgrowsItsQueuesIsJudgedByItsLastAttempt) {
     const sim::SanitizerReport& found = sanitize("g.hlsl", R"(RWStructuredBuffer<uint> data;
 struct Big { uint value; uint unused[255]; };
