@@ -127,7 +127,8 @@ void ThreadView::draw(Shell& shell, ThreadInspector& inspector, Box box) {
         drawVariables(shell, inspector);
     }
     const auto& variables = inspector.trace().variables;
-    const bool hasShared = std::ranges::any_of(variables, &sim::Trace::Variable::shared);
+    const auto shared = std::ranges::count(variables, true, &sim::Trace::Variable::shared);
+    const bool hasShared = shared > 0;
     {
         const Pane pane("threads", hasShared ? box.cutTop(std::min(theme.px(120), box.height() / 2)) : box,
                         padding);
@@ -135,7 +136,8 @@ void ThreadView::draw(Shell& shell, ThreadInspector& inspector, Box box) {
     }
     if (hasShared) {
         fill(box.cutTop(theme.px(1)), theme.colours.border);
-        const Pane pane("shared", box, padding, Pane::scrolling);
+        // A single variable scrolls under its own title.
+        const Pane pane("shared", box, padding, shared == 1 ? Pane::fixed : Pane::scrolling);
         for (std::uint32_t index = 0; index < variables.size(); ++index)
             if (variables[index].shared)
                 drawSharedVariable(theme, inspector, index);

@@ -3,7 +3,7 @@
 #include "kernel/lexer.h"
 
 #include <charconv>
-#include <utility>
+#include <set>
 
 namespace gpulab {
 namespace {
@@ -109,12 +109,23 @@ std::string verbOf(std::string_view instruction) {
     return has("atom") ? "atomically updates" : has("store") || has("write_image") ? "writes" : "reads";
 }
 
-/// An invalid access is told of again if its index is also past the end of an array.
-bool echoes(const Message& message, const Message& before) {
-    return message.title.find("exceeds static array") != std::string::npos &&
-           before.title.starts_with("Invalid") && !message.parts.empty() && !before.parts.empty() &&
-           message.parts[0].thread == before.parts[0].thread && message.parts[0].line == before.parts[0].line;
-}
+/// An invalid access is told of again if its index is also past the end of an array. Other threads' messages
+/// may come between the two.
+class Echoes {
+public:
+    bool isOne(const Message& message) {
+        if (message.parts.empty())
+            return false;
+        const Message::Part& part = message.parts[0];
+        const std::tuple access{part.thread.groupIndex, part.thread.lane, part.line};
+        if (message.title.starts_with("Invalid"))
+            invalid_.insert(access);
+        return message.title.find("exceeds static array") != std::string::npos && invalid_.erase(access) > 0;
+    }
+
+private:
+    std::set<std::tuple<std::uint64_t, std::uint32_t, int>> invalid_;
+};
 
 class Translator {
 public:
@@ -201,12 +212,12 @@ private:
 OclgrindLog parseOclgrindLog(std::string_view log, const OclgrindSubject& subject) {
     OclgrindLog result;
     const Translator translator(subject);
-    const Message* previous = nullptr;
+    Echoes echoes;
     for (const Message& message : splitMessages(log, subject)) {
         if (message.title.find("suppressing further errors") != std::string::npos)
             continue;
         ++result.messages;
-        if (const Message* before = std::exchange(previous, &message); before && echoes(message, *before))
+        if (echoes.isOne(message))
             continue;
         if (!message.parts.empty() && !message.title.starts_with("OCLGRIND FATAL"))
             result.report.add(translator.translate(message));
