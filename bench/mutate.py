@@ -9,30 +9,35 @@ import json
 import random
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from gpu_goals import ROOT, Json
+from mutants import Finding, Mutant, Source, mutants_of
 
 # The flags of each lesson's runs. The sizes leave the last group part full, and PHOTO is a small picture.
+# NARROW's rows end one texel into a quad.
+# POSTER has more tiles than one chunk of flags, and STROKES has a seed in the last corner.
 RUNS: dict[str, list[str]] = {
     "first-kernel": ["n=7 width=37 height=19"],
     "edge-filter": ["--input=source=PHOTO", "--input=source=PHOTO rung=block"],
     "game-of-life": ["--size=37x19 pace=60 wrap=false", "--size=5x5 pace=60 wrap=true radius=8"],
     "reduction": ["n=9001", "n=9001 rung=strided", "n=1003 type=float"],
     "histogram": ["n=5003"],
-    "prefix-sum": ["n=1003", "n=40009 rung=tuned groups=3"],
+    "prefix-sum": ["n=1003", "n=40009 rung=tuned groups=3", "n=8388611 rung=blelloch --max-groups=1"],
     "matrix-multiply": ["m=37 n=19 k=45 inputs=random", "m=19 n=37 k=45", "m=5 n=37 k=3"],
     "bug-hunt": [f"suspect={name} n=1003"
                  for name in ("pairs", "average", "change", "wettest", "spells", "total")],
     "tile-list": ["--input=photo=PHOTO --frames=2 radius=20",
                   "--input=photo=PHOTO mode=list n=20011 mark=true join=or",
-                  "--input=photo=PHOTO mode=list n=1"],
+                  "--input=photo=PHOTO --input=strokes=STROKES mode=list n=1",
+                  "--input=photo=POSTER mode=list n=1 --max-groups=4",
+                  "--input=photo=PHOTO mode=converge batch=16"],
     "graph-records": ["--size=643x363"],
     "graph-rectangles": ["gap=0"],
     "graph-classify": ["--size=75x43 compare=true"],
@@ -40,185 +45,41 @@ RUNS: dict[str, list[str]] = {
     "graph-sync": ["dots=203"],
     "geometry-amplify": ["n=301 paint=false"],
 }
+OPENCL_RUNS: dict[str, list[str]] = {
+    "edge-filter": ["--input=source=PHOTO rung=opencl", "--input=source=NARROW rung=opencl"],
+    "reduction": ["n=40009 rung=opencl", "n=40009 rung=opencl op=min"],
+    "prefix-sum": ["n=9001 rung=opencl", "n=1000 rung=opencl"],
+    "tile-list-opencl": ["--input=photo=PHOTO --input=strokes=STROKES mode=list n=9001 mark=true join=or",
+                         "--input=photo=PHOTO radius=20",
+                         "--input=photo=POSTER mode=list n=1 --max-groups=2",
+                         "--input=photo=PHOTO mode=converge batch=16"],
+}
+LANGUAGES = {"gl": (RUNS, (".comp", ".glsl", ".hlsl", ".hlsli", ".h")), "opencl": (OPENCL_RUNS, (".cl",))}
+
+# Changes to every copy, so that small runs reach each guard: file, old text and new.
+TIGHTENED = [
+    ("*.json", " && mouse.down", ""),  # The command line has no mouse, so its button counts as held.
+    ("*.comp", "mouse.z > 0 &&", ""),
+    ("*.json", '"count": "room"', '"count": "n"'),  # first-kernel leaves room to show the stray writes.
+    ("*.json", '["8 * ceil(width / 8)", "8 * ceil(height / 8)"]', '["width", "height"]'),
+    ("scan.comp", "total / 65535u + 1u", "3u"),  # Spare groups come with the second row of them.
+]
 
 # Mutants that leave no fault to find in these runs: file, text on the line, and why.
 SPARED = [
-    ("first-kernel/twice.comp", "i >= n", "the lesson leaves room, so that the stray writes can be seen"),
-    ("first-kernel/paint.comp", "x >= width", "the lesson leaves room, so that the stray writes can be seen"),
+    ("game-of-life/show.comp", "generation - 1", "-1 % 2 is 1 in SPIR-V, which is a board too"),
+    ("bug-hunt/weather.comp", "clouds - 8", "not an index"),
+    ("graph-recursion/shapes.h", "nearest", "not an index"),
+    ("reduction/operator.cl", "mem_fence", "needed, but Oclgrind knows no hand-over between groups"),
+    ("prefix-sum/look_back.cl", "later + 32", "guards only a prefetch"),
     ("histogram/sort.comp", "place < n", "only matters while the histogram is wrong"),
     ("matrix-multiply/inputs.comp", "min(m, n)", "not an index"),
     ("matrix-multiply/inputs.comp", "p >= k", "chooses a value; the stores have guards of their own"),
     ("matrix-multiply/naive.comp", "row >= m", "the loads and the store have guards of their own"),
     ("prefix-sum/tile.glsl", "tiles_per_group", "the loads and stores have guards of their own"),
-    ("prefix-sum/tree.glsl", "count / stride", "prevents an overflow that takes millions of elements"),
     ("reduction/subgroup.comp", "barrier", "does not run on a device without subgroups"),
     ("graph-sync/swarms.hlsl", "i < dots", "i indexes nothing; there would only be more dots"),
-    ("tile-list/grow.comp", "slot >= listed", "only a list of more than one row of groups has spare groups"),
-    ("tile-list/show.comp", "tile < count", "flags fills a chunk, which is more tiles than a photo here has"),
-    ("tile-list/sow.comp", "size.x", "none of the lesson's strokes touches an edge"),
 ]
-
-SIZE = r"(?:n|m|k|count|chunks|listed|dots|width|height|size|RenderSize|MATERIALS|a_rows|lengths\b.*)"
-GUARD = re.compile(rf"(?:<|>=) (?:rect\.)?{SIZE}\b|>= (?:stride|gap|1u << level)|me < (?:stride|gap)|day > 0"
-                   r"(?!\])|imageSize|onBoard|findChildren|isWhole")
-BARRIER = re.compile(r"\b(?:barrier|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier)\(")
-ATOMIC = re.compile(r"\b(?:atomic|Interlocked)(Add|Min|Max|Combine|Exchange)\(")
-CLAMP = re.compile(r"\b(?:clamp|min)\(")
-CLAMP_LIMIT = re.compile(r"\b(?:last|size|count|n)\b")
-
-KERNEL_FILES = (".comp", ".glsl", ".hlsl", ".hlsli", ".h")
-
-Lines = set[tuple[str, int]]  # With their files' names.
-
-
-@dataclass
-class Finding:
-    kind: str
-    accesses: list[Lines]  # Each with its own line, and the one that called it.
-
-
-@dataclass
-class Mutant:
-    kind: str
-    line: int
-    text: str
-    is_right: Callable[[Finding], bool]
-
-
-class Source:
-    def __init__(self, file: Path) -> None:
-        self.file, self.text = file, file.read_text()
-        self.code = re.sub(r"//.*", lambda comment: " " * len(comment[0]), self.text)
-
-    def line(self, at: int) -> int:
-        return self.code.count("\n", 0, at) + 1
-
-    def lines(self, start: int, end: int) -> Lines:
-        return {(self.file.name, line) for line in range(self.line(start), self.line(end) + 1)}
-
-    def closing(self, at: int) -> int:
-        depth = 0
-        for i in range(at, len(self.code)):
-            depth += (self.code[i] in "([{") - (self.code[i] in ")]}")
-            if depth == 0:
-                return i
-        raise ValueError(f"line {self.line(at)}: a bracket is not closed")
-
-    def arguments(self, at: int) -> list[str]:
-        found, start, end = [], at + 1, self.closing(at)
-        i = start
-        while i <= end:
-            if i == end or self.code[i] == ",":
-                found.append(" ".join(self.code[start:i].split()))
-                start = i + 1
-            i = self.closing(i) + 1 if self.code[i] in "([" else i + 1
-        return found
-
-    def statement_end(self, at: int) -> int:
-        while self.code[at] not in ";{":
-            at = self.closing(at) + 1 if self.code[at] == "(" else at + 1
-        return at if self.code[at] == ";" else self.closing(at)
-
-    def function_end(self, at: int) -> int:
-        return self.code.index("\n}", at)
-
-    def functions(self) -> list[tuple[str, int, int]]:
-        """Each with its name, start and end."""
-        return [(head[1], head.start(), self.function_end(head.start()))
-                for head in re.finditer(r"^\w+ (\w+)\([^;{]*\{$", self.code, re.MULTILINE)]
-
-    def function_around(self, at: int) -> tuple[str, int, int]:
-        return next(each for each in self.functions() if each[1] <= at <= each[2])
-
-    def calls(self, name: str) -> list[int]:
-        return [call.start(1) for call in re.finditer(rf"^ .*?\b({name})\(", self.code, re.MULTILINE)]
-
-    def reach(self, start: int, end: int, sources: list["Source"]) -> Lines:
-        """These lines, and those of the functions that they call."""
-        lines = self.lines(start, end)
-        for source in sources:
-            for name, first, last in source.functions():
-                if any(start <= call <= end for call in self.calls(name)):
-                    lines |= source.reach(first, last, sources)
-        return lines
-
-    def loop_around(self, at: int) -> Lines:
-        """The outermost one; empty if there is none."""
-        for loop in re.finditer(r"\b(?:for|while) \(", self.code[:at]):
-            if (end := self.statement_end(loop.start())) > at:
-                return self.lines(loop.start(), end)
-        return set()
-
-    def replaced(self, start: int, end: int, new: str) -> str:
-        """Keeps the numbers of all lines."""
-        return self.text[:start] + new + "\n" * self.code.count("\n", start, end) + self.text[end:]
-
-
-def touches(lines: Lines, *kinds: str) -> Callable[[Finding], bool]:
-    return lambda finding: finding.kind in kinds and any(lines & access for access in finding.accesses)
-
-
-def barriers(source: Source) -> Iterator[Mutant]:
-    for call in BARRIER.finditer(source.code):
-        line, loop = source.line(call.start()), source.loop_around(call.start())
-        name, first, last = source.function_around(call.start())
-        if any(source.loop_around(at) for at in source.calls(name)):
-            loop = source.lines(first, last)
-
-        def straddles(finding: Finding, line: int = line, loop: Lines = loop) -> bool:
-            """In a loop, the later access may stand above the barrier, in the next turn."""
-            named = [at for access in finding.accesses for file, at in access if file == source.file.name]
-            return finding.kind == "race" and (min(named, default=line) < line < max(named, default=line)
-                                               or all(access & loop for access in finding.accesses))
-        yield Mutant("barrier", line, source.replaced(call.start(), source.closing(call.end() - 1) + 1, ""),
-                     straddles)
-
-
-def atomics(source: Source) -> Iterator[Mutant]:
-    for call in ATOMIC.finditer(source.code):
-        place, value, *result = source.arguments(call.end() - 1)
-        if call[1] == "Add":
-            plain = f"({place} += {value}) - ({value})"
-        elif call[1] == "Exchange":
-            plain = f"(mutant_old = {place}, {place} = {value}, mutant_old)"
-        else:
-            plain = f"{place} = {call[1].lower()}({place}, {value})"
-        text = source.replaced(call.start(), source.closing(call.end() - 1) + 1,
-                               " = ".join([*result, plain]))
-        if call[1] == "Exchange":
-            text = text.replace("\n\n", "\nuint mutant_old;\n", 1)
-        line = source.line(call.start())
-        yield Mutant("atomic", line, text, touches({(source.file.name, line)}, "race"))
-
-
-def guards(source: Source, sources: list[Source]) -> Iterator[Mutant]:
-    def mutant(start: int, end: int, new: str, guarded_end: int) -> Mutant:
-        guarded = source.reach(start, guarded_end, sources)
-        name, first, _ = source.function_around(start)
-        if "(out " in source.code[first:start]:  # The index leaves the function.
-            for caller in sources:
-                for call in caller.calls(name):
-                    guarded |= caller.lines(call, caller.function_end(call))
-        # An index that runs on into the next row stays inside its buffer, and shows as a race.
-        return Mutant("guard", source.line(start), source.replaced(start, end, new),
-                      touches(guarded, "out-of-bounds", "race", "unwritten"))
-
-    for branch in re.finditer(r"\bif \(", source.code):
-        start, end = branch.end(), source.closing(branch.end() - 1)
-        if not GUARD.search(source.code[start:end]):
-            continue
-        if re.match(r"\s*return\b", source.code[end + 1:]):
-            yield mutant(start, end, "false", source.function_end(start))
-        else:
-            yield mutant(start, end, "true", source.statement_end(end + 1))
-    for choice in re.finditer(r"(?: = |return )([^;?=\n]+) \?", source.code):
-        if GUARD.search(choice[1]):
-            yield mutant(*choice.span(1), "true", source.statement_end(choice.end()))
-    for call in CLAMP.finditer(source.code):
-        index, *limits = source.arguments(call.end() - 1)
-        if CLAMP_LIMIT.search(limits[-1]):
-            yield mutant(call.start(), source.closing(call.end() - 1) + 1, f"({index})",
-                         source.function_end(call.start()))
 
 
 def finding_of(entry: Json) -> Finding:
@@ -229,25 +90,35 @@ def finding_of(entry: Json) -> Finding:
     return Finding(entry["kind"], accesses)
 
 
+def write_inputs(folder: Path) -> dict[str, Path]:
+    files = {Path(name).stem.upper(): folder / name
+             for name in ("photo.csv", "narrow.csv", "poster.tga", "strokes.csv")}
+    numbers = random.Random(1)
+    for name, width in (("PHOTO", 19), ("NARROW", 17)):
+        files[name].write_text("".join(",".join(f"{numbers.uniform(0.4, 0.6):.3f}" for _ in range(4 * width))
+                                       + "\n" for _ in range(15)))
+    side = 91 * 16
+    files["POSTER"].write_bytes(struct.pack("<2xB9xHHBx", 3, side, side, 8) + bytes(side * side))
+    files["STROKES"].write_text("\n".join("0.9 0.9 1.1 1.1 1 0 0 0.1 0.1 2".split()))
+    return files
+
+
 class Lesson:
     """A copy with its solution in place."""
 
-    def __init__(self, gpulab: Path, name: str, folder: Path) -> None:
+    def __init__(self, gpulab: Path, name: str, runs: list[str], folder: Path) -> None:
         self.gpulab, self.name, self.folder = gpulab, name, folder / name
         shutil.copytree(ROOT / "lessons" / name, self.folder, ignore=shutil.ignore_patterns("solution"))
         shutil.copytree(ROOT / "lessons" / name / "solution", self.folder, dirs_exist_ok=True)
-        self.runs = list(RUNS[name])
-        # The command line has no mouse, so its button counts as held.
-        for file in [*self.folder.glob("*.json"), *self.folder.glob("*.comp")]:
-            file.write_text(file.read_text().replace(" && mouse.down", "").replace("mouse.z > 0 &&", ""))
-        numbers = random.Random(1)
-        self.photo = folder / "photo.csv"
-        self.photo.write_text("".join(",".join(f"{numbers.uniform(0.4, 0.6):.3f}" for _ in range(4 * 19))
-                                      + "\n" for _ in range(15)))
+        self.runs, self.inputs = list(runs), write_inputs(folder)
+        for pattern, old, new in TIGHTENED:
+            for file in self.folder.glob(pattern):
+                file.write_text(file.read_text().replace(old, new))
 
     def findings(self, run: str) -> list[Finding]:
-        words = [word.replace("PHOTO", str(self.photo)) if word.startswith("--") else f"--set={word}"
-                 for word in run.split()]
+        words = [word if word.startswith("--") else f"--set={word}" for word in run.split()]
+        for name, file in self.inputs.items():
+            words = [word.replace(f"={name}", f"={file}") for word in words]
         done = subprocess.run([self.gpulab, "run", self.folder, "--sanitize", "--json", *words],
                               capture_output=True, text=True)
         report: Json = json.loads(done.stdout or "{}").get("sanitizer", {})
@@ -269,15 +140,14 @@ class Lesson:
         file.write_text(original)
         return verdict
 
-    def verdicts(self) -> Iterator[tuple[str, str]]:
+    def verdicts(self, suffixes: tuple[str, ...]) -> Iterator[tuple[str, str]]:
         for run in self.runs:
             if self.findings(run):
                 sys.exit(f"mutate: the solution of {self.name} has findings with {run}")
-        sources = [Source(file) for file in sorted(self.folder.iterdir()) if file.suffix in KERNEL_FILES]
+        sources = [Source(file) for file in sorted(self.folder.iterdir()) if file.suffix in suffixes]
         for source in sources:
             file = source.file
-            for mutant in sorted([*barriers(source), *guards(source, sources), *atomics(source)],
-                                 key=lambda each: each.line):
+            for mutant in mutants_of(source, sources):
                 place, text = f"{self.name}/{file.name}", source.text.splitlines()[mutant.line - 1].strip()
                 verdict = self.judge(file, mutant)
                 reasons = [why for name, part, why in SPARED if name == place and part in text]
@@ -289,20 +159,24 @@ class Lesson:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", default=list(RUNS), metavar="LESSON", help="by default all")
+    parser.add_argument("lessons", nargs="*", metavar="LESSON", help="by default all")
+    parser.add_argument("--language", choices=LANGUAGES, help="by default both")
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab")
     options = parser.parse_args()
+    for name in set(options.lessons) - {*RUNS, *OPENCL_RUNS}:
+        parser.error(f"no runs for {name}; choose from {', '.join(RUNS | OPENCL_RUNS)}")
     counts: Counter[tuple[str, str]] = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in options.lessons:
-            if name not in RUNS:
-                parser.error(f"no runs for {name}; choose from {', '.join(RUNS)}")
-            counts.update(Lesson(options.gpulab, name, Path(folder)).verdicts())
+    for language, (table, suffixes) in LANGUAGES.items():
+        for name, runs in table.items():
+            if options.language in (None, language) and name in (options.lessons or table):
+                with tempfile.TemporaryDirectory() as folder:
+                    counts.update((f"{language} {kind}", verdict) for kind, verdict
+                                  in Lesson(options.gpulab, name, runs, Path(folder)).verdicts(suffixes))
 
     verdicts = ("caught", "elsewhere", "missed", "spared")
-    print("\n" + " " * 8 + "".join(f"{verdict:>11}" for verdict in verdicts))
-    for kind in ("barrier", "guard", "atomic"):
-        print(f"{kind:8}" + "".join(f"{counts[kind, verdict]:11}" for verdict in verdicts))
+    print("\n" + " " * 16 + "".join(f"{verdict:>11}" for verdict in verdicts))
+    for row in sorted({row for row, _ in counts}):
+        print(f"{row:16}" + "".join(f"{counts[row, verdict]:11}" for verdict in verdicts))
     return int(any(verdict in ("elsewhere", "missed") for _, verdict in counts))
 
 
