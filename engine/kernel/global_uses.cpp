@@ -110,6 +110,7 @@ private:
 std::vector<StageGlobal> findGlobals(const TreeDump& dump) {
     GlobalFinder finder(dump);
     std::vector<StageGlobal> globals;
+    globals.reserve(finder.globals.size());
     for (auto& entry : finder.globals)
         globals.push_back(std::move(entry.second));
     return globals;
