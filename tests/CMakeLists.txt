@@ -3,6 +3,11 @@ find_package(GTest REQUIRED)
 gpulab_module(support PUBLIC gpulab_base GTest::gmock GTest::gtest)
 gpulab_module(fixture PUBLIC gpulab_support gpulab_runtime)
 
+set(test_seconds 900)
+if(GPULAB_SANITIZE)
+  set(test_seconds 3600)
+endif()
+
 # Makes the program <folder>_test from the folder, and registers it with CTest.
 function(gpulab_test folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -15,7 +20,7 @@ function(gpulab_test folder)
   gpulab_warnings(${name})
   gpulab_batch(${name})
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
 gpulab_test(engine gpulab_fixture gpulab_view)
@@ -39,4 +44,4 @@ add_dependencies(app_test gpulab mock_faults)
 find_package(Python3 REQUIRED)
 add_test(NAME monkey COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/monkey.py --events 200
                              --program $<TARGET_FILE:gpulab>)
-set_tests_properties(monkey PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+set_tests_properties(monkey PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
