@@ -16,6 +16,13 @@
 #include <csignal>
 #include <cstdlib>
 
+#ifdef GPULAB_SANITIZED
+// Drivers stay loaded, since what their globals hold would otherwise count as leaked at exit.
+extern "C" int dlclose(void*) noexcept {
+    return 0;
+}
+#endif
+
 namespace gpulab::platform {
 namespace {
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -130,6 +131,10 @@ Link Link::startWorker(const std::string& device) {
 }
 
 Link Link::toParent() {
+    // Left to itself, glibc soon takes whole pictures from the heap. The compilers' small allocations then
+    // split the gaps between them, and the heap grows with each edit.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "gpulab-worker");
     // A crashing kernel is an everyday event here, and worth no core file.
