@@ -10,6 +10,7 @@ import json
 import math
 import os
 import queue
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -82,6 +83,8 @@ class Window:
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
+        # Else the next window takes this for a crash, and waits to be told to run the lesson.
+        shutil.rmtree(Path(os.environ["XDG_DATA_HOME"]) / "gpulab/recovery", ignore_errors=True)
 
 
 @contextlib.contextmanager
