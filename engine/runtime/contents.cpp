@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <cmath>
+#include <limits>
 
 namespace gpulab {
 namespace {
@@ -81,7 +82,9 @@ Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<
         const std::uint64_t bits = randomBits(seed, index);
         const auto [low, high] = range.value_or(std::pair{0.0, 1.0});
         if constexpr (std::is_floating_point_v<T>) {
-            return static_cast<T>(low + (high - low) * static_cast<double>(bits >> 40) * 0x1p-24);
+            const auto value = static_cast<T>(low + (high - low) * static_cast<double>(bits >> 40) * 0x1p-24);
+            // Rounding can reach the upper bound, which the range leaves out.
+            return value < high ? value : std::nextafter(value, std::numeric_limits<T>::lowest());
         } else {
             if (!range)
                 return static_cast<T>(scalar == Scalar::Bool ? bits & 1 : bits);

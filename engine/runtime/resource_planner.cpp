@@ -93,6 +93,10 @@ const ResourcePlan& ResourcePlanner::plan(const ResourceSpec& spec) {
     checkLimits(spec, plan.form);
     if (spec.file.empty())
         plan.initial = generate(spec, shape);
+    if (spec.seed && !scope_.isFixed(*spec.seed))
+        plan.doubts.push_back(
+            {Severity::Warning, spec.seed->where(),
+             "the seed is read once, as the lesson loads, so every frame gets the same numbers"});
     return plans_[spec.name] = std::move(plan);
 }
 

@@ -26,7 +26,7 @@ private:
 struct ResourcePlan {
     Form form;
     Contents initial;
-    Diagnostics doubts; ///< About how its file was read.
+    Diagnostics doubts; ///< Warnings about its initial data.
 };
 
 /// Works out each resource's size and initial data. Sizes may refer to each other in any order.

@@ -224,6 +224,20 @@ TEST_F(Frames, RandomFillsAreSeededAndInRange) {
     EXPECT_EQ(*std::max_element(a.begin(), a.end()), 2);
 }
 
+TEST_F(Frames, RandomFloatsNeverRoundUpToTheirBound) {
+    // Floats are 1 apart here, so an eighth of the numbers lie nearest to the bound.
+    run(R"("resources": {"a": {"buffer": "float", "count": 500, "fill": "random", "range": [10000000, 10000004]}},
+        "passes": [])");
+    const Numbers a = numbers("a");
+    EXPECT_EQ(*std::min_element(a.begin(), a.end()), 10000000);
+    EXPECT_EQ(*std::max_element(a.begin(), a.end()), 10000003);
+}
+
+TEST_F(Frames, ASeedThatFollowsTheFrameIsAWarning) {
+    run(R"("resources": {"a": {"buffer": "int", "count": 5, "fill": "random", "seed": "frame"}}, "passes": [])");
+    EXPECT_THAT(messages(), AllOf(StartsWith("lesson.json:1:"), HasSubstr("warning: the seed is read once")));
+}
+
 TEST_F(Frames, ImpossibleResourcesAreRefusedByName) {
     const auto refused = [&](const std::string& resource) {
         return refusal("\"passes\": [],\n\"resources\": {\"v\": {" + resource + "}}");
