@@ -85,4 +85,8 @@ GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep) {
     return hasErrors(check.diagnostics) ? GlslCheck{check.diagnostics} : check;
 }
 
+void prepareGlslChecks() {
+    preprocessGlsl(Stage::Compute, "#version 450 core\n");
+}
+
 } // namespace gpulab

@@ -20,4 +20,7 @@ enum class KeepSpirv { No, Yes };
 /// Also applies the source's profile, so give it the text without the loop guard.
 GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep = KeepSpirv::No);
 
+/// Builds glslang's tables of built-in names, most of a first check's time. Any thread may call this.
+void prepareGlslChecks();
+
 } // namespace gpulab

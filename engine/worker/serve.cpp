@@ -1,9 +1,12 @@
 #include "gl/debug.h"
+#include "kernel/glslang_check.h"
 #include "runtime/check/check.h"
 #include "runtime/device.h"
 #include "worker/job.h"
 #include "worker/session.h"
 #include "worker/worker.h"
+
+#include <thread>
 
 namespace gpulab {
 namespace {
@@ -119,6 +122,7 @@ private:
     }
 
     Link link_ = Link::toParent();
+    std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
     std::optional<Device> device_;
     std::optional<Session> session_;
