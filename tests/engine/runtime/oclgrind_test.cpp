@@ -8,8 +8,12 @@ namespace {
 class Oclgrind : public RuntimeFixture {
 protected:
     void SetUp() override {
-        if (const auto queue = cl::Queue::open("Oclgrind");
-            !queue || !queue->info().name.starts_with("Oclgrind"))
+        // Asked once: a later context would make the sanitizer's log file again, and leave it behind.
+        static const bool installed = [] {
+            const auto queue = cl::Queue::open("Oclgrind");
+            return queue && queue->info().name.starts_with("Oclgrind");
+        }();
+        if (!installed)
             GTEST_SKIP() << "Oclgrind is not installed";
     }
 
