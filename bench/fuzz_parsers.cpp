@@ -4,7 +4,6 @@
 #include "base/formats/data_file.h"
 #include "base/platform.h"
 #include "hlsl/module.h"
-#include "kernel/includes.h"
 #include "kernel/loop_guard.h"
 #include "kernel/opencl_screen.h"
 #include "kernel/opencl_source.h"
@@ -68,12 +67,14 @@ void readIncludes(const std::string& bytes) {
     saved("a.glsl", parts[1]);
     saved("b.glsl", parts[2]);
     Sources sources = confinedSources();
-    const MappedSource expanded = expandIncludes(saved("k.glsl", parts[0]), sources);
+    const std::string file = saved("k.glsl", parts[0]);
     std::vector<Location> loops;
     mayRefuse([&] {
-        withOpenClGuard(withoutCompilerIncludes(withoutNativeCode(prepareOpenCl(expanded, {}))), loops);
+        Diagnostics warnings;
+        const MappedSource source = loadOpenClSource(file, sources, {}, [](const std::string&) { return ""; }, warnings);
+        withOpenClGuard(withoutCompilerIncludes(withoutNativeCode(source)), {}, loops);
     });
-    withLoopGuard(prepareGlsl(expanded, stageOf(expanded), {}, 450), bytes.size() % 2 == 0, loops);
+    withLoopGuard(loadGlsl(file, sources, {}), static_cast<GuardStyle>(bytes.size() % 3), loops);
 }
 
 void readHlsl(const std::string& bytes) {
@@ -88,8 +89,8 @@ void readHlsl(const std::string& bytes) {
 
 void readData(const std::string& file) {
     for (const char* type : {"uint", "vec3", "double"})
-        mayRefuse([&] { readDataFile(file, *layoutOfType(type), false); });
-    mayRefuse([&] { readDataFile(file, vectorLayout(Scalar::Unorm8, 4), true); });
+        mayRefuse([&] { readDataFile(file, *layoutOfType(type), Destination::Buffer); });
+    mayRefuse([&] { readDataFile(file, vectorLayout(Scalar::Unorm8, 4), Destination::Texture); });
 }
 
 void readTable(const std::string& bytes) {

@@ -1,5 +1,6 @@
 gpulab_module(base PUBLIC fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::STB PkgConfig::EXIF PNG::PNG GIF::GIF tinyexr::tinyexr)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::STB PkgConfig::EXIF PNG::PNG GIF::GIF OpenEXR::OpenEXR
+          ICU::uc)
 set_source_files_properties(base/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS "GPULAB_DATA_FROM_BINARIES=\"${gpulab_data_from_binaries}\";GPULAB_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -26,11 +26,12 @@ __attribute__((always_inline)) int gpulab_time_is_up(gpulab_State* gpulab_s) {
     ulong gpulab_now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(gpulab_now));
     if (gpulab_s->gpulab_deadline == 0)
-        gpulab_s->gpulab_deadline = gpulab_now + 900000000ul;
+        gpulab_s->gpulab_deadline = gpulab_now + gpulab_s->gpulab_words[5] * 1000000ul;
     return gpulab_now > gpulab_s->gpulab_deadline || gpulab_s->gpulab_words[1] != 0;
 #elif defined(GPULAB_OPENCL_GPU)
-    // No clock, and no way to see the host: count steps.
-    return gpulab_s->gpulab_steps >= 1u << 22;
+    // No clock, and no way to see the host: take 4,096 steps for a millisecond.
+    return (gpulab_s->gpulab_steps & 4095) == 0 &&
+           gpulab_s->gpulab_steps >> 12 >= min(gpulab_s->gpulab_words[5], 0xfffffu);
 #else
     // A CPU runs threads in turn, so a kernel may be slow without any one thread being long.
     if ((gpulab_s->gpulab_steps & 65535) != 0)

@@ -1,10 +1,10 @@
 // The loop guard. gpulab adds this to kernels that have loops; see docs/architecture.md.
-// Even local names have the prefix, because the user's macros are already defined here.
 layout(std430) coherent volatile buffer gpulab_Guard {
     highp uint gpulab_stop;
     highp uint gpulab_report;
     highp uint gpulab_reporter;
     highp uint gpulab_two;
+    highp uint gpulab_looping;
 };
 uniform highp uint gpulab_pass;
 
@@ -23,6 +23,19 @@ void gpulab_count(highp uint gpulab_start, highp uint gpulab_loop) {
     gpulab_culprit = gpulab_steps - gpulab_start > gpulab_start ? gpulab_loop : gpulab_culprit;
 }
 
+bool gpulab_time_is_up() {
+#if GPULAB_GUARD_ON_CPU && !GPULAB_CAPPED_LOOPS
+    // The host's clock starts here, and so leaves out the compiling at a kernel's first dispatch. A thread
+    // that has not yet looped only follows those that were stopped. A plain read could be made once for all.
+    if (gpulab_steps == 0u)
+        return gpulab_report != 0u;
+    gpulab_looping = 1u;
+    return atomicOr(gpulab_stop, 0u) != 0u;
+#else
+    return gpulab_stop != 0u;
+#endif
+}
+
 #if GPULAB_GUARD_BARRIERS
 shared bool gpulab_group_verdict;
 bool gpulab_group_stopped = false;
@@ -32,23 +45,25 @@ highp uint gpulab_group_steps = 0u;
 void gpulab_group_poll() {
     barrier();
     if (gl_LocalInvocationIndex == 0u)
-        gpulab_group_verdict = gpulab_stop != 0u;
+        gpulab_group_verdict = gpulab_time_is_up();
     barrier();
     gpulab_group_stopped = gpulab_group_verdict;
     gpulab_stopped = gpulab_stopped || gpulab_group_stopped;
 }
 #endif
 
-#if GPULAB_CAPPED_LOOPS
-
-// Here every loop ends by itself. The first thread to meet the cap tells later ones to skip theirs.
+// A CPU runs threads in turn, so the first that is stopped tells later ones to skip their loops. On a GPU the
+// flag lies in host memory, which is slow to read, so only long loops look at it.
 void gpulab_begin() {
-#if GPULAB_GUARD_BARRIERS
+#if GPULAB_GUARD_ON_CPU && GPULAB_GUARD_BARRIERS
     gpulab_group_poll();
-#else
-    gpulab_stopped = gpulab_stop != 0u;
+#elif GPULAB_GUARD_ON_CPU
+    gpulab_stopped = gpulab_time_is_up();
 #endif
 }
+
+#if GPULAB_CAPPED_LOOPS
+// Here every loop ends by itself.
 
 void gpulab_stop_if_idle() {
     if (atomicOr(gpulab_two, 0u) == 0u)
@@ -78,16 +93,14 @@ void gpulab_end() {
 
 #else
 
-// The flag lies in host memory, which is slow to read, so only long loops look at it.
-void gpulab_begin() {}
-
+// In this form a short loop is still unrolled. Mesa 26 needs that: it gets gl_in[i] wrong for a variable i.
 bool gpulab_thread_check(bool gpulab_condition, highp uint gpulab_start, highp uint gpulab_loop) {
-    if (gpulab_stopped)
-        return false;
-    gpulab_count(gpulab_start, gpulab_loop);
-    if ((gpulab_steps & 4095u) == 0u)
-        gpulab_stopped = gpulab_stop != 0u;
-    return gpulab_condition;
+    if (!gpulab_stopped) {
+        gpulab_count(gpulab_start, gpulab_loop);
+        if ((gpulab_steps & 4095u) == 0u)
+            gpulab_stopped = gpulab_time_is_up();
+    }
+    return gpulab_condition && !gpulab_stopped;
 }
 
 #if GPULAB_GUARD_BARRIERS

@@ -23,7 +23,7 @@ function(gpulab_test folder)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
-gpulab_test(engine gpulab_fixture gpulab_view)
+gpulab_test(engine gpulab_fixture gpulab_view OpenEXR::OpenEXR)
 gpulab_test(hlsl gpulab_fixture)
 gpulab_test(graph gpulab_fixture)
 gpulab_test(sim gpulab_fixture)

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "lesson/sweep_values.h"
+#include "worker/bad_access.h"
 #include "worker/sweep.h"
 
 namespace gpulab {
@@ -105,7 +106,7 @@ Fault benchCommand(const Options& options) {
     job.load.guard = false;
     if (!options.sweep.empty())
         return runSweep(job, options);
-    const JobResult result = Worker(options.device, options.timeout).run(job);
+    const JobResult result = runAndExplain(job, options.device, options.timeout);
     printOutputs(result);
     if (result.fault == Fault::None && options.json)
         printJson(toJson(result.benchmark));

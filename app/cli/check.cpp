@@ -21,8 +21,10 @@ CheckReport checkPath(const std::string& path, const CheckOptions& options,
                       .original = options.lesson,
                       .solution = options.solution,
                       .profile = options.profile,
-                      .allowed = allowedFolders(options.allowed)},
-                     options.tasks, options.device, options.timeout);
+                      .allowed = allowedFolders(options.allowed),
+                      .loopSeconds = options.timeout},
+                     options.tasks, options.device,
+                     options.timeout > 0 ? options.timeout : defaultHangSeconds);
         report.lessonFile = run.lessonFile();
         say(fmt::format("{}, by the checks in {}\n", path, report.lessonFile));
         Diagnostics shown;
@@ -53,8 +55,6 @@ Fault checkCommand(const CheckOptions& options) {
     if (isFile(options.junit) && extensionOf(options.junit) != ".xml")
         failInput({options.junit},
                   "--junit would replace this file; give the report a name that ends in .xml");
-    if (!options.junit.empty())
-        writeFile(options.junit, junitXml({}));
     if (!options.lesson.empty()) {
         const Submission original({.path = options.lesson, .allowed = allowedFolders(options.allowed)});
         for (const std::string& id : options.tasks)
@@ -74,17 +74,26 @@ Fault checkCommand(const CheckOptions& options) {
             outputFailure = std::current_exception();
         }
     };
+    // The report is whole at every moment, so however the run ends, a folder that it did not reach is an
+    // error.
     std::vector<CheckReport> reports;
-    Fault fault = Fault::None;
     for (const std::string& path : options.paths)
-        fault = std::max(fault, reports.emplace_back(checkPath(path, options, say)).fault);
-    if (!options.junit.empty())
-        writeFile(options.junit, junitXml(reports));
+        reports.push_back(
+            {.path = path, .problems = {{Severity::Error, {path}, "the run ended before this was checked"}}});
+    const auto writeJunit = [&] {
+        if (!options.junit.empty())
+            writeFile(options.junit, junitXml(reports));
+    };
+    writeJunit();
+    for (std::size_t i = 0; i < reports.size(); ++i) {
+        reports[i] = checkPath(options.paths[i], options, say);
+        writeJunit();
+    }
     if (outputFailure)
         std::rethrow_exception(outputFailure);
     if (options.json)
         printJson(toJson(reports));
-    return fault;
+    return statusOf(reports);
 }
 
 } // namespace gpulab

@@ -14,7 +14,7 @@ struct CheckOptions {
     std::string profile;
     bool solution = false;
     bool json = false;
-    double timeout = defaultHangSeconds;
+    double timeout = 0; ///< 0 if not given.
 };
 
 Fault checkCommand(const CheckOptions& options);

@@ -59,8 +59,8 @@ std::string junitCounts(const std::vector<JunitCase>& cases) {
     double seconds = 0;
     for (const JunitCase& each : cases)
         seconds += each.seconds;
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", cases.size(),
-                       count("failure"), count("error"), count("skipped"), seconds);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", cases.size(),
+                       count("failure"), count("error"), seconds);
 }
 
 std::string junitElement(const JunitCase& test, const std::string& suite) {
@@ -102,6 +102,16 @@ std::size_t CheckReport::count(Verdict verdict) const {
     return std::ranges::count(tasks, verdict, &TaskResult::verdict);
 }
 
+Fault statusOf(std::span<const CheckReport> reports) {
+    Fault worst = Fault::None;
+    bool fallsShort = false;
+    for (const CheckReport& report : reports) {
+        worst = std::max(worst, report.fault);
+        fallsShort |= std::ranges::any_of(report.tasks, &TaskResult::fallsShort);
+    }
+    return worst == Fault::None && fallsShort ? Fault::Unchecked : worst;
+}
+
 std::string reportText(const TaskResult& task) {
     std::string text = fmt::format("  {:<11}  {}: {}\n", toString(task.verdict), task.id, task.title);
     const bool tellsSpeed = task.speed && task.verdict != Verdict::Failed;
@@ -118,26 +128,29 @@ std::string summaryText(const CheckReport& report) {
     for (const Verdict verdict : {Verdict::Failed, Verdict::NotChecked, Verdict::Broken})
         if (report.count(verdict) > 0)
             text += fmt::format(", {} {}", report.count(verdict), toString(verdict));
+    const auto isInPart = [](const TaskResult& task) {
+        return task.verdict == Verdict::Passed && task.fallsShort();
+    };
+    if (const auto inPart = std::ranges::count_if(report.tasks, isInPart); inPart > 0)
+        text += fmt::format("; {} checked only in part", inPart);
     return text;
 }
 
 Json toJson(const std::vector<CheckReport>& reports) {
     Json submissions = Json::array();
-    bool ok = true;
     for (const CheckReport& report : reports) {
         Json tasks = Json::array();
         for (const TaskResult& task : report.tasks)
             tasks.add(taskJson(task));
-        ok &= report.fault == Fault::None;
         submissions.add(Json::object()
                             .set("path", report.path)
                             .set("lesson", report.lessonFile)
-                            .set("ok", report.fault == Fault::None)
+                            .set("ok", statusOf({&report, 1}) == Fault::None)
                             .set("passed", report.count(Verdict::Passed))
                             .set("diagnostics", toJson(report.problems))
                             .set("tasks", tasks));
     }
-    return Json::object().set("ok", ok).set("submissions", submissions);
+    return Json::object().set("ok", statusOf(reports) == Fault::None).set("submissions", submissions);
 }
 
 std::string junitXml(const std::vector<CheckReport>& reports) {
@@ -145,7 +158,8 @@ std::string junitXml(const std::vector<CheckReport>& reports) {
     std::string suites;
     for (const CheckReport& report : reports) {
         const std::vector<JunitCase> cases = junitCases(report);
-        suites += fmt::format("  <testsuite name=\"{}\" {}>\n", xmlText(report.path), junitCounts(cases));
+        suites += fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n", xmlText(report.path),
+                              junitCounts(cases), std::ranges::count(cases, "skipped", &JunitCase::tag));
         suites += fmt::format("    <properties><property name=\"lesson\" value=\"{}\"/></properties>\n",
                               xmlText(report.lessonFile));
         for (const JunitCase& test : cases)

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "runtime/task_result.h"
 
+#include <span>
+
 namespace gpulab {
 
 /// The outcome for one path of `gpulab check`.
@@ -15,6 +17,9 @@ struct CheckReport {
 
     std::size_t count(Verdict verdict) const;
 };
+
+/// The worst fault, or else `Unchecked` if a task was not checked in full.
+Fault statusOf(std::span<const CheckReport> reports);
 
 std::string reportText(const TaskResult& task);
 /// Such as "3 of 5 passed, 1 failed, 1 not checked".

@@ -8,6 +8,7 @@
 #include "cli/new.h"
 #include "cli/share.h"
 #include "lesson/catalog.h"
+#include "worker/job.h"
 
 #include <csignal>
 #include <sstream>
@@ -152,7 +153,8 @@ Fault parseAndRun(int argc, char** argv) {
                   check);
     describeBench(subcommand("bench", "Time each pass, without the loop guard", benchCommand), options);
     describeCompile(
-        subcommand("compile", "Check a kernel and show its interface, with no GPU", compileCommand), options);
+        subcommand("compile", "Check a kernel and show its interface; needs no GPU", compileCommand),
+        options);
     describeScreenshot(subcommand("screenshot", "Draw the window off screen", screenshotCommand), options);
     describeAnimate(subcommand("animate", "Write a view's frames as a GIF or numbered PNGs",
                                [&](auto&) { return animateCommand(options, animate); }),
@@ -183,7 +185,14 @@ Fault parseAndRun(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         failInput({}, fmt::format("{}; see --help", error.what()));
     }
-    return command(options);
+    Names inputs{options.path};
+    for (const std::string& input : options.inputs)
+        inputs.push_back(input.substr(input.find('=') + 1));
+    const Diagnostics replaced = warningOfReplacedInput(options.output, inputs);
+    const Fault fault = command(options);
+    if (fault == Fault::None)
+        printDiagnostics(replaced);
+    return fault;
 }
 
 /// Does not throw, since the standard error may be what cannot be written.

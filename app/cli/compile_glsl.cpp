@@ -1,7 +1,7 @@
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
 #include "kernel/glslang_check.h"
-#include "kernel/includes.h"
+#include "runtime/kernel_library.h"
 
 namespace gpulab {
 namespace {
@@ -10,17 +10,51 @@ std::vector<GlslSource> loadStages(const Names& paths, const Defines& defines, P
     Sources sources;
     std::vector<GlslSource> stages;
     for (const std::string& path : paths) {
-        const MappedSource expanded = expandIncludes(path, sources);
-        const Stage stage = stageOf(expanded);
+        GlslSource source = loadGlsl(path, sources, {.defines = defines, .profile = profile});
+        const Stage stage = source.stage;
         if (stage == Stage::Compute && paths.size() > 1)
             failInput({path}, "a compute shader is no stage of a draw: give this file alone");
         for (const GlslSource& other : stages)
             if (other.stage == stage)
                 failInput({path}, fmt::format("a draw has one {} shader, and that is {}", toString(stage),
                                               other.code.file));
-        stages.push_back(prepareGlsl(expanded, stage, defines, 450, profile));
+        stages.push_back(std::move(source));
     }
     return stages;
+}
+
+/// An extension that this driver lacks says nothing against the kernel.
+bool asksTooMuch(const Diagnostic& error) {
+    const std::string message = toLower(error.message);
+    return message.find("extension") != std::string::npos && message.find("support") != std::string::npos;
+}
+
+/// glslang's diagnostics, once the driver has had the last word, as it has in a run.
+Diagnostics withDriversVerdict(Diagnostics own, const Names& paths, const Defines& defines,
+                               const Options& options) {
+    JobResult result;
+    try {
+        result =
+            Worker(options.device).run({.kind = Job::Kind::Compile, .stages = paths, .defines = defines});
+    } catch (const Error& error) {
+        result = {error.fault(), error.diagnostics()};
+    }
+    if (result.fault == Fault::None) {
+        for (Diagnostic& each : own)
+            if (each.severity == Severity::Error && paths.size() == 1)
+                each = {Severity::Note, each.where, std::string(glslangAloneRejects) + each.message};
+    } else if (result.fault == Fault::Device) {
+        own.push_back(
+            {Severity::Note, {paths[0]}, "only glslang has checked this, since there is no OpenGL device"});
+    } else if (!hasErrors(own)) {
+        const Diagnostic& first = result.diagnostics.at(0);
+        if (std::ranges::any_of(result.diagnostics, asksTooMuch))
+            own.push_back({Severity::Warning, first.where,
+                           "this device cannot run the kernel, though another may: " + first.message});
+        else
+            addUnique(own, result.diagnostics);
+    }
+    return own;
 }
 
 void printStage(const Json& entry, bool isFirst, bool amongOthers) {
@@ -38,7 +72,17 @@ void printStage(const Json& entry, bool isFirst, bool amongOthers) {
 
 /// The top level of the JSON describes the first file, and "stages" all of them.
 Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, const Options& options) {
-    const std::vector<GlslSource> stages = loadStages(paths, defines, profile);
+    std::vector<GlslSource> stages;
+    try {
+        stages = loadStages(paths, defines, profile);
+    } catch (const Error& error) {
+        if (options.json && error.fault() == Fault::Kernel)
+            printJson(Json::object()
+                          .set("ok", false)
+                          .set("file", options.path)
+                          .set("diagnostics", toJson(error.diagnostics())));
+        throw;
+    }
     const GlslSource& first = stages[0];
     Json json = Json::object().set("ok", true).set("file", options.path).set("stage", toString(first.stage));
     json.set("diagnostics", Json::array());
@@ -61,6 +105,8 @@ Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, c
     }
     if (interfaces.size() == stages.size())
         addUnique(diagnostics, checkStages(interfaces, first.profile));
+    if (profile == Profile::Gl45)
+        diagnostics = withDriversVerdict(std::move(diagnostics), paths, defines, options);
     printDiagnostics(diagnostics);
 
     json.set("ok", !hasErrors(diagnostics)).set("diagnostics", toJson(diagnostics));

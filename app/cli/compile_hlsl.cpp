@@ -68,6 +68,7 @@ public:
         if (!isGraph)
             return;
         const graph::Topology topology = graph::link(module.nodes(), options_.entry, {options_.path});
+        addUnique(diagnostics_, topology.warnings);
         entry_ = topology.nodes[topology.entry].name;
         for (std::size_t i = 0; i < topology.nodes.size(); ++i) {
             const hlsl::Translation translation = module.translateNode(i, target);

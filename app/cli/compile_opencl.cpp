@@ -1,26 +1,31 @@
 #include "cl/program.h"
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
-#include "kernel/includes.h"
-#include "kernel/opencl_source.h"
+#include "runtime/kernel_loading.h"
 
 namespace gpulab {
 
 /// OpenCL has no compiler apart from its drivers', so this needs a device, though a CPU will do.
 Fault compileOpenCl(const Defines& defines, const Options& options) {
     Sources sources;
-    const MappedSource source = prepareOpenCl(expandIncludes(options.path, sources), defines);
+    sources.read(options.path); // A missing file comes before a missing device.
     const std::unique_ptr<cl::Queue> queue = cl::Queue::open("");
     if (!queue)
         failDevice("checking OpenCL C needs an OpenCL device (on Debian, install pocl-opencl-icd)");
     Diagnostics diagnostics;
     Json kernels = Json::array();
     try {
-        const cl::Program program(*queue, source, false);
-        diagnostics = program.notes;
+        const cl::Program program(*queue, readOpenCl({options.path}, defines, sources, *queue, diagnostics),
+                                  true);
+        addUnique(diagnostics, program.notes);
         for (const std::string& name : program.entryNames()) {
             Json arguments = Json::array();
             for (const cl::Argument& argument : program.entry(name, {}).arguments) {
+                if (argument.kind ==
+                    cl::Argument::Kind::Unsupported) // Another of the file's kernels may still run.
+                    diagnostics.push_back(
+                        {program.entryNames().size() > 1 ? Severity::Warning : Severity::Error,
+                         program.source.locateName(argument.name, name), cl::whyUnsupported(argument)});
                 const bool pointer =
                     argument.kind == cl::Argument::Kind::Buffer || argument.kind == cl::Argument::Kind::Local;
                 arguments.add(Json::object()
@@ -33,6 +38,8 @@ Fault compileOpenCl(const Defines& defines, const Options& options) {
             kernels.add(Json::object().set("name", name).set("type", "kernel").set("members", arguments));
         }
     } catch (const Error& error) {
+        if (error.fault() != Fault::Kernel)
+            throw;
         diagnostics = error.diagnostics();
     }
     printDiagnostics(diagnostics);

@@ -71,12 +71,14 @@ Names allowedFolders(const Names& flags) {
 }
 
 LoadRequest loadRequestOf(const Options& options) {
-    LoadRequest request{.path = options.path,
-                        .solution = options.solution,
-                        .render = parseSize(options.size, "--size"),
-                        .guard = !options.noGuard,
-                        .profile = options.profile,
-                        .allowed = allowedFolders(options.allowed)};
+    LoadRequest request{
+        .path = options.path,
+        .solution = options.solution,
+        .render = parseSize(options.size, "--size"),
+        .guard = !options.noGuard,
+        .profile = options.profile,
+        .allowed = allowedFolders(options.allowed),
+        .loopLimit = {.seconds = options.timeout, .remedy = "If it is only slow, --timeout allows more"}};
     for (const std::string& set : options.sets) {
         const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
         request.params[name] = value;
@@ -96,6 +98,10 @@ Job jobOf(Job::Kind kind, const Options& options) {
         job.simulation = SimRequest{.firstNan = options.firstNan, .mostGroups = options.mostGroups};
     for (const std::string& save : options.saves) {
         const auto [name, file] = splitAssignment(save, "--save RESOURCE=FILE");
+        for (const Output& earlier : job.outputs)
+            if (isSameFile(earlier.file, file))
+                failInput({file}, fmt::format("--save would write both '{}' and '{}' to this file",
+                                              earlier.probe.resource, name));
         job.outputs.push_back({parseProbe(name), file});
     }
     for (const std::string& name : options.prints)

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/run_report.h"
+#include "worker/bad_access.h"
 #include "worker/sim_run.h"
 
 namespace gpulab {
@@ -20,6 +21,8 @@ JobResult runSanitized(const Job& job, const Options& options) {
     result.diagnostics.insert(result.diagnostics.begin(), found.begin(), found.end());
     if (!report.findings.empty())
         result.fault = std::max(result.fault, Fault::Kernel);
+    else if (result.fault == Fault::None && report.fallsShort())
+        result.fault = Fault::Unchecked;
     return result;
 }
 
@@ -37,7 +40,7 @@ Fault runCommand(const Options& options) {
     try {
         const Job job = jobOf(Job::Kind::Run, options);
         result =
-            job.simulation ? runSanitized(job, options) : Worker(options.device, options.timeout).run(job);
+            job.simulation ? runSanitized(job, options) : runAndExplain(job, options.device, options.timeout);
     } catch (const Error& error) {
         result = {error.fault(), error.diagnostics()};
     }

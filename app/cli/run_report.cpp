@@ -70,7 +70,7 @@ Json listOf(const std::vector<Item>& items) {
 Json runReport(const JobResult& result, int frames) {
     Json json =
         Json::object().set("ok", result.fault == Fault::None).set("diagnostics", toJson(result.diagnostics));
-    if (result.fault == Fault::None) {
+    if (result.fault == Fault::None || result.fault == Fault::Unchecked) {
         json.set("device", result.benchmark.device)
             .set("frames", frames)
             .set("resources", listOf(result.resources));

@@ -45,7 +45,9 @@ LaunchOptions launchOptionsOf(const Options& options) {
 } // namespace
 
 Fault openCommand(const Options& options) {
-    runWindow(launchOptionsOf(options));
+    LaunchOptions launch = launchOptionsOf(options);
+    launch.sanitizesEdits = true;
+    runWindow(launch);
     return Fault::None;
 }
 

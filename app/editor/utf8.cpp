@@ -1,11 +1,12 @@
 #include "editor/utf8.h"
 
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+
 namespace gpulab {
 namespace {
-
-bool isContinuation(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
-}
 
 bool isWide(char32_t code) {
     return (code >= 0x1100 && code <= 0x115F) || (code >= 0x2E80 && code <= 0xA4CF) ||
@@ -16,43 +17,29 @@ bool isWide(char32_t code) {
 } // namespace
 
 Character characterAt(std::string_view text, std::size_t offset) {
-    const auto lead = static_cast<unsigned char>(text[offset]);
-    if (lead < 0x80)
-        return {lead, 1};
-    constexpr Character invalid{replacementCharacter, 1};
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || offset + length > text.size())
-        return invalid;
-    char32_t code = lead & (0x7FU >> length);
-    for (std::size_t i = 1; i < length; ++i) {
-        if (!isContinuation(text[offset + i]))
-            return invalid;
-        code = code << 6 | (text[offset + i] & 0x3F);
-    }
-    constexpr char32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        return invalid;
-    return {code, length};
+    const auto available =
+        static_cast<std::int32_t>(std::min<std::size_t>(text.size() - offset, U8_MAX_LENGTH));
+    std::int32_t length = 0;
+    UChar32 code = 0;
+    U8_NEXT(text.data() + offset, length, available, code);
+    return code < 0 ? Character{replacementCharacter, 1}
+                    : Character{static_cast<char32_t>(code), static_cast<std::size_t>(length)};
 }
 
 std::size_t characterStart(std::string_view text, std::size_t offset) {
     if (offset >= text.size())
         return text.size();
     for (std::size_t back = 0; back < 4 && back <= offset; ++back)
-        if (!isContinuation(text[offset - back]))
+        if (!U8_IS_TRAIL(text[offset - back]))
             return characterAt(text, offset - back).length > back ? offset - back : offset;
     return offset;
 }
 
 std::string toUtf8(char32_t code) {
-    if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        code = replacementCharacter;
-    const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    constexpr char32_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    std::string bytes(1, static_cast<char>(leads[tail] | code >> (6 * tail)));
-    for (int i = tail - 1; i >= 0; --i)
-        bytes += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-    return bytes;
+    std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+    std::size_t length = 0;
+    U8_APPEND_UNSAFE(bytes, length, code > 0x10FFFF || U_IS_SURROGATE(code) ? replacementCharacter : code);
+    return {bytes.begin(), bytes.begin() + length};
 }
 
 int cellWidth(char32_t code, int cell) {

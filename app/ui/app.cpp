@@ -34,6 +34,9 @@ void App::open(LaunchOptions options) {
     options.held = keeper_.wasInterrupted(options.load.path);
     options.device = options_.device;
     options.hangSeconds = options_.hangSeconds;
+    options.sanitizesEdits = options_.sanitizesEdits;
+    if (usesWorkspace_)
+        options.load.loopLimit = {};
     lesson_ = std::make_unique<OpenLesson>(options, shell.progress);
     toasts_.clear();
     asksToForget_ = false;

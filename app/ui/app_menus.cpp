@@ -116,11 +116,10 @@ Menu App::editMenu() {
                                 document != nullptr, false, !global});
     }
     menu.actions.emplace_back();
-    menu.actions.push_back(
-        {"Next problem",
-         {Key::F8},
-         [this, open] { shell.jumpTo = nextProblem(*open, lesson_->debugger.sanitizing.marks()); },
-         open != nullptr});
+    menu.actions.push_back({"Next problem",
+                            {Key::F8},
+                            [this, open] { shell.jumpTo = nextProblem(*open, lesson_->debugger.marks()); },
+                            open != nullptr});
     for (const int direction : {1, -1})
         menu.actions.push_back({direction > 0 ? "Next tab" : "Previous tab",
                                 {Key::Tab, true, direction < 0},

@@ -64,8 +64,8 @@ Places App::arrangeAroundGraph(Box box) {
         places[PaneId::Problems] = left;
         return places;
     }
-    if (!open.diagnostics().empty() || !open.printed().empty() || debugger.needsRoom() ||
-        debugger.inspector.busy()) {
+    if (!open.diagnostics().empty() || !debugger.unaskedFindings().empty() || !open.printed().empty() ||
+        debugger.needsRoom() || debugger.inspector.busy()) {
         places[PaneId::Problems] = left.cutTop(std::min(theme.px(76), left.height() / 2));
         fill(left.cutTop(theme.px(3)), theme.colours.window);
     }
@@ -78,8 +78,8 @@ void App::drawEditor(const Box& box) {
     const bool watching = shell.presenting && !presenter_.typing;
     const KeyEvents allKeys = shell.keys;
     std::erase_if(shell.keys, [&](const KeyEvent& event) { return watching && event.key != Key::Escape; });
-    drawEditorPanel(shell, open, lesson_->debugger.sanitizing.marks(), lesson_->generated,
-                    lesson_->reflection, lesson_->diff.draw(shell, lesson_->tutor, box), settings.glslShare);
+    drawEditorPanel(shell, open, lesson_->debugger.marks(), lesson_->generated, lesson_->reflection,
+                    lesson_->diff.draw(shell, lesson_->tutor, box), settings.glslShare);
     shell.keys = allKeys;
     if (Document* document = open.documents.current(); watching && document && document->editor().focused())
         ImGui::SetWindowFocus();

@@ -17,6 +17,7 @@ struct LaunchOptions {
     std::string task;    ///< The id of the task to start at.
     /// Starts in presenter mode with these panes, or if there are none with the remembered ones.
     std::optional<Names> present;
+    bool sanitizesEdits = false;
 };
 
 /// What `present` may hold.

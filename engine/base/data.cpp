@@ -18,15 +18,6 @@ bool isPacked(const std::vector<Field>& scalars, std::size_t elementSize) {
     return offset == elementSize;
 }
 
-/// Pixels and integers share their stored form, so that 8-bit files and 8-bit textures match exactly.
-Scalar readAs(Scalar from, Scalar to) {
-    if (isUnorm(from) && isInteger(to))
-        return from == Scalar::Unorm8 ? Scalar::U8 : Scalar::U16;
-    if (isUnorm(to) && (from == Scalar::U8 || from == Scalar::U16))
-        return from == Scalar::U8 ? Scalar::Unorm8 : Scalar::Unorm16;
-    return from;
-}
-
 void appendJson(const Layout& layout, const char* at, std::string& json);
 
 void appendMembers(const Layout& layout, const char* at, std::string& json) {
@@ -105,38 +96,12 @@ Data fromPackedBytes(std::string_view packed, const Shape& shape) {
     return data;
 }
 
-Data convertNumbers(const Data& from, const Layout& element, const std::string& file) {
-    if (from.shape.element == element)
-        return from;
-    const std::vector<Field> sources = scalarsOf(from.shape.element);
-    const std::vector<Field> targets = scalarsOf(element);
-    const std::size_t total = from.shape.count * sources.size();
-    if (total % targets.size() != 0)
-        failInput({file}, fmt::format("{} numbers do not divide into elements of {}, which have {} each",
-                                      formatCount(total), element.typeName, targets.size()));
-    Data to(arrayShape(element, total / targets.size()));
-    for (std::size_t i = 0; i < total; ++i) {
-        const Field& source = sources[i % sources.size()];
-        const Field& target = targets[i % targets.size()];
-        const char* in = from.at(i / sources.size()) + source.offset;
-        char* out = to.at(i / targets.size()) + target.offset;
-        if (source.scalar == target.scalar) {
-            std::memcpy(out, in, sizeOf(source.scalar));
-            continue;
-        }
-        const double value = loadScalar(readAs(source.scalar, target.scalar), in);
-        // A double holds only 53 of their bits.
-        const bool both64 = isInteger(source.scalar) && isInteger(target.scalar) &&
-                            sizeOf(source.scalar) == 8 && sizeOf(target.scalar) == 8;
-        if (both64 ? loadAs<std::int64_t>(in) < 0 : !fits(target.scalar, value))
-            failInput({file}, fmt::format("number {}: {}", formatCount(i),
-                                          cannotHold(target.scalar, fmt::format("{}", value))));
-        if (both64)
-            std::memcpy(out, in, 8);
-        else
-            storeScalar(target.scalar, out, value);
-    }
-    return to;
+Scalar readAs(Scalar from, Scalar to) {
+    if (isUnorm(from) && isInteger(to))
+        return from == Scalar::Unorm8 ? Scalar::U8 : Scalar::U16;
+    if (isUnorm(to) && (from == Scalar::U8 || from == Scalar::U16))
+        return from == Scalar::U8 ? Scalar::Unorm8 : Scalar::Unorm16;
+    return from;
 }
 
 Data convertImage(const Data& image, Scalar scalar, int channels) {

@@ -46,8 +46,9 @@ std::string packedBytes(const Data& data);
 Data fromPackedBytes(std::string_view packed, const Shape& shape);
 std::size_t packedSize(const Layout& element);
 
-/// Regroups the numbers of `from` into elements of another type. Errors name `file` and the number.
-Data convertNumbers(const Data& from, const Layout& element, const std::string& file);
+/// How to read `from` on its way to `to`. Pixels and integers share their stored form, so that 8-bit files
+/// and 8-bit textures match exactly.
+Scalar readAs(Scalar from, Scalar to);
 /// Changes an image's scalar and channel count. Grey spreads to red, green and blue; missing alpha is 1.
 /// Between Unorms and integers the stored value is kept.
 Data convertImage(const Data& image, Scalar scalar, int channels);

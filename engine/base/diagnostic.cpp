@@ -6,12 +6,12 @@
 
 namespace gpulab {
 
-Error::Error(Fault fault, Diagnostics diagnostics)
+Error::Error(Fault fault, Diagnostics diagnostics, Symptom symptom)
     : std::runtime_error(diagnostics.empty() ? "unknown error" : toString(diagnostics.front())),
-      fault_(fault), diagnostics_(std::move(diagnostics)) {}
+      fault_(fault), diagnostics_(std::move(diagnostics)), symptom_(symptom) {}
 
-Error::Error(Fault fault, Location where, std::string message)
-    : Error(fault, Diagnostics{{Severity::Error, std::move(where), std::move(message)}}) {}
+Error::Error(Fault fault, Location where, std::string message, Symptom symptom)
+    : Error(fault, Diagnostics{{Severity::Error, std::move(where), std::move(message)}}, symptom) {}
 
 void failInput(Location where, std::string message) {
     throw Error(Fault::Input, std::move(where), std::move(message));

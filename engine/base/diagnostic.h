@@ -25,19 +25,30 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 /// Who is to blame. The values are the command line's exit statuses.
-enum class Fault { None = 0, Kernel = 1, Input = 2, Device = 3 };
+/// `Unchecked` is for a run in which nothing failed, so it is never weighed against the others.
+enum class Fault { None = 0, Kernel = 1, Input = 2, Device = 3, Unchecked = 4 };
+
+/// What a kernel did, where there is more to do about it than to tell.
+enum class Symptom {
+    None,
+    LoopStopped, ///< By the guard's clock, so more time may let it end.
+    LoopCapped,  ///< By a driver that ends all loops after so many steps.
+    BadAccess,   ///< It crashed, or wrote outside a buffer. The sanitizer may find the line.
+};
 
 class Error : public std::runtime_error {
 public:
-    Error(Fault fault, Diagnostics diagnostics);
-    Error(Fault fault, Location where, std::string message);
+    Error(Fault fault, Diagnostics diagnostics, Symptom symptom = Symptom::None);
+    Error(Fault fault, Location where, std::string message, Symptom symptom = Symptom::None);
 
     Fault fault() const { return fault_; }
+    Symptom symptom() const { return symptom_; }
     const Diagnostics& diagnostics() const { return diagnostics_; }
 
 private:
     Fault fault_;
     Diagnostics diagnostics_;
+    Symptom symptom_;
 };
 
 [[noreturn]] void failInput(Location where, std::string message);

@@ -128,6 +128,12 @@ bool isFile(const std::string& path) {
     return fs::is_regular_file(path, ignored);
 }
 
+bool isSameFile(const std::string& first, const std::string& second) {
+    std::error_code error;
+    return fs::equivalent(first, second, error) || fs::weakly_canonical(absolutePath(first), error) ==
+                                                       fs::weakly_canonical(absolutePath(second), error);
+}
+
 bool isFolder(const std::string& path) {
     std::error_code ignored;
     return fs::is_directory(path, ignored);

@@ -19,6 +19,8 @@ TextStyle styleOf(const std::string& path);
 
 bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
+/// Whether both lead to one file, by any links. It need not exist yet.
+bool isSameFile(const std::string& first, const std::string& second);
 /// Sorted names of a folder's entries; empty if it cannot be read.
 Names listFolder(const std::string& path);
 /// Sorted paths of all files below a folder, relative to it.

@@ -4,15 +4,15 @@
 
 namespace gpulab {
 
-std::uint32_t toHalf(float value) {
+std::uint32_t toHalf(double value) {
     const std::uint32_t sign = std::signbit(value) ? 0x8000 : 0;
-    const float size = std::abs(value);
+    const double size = std::abs(value);
     if (std::isnan(value))
         return sign | 0x7E00;
-    if (size >= 65520.0F)
+    if (size >= 65520)
         return sign | 0x7C00;
     // A mantissa that rounds up to 2,048 carries into the exponent.
-    const int exponent = size < 0x1p-14F ? -14 : std::ilogb(size);
+    const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
     const auto mantissa = static_cast<std::uint32_t>(std::rint(std::ldexp(size, 10 - exponent)));
     return sign | ((static_cast<std::uint32_t>(exponent + 14) << 10) + mantissa);
 }

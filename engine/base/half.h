@@ -6,7 +6,7 @@
 namespace gpulab {
 
 /// Rounds to the nearest, and ties to even.
-std::uint32_t toHalf(float value);
+std::uint32_t toHalf(double value);
 float fromHalf(std::uint32_t bits);
 
 } // namespace gpulab

@@ -28,13 +28,16 @@ constexpr std::size_t drawVertices = std::size_t{1} << 36;
 // Kernels, in every language.
 constexpr int includeDepth = 32;
 constexpr std::size_t includes = 10'000;
-constexpr std::size_t kernelLines = 1'000'000;
+/// A header with a guard counts each time, so this is generous.
+constexpr std::size_t includedBytes = std::size_t{64} << 20;
 /// All the tokens that macros make.
 constexpr std::size_t macroTokens = 4'000'000;
 /// Of brackets, statements and macro calls. Compilers recurse over them.
 constexpr int kernelNesting = 256;
 /// Operators in one expression, or branches in one `else if` chain, of GLSL or OpenCL C.
 constexpr int chainLength = 4096;
+/// Of a kernel, with its includes and macros.
+constexpr std::size_t kernelTokens = 4'000'000;
 constexpr std::size_t hlslTokens = 1'000'000;
 
 // The command line.

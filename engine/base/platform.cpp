@@ -7,6 +7,7 @@
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 
 #ifdef GPULAB_SANITIZED
 // Drivers stay loaded, since what their globals hold would otherwise count as leaked at exit.
@@ -83,6 +86,30 @@ std::string homeFolder() {
     std::array<char, 4096> texts{};
     getpwuid_r(getuid(), &account, texts.data(), texts.size(), &found);
     return found && found->pw_dir[0] == '/' ? found->pw_dir : "/";
+}
+
+bool drivesDisplay(const std::string& deviceFile) {
+    const std::filesystem::path card = std::filesystem::path(deviceFile).filename();
+    std::error_code error;
+    bool hasConnectors = false;
+    for (const auto& entry : std::filesystem::directory_iterator("/sys/class/drm" / card, error)) {
+        std::string state;
+        std::ifstream(entry.path() / "status") >> state;
+        if (card.empty() || state.empty())
+            continue;
+        if (state == "connected")
+            return true;
+        hasConnectors = true;
+    }
+    return !hasConnectors && !(environment("DISPLAY") + environment("WAYLAND_DISPLAY")).empty();
+}
+
+void runInBackground() {
+    // Linux keeps a priority for each thread, and new ones inherit it.
+    constexpr int lowest = 19;
+    std::error_code error;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", error))
+        setpriority(PRIO_PROCESS, std::stoi(thread.path().filename()), lowest);
 }
 
 void prepareForFailedWrites() {

@@ -20,6 +20,12 @@ void setEnvironment(const char* name, const std::string& value);
 /// HOME; without a usable one, the account's own folder, or else the root.
 std::string homeFolder();
 
+/// Whether a screen is lit by the GPU with this device file, such as `/dev/dri/card0`. If the file tells
+/// nothing, any desktop counts as being on it.
+bool drivesDisplay(const std::string& deviceFile);
+/// Lets this process run only when no other wants the CPU.
+void runInBackground();
+
 /// A closed pipe or the limit on file size then fails the write, rather than ending the program. Standard
 /// streams that are closed get stand-ins, so that no file of ours takes their numbers.
 void prepareForFailedWrites();

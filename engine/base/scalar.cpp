@@ -58,9 +58,11 @@ bool fits(Scalar scalar, double value) {
         return value >= 0 && value <= 1;
     return visitScalar(scalar, [&]<class T>(T) {
         using Range = std::numeric_limits<T>;
-        const bool inRange =
-            value >= static_cast<double>(Range::lowest()) && value <= static_cast<double>(Range::max());
-        return Range::is_integer ? inRange && value == std::floor(value) : inRange || !std::isfinite(value);
+        if constexpr (Range::is_integer)
+            return value >= static_cast<double>(Range::min()) && value < std::ldexp(1, Range::digits) &&
+                   value == std::floor(value);
+        else // What lies just past the largest float still rounds to it.
+            return std::isfinite(static_cast<T>(value)) || !std::isfinite(value);
     });
 }
 

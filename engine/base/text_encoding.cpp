@@ -3,57 +3,58 @@
 #include "base/diagnostic.h"
 #include "base/text.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
 
 #include <array>
-#include <cerrno>
 #include <map>
 
 namespace gpulab {
 namespace {
 
-using namespace std::string_view_literals;
-
-struct ByteOrderMark {
-    std::string_view name;
-    std::string_view bytes;
-};
-
-// UTF-32LE's mark begins with UTF-16LE's, so it comes first.
-constexpr std::array<ByteOrderMark, 5> byteOrderMarks{{{"UTF-8", "\xEF\xBB\xBF"},
-                                                       {"UTF-32LE", "\xFF\xFE\0\0"sv},
-                                                       {"UTF-32BE", "\0\0\xFE\xFF"sv},
-                                                       {"UTF-16LE", "\xFF\xFE"},
-                                                       {"UTF-16BE", "\xFE\xFF"}}};
+constexpr std::string_view byteOrderMark = "\uFEFF";
 
 struct Recoded {
-    std::string bytes; ///< Up to the first character that could not be converted.
+    std::string bytes;
     bool whole = false;
+    int badLine = 0; ///< If not, where the conversion stopped.
 };
 
 Recoded recode(std::string_view input, const std::string& from, const std::string& to) {
-    iconv_t converter = iconv_open(to.c_str(), from.c_str());
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        return {};
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer source(ucnv_open(from.c_str(), &status));
+    const icu::LocalUConverterPointer target(ucnv_open(to.c_str(), &status));
+    ucnv_setToUCallBack(source.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    ucnv_setFromUCallBack(target.getAlias(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+
+    // In pieces, since ICU counts in 32 bits.
+    constexpr std::size_t piece = 4096;
+    std::array<UChar, piece> pivot;
+    std::array<char, 8 * piece> converted;
+    UChar* pivotRead = pivot.data();
+    UChar* pivotWritten = pivot.data();
     Recoded result;
-    char* next = const_cast<char*>(input.data());
-    std::size_t left = input.size();
-    for (bool full = true; full;) {
-        std::array<char, 16384> piece;
-        char* end = piece.data();
-        std::size_t room = piece.size();
-        const std::size_t inexact = iconv(converter, &next, &left, &end, &room);
-        full = inexact == static_cast<std::size_t>(-1) && errno == E2BIG;
-        result.whole = inexact == 0;
-        result.bytes.append(piece.data(), end);
+    while (!input.empty() && U_SUCCESS(status)) {
+        const char* next = input.data();
+        char* end = converted.data();
+        ucnv_convertEx(target.getAlias(), source.getAlias(), &end, end + converted.size(), &next,
+                       next + std::min(piece, input.size()), pivot.data(), &pivotRead, &pivotWritten,
+                       pivot.data() + piece, false, static_cast<UBool>(input.size() <= piece), &status);
+        result.bytes.append(converted.data(), end);
+        input.remove_prefix(next - input.data());
     }
-    iconv_close(converter);
+    result.whole = U_SUCCESS(status);
+    if (!result.whole)
+        result.badLine = static_cast<int>(1 + std::ranges::count(result.bytes, '\n') +
+                                          std::count(pivotRead, pivotWritten, u'\n'));
     return result;
 }
 
-bool isValidUtf8(std::string_view bytes) {
-    return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; }) ||
-           recode(bytes, "UTF-8", "UTF-16LE").whole;
+/// The manual's rule. A library's guess would misread a kernel that has a single `é` or `×`.
+std::string encodingOf(std::string_view bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const auto start = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), 4));
+    const char* marked = ucnv_detectUnicodeSignature(bytes.data(), start, nullptr, &status);
+    return marked ? marked : recode(bytes, "UTF-8", "UTF-8").whole ? "UTF-8" : "Windows-1252";
 }
 
 /// Calls `visit` with each line and its end, which the last line may lack.
@@ -108,47 +109,34 @@ std::string withLineEnds(const std::string& text, const TextStyle& style) {
 
 } // namespace
 
-TextFile decodeText(std::string bytes, const std::string& file) {
-    TextStyle style;
-    const auto mark =
-        std::ranges::find_if(byteOrderMarks, [&](const auto& each) { return bytes.starts_with(each.bytes); });
-    if (mark != byteOrderMarks.end()) {
-        style = {std::string(mark->name), true};
-        bytes.erase(0, mark->bytes.size());
-    }
-    // Windows-1252 leaves five bytes unassigned. Latin-1 has them all, so any file survives a save.
-    if (style.encoding == "UTF-8" && !isValidUtf8(bytes))
-        style.encoding = recode(bytes, "Windows-1252", "UTF-8").whole ? "Windows-1252" : "ISO-8859-1";
-    if (style.encoding != "UTF-8") {
-        Recoded text = recode(bytes, style.encoding, "UTF-8");
-        if (!text.whole)
-            failInput({file, 1 + static_cast<int>(std::ranges::count(text.bytes, '\n'))},
-                      fmt::format("this {} text is damaged or cut short", style.encoding));
-        bytes = std::move(text.bytes);
-    }
-    if (bytes.find('\0') != std::string::npos)
+TextFile decodeText(std::string_view bytes, const std::string& file) {
+    const std::string encoding = encodingOf(bytes);
+    auto [text, whole, badLine] = recode(bytes, encoding, "UTF-8");
+    if (!whole)
+        failInput({file, badLine}, fmt::format("this {} text is damaged or cut short", encoding));
+    if (contains(text, '\0'))
         failInput({file}, "this is not UTF-8 text: it holds zero bytes. Save it as UTF-8, or as UTF-16 with "
                           "a byte order mark");
-    TextFile decoded{std::move(bytes), std::move(style)};
+    const bool marked = text.starts_with(byteOrderMark);
+    TextFile decoded{std::move(text.erase(0, marked ? byteOrderMark.size() : 0)), {encoding, marked}};
     unifyLineEnds(decoded);
     return decoded;
 }
 
 bool canEncode(const std::string& text, const TextStyle& style) {
-    if (style.encoding == "UTF-8")
-        return true;
-    const Recoded stored = recode(text, "UTF-8", style.encoding);
+    const std::string marked = std::string(style.byteOrderMark ? byteOrderMark : "") + text;
+    const Recoded stored = recode(marked, "UTF-8", style.encoding);
     // Single bytes that happen to form UTF-8 would read back as other characters.
-    return stored.whole &&
-           (findNamed(byteOrderMarks, style.encoding) || stored.bytes == text || !isValidUtf8(stored.bytes));
+    return style.encoding == "UTF-8" ||
+           recode(stored.bytes, encodingOf(stored.bytes), "UTF-8").bytes == marked;
 }
 
 std::string encodeText(const std::string& text, const TextStyle& style) {
-    const std::string encoding = canEncode(text, style) ? style.encoding : "UTF-8";
-    const ByteOrderMark* mark = findNamed(byteOrderMarks, encoding);
-    const std::string ended = withLineEnds(text, style);
-    return std::string(style.byteOrderMark ? (mark ? *mark : byteOrderMarks[0]).bytes : "") +
-           (encoding == "UTF-8" ? ended : recode(ended, "UTF-8", encoding).bytes);
+    const std::string whole =
+        std::string(style.byteOrderMark ? byteOrderMark : "") + withLineEnds(text, style);
+    return style.encoding == "UTF-8" || !canEncode(text, style)
+               ? whole
+               : recode(whole, "UTF-8", style.encoding).bytes;
 }
 
 } // namespace gpulab

@@ -15,6 +15,8 @@ struct TextureFormat {
     int deviceBytes;
     unsigned glFormat;
     bool depth = false;
+
+    bool holdsHalves() const { return scalar == Scalar::F32 && deviceBytes == 2 * channels; }
 };
 
 std::span<const TextureFormat> textureFormats();

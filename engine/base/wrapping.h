@@ -11,7 +11,9 @@ namespace gpulab {
 template <class T>
 T wrapTo(double value) {
     if constexpr (std::is_integral_v<T>)
-        return std::abs(value) < 9e18 ? static_cast<T>(static_cast<std::int64_t>(std::floor(value))) : T{};
+        return value >= 0 && value < 0x1p64    ? static_cast<T>(static_cast<std::uint64_t>(value))
+               : value < 0 && value >= -0x1p63 ? static_cast<T>(static_cast<std::int64_t>(std::floor(value)))
+                                               : T{};
     else
         return static_cast<T>(value);
 }

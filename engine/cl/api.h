@@ -20,7 +20,7 @@ namespace gpulab::cl {
     F(clGetKernelWorkGroupInfo) F(clGetPlatformIDs) F(clGetProgramBuildInfo) \
     F(clGetProgramInfo) F(clReleaseCommandQueue) F(clReleaseContext) \
     F(clReleaseEvent) F(clReleaseKernel) F(clReleaseMemObject) \
-    F(clReleaseProgram) F(clSetKernelArg)
+    F(clReleaseProgram) F(clSetKernelArg) F(clGetSupportedImageFormats)
 // clang-format on
 
 /// The system's OpenCL library. It is loaded on first use, so that gpulab starts without it.

@@ -3,6 +3,7 @@
 #include "base/platform.h"
 #include "kernel/compiler_log.h"
 #include "kernel/opencl_source.h"
+#include "kernel/opencl_types.h"
 
 namespace gpulab::cl {
 namespace {
@@ -42,18 +43,52 @@ Argument describeArgument(cl_kernel kernel, cl_uint index, const MappedSource& s
             !isOnlyAssignedTo(argument.name,
                               query<std::string>(api().clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
                               source);
-    } else if (!argument.layout) {
+    } else if (!argument.layout || argument.layout->kind == Layout::Kind::Struct) {
         argument.kind = Argument::Kind::Unsupported;
     }
     return argument;
 }
 
+/// Gives the status and the log.
+std::pair<cl_int, std::string> compile(const Queue& queue, const std::string& text,
+                                       const std::string& options, Handle<cl_program>& program) {
+    // An empty text would be taken for one without a length.
+    const char* start = text.empty() ? "\n" : text.c_str();
+    cl_int status = CL_SUCCESS;
+    program.reset(api().clCreateProgramWithSource(queue.context(), 1, &start, nullptr, &status));
+    check(status, "reading the kernel");
+    cl_device_id device = queue.device();
+    {
+        // Clang-based drivers print a count of their errors, beside the log.
+        const platform::SilencedErrors silence;
+        status = api().clBuildProgram(program.get(), 1, &device, ("-cl-kernel-arg-info " + options).c_str(),
+                                      nullptr, nullptr);
+    }
+    return {status,
+            query<std::string>(api().clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)};
+}
+
 } // namespace
+
+const std::string& Queue::compilerLog(const std::string& text) {
+    if (!logs_.contains(text)) {
+        Handle<cl_program> program;
+        logs_[text] = compile(*this, text, "", program).second;
+    }
+    return logs_.at(text);
+}
+
+std::string whyUnsupported(const Argument& argument) {
+    return fmt::format(
+        "gpulab cannot give '{}' a value of type {}; use a built-in scalar or vector type, and declare "
+        "samplers inside the file",
+        argument.name, argument.typeName);
+}
 
 Program::Program(Queue& queue, MappedSource text, bool guard) : source(std::move(text)), queue_(queue) {
     Diagnostics guarded;
     if (guard) {
-        const MappedSource withGuard = withOpenClGuard(source, loops);
+        const MappedSource withGuard = withOpenClGuard(source, queue.macros(), loops);
         // The guard's text shifts columns, and may draw warnings of its own, so this log is not shown.
         if (!loops.empty() && build(withGuard, "-w", guarded))
             return;
@@ -68,19 +103,7 @@ Program::Program(Queue& queue, MappedSource text, bool guard) : source(std::move
 }
 
 bool Program::build(const MappedSource& text, const std::string& options, Diagnostics& diagnostics) {
-    const char* start = text.text.c_str();
-    cl_int status = CL_SUCCESS;
-    handle_.reset(api().clCreateProgramWithSource(queue_.context(), 1, &start, nullptr, &status));
-    check(status, "reading the kernel");
-    cl_device_id device = queue_.device();
-    {
-        // Clang-based drivers print a count of their errors, beside the log.
-        const platform::SilencedErrors silence;
-        status = api().clBuildProgram(handle_.get(), 1, &device, ("-cl-kernel-arg-info " + options).c_str(),
-                                      nullptr, nullptr);
-    }
-    const auto log =
-        query<std::string>(api().clGetProgramBuildInfo, handle_.get(), device, CL_PROGRAM_BUILD_LOG);
+    const auto [status, log] = compile(queue_, text.text, options, handle_);
     diagnostics = parseClangLog(log, text);
     if (status != CL_SUCCESS && !hasErrors(diagnostics))
         diagnostics.insert(
@@ -121,6 +144,8 @@ Entry Program::entry(const std::string& name, const Location& namedAt) const {
     for (cl_uint i = 0; i < query<cl_uint>(api().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS); ++i)
         if (Argument argument = describeArgument(kernel, i, source); !argument.name.starts_with("gpulab_"))
             entry.arguments.push_back(std::move(argument));
+        else
+            entry.guarded = true;
     const auto ask = api().clGetKernelWorkGroupInfo;
     entry.requiredGroup =
         query<std::array<std::size_t, 3>>(ask, kernel, queue_.device(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);

@@ -17,6 +17,8 @@ struct Argument {
     bool writes = false;
 };
 
+std::string whyUnsupported(const Argument& argument);
+
 /// One `kernel` function. It holds its own argument values.
 struct Entry {
     std::string name;
@@ -24,6 +26,7 @@ struct Entry {
     std::vector<Argument> arguments;            ///< The user's; the guard's two follow them.
     std::array<std::size_t, 3> requiredGroup{}; ///< Zero without reqd_work_group_size.
     std::size_t ownLocalBytes = 0;
+    bool guarded = false;
 };
 
 class Program {

@@ -58,7 +58,9 @@ std::unique_ptr<Queue> Queue::open(const std::string& wanted) {
     const auto rank = [&](cl_device_id device) {
         const OpenClInfo info = describe(device);
         const bool named = !wanted.empty() && toLower(info.name).find(toLower(wanted)) != std::string::npos;
-        return 2 * named + (info.gpu != (wanted == "software"));
+        const bool discrete =
+            query<cl_bool>(api().clGetDeviceInfo, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
+        return std::tuple(named, info.gpu != (wanted == "software"), discrete);
     };
     const std::vector<cl_device_id> devices = allDevices(wanted == "Oclgrind");
     const auto best =
@@ -97,8 +99,25 @@ void Queue::collect(std::vector<double>& accounts) const {
     }
 }
 
+Defines Queue::macros() const {
+    Defines macros{{"GPULAB", "1"}};
+    if (info_.gpu)
+        macros["GPULAB_OPENCL_GPU"] = "1";
+    if (info_.nvidia)
+        macros["GPULAB_OPENCL_NVIDIA"] = "1";
+    return macros;
+}
+
+void Queue::setLoopLimit(double seconds) {
+    const auto ms = static_cast<std::uint32_t>(std::min(seconds * 1e3, 4e9));
+    if (std::exchange(guard_.limitMs, ms) != ms && info_.gpu)
+        check(api().clEnqueueWriteBuffer(get(), guardBuffer(), CL_TRUE, offsetof(GuardMemory, limitMs),
+                                         sizeof ms, &ms, 0, nullptr, nullptr),
+              "setting the loop guard");
+}
+
 GuardMemory Queue::takeGuardReport() {
-    const GuardMemory clean;
+    const GuardMemory clean{.limitMs = guard_.limitMs};
     GuardMemory report;
     // A lost device fails here too, but the frame has reported that already.
     api().clEnqueueReadBuffer(get(), guardBuffer(), CL_TRUE, 0, sizeof report, &report, 0, nullptr, nullptr);

@@ -11,11 +11,15 @@ namespace gpulab::cl {
 /// An OpenCL device with its context and one in-order queue, whose commands can be timed.
 class Queue {
 public:
-    /// The device whose name holds `wanted`; for "software", a CPU; otherwise a GPU if there is one.
+    /// The device whose name holds `wanted`; for "software", a CPU; otherwise a GPU, a discrete one first.
     /// Null if there is no device at all.
     static std::unique_ptr<Queue> open(const std::string& wanted);
 
     const OpenClInfo& info() const { return info_; }
+    /// Those that every kernel gets on this device.
+    Defines macros() const;
+    /// The compiler's messages for a text, which it sees only once.
+    const std::string& compilerLog(const std::string& text);
     cl_device_id device() const { return device_; }
     cl_context context() const { return context_.get(); }
     cl_command_queue get() const { return queue_.get(); }
@@ -38,6 +42,8 @@ public:
     void collect(std::vector<double>& accounts) const;
 
     cl_mem guardBuffer() const { return guardBuffer_.get(); }
+    /// For a GPU, between frames.
+    void setLoopLimit(double seconds);
     /// Safe from any thread. A CPU device sees the flag at once; a GPU's kernels keep their own time.
     void raiseStopFlag() { static_cast<volatile GuardMemory&>(guard_).stop = 1; }
     /// Likewise, and only of a CPU device: whether a thread has run long since `lowerFlags`.
@@ -62,6 +68,7 @@ private:
     Handle<cl_context> context_;
     Handle<cl_command_queue> queue_;
     Handle<cl_mem> guardBuffer_;
+    std::map<std::string, std::string> logs_;
     std::vector<Lap> laps_;
     std::optional<std::size_t> account_;
     bool chained_ = false;

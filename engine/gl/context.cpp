@@ -1,6 +1,8 @@
 #include "gl/context.h"
 
+#include "base/platform.h"
 #include "gl/debug.h"
+#include "gl/probes.h"
 
 #include <glad/gl.h>
 
@@ -11,8 +13,14 @@
 namespace gpulab::gl {
 namespace {
 
+struct Candidate {
+    EGLDisplay display = nullptr;
+    bool mayBeSoftware = true;
+    std::string deviceFile;
+};
+
 /// GPUs first, then software renderers.
-std::vector<EGLDisplay> candidateDisplays() {
+std::vector<Candidate> candidates() {
     const auto queryDevices =
         reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
     const auto queryString =
@@ -22,16 +30,19 @@ std::vector<EGLDisplay> candidateDisplays() {
     if (queryDevices && queryString)
         queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
     devices.resize(count);
-    std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
-        const char* extensions = queryString(device, EGL_EXTENSIONS);
-        return !extensions || !contains(split(extensions, ' '), "EGL_MESA_device_software");
-    });
-    std::vector<EGLDisplay> displays;
-    displays.reserve(devices.size() + 1);
-    for (EGLDeviceEXT device : devices)
-        displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
-    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
-    return displays;
+    std::vector<Candidate> all;
+    for (EGLDeviceEXT device : devices) {
+        const char* list = queryString(device, EGL_EXTENSIONS);
+        const Names extensions = split(list ? list : "", ' ');
+        const char* file = contains(extensions, "EGL_EXT_device_drm")
+                               ? queryString(device, EGL_DRM_DEVICE_FILE_EXT)
+                               : nullptr;
+        all.push_back({eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr),
+                       contains(extensions, "EGL_MESA_device_software"), file ? file : ""});
+    }
+    std::ranges::stable_partition(all, [](const Candidate& each) { return !each.mayBeSoftware; });
+    all.push_back({eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr)});
+    return all;
 }
 
 int integer(GLenum name) {
@@ -63,14 +74,17 @@ void findFeatures(DeviceInfo& info) {
     for (const auto& [feature, extension] : features)
         if (contains(extensions, extension))
             info.features.emplace_back(feature);
+    // Mesa's drivers have NVIDIA's extension too.
+    constexpr GLenum dedicatedKibibytes = 0x9047;
+    if (!info.software && contains(extensions, "GL_NVX_gpu_memory_info"))
+        info.ownMemoryBytes = std::uint64_t{1024} * integer(dedicatedKibibytes);
 }
 
 DeviceInfo describeCurrent() {
     DeviceInfo info{text(glGetString(GL_RENDERER)), text(glGetString(GL_VENDOR)),
                     text(glGetString(GL_VERSION))};
-    info.cappedLoops = info.name.starts_with("llvmpipe");
-    info.software = info.cappedLoops || info.name.find("llvmpipe") != std::string::npos ||
-                    info.name.starts_with("softpipe");
+    info.llvmpipe = info.name.starts_with("llvmpipe");
+    info.software = info.name.find("llvmpipe") != std::string::npos || info.name.starts_with("softpipe");
     info.glslVersion = integer(GL_MAJOR_VERSION) * 100 + integer(GL_MINOR_VERSION) * 10;
     findFeatures(info);
     for (GLuint axis = 0; axis < 3; ++axis) {
@@ -91,18 +105,20 @@ DeviceInfo describeCurrent() {
 EGLContext createContext(EGLDisplay display) {
     // Asking for exactly 4.5 would hide GLSL 4.60 on some drivers.
     for (const EGLint minor : {6, 5})
-        for (const bool noticeLoss : {true, false}) {
-            const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                         4,
-                                         EGL_CONTEXT_MINOR_VERSION,
-                                         minor,
-                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                         noticeLoss ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY
-                                                    : EGL_NONE,
-                                         EGL_LOSE_CONTEXT_ON_RESET,
-                                         EGL_NONE};
-            if (EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes))
+        // A robust context keeps a bad index inside its buffer, and tells of a reset.
+        for (const auto& [robust, noticeLoss] : {std::pair{true, true}, {false, true}, {false, false}}) {
+            std::vector<EGLint> attributes{
+                EGL_CONTEXT_MAJOR_VERSION,       4,
+                EGL_CONTEXT_MINOR_VERSION,       minor,
+                EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT};
+            if (robust)
+                attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, EGL_TRUE});
+            if (noticeLoss)
+                attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                                     EGL_LOSE_CONTEXT_ON_RESET});
+            attributes.push_back(EGL_NONE);
+            if (EGLContext context =
+                    eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data()))
                 return context;
         }
     return EGL_NO_CONTEXT;
@@ -111,17 +127,31 @@ EGLContext createContext(EGLDisplay display) {
 } // namespace
 
 Context::Context(const std::string& wanted) {
-    Names found;
-    for (EGLDisplay display : candidateDisplays()) {
-        if (!open(display))
-            continue;
-        if (toLower(info_.name).find(toLower(wanted)) != std::string::npos ||
-            (wanted == "software" && info_.software))
-            return;
-        if (!contains(found, info_.name))
-            found.push_back(info_.name);
+    std::vector<DeviceInfo> devices;
+    std::vector<Candidate> opened;
+    for (const Candidate& candidate : candidates()) {
+        if (candidate.mayBeSoftware && chooseDevice(devices, wanted))
+            break;
         close();
+        if (open(candidate.display)) {
+            devices.push_back(info_);
+            opened.push_back(candidate);
+        }
     }
+    if (const std::optional<std::size_t> best = chooseDevice(devices, wanted)) {
+        if (!context_ || display_ != opened[*best].display)
+            close();
+        if (context_ || open(opened[*best].display)) {
+            info_.drivesDisplay = !info_.software && platform::drivesDisplay(opened[*best].deviceFile);
+            info_.cappedLoops = info_.software && endsLongLoops();
+            return;
+        }
+    }
+    close();
+    Names found;
+    for (const DeviceInfo& device : devices)
+        if (!contains(found, device.name))
+            found.push_back(device.name);
     if (!found.empty())
         failDevice(fmt::format("no device is called '{}'; there is: {}", wanted, join(found, "; ")));
     failDevice("no device offers OpenGL 4.5 through EGL. Update the GPU's driver, or install Mesa's software "
@@ -159,9 +189,10 @@ void Context::close() {
 
 std::vector<DeviceInfo> Context::devices() {
     std::vector<DeviceInfo> devices;
-    for (EGLDisplay display : candidateDisplays())
-        if (Context context{Unopened{}}; context.open(display) && !findNamed(devices, context.info_.name))
-            devices.push_back(context.info_);
+    for (const Candidate& candidate : candidates())
+        if (Context context{Unopened{}};
+            context.open(candidate.display) && !findNamed(devices, context.info_.name))
+            devices.emplace_back(context.info_).cappedLoops = context.info_.software && endsLongLoops();
     return devices;
 }
 

@@ -8,7 +8,7 @@ namespace gpulab::gl {
 /// An OpenGL 4.5 core context that needs no display. It is current on the thread that made it.
 class Context {
 public:
-    /// `wanted` is part of a device's name, or "software". If empty, the first GPU wins.
+    /// `wanted` is part of a device's name, or "software". `chooseDevice` tells which wins.
     explicit Context(const std::string& wanted = "");
     ~Context();
     Context(const Context&) = delete;

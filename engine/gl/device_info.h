@@ -11,7 +11,10 @@ struct DeviceInfo {
     std::string vendor;
     std::string version;
     bool software = false;
-    bool cappedLoops = false; ///< llvmpipe ends loops after 65,535 iterations.
+    bool llvmpipe = false;
+    bool cappedLoops = false; ///< As llvmpipe in Mesa 22, it ends loops after 65,535 iterations.
+    bool drivesDisplay = false;
+    std::uint64_t ownMemoryBytes = 0; ///< Apart from the CPU's; 0 if it has none, or does not tell.
     int glslVersion = 450;
     Names features;       ///< `SUBGROUPS` here is `GPULAB_HAS_SUBGROUPS` in a kernel.
     int subgroupSize = 0; ///< 0 without subgroups.
@@ -22,5 +25,9 @@ struct DeviceInfo {
     int maxTextureSide = 0;
     int maxLayers = 0;
 };
+
+/// The index of the device to take: among those that `wanted` names, a GPU before a software renderer, and
+/// a discrete GPU, known by its own memory, before an integrated one.
+std::optional<std::size_t> chooseDevice(const std::vector<DeviceInfo>& devices, const std::string& wanted);
 
 } // namespace gpulab

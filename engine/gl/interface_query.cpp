@@ -26,6 +26,9 @@ constexpr VectorTypes vectorTypes[] = {
 constexpr GLenum matrixTypes[3][3] = {{GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
                                       {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
                                       {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}};
+constexpr GLenum doubleMatrixTypes[3][3] = {{GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+                                            {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
+                                            {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}};
 
 /// The name after the closing brace of `blockName { ... }`, which GL does not report.
 std::string instanceName(const std::vector<GlslSource>& stages, const std::string& blockName) {
@@ -135,8 +138,10 @@ std::optional<Variable> InterfaceEntry::variable() const {
                 return Variable{name(), location, family.scalar, rows, 1, property(GL_ARRAY_SIZE)};
     for (int columns = 2; columns <= 4; ++columns)
         for (int rows = 2; rows <= 4; ++rows)
-            if (matrixTypes[columns - 2][rows - 2] == type)
-                return Variable{name(), location, Scalar::F32, rows, columns, property(GL_ARRAY_SIZE)};
+            if (const bool single = matrixTypes[columns - 2][rows - 2] == type;
+                single || doubleMatrixTypes[columns - 2][rows - 2] == type)
+                return Variable{name(), location, single ? Scalar::F32 : Scalar::F64,
+                                rows,   columns,  property(GL_ARRAY_SIZE)};
     return std::nullopt;
 }
 
@@ -160,7 +165,8 @@ Reflection Program::introspect(const std::vector<GlslSource>& stages) const {
                 !block.name.starts_with("gpulab_") && !block.layout.children.empty())
                 reflection.blocks.push_back(std::move(block));
     for (const InterfaceEntry& entry : entriesOf(name(), GL_UNIFORM)) {
-        const std::string type = entry.variable() ? "" : declaredType(stages, entry.name());
+        const std::string declared = entry.variable() ? "" : declaredType(stages, entry.name());
+        const std::string type = replaceAll(declared, "Shadow", "");
         if (type.empty())
             continue;
         const bool sampled = type.find("sampler") != std::string::npos;
@@ -173,7 +179,8 @@ Reflection Program::introspect(const std::vector<GlslSource>& stages) const {
                                      type.ends_with("2D") || type.ends_with("2DArray"),
                                      scalar,
                                      "",
-                                     {true, !sampled}});
+                                     {true, !sampled},
+                                     type != declared});
     }
     return reflection;
 }

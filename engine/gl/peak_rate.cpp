@@ -6,7 +6,6 @@
 #include "gl/memory.h"
 #include "gl/program.h"
 #include "gl/stopwatch.h"
-#include "kernel/includes.h"
 
 #include <functional>
 
@@ -49,11 +48,10 @@ struct Reader {
 
 Reader makeReader(const DeviceInfo& device, std::size_t bytes, std::size_t threads, std::size_t loads) {
     Sources sources;
-    const MappedSource text = expandIncludes(shippedPath("shaders/peak_read.comp"), sources);
     const Defines defines{{"THREADS", fmt::format("{}u", threads)}, {"LOADS", fmt::format("{}u", loads)}};
     Diagnostics diagnostics;
-    std::optional<Program> program =
-        Program::build({prepareGlsl(text, Stage::Compute, defines, 450)}, diagnostics);
+    std::optional<Program> program = Program::build(
+        {loadGlsl(shippedPath("shaders/peak_read.comp"), sources, {.defines = defines})}, diagnostics);
     if (!program)
         throw Error(Fault::Device, diagnostics);
     const std::size_t chunkBytes = threads * 16 * loads;

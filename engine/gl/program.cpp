@@ -8,17 +8,23 @@ namespace gpulab::gl {
 namespace {
 
 template <class GetProperty, class GetLog>
-bool succeeded(GLuint object, GLenum status, GetProperty getProperty, GetLog getLog,
-               const MappedSource& source, Diagnostics& diagnostics) {
-    GLint ok = 0;
+std::string logOf(GLuint object, GetProperty getProperty, GetLog getLog) {
     GLint length = 0;
-    getProperty(object, status, &ok);
     getProperty(object, GL_INFO_LOG_LENGTH, &length);
-    if (ok)
-        return true;
     std::string log(length + 1, '\0');
     getLog(object, length + 1, &length, log.data());
     log.resize(length);
+    return log;
+}
+
+template <class GetProperty, class GetLog>
+bool succeeded(GLuint object, GLenum status, GetProperty getProperty, GetLog getLog,
+               const MappedSource& source, Diagnostics& diagnostics) {
+    GLint ok = 0;
+    getProperty(object, status, &ok);
+    if (ok)
+        return true;
+    const std::string log = logOf(object, getProperty, getLog);
     Diagnostics found = parseDriverLog(log, source);
     if (!hasErrors(found))
         found.push_back(
@@ -36,6 +42,14 @@ GLenum shaderType(Stage stage) {
     }
 }
 
+Shader compiled(Stage stage, const std::string& text) {
+    Shader shader(glCreateShader(shaderType(stage)));
+    const char* start = text.c_str();
+    glShaderSource(shader.get(), 1, &start, nullptr);
+    glCompileShader(shader.get());
+    return shader;
+}
+
 template <class T>
 std::vector<T> converted(const double* values, std::size_t count) {
     std::vector<T> result(count);
@@ -45,15 +59,23 @@ std::vector<T> converted(const double* values, std::size_t count) {
 
 } // namespace
 
+Diagnostics compileAlone(const GlslSource& stage) {
+    Diagnostics errors;
+    succeeded(compiled(stage.stage, stage.code.text).get(), GL_COMPILE_STATUS, glGetShaderiv,
+              glGetShaderInfoLog, stage.code, errors);
+    return errors;
+}
+
+std::string driverLog(const std::string& text) {
+    return logOf(compiled(Stage::Fragment, text).get(), glGetShaderiv, glGetShaderInfoLog);
+}
+
 std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Diagnostics& diagnostics,
                                       const Names& varyings) {
     Program program;
     program.handle_ = ProgramHandle(glCreateProgram());
     for (const GlslSource& stage : stages) {
-        const Shader shader(glCreateShader(shaderType(stage.stage)));
-        const char* text = stage.code.text.c_str();
-        glShaderSource(shader.get(), 1, &text, nullptr);
-        glCompileShader(shader.get());
+        const Shader shader = compiled(stage.stage, stage.code.text);
         if (!succeeded(shader.get(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog, stage.code,
                        diagnostics))
             return std::nullopt;
@@ -78,9 +100,11 @@ std::optional<Program> Program::build(const std::vector<GlslSource>& stages, Dia
                                &uniform->initial[i * uniform->rows * uniform->columns]);
             program.uniforms_.push_back(*uniform);
         }
-    for (const InterfaceEntry& entry : entriesOf(program.name(), GL_PROGRAM_INPUT))
-        if (const std::optional<Variable> attribute = entry.variable(); attribute && attribute->location >= 0)
-            program.attributes_.push_back(*attribute);
+    for (const GLenum list : {GL_PROGRAM_INPUT, GL_PROGRAM_OUTPUT})
+        for (const InterfaceEntry& entry : entriesOf(program.name(), list))
+            if (const std::optional<Variable> variable = entry.variable();
+                variable && variable->location >= 0)
+                (list == GL_PROGRAM_INPUT ? program.attributes_ : program.outputs_).push_back(*variable);
     return program;
 }
 
@@ -89,13 +113,21 @@ void Program::set(const Variable& uniform, const double* values) const {
         const std::vector<T> numbers = converted<T>(values, uniform.numbers());
         std::array{bySize...}[uniform.rows - 1](name(), uniform.location, uniform.length, numbers.data());
     };
-    if (uniform.columns > 1) {
-        const PFNGLPROGRAMUNIFORMMATRIX2FVPROC bySize[3][3] = {
-            {glProgramUniformMatrix2fv, glProgramUniformMatrix2x3fv, glProgramUniformMatrix2x4fv},
-            {glProgramUniformMatrix3x2fv, glProgramUniformMatrix3fv, glProgramUniformMatrix3x4fv},
-            {glProgramUniformMatrix4x2fv, glProgramUniformMatrix4x3fv, glProgramUniformMatrix4fv}};
-        bySize[uniform.columns - 2][uniform.rows - 2](name(), uniform.location, uniform.length, GL_FALSE,
-                                                      converted<GLfloat>(values, uniform.numbers()).data());
+    const auto uploadMatrix = [&]<class T>(T, auto... bySize) {
+        std::array{bySize...}[(uniform.columns - 2) * 3 + uniform.rows - 2](
+            name(), uniform.location, uniform.length, GL_FALSE,
+            converted<T>(values, uniform.numbers()).data());
+    };
+    if (uniform.columns > 1 && uniform.scalar == Scalar::F64) {
+        uploadMatrix(GLdouble{}, glProgramUniformMatrix2dv, glProgramUniformMatrix2x3dv,
+                     glProgramUniformMatrix2x4dv, glProgramUniformMatrix3x2dv, glProgramUniformMatrix3dv,
+                     glProgramUniformMatrix3x4dv, glProgramUniformMatrix4x2dv, glProgramUniformMatrix4x3dv,
+                     glProgramUniformMatrix4dv);
+    } else if (uniform.columns > 1) {
+        uploadMatrix(GLfloat{}, glProgramUniformMatrix2fv, glProgramUniformMatrix2x3fv,
+                     glProgramUniformMatrix2x4fv, glProgramUniformMatrix3x2fv, glProgramUniformMatrix3fv,
+                     glProgramUniformMatrix3x4fv, glProgramUniformMatrix4x2fv, glProgramUniformMatrix4x3fv,
+                     glProgramUniformMatrix4fv);
     } else if (uniform.scalar == Scalar::I32) {
         upload(GLint{}, glProgramUniform1iv, glProgramUniform2iv, glProgramUniform3iv, glProgramUniform4iv);
     } else if (uniform.scalar == Scalar::U32) {

@@ -6,7 +6,7 @@
 
 namespace gpulab::gl {
 
-/// A uniform outside any block, or a vertex attribute, that the program really uses.
+/// A uniform outside any block, a vertex attribute or a fragment output that the program really uses.
 struct Variable {
     std::string name;
     GLint location = -1;
@@ -29,6 +29,7 @@ public:
     GLuint name() const { return handle_.get(); }
     const std::vector<Variable>& uniforms() const { return uniforms_; }
     const std::vector<Variable>& attributes() const { return attributes_; }
+    const std::vector<Variable>& outputs() const { return outputs_; }
 
     /// Takes `uniform.numbers()` values.
     void set(const Variable& uniform, const double* values) const;
@@ -43,6 +44,12 @@ private:
     ProgramHandle handle_;
     std::vector<Variable> uniforms_;
     std::vector<Variable> attributes_;
+    std::vector<Variable> outputs_;
 };
+
+/// The driver's errors for one stage, which it does not link.
+Diagnostics compileAlone(const GlslSource& stage);
+/// Its messages for a fragment shader, as it writes them.
+std::string driverLog(const std::string& text);
 
 } // namespace gpulab::gl

@@ -1,5 +1,7 @@
 #include "graph/link_rules.h"
 
+#include "hlsl/node_limits.h"
+
 #include <map>
 
 namespace gpulab::graph {
@@ -56,39 +58,37 @@ void checkRecords(const Topology& graph, const Edge& edge) {
             fmt::format("{} targets itself, so it needs [NodeMaxRecursionDepth(n)] with n above 0", to.name));
 }
 
-/// `first` is the edge to the array's first member.
-void checkMember(const Topology& graph, const Edge& first, const Edge& edge) {
-    const Node& a = graph.nodes[first.to];
-    const Node& b = graph.nodes[edge.to];
-    const char* difference = a.info.launch != b.info.launch                   ? "their launch mode"
-                             : a.info.writesInput != b.info.writesInput       ? "whether their input is RW"
-                             : a.info.gridFromRecord != b.info.gridFromRecord ? "whether their grid is fixed"
-                                                                              : nullptr;
-    if (difference)
-        failWithNote(b.info.where,
-                     fmt::format("{} and {} are members of one output array, so they must agree on {}",
-                                 b.name, a.name, difference),
-                     a);
+void checkMember(Topology& graph, const Node& first, const Node& node) {
+    const auto differ = [&](std::string_view what) {
+        return fmt::format("{} and {} are members of one node array, so they must agree on {}", node.name,
+                           first.name, what);
+    };
+    const hlsl::NodeInfo &a = first.info, &b = node.info;
+    if (a.launch != b.launch)
+        failWithNote(b.where, differ("their launch mode"), first);
+    if (bytesOf(a.input) != bytesOf(b.input))
+        failWithNote(
+            b.where,
+            differ(fmt::format("their input, not take {} and {}", describe(b.input), describe(a.input))),
+            first);
+    if (a.writesInput != b.writesInput)
+        failWithNote(b.where, differ("whether their input is RW"), first);
+    if (a.gridFromRecord != b.gridFromRecord)
+        graph.warnings.push_back({Severity::Warning, b.where,
+                                  differ("whether their grid is fixed, by the specification. Direct3D 12 "
+                                         "runs such a graph all the same, and so does gpulab")});
 }
 
-void checkArrays(const Topology& graph) {
-    // For each node, the output arrays that hold it, each known by its first edge.
-    std::vector<std::vector<const Edge*>> arrays(graph.nodes.size());
-    const Edge* first = nullptr;
-    for (const Edge& edge : graph.edges) {
-        if (!first || first->from != edge.from || first->output != edge.output)
-            first = &edge;
-        checkMember(graph, *first, edge);
-        if (graph.outputOf(edge).isArray)
-            arrays[edge.to].push_back(first);
-    }
+/// All nodes of one name are an array, however the outputs reach them.
+void checkArrays(Topology& graph) {
     for (const Edge& edge : graph.edges)
-        for (const Edge* array : arrays[edge.from])
-            if (edge.from != edge.to && contains(arrays[edge.to], array))
-                failKernel(
-                    graph.outputOf(edge).where,
-                    fmt::format("{} targets {}, but members of one node array may not target each other",
-                                graph.nodes[edge.from].name, graph.nodes[edge.to].name));
+        if (edge.from != edge.to && graph.nodes[edge.from].info.id.name == graph.nodes[edge.to].info.id.name)
+            failKernel(graph.outputOf(edge).where,
+                       fmt::format("{} targets {}, but members of one node array may not target each other",
+                                   graph.nodes[edge.from].name, graph.nodes[edge.to].name));
+    std::map<std::string, const Node*> firsts;
+    for (const Node& node : graph.nodes)
+        checkMember(graph, *firsts.try_emplace(node.info.id.name, &node).first->second, node);
 }
 
 void checkSharer(const Topology& graph, const Node& node) {
@@ -121,6 +121,15 @@ void checkSharers(const Topology& graph) {
             failKernel(node.info.where, fmt::format("more than {} nodes share the input of {}", mostSharers,
                                                     graph.nodes[node.owner].name));
     }
+    std::map<std::size_t, std::vector<std::size_t>> copies;
+    for (const Edge& edge : graph.edges)
+        if (users[edge.to] > 1) {
+            std::vector<std::size_t>& ofOutput = copies[edge.from];
+            ofOutput.resize(graph.nodes[edge.from].info.outputs.size(), 1);
+            ofOutput[edge.output] = std::max(ofOutput[edge.output], users[edge.to]);
+        }
+    for (const auto& [node, ofOutput] : copies)
+        hlsl::checkNodeMemory(graph.nodes[node].info, 0, ofOutput);
 }
 
 void checkSlots(const Topology& graph) {
@@ -147,7 +156,7 @@ bool isTargeted(const Topology& graph, std::size_t node) {
                        [&](const Edge& edge) { return edge.to == node && edge.from != node; });
 }
 
-void checkLinks(const Topology& graph) {
+void checkLinks(Topology& graph) {
     checkSharers(graph);
     for (const Edge& edge : graph.edges)
         checkRecords(graph, edge);

@@ -6,7 +6,7 @@
 namespace gpulab::graph {
 
 /// Records, arrays, recursion, shared inputs and the number of node slots. Needs no levels.
-void checkLinks(const Topology& graph);
+void checkLinks(Topology& graph);
 /// Whether the host may feed `graph.entry`.
 void checkEntry(const Topology& graph);
 

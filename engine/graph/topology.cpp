@@ -31,6 +31,10 @@ public:
             findOwner(graph_.nodes[from]);
             for (std::size_t output = 0; output < graph_.nodes[from].info.outputs.size(); ++output)
                 findTargets(from, output);
+            // The declaration applies only to a node that does target itself.
+            if (std::ranges::none_of(graph_.edges,
+                                     [&](const Edge& edge) { return edge.from == from && edge.to == from; }))
+                graph_.nodes[from].info.maxRecursionDepth = 0;
         }
         checkLinks(graph_);
         for (const Edge& edge : graph_.edges)
@@ -141,16 +145,17 @@ private:
             for (std::size_t i = 0; i < levels.size(); ++i)
                 raise(i, levels[graph_.nodes[i].owner], graph_.nodes[i].info.where);
             // An array's members take the level of the deepest.
-            std::map<std::pair<std::size_t, std::size_t>, int> deepest;
-            for (const Edge& edge : graph_.edges)
-                if (edge.from != edge.to && levels[edge.from] >= 0) {
-                    int& level = deepest[{edge.from, edge.output}];
-                    level = std::max(
-                        {level, levels[edge.to], levels[edge.from] + graph_.nodes[edge.from].levels});
-                }
+            std::map<std::string, int> deepest;
+            const auto arrayOf = [&](const Edge& edge) -> int& {
+                return deepest[graph_.nodes[edge.to].info.id.name];
+            };
             for (const Edge& edge : graph_.edges)
                 if (edge.from != edge.to && levels[edge.from] >= 0)
-                    raise(edge.to, deepest[{edge.from, edge.output}], graph_.outputOf(edge).where);
+                    arrayOf(edge) = std::max(
+                        {arrayOf(edge), levels[edge.to], levels[edge.from] + graph_.nodes[edge.from].levels});
+            for (const Edge& edge : graph_.edges)
+                if (edge.from != edge.to && levels[edge.from] >= 0)
+                    raise(edge.to, arrayOf(edge), graph_.outputOf(edge).where);
         }
         graph_.levels = 0;
         for (std::size_t i = 0; i < levels.size(); ++i) {

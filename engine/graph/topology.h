@@ -29,6 +29,7 @@ struct Topology {
     std::vector<Edge> edges; ///< Sorted by producer, output and element.
     std::size_t entry = 0;
     int levels = 0;
+    Diagnostics warnings; ///< Of broken rules that Direct3D lets pass.
 
     const hlsl::OutputInfo& outputOf(const Edge& edge) const {
         return nodes[edge.from].info.outputs[edge.output];

@@ -17,7 +17,8 @@ std::string glslLiteral(Base base, Number value);
 /// Operands come as GLSL text that is safe beside any operator. Each is evaluated exactly once.
 class GlslLibrary {
 public:
-    explicit GlslLibrary(bool subgroups, bool guards = true) : subgroups_(subgroups), guards_(guards) {}
+    explicit GlslLibrary(bool subgroups, bool guards = true, bool flushesDenormals = false)
+        : subgroups_(subgroups), guards_(guards), flushesDenormals_(flushesDenormals) {}
 
     /// As `Target::guards`.
     bool guards() const { return guards_; }
@@ -33,6 +34,9 @@ public:
     /// An `out` operand comes as a plain variable of the type that the signature gave.
     std::string intrinsic(const Expression& call, const Names& operands);
 
+    /// What a typed store leaves in a texture of that format, where OpenGL would convert otherwise.
+    std::string storable(const Type& texel, const std::string& format, const std::string& operand);
+
     /// Adds a function, unless one with this header is there. Their names all start with `hlsl_`.
     void define(const std::string& header, const std::string& body);
     void require(const std::string& extension) { extensions_.insert(extension); }
@@ -43,6 +47,7 @@ public:
 private:
     bool subgroups_;
     bool guards_;
+    bool flushesDenormals_;
     std::set<std::string> extensions_;
     std::string definitions_;
 };

@@ -19,6 +19,8 @@ struct Target {
     std::function<std::string(const std::string& name)> imageFormat;
     /// Without guards, a bad index or divisor is left for the simulator to find. No driver may run that.
     bool guards = true;
+    /// The device takes 32-bit denormals for zero, as Direct3D does, so the translation need not see to it.
+    bool flushesDenormals = false;
 };
 
 /// One entry point in GLSL, with only what it uses. The text does not depend on the rest of the file or on
@@ -30,6 +32,7 @@ struct Translation {
     Names extensions;
     /// Its buffers and cbuffers under their GLSL block names, laid out as HLSL lays them out.
     std::vector<BlockInfo> blocks;
+    std::vector<Layout> uniforms; ///< Its plain globals, under their HLSL names.
     /// From the GLSL name of each block, texture and uniform to the HLSL name by which it binds.
     std::map<std::string, std::string> bindingNames;
     /// The places that a node's calls to the scheduler number, from 0.

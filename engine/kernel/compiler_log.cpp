@@ -108,8 +108,6 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message = readOnlyMessage(name);
     } else if (message.starts_with(absent))
         message = fmt::format("{} lacks the extension GL_{}", weakestDevice, message.substr(absent.size()));
-    else if (word == "#error")
-        message = trim(replaceAll(message, "\"", ""));
     else if (message == "memory exhausted")
         message = "statements are nested too deep for the compiler; each 'else if' counts as one level";
     else if (message.find("Missing entry point") != std::string::npos)
@@ -139,8 +137,7 @@ Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
     for (const std::string& entry : split(replaceAll(std::string(log), "\nGL_", " GL_"), '\n')) {
         const bool isError = entry.starts_with("ERROR: ");
         const bool summary = entry.find("compilation errors.") != std::string::npos ||
-                             entry.find("compilation terminated") != std::string::npos ||
-                             (entry.find("missing #endif") != std::string::npos && hasErrors(diagnostics));
+                             entry.find("compilation terminated") != std::string::npos;
         if ((!isError && !entry.starts_with("WARNING: ")) || summary)
             continue;
         const std::string rest = entry.substr(entry.find(' ') + 1);
@@ -207,11 +204,7 @@ Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
         for (const std::string_view label : {"fatal error: ", "error: ", "warning: "})
             if (message.starts_with(label))
                 message.erase(0, label.size());
-        // That is how an include that we could not resolve arrives.
-        if (message.starts_with('"') && message.ends_with('"'))
-            message = message.substr(1, message.size() - 2);
-        Location where = source.locate(line);
-        where.column = where.line > 0 ? column : 0;
+        const Location where = source.locateColumn(line, column);
         addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning, where, message}});
     }
     std::stable_partition(diagnostics.begin(), diagnostics.end(),

@@ -1,7 +1,6 @@
 #include "kernel/complexity.h"
 
 #include "base/limits.h"
-#include "kernel/glslang_setup.h"
 #include "kernel/lexer.h"
 
 #include <map>
@@ -20,30 +19,13 @@ using BracketLevels = std::vector<BracketLevel>;
 
 class NestingCheck {
 public:
-    NestingCheck(std::string_view text, const MappedSource& source)
-        : source_(source), tokens_(tokenize(text)) {}
+    explicit NestingCheck(const MappedSource& source) : source_(source), tokens_(tokenize(source.text)) {}
 
     void run() {
-        BracketLevels code(1);
-        BracketLevels directive;
-        // Each branch of an `#if` may open the same bracket.
-        std::vector<std::size_t> depthsAtIf;
+        BracketLevels levels(1);
         for (std::size_t i = 0; i < tokens_.size(); ++i) {
-            if (tokens_[i].directive == 0) {
-                take(i, code);
-                followCalls(i, code.size() == 1);
-                continue;
-            }
-            if (i == 0 || tokens_[i - 1].directive != tokens_[i].directive)
-                directive.assign(1, {});
-            take(i, directive);
-            const std::string_view name = directiveAt(tokens_, i);
-            if (name.starts_with("if"))
-                depthsAtIf.push_back(code.size());
-            else if (!depthsAtIf.empty() && (name == "else" || name == "elif"))
-                code.resize(depthsAtIf.back());
-            else if (!depthsAtIf.empty() && name == "endif")
-                depthsAtIf.pop_back();
+            take(i, levels);
+            followCalls(i, levels.size() == 1);
         }
     }
 
@@ -102,15 +84,8 @@ private:
 
 } // namespace
 
-void checkNesting(std::string_view text, const MappedSource& source) {
-    NestingCheck(text, source).run();
-}
-
-void checkComplexity(const GlslSource& source) {
-    const double made = checkMacroGrowth(source.code);
-    checkNesting(source.code.text, source.code);
-    if (made > limits::chainLength)
-        checkNesting(preprocessGlsl(source.stage, source.code.text), source.code);
+void checkNesting(const MappedSource& source) {
+    NestingCheck(source).run();
 }
 
 } // namespace gpulab

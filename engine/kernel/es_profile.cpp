@@ -89,13 +89,6 @@ std::string declarationOf(std::string_view name) {
     return name == "gl_MaxComputeWorkGroupCount" ? "const highp ivec3 {} = ivec3(65535);" : "";
 }
 
-bool isAbsentExtension(const Token& token) {
-    return token.directive != 0 && token.text.starts_with("GL_") &&
-           std::any_of(token.text.begin(), token.text.end(), [](char c) { return c >= 'a' && c <= 'z'; }) &&
-           !isOneOf(token.text, {"GL_OES_geometry_shader", "GL_EXT_geometry_shader",
-                                 "GL_OES_shader_io_blocks", "GL_EXT_shader_io_blocks"});
-}
-
 class LimitCheck {
 public:
     LimitCheck(const StageTree& tree, const MappedSource& code)
@@ -222,6 +215,13 @@ private:
 
 } // namespace
 
+bool isAbsentExtension(std::string_view name) {
+    return name.starts_with("GL_") &&
+           std::any_of(name.begin(), name.end(), [](char c) { return c >= 'a' && c <= 'z'; }) &&
+           !isOneOf(name, {"GL_es_profile", "GL_OES_geometry_shader", "GL_EXT_geometry_shader",
+                           "GL_OES_shader_io_blocks", "GL_EXT_shader_io_blocks"});
+}
+
 std::string imitateEsDevice(MappedSource& code) {
     const Tokens tokens = tokenize(code.text);
     std::vector<Splice> splices;
@@ -231,7 +231,7 @@ std::string imitateEsDevice(MappedSource& code) {
         const Token& token = tokens[i];
         if (token == "layout" && i + 1 < tokens.size() && tokens[i + 1] == "(")
             layoutEnd = closingBracket(tokens, i + 1);
-        if (isAbsentExtension(token)) {
+        if (token.directive != 0 && isAbsentExtension(token.text)) {
             splices.push_back({token.offset, esAbsentPrefix.size(), std::string(esAbsentPrefix)});
         } else if (i < layoutEnd && isOneOf(token.text, {"shared", "packed"})) {
             // The device may choose these packings, and SPIR-V has neither.

@@ -15,6 +15,9 @@ constexpr int esMaxInvocations = 32;
 constexpr std::string_view esConstantPrefix = "es_";
 constexpr std::string_view esAbsentPrefix = "NO_";
 
+/// Whether the name is an extension's that the weakest device lacks.
+bool isAbsentExtension(std::string_view name);
+
 /// Makes any compiler see the device's constants and extensions. Gives what to declare for that.
 std::string imitateEsDevice(MappedSource& code);
 

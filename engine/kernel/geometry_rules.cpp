@@ -21,9 +21,8 @@ bool isOutputPrimitive(std::string_view word) {
 
 class RuleCheck {
 public:
-    RuleCheck(const GlslSource& source, std::string_view preprocessed)
-        : source_(source), strict_(source.profile == Profile::Es31) {
-        const Tokens all = tokenize(preprocessed);
+    explicit RuleCheck(const GlslSource& source) : source_(source), strict_(source.profile == Profile::Es31) {
+        const Tokens all = tokenize(source.code.text);
         for (std::size_t i = 0; i < all.size(); ++i)
             if (directiveAt(all, i) == "extension" && i + 4 < all.size())
                 extensions_[all[i + 2].text] = all[i + 4] != "disable";
@@ -266,8 +265,8 @@ private:
 
 } // namespace
 
-Diagnostics checkGeometryRules(const GlslSource& source, std::string_view preprocessed) {
-    return RuleCheck(source, preprocessed).run();
+Diagnostics checkGeometryRules(const GlslSource& source) {
+    return RuleCheck(source).run();
 }
 
 } // namespace gpulab

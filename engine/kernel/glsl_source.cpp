@@ -3,8 +3,11 @@
 #include "base/files.h"
 #include "kernel/complexity.h"
 #include "kernel/es_profile.h"
+#include "kernel/glslang_setup.h"
 #include "kernel/lexer.h"
+#include "kernel/preprocess/preprocessor.h"
 #include "kernel/shadertoy.h"
+#include "kernel/vulkan_syntax.h"
 
 namespace gpulab {
 namespace {
@@ -41,8 +44,8 @@ std::string takeVersion(MappedSource& code, int newestVersion, GlslSource& sourc
             version = static_cast<int>(std::min(parseNumber(tokens[i + 2].text).value_or(0), 999.0));
             es = last == "es";
             if (source.profile == Profile::Es31)
-                source.versionErrors =
-                    judgeEsVersion(source, version, code.locate(last.line, tokens[i + 2].text));
+                addUnique(source.problems,
+                          judgeEsVersion(source, version, code.locate(last.line, tokens[i + 2].text)));
         }
         removals.push_back({tokens[i].offset, last.end() - tokens[i].offset});
     }
@@ -81,22 +84,37 @@ std::string replaceDepthRange(MappedSource& code) {
            "const Gl_DepthRangeParameters Gl_DepthRange = Gl_DepthRangeParameters(0.0, 1.0, 1.0);";
 }
 
-/// Binding is by name, so Vulkan's `set = N` can go. Spaces take its place.
-void dropDescriptorSets(MappedSource& code) {
-    const Tokens tokens = tokenize(code.text);
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        const std::size_t close =
-            tokens[i] == "layout" && tokens[i + 1] == "(" ? closingBracket(tokens, i + 1) : 0;
-        for (std::size_t j = i + 2; j + 2 < close && close < tokens.size(); ++j) {
-            if (tokens[j] != "set" || tokens[j + 1] != "=" || (j + 3 != close && tokens[j + 3] != ","))
-                continue;
-            // With it goes a comma, or the whole qualifier if that leaves nothing.
-            const bool opens = j == i + 2;
-            const std::size_t first = !opens ? j - 1 : j + 3 == close ? i : j;
-            for (std::size_t k = first; k <= j + (opens ? 3 : 2); ++k)
-                std::fill_n(&code.text[tokens[k].offset], tokens[k].text.size(), ' ');
-        }
-    }
+Stage stageOf(const MappedSource& code) {
+    const std::string extension = extensionOf(code.file);
+    if (extension == ".glsl")
+        return code.mentions("local_size_x")   ? Stage::Compute
+               : code.mentions("max_vertices") ? Stage::Geometry
+               : code.mentions("gl_Position")  ? Stage::Vertex
+                                               : Stage::Fragment;
+    for (const Stage stage : {Stage::Compute, Stage::Vertex, Stage::Geometry, Stage::Fragment})
+        if (extension == fmt::format(".{:.4}", toString(stage)))
+            return stage;
+    failInput({code.file}, "a GLSL kernel's name must end in .comp, .vert, .geom, .frag or .glsl");
+}
+
+pp::Dialect dialectOf(const GlslTarget& target) {
+    const bool weakest = target.profile == Profile::Es31;
+    pp::Dialect dialect{pp::Language::Glsl, target.defines};
+    dialect.strict = weakest;
+    // The weakest device has none of this one's features.
+    std::erase_if(dialect.defines,
+                  [&](const auto& each) { return weakest && each.first.starts_with("GPULAB_HAS_"); });
+    dialect.mayBePredefined = [weakest](std::string_view name) {
+        return (name.starts_with("GL_") || name == "__VERSION__") && !(weakest && isAbsentExtension(name));
+    };
+    dialect.compile = [&target, weakest](const std::string& version, const std::string& text) {
+        MappedSource asked;
+        asked.append(version);
+        GlslSource settled{.profile = target.profile};
+        const std::string whole = takeVersion(asked, target.newestVersion, settled) + "\n" + text;
+        return target.driver && !weakest ? target.driver(whole) : glslangLog(whole);
+    };
+    return dialect;
 }
 
 } // namespace
@@ -122,62 +140,30 @@ Profile parseProfile(std::string_view name, const Location& where) {
     return static_cast<Profile>(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
-Stage stageOf(const MappedSource& expanded) {
-    const std::string extension = extensionOf(expanded.file);
-    if (extension == ".glsl")
-        return expanded.mentions("local_size_x")   ? Stage::Compute
-               : expanded.mentions("max_vertices") ? Stage::Geometry
-               : expanded.mentions("gl_Position")  ? Stage::Vertex
-                                                   : Stage::Fragment;
-    for (const Stage stage : {Stage::Compute, Stage::Vertex, Stage::Geometry, Stage::Fragment})
-        if (extension == fmt::format(".{:.4}", toString(stage)))
-            return stage;
-    failInput({expanded.file}, "a GLSL kernel's name must end in .comp, .vert, .geom, .frag or .glsl");
-}
-
-void insertDeclarations(MappedSource& code, std::string_view guard, std::string_view declarations) {
-    const Tokens tokens = tokenize(code.text);
-    std::vector<int> lines;
-    int depth = 0;
-    bool branchServed = false;
-    int lastDirectiveLine = 0;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        const std::string_view directive = directiveAt(tokens, i);
-        depth += directive.starts_with("if") - (directive == "endif");
-        if (isOneOf(directive, {"else", "elif", "endif"}))
-            branchServed = false;
-        if (tokens[i].directive != 0) {
-            // A comment that trails the directive may run on over several lines.
-            std::size_t end = code.text.find('\n', tokens[i].end());
-            if (code.text.find("/*", tokens[i].end()) < std::min(end, code.text.find("//", tokens[i].end())))
-                end = code.text.find("*/", tokens[i].end());
-            const std::string_view trail =
-                std::string_view(code.text).substr(tokens[i].end(), end - tokens[i].end());
-            lastDirectiveLine =
-                tokens[i].line + static_cast<int>(std::count(trail.begin(), trail.end(), '\n'));
-        } else if (!branchServed) {
-            lines.push_back(lastDirectiveLine + 1);
-            branchServed = true;
-            if (depth <= 0)
-                break;
-        }
+void insertDeclarations(MappedSource& code, std::string_view declarations) {
+    int line = 1;
+    for (std::string_view rest = code.text; !rest.empty(); ++line) {
+        const std::string_view first = trim(rest.substr(0, rest.find('\n')));
+        if (!first.empty() && first[0] != '#')
+            break;
+        rest.remove_prefix(rest.find('\n') + 1);
     }
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-        code.insert(*line, fmt::format("#ifndef {0}\n#define {0}\n{1}\n#endif", guard, declarations));
+    code.insert(line, declarations);
 }
 
-GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion,
-                       Profile profile) {
-    GlslSource source{.stage = stage, .code = {.file = expanded.file}, .profile = profile};
-    MappedSource body = expanded;
-    source.code.append(takeVersion(body, newestVersion, source));
-    dropDescriptorSets(body);
-    for (const auto& [name, value] : defines)
-        // The weakest device has none of this one's features.
-        if (profile != Profile::Es31 || !name.starts_with("GPULAB_HAS_"))
-            source.code.append(fmt::format("#define {} {}", name, replaceAll(value, "\n", " ")));
+GlslSource loadGlsl(const std::string& path, Sources& sources, const GlslTarget& target,
+                    const Location& namedAt) {
+    const Profile profile = target.profile;
+    GlslSource source{.profile = profile};
+    MappedSource body = pp::preprocessToText(path, sources, dialectOf(target), source.problems, namedAt);
+    checkNesting(body);
+    const Stage stage = source.stage = target.stage ? *target.stage : stageOf(body);
+    source.code.file = body.file;
+    source.code.append(takeVersion(body, target.newestVersion, source));
+    dropVulkanSyntax(body);
 
-    const Tokens tokens = tokenize(expanded.text);
+    const std::string asWritten = body.text;
+    const Tokens tokens = tokenize(asWritten);
     source.shadertoy = stage == Stage::Fragment && isShadertoy(tokens);
     // GL's own default for a block is a packing that differs between drivers.
     std::string declarations = "layout(std430) buffer;\nlayout(std140) uniform;";
@@ -191,11 +177,10 @@ GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines&
     }
     declarations += replaceDepthRange(body);
     if (source.shadertoy)
-        appendShadertoy(source.code, std::move(body));
+        appendShadertoy(source.code, std::move(body), target.defines.contains("GPULAB_OPAQUE"));
     else
         source.code.append(body);
-    insertDeclarations(source.code, "GPULAB_DEFAULTS", declarations);
-    checkComplexity(source);
+    insertDeclarations(source.code, declarations);
     return source;
 }
 
@@ -213,9 +198,8 @@ GlslSource withGroupOffset(GlslSource source) {
             replace(groupCountUniform);
     }
     source.code.text = applySplices(source.code.text, splices);
-    insertDeclarations(source.code, "GPULAB_GROUP_OFFSET",
-                       fmt::format("uniform highp uvec3 {}, {}, {};", groupOffsetUniform, groupCountUniform,
-                                   groupSizeUniform));
+    insertDeclarations(source.code, fmt::format("uniform highp uvec3 {}, {}, {};", groupOffsetUniform,
+                                                groupCountUniform, groupSizeUniform));
     return source;
 }
 

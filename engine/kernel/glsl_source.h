@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/sources.h"
 #include "kernel/mapped_source.h"
-
-#include <map>
+#include "kernel/preprocess/dialect.h"
 
 namespace gpulab {
 
@@ -15,31 +15,35 @@ const char* toString(Profile profile);
 const Names& profileNames(); ///< In the order of the enumeration.
 Profile parseProfile(std::string_view name, const Location& where = {});
 
-using Defines = std::map<std::string, std::string>;
-
-/// One stage's GLSL, complete but for the loop guard. glslang and the driver both get this text.
+/// One stage's GLSL, preprocessed and complete but for the loop guard. glslang and the driver both get this
+/// text.
 struct GlslSource {
     Stage stage = Stage::Compute;
     MappedSource code;
     bool es = false;
     bool shadertoy = false; ///< It has `mainImage`, and so sees y upward.
     Profile profile = Profile::Gl45;
-    /// What is wrong with the `#version` that the file asked for. `checkGlsl` reports it.
-    Diagnostics versionErrors;
+    /// What preprocessing found, and what is wrong with the `#version`. `checkGlsl` reports it.
+    Diagnostics problems;
 };
 
-/// Settles the `#version` (at most `newestVersion`), and adds the defines, std430 as the default packing,
-/// and what a Shadertoy file expects. Under `Es31` a file without a `#version` is `310 es`, and the
-/// `gl_MaxGeometry*` constants have the profile's values.
-GlslSource prepareGlsl(const MappedSource& expanded, Stage stage, const Defines& defines, int newestVersion,
-                       Profile profile = Profile::Gl45);
+/// What a file is read for.
+struct GlslTarget {
+    std::optional<Stage> stage; ///< By default from the extension, or for `.glsl` from the text.
+    Defines defines;
+    int newestVersion = 450;
+    Profile profile = Profile::Gl45;
+    CompilerLog driver; ///< Without one, and under `Es31`, glslang tells which extensions there are.
+};
 
-/// From the extension, or for `.glsl` from the text.
-Stage stageOf(const MappedSource& expanded);
+/// Preprocesses a file, settles its `#version`, and adds std430 as the default packing and what a Shadertoy
+/// file expects. Under `Es31` a file without a `#version` is `310 es`, and the `gl_MaxGeometry*` constants
+/// have the profile's values.
+GlslSource loadGlsl(const std::string& path, Sources& sources, const GlslTarget& target,
+                    const Location& namedAt = {});
 
-/// Adds declarations at the first place that may hold them: after the `#extension`s, whichever `#if`
-/// branches are taken. `guard` is a macro name that keeps them from appearing twice.
-void insertDeclarations(MappedSource& code, std::string_view guard, std::string_view declarations);
+/// Adds declarations at the first place that may hold them: after the directives at the top.
+void insertDeclarations(MappedSource& code, std::string_view declarations);
 
 /// Makes a compute kernel take its group IDs from uniforms, so that a dispatch can run in several parts.
 GlslSource withGroupOffset(GlslSource source);

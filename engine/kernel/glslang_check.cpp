@@ -12,8 +12,7 @@
 namespace gpulab {
 namespace {
 
-GlslCheck compile(const GlslSource& source, const std::string& text, const std::string& preprocessed,
-                  KeepSpirv keep) {
+GlslCheck compile(const GlslSource& source, const std::string& text, KeepSpirv keep) {
     const bool strict = source.profile == Profile::Es31;
     glslang::TShader shader(glslangStage(source.stage));
     const char* const code = text.c_str();
@@ -28,7 +27,7 @@ GlslCheck compile(const GlslSource& source, const std::string& text, const std::
     program.addShader(&shader);
     std::optional<StageTree> tree;
     if (parsed && program.link(static_cast<EShMessages>(EShMsgSpvRules | EShMsgAST)))
-        tree = readTree(program.getInfoDebugLog(), source, preprocessed);
+        tree = readTree(program.getInfoDebugLog(), source);
     const bool linked = tree && program.mapIO();
     if (parsed)
         addUnique(check.diagnostics, parseGlslangLog(program.getInfoLog(), source.code));
@@ -69,24 +68,22 @@ void replaceErrors(GlslCheck& check, Diagnostics broken) {
 } // namespace
 
 GlslCheck checkGlsl(const GlslSource& source, KeepSpirv keep) {
-    if (hasErrors(source.versionErrors))
-        return {source.versionErrors};
+    if (hasErrors(source.problems))
+        return {source.problems};
     const PrintCheck prints = checkPrints(source);
     if (!prints.errors.empty())
         return {prints.errors};
     const std::string code = withSilentPrints(source.code.text, prints.names);
-    const std::string preprocessed = preprocessGlsl(source.stage, code);
-    GlslCheck check = compile(source, code, preprocessed, keep);
-    if ((source.profile == Profile::Es31 || !check.reflection) && !preprocessed.empty())
-        if (Diagnostics broken = checkGeometryRules(source, preprocessed); !broken.empty())
+    GlslCheck check = compile(source, code, keep);
+    if (source.profile == Profile::Es31 || !check.reflection)
+        if (Diagnostics broken = checkGeometryRules(source); !broken.empty())
             replaceErrors(check, std::move(broken));
-    check.diagnostics.insert(check.diagnostics.begin(), source.versionErrors.begin(),
-                             source.versionErrors.end());
+    check.diagnostics.insert(check.diagnostics.begin(), source.problems.begin(), source.problems.end());
     return hasErrors(check.diagnostics) ? GlslCheck{check.diagnostics} : check;
 }
 
 void prepareGlslChecks() {
-    preprocessGlsl(Stage::Compute, "#version 450 core\n");
+    glslangLog("#version 450 core\n");
 }
 
 } // namespace gpulab

@@ -23,15 +23,12 @@ void setUpGlslang(glslang::TShader& shader, const char* const& text) {
     shader.setAutoMapLocations(true);
 }
 
-std::string preprocessGlsl(Stage stage, const std::string& code) {
-    glslang::TShader shader(glslangStage(stage));
+std::string glslangLog(const std::string& code) {
+    glslang::TShader shader(glslangStage(Stage::Fragment));
     const char* const start = code.c_str();
     setUpGlslang(shader, start);
-    std::string text;
-    glslang::TShader::ForbidIncluder includer;
-    const bool ok = shader.preprocess(GetDefaultResources(), 450, ENoProfile, false, false, EShMsgSpvRules,
-                                      &text, includer);
-    return ok ? text : "";
+    shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules);
+    return shader.getInfoLog();
 }
 
 } // namespace gpulab

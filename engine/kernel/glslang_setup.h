@@ -11,7 +11,7 @@ EShLanguage glslangStage(Stage stage);
 /// glslang works in the memory of the shader that it last saw, so only one may live at a time.
 void setUpGlslang(glslang::TShader& shader, const char* const& text);
 
-/// Empty if the preprocessor finds an error.
-std::string preprocessGlsl(Stage stage, const std::string& code);
+/// The messages for a fragment shader.
+std::string glslangLog(const std::string& code);
 
 } // namespace gpulab

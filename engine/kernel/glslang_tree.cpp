@@ -49,8 +49,8 @@ std::string elementName(const DumpedType& type, const DeclaredNames::Entry& decl
 
 class TreeReader {
 public:
-    TreeReader(std::string_view dump, const GlslSource& source, std::string_view preprocessed)
-        : dump_(dump), source_(source), tokens_(tokenize(preprocessed)), declared_(tokens_) {}
+    TreeReader(std::string_view dump, const GlslSource& source)
+        : dump_(dump), source_(source), tokens_(tokenize(source.code.text)), declared_(tokens_) {}
 
     StageTree run() {
         tree_.interface = {source_.stage, source_.code.file, source_.es, number("Shader version: ")};
@@ -200,8 +200,8 @@ private:
 
 } // namespace
 
-StageTree readTree(std::string_view dump, const GlslSource& source, std::string_view preprocessed) {
-    return TreeReader(dump, source, preprocessed).run();
+StageTree readTree(std::string_view dump, const GlslSource& source) {
+    return TreeReader(dump, source).run();
 }
 
 } // namespace gpulab

@@ -27,6 +27,6 @@ struct StageTree {
 };
 
 /// From glslang's dump of a linked stage, before its locations and bindings are filled in.
-StageTree readTree(std::string_view dump, const GlslSource& source, std::string_view preprocessed);
+StageTree readTree(std::string_view dump, const GlslSource& source);
 
 } // namespace gpulab

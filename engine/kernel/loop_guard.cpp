@@ -33,12 +33,12 @@ void instrumentLoops(MappedSource& code, const std::string& enter, const std::st
                               loop.synchronises ? "group" : "thread");
         };
         // This prefix keeps the loop one statement, and leaves a later `else` with its own `if`.
-        // It cannot stand between an attribute and its loop.
-        const bool attributed = loop.keyword > 0 && (tokens[loop.keyword - 1] == "]" ||
-                                                     tokens[loop.keyword - 1].text == "unroll");
-        if (!attributed)
-            splices.push_back({tokens[loop.keyword].offset, 0, "if (" + fill(enter) + ") {} else "});
-
+        // A pragma needs its line to itself, so before one the prefix ends the line above.
+        std::size_t code = loop.start;
+        while (code > 0 && tokens[code].directive != 0)
+            --code;
+        splices.push_back({code < loop.start ? tokens[code].end() : tokens[code].offset, 0,
+                           " if (" + fill(enter) + ") {} else "});
         const std::string call = fill(check);
         const std::size_t hole = call.find("{condition}");
         const bool empty = loop.conditionOpen + 1 == loop.conditionClose;
@@ -49,7 +49,7 @@ void instrumentLoops(MappedSource& code, const std::string& enter, const std::st
     code.text = applySplices(code.text, splices);
 }
 
-GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Location>& loops) {
+GlslSource withLoopGuard(GlslSource source, GuardStyle style, std::vector<Location>& loops) {
     const std::size_t first = loops.size() + 1;
     instrumentLoops(source.code, "gpulab_enter(gpulab_start{id})",
                     "gpulab_{kind}_check(({condition}), gpulab_start{id}, {id}u)", loops);
@@ -63,16 +63,17 @@ GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Locati
             reports.push_back({token.offset, 0, "if (gpulab_leave()) {} else "});
     source.code.text = applySplices(source.code.text, reports);
 
-    std::string declarations =
-        fmt::format("#define GPULAB_CAPPED_LOOPS {:d}\n#define GPULAB_GUARD_BARRIERS {:d}\n", cappedLoops,
-                    source.stage == Stage::Compute && source.code.mentions("barrier"));
+    std::string declarations = fmt::format("#define GPULAB_CAPPED_LOOPS {:d}\n#define GPULAB_GUARD_ON_CPU "
+                                           "{:d}\n#define GPULAB_GUARD_BARRIERS {:d}\n",
+                                           style == GuardStyle::Capped, style != GuardStyle::Gpu,
+                                           source.stage == Stage::Compute && source.code.mentions("barrier"));
     for (std::size_t id = first; id <= loops.size(); ++id)
         declarations += fmt::format("highp uint gpulab_start{} = 0u;\n", id);
     static const std::string library = readText(shippedPath("shaders/loop_guard.glsl")).text;
-    insertDeclarations(source.code, "GPULAB_GUARD", declarations + library + "#define main gpulab_main");
+    insertDeclarations(source.code, declarations + library + "#define main gpulab_main");
     source.code.append(
         fmt::format("#undef main\nvoid main() {{ gpulab_begin(); {} gpulab_main(); gpulab_end(); }}",
-                    cappedLoops ? idleLaneTest(source.stage) : ""));
+                    style == GuardStyle::Capped ? idleLaneTest(source.stage) : ""));
     return source;
 }
 

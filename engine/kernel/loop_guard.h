@@ -11,15 +11,21 @@ struct GuardMemory {
     std::uint32_t report = 0;
     std::uint32_t pass = 0;    ///< The reporting pass, as given in its uniform.
     std::uint32_t two = 2;     ///< A loop bound that the compiler cannot see through.
-    std::uint32_t looping = 0; ///< Set on OpenCL's CPU devices by a thread that has run long.
+    std::uint32_t looping = 0; ///< Set on a CPU by a thread that has run long.
+    std::uint32_t limitMs = 0; ///< For OpenCL on a GPU, whose kernels keep their own time.
 };
 constexpr const char* guardBlockName = "gpulab_Guard";
 constexpr const char* guardPassUniform = "gpulab_pass";
 
+enum class GuardStyle {
+    Gpu,
+    Cpu,    ///< A software renderer.
+    Capped, ///< One that silently ends all loops after 65,535 iterations.
+};
+
 /// Adds the guard to every loop, and their places to `loops`, whose indices number them.
-/// `cappedLoops` is for llvmpipe, which silently ends all loops after 65,535 iterations.
 /// docs/architecture.md explains the method.
-GlslSource withLoopGuard(GlslSource source, bool cappedLoops, std::vector<Location>& loops);
+GlslSource withLoopGuard(GlslSource source, GuardStyle style, std::vector<Location>& loops);
 
 /// Rewrites each loop to call `enter(id)` before it and `check(condition, id)` as its condition.
 /// The calls come from the given patterns, in which `{id}` and `{kind}` (`thread` or `group`) are replaced,

@@ -16,6 +16,10 @@ void MappedSource::append(std::string_view lines, Location origin) {
 
 void MappedSource::append(const MappedSource& other) {
     text += other.text;
+    if (!other.written.empty()) {
+        written.resize(origins.size());
+        written.insert(written.end(), other.written.begin(), other.written.end());
+    }
     origins.insert(origins.end(), other.origins.begin(), other.origins.end());
 }
 
@@ -24,6 +28,8 @@ void MappedSource::insert(int line, std::string_view lines) {
     added.append(lines);
     text.insert(offsetOfLine(line), added.text);
     origins.insert(origins.begin() + line - 1, added.origins.begin(), added.origins.end());
+    if (line <= std::ssize(written))
+        written.insert(written.begin() + line - 1, added.origins.size(), "");
 }
 
 std::size_t MappedSource::offsetOfLine(int line) const {
@@ -31,6 +37,34 @@ std::size_t MappedSource::offsetOfLine(int line) const {
     while (--line > 0)
         offset = text.find('\n', offset) + 1;
     return offset;
+}
+
+std::string_view MappedSource::textLine(int line) const {
+    const std::size_t start = offsetOfLine(line);
+    return std::string_view(text).substr(start, text.find('\n', start) - start);
+}
+
+std::string_view MappedSource::writtenLine(int line) const {
+    if (line < 1 || line > std::ssize(origins))
+        return {};
+    return line <= std::ssize(written) && !written[line - 1].empty() ? written[line - 1] : textLine(line);
+}
+
+Location MappedSource::locateColumn(int line, int column) const {
+    Location where = locate(line);
+    if (where.line == 0 || column < 1 || line > std::ssize(origins))
+        return where;
+    const std::string_view seen = textLine(line);
+    const std::string_view own = writtenLine(line);
+    // Macros may have moved the word, or made it.
+    for (const Token& token : tokenize(seen))
+        if (token.end() >= static_cast<std::size_t>(column)) {
+            if (token.offset > own.size() || !own.substr(token.offset).starts_with(token.text))
+                return locate(line, token.text);
+            break;
+        }
+    where.column = column;
+    return where;
 }
 
 Location MappedSource::locate(int line, std::string_view word) const {
@@ -43,11 +77,13 @@ Location MappedSource::locate(int line, std::string_view word) const {
         return {file};
 
     Location where = origins[line - 1];
-    if (translated)
+    if (translated || word.empty())
         return where;
-    const std::size_t start = offsetOfLine(line);
     int matches = 0;
-    for (const Token& token : tokenize(std::string_view(text).substr(start, text.find('\n', start) - start)))
+    // A name that gpulab respelled in place stands only in our text.
+    const std::string_view own = writtenLine(line);
+    const bool respelled = own.find(word) == std::string_view::npos && own.size() == textLine(line).size();
+    for (const Token& token : tokenize(respelled ? textLine(line) : own))
         if (token == word && matches++ == 0)
             where.column = static_cast<int>(token.offset) + 1;
     // Among several equal symbols we cannot tell which is meant.

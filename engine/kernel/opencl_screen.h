@@ -6,7 +6,7 @@
 /// from both. The compiler does the refusing, so code that an `#if` switches off is left alone.
 namespace gpulab {
 
-/// Turns each include that `expandIncludes` did not resolve into an `#error`.
+/// Turns each include that the preprocessor did not take for one into an `#error`.
 MappedSource withoutCompilerIncludes(MappedSource source);
 
 /// Makes the words that lead to machine code or to the host's functions errors, even if a macro builds them.

@@ -5,16 +5,13 @@
 namespace gpulab {
 
 PrintCalls::PrintCalls(std::string_view text, const Names& names) : text_(text), tokens_(tokenize(text)) {
-    std::string_view directive;
     for (std::size_t i = 1; i + 1 < tokens_.size(); ++i) {
         const Token& token = tokens_[i];
-        if (token.directive != tokens_[i - 1].directive)
-            directive = directiveAt(tokens_, i);
-        if (token.directive != 0 && directive != "define")
+        if (token.directive != 0)
             continue;
         if (token.kind == Token::Kind::String)
             addString(i);
-        else if (contains(names, token.text) && tokens_[i + 1] == "(" && tokens_[i - 1] != "define")
+        else if (contains(names, token.text) && tokens_[i + 1] == "(")
             addCall(i);
     }
 }
@@ -27,7 +24,7 @@ void PrintCalls::addCall(std::size_t name) {
     for (std::size_t i = name + 2; i < call.close; ++i)
         if (tokens_[i] == "(" || tokens_[i] == "[")
             i = closingBracket(tokens_, i);
-        else if (tokens_[i] == "," && tokens_[i].directive == tokens_[name].directive)
+        else if (tokens_[i] == ",")
             call.ends.push_back(i);
     if (call.close > name + 2)
         call.ends.push_back(call.close);
@@ -37,14 +34,11 @@ void PrintCalls::addCall(std::size_t name) {
 void PrintCalls::addString(std::size_t index) {
     const Token& token = tokens_[index];
     const Token& before = tokens_[index - 1];
-    const bool continues = before.kind == Token::Kind::String && before.directive == token.directive;
+    const bool continues = before.kind == Token::Kind::String && before.directive == 0;
     std::string number = continues ? "" : fmt::format(" {}u ", firstPrintString + strings_.size());
     if (!continues)
         strings_.emplace_back();
     strings_.back() += unquoteLiteral(token.text);
-    for (const char c : token.text)
-        if (c == '\n')
-            number += "\\\n";
     numberedStrings_.push_back({token.offset, token.text.size(), std::move(number)});
 }
 
@@ -57,8 +51,7 @@ PrintCalls::rewrite(const std::function<PrintSpelling(const PrintCall&, std::siz
     for (std::size_t index = 0; index < calls_.size(); ++index) {
         const PrintCall& call = calls_[index];
         const PrintSpelling spelling = spell(call, index);
-        // The space keeps `#define NAME printf(...)` from gaining parameters.
-        replace(call.name, " " + spelling.open);
+        replace(call.name, spelling.open);
         replace(call.name + 1, "");
         for (std::size_t i = 0; i + 1 < call.ends.size(); ++i)
             replace(call.ends[i], spelling.between(i + 1));

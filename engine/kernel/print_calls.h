@@ -4,10 +4,10 @@
 
 #include <functional>
 
-/// Finds and rewrites the calls of `printf` and `assert` in GLSL that is not yet preprocessed.
+/// Finds and rewrites the calls of `printf` and `assert` in preprocessed GLSL.
 namespace gpulab {
 
-/// GLSL has no strings, so each becomes a number from here on. As such it can pass through macros.
+/// GLSL has no strings, so each becomes a number from here on.
 constexpr std::uint32_t firstPrintString = 0x7a5b0000;
 
 struct PrintCall {

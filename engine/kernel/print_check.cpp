@@ -14,10 +14,8 @@ namespace {
 constexpr std::uint32_t argumentMark = 0x7a5cffff;
 constexpr std::uint32_t firstCallMark = 0x7a5d0000;
 
-/// A call as the preprocessor leaves it: a macro's comes once for each use.
-struct ExpandedCall {
+struct TypedCall {
     std::size_t index = 0;
-    int line = 0;
     std::vector<PrintType> arguments;
     std::string format;
 };
@@ -42,7 +40,7 @@ PrintType printTypeOf(const DumpedType& type, const PrintCalls& written) {
 }
 
 /// `pair` is `(argumentMark, argument)`, which has the argument's type even where a constant shows none.
-void addArgument(const DumpedNode& pair, const PrintCalls& written, ExpandedCall& call) {
+void addArgument(const DumpedNode& pair, const PrintCalls& written, TypedCall& call) {
     const std::uint32_t string = uintConstant(*pair.children[1]) - firstPrintString;
     const bool isText = string < written.strings().size();
     if (isText && call.arguments.size() == (written.calls()[call.index].isAssert ? 1U : 0U))
@@ -51,42 +49,31 @@ void addArgument(const DumpedNode& pair, const PrintCalls& written, ExpandedCall
                                     : printTypeOf(pair.type(), written));
 }
 
-std::vector<ExpandedCall> readMarks(const TreeDump& dump, const PrintCalls& written) {
-    std::vector<ExpandedCall> calls;
+std::vector<TypedCall> readMarks(const TreeDump& dump, const PrintCalls& written) {
+    std::vector<TypedCall> calls;
     for (const DumpedNode& node : dump.nodes()) {
         if (node.label != "Comma" || node.children.size() < 2)
             continue;
         const std::uint32_t mark = uintConstant(*node.children[0]);
         if (mark - firstCallMark < written.calls().size())
-            calls.push_back({mark - firstCallMark, node.children[0]->line});
+            calls.push_back({mark - firstCallMark});
         else if (mark == argumentMark && !calls.empty())
             addArgument(node, written, calls.back());
     }
     return calls;
 }
 
-/// Whether the name is a function or a macro of the user's. One that `#if` leaves out is not, so that a
-/// file can stand in for the two on other compilers.
-bool isUsersOwn(const GlslSource& source, Tokens tokens, const std::string& name) {
-    const std::string probe = "gpulab_is_macro";
-    const auto defines = [&] {
-        int depth = 0;
-        for (std::size_t i = 1; i < tokens.size(); ++i) {
-            const Token& before = tokens[i - 1];
-            const bool inCode = before.directive == 0 && tokens[i].directive == 0;
-            depth += before.directive == 0 ? (before == "{") - (before == "}") : 0;
-            const bool afterType = inCode && depth == 0 && before.kind == Token::Kind::Identifier;
-            if (tokens[i] == probe || (tokens[i] == name && (afterType || before == "define")))
-                return true;
-        }
-        return false;
-    };
-    if (!defines())
-        return false;
-    const std::string text = preprocessGlsl(
-        source.stage, fmt::format("{}\n#ifdef {}\n; {}\n#endif\n", source.code.text, name, probe));
-    tokens = tokenize(text);
-    return text.empty() || defines();
+/// Whether the user has a function of this name.
+bool isUsersOwn(const Tokens& tokens, const std::string& name) {
+    int depth = 0;
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+        const Token& before = tokens[i - 1];
+        depth += (before == "{") - (before == "}");
+        if (tokens[i] == name && depth == 0 && before.directive == 0 &&
+            before.kind == Token::Kind::Identifier)
+            return true;
+    }
+    return false;
 }
 
 Names builtInPrintNames(const GlslSource& source) {
@@ -94,12 +81,12 @@ Names builtInPrintNames(const GlslSource& source) {
     for (const std::string name : {"printf", "assert"})
         if (source.code.text.find(name) != std::string::npos)
             if (const Tokens tokens = tokenize(source.code.text);
-                contains(tokens, name) && !isUsersOwn(source, tokens, name))
+                contains(tokens, name) && !isUsersOwn(tokens, name))
                 names.push_back(name);
     return names;
 }
 
-std::optional<std::vector<ExpandedCall>> expandCalls(Stage stage, const PrintCalls& written) {
+std::optional<std::vector<TypedCall>> typeCalls(Stage stage, const PrintCalls& written) {
     std::string next = fmt::format("), ({}u, ", argumentMark);
     const std::string text = written.rewrite([&](const PrintCall& call, std::size_t index) {
         return PrintSpelling{
@@ -124,23 +111,19 @@ PrintCheck checkPrints(const GlslSource& source) {
     const PrintCalls written(source.code.text, check.names);
     if (written.calls().empty())
         return {};
-    const auto expanded = expandCalls(source.stage, written);
-    if (!expanded)
+    const auto typed = typeCalls(source.stage, written);
+    if (!typed)
         return check;
-    check.parsed = true;
-    for (const ExpandedCall& each : *expanded) {
+    for (const TypedCall& each : *typed) {
         const PrintCall& call = written.calls()[each.index];
         const Token& name = written.tokens()[call.name];
-        (call.isAssert ? check.asserts : check.prints) = true;
         const std::string problem =
             source.stage == Stage::Compute || source.stage == Stage::Fragment
                 ? checkPrintCall(call.isAssert, each.arguments, each.format)
                 : fmt::format("{} works in compute and fragment shaders, not in a {} shader", name.text,
                               toString(source.stage));
         if (!problem.empty())
-            addUnique(check.errors,
-                      {{Severity::Error,
-                        source.code.locate(name.directive ? each.line : name.line, name.text), problem}});
+            addUnique(check.errors, {{Severity::Error, source.code.locate(name.line, name.text), problem}});
         for (const PrintType& type : each.arguments)
             if (type.base < PrintType::Base::Text && !findNamed(check.types, type.name))
                 check.types.push_back(type);

@@ -9,12 +9,7 @@ namespace gpulab {
 struct PrintCheck {
     Names names; ///< Those of the two that the stage calls, and does not define for itself.
     Diagnostics errors;
-    bool parsed = false; ///< If not, the rest is unknown.
-    bool prints = false; ///< The preprocessor leaves a call of `printf`.
-    bool asserts = false;
     std::vector<PrintType> types; ///< Of the printed values, each once.
-
-    bool isUsed() const { return !names.empty() && (!parsed || prints || asserts); }
 };
 
 /// Costs next to nothing for a stage without them.

@@ -36,7 +36,7 @@ std::string valueFunction(const PrintType& type) {
                        join(high, ", "));
 }
 
-/// The 32-bit types are always there, since the driver may take an `#if` that glslang does not.
+/// The 32-bit types are always there, since glslang tells no types of a kernel that it rejects.
 std::string valueFunctions(std::vector<PrintType> types) {
     using Base = PrintType::Base;
     for (const auto& [base, scalar, vector] : {std::tuple{Base::Bool, "bool", "bvec"},
@@ -114,11 +114,11 @@ PrintSites sitesOf(const GlslSource& original, const PrintCheck& check) {
     PrintSites sites{.threads = threadsOf(original.stage, tokens), .strings = written.strings()};
     for (const PrintCall& call : written.calls()) {
         const Token& name = tokens[call.name];
-        const bool asWritten = call.isAssert && name.directive == 0 && !original.code.translated;
+        const bool asWritten = call.isAssert && !original.code.translated;
         sites.places.push_back(original.code.locate(name.line, name.text));
         sites.conditions.push_back(asWritten ? conditionOf(call, tokens) : "");
-        sites.prints |= !call.isAssert && (check.prints || !check.parsed);
-        sites.asserts |= call.isAssert && (check.asserts || !check.parsed);
+        sites.prints |= !call.isAssert;
+        sites.asserts |= call.isAssert;
     }
     return sites;
 }
@@ -148,7 +148,7 @@ std::string layoutConstants(const PrintSites& sites) {
 GlslSource withPrinting(GlslSource source, const GlslSource& original, const PrintCheck& check,
                         PrintSites& sites) {
     MappedSource& code = source.code;
-    if (!check.isUsed() || (source.stage != Stage::Compute && source.stage != Stage::Fragment)) {
+    if (check.names.empty() || (source.stage != Stage::Compute && source.stage != Stage::Fragment)) {
         code.text = withSilentPrints(code.text, check.names);
         return source;
     }
@@ -156,30 +156,20 @@ GlslSource withPrinting(GlslSource source, const GlslSource& original, const Pri
     const PrintCalls written(code.text, check.names);
     const std::string who = whoFunction(sites.threads, written.tokens());
     std::set<std::pair<bool, std::size_t>> forms;
-    bool inMacros = false;
     code.text = written.rewrite([&](const PrintCall& call, std::size_t index) {
         const std::size_t before = std::min<std::size_t>(call.isAssert ? 2 : 1, call.ends.size());
         const std::size_t values = std::min(call.ends.size() - before, mostPrintArguments);
         forms.insert({call.isAssert, values});
         sites.mostValues = std::max(sites.mostValues, values);
-        const bool inMacro = written.tokens()[call.name].directive != 0;
-        inMacros |= inMacro;
-        return recordingCall(call,
-                             inMacro ? fmt::format("uint(__LINE__ + {}), {}u", sites.places.size() - 1, index)
-                                     : fmt::format("{0}u, {0}u", index));
+        return recordingCall(call, fmt::format("{0}u, {0}u", index));
     });
 
-    // The constants depend on the number of lines, so they are filled in last.
-    const std::string constants = "gpulab_print_constants;";
     static const std::string library = readText(shippedPath("shaders/print.glsl")).text;
-    std::string declarations = constants + "\n" + library + valueFunctions(check.types);
+    std::string declarations = layoutConstants(sites) + "\n" + library + valueFunctions(check.types);
     for (const auto& [isAssert, values] : forms)
         declarations += callFunction(isAssert, values);
-    insertDeclarations(code, "GPULAB_PRINTING", declarations);
-    if (inMacros)
-        sites.places.insert(sites.places.end(), code.origins.begin(), code.origins.end());
+    insertDeclarations(code, declarations);
     code.append(who);
-    code.text = replaceAll(code.text, constants, layoutConstants(sites));
     return source;
 }
 

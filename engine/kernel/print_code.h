@@ -51,9 +51,8 @@ struct PrintSites {
     Threads threads = Threads::Grid;
     bool prints = false;
     bool asserts = false;
-    /// The calls, and then, if one is in a macro, every line of the text.
-    std::vector<Location> places;
-    Names conditions; ///< By call, an assert's as it is written; empty where that would mislead.
+    std::vector<Location> places; ///< By call.
+    Names conditions;             ///< By call, an assert's as it is written; empty where that would mislead.
     Names strings;
     std::size_t mostValues = 0;
 
@@ -63,9 +62,8 @@ struct PrintSites {
     std::size_t bytes() const { return printsOffset() + (prints ? printRecords : 0) * recordBytes(); }
 };
 
-/// The text for the driver. It must be the last change, since a call in a macro finds its place by line.
-/// `check` is of `original`, which is `source` without the loop guard. Fills in `sites` if the check says
-/// that the calls are used.
+/// The text for the driver. `check` is of `original`, which is `source` without the loop guard. Fills in
+/// `sites` if there are calls.
 GlslSource withPrinting(GlslSource source, const GlslSource& original, const PrintCheck& check,
                         PrintSites& sites);
 

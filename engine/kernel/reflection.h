@@ -24,6 +24,7 @@ struct BlockInfo {
     bool storage = true;
     Layout layout; ///< A struct. An open-ended array has length 0.
     Access access;
+    bool raw = false; ///< Its words may mean anything, as those of a ByteAddressBuffer.
 
     /// The names by which it finds its resource: instance, block, and only member or open-ended array.
     Names bindingNames() const;
@@ -40,6 +41,7 @@ struct ImageInfo {
     Scalar scalar = Scalar::F32; ///< F32, I32 or U32: what the kernel reads.
     std::string format;          ///< An image's layout qualifier, if known.
     Access access;
+    bool shadow = false; ///< It compares, as `sampler2DShadow` does.
 };
 
 struct VariableInfo {

@@ -1,5 +1,7 @@
 #include "kernel/shadertoy.h"
 
+#include "kernel/zero_variables.h"
+
 namespace gpulab {
 namespace {
 
@@ -26,14 +28,12 @@ constexpr ShadertoyInput shadertoyInputs[] = {
 };
 
 constexpr std::string_view shadertoyMain = R"(layout(location = 0) out vec4 gpulab_colour;
-void main() {
-    vec4 colour = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(colour, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
-#ifdef GPULAB_OPAQUE
-    colour.a = 1.0;
-#endif
-    gpulab_colour = colour;
-})";
+void main() {{
+    gpulab_zero_globals();
+    vec4 gpulab_fragment = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(gpulab_fragment, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
+    gpulab_colour = vec4(gpulab_fragment.rgb, {});
+}})";
 
 bool definesFunction(const Tokens& tokens, std::string_view name) {
     for (std::size_t i = 1; i < tokens.size(); ++i)
@@ -42,7 +42,7 @@ bool definesFunction(const Tokens& tokens, std::string_view name) {
     return false;
 }
 
-/// Whether the file declares or defines the name for itself, outside any function.
+/// Whether the file declares the name for itself, outside any function.
 bool declaresGlobal(const Tokens& tokens, std::string_view name) {
     int depth = 0;
     bool inUniform = false;
@@ -53,7 +53,7 @@ bool declaresGlobal(const Tokens& tokens, std::string_view name) {
             inUniform = before == "uniform" || (inUniform && !(before == ";" && depth == 0));
         }
         const bool afterType = depth == 0 && before.directive == 0 && before.kind == Token::Kind::Identifier;
-        if (tokens[i] == name && (inUniform || afterType || before == "define"))
+        if (tokens[i] == name && (inUniform || afterType))
             return true;
     }
     return false;
@@ -70,8 +70,7 @@ void renameNewKeywords(MappedSource& code) {
         } else if (isOneOf(token.text, {"buffer", "shared", "precise", "sample", "patch", "subroutine"})) {
             if (tokens[i - 1] == "struct")
                 structs.emplace_back(token.text);
-            const bool qualifies = tokens[i + 1].kind == Token::Kind::Identifier &&
-                                   tokens[i + 1].directive == token.directive && tokens[i - 1] != "define";
+            const bool qualifies = tokens[i + 1].kind == Token::Kind::Identifier;
             // A capital last letter keeps the columns right.
             if (!qualifies || contains(structs, token.text))
                 code.text[token.end() - 1] = static_cast<char>(token.text.back() - 'a' + 'A');
@@ -99,12 +98,13 @@ std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head) {
     return declarations;
 }
 
-void appendShadertoy(MappedSource& code, MappedSource body) {
+void appendShadertoy(MappedSource& code, MappedSource body, bool opaque) {
     renameNewKeywords(body);
+    zeroUnsetVariables(body);
     for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
         code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
     code.append(body);
-    code.append(shadertoyMain);
+    code.append(fmt::format(shadertoyMain, opaque ? "1.0" : "gpulab_fragment.a"));
 }
 
 } // namespace gpulab

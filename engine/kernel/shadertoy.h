@@ -13,7 +13,8 @@ bool isShadertoy(const Tokens& tokens);
 /// end. Adds to `head` the macros that they need.
 std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head);
 
-/// Appends the body with a `main` that calls its `mainImage`, which sees y upward.
-void appendShadertoy(MappedSource& code, MappedSource body);
+/// Appends the body with a `main` that calls its `mainImage`, which sees y upward and whose variables start
+/// at 0.
+void appendShadertoy(MappedSource& code, MappedSource body, bool opaque);
 
 } // namespace gpulab

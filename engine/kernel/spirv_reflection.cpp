@@ -107,7 +107,8 @@ private:
                     !spvc_type_get_image_multisampled(handle),
                 scalarOf(spvc_type_get_basetype(type(spvc_type_get_image_sampled_type(handle)))),
                 formatName(spvc_type_get_image_storage_format(handle)),
-                sampled ? Access{true, false} : accessOf(image.id)};
+                sampled ? Access{true, false} : accessOf(image.id),
+                spvc_type_get_image_is_depth(handle) != 0};
     }
 
     std::vector<VariableInfo> variables(spvc_resource_type kind) const {

@@ -62,7 +62,7 @@ GlslSource withZeroedOutputs(GlslSource source, const StageInterface& interface)
     }
     source.code.text = applySplices(source.code.text, splices);
     // The bodies come last, where every output has been declared.
-    insertDeclarations(source.code, "GPULAB_ZERO_OUTPUTS", "void gpulab_zero();\nvoid gpulabEmit();");
+    insertDeclarations(source.code, "void gpulab_zero();\nvoid gpulabEmit();");
     source.code.append(fmt::format("void gpulab_zero() {{ {}}}", all));
     if (source.stage == Stage::Geometry)
         source.code.append(fmt::format("void gpulabEmit() {{ {}EmitVertex(); }}", unwritten));

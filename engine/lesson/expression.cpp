@@ -10,6 +10,10 @@ namespace {
 
 using Node = Expression::Node;
 
+bool isOperator(const Node& node, std::string_view name) {
+    return node.kind == Node::Kind::Binary && node.binary->name == name;
+}
+
 struct Evaluator {
     const Expression& expression;
     const Scope& scope;
@@ -37,6 +41,15 @@ struct Evaluator {
             fail(fmt::format("{} has no option '{}'{}", other.name, node.name,
                              suggestion(node.name, *options)));
         return static_cast<double>(found - options->begin());
+    }
+
+    void addTerms(const Node& node, double sign, std::vector<double>& terms) const {
+        if (!isOperator(node, "+") && !isOperator(node, "-")) {
+            terms.push_back(sign * value(node));
+            return;
+        }
+        addTerms(node.operands[0], sign, terms);
+        addTerms(node.operands[1], isOperator(node, "-") ? -sign : sign, terms);
     }
 
     double value(const Node& node) const {
@@ -82,6 +95,21 @@ std::int64_t Expression::whole(const Scope& scope, std::string_view what, std::i
                                       parseNumber(text_) ? "" : fmt::format(" (\"{}\")", text_), min,
                                       formatCount(max)));
     return static_cast<std::int64_t>(value);
+}
+
+bool Expression::losesFraction(const Scope& scope) const {
+    const Evaluator evaluator{*this, scope};
+    const double value = evaluator.value(*root_);
+    if (value == std::floor(value))
+        return false;
+    if (!isOperator(*root_, "/"))
+        return true;
+    // Rounding up in integers adds one less than the divisor to the dividend, in any order of terms.
+    std::vector<double> terms;
+    evaluator.addTerms(root_->operands[0], 1, terms);
+    const double divisor = evaluator.value(root_->operands[1]);
+    return terms.size() < 2 ||
+           !(contains(terms, divisor - 1) || (contains(terms, divisor) && contains(terms, -1.0)));
 }
 
 void Expression::checkNames(const Scope& scope) const {

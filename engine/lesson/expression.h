@@ -36,6 +36,9 @@ public:
     /// Rounds down, and refuses what lies outside the range. `what` names the value in that error.
     std::int64_t whole(const Scope& scope, std::string_view what, std::int64_t min, std::int64_t max) const;
 
+    /// Whether `whole` drops a fraction that the author has not allowed for, as `(n + 63) / 64` does.
+    bool losesFraction(const Scope& scope) const;
+
     const Names& names() const { return names_; }
     /// Refuses the first name that the scope does not know.
     void checkNames(const Scope& scope) const;

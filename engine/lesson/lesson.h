@@ -143,6 +143,7 @@ struct PassSpec {
     std::optional<Expression> when;
     std::optional<Expression> bytes; ///< Memory traffic of one run, for GB/s.
     bool once = false;
+    std::vector<Word> reinterpret; ///< Resources that its kernels read as another type on purpose.
 };
 
 struct CheckSpec;

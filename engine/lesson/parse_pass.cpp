@@ -9,7 +9,7 @@ struct KindKeys {
     Names keys;
 };
 
-const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes"};
+const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes", "reinterpret"};
 const std::vector<KindKeys> kinds{
     {"compute", {"entry", "threads", "groups", "indirect", "group", "local"}},
     {"vertex",
@@ -58,6 +58,7 @@ void handDown(const PassSpec& outer, std::vector<PassSpec>& passes) {
         inherit(outer.defines, pass.defines);
         inherit(outer.bind, pass.bind);
         inherit(outer.set, pass.set);
+        pass.reinterpret.insert(pass.reinterpret.end(), outer.reinterpret.begin(), outer.reinterpret.end());
         if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
             handDown(pass, loop->passes);
     }
@@ -142,6 +143,8 @@ private:
         pass.set = namedValuesAt(json, "set", 4096);
         pass.when = expressionAt(json, "when");
         pass.bytes = expressionAt(json, "bytes");
+        if (const Json* names = json.find("reinterpret"))
+            pass.reinterpret = resourceNames(*names, lesson_);
         pass.once = json.boolAt("once");
         if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
             handDown(pass, loop->passes);

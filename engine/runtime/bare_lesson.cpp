@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/formats/data_file.h"
 #include "base/paths.h"
-#include "kernel/includes.h"
 #include "kernel/lexer.h"
 #include "runtime/builder.h"
 #include "runtime/passes/value_source.h"
@@ -30,6 +29,8 @@ Kernel unionOf(const std::vector<const Kernel*>& kernels) {
     for (const Kernel* kernel : kernels) {
         all.stages.insert(all.stages.end(), kernel->stages.begin(), kernel->stages.end());
         all.hlslNames.insert(kernel->hlslNames.begin(), kernel->hlslNames.end());
+        all.hlslUniforms.insert(all.hlslUniforms.end(), kernel->hlslUniforms.begin(),
+                                kernel->hlslUniforms.end());
         all.reflection.add(kernel->reflection);
     }
     return all;
@@ -151,8 +152,13 @@ private:
             for (std::size_t i = 0; !block.storage && i < block.layout.children.size(); ++i) {
                 const Layout& member = block.layout.children[i];
                 const std::vector<Field> scalars = scalarsOf(member);
-                uniforms.push_back({member.name, -1, scalars[0].scalar, static_cast<int>(scalars.size()), 1,
-                                    1, std::vector<double>(scalars.size())});
+                // An HLSL row counts as a column, as it does in the translation.
+                const bool matrix = member.kind == Layout::Kind::Array && member.children[0].isVector() &&
+                                    !member.typeName.ends_with(']');
+                const int columns = matrix ? static_cast<int>(member.length) : 1;
+                uniforms.push_back({member.name, -1, scalars[0].scalar,
+                                    static_cast<int>(scalars.size()) / columns, columns, 1,
+                                    std::vector<double>(scalars.size())});
             }
         for (gl::Variable& uniform : uniforms) {
             const std::string inGlsl = std::exchange(uniform.name, kernel_.userName(uniform.name));
@@ -197,6 +203,12 @@ private:
                 param.help = fmt::format("nothing gives '{0}' a value, so it starts at {1}; declare it with "
                                          "one, or use its control or --set {0}=VALUE",
                                          param.name, uniform.columns == 1 ? "1" : "the identity");
+        }
+        if (const Layout* layout = kernel_.hlslLayoutOf(uniform.name)) {
+            const std::vector<double> byRow = param.value;
+            const std::vector<std::size_t> order = positionsByColumn(*layout);
+            for (std::size_t i = 0; i < order.size() && order.size() == byRow.size(); ++i)
+                param.value[order[i]] = byRow[i];
         }
         lesson_.params.push_back(param);
     }
@@ -295,7 +307,9 @@ Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslL
 }
 
 Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Device& device) {
-    const Stage stage = stageOf(expandIncludes(file, sources));
+    const Profile profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
+    device.onActivity("compiling", {file});
+    const Stage stage = loadStage({file}, std::nullopt, {}, sources, device.info(), profile).stage;
     if (stage == Stage::Geometry)
         failInput({file},
                   fmt::format("a geometry shader needs a vertex shader to feed it: give it a draw pass in a "
@@ -307,8 +321,6 @@ Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& 
     Defines defines;
     if (stage == Stage::Fragment)
         defines["GPULAB_OPAQUE"] = "1";
-    device.onActivity("compiling", {file});
-    const Profile profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
     const auto kernel = device.kernels().get(
         {loadStage({file}, stage, defines, sources, device.info(), profile)}, request.guard);
     return BareLesson(file, request, {kernel.get()}).make();

@@ -11,9 +11,15 @@ namespace {
 
 using Kind = cl::Argument::Kind;
 
-/// A lesson's buffer type for what a pointer points to. Bytes and structs are shown as uint.
+/// A lesson's buffer type for what a pointer points to. A `void` is shown as uint.
 std::string bufferType(const cl::Argument& argument) {
-    return argument.layout && layoutOfType(argument.layout->typeName) ? argument.layout->typeName : "uint";
+    if (!argument.layout)
+        return "uint";
+    const Layout& layout = *argument.layout;
+    const bool numbers = layout.kind == Layout::Kind::Scalar || layout.isVector();
+    const std::string name =
+        numbers ? vectorLayout(layout.scalar, std::max<int>(layout.length, 1)).typeName : "";
+    return layoutOfType(name) ? name : "struct";
 }
 
 } // namespace
@@ -21,7 +27,8 @@ std::string bufferType(const cl::Argument& argument) {
 Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sources& sources,
                         Device& device) {
     const Location where{file};
-    const auto program = loadOpenCl({file, where}, {}, sources, device, request.guard);
+    Diagnostics comeAgain; // The build reads the file too.
+    const auto program = loadOpenCl({file, where}, {}, sources, device, request.guard, comeAgain);
     const Names names = program->entryNames();
     if (names.size() > 1)
         failInput(
@@ -55,6 +62,10 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sou
         } else if (argument.kind == Kind::Image) {
             const auto input = request.inputs.find(argument.name);
             const char* format = textureFormatFor(input != request.inputs.end() ? input->second : "");
+            for (const ImageCall& call : imageCallsOf(argument.name, entry.name, program->source))
+                format = call.function.ends_with("ui")  ? "rgba32ui"
+                         : call.function.ends_with('i') ? "rgba32i"
+                                                        : format;
             ResourceSpec& texture =
                 lesson.resources.emplace_back(ResourceSpec{argument.name, declared, true, {format}});
             if (argument.reads)

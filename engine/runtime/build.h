@@ -27,6 +27,8 @@ struct Build {
     std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
     std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
     std::shared_ptr<Printer> printer;                                     ///< Null if no kernel prints.
+    LoopLimit loopLimit;
+    Diagnostics frameWarnings; ///< What only running could tell.
     bool usesOpenCl = false;
     bool mixesPlaces = false; ///< So a frame may have to copy between them.
 };

@@ -1,22 +1,10 @@
 #include "runtime/builder.h"
 
+#include "lesson/pass_language.h"
 #include "runtime/printer.h"
+#include "runtime/settings_check.h"
 
 namespace gpulab {
-namespace {
-
-/// A loop's "bind" or "set" entry is meant for those of its kernels that have the name.
-bool comesFromLoop(const Location& entry, const Lesson& lesson) {
-    for (const PassSpec* pass : allPasses(lesson.passes))
-        if (std::holds_alternative<LoopSpec>(pass->kind) &&
-            (std::any_of(pass->bind.begin(), pass->bind.end(),
-                         [&](auto& bind) { return bind.value.where == entry; }) ||
-             std::any_of(pass->set.begin(), pass->set.end(), [&](auto& set) { return set.where == entry; })))
-            return true;
-    return false;
-}
-
-} // namespace
 
 Builder::Builder(Lesson lesson, Device& device, Sources& sources, FileCache& files, HlslLoader& hlsl,
                  bool guard, Diagnostics& diagnostics)
@@ -45,7 +33,15 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
         else
             resource = std::make_shared<Resource>(spec.name, form, device_);
     }
-    build_->passes = makePasses(lesson().passes);
+    try {
+        build_->passes = makePasses(lesson().passes);
+    } catch (const Error&) {
+        addUnique(diagnostics_, mismatches_);
+        throw;
+    }
+    checkSettings();
+    if (!mismatches_.empty())
+        throw Error(Fault::Kernel, mismatches_);
     for (const PassSpec* spec : kernelPasses(lesson().passes))
         build_->listings[spec->name] = listStages(*spec, *this);
     for (const PassSpec* spec : kernelPasses(lesson().passes))
@@ -140,16 +136,33 @@ Resource& Builder::groupCounts(const Word& name) {
     return counts;
 }
 
-void Builder::checkSettingsAreUsed(const PassSpec& spec,
-                                   const std::function<bool(const std::string&)>& kernelHas) {
-    const auto check = [&](const std::string& name, const Location& where) {
-        if (!kernelHas(name) && !comesFromLoop(where, lesson()))
-            warn(where, fmt::format("the kernel of pass '{}' has nothing called '{}'", spec.name, name));
-    };
-    for (const NamedWord& bind : spec.bind)
-        check(bind.name, bind.value.where);
-    for (const NamedValues& set : spec.set)
-        check(set.name, set.where);
+void Builder::checkBuffer(const PassSpec& spec, const BufferUse& use, const Resource& resource) {
+    if (std::ranges::count(spec.reinterpret, resource.name(), &Word::text) == 0)
+        report(gpulab::checkBuffer(use, resource));
+}
+
+void Builder::report(const Diagnostics& found) {
+    for (const Diagnostic& each : found)
+        addUnique(each.severity == Severity::Error ? mismatches_ : diagnostics_, {each});
+}
+
+void Builder::checkSettings() {
+    std::vector<PassKernels> passes;
+    for (const PassSpec* spec : kernelPasses(lesson().passes)) {
+        PassKernels& pass = passes.emplace_back(PassKernels{spec, glKernelsOf(*spec)});
+        if (runsOpenCl(*spec))
+            pass.openCl = openClProgramOf(*spec).get();
+        for (const NamedValues& set : spec->set)
+            if (reached_.contains({spec->name, set.name}))
+                pass.reached.push_back(set.name);
+    }
+    Diagnostics errors;
+    for (const Diagnostic& each : gpulab::checkSettings(lesson(), passes, sources_))
+        addUnique(each.severity == Severity::Error ? errors : diagnostics_, {each});
+    if (!errors.empty()) {
+        addUnique(errors, mismatches_);
+        throw Error(Fault::Input, errors);
+    }
 }
 
 void Builder::use(const Expressions& expressions) {

@@ -3,8 +3,11 @@
 #include "runtime/build.h"
 #include "runtime/hlsl_loader.h"
 #include "runtime/kernel_loading.h"
+#include "runtime/passes/binding_checks.h"
 #include "runtime/playground.h"
 #include "runtime/resource_planner.h"
+
+#include <set>
 
 namespace gpulab {
 
@@ -30,6 +33,8 @@ public:
     /// A draw pass's kernel, linked so that transform feedback records these outputs.
     std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& varyings);
     std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
+    /// The same file as Oclgrind gets it; nothing if that is not installed.
+    std::optional<MappedSource> oclgrindSourceOf(const PassSpec& spec);
     std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
     /// What the pass's queues have grown to, in this build and those before.
     std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
@@ -43,8 +48,13 @@ public:
 
     /// The buffer that "indirect" names.
     Resource& groupCounts(const Word& name);
-    /// Warns of "bind" and "set" entries that mean nothing to the kernel.
-    void checkSettingsAreUsed(const PassSpec& spec, const std::function<bool(const std::string&)>& kernelHas);
+    /// Reports a mismatch, unless the pass says that it is meant.
+    void checkBuffer(const PassSpec& spec, const BufferUse& use, const Resource& resource);
+    /// Errors among them let the other passes be made, so that all are listed at once, and then end the
+    /// build.
+    void report(const Diagnostics& found);
+    /// A uniform or an argument takes the pass's "set" entry of this name.
+    void noteReached(const PassSpec& spec, const std::string& name) { reached_.emplace(spec.name, name); }
 
     void use(const Expressions& expressions);
     void use(const std::optional<Expression>& expression);
@@ -61,6 +71,7 @@ private:
     void compileAll();
     void addPlaygroundResources();
     void placeResources();
+    void checkSettings();
     Shape shapeFromKernel(const ResourceSpec& resource);
 
     std::unique_ptr<Build> build_;
@@ -73,7 +84,9 @@ private:
     std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
     std::map<const PassSpec*, std::shared_ptr<const cl::Program>> programs_;
     std::map<const PassSpec*, std::shared_ptr<const GraphKernels>> graphs_;
-    std::vector<Pass::Need> needs_; ///< Of all passes, in order.
+    Diagnostics mismatches_;
+    std::set<std::pair<std::string, std::string>> reached_; ///< By pass and name.
+    std::vector<Pass::Need> needs_;                         ///< Of all passes, in order.
 };
 
 } // namespace gpulab

@@ -1,8 +1,10 @@
 #include "runtime/builder.h"
 
+#include "kernel/opencl_screen.h"
 #include "lesson/pass_language.h"
 #include "runtime/capture_layout.h"
 #include "runtime/passes/vertex_capture.h"
+#include "runtime/simulation/oclgrind.h"
 
 // The Builder's part in compiling: which kernels a lesson has, and what they tell about its resources.
 namespace gpulab {
@@ -118,10 +120,23 @@ std::vector<GlslSource> Builder::stagesOf(const PassSpec& spec) const {
 std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
     std::shared_ptr<const cl::Program>& program = programs_[&spec];
     if (!program)
-        program =
-            loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_, guard_);
+        program = loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_,
+                             guard_, diagnostics_);
     build_->usesOpenCl = true;
     return program;
+}
+
+std::optional<MappedSource> Builder::oclgrindSourceOf(const PassSpec& spec) {
+    const CompilerLog compiler = oclgrindCompiler();
+    if (!compiler)
+        return std::nullopt;
+    Defines defines = definesOf(spec);
+    defines.merge(device_.openCl()->macros());
+    // Inline assembly for a GPU gives way to the kernel's portable path.
+    defines.erase("GPULAB_OPENCL_NVIDIA");
+    Diagnostics toldAlready;
+    return withoutCompilerIncludes(loadOpenClSource(std::get<ComputeSpec>(spec.kind).file.text, sources_,
+                                                    defines, compiler, toldAlready));
 }
 
 HlslLoader::Request Builder::hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const {
@@ -181,6 +196,16 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
         if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
             draw && draw->capture.text == resource.name)
             return arrayShape(capturedVertexLayout(emittingStage(*kernelOf(*spec), *draw)), 0);
+    for (const PassSpec* spec : kernelPasses(lesson().passes)) {
+        if (!runsOpenCl(*spec))
+            continue;
+        const Word& entry = std::get<ComputeSpec>(spec->kind).entry;
+        for (const cl::Argument& argument :
+             openClProgramOf(*spec)->entry(entry.text, entry.empty() ? spec->where : entry.where).arguments)
+            if (argument.kind == cl::Argument::Kind::Buffer && argument.layout &&
+                findResource(*spec, {argument.name}) == &resource)
+                return arrayShape(*argument.layout, 0);
+    }
     // A capturing pass that is switched off leaves its buffer unused, but still in need of a layout.
     for (const PassSpec* spec : build_->specs)
         if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
@@ -200,8 +225,8 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
                 throw;
         }
     }
-    failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no GLSL or HLSL kernel uses a "
-                                          "block of that name to give its layout",
+    failInput(resource.where, fmt::format("{} is a \"struct\" buffer, but no kernel has a block or "
+                                          "a pointer of that name to give its layout",
                                           resource.name));
 }
 

@@ -11,9 +11,10 @@ struct CheckRequest {
     /// `path`.
     std::string original;
     Sources::Unsaved unsaved;
-    bool solution = false; ///< Check the solution in place of the learner's files.
-    std::string profile;   ///< Empty for the lesson's own.
-    Names allowed;         ///< As in `LoadRequest`.
+    bool solution = false;  ///< Check the solution in place of the learner's files.
+    std::string profile;    ///< Empty for the lesson's own.
+    Names allowed;          ///< As in `LoadRequest`.
+    double loopSeconds = 0; ///< For the loop guard. With 0, the solution's time decides.
 };
 
 } // namespace gpulab

@@ -1,12 +1,9 @@
 #include "runtime/device.h"
 
+#include "base/platform.h"
+#include "gl/probes.h"
+
 namespace gpulab {
-namespace {
-
-/// How long a device may make no progress before the loop guard stops its loops.
-constexpr double loopLimitSeconds = 0.9;
-
-} // namespace
 
 Device::Device(const std::string& wanted)
     : context_(wanted), wanted_(wanted), kernels_(info()), stopwatch_(info().software), watchdog_([this] {
@@ -22,20 +19,35 @@ Device::Device(const std::string& wanted)
     glDisable(GL_DITHER);
 }
 
-void Device::watchGl() {
-    // llvmpipe ends every loop by itself.
-    if (!info().cappedLoops)
-        watchdog_.arm(loopLimitSeconds);
+void Device::watch(bool openCl, double seconds) {
+    // On a CPU the last kernel has ended, and the clock leaves out the compiling of the next.
+    if (const cl::Queue* queue = openCl ? this->openCl() : nullptr; queue && !queue->info().gpu) {
+        watchdog_.arm(seconds, [queue] { return queue->isLooping(); });
+    } else if (!openCl && !info().software) {
+        watchdog_.arm(seconds);
+    } else if (!openCl && !info().cappedLoops) {
+        stopWatching();
+        watchdog_.arm(seconds, [this] { return guard_.memory().looping != 0; });
+    }
 }
 
-void Device::watchOpenCl() {
-    if (const cl::Queue* queue = openCl(); !queue->info().gpu)
-        watchdog_.arm(loopLimitSeconds, [queue] { return queue->isLooping(); });
+bool Device::holdsUpDisplay(bool openCl) {
+    if (!openCl)
+        return info().drivesDisplay;
+    return this->openCl()->info().gpu &&
+           (info().software ? platform::drivesDisplay("") : info().drivesDisplay);
+}
+
+bool Device::flushesDenormals() {
+    if (!flushesDenormals_)
+        flushesDenormals_ = gl::flushesDenormals();
+    return *flushesDenormals_;
 }
 
 void Device::stopWatching() {
     watchdog_.disarm();
     guard_.memory().stop = 0;
+    guard_.memory().looping = 0;
     if (cl::Queue* queue = watchedQueue_)
         queue->lowerFlags();
 }

@@ -21,15 +21,17 @@ public:
     gl::Stopwatch& stopwatch() { return stopwatch_; }
     gl::GuardBuffer& guard() { return guard_; }
     /// Starts the loop guard's clock anew, for work that is about to go to GL or to OpenCL.
-    void watchGl();
-    void watchOpenCl();
+    void watch(bool openCl, double seconds);
     /// Once no kernel runs: stops that clock, and takes back its order to stop.
     void stopWatching();
     /// Throws if the GL context is lost. `action` continues "while ...".
     static void checkNotLost(std::string_view action, const Location& where = {});
     /// Opened on first use; null if there is no OpenCL device.
     cl::Queue* openCl();
-    /// Measured on first use.
+    /// Whether long work on that side would freeze a screen.
+    bool holdsUpDisplay(bool openCl);
+    /// These two are measured on first use.
+    bool flushesDenormals();
     const gl::PeakRate& peakRate();
 
     /// Told of each step before it starts, so that a crash or a hang can be laid at its door.
@@ -46,6 +48,7 @@ private:
     gl::GuardBuffer guard_;
     Watchdog watchdog_;
     std::optional<gl::PeakRate> peakRate_;
+    std::optional<bool> flushesDenormals_;
 };
 
 } // namespace gpulab

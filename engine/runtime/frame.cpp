@@ -5,6 +5,8 @@
 #include "runtime/passes/graph_pass.h"
 #include "runtime/simulation/simulation.h"
 
+#include <cmath>
+
 namespace gpulab {
 namespace {
 
@@ -39,6 +41,8 @@ Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures, Simul
         nodeAccounts_[graph->index()] = std::exchange(accounts_, accounts_ + graph->topology().nodes.size());
     listPasses(build.lesson.passes, 0, timings_);
     device.stopwatch().reset();
+    if (queue_)
+        queue_->setLoopLimit(secondsAllowed(true));
     for (Capture& capture : captures) {
         capture.taken = false;
         capture.hostCopy.reset();
@@ -71,12 +75,12 @@ Timings Frame::runAll() {
     const double wallSeconds = now() - start;
     gl::checkErrors("running the frame", {build_.lesson.file});
     const volatile GuardMemory& guard = device_.guard().memory();
-    checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
+    checkGuard(guard.report, guard.pass, false);
     if (queue_ && guarded_) {
         device_.stopWatching();
         const GuardMemory report = queue_->takeGuardReport();
         openClReportTaken_ = true;
-        checkGuard(report.report, report.pass, false);
+        checkGuard(report.report, report.pass, true);
     }
     return collectTimings(wallSeconds);
 }
@@ -100,6 +104,7 @@ void Frame::run(Pass& pass) {
             resource->noteWrite(once_);
         guarded_ |= pass.guarded();
         timing.guarded = pass.guarded();
+        warnOfRoundedGroups(spec);
         bringResources(pass);
         pass.execute(*this);
         if (!spec.bytes)
@@ -151,8 +156,7 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
         skipClocks();
     }
     device_.onActivity(pass.activity(), pass.where());
-    if (guarded_)
-        onGl ? device_.watchGl() : device_.watchOpenCl();
+    watch(place);
 
     if (!onGl) {
         // A resource may still lie where the build before this one left it.
@@ -169,6 +173,9 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
     }
     device_.stopwatch().resume();
     work();
+    // Without it, a later kernel's stores could overtake this pass's reads. A pass that stores adds more
+    // bits.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
     device_.stopwatch().lap(pass.index());
     // Asking a GPU's driver after every pass would stall its thread.
     if (device_.info().software)
@@ -184,8 +191,7 @@ bool Frame::simulate(const Launch& launch) {
     device_.stopWatching();
     const bool done = simulation_->dispatch(launch, *this);
     device_.onActivity(launch.pass.activity(), launch.pass.where());
-    if (guarded_)
-        device_.watchGl();
+    watch(Place::Gl);
     device_.stopwatch().resume();
     return done;
 }
@@ -196,9 +202,31 @@ void Frame::untimed(const std::function<void()>& work) {
     device_.stopwatch().resume();
 }
 
-bool Frame::mayStall(const Pass& pass) const {
-    constexpr std::size_t firstRuns = 16;
-    return !measured && timings_[pass.index()].runs < firstRuns;
+double Frame::secondsAllowed(bool openCl) const {
+    const LoopLimit& limit = build_.loopLimit;
+    return device_.holdsUpDisplay(openCl) && !limit.freezesDisplay ? std::min(limit.seconds, LoopLimit::brief)
+                                                                   : limit.seconds;
+}
+
+void Frame::watch(Place place) {
+    if (guarded_)
+        device_.watch(place != Place::Gl, secondsAllowed(place != Place::Gl));
+}
+
+void Frame::warnOfRoundedGroups(const PassSpec& spec) {
+    const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
+    if (!compute || measured)
+        return;
+    for (const Expression& count : compute->groups)
+        if (count.losesFraction(scope()) &&
+            std::ranges::count(build_.frameWarnings, count.where(), &Diagnostic::where) == 0)
+            build_.frameWarnings.push_back(
+                {Severity::Warning, count.where(),
+                 fmt::format("in pass '{}', {:.7g} groups (\"{}\") became {}, so part of the work has no "
+                             "thread. Write "
+                             "ceil(...) or use \"threads\"; floor(...) says that you mean it",
+                             spec.name, count.evaluate(scope()), count.text(),
+                             std::floor(count.evaluate(scope())))});
 }
 
 void Frame::lap(const Pass& pass, std::optional<std::size_t> node) {
@@ -209,7 +237,7 @@ void Frame::awaitGl() {
     glFinish();
     skipClocks();
     const volatile GuardMemory& guard = device_.guard().memory();
-    checkGuard(guard.report, guard.pass, device_.info().cappedLoops);
+    checkGuard(guard.report, guard.pass, false);
 }
 
 void Frame::noteMistake(const Error& error) {
@@ -238,21 +266,27 @@ void Frame::finishRun(const Pass& pass) {
     }
 }
 
-void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool capped) const {
+void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) const {
     if (report == 0 || !ran_[tag % ran_.size()])
         return;
     const Pass& pass = *ran_[tag % ran_.size()];
-    failKernel(
-        pass.loopPlace(report & 0xffff, tag / ran_.size()),
-        capped
-            ? fmt::format(
-                  "this loop did not end in pass '{}': it is endless, or it reached llvmpipe's cap of 65,535 "
-                  "iterations, which counts all loops of eight neighbouring threads together",
-                  pass.spec().name)
-            : fmt::format(
-                  "this loop did not end in pass '{}', so the loop guard stopped it after a second. If it "
-                  "is only slow, turn the guard off (Run menu, or --no-guard)",
-                  pass.spec().name));
+    const Location where = pass.loopPlace(report & 0xffff, tag / ran_.size());
+    const std::string start = fmt::format("this loop did not end in pass '{}'", pass.spec().name);
+    if (!openCl && device_.info().cappedLoops)
+        throw Error(
+            Fault::Kernel, where,
+            start + ": it is endless, or it reached llvmpipe's cap of 65,535 iterations, which counts all "
+                    "loops of eight neighbouring threads together",
+            Symptom::LoopCapped);
+    const double seconds = secondsAllowed(openCl);
+    const std::string remedy =
+        seconds < build_.loopLimit.seconds
+            ? "A display depends on this GPU, so if it is only slow, use --device software or --no-guard"
+            : build_.loopLimit.remedy;
+    throw Error(Fault::Kernel, where,
+                fmt::format("{} within {:.3g} s, so the loop guard stopped it{}{}", start, seconds,
+                            remedy.empty() ? "" : ". ", remedy),
+                Symptom::LoopStopped);
 }
 
 } // namespace gpulab

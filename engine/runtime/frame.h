@@ -45,8 +45,8 @@ public:
     void on(Place place, const Pass& pass, const std::function<void()>& work);
     /// Keeps GL work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
-    /// Whether a check of this run is worth a wait for the GPU: in a pass's first runs, unless `measured`.
-    bool mayStall(const Pass& pass) const;
+    /// Starts the loop guard's clock anew, for work that is about to go there.
+    void watch(Place place);
     /// Inside `on`: the GL work since the last lap was this node's, or else the pass's own.
     void lap(const Pass& pass, std::optional<std::size_t> node);
     /// Waits for GL, and stops the clock until the next work. Throws if the loop guard stopped a kernel.
@@ -60,7 +60,9 @@ private:
     /// The next work starts a new lap on both clocks.
     void skipClocks();
     void finishWork();
-    void checkGuard(std::uint32_t report, std::uint32_t tag, bool capped) const;
+    double secondsAllowed(bool openCl) const;
+    void checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) const;
+    void warnOfRoundedGroups(const PassSpec& spec);
     Timings collectTimings(double wallSeconds);
     void insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const;
 

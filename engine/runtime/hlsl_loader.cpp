@@ -20,7 +20,7 @@ bool suits(const GraphKernels& graph, const hlsl::Target& target) {
 }
 
 hlsl::Target withoutGuards(hlsl::Target target) {
-    target.guards = false;
+    target.guards = target.flushesDenormals = false;
     return target;
 }
 
@@ -55,10 +55,12 @@ const hlsl::Module& HlslLoader::module(const Request& request) {
 }
 
 hlsl::Target HlslLoader::targetOf(const Request& request) const {
-    return {device_.info().subgroupSize > 0, [&request](const std::string& name) {
+    return {device_.info().subgroupSize > 0,
+            [&request](const std::string& name) {
                 const std::string format = request.formatOf(name);
                 return format.empty() && name == renderTargetName ? renderTargetFormat : format;
-            }};
+            },
+            true, device_.flushesDenormals()};
 }
 
 void HlslLoader::addUnguarded(Kernel& kernel, GlslSource source, const std::string& name) {
@@ -79,6 +81,7 @@ std::shared_ptr<Kernel> HlslLoader::compile(GlslSource source, const hlsl::Trans
     const std::shared_ptr<Kernel> kernel = device_.kernels().get({std::move(source)}, guard_);
     kernel->reflection.blocks = translation.blocks;
     kernel->hlslNames = translation.bindingNames;
+    kernel->hlslUniforms = translation.uniforms;
     addUnique(diagnostics_, kernel->notes);
     return kernel;
 }
@@ -111,6 +114,7 @@ std::shared_ptr<const GraphKernels> HlslLoader::graph(const Request& request) {
 
     GraphKernels made{graph::link(file.nodes(), request.entry.text,
                                   request.entry.empty() ? request.file.where : request.entry.where)};
+    addUnique(diagnostics_, made.topology.warnings);
     made.kernels.resize(made.topology.nodes.size());
     made.sites.resize(made.topology.nodes.size());
     for (std::size_t i = 0; i < made.topology.nodes.size(); ++i) {

@@ -13,6 +13,23 @@ Names Kernel::bindingNames(const BlockInfo& block) const {
     return isHlsl() ? Names{userName(block.name)} : block.bindingNames();
 }
 
+const Layout* Kernel::hlslLayoutOf(const std::string& path) const {
+    const Layout* layout = nullptr;
+    for (const std::string& part : split(path, '.')) {
+        const std::string name = part.substr(0, part.find('['));
+        const bool isRoot = layout == nullptr;
+        layout = findNamed(isRoot ? hlslUniforms : layout->children, name);
+        for (const BlockInfo& block : reflection.blocks)
+            if (isRoot && !layout && !block.storage)
+                layout = findNamed(block.layout.children, name);
+        for (auto indices = std::ranges::count(part, '['); layout && indices > 0; --indices)
+            layout = layout->children.empty() ? nullptr : layout->children.data();
+        if (!layout || !isHlsl())
+            return nullptr;
+    }
+    return layout;
+}
+
 Location Kernel::locate(std::string_view name) const {
     for (const GlslSource& stage : stages)
         if (Location where = stage.code.locateName(name); where.line > 0)

@@ -25,12 +25,13 @@ bool isBeyondGlslang(const Diagnostics& diagnostics) {
     throw Error(Fault::Kernel, diagnostics);
 }
 
-/// File names count too, since messages and loops refer to them.
+/// The places count too, since messages and loops refer to them.
 std::string keyOf(const MappedSource& source, bool guard) {
     std::string key = (guard ? "guarded" : "plain") + source.text;
-    for (const Location& origin : source.origins)
-        if (origin.line == 1)
-            key += origin.file;
+    for (std::size_t i = 0; i < source.origins.size(); ++i)
+        key +=
+            (i > 0 && source.origins[i].file == source.origins[i - 1].file ? " " : source.origins[i].file) +
+            std::to_string(source.origins[i].line);
     return key;
 }
 
@@ -136,13 +137,13 @@ std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool 
                                            const LinkOptions& options) {
     std::string key = fmt::format("{} {} {} {}", guard, toString(stages[0].profile), options.zeroOutputs,
                                   join(options.varyings, ","));
-    Diagnostics versionErrors;
+    Diagnostics problems;
     for (const GlslSource& stage : stages) {
         key += toString(stage.stage) + stage.code.text;
-        addUnique(versionErrors, stage.versionErrors);
+        addUnique(problems, stage.problems);
     }
-    if (hasErrors(versionErrors))
-        failCompiling(versionErrors);
+    if (hasErrors(problems))
+        failCompiling(problems);
     auto kernel = std::make_shared<Kernel>(*findOrAdd(kernels_, key, [&] {
         ++compilations_;
         return compile(stages, guard, options);
@@ -153,6 +154,7 @@ std::shared_ptr<Kernel> KernelLibrary::get(std::vector<GlslSource> stages, bool 
     kernel->interfaces = withUserPlaces(kernel->interfaces, stages);
     kernel->notes = withUserPlaces(kernel->notes, stages);
     addUnique(kernel->notes, mismatches);
+    addUnique(kernel->notes, problems);
     for (Location& loop : kernel->loops)
         restorePlace(loop, stages);
     if (kernel->prints) {
@@ -183,7 +185,7 @@ void KernelLibrary::trim() {
 
 std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSource>& given, bool guard,
                                                      const LinkOptions& options) const {
-    auto kernel = std::make_shared<Kernel>(analyse(given, device_.cappedLoops));
+    auto kernel = std::make_shared<Kernel>(analyse(given, device_.llvmpipe));
     Diagnostics& notes = kernel->notes;
     // A profile speaks for other devices, so what this driver lets through does not count.
     const bool strict = given[0].profile != Profile::Gl45;
@@ -202,7 +204,11 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSourc
     if (guard) {
         std::vector<GlslSource> stages = plain;
         for (GlslSource& stage : stages)
-            stage = withLoopGuard(stage, device_.cappedLoops, kernel->loops);
+            stage = withLoopGuard(stage,
+                                  device_.cappedLoops ? GuardStyle::Capped
+                                  : device_.software  ? GuardStyle::Cpu
+                                                      : GuardStyle::Gpu,
+                                  kernel->loops);
         if (!kernel->loops.empty())
             program = linker.link(stages, driverErrors, options.varyings);
     }
@@ -226,10 +232,8 @@ std::shared_ptr<const Kernel> KernelLibrary::compile(const std::vector<GlslSourc
     const auto rejection = std::find_if(notes.begin(), notes.end(),
                                         [](const auto& each) { return each.severity == Severity::Error; });
     if (rejection != notes.end()) {
-        const Diagnostic note{
-            Severity::Note, rejection->where,
-            "this driver runs the kernel, but glslang rejects it, so other drivers may too: " +
-                rejection->message};
+        const Diagnostic note{Severity::Note, rejection->where,
+                              std::string(glslangAloneRejects) + rejection->message};
         notes = {note};
         kernel->reflection = kernel->program->introspect(kernel->stages);
     }

@@ -16,6 +16,9 @@ struct LinkOptions {
     Names varyings; ///< For transform feedback.
 };
 
+constexpr std::string_view glslangAloneRejects =
+    "this driver runs the kernel, but glslang rejects it, so other drivers may too: ";
+
 /// The macros that every kernel gets on this device.
 Defines deviceDefines(const DeviceInfo& device);
 

@@ -2,14 +2,26 @@
 
 #include "base/files.h"
 #include "hlsl/module.h"
-#include "kernel/includes.h"
 #include "kernel/opencl_screen.h"
+#include "runtime/passes/binding_checks.h"
 
 namespace gpulab {
 
+MappedSource readOpenCl(const Word& file, Defines defines, Sources& sources, cl::Queue& queue,
+                        Diagnostics& warnings) {
+    defines.merge(queue.macros());
+    const MappedSource source = loadOpenClSource(
+        file.text, sources, defines, [&](const std::string& text) { return queue.compilerLog(text); },
+        warnings, file.where);
+    if (!sources.boundary().confines())
+        return source;
+    return withoutCompilerIncludes(queue.info().gpu ? source : withoutNativeCode(source));
+}
+
 std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
-                                              Device& device, bool guard) {
-    const MappedSource expanded = expandIncludes(file.text, sources, file.where);
+                                              Device& device, bool guard, Diagnostics& warnings) {
+    // A missing file comes before a missing device.
+    sources.read(sources.resolve(file.text), file.where);
     cl::Queue* queue = device.openCl();
     if (!queue)
         throw Error(
@@ -17,15 +29,8 @@ std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines,
             "this kernel needs OpenCL, and there is no OpenCL device. Install your GPU's OpenCL driver, "
             "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd). PoCL must be able "
             "to write in ~/.cache, or in $POCL_CACHE_DIR");
-    defines["GPULAB"] = "1";
-    if (queue->info().gpu)
-        defines["GPULAB_OPENCL_GPU"] = "1";
-    if (queue->info().nvidia)
-        defines["GPULAB_OPENCL_NVIDIA"] = "1";
-    device.onActivity("compiling " + fileNameOf(expanded.file), {expanded.file});
-    MappedSource source = prepareOpenCl(expanded, defines);
-    if (sources.boundary().confines())
-        source = withoutCompilerIncludes(queue->info().gpu ? source : withoutNativeCode(source));
+    device.onActivity("compiling " + fileNameOf(file.text), {sources.resolve(file.text)});
+    const MappedSource source = readOpenCl(file, std::move(defines), sources, *queue, warnings);
     try {
         return device.kernels().get(*queue, source, guard);
     } catch (const Error& error) {
@@ -33,15 +38,36 @@ std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines,
     }
 }
 
-GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
+void compileOnDriver(const Names& files, const Defines& defines, Device& device) {
+    device.onActivity("compiling " + fileNameOf(files.at(0)), {files[0]});
+    Sources sources;
+    std::vector<GlslSource> stages;
+    for (const std::string& file : files)
+        stages.push_back(loadStage({file}, std::nullopt, defines, sources, device.info(), Profile::Gl45));
+    const auto order = [](const GlslSource& each) {
+        return each.stage == Stage::Fragment ? 2 : each.stage == Stage::Geometry;
+    };
+    std::ranges::sort(stages, {}, order);
+    const GlslSource& first = stages[0];
+    if (first.stage == Stage::Compute || first.shadertoy ||
+        (first.stage == Stage::Vertex && stages.back().stage == Stage::Fragment))
+        return refuseUnbindable(*device.kernels().get(stages, true));
+    // The other stages are missing, so there is nothing to link. The code behind printf comes with linking.
+    for (const GlslSource& stage : stages)
+        if (!stage.code.mentions("printf") && !stage.code.mentions("assert"))
+            if (const Diagnostics errors = gl::compileAlone(stage); hasErrors(errors))
+                throw Error(Fault::Kernel, errors);
+}
+
+GlslSource loadStage(const Word& file, std::optional<Stage> stage, Defines defines, Sources& sources,
                      const DeviceInfo& device, Profile profile) {
     if (isOpenClFile(file.text))
         failInput(file.where, "OpenCL kernels can only be compute passes");
     if (hlsl::isHlslFile(file.text))
         failInput(file.where, "HLSL can only be a compute or a graph pass");
     defines.merge(deviceDefines(device));
-    return prepareGlsl(expandIncludes(file.text, sources, file.where), stage, defines, device.glslVersion,
-                       profile);
+    return loadGlsl(file.text, sources, {stage, defines, device.glslVersion, profile, gl::driverLog},
+                    file.where);
 }
 
 } // namespace gpulab

@@ -6,12 +6,18 @@
 
 namespace gpulab {
 
-/// Reads and prepares one stage's file for this device.
-GlslSource loadStage(const Word& file, Stage stage, Defines defines, Sources& sources,
+/// Reads and prepares one stage's file for this device. Without a `stage`, the file tells.
+GlslSource loadStage(const Word& file, std::optional<Stage> stage, Defines defines, Sources& sources,
                      const DeviceInfo& device, Profile profile);
 
+/// Throws what a run of these GLSL stages would be refused for, whatever the lesson around them.
+void compileOnDriver(const Names& files, const Defines& defines, Device& device);
+
+/// The text that this OpenCL device gets for a file.
+MappedSource readOpenCl(const Word& file, Defines defines, Sources& sources, cl::Queue& queue,
+                        Diagnostics& warnings);
 /// Reads and compiles an OpenCL file. Without a device, says what to install.
 std::shared_ptr<const cl::Program> loadOpenCl(const Word& file, Defines defines, Sources& sources,
-                                              Device& device, bool guard);
+                                              Device& device, bool guard, Diagnostics& warnings);
 
 } // namespace gpulab

@@ -8,7 +8,7 @@ std::vector<GlslSource> withOwnPlaces(std::vector<GlslSource> stages) {
     for (std::size_t stage = 0; stage < stages.size(); ++stage) {
         MappedSource& code = stages[stage].code;
         code.file = std::to_string(stage);
-        stages[stage].versionErrors.clear();
+        stages[stage].problems.clear();
         for (std::size_t i = 0; i < code.origins.size(); ++i)
             code.origins[i] = {code.file, code.origins[i].line > 0 ? static_cast<int>(i + 1) : 0};
     }

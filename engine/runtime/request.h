@@ -8,6 +8,18 @@
 
 namespace gpulab {
 
+/// How long the loop guard lets a pass run.
+struct LoopLimit {
+    /// Short enough for live editing, and for a desktop's own watchdog.
+    static constexpr double brief = 0.9;
+
+    double seconds = brief;
+    bool freezesDisplay = false; ///< The user lets it pass `brief` even on a GPU that a display depends on.
+    std::string remedy;          ///< For a kernel that is only slow, to end the message.
+
+    bool operator==(const LoopLimit&) const = default;
+};
+
 /// Everything that decides what a load builds, apart from the files on disk.
 struct LoadRequest {
     std::string path;
@@ -22,6 +34,7 @@ struct LoadRequest {
     std::string profile;    ///< One of `profileNames`; empty for the lesson's own.
     Names allowed;          ///< Folders that the user lets the lesson read, beside its own.
     bool wantsJson = false; ///< Of a bare kernel: fill in `LessonInfo::bareJson`.
+    LoopLimit loopLimit;
     bool operator==(const LoadRequest&) const = default;
 };
 
@@ -53,6 +66,7 @@ struct FrameInput {
     std::uint32_t held = 0; ///< Buttons and keys. `mouse.down` counts as the left button too.
     GraphControls graph;
     std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
+    bool click = false;                      ///< The left button went down in this frame.
     bool operator==(const FrameInput&) const = default;
 };
 

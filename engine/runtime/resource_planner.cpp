@@ -1,7 +1,7 @@
 #include "runtime/resource_planner.h"
 
-#include "base/formats/data_file.h"
 #include "base/limits.h"
+#include "base/paths.h"
 #include "base/scope_exit.h"
 
 namespace gpulab {
@@ -42,16 +42,16 @@ std::optional<double> propertyOf(const Shape& shape, std::string_view property) 
 }
 
 std::shared_ptr<const FileCache::Entry> FileCache::read(const std::string& path, const Layout& element,
-                                                        bool asImage) {
+                                                        Destination into) {
     const platform::FileStamp stamp = platform::stampOf(path);
     const std::string key = fmt::format("file {} {} {} {} {}", path, stamp.identity, stamp.size,
-                                        stamp.changedNanoseconds, asImage);
+                                        stamp.changedNanoseconds, static_cast<int>(into));
     std::erase_if(entries_, [](const auto& entry) { return entry.expired(); });
     for (const auto& weak : entries_)
         if (auto entry = weak.lock(); entry->key == key && entry->element == element)
             return entry;
     auto entry = std::make_shared<Entry>(Entry{key, element});
-    entry->data = readDataFile(path, element, asImage, &entry->doubts);
+    entry->data = readDataFile(path, element, into, &entry->doubts);
     entries_.push_back(entry);
     return entry;
 }
@@ -152,13 +152,30 @@ void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, Form& form) const {
     }
 }
 
+/// Images and CSV hold layers one below another, which only the texture's own size can tell.
+bool ResourcePlanner::takeStackedLayers(const ResourceSpec& spec, const Shape& loaded, Form& form) const {
+    if (!spec.isTexture || !spec.layers || loaded.layers > 1)
+        return false;
+    Form declared = form;
+    sizeFromSpec(spec, declared);
+    const bool stacked = declared.shape.width == loaded.width && declared.shape.count == loaded.count;
+    if (stacked)
+        form = declared;
+    return stacked;
+}
+
 void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) const {
     const std::string path = sources_.resolve(spec.file.text);
     if (!sources_.exists(path))
         failInput(spec.file.where, whyNoFile(path));
     Shape& shape = plan.form.shape;
-    const auto file = files_.read(path, shape.element, spec.isTexture);
-    plan.doubts = file->doubts;
+    const auto file = files_.read(path, shape.element,
+                                  !spec.isTexture                   ? Destination::Buffer
+                                  : plan.form.format->holdsHalves() ? Destination::HalfTexture
+                                                                    : Destination::Texture);
+    // The sample picture is ours, and any part of it will do.
+    if (path != shippedPath("assets/still-life.jpg"))
+        plan.doubts = file->doubts;
     const Shape& loaded = file->data.shape;
     if (spec.isTexture && loaded.width == 0) {
         // Raw bytes do not tell their width.
@@ -168,7 +185,7 @@ void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) con
                 {path},
                 fmt::format("the file holds {} texels, but {} is {}; a .bin file cannot set a texture's size",
                             formatCount(loaded.count), spec.name, plan.form.describe()));
-    } else {
+    } else if (!takeStackedLayers(spec, loaded, plan.form)) {
         shape.count = loaded.count;
         shape.width = loaded.width;
         shape.height = loaded.height;

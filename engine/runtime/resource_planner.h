@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/formats/data_file.h"
 #include "base/platform.h"
 #include "gl/device_info.h"
 #include "runtime/contents.h"
@@ -17,7 +18,7 @@ public:
         Data data;
         Diagnostics doubts;
     };
-    std::shared_ptr<const Entry> read(const std::string& path, const Layout& element, bool asImage);
+    std::shared_ptr<const Entry> read(const std::string& path, const Layout& element, Destination into);
 
 private:
     std::vector<std::weak_ptr<const Entry>> entries_;
@@ -47,6 +48,7 @@ private:
     Form elementForm(const ResourceSpec& spec) const;
     std::int64_t fixedWhole(const Expression& expression, const std::string& what, std::int64_t max) const;
     void sizeFromSpec(const ResourceSpec& spec, Form& form) const;
+    bool takeStackedLayers(const ResourceSpec& spec, const Shape& loaded, Form& form) const;
     void loadFile(const ResourceSpec& spec, ResourcePlan& plan) const;
     Contents generate(const ResourceSpec& spec, const Shape& shape) const;
     void checkLimits(const ResourceSpec& spec, const Form& form) const;

@@ -18,7 +18,9 @@ std::optional<Error> withFailedAsserts(Printer* printer, const std::optional<Err
         return error;
     Diagnostics all = error ? error->diagnostics() : Diagnostics{};
     addUnique(all, printer->endFrame());
-    return all.empty() ? error : Error(error ? error->fault() : Fault::Kernel, all);
+    return all.empty()
+               ? error
+               : Error(error ? error->fault() : Fault::Kernel, all, error ? error->symptom() : Symptom::None);
 }
 
 } // namespace
@@ -105,6 +107,10 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
 
 std::string Runtime::takePrinted() {
     return loaded() && build_->printer ? build_->printer->take() : "";
+}
+
+Diagnostics Runtime::frameWarnings() const {
+    return loaded() ? build_->frameWarnings : Diagnostics{};
 }
 
 void Runtime::reset() {

@@ -57,6 +57,8 @@ public:
     std::map<std::string, Data> startState();
     /// Lets the next frame start from another runtime's state. What does not fit this build is left out.
     void setStartState(const std::map<std::string, Data>& state);
+    /// Of all frames since the load.
+    Diagnostics frameWarnings() const;
     /// What kernels have printed since the last call.
     std::string takePrinted();
 

@@ -77,6 +77,7 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         Builder builder(std::move(lesson), device_, sources, *files_, hlsl, request.guard,
                         report.diagnostics);
         build_ = builder.finish(sameLesson ? build_.get() : nullptr);
+        build_->loopLimit = request.loopLimit;
         describeBuild(*build_, *report.lesson);
         if (build_->usesOpenCl)
             report.lesson->openClDevice = device_.openCl()->info().name;

@@ -2,6 +2,11 @@
 
 namespace gpulab {
 
+bool TaskResult::fallsShort() const {
+    return verdict == Verdict::NotChecked || (sanitizer && sanitizer->fallsShort()) ||
+           (speed && speed->state == SpeedResult::State::Skipped);
+}
+
 const char* toString(Verdict verdict) {
     return std::array{"passed", "failed", "not checked", "broken"}.at(static_cast<std::size_t>(verdict));
 }

@@ -49,6 +49,11 @@ struct TaskResult {
     double seconds = 0;
     /// Of the cases that had to be clean. What it could not check is in the message, even of a pass.
     std::optional<sim::SanitizerReport> sanitizer;
+    Symptom symptom = Symptom::None;
+
+    /// Some part of it was left out on this machine: a case, a compute pass of a clean run, or the speed
+    /// goal.
+    bool fallsShort() const;
 };
 
 /// "passed", "failed", "not checked" or "broken".

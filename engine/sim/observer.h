@@ -36,6 +36,7 @@ struct MemoryAccess {
     const std::uint32_t* found = nullptr;
     const std::uint32_t* left = nullptr;
     std::size_t stride = 0;
+    std::uint64_t unused = 0; ///< A bit for each of a load's first words that the kernel never looks at.
 };
 
 /// Lanes used an index outside an array, vector or matrix of any space, or a texel outside an image. Their
@@ -67,6 +68,16 @@ struct Barrier {
     bool shared = false;
     bool buffers = false;
     bool images = false;
+};
+
+/// A value that nothing has set decided a branch or an address, or went to memory that other threads can see.
+/// Copying one about, or computing with it, is harmless until then.
+struct UnsetUse {
+    SiteId site = 0;     ///< Where it was read from its variable.
+    std::string element; ///< `sum`, `hit.normal.y`. Empty if it was in no variable; `site` then has the use.
+    bool isParameter = false;
+    Lane lane = 0; ///< The first of the `threads` that used it.
+    std::size_t threads = 0;
 };
 
 /// A variable's value in one thread.
@@ -111,6 +122,10 @@ public:
     virtual void barrier(const Barrier&) {}
     /// Of integers, by `/` or `%`. The result has all bits set.
     virtual void divisionByZero(SiteId, Lanes) {}
+
+    /// Asked once, before the first group.
+    virtual bool wantsUnset() const { return false; }
+    virtual void usedUnset(const UnsetUse&) {}
 
     /// Asked after `beginGroup`, and again after each `madeNan`.
     virtual bool wantsNans() const { return false; }

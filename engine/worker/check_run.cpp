@@ -34,7 +34,7 @@ void CheckRun::startStep() {
     workerIsFresh_ = !worker_;
     if (!worker_)
         worker_.emplace(device_, hangSeconds_);
-    worker_->send(CheckStep{request_, currentTask(), step_});
+    worker_->send(CheckStep{request_, currentTask(), step_, crash_.has_value()});
 }
 
 void CheckRun::cancel() {
@@ -66,8 +66,16 @@ bool CheckRun::poll(double seconds) {
         }
         result = resultOfError(error, learners, label);
     }
-    if (result.fault == Fault::Device)
+    if (result.fault == Fault::Device || result.symptom == Symptom::BadAccess)
         worker_.reset();
+    if (std::optional<TaskResult> crash = std::exchange(crash_, std::nullopt)) {
+        if (!result.sanitizer)
+            result = std::move(*crash);
+    } else if (result.symptom == Symptom::BadAccess && result.verdict == Verdict::Failed) {
+        crash_ = std::move(result);
+        startStep();
+        return false;
+    }
     finishStep(std::move(result));
     startStep();
     return true;

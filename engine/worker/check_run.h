@@ -47,6 +47,7 @@ private:
     std::vector<TaskResult> results_;
     std::size_t step_ = 0;
     std::optional<sim::SanitizerReport> sanitizer_; ///< Of the task's steps so far.
+    std::optional<TaskResult> crash_;               ///< Of this step, while the sanitizer looks for its line.
     double taskStart_ = 0;
     std::optional<Worker> worker_;
     bool workerIsFresh_ = true;

@@ -1,5 +1,6 @@
 #include "worker/job.h"
 
+#include "base/files.h"
 #include "base/formats/data_file.h"
 #include "runtime/device.h"
 #include "runtime/runtime.h"
@@ -71,11 +72,24 @@ void runFrames(const Job& job, Runtime& runtime, Device& device, Benchmark& benc
 
 } // namespace
 
-void deliver(const Output& output, const Data& data, JobResult& result) {
-    if (output.file.empty())
+void deliver(const Output& output, const Data& data, const Names& inputs, JobResult& result) {
+    if (output.file.empty()) {
         result.printed.push_back(toJson(data));
-    else if (const std::string warning = writeDataFile(output.file, data); !warning.empty())
+        return;
+    }
+    const Diagnostics replaced = warningOfReplacedInput(output.file, inputs);
+    if (const std::string warning = writeDataFile(output.file, data); !warning.empty())
         result.diagnostics.push_back({Severity::Warning, {output.file}, warning});
+    addUnique(result.diagnostics, replaced);
+}
+
+Diagnostics warningOfReplacedInput(const std::string& file, const Names& inputs) {
+    if (!isFile(file) ||
+        std::ranges::none_of(inputs, [&](const std::string& input) { return isSameFile(file, input); }))
+        return {};
+    return {{Severity::Warning,
+             {file},
+             "this file was an input of the run, and has been replaced by its result"}};
 }
 
 JobResult runJob(const Job& job, Device& device, const std::function<bool(const SimProgress&)>& listener) {
@@ -92,6 +106,7 @@ JobResult runJob(const Job& job, Device& device, const std::function<bool(const 
             work();
         } catch (const Error& error) {
             result.fault = std::max(result.fault, error.fault());
+            result.symptom = error.symptom();
             addUnique(result.diagnostics, error.diagnostics());
         } catch (const SimulationEnded&) {
             return; // Its result says why.
@@ -107,6 +122,7 @@ JobResult runJob(const Job& job, Device& device, const std::function<bool(const 
         catchUp(job, *report.lesson, runtime, *simulation);
         runtime.advance(*job.simulation->input);
     });
+    addUnique(result.diagnostics, runtime.frameWarnings());
     result.kernelOutput = runtime.takePrinted();
     if (simulation && !simulation->paused)
         result.simulation = runtime.frameIsComplete() ? simulation->result() : endedEarly(*simulation);
@@ -119,7 +135,7 @@ JobResult runJob(const Job& job, Device& device, const std::function<bool(const 
         for (const Output& output : job.outputs) {
             const std::shared_ptr<const Data> data = runtime.read(output.probe);
             device.onActivity("", {}); // A large file may take any time.
-            deliver(output, *data, result);
+            deliver(output, *data, report.watched, result);
         }
     });
     return result;

@@ -13,6 +13,8 @@ class Device;
 JobResult runJob(const Job& job, Device& device,
                  const std::function<bool(const SimProgress&)>& listener = {});
 /// Saves or prints the data.
-void deliver(const Output& output, const Data& data, JobResult& result);
+void deliver(const Output& output, const Data& data, const Names& inputs, JobResult& result);
+/// Empty unless `file`, which is about to be written, is among the files that the lesson read.
+Diagnostics warningOfReplacedInput(const std::string& file, const Names& inputs);
 
 } // namespace gpulab

@@ -28,22 +28,24 @@ GPULAB_MEMBERS(Diagnostic, severity, where, message)
 GPULAB_MEMBERS(Layout, kind, name, typeName, scalar, offset, size, length, stride, children)
 GPULAB_MEMBERS(Shape, element, count, width, height, layers, header, arrayName)
 GPULAB_MEMBERS(Data, shape, bytes)
-GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, cappedLoops, glslVersion, features, subgroupSize,
-               maxGroups, maxGroupThreads, maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers)
+GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, llvmpipe, cappedLoops, drivesDisplay,
+               ownMemoryBytes, glslVersion, features, subgroupSize, maxGroups, maxGroupThreads,
+               maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers)
 
 GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, maxLocalBytes, maxBufferBytes)
 
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
+GPULAB_MEMBERS(LoopLimit, seconds, freezesDisplay, remedy)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
-               wantsJson)
+               wantsJson, loopLimit)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
-GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel)
+GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
@@ -72,22 +74,23 @@ GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)
 GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
-GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed)
-GPULAB_MEMBERS(CheckStep, request, task, step)
+GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed, loopSeconds)
+GPULAB_MEMBERS(CheckStep, request, task, step, seeksBadAccess)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
 GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)
 GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evidence, cases, casesPassed,
-               speed, seconds, sanitizer)
+               speed, seconds, sanitizer, symptom)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
-               views, graphs, captures)
+               views, graphs, captures, symptom, frameWarnings)
 GPULAB_MEMBERS(Output, probe, file)
-GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation)
+GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation,
+               stages, defines, background)
 GPULAB_MEMBERS(Export, output)
 GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
-               captures, kernelOutput, simulation, start)
+               captures, kernelOutput, simulation, start, symptom)
 
 template <class Archive>
 void serialize(Archive&, Cancel&) {}
@@ -97,7 +100,7 @@ void serialize(Archive&, AskStart&) {}
 GPULAB_MEMBERS(DispatchId, pass, run, node, level)
 GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize)
 GPULAB_MEMBERS(SimRequest, goal, input, start, firstNan, mostGroups, probe, element, fieldOffset, fieldSize,
-               dispatch, groupIndex, lane)
+               dispatch, groupIndex, lane, endsAtBadAccess, impatient, mostThreads)
 GPULAB_MEMBERS(SimResult, report, foundIn, writer, inspection, dispatch, note, dispatches, cancelled)
 GPULAB_MEMBERS(SimProgress, dispatch, groupsDone, groups, soFar)
 
@@ -105,7 +108,7 @@ namespace sim {
 GPULAB_MEMBERS(ThreadId, group, thread, groupIndex, lane)
 GPULAB_MEMBERS(Act, where, by, verb, node)
 GPULAB_MEMBERS(Finding, kind, pass, variable, element, acts, message, count, intended)
-GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason)
+GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason, excused)
 GPULAB_MEMBERS(SanitizerReport, findings, intendedRaces, coverage)
 GPULAB_MEMBERS(Writer, pass, act, element, writes)
 GPULAB_MEMBERS(Trace::Variable, name, layout, global, shared, copies, writtenFrom)

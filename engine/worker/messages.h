@@ -2,6 +2,7 @@
 
 #include "cl/device_info.h"
 #include "gl/device_info.h"
+#include "kernel/preprocess/dialect.h"
 #include "runtime/capture_report.h"
 #include "runtime/check_request.h"
 #include "runtime/lesson_info.h"
@@ -50,6 +51,8 @@ struct Snapshot {
     std::vector<ViewUpdate> views;
     std::optional<std::vector<GraphReport>> graphs;     ///< Present when a frame ran to its end.
     std::optional<std::vector<CaptureReport>> captures; ///< Likewise.
+    Symptom symptom = Symptom::None;                    ///< Of the `frameErrors`.
+    Diagnostics frameWarnings;                          ///< They come with `frameErrors`.
 };
 
 struct Output {
@@ -59,7 +62,7 @@ struct Output {
 
 /// One command-line task, from start to end.
 struct Job {
-    enum class Kind { Run, Bench, ListDevices };
+    enum class Kind { Run, Bench, ListDevices, Compile };
     Kind kind = Kind::Run;
     LoadRequest load;
     int frames = 1;
@@ -71,6 +74,9 @@ struct Job {
     std::optional<std::array<int, 2>> pixel; ///< As in FrameInput.
     /// Runs the frames in the simulator. SimProgress replies then come before the result.
     std::optional<SimRequest> simulation;
+    Names stages; ///< To compile: GLSL files, with `defines`.
+    Defines defines;
+    bool background = false; ///< Nobody waits for it, so it yields to all other work.
 };
 
 /// Ends a simulation that is under way. It has no reply of its own.
@@ -89,6 +95,7 @@ struct CheckStep {
     CheckRequest request;
     std::string task;
     std::size_t step = 0;
+    bool seeksBadAccess = false; ///< The step has crashed, so only the sanitizer runs.
 };
 
 struct JobResult {
@@ -104,6 +111,7 @@ struct JobResult {
     std::string kernelOutput;            ///< From `printf`.
     std::optional<SimResult> simulation;
     std::optional<StartState> start;
+    Symptom symptom = Symptom::None;
 };
 
 using Request = std::variant<SessionState, Job, Export, CheckStep, Cancel, AskStart>;

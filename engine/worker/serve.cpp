@@ -1,7 +1,9 @@
+#include "base/platform.h"
 #include "gl/debug.h"
 #include "kernel/glslang_check.h"
 #include "runtime/check/check.h"
 #include "runtime/device.h"
+#include "runtime/kernel_loading.h"
 #include "worker/job.h"
 #include "worker/session.h"
 #include "worker/worker.h"
@@ -91,6 +93,12 @@ private:
     }
 
     JobResult handle(const Job& job) {
+        if (job.background)
+            platform::runInBackground();
+        if (job.kind == Job::Kind::Compile) {
+            compileOnDriver(job.stages, job.defines, device());
+            return {};
+        }
         if (job.kind != Job::Kind::ListDevices)
             return runJob(job, device(), [&](const SimProgress& progress) {
                 link_.send(encode(Reply(progress)));
@@ -106,7 +114,7 @@ private:
 
     TaskResult handle(const CheckStep& step) {
         takePrinted(0); // A report is no place for what kernels print.
-        return checkStep(step.request, step.task, step.step, device());
+        return checkStep(step.request, step.task, step.step, device(), step.seeksBadAccess);
     }
 
     static std::optional<Reply> handle(const Cancel&) { return std::nullopt; }
@@ -117,7 +125,7 @@ private:
         JobResult result;
         const std::shared_ptr<const Data> data = session().read(request.output.probe);
         link_.setActivity("", {});
-        deliver(request.output, *data, result);
+        deliver(request.output, *data, session().inputs(), result);
         return result;
     }
 

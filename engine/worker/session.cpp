@@ -36,6 +36,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
         // On a lost device, a load fails for reasons that are not the lesson's.
         Device::checkNotLost("loading the lesson");
         announce(loaded);
+        inputs_ = loaded.load->watched;
         current_ = loaded.load->fault == Fault::None;
         needsTimings_ = false;
         // Until the window has seen the lesson, it shows the lesson's own views.
@@ -87,7 +88,9 @@ void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::f
         if (error.fault() == Fault::Device)
             throw;
         snapshot.frameErrors = error.diagnostics();
+        snapshot.symptom = error.symptom();
     }
+    snapshot.frameWarnings = runtime_.frameWarnings();
     healthy_ = runtime_.frameIsComplete();
     if (healthy_) {
         snapshot.graphs = runtime_.graphs();

@@ -19,6 +19,7 @@ public:
     std::optional<Snapshot> idle(const std::function<bool()>& interrupted);
     /// The data that a view shows.
     std::shared_ptr<const Data> read(const Probe& probe);
+    const Names& inputs() const { return inputs_; }
     StartState startState() { return runtime_.startState(); }
 
 private:
@@ -28,6 +29,7 @@ private:
     Device& device_;
     Runtime runtime_;
     std::optional<SessionState> state_;
+    Names inputs_;         ///< The files of the latest load.
     FrameInput input_;     ///< Of the latest frame.
     bool current_ = false; ///< The latest load succeeded.
     bool healthy_ = false; ///< The latest frame ran to its end.

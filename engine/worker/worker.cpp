@@ -6,6 +6,9 @@
 namespace gpulab {
 namespace {
 
+/// The loop guard has the same limit, and goes first since it can name the line.
+constexpr double guardGraceSeconds = 2;
+
 [[noreturn]] void failOnEnding(const Ending& ending, const Activity& step) {
     const std::string when = step.what.empty() ? "after a frame" : "while " + step.what;
     if (ending.kind == Ending::Kind::Killed)
@@ -17,12 +20,13 @@ namespace {
                     fmt::format("the worker stopped {} ({})", when, ending.cause));
     if (step.where.file.empty() && !step.what.empty())
         failDevice(fmt::format("the driver crashed {} ({})", when, ending.cause));
-    failKernel(step.where,
-               fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
-                           step.what.starts_with("compiling")
-                               ? "The driver's compiler cannot handle this kernel"
-                           : step.what.starts_with("making") ? "The driver may have run out of memory"
-                                                             : "Look for an index past the end of an array"));
+    const char* cause = step.what.starts_with("compiling") ? "The driver's compiler cannot handle this kernel"
+                        : step.what.starts_with("making")  ? "The driver may have run out of memory"
+                                                           : nullptr;
+    throw Error(Fault::Kernel, step.where,
+                fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
+                            cause ? cause : "Look for an index past the end of an array"),
+                cause ? Symptom::None : Symptom::BadAccess);
 }
 
 } // namespace
@@ -33,7 +37,8 @@ Worker::Worker(const std::string& device, double hangSeconds)
 std::optional<Reply> Worker::receive(double seconds) {
     if (!link_.wait(seconds)) {
         const Activity step = link_.activity();
-        if (!step.what.empty() && now() - step.since > hangSeconds_)
+        const double grace = step.what.starts_with("running") ? guardGraceSeconds : 0;
+        if (!step.what.empty() && now() - step.since > hangSeconds_ + grace)
             failKernel(
                 step.where,
                 fmt::format("the worker hung while {}, and was stopped after {} s; --timeout allows more",

@@ -58,7 +58,7 @@ TEST_F(Confined, TheFlagOrTheVariableAllowsAFolder) {
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err,
                 testing::StartsWith(
-                    "class/paint.frag:2: error: 'common/ink.h' is outside the lesson's folder. If you "
+                    "class/paint.frag:2:10: error: 'common/ink.h' is outside the lesson's folder. If you "
                     "trust the lesson, use --allow " +
                     common + "\n"));
     EXPECT_EQ(gpulab("check class --task ink").status, 1) << "a learner's kernel is at fault";

@@ -73,7 +73,7 @@ TEST_F(CheckCommand, SaysWhatDiffersAndWhatWasSkipped) {
                 AllOf(HasSubstr("texel (0, 0) of 64x64, channel g: got 1, expected 0 (4,096 texels differ)"),
                       HasSubstr("1 of 3 passed, 1 failed, 1 not checked")));
     const Outcome solved = check("teacher --solution");
-    EXPECT_EQ(solved.status, 0);
+    EXPECT_EQ(solved.status, 4);
     EXPECT_THAT(solved.out,
                 AllOf(HasSubstr("speed goal skipped"), HasSubstr("2 of 3 passed, 1 not checked")));
     EXPECT_EQ(check("teacher --task two").status, 0);
@@ -89,13 +89,13 @@ TEST_F(CheckCommand, OneBrokenSubmissionDoesNotStopTheRest) {
     EXPECT_EQ(outcome.status, 2);
     const std::string failed = "failed,passed,not checked";
     EXPECT_THAT(resultsOf(outcome), ElementsAre(failed, failed, failed, "", "", "passed,passed,not checked"));
-    EXPECT_THAT(outcome.err, AllOf(ContainsRegex("crash/first\\.comp:6: error: .*crashed"),
+    EXPECT_THAT(outcome.err, AllOf(ContainsRegex("crash/first\\.comp:8: error: out of bounds"),
                                    ContainsRegex("loop/first\\.comp:8:5: error: .*loop"),
                                    ContainsRegex("json/lesson\\.json:1")));
 
     const Outcome parsed = runToEnd({"python3", "-c", R"(import xml.etree.ElementTree as tree
 root = tree.parse("out.xml").getroot()
-print(*(root.get(key) for key in ("tests", "failures", "errors", "skipped")), ascii(root[5].get("name"))))"},
+print(*(root.get(key) for key in ("tests", "failures", "errors")), sum(int(suite.get("skipped")) for suite in root), ascii(root[5].get("name"))))"},
                                     home.path());
     EXPECT_EQ(parsed.out, "15 3 2 5 '<a&\"b\\ufffd\\ufffd>'\n") << parsed.err;
 }
@@ -120,7 +120,7 @@ TEST_F(CheckCommand, ACrashOfTheSolutionIsNotTheLearners) {
 TEST_F(CheckCommand, OnlyKernelsComeFromTheStudentBesideAnOriginal) {
     writeFolder("edited", wrongColour);
     home.write("edited/solution/first.comp", riskyKernel(wrongColour));
-    EXPECT_EQ(check("edited").status, 0);
+    EXPECT_EQ(check("edited").status, 4);
 
     home.write("edited/lesson.json", "not even JSON");
     home.write("bare/first.comp", riskyKernel(""));
@@ -147,6 +147,19 @@ TEST_F(CheckCommand, BadUsageIsRefusedBeforeAnythingRuns) {
         EXPECT_THAT(outcome.err, HasSubstr(cause));
         EXPECT_THAT(outcome.out, testing::Not(HasSubstr("passed")));
     }
+}
+
+TEST_F(CheckCommand, AnInterruptedReportKeepsFinishedFoldersAndMarksTheRest) {
+    writeFolder("done", "");
+    Words command{GPULAB_BINARY, "check", "--device", "software", "--junit", "r.xml", "done"};
+    command.insert(command.end(), 200, "teacher");
+    {
+        const Child child(command, home.path());
+        ASSERT_TRUE(eventually([&] { return child.out().find("teacher, by") != std::string::npos; }));
+    }
+    EXPECT_THAT(readText(home.path() + "/r.xml").text,
+                AllOf(HasSubstr(R"(classname="done" name="two")"),
+                      HasSubstr("<error message=\"teacher: error: the run ended before")));
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "ui/model/background_sanitizer.h"
 #include "ui/model/sanitizing.h"
 #include "ui/model/thread_inspector.h"
 #include "window_fixture.h"
@@ -176,6 +177,35 @@ void main() {
     ASSERT_TRUE(until([&] { return markedRow() == store; }));
     press({"ctrl+shift+x"});
     EXPECT_TRUE(until([&] { return markedRow() == 0; }));
+}
+
+TEST(BackgroundSanitizing, FindsAFaultUnaskedAndForgetsItOnceMended) {
+    const TempFolder folder;
+    const LaunchOptions options{.load = {writeReversal(folder, false)},
+                                .device = "software",
+                                .hangSeconds = 60,
+                                .sanitizesEdits = true};
+    Playground playground(options);
+    BackgroundSanitizer background(playground, options);
+    int redraws = 0;
+    const auto settle = [&](std::uint64_t loads) {
+        return eventually([&] {
+            playground.poll();
+            redraws += background.poll();
+            return playground.loads() >= loads && !background.busy();
+        });
+    };
+    ASSERT_TRUE(settle(1));
+    EXPECT_EQ(background.findings().at(0).where.line, tileReadLine);
+    EXPECT_FALSE(playground.stale());
+
+    const std::uint64_t loads = playground.loads();
+    writeReversal(folder, true);
+    playground.reload();
+    redraws = 0;
+    ASSERT_TRUE(settle(loads + 1));
+    EXPECT_EQ(background.findings(), Diagnostics{});
+    EXPECT_EQ(redraws, 1);
 }
 
 } // namespace

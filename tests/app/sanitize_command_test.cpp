@@ -115,5 +115,47 @@ TEST_F(SanitizeCommand, ALongRunTellsItsProgressAndACancelKeepsItsFindings) {
     EXPECT_EQ(run.simulation().report.coverage.at(0).state, sim::Coverage::State::Partial);
 }
 
+TEST_F(SanitizeCommand, AComputePassThatWasNotCheckedGivesStatus4UnlessTheUserChoseSo) {
+    EXPECT_EQ(gpulab("run l --solution --sanitize --set n=64 --max-groups 2").status, 0);
+    EXPECT_EQ(gpulab("run l --solution --sanitize --set show=true").status, 0);
+    home.write("l/k.comp", "#extension GL_ARB_shader_clock : require\n" +
+                               reversingKernel("barrier(); if (clock2x32ARB().x == 7u) data[i] = 0u;"));
+    for (const char* command : {"run l --sanitize --json", "check l --task clean --json"}) {
+        const Outcome outcome = gpulab(command);
+        EXPECT_EQ(outcome.status, 4) << outcome.err;
+        EXPECT_FALSE(Json::parse(outcome.out, "stdout").boolAt("ok", true));
+    }
+}
+
+TEST_F(SanitizeCommand, ACrashIsRunAgainToNameItsLine) {
+    home.write("l/k.comp", reversingKernel("tile[data[i] * 100000000u + 100000000u] = 1u; barrier();"));
+    const Outcome run = gpulab("run l");
+    if (run.status == 0)
+        GTEST_SKIP() << "this driver survives the index";
+    EXPECT_THAT(run.err, AllOf(HasSubstr("k.comp:4: error: out of bounds"), HasSubstr("crashed")));
+    EXPECT_THAT(gpulab("check l --task lax").out, HasSubstr("k.comp:4: out of bounds"));
+}
+
+TEST_F(SanitizeCommand, SavingTwiceToOnePathIsRefusedAndSavingOverAnInputSaysSo) {
+    const Outcome twice = gpulab("run l --save data=a.csv --save picture=./a.csv");
+    EXPECT_EQ(twice.status, 2);
+    EXPECT_THAT(twice.err, HasSubstr("both 'data' and 'picture'"));
+    EXPECT_EQ(gpulab("run l --save data=a.csv").err, "");
+    EXPECT_THAT(gpulab("run l --input data=a.csv --save data=./a.csv").err,
+                HasSubstr("was an input of the run"));
+}
+
+TEST_F(SanitizeCommand, CompileAndRunAgree) {
+    const std::string start = "layout(local_size_x = 1) in; buffer O { float o[]; };\n";
+    for (const auto& [text, status] : std::map<std::string, int>{
+             {"layout(constant_id = 0) const int n = 2; void main() { o[0] = float(n); }", 0},
+             {"uniform sampler3D t; void main() { o[0] = texelFetch(t, ivec3(0), 0).x; }", 1},
+             {"float f(float x) { return x > 0.0 ? f(x - 1.0) : x; } void main() { o[0] = f(o[1]); }", 1}}) {
+        home.write("a.comp", start + text);
+        EXPECT_EQ(gpulab("run a.comp").status, status) << text;
+        EXPECT_EQ(runToEnd({GPULAB_BINARY, "compile", "a.comp"}, home.path()).status, status) << text;
+    }
+}
+
 } // namespace
 } // namespace gpulab::test

@@ -139,8 +139,6 @@ TEST_F(Linking, MakesArrayMembersAgree) {
     send(add("Entry"), "S", 0, 2);
     NodeInfo& first = add("S");
     NodeInfo& second = add("S", 1);
-    second.gridFromRecord = true;
-    EXPECT_THAT(error(), says("g:30", "grid is fixed"));
     second.writesInput = true;
     EXPECT_THAT(error(), says("g:30", "RW"));
     second.launch = hlsl::Launch::Thread;
@@ -166,7 +164,11 @@ TEST_F(Linking, ChecksSharedInputs) {
         return message;
     };
     EXPECT_THAT(errorWith([&] { owner.writesInput = true; }), says("g:30", "read-only"));
-    EXPECT_THAT(errorWith([&] { owner.maxRecursionDepth = 1; }), says("g:30", "recursive"));
+    EXPECT_THAT(errorWith([&] {
+                    owner.maxRecursionDepth = 1;
+                    send(owner, "Owner");
+                }),
+                says("g:30", "recursive"));
     EXPECT_THAT(errorWith([&] { owner.isEntry = true; }), says("g:30", "both a program entry and a target"));
     EXPECT_THAT(errorWith([&] { sharer.isEntry = true; }),
                 says("g:30", "a sharer cannot be a program entry"));
@@ -203,6 +205,30 @@ TEST(Lockstep, HoldsOnlyWhereNoThreadCanMissTheCall) {
                              "switch (a) { case 0: return; } f();", "do f(); while (a);"})
         EXPECT_FALSE(holds(fmt::format("void root() {{ {} }}", body))) << body;
     EXPECT_FALSE(holds("void g() { f(); } void root() { if (a) g(); }"));
+}
+
+TEST_F(Linking, NodesOfOneNameAreAnArrayHoweverTheyAreReached) {
+    NodeInfo& entry = add("Entry");
+    send(entry, "A", 0);
+    send(entry, "A", 1);
+    add("A", 0);
+    NodeInfo& second = add("A", 1);
+    second.gridFromRecord = true;
+    EXPECT_THAT(link().warnings.at(0).message, testing::HasSubstr("whether their grid is fixed"));
+    second.launch = hlsl::Launch::Thread;
+    EXPECT_THAT(error(), says("g:30", "their launch mode"));
+}
+
+TEST_F(Linking, ASharedRecordCountsOnceForEachReader) {
+    OutputInfo& output = send(add("Entry"), "A");
+    output.record = add("A").input = record(4);
+    NodeInfo& sharer = add("B");
+    sharer.input = record(4);
+    sharer.sharesInputOf = {"A"};
+    output.maxRecords = 128;
+    EXPECT_EQ(error(), "no error");
+    output.maxRecords = 129;
+    EXPECT_THAT(error(), says("g:11", "258 records"));
 }
 
 } // namespace

@@ -173,7 +173,9 @@ TEST(HlslEntryPoints, RefusesWhatABodyMayNotUse) {
 
 TEST(HlslEntryPoints, OnlyWarnsOfWhatItCanRun) {
     for (const auto& [text, cause] :
-         Cases{{"THREAD void A(NodeOutput<Small> a) { a.GetGroupNodeOutputRecords(0).OutputComplete(); }",
+         Cases{{"THREAD void A(NodeOutput<Small> a) {}", "requires [MaxRecords(n)]"},
+               {"THREAD void A([MaxRecords(1)] NodeOutput<Small> a) { "
+                "a.GetGroupNodeOutputRecords(0).OutputComplete(); }",
                 "group of one"},
                {"THREAD [NodeIsProgramEntri] void A() {}", "NodeIsProgramEntry"},
                {"FIXED [WaveSize(32)] void A() {}", "ignored"}}) {

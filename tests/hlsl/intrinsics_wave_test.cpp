@@ -1,6 +1,7 @@
 #include "fixture/runtime_fixture.h"
 #include "hlsl/module.h"
 #include "kernel/glslang_check.h"
+#include "support/glsl_text.h"
 
 #include <functional>
 #include <numeric>
@@ -122,7 +123,7 @@ TEST_F(Waves, EachNamesTheExtensionsItNeeds) {
             text += fmt::format("#extension {} : require\n", extension);
         MappedSource code{"wave.comp"};
         code.append(text + translation.code.text);
-        const GlslCheck check = checkGlsl(prepareGlsl(code, Stage::Compute, {}, 450));
+        const GlslCheck check = checkGlsl(test::glslOf(code));
         EXPECT_TRUE(check.reflection) << entry.expression << ": " << toString(check.diagnostics.at(0));
     }
 }

@@ -1,17 +1,21 @@
-#include "hlsl/syntax/preprocessor.h"
+#include "hlsl/syntax/parser.h"
+#include "kernel/preprocess/preprocessor.h"
 #include "support/expect_error.h"
 #include "support/temp_folder.h"
 
 namespace gpulab::hlsl {
 namespace {
 
+using pp::TextStore;
+using pp::Token;
+using pp::TokenList;
 using test::errorOf;
 using test::says;
 
 std::string tokensOf(const std::string& path, Sources& sources, const Defines& defines = {}) {
     TextStore store;
     Names words;
-    for (const Token& token : preprocess(path, sources, defines, store).tokens)
+    for (const Token& token : pp::preprocess(path, sources, dialectOf(defines), store).tokens)
         if (token.kind != Token::Kind::End)
             words.emplace_back(token.text);
     return join(words, " ");
@@ -79,7 +83,7 @@ TEST(HlslPreprocessor, LocatesTokensWhereTheyWereWrittenOrUsed) {
     Sources sources("/l", false,
                     {{"/l/a.hlsl", "#define F(x) \\\n  body x\n/*\n*/ F(\n    given) \\\n last"}});
     TextStore store;
-    const TokenList tokens = preprocess("/l/a.hlsl", sources, {}, store).tokens;
+    const TokenList tokens = pp::preprocess("/l/a.hlsl", sources, dialectOf({}), store).tokens;
     ASSERT_EQ(tokens.size(), 4u);
     EXPECT_EQ(tokens[0].where(), (Location{"/l/a.hlsl", 4, 4}));
     EXPECT_EQ(tokens[1].where(), (Location{"/l/a.hlsl", 5, 5}));

@@ -3,13 +3,14 @@
 #include "kernel/glslang_check.h"
 #include "sim/dispatch.h"
 #include "sim/observer.h"
+#include "support/glsl_text.h"
 
 #include <gmock/gmock.h>
 
 namespace gpulab::test {
 
 inline sim::Kernel compileKernel(const MappedSource& code) {
-    const GlslSource source = prepareGlsl(code, Stage::Compute, {}, 450);
+    const GlslSource source = glslOf(code);
     const GlslCheck check = checkGlsl(source, KeepSpirv::Yes);
     if (hasErrors(check.diagnostics))
         throw Error(Fault::Kernel, check.diagnostics);

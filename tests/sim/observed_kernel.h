@@ -2,6 +2,7 @@
 
 #include "kernel/glslang_check.h"
 #include "sim/check/sanitizer.h"
+#include "support/glsl_text.h"
 
 #include <gmock/gmock.h>
 
@@ -18,7 +19,7 @@ public:
                                 "#define id gl_GlobalInvocationID.x\n",
                                 groupSize[0], groupSize[1]));
         code.append(text.substr(text.starts_with('\n') ? 1 : 0), {"k.comp", 1});
-        const GlslSource glsl = prepareGlsl(code, Stage::Compute, {}, 450);
+        const GlslSource glsl = test::glslOf(code);
         const GlslCheck check = checkGlsl(glsl, KeepSpirv::Yes);
         if (hasErrors(check.diagnostics))
             throw Error(Fault::Kernel, check.diagnostics);

@@ -115,7 +115,8 @@ TEST(SharedRaces, AreFoundForEachMissingBarrierOfAReduction) {
             Diagnostic{Severity::Error,
                        {"k.comp", 8},
                        "race: thread 0 of group 0 reads sums[4] here, and thread 4 wrote it at line 4 "
-                       "with no barrier between (4 times)"},
+                       "with no barrier between. Put barrier() between the two, where all threads reach it "
+                       "(4 times)"},
             Diagnostic{
                 Severity::Note, {"k.comp", 4}, "the other access: thread 4 of group 0 writes sums[4] here"}));
 }

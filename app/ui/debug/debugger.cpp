@@ -6,6 +6,7 @@ bool Debugger::poll(Shell& shell) {
     bool news = false;
     shell.attempt([&] {
         news = sanitizing.poll();
+        news |= background.poll();
         news |= inspector.poll();
     });
     if (const std::string failure = inspector.takeFailure(); !failure.empty()) {
@@ -15,6 +16,16 @@ bool Debugger::poll(Shell& shell) {
             shell.notify(failure);
     }
     return news;
+}
+
+Diagnostics Debugger::unaskedFindings() const {
+    return sanitizing.shown() && !sanitizing.basis().stale() ? Diagnostics{} : background.findings();
+}
+
+Diagnostics Debugger::marks() const {
+    Diagnostics all = sanitizing.marks();
+    addUnique(all, unaskedFindings());
+    return all;
 }
 
 void Debugger::prepare(Shell& shell) {
@@ -92,6 +103,11 @@ Menu Debugger::menu(Shell& shell) {
                 {Key::F7, false, true},
                 [this, &shell] { sanitizing.running() ? sanitizing.cancel() : sanitize(shell); },
                 loaded || sanitizing.running()},
+               {"Sanitize after each edit",
+                {},
+                [this] { background.enabled = !background.enabled; },
+                true,
+                background.enabled},
                {"Look for the first NaN too",
                 {},
                 [this] { sanitizing.firstNan = !sanitizing.firstNan; },

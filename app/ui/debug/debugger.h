@@ -3,6 +3,7 @@
 #include "ui/actions.h"
 #include "ui/debug/access_view.h"
 #include "ui/debug/thread_view.h"
+#include "ui/model/background_sanitizer.h"
 #include "ui/model/sanitizing.h"
 
 namespace gpulab {
@@ -11,7 +12,8 @@ namespace gpulab {
 class Debugger {
 public:
     Debugger(Playground& playground, const LaunchOptions& options)
-        : sanitizing(playground, options), inspector(playground, options), playground_(playground) {}
+        : sanitizing(playground, options), background(playground, options), inspector(playground, options),
+          playground_(playground) {}
 
     /// True if there is something new to draw.
     bool poll(Shell& shell);
@@ -26,12 +28,17 @@ public:
     bool needsRoom() const {
         return sanitizing.shown() || (playground_.pixel && !playground_.printed().empty());
     }
+    /// The background's findings, unless a run that the user asked for is on show and up to date.
+    Diagnostics unaskedFindings() const;
+    /// The findings of either, for the editor.
+    Diagnostics marks() const;
     /// The layout while a thread is on show.
     Places arrange(const Theme& theme, Box box);
     void drawProblems(Shell& shell, Box box);
     void drawInspector(Shell& shell, Box box);
 
     Sanitizing sanitizing;
+    BackgroundSanitizer background;
     ThreadInspector inspector;
     float codeShare = 0.6F; ///< The editor's, above a list of findings.
 

@@ -33,7 +33,7 @@ const char* findingTitle(sim::FindingKind kind) {
     switch (kind) {
     case sim::FindingKind::OutOfBounds: return "Out of bounds";
     case sim::FindingKind::Race: return "Race";
-    case sim::FindingKind::Unwritten: return "Read before any write";
+    case sim::FindingKind::Unwritten: return "Uninitialised";
     case sim::FindingKind::DivergentBarrier: return "Divergent barrier";
     case sim::FindingKind::DivisionByZero: return "Division by zero";
     case sim::FindingKind::Nan: return "First NaN";
@@ -60,8 +60,10 @@ bool didNotRun(const std::string& file, const LessonInfo& lesson, const sim::San
 void Debugger::drawProblemsHeader(Shell& shell) {
     const Theme& theme = shell.theme;
     const Diagnostics diagnostics = playground_.diagnostics();
-    const std::size_t findings =
-        sanitizing.shown() && !sanitizing.basis().stale() ? sanitizing.result().report.findings.size() : 0;
+    const std::size_t findings = sanitizing.shown() && !sanitizing.basis().stale()
+                                     ? sanitizing.result().report.findings.size()
+                                     : static_cast<std::size_t>(std::ranges::count(
+                                           background.findings(), Severity::Error, &Diagnostic::severity));
     const std::size_t count = diagnostics.size() + findings;
     shell.headerTitle("Problems");
     if (count > 0 || !sanitizing.shown()) {
@@ -188,11 +190,20 @@ void Debugger::drawProblems(Shell& shell, Box box) {
     if (inspector.busy() && !inspector.shown() &&
         drawSimProgress(theme, inspector.step(), inspector.progress()))
         inspector.cancel();
+    // They go first, since they may be the cause of a crash.
+    for (const Diagnostic& finding : unaskedFindings())
+        drawProblem(shell, finding);
     for (const Diagnostic& problem : playground_.diagnostics()) {
         drawProblem(shell, problem);
         if (const std::string folder = playground_.folderToAllow(problem);
             !folder.empty() && ImGui::Button(("Allow this folder##" + folder).c_str()))
             shell.attempt([&] { playground_.allow(folder); });
+    }
+    if (playground_.symptom() == Symptom::LoopStopped && !playground_.letsRun()) {
+        if (ImGui::Button("Let it run"))
+            playground_.letRun(true);
+        ImGui::SameLine();
+        wrapped(theme.colours.dimText, "if it is only slow. A screen on the same GPU may freeze meanwhile.");
     }
     if (sanitizing.shown()) {
         ImGui::PushID("sanitizer");

@@ -151,6 +151,8 @@ void Playground::apply(Snapshot snapshot) {
         printed_ = std::move(*snapshot.printed);
     if (snapshot.frameErrors) {
         runDiagnostics_ = *snapshot.frameErrors;
+        runWarnings_ = std::move(snapshot.frameWarnings);
+        symptom_ = snapshot.symptom;
         frameRanToEnd_ = snapshot.graphs.has_value();
         runFault_ = runDiagnostics_.empty() ? Fault::None : Fault::Kernel;
     }
@@ -220,6 +222,7 @@ void Playground::workerFailed(const Error& error) {
     halted_ = true;
     frameRanToEnd_ = false;
     runFault_ = error.fault();
+    symptom_ = error.symptom();
     runDiagnostics_ = error.diagnostics();
     if (runFault_ == Fault::Device && device_)
         runDiagnostics_[0].message += ". Reset, or any edit, runs the lesson again";
@@ -243,6 +246,8 @@ bool Playground::hasGraph() const {
 Diagnostics Playground::diagnostics() const {
     Diagnostics all = runDiagnostics_;
     addUnique(all, loadDiagnostics_);
+    if (!loadFailed())
+        addUnique(all, runWarnings_);
     explainDeletions(all);
     return all;
 }

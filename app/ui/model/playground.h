@@ -61,6 +61,13 @@ public:
     void reload();
     /// Gives up on the running kernel.
     void stop();
+    /// Lets a pass run for the whole of `--timeout`, where the loop guard would stop it at once.
+    void letRun(bool on) {
+        request.loopLimit =
+            on ? LoopLimit{hangSeconds_, true, "If it is only slow, start gpulab with a longer --timeout"}
+               : LoopLimit{};
+    }
+    bool letsRun() const { return request.loopLimit.freezesDisplay; }
     void save(Document& document);
     void resolveClash(Document& document, bool keepMine);
     void exportRaw(const Output& output);
@@ -93,6 +100,7 @@ public:
     Diagnostics diagnostics() const;
     const Diagnostics& runDiagnostics() const { return runDiagnostics_; }
     Fault fault() const { return loadFault_ != Fault::None ? loadFault_ : runFault_; }
+    Symptom symptom() const { return runDiagnostics_.empty() ? Symptom::None : symptom_; }
     bool loadFailed() const { return loadFault_ != Fault::None; }
     /// The views show an older result than the text.
     bool stale() const { return fault() != Fault::None; }
@@ -168,6 +176,8 @@ private:
     bool frameRanToEnd_ = false;
     Diagnostics loadDiagnostics_;
     Diagnostics runDiagnostics_;
+    Diagnostics runWarnings_;
+    Symptom symptom_ = Symptom::None;
     std::map<std::string, Diagnostic> refusals_; ///< The first for each folder, since the last load.
     Diagnostics notices_;
     std::string printed_;

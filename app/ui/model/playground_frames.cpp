@@ -20,6 +20,7 @@ void Playground::sampleInput() {
     if (!lesson_.usesMouse)
         return;
     const bool newPress = mouse.presses != input_.mouse.presses;
+    input_.click = newPress || (input_.click && input_.mouse == mouse);
     input_.mouse = mouse;
     // A click that began and ended between two frames still gets one.
     if (newPress && !mouse.down) {

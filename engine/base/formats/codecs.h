@@ -2,11 +2,12 @@
 
 #include "base/data.h"
 #include "base/diagnostic.h"
+#include "base/formats/cast.h"
 
 /// The formats behind data_file.h. `file` only serves to name the file in errors.
 namespace gpulab::codecs {
 
-/// PNG, JPEG, BMP, TGA and Radiance HDR.
+/// PNG, JPEG, BMP, TGA, GIF and Radiance HDR.
 Data decodeStb(const std::string& bytes, const std::string& file);
 /// What `decodeStb` would give, from the header alone.
 Scalar scalarOfImage(const std::string& bytes);
@@ -15,13 +16,17 @@ int exifOrientation(const std::string& jpeg);
 Data turnUpright(Data image, int orientation);
 /// JPEG, BMP and TGA take Unorm8; HDR takes F32.
 std::string encodeStb(const Data& image, const std::string& extension);
+/// Gives a decoded PNG the numbers that the file stores, for a resource of integers with that many channels:
+/// a palette's indices, and samples of 1, 2 or 4 bits unscaled.
+void restorePngSamples(const std::string& bytes, int channels, Data& image, const std::string& file);
 /// Takes Unorm8 or Unorm16 in 1, 3 or 4 channels.
 std::string encodePng(const Data& image);
 /// Takes RGB Unorm8. Exact up to 256 colours.
 std::string encodeGif(const Data& image);
 
-Data decodeExr(const std::string& bytes, const std::string& file);
-/// Takes F32 in 1, 3 or 4 channels.
+/// Gives RGBA of F32, U32 or F64, and warns of the channels and parts that it leaves out.
+Data decodeExr(const std::string& bytes, const std::string& file, Diagnostics& doubts);
+/// Takes F32 or U32.
 std::string encodeExr(const Data& image);
 
 /// Numbers in C order, and the array's dimensions.
@@ -34,7 +39,8 @@ Array decodeNpy(const std::string& bytes, const std::string& file);
 std::string encodeNpy(const Data& data);
 
 /// Checks each number against `element`, so that errors can name the line.
-Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file);
+Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file,
+                Losses& losses);
 std::string encodeCsv(const Data& data);
 
 /// These refuse what a header claims, before any memory is taken for it.

@@ -1,9 +1,8 @@
 #include "base/formats/codecs.h"
+#include "base/formats/columns.h"
 #include "base/formats/csv_numbers.h"
 #include "base/formats/csv_rows.h"
 
-#include <charconv>
-#include <map>
 #include <numeric>
 
 namespace gpulab::codecs {
@@ -39,14 +38,29 @@ bool isEmptyOrNumber(const std::string& cell) {
 }
 
 /// Moves past the last row of words above the numbers, and returns it. Whatever is above that is a title.
-CsvRow takeHeading(CsvRows& rows) {
+CsvRow takeHeading(CsvRows& rows, const std::string& file, Diagnostics& doubts) {
     CsvRow heading;
     CsvRows ahead = rows;
-    for (CsvRow row; ahead.next(row) && !std::ranges::all_of(row.cells, isEmptyOrNumber);)
+    std::optional<int> suspect;
+    bool afterLoneWord = false;
+    for (CsvRow row; ahead.next(row) && !std::ranges::all_of(row.cells, isEmptyOrNumber);) {
+        // A row with numbers, or a word right under another, may be data with a mistake in it.
+        const bool loneWord = row.cells.size() == 1 && !contains(row.cells[0], ' ');
+        if (!suspect && (!isHeading(row) || (loneWord && afterLoneWord && row.skipped == 0)))
+            suspect = row.line;
+        afterLoneWord = loneWord;
         if (isHeading(row)) {
             heading = row;
             rows = ahead;
         }
+    }
+    if (suspect && *suspect <= heading.line)
+        doubts.push_back(
+            {Severity::Note,
+             {file, *suspect},
+             fmt::format(
+                 "this row gives no values: line {} is taken for the heading, and all above it for a title",
+                 heading.line)});
     return heading;
 }
 
@@ -117,20 +131,19 @@ Names columnNames(const CsvRow& heading, const Survey& survey) {
 }
 
 /// Which column gives each of a row's numbers. Columns named after the element's members may be in any order.
-std::vector<std::size_t> columnOrder(const Names& names, const std::vector<Field>& targets,
-                                     std::size_t columns) {
-    std::vector<std::size_t> order(columns);
-    std::iota(order.begin(), order.end(), 0);
-    if (names.size() != columns || targets.size() != columns)
-        return order;
-    std::map<std::string, std::size_t> places;
-    for (std::size_t i = 0; i < columns; ++i)
-        places[toLower(names[i].substr(names[i].starts_with('\'') ? 1 : 0))] = i;
-    std::vector<std::size_t> named;
-    for (const Field& target : targets)
-        if (const auto place = places.extract(toLower(target.path)))
-            named.push_back(place.mapped());
-    return named.size() == columns ? named : order;
+std::vector<std::size_t> columnOrder(const CsvRow& heading, const Survey& survey, const Layout& element,
+                                     const std::string& file, Diagnostics& doubts) {
+    Names names = columnNames(heading, survey);
+    for (std::string& name : names)
+        name.erase(0, name.starts_with('\'') ? 1 : 0);
+    std::vector<std::size_t> order;
+    if (names.size() == survey.columns() && names.size() == scalarsOf(element).size())
+        order = matchColumns(names, element, {file, heading.line}, doubts);
+    if (order.empty()) {
+        order.resize(survey.columns());
+        std::iota(order.begin(), order.end(), 0);
+    }
+    return order;
 }
 
 /// `numbers` is how many a row must have, or 0 for any.
@@ -189,33 +202,13 @@ void checkLength(const CsvRow& row, const Survey& survey, bool last, const std::
                                             length, survey.columns(), hint));
 }
 
-void appendNumber(Scalar scalar, const std::string& text, const Location& where, std::string& packed) {
-    const double value = parseNumber(text).value_or(0);
-    if (!fits(scalar, value))
-        failInput(where, cannotHold(scalar, text));
-    packed.append(sizeOf(scalar), '\0');
-    char* at = &packed[packed.size() - sizeOf(scalar)];
-    storeScalar(scalar, at, value);
-    // A double holds only 53 bits of a 64-bit integer.
-    const auto storeExactly = [&](auto whole) {
-        const char* end = text.data() + text.size();
-        const auto result = std::from_chars(text.data() + (text[0] == '+'), end, whole);
-        if (result.ec == std::errc::result_out_of_range && result.ptr == end)
-            failInput(where, cannotHold(scalar, text));
-        if (result.ec == std::errc{} && result.ptr == end)
-            storeAs(at, whole);
-    };
-    if (scalar == Scalar::U64)
-        storeExactly(std::uint64_t{});
-    else if (scalar == Scalar::I64)
-        storeExactly(std::int64_t{});
-}
-
 } // namespace
 
-Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file) {
+Array decodeCsv(const std::string& text, const Layout& element, bool asImage, const std::string& file,
+                Losses& losses) {
     CsvRows rows(text, file);
-    const CsvRow heading = takeHeading(rows);
+    Diagnostics notes;
+    const CsvRow heading = takeHeading(rows, file, notes);
     const Survey survey = surveyOf(rows);
     if (survey.first.cells.empty())
         return {Data(arrayShape(element, 0)), {0, 0}};
@@ -225,22 +218,37 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
     if (targets.size() == 1 && !asImage)
         doubts = doubtsAboutCommas(survey, targets[0].scalar, file);
 
-    const std::vector<std::size_t> order =
-        columnOrder(columnNames(heading, survey), targets, survey.columns());
+    const std::vector<std::size_t> order = columnOrder(heading, survey, element, file, notes);
+
     std::string packed;
     std::size_t count = 0;
     Location where{file};
+    std::vector<int> gaps;
     for (CsvRow row; rows.next(row);) {
         where.line = row.line;
+        // A spreadsheet writes an empty cell of a single column as an empty row.
+        if (row.skipped > 0 && (count > 0 || (heading.line > 0 && survey.columns() == 1)))
+            gaps.push_back(row.skipped);
         checkLength(row, survey, rows.endedAbruptly(), file);
         for (const std::size_t column : order) {
             const Scalar scalar = targets[count++ % targets.size()].scalar;
             const std::string& cell = row.cells[survey.margin + column];
-            appendNumber(scalar, survey.spelling.plain(cell, isInteger(scalar), where, doubts), where,
-                         packed);
+            packed.append(sizeOf(scalar), '\0');
+            storeCell(scalar, survey.spelling.plain(cell, isInteger(scalar), where, doubts), where,
+                      &packed[packed.size() - sizeOf(scalar)], losses);
         }
         checkDataSize(count / targets.size(), element, file);
     }
+    if (!gaps.empty())
+        notes.push_back(
+            {Severity::Note,
+             {file, gaps[0]},
+             fmt::format("this row is empty or a comment{}, so it gives no value and the later ones move up",
+                         gaps.size() > 1
+                             ? fmt::format(", as are those at {} more places", formatCount(gaps.size() - 1))
+                             : "")});
+    addUnique(doubts, notes);
+
     // Loose numbers can still be regrouped, as when a grey table fills a colour texture.
     const bool loose = fieldsOf(element).size() == 1;
     if (!loose && count % targets.size() != 0)

@@ -2,6 +2,9 @@
 
 #include "base/formats/csv_rows.h"
 
+#include <charconv>
+#include <cmath>
+
 namespace gpulab::codecs {
 namespace {
 
@@ -42,7 +45,43 @@ std::string quotedCell(std::string_view cell) {
     return fmt::format("'{}{}'", cell.substr(0, end), end < cell.size() ? "..." : "");
 }
 
+/// Whether `stored` is the cell's number, to as many digits as the cell has before its last zeros.
+bool agreesInDigits(std::string_view text, double given, Exact stored) {
+    std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
+    mantissa = mantissa.substr(0, mantissa.find_last_of("123456789") + 1);
+    const std::size_t first = std::min(mantissa.find_first_of("123456789"), mantissa.size());
+    const auto digits = std::ranges::count_if(mantissa.substr(first), isDigit);
+    return parseNumber(fmt::format("{:.{}g}", static_cast<double>(stored), std::clamp<int>(digits, 1, 17))) ==
+           given;
+}
+
+/// A double holds only 53 bits of a 64-bit integer.
+template <class Whole>
+std::optional<Exact> readWhole(std::string_view text) {
+    Whole whole = 0;
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data() + text.starts_with('+'), end, whole);
+    if (result.ptr != end)
+        return std::nullopt;
+    return result.ec == std::errc() ? static_cast<Exact>(whole) : NAN;
+}
+
 } // namespace
+
+void storeCell(Scalar scalar, const std::string& text, const Location& where, char* at, Losses& losses) {
+    const double given = parseNumber(text).value_or(0);
+    const std::optional<Exact> whole = scalar == Scalar::U64   ? readWhole<std::uint64_t>(text)
+                                       : scalar == Scalar::I64 ? readWhole<std::int64_t>(text)
+                                                               : std::nullopt;
+    if (whole ? std::isnan(*whole) : !fits(scalar, given))
+        failInput(where, cannotHold(scalar, text));
+    const Exact stored = losses.store(scalar, whole.value_or(given), at);
+    // A normalised number is written as the float that a kernel sees.
+    const bool same =
+        isUnorm(scalar) ? static_cast<float>(stored) == static_cast<float>(given) : stored == given;
+    if (!whole && !same && !agreesInDigits(text, given, stored))
+        losses.note(scalar, given, stored, where);
+}
 
 bool isGrouped(std::string_view whole, char mark) {
     if (whole.starts_with('-') || whole.starts_with('+'))
@@ -59,7 +98,7 @@ bool isSpeltNumber(std::string_view cell) {
 
 void failNotANumber(std::string_view cell, const Location& where) {
     if (cell.empty())
-        failInput(where, "a cell is empty");
+        failInput(where, "a cell is empty, which is a missing value: put a number there, or delete the row");
     if (const Names words = split(cell, ' '); words.size() > 1 && std::ranges::all_of(words, isSpeltNumber))
         failInput(where, quotedCell(cell) +
                              " could be one number or several: leave out thousands separators, or put "

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/diagnostic.h"
+#include "base/formats/cast.h"
 
 namespace gpulab::codecs {
 
@@ -9,6 +9,9 @@ bool isGrouped(std::string_view whole, char mark);
 /// A number in any country's spelling, such as `1.5`, `1,5`, `1,234.5` or `1 234,5` with a no-break space.
 bool isSpeltNumber(std::string_view cell);
 [[noreturn]] void failNotANumber(std::string_view cell, const Location& where);
+
+/// Stores a cell in plain spelling. Refuses a number that the scalar cannot hold, even rounded.
+void storeCell(Scalar scalar, const std::string& text, const Location& where, char* at, Losses& losses);
 
 /// How one table spells its numbers. `1,234` alone is ambiguous, so the other cells have to tell.
 class NumberSpelling {

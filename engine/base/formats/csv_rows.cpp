@@ -25,6 +25,11 @@ bool isSpreadsheetError(std::string_view cell) {
             cell == "#YOK");
 }
 
+/// What a spreadsheet shows, and saves, for a number that is wider than its column.
+bool isHashes(std::string_view cell) {
+    return cell.size() > 2 && cell.find_first_not_of('#') == notFound;
+}
+
 /// The last rows tell, since a title or a comment may hold any punctuation. The very last may be cut short.
 char separatorOf(std::string_view text) {
     for (int looked = 0; looked < 2 && !text.empty();) {
@@ -48,7 +53,7 @@ char separatorOf(std::string_view text) {
 
 bool isMissingValue(std::string_view cell) {
     const std::string text = toLower(cell);
-    return text.starts_with("err:") || isSpreadsheetError(cell) ||
+    return text.starts_with("err:") || isSpreadsheetError(cell) || isHashes(cell) ||
            isOneOf(text, {"n/a",     "na",    "n.a.",   "<na>",    "null",    "none",    "nil",
                           "missing", "?",     "-",      "#n/a",    "#div/0!", "#value!", "#ref!",
                           "#name?",  "#num!", "#null!", "#spill!", "#calc!",  "#error!"});
@@ -84,6 +89,8 @@ std::string CsvRows::readQuoted() {
 
 void CsvRows::readRow(Names& cells) {
     cells.clear();
+    // Python's csv module and pandas write this for a missing value, so that it cannot pass for an empty row.
+    const bool loneEmptyCell = rest_ == "\"\"" || rest_.starts_with("\"\"\n");
     for (bool more = true; more;) {
         rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
         std::string cell = readQuoted();
@@ -91,7 +98,12 @@ void CsvRows::readRow(Names& cells) {
         cell.append(rest_.begin(), end);
         cells.emplace_back(trim(cell));
         rest_.remove_prefix(end - rest_.begin());
-        const bool comment = cells.size() == 1 && cells[0].starts_with('#') && !isMissingValue(cells[0]);
+        // At the top, or beside a comment, a row of hashes is a ruler.
+        const bool comment =
+            cells.size() == 1 && cells[0].starts_with('#') &&
+            (!isMissingValue(cells[0]) || (isHashes(cells[0]) && (inComments_ || rest_.starts_with("\n# "))));
+        if (cells.size() == 1 && !cells[0].empty())
+            inComments_ = comment;
         if (comment) {
             cells.clear();
             rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
@@ -101,16 +113,19 @@ void CsvRows::readRow(Names& cells) {
         rest_.remove_prefix(abrupt_ ? 0 : 1);
     }
     ++line_;
-    while (!cells.empty() && cells.back().empty())
+    while (!loneEmptyCell && !cells.empty() && cells.back().empty())
         cells.pop_back();
 }
 
 bool CsvRows::next(CsvRow& row) {
+    row.skipped = 0;
     while (!rest_.empty()) {
         row.line = line_;
         readRow(row.cells);
         if (!row.cells.empty())
             return true;
+        if (row.skipped == 0)
+            row.skipped = row.line;
     }
     return false;
 }

@@ -8,6 +8,7 @@ namespace gpulab::codecs {
 struct CsvRow {
     Names cells; ///< Unquoted and trimmed, up to the last one that holds something.
     int line = 0;
+    int skipped = 0; ///< The line of the first empty row or comment between this row and the one before.
 };
 
 /// Cuts CSV text into rows and cells. A copy goes on from the same place.
@@ -34,6 +35,7 @@ private:
     char separator_ = ',';
     bool stated_ = false;
     bool abrupt_ = false;
+    bool inComments_ = true; ///< No row with cells has come since the start, or since the last comment.
 };
 
 /// What spreadsheets and statistics programs write in place of a number.

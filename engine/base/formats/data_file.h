@@ -9,16 +9,18 @@ namespace gpulab {
 bool isImageFile(const std::string& path);
 bool isDataFile(const std::string& path);
 
-/// An RGBA image of Unorm8, Unorm16 or F32.
+/// An RGBA image, in a type that holds the file's values.
 Data readImage(const std::string& path);
 
 /// The texture format that holds an image file's values: rgba8, rgba16 or rgba32f. rgba8 for any other file.
 const char* textureFormatFor(const std::string& path);
 
+/// A texture lets channel counts differ, and reads a table of single numbers as rows of texels.
+enum class Destination { Buffer, Texture, HalfTexture };
+
 /// Reads any data file as elements of the given type. The result has a width and a height if the file does.
-/// `asImage` lets channel counts differ, and reads a table of single numbers as rows of texels.
-/// `doubts` gets a warning if the file could also be read in another way.
-Data readDataFile(const std::string& path, const Layout& element, bool asImage,
+/// `doubts` gets a warning for whatever is rounded, left out, or could also be read in another way.
+Data readDataFile(const std::string& path, const Layout& element, Destination into,
                   Diagnostics* doubts = nullptr);
 
 /// Refuses, by name, an extension that `writeDataFile` does not know.

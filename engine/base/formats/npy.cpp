@@ -1,5 +1,6 @@
 #include "base/diagnostic.h"
 #include "base/formats/codecs.h"
+#include "base/formats/python_literal.h"
 #include "base/half.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -21,99 +22,108 @@ std::string quotedType(Scalar scalar) {
                        typeCodes.at(static_cast<std::size_t>(scalar)));
 }
 
-/// The value of a key in the header, which is a Python dictionary.
-std::string_view valueOf(std::string_view header, std::string_view key, const std::string& file) {
-    const std::size_t colon = header.find(':', header.find(fmt::format("'{}'", key)));
-    if (colon == std::string_view::npos)
+const Json& entryOf(const Json& header, std::string_view key, const std::string& file) {
+    const Json* entry = header.is(Json::Kind::Object) ? header.find(key) : nullptr;
+    if (!entry)
         failInput({file}, fmt::format("the .npy header has no '{}'", key));
-    int depth = 0;
-    std::size_t end = colon + 1;
-    for (; end < header.size() && (depth > 0 || (header[end] != ',' && header[end] != '}')); ++end)
-        depth += (header[end] == '(' || header[end] == '[') - (header[end] == ')' || header[end] == ']');
-    return trim(header.substr(colon + 1, end - colon - 1));
+    return *entry;
 }
 
-std::vector<std::size_t> parseTuple(std::string_view tuple, const std::string& file) {
-    std::vector<std::size_t> numbers;
-    const std::size_t open = tuple.find('(');
-    if (open == std::string_view::npos)
-        return numbers;
-    for (const std::string& piece : split(tuple.substr(open + 1, tuple.find(')', open) - open - 1), ',')) {
-        // Python 2 wrote 3L.
-        const std::optional<double> number = parseNumber(piece.substr(0, piece.find('L')));
-        if (number && fits(Scalar::U32, *number))
-            numbers.push_back(static_cast<std::size_t>(*number));
-        else if (!trim(piece).empty())
-            failInput({file}, fmt::format("the .npy header has the bad size '{}'", trim(piece)));
+std::vector<std::size_t> sidesOf(const Json& shape, const std::string& file) {
+    std::vector<std::size_t> sides;
+    for (const Json& side : shape.oneOrMany()) {
+        if (!side.is(Json::Kind::Number) || !fits(Scalar::U32, side.number))
+            failInput({file}, fmt::format("the .npy header has the bad size {}", side.dump(false)));
+        sides.push_back(static_cast<std::size_t>(side.number));
     }
-    if (numbers.size() > mostAxes)
-        failInput({file},
-                  fmt::format("the .npy array has {} axes; the limit is {}", numbers.size(), mostAxes));
-    return numbers;
+    if (sides.size() > mostAxes)
+        failInput({file}, fmt::format("the .npy array has {} axes; the limit is {}", sides.size(), mostAxes));
+    return sides;
 }
 
 /// One number of an element, as the file has it.
 struct StoredNumber {
     std::size_t offset;
-    std::size_t size; ///< 2 for a float16, which is read as a float.
+    std::size_t size; ///< Less than in memory for a float16 and a bool.
     bool bigEndian;
 };
 
-struct Record {
+/// An element's numbers, as a flat struct whose members are named by their paths: `lights[1].colour[2]`.
+class Record {
+public:
+    Record(const Json& description, const std::string& file) : file_(file) {
+        add(description, "");
+        if (stored.empty())
+            failInput({file}, "the .npy header names no type");
+    }
+
     Layout layout{.kind = Layout::Kind::Struct, .size = 0};
     std::vector<StoredNumber> stored;
     std::size_t storedSize = 0;
 
-    void add(std::string_view type, double repeats, const std::string& file) {
-        if (!(repeats + static_cast<double>(stored.size()) <= limits::fieldsPerElement))
-            failInput({file}, fmt::format("one element of the .npy array has more than {} numbers",
-                                          formatCount(limits::fieldsPerElement)));
-        const bool ordered = type.find_first_of("<>|=") == 0;
-        const std::string_view code = type.substr(ordered ? 1 : 0);
-        const auto* found = std::ranges::find(typeCodes, code == "b1" ? "u1" : code == "f2" ? "f4" : code);
-        if (!ordered || found == typeCodes.end())
-            failInput({file}, fmt::format("cannot read the NumPy type '{}'; save integers or floats of up to "
-                                          "64 bits, or flat records of them",
-                                          type));
-        for (auto left = static_cast<std::size_t>(repeats); left > 0; --left) {
-            Layout& member =
-                layout.children.emplace_back(vectorLayout(static_cast<Scalar>(found - typeCodes.begin()), 1));
-            member.offset = layout.size;
-            layout.size += member.size;
-            stored.push_back({storedSize, code == "f2" ? 2 : member.size, type[0] == '>'});
-            storedSize += stored.back().size;
+private:
+    /// `'<f4'`, a type with a shape, or a list such as `[('mass', '<f4'), ('position', '<f4', (3,))]`.
+    void add(const Json& type, const std::string& path) {
+        if (type.is(Json::Kind::String))
+            return addNumber(type.text, path);
+        if (type.text == "(" && type.items.size() == 2)
+            return addArray(type.items[0], type.items[1], path);
+        for (const Json& field : type.items) {
+            if (field.items.size() != 2 && field.items.size() != 3)
+                failInput({file_}, fmt::format("the .npy header has the bad field {}", field.dump(false)));
+            // A field with a title is named (title, name).
+            const Json& name = field.items[0].items.empty() ? field.items[0] : field.items[0].items.back();
+            addArray(field.items[1], field.items.size() == 3 ? field.items[2] : Json::array(),
+                     path.empty() ? name.text : path + "." + name.text);
         }
     }
-};
 
-/// `'<f4'`, or a list such as `[('mass', '<f4'), ('position', '<f4', (3,))]`.
-Record parseRecord(std::string_view description, const std::string& file) {
-    Record record;
-    const Names pieces = split(description, '\'');
-    if (pieces.size() == 3)
-        record.add(pieces[1], 1, file);
-    for (std::size_t type = 3; type + 1 < pieces.size(); type += 4) {
-        // Aligned records have nameless gaps.
-        const bool gap = pieces[type - 2].empty() && pieces[type].starts_with("|V");
-        if (const double size = gap ? parseNumber(pieces[type].substr(2)).value_or(-1) : -1;
-            fits(Scalar::U16, size)) {
-            record.storedSize += static_cast<std::size_t>(size);
-            continue;
-        }
-        double repeats = 1;
-        if (trim(pieces[type + 1]).starts_with(','))
-            for (const std::size_t side : parseTuple(pieces[type + 1], file))
-                repeats *= static_cast<double>(side);
-        record.add(pieces[type], repeats, file);
+    void addArray(const Json& type, const Json& shape, const std::string& path) {
+        const std::vector<std::size_t> sides = sidesOf(shape, file_);
+        double count = 1;
+        for (const std::size_t side : sides)
+            count *= static_cast<double>(side);
+        // Arrays of records count once more for each level, so that empty ones cannot loop for ever.
+        work_ += type.is(Json::Kind::String) ? count : count / 2;
+        if (!(work_ <= limits::fieldsPerElement))
+            failInput({file_}, fmt::format("one element of the .npy array has more than {} numbers",
+                                           formatCount(limits::fieldsPerElement)));
+        for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i)
+            add(type, sides.empty() ? path : fmt::format("{}[{}]", path, i));
     }
-    if (record.layout.size == 0)
-        failInput({file}, "the .npy header names no type");
-    return record;
-}
+
+    void addNumber(std::string_view type, const std::string& path) {
+        const std::string_view code = type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0);
+        // Aligned records have nameless gaps.
+        if (const double gap = code.starts_with('V') ? parseNumber(code.substr(1)).value_or(-1) : -1;
+            (path.empty() || path.ends_with('.')) && fits(Scalar::U32, gap)) {
+            storedSize += static_cast<std::size_t>(gap);
+            return;
+        }
+        const auto* found = std::ranges::find(typeCodes, code == "f2" ? "f4" : code);
+        const bool isBool = code == "b1" || code == "?";
+        if (found == typeCodes.end() && !isBool)
+            failInput({file_},
+                      fmt::format("cannot read the NumPy type '{}'; save bools, integers or floats of "
+                                  "up to 64 bits, or records of them",
+                                  type));
+        Layout& member = layout.children.emplace_back(
+            vectorLayout(isBool ? Scalar::Bool : static_cast<Scalar>(found - typeCodes.begin()), 1));
+        member.name = path;
+        member.offset = layout.size;
+        layout.size += member.size;
+        stored.push_back({storedSize, isBool ? 1 : code == "f2" ? 2 : member.size, type[0] == '>'});
+        storedSize += stored.back().size;
+    }
+
+    const std::string& file_;
+    double work_ = 0;
+};
 
 Data readElements(std::string_view body, const Record& record, std::size_t count) {
     const std::vector<Layout>& members = record.layout.children;
-    const Shape shape = arrayShape(members.size() == 1 ? members[0] : record.layout, count);
+    const Shape shape =
+        arrayShape(members[0].name.empty() && members.size() == 1 ? members[0] : record.layout, count);
     const bool asOurs = std::ranges::equal(record.stored, members, [](auto& stored, auto& member) {
         return !stored.bigEndian && stored.size == member.size;
     });
@@ -127,7 +137,7 @@ Data readElements(std::string_view body, const Record& record, std::size_t count
             body.copy(number, stored.size, i * record.storedSize + stored.offset);
             if (stored.bigEndian)
                 std::reverse(number, number + stored.size);
-            if (stored.size < members[m].size)
+            if (stored.size == 2 && members[m].scalar == Scalar::F32)
                 storeAs(number, fromHalf(loadAs<std::uint16_t>(number)));
         }
     return data;
@@ -165,20 +175,26 @@ Array decodeNpy(const std::string& bytes, const std::string& file) {
         shortLength ? loadAs<std::uint16_t>(&bytes[8]) : loadAs<std::uint32_t>(&bytes[8]);
     if (headerStart + headerSize > bytes.size())
         failInput({file}, cutHeader);
-    const std::string_view header = std::string_view(bytes).substr(headerStart, headerSize);
+    const Json header = parsePythonLiteral(std::string_view(bytes).substr(headerStart, headerSize), file);
     const std::string_view body = std::string_view(bytes).substr(headerStart + headerSize);
 
-    const Record record = parseRecord(valueOf(header, "descr", file), file);
-    Array array{.dimensions = parseTuple(valueOf(header, "shape", file), file)};
+    const Record record(entryOf(header, "descr", file), file);
+    Array array{.dimensions = sidesOf(entryOf(header, "shape", file), file)};
     double count = 1;
     for (const std::size_t side : array.dimensions)
         count *= static_cast<double>(side);
-    if (const double needed = count * static_cast<double>(record.storedSize); !(needed <= body.size()))
+    const double needed = count * static_cast<double>(record.storedSize);
+    if (!(needed <= body.size()))
         failInput({file}, fmt::format("the .npy file is cut short: its shape needs {} of data, and it has {}",
                                       formatBytes(needed), formatBytes(body.size())));
+    if (needed < body.size())
+        array.doubts.push_back({Severity::Warning,
+                                {file},
+                                fmt::format("{} follow the array, perhaps a second one, and are left out",
+                                            formatBytes(body.size() - needed))});
     checkDataSize(static_cast<std::size_t>(count), record.layout, file);
     array.numbers = readElements(body, record, static_cast<std::size_t>(count));
-    if (valueOf(header, "fortran_order", file) == "True")
+    if (entryOf(header, "fortran_order", file).number != 0)
         array.numbers = fromFortranOrder(array.numbers, array.dimensions);
     return array;
 }

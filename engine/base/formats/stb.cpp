@@ -77,16 +77,16 @@ void checkHeader(const std::string& bytes, Scalar scalar, const std::string& fil
     int width = 0;
     int height = 0;
     if (!stbi_info_from_memory(startOf(bytes), lengthOf(bytes), &width, &height, nullptr))
-        failInput(
-            {file},
-            "cannot read the image: it is damaged or cut short, or not a PNG, JPEG, BMP, TGA or HDR file");
+        failInput({file}, "cannot read the image: it is damaged or cut short, or not a PNG, JPEG, BMP, TGA, "
+                          "GIF or HDR file");
     // An HDR's size is text, and reads as 0 where the file ends.
     if (scalar == Scalar::F32 && width == 0)
         failCutShort(file);
     const long long rows = std::llabs(height); // Top-down BMPs report a negative height.
     checkPixelCount(width, rows, scalar, file);
-    // Deflate packs at best 1,032 to 1, and a pixel may be one bit. JPEG spends a bit on each 8x8 block.
-    const std::size_t mostPixelsPerByte = png ? 1032 * 8 : 512;
+    // Deflate packs at best 1,032 to 1, and a pixel may be one bit. A GIF packs less. JPEG spends a bit on
+    // each 8x8 block.
+    const std::size_t mostPixelsPerByte = png || bytes.starts_with("GIF") ? 1032 * 8 : 512;
     if (static_cast<std::size_t>(width * rows) > bytes.size() * mostPixelsPerByte)
         failCutShort(file);
 }

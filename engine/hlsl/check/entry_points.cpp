@@ -2,6 +2,7 @@
 
 #include "hlsl/check/entry_attributes.h"
 #include "hlsl/check/node_parameters.h"
+#include "hlsl/node_limits.h"
 
 #include <bit>
 

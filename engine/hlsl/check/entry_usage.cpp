@@ -1,6 +1,7 @@
 #include "hlsl/builtins.h"
 #include "hlsl/check/entry_points.h"
 #include "hlsl/check/node_parameters.h"
+#include "hlsl/node_limits.h"
 #include "hlsl/packing.h"
 
 #include <set>

@@ -1,14 +1,13 @@
 #include "hlsl/check/node_parameters.h"
 
 #include "hlsl/check/entry_attributes.h"
+#include "hlsl/node_limits.h"
 #include "hlsl/packing.h"
 
 namespace gpulab::hlsl {
 namespace {
 
 constexpr std::size_t mostOutputs = 1024;
-constexpr std::size_t mostRecordBytes = std::size_t{32} << 10;
-constexpr std::size_t mostGroupBytes = std::size_t{48} << 10;
 
 void findGrid(const Type& type, const Layout& layout, const Field& outer, RecordInfo& record) {
     for (std::size_t i = 0; i < type.members.size(); ++i) {
@@ -103,15 +102,23 @@ void readInput(NodeInfo& node, const Variable& parameter, const AttributeSet& at
         failKernel(parameter.where, "a shared input must be read-only; drop the RW");
 }
 
-void readBudget(const NodeInfo& node, OutputInfo& output, const AttributeSet& attributes) {
+void readBudget(const NodeInfo& node, OutputInfo& output, const AttributeSet& attributes,
+                Diagnostics& warnings) {
     output.budget = node.outputs.size();
     if (const Attribute* most = attributes.find("MaxRecords")) {
         attributes.forbid("MaxRecordsSharedWith", "takes the place of [MaxRecords]; give only one of them");
         output.maxRecords = integerArgument(*most, 0, 0, INT32_MAX);
     }
     const Attribute* shared = attributes.find("MaxRecordsSharedWith");
-    if (shared == nullptr)
+    if (shared == nullptr) {
+        if (attributes.find("MaxRecords") == nullptr)
+            warnings.push_back(
+                {Severity::Warning, output.where,
+                 fmt::format("the specification requires [MaxRecords(n)] or [MaxRecordsSharedWith(...)] on "
+                             "the output '{}'; gpulab takes it for 1 record",
+                             output.name)});
         return;
+    }
     const AttributeArgument& name = shared->arguments[0];
     const OutputInfo* owner =
         name.kind == AttributeArgument::Kind::Name ? findNamed(node.outputs, name.text) : nullptr;
@@ -144,11 +151,10 @@ void readArraySize(OutputInfo& output, const AttributeSet& attributes) {
     if (unbounded && output.arraySize != UINT32_MAX)
         attributes.forbid("NodeArraySize",
                           "contradicts [UnboundedSparseNodes]; use [AllowSparseNodes] with a size");
-    if (!output.sparse && output.arraySize == UINT32_MAX)
-        attributes.forbid("NodeArraySize", "is unbounded here, which needs [AllowSparseNodes]");
+    output.sparse |= output.arraySize == UINT32_MAX;
 }
 
-void readOutput(NodeInfo& node, Variable& parameter, const AttributeSet& attributes) {
+void readOutput(NodeInfo& node, Variable& parameter, const AttributeSet& attributes, Diagnostics& warnings) {
     attributes.allowOnly({"NodeID", "MaxRecords", "MaxRecordsSharedWith", "NodeArraySize", "AllowSparseNodes",
                           "UnboundedSparseNodes"},
                          "does not apply to an output");
@@ -167,7 +173,7 @@ void readOutput(NodeInfo& node, Variable& parameter, const AttributeSet& attribu
                    fmt::format("a record of '{}' takes {} bytes; the limit is {}", output.name,
                                formatCount(output.record->layout.size), formatCount(mostRecordBytes)));
     readArraySize(output, attributes);
-    readBudget(node, output, attributes);
+    readBudget(node, output, attributes, warnings);
     parameter.output = static_cast<int>(node.outputs.size());
     node.outputs.push_back(std::move(output));
 }
@@ -218,7 +224,7 @@ void readNodeParameters(NodeInfo& node, const std::vector<AttributedParameter>& 
     for (const auto& [variable, written] : parameters) {
         const AttributeSet attributes(written, warnings);
         if (isOutput(*variable->type)) {
-            readOutput(node, *variable, attributes);
+            readOutput(node, *variable, attributes, warnings);
         } else if (launchTaking(*variable->type)) {
             if (input != nullptr)
                 failKernel(variable->where,
@@ -239,37 +245,6 @@ void readNodeParameters(NodeInfo& node, const std::vector<AttributedParameter>& 
         failKernel(input != nullptr ? input->where : node.where,
                    "[NodeMaxDispatchGrid] takes the grid from the input record, which needs a field such as "
                    "'uint2 grid : SV_DispatchGrid'");
-}
-
-void checkNodeMemory(const NodeInfo& node, std::size_t groupSharedBytes) {
-    // A shared budget may go entirely to the largest of its records. Empty records cost nothing.
-    std::vector<std::uint64_t> largest(node.outputs.size());
-    for (const OutputInfo& output : node.outputs)
-        if (output.record)
-            largest[output.budget] = std::max<std::uint64_t>(
-                largest[output.budget], output.record->layout.size + (output.record->tracksSharing ? 4 : 0));
-    const bool perThread = node.launch == Launch::Thread;
-    std::uint64_t records = 0;
-    std::uint64_t bytes = 0;
-    for (std::size_t i = 0; i < node.outputs.size(); ++i) {
-        if (largest[i] == 0)
-            continue;
-        const OutputInfo& output = node.outputs[i];
-        records += output.maxRecords;
-        bytes += output.maxRecords * largest[i];
-        const auto limit = [&](std::uint64_t amount, std::uint64_t most, std::string_view what) {
-            if (amount > most)
-                failKernel(
-                    output.where,
-                    fmt::format("with '{}', the outputs of '{}' declare {} {}; the limit for a {} is {}",
-                                output.name, node.function, formatCount(amount), what,
-                                perThread ? "thread-launch node" : "group", formatCount(most)));
-        };
-        limit(records, perThread ? 8 : 256, "records");
-        limit(bytes, perThread ? 128 : mostRecordBytes, "bytes");
-        limit(bytes + groupSharedBytes + 8 * records, mostGroupBytes,
-              "bytes, counting groupshared memory and 8 a record");
-    }
 }
 
 } // namespace gpulab::hlsl

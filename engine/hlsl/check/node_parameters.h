@@ -9,7 +9,5 @@ void readNodeParameters(NodeInfo& node, const std::vector<AttributedParameter>& 
                         Diagnostics& warnings);
 /// A parameter of a kernel or a node that is no input and no output. A kernel counts as broadcasting.
 void checkSystemValue(const Variable& parameter, Launch launch);
-/// D3D12's limits on what one group may declare.
-void checkNodeMemory(const NodeInfo& node, std::size_t groupSharedBytes);
 
 } // namespace gpulab::hlsl

@@ -38,6 +38,8 @@ private:
     void line(const std::string& text, const Location& where);
     /// Writes the steps so far as statements.
     void flush(const Location& where);
+    /// Keeps only the first so many names in scope.
+    void leaveScope(std::size_t outer);
     std::string declareLocal(const Variable& variable);
     std::string declaration(const Variable& variable, const std::string& initial);
     void statement(const Statement& statement);
@@ -160,7 +162,8 @@ private:
     std::vector<Step> steps_;
     std::map<const Variable*, std::string> locals_;
     std::map<const Variable*, const Variable*> resources_;
-    Names inScope_;
+    Names inScope_;                      ///< In the order of their declarations,
+    std::set<std::string> takenInScope_; ///< and the same for looking up.
     std::set<std::string> temporaries_;
 };
 

@@ -109,8 +109,17 @@ const Texture& Resources::texture(const Variable& variable) {
         failKernel(variable.where, fmt::format("a texture of {} is not supported; use float, int or uint, or "
                                                "a vector of them",
                                                toString(texel)));
+    const std::string bound =
+        variable.type->writable && target_.imageFormat ? target_.imageFormat(variable.name) : "";
+    const Base boundBase = bound.ends_with("ui")  ? Base::Uint
+                           : bound.ends_with('i') ? Base::Int
+                                                  : Base::Float;
+    if (!bound.empty() && (bound == "depth" || boundBase != texel.base))
+        failKernel(variable.where, fmt::format("'{}' is a {}, which cannot write to a texture of format {}",
+                                               variable.name, toString(*variable.type), bound));
     return textures_.emplace_back(Texture{&variable, names_.global(variable.name), &texel,
-                                          variable.type->object == Object::Texture2DArray ? 3 : 2});
+                                          variable.type->object == Object::Texture2DArray ? 3 : 2,
+                                          bound.empty() ? defaultFormat(texel) : bound});
 }
 
 Place Resources::constant(const Variable& block, std::size_t member) {
@@ -154,7 +163,8 @@ void Resources::declare(Translation& translation, const Buffer& buffer) {
     Layout list = arrayLayout(buffer.element, 0, buffer.element.size);
     list.name = variable.name;
     const BlockInfo info{.layout = {.kind = Layout::Kind::Struct, .size = 0, .children = {list}},
-                         .access = buffer.access};
+                         .access = buffer.access,
+                         .raw = variable.type->object == Object::ByteAddressBuffer};
     const auto add = [&](const std::string& element, const std::string& array) {
         translation.code.append(fmt::format("layout(std430) {}{}buffer {} {{ {} {}[]; }};",
                                             variable.coherent ? "coherent " : "",
@@ -225,20 +235,9 @@ void Resources::declareWords(Translation& translation, const Constants& constant
 
 void Resources::declare(Translation& translation, const Texture& texture) {
     const Variable& variable = *texture.variable;
-    std::string qualifiers;
-    if (variable.type->writable) {
-        const std::string fitting = defaultFormat(*texture.texel);
-        const std::string bound = target_.imageFormat ? target_.imageFormat(variable.name) : "";
-        const Base boundBase = bound.ends_with("ui")  ? Base::Uint
-                               : bound.ends_with('i') ? Base::Int
-                                                      : Base::Float;
-        if (!bound.empty() && (bound == "depth" || boundBase != texture.texel->base))
-            failKernel(variable.where,
-                       fmt::format("'{}' is a {}, which cannot write to a texture of format {}",
-                                   variable.name, toString(*variable.type), bound));
-        qualifiers = fmt::format("layout({}) {}", bound.empty() ? fitting : bound,
-                                 variable.coherent ? "coherent " : "");
-    }
+    const std::string qualifiers = variable.type->writable ? fmt::format("layout({}) {}", texture.format,
+                                                                         variable.coherent ? "coherent " : "")
+                                                           : "";
     const Base base = texture.texel->base;
     translation.code.append(fmt::format("{}uniform {}{}2D{} {};", qualifiers,
                                         base == Base::Float ? ""

@@ -20,6 +20,7 @@ struct Texture {
     std::string name;
     const Type* texel = nullptr; ///< As HLSL sees it.
     int dimensions = 2;          ///< 3 with layers.
+    std::string format;          ///< Of an RW texture.
 };
 
 /// The buffers, cbuffers and textures that one translation uses, each declared on first use.

@@ -67,10 +67,16 @@ void FunctionWriter::flush(const Location& where) {
 std::string FunctionWriter::declareLocal(const Variable& variable) {
     std::string& name = locals_[&variable];
     name = unit_.names.local(variable.name == "this" ? "self" : variable.name, [&](const std::string& taken) {
-        return temporaries_.contains(taken) || contains(inScope_, taken);
+        return temporaries_.contains(taken) || takenInScope_.contains(taken);
     });
     inScope_.push_back(name);
+    takenInScope_.insert(name);
     return name;
+}
+
+void FunctionWriter::leaveScope(std::size_t outer) {
+    for (; inScope_.size() > outer; inScope_.pop_back())
+        takenInScope_.erase(inScope_.back());
 }
 
 std::string FunctionWriter::declaration(const Variable& variable, const std::string& initial) {
@@ -118,7 +124,7 @@ void FunctionWriter::nested(const Statement& body) {
     else
         sequence(body.body);
     --depth_;
-    inScope_.resize(outer);
+    leaveScope(outer);
 }
 
 void FunctionWriter::block(const Statement& block) {
@@ -150,7 +156,7 @@ void FunctionWriter::loop(const Statement& loop, const Variable* counter) {
     for (const Statement& body : loop.body)
         nested(body);
     line("}", loop.where);
-    inScope_.resize(outer);
+    leaveScope(outer);
 }
 
 void FunctionWriter::doWhile(const Statement& loop) {

@@ -13,8 +13,9 @@ std::string FunctionWriter::temporary(const Type& type, const std::string& initi
                                       const std::string& wanted) {
     std::string typeName = types_.name(type);
     std::string name = unit_.names.local(
-        wanted.empty() ? fmt::format("t{}", temporaries_.size() + 1) : wanted,
-        [&](const std::string& taken) { return temporaries_.contains(taken) || contains(inScope_, taken); });
+        wanted.empty() ? fmt::format("t{}", temporaries_.size() + 1) : wanted, [&](const std::string& taken) {
+            return temporaries_.contains(taken) || takenInScope_.contains(taken);
+        });
     temporaries_.insert(name);
     steps_.push_back({initial, "", name, std::move(typeName)});
     return name;

@@ -104,14 +104,26 @@ void FunctionWriter::atomic(const Expression& expression, const Place& target, s
 
 void FunctionWriter::barrier(const Expression& expression) {
     const Fence fence = fenceOf(expression);
+    const bool waits = fence.waits && unit_.hasGroup();
+    unit_.synchronises |= waits;
+    // GLSL's own barriers order more than HLSL's, which would hide a race from the simulator.
+    if (!unit_.library.guards() && !fence.groupShared) {
+        unit_.library.require("GL_KHR_memory_scope_semantics");
+        if (fence.resources)
+            step(fmt::format("memoryBarrier({}, gl_StorageSemanticsBuffer | gl_StorageSemanticsImage, "
+                             "gl_SemanticsAcquireRelease)",
+                             fence.wholeDevice ? "gl_ScopeDevice" : "gl_ScopeWorkgroup"));
+        if (waits)
+            step("controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsNone, "
+                 "gl_SemanticsRelaxed)");
+        return;
+    }
     if (fence.resources)
         step(fence.wholeDevice ? "memoryBarrier()" : "groupMemoryBarrier()");
     else if (fence.groupShared)
         step("memoryBarrierShared()");
-    if (fence.waits && unit_.hasGroup()) {
-        unit_.synchronises = true;
+    if (waits)
         step("barrier()");
-    }
 }
 
 } // namespace gpulab::hlsl::emit

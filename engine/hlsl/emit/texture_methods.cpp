@@ -47,11 +47,14 @@ std::string FunctionWriter::loadTexel(const Texture& texture, const std::string&
 }
 
 void FunctionWriter::storeTexel(const Texture& texture, const std::string& at, const std::string& text) {
-    Names parts{text};
-    parts.resize(static_cast<std::size_t>(5 - texture.texel->columns),
-                 types_.constant(types_.vector(texture.texel->base)));
-    const Type& wide = types_.vector(texture.texel->base, 4);
-    step(callText("imageStore", {texture.name, at, parts.size() == 1 ? text : types_.assemble(wide, parts)}));
+    const Type& type = *texture.texel;
+    std::string texel = unit_.library.storable(type, texture.format, text);
+    // DXC fills the components that the type lacks with its first.
+    if (type.columns == 1)
+        texel = callText(types_.name(types_.vector(type.base, 4)), {texel});
+    else if (type.columns < 4)
+        texel = tight(texel) + (type.columns == 2 ? ".xyxx" : ".xyzx");
+    step(callText("imageStore", {texture.name, at, texel}));
 }
 
 void FunctionWriter::textureDimensions(const Texture& texture, const Operands& operands) {

@@ -36,8 +36,8 @@ std::string functionName(const std::string& name) {
 } // namespace
 
 Unit::Unit(const Program& program, const Target& target, const NodeInfo* node)
-    : library(target.subgroups, target.guards), types(names, library), words(names, types),
-      resources(target, names, types), program_(program), node_(node) {}
+    : library(target.subgroups, target.guards, target.flushesDenormals), types(names, library),
+      words(names, types), resources(target, names, types), program_(program), node_(node) {}
 
 const Instance& Unit::instance(const Function& function, const ResourceArguments& arguments,
                                const Location& calledAt) {
@@ -67,8 +67,11 @@ std::string Unit::declaration(const Variable& variable, const std::string& name)
     if (variable.storage == Variable::Storage::GroupShared)
         return "shared " + plain;
     const bool uniform = variable.storage == Variable::Storage::Uniform;
-    if (uniform)
+    if (uniform) {
         uniformNames_[name] = variable.name;
+        uniforms_.push_back(layoutOf(*variable.type, Packing::Tight, variable.where));
+        uniforms_.back().name = variable.name;
+    }
     if (!variable.initial)
         return uniform ? "uniform " + plain : fmt::format("{} = {}", plain, types.constant(*variable.type));
     if (isLiteral(*variable.initial))
@@ -154,6 +157,7 @@ Translation Unit::finish(const MappedSource& entry) {
     resources.declare(declared);
 
     Translation translation{.blocks = std::move(declared.blocks),
+                            .uniforms = uniforms_,
                             .bindingNames = std::move(declared.bindingNames),
                             .sites = sites_,
                             .synchronises = synchronises};

@@ -60,6 +60,7 @@ private:
     std::map<std::string, std::string> tables_;
     std::map<const Type*, Layout> recordLayouts_;
     std::map<std::string, std::string> uniformNames_;
+    std::vector<Layout> uniforms_;
     std::vector<const Variable*> computedStatics_;
     std::vector<Location> sites_;
     MappedSource globals_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <numbers>
 
@@ -15,13 +16,25 @@ double saturated(double x) {
     return std::fmin(std::fmax(x, 0.0), 1.0);
 }
 
-/// Where these give NaN, the call is left to the GPU.
+double power(double x, double y, double) {
+    if (y == 2 || (x > 0 && std::isfinite(x) && std::isfinite(y)))
+        return std::pow(x, y);
+    return std::exp2(y * std::log2(x));
+}
+
+double angle(double y, double x, double) {
+    if (std::isinf(x) && std::isinf(y))
+        return std::nan("");
+    return x == 0 && y == 0 ? std::numbers::pi / 2 : std::atan2(y + 0.0, x);
+}
+
+/// For infinities and zeros, DXC's expansions count, not C's rules.
 const std::map<std::string_view, RealFunction> realFunctions{
     {"abs", [](double x, double, double) { return std::abs(x); }},
     {"acos", [](double x, double, double) { return std::acos(x); }},
     {"asin", [](double x, double, double) { return std::asin(x); }},
     {"atan", [](double x, double, double) { return std::atan(x); }},
-    {"atan2", [](double y, double x, double) { return std::atan2(y, x); }},
+    {"atan2", angle},
     {"ceil", [](double x, double, double) { return std::ceil(x); }},
     {"clamp", [](double x, double low, double high) { return std::fmin(std::fmax(x, low), high); }},
     {"cos", [](double x, double, double) { return std::cos(x); }},
@@ -30,7 +43,7 @@ const std::map<std::string_view, RealFunction> realFunctions{
     {"exp", [](double x, double, double) { return std::exp(x); }},
     {"exp2", [](double x, double, double) { return std::exp2(x); }},
     {"floor", [](double x, double, double) { return std::floor(x); }},
-    {"fmod", [](double x, double y, double) { return std::fmod(x, y); }},
+    {"fmod", [](double x, double y, double) { return std::isinf(y) ? std::nan("") : std::fmod(x, y); }},
     {"frac", [](double x, double, double) { return x - std::floor(x); }},
     {"ldexp", [](double x, double e, double) { return x * std::exp2(e); }},
     {"lerp", [](double a, double b, double t) { return a + t * (b - a); }},
@@ -40,7 +53,7 @@ const std::map<std::string_view, RealFunction> realFunctions{
     {"mad", [](double a, double b, double c) { return a * b + c; }},
     {"max", [](double a, double b, double) { return std::fmax(a, b); }},
     {"min", [](double a, double b, double) { return std::fmin(a, b); }},
-    {"pow", [](double x, double y, double) { return x > 0 || y == 2 ? std::pow(x, y) : std::nan(""); }},
+    {"pow", power},
     {"radians", [](double x, double, double) { return x * std::numbers::pi / 180; }},
     {"rcp", [](double x, double, double) { return 1 / x; }},
     {"round", [](double x, double, double) { return std::nearbyint(x); }},
@@ -56,19 +69,27 @@ const std::map<std::string_view, RealFunction> realFunctions{
 };
 
 std::optional<Number> foldReal(std::string_view name, Base base, const Arguments& arguments) {
-    const double x = arguments[0].real;
+    const auto flushed = [&](double value) {
+        const bool isDenormal = base == Base::Float && std::abs(value) < std::numeric_limits<float>::min();
+        return isDenormal && name != "abs" ? std::copysign(0.0, value) : value;
+    };
+    const double x = flushed(arguments[0].real);
     if (name == "sign")
         return Number{(x > 0) - (x < 0)};
     if (base == Base::Float && (name == "asuint" || name == "asint"))
-        return wrapped(std::bit_cast<std::uint32_t>(static_cast<float>(x)),
+        return wrapped(std::bit_cast<std::uint32_t>(static_cast<float>(arguments[0].real)),
                        name == "asint" ? Base::Int : Base::Uint);
     const auto function = realFunctions.find(name);
     if (function == realFunctions.end())
         return std::nullopt;
-    const double value = function->second(x, arguments[1].real, arguments[2].real);
-    if (std::isnan(value))
+    const double value = function->second(x, flushed(arguments[1].real), flushed(arguments[2].real));
+    const auto isSpecial = [&](Number each) {
+        return !std::isfinite(each.real) || flushed(each.real) != each.real;
+    };
+    // Where ordinary numbers make a NaN, the sanitizer can name the place.
+    if (std::isnan(value) && std::ranges::none_of(arguments, isSpecial))
         return std::nullopt;
-    return rounded(value, base);
+    return rounded(flushed(value), base);
 }
 
 std::optional<Number> foldInteger(std::string_view name, Base base, const Arguments& arguments) {
@@ -104,9 +125,9 @@ std::optional<Number> foldInteger(std::string_view name, Base base, const Argume
     if (name == "asuint" || name == "asint")
         return wrapped(bits, name == "asint" ? Base::Int : Base::Uint);
     if (name == "asfloat") {
-        // A NaN's bits would not survive the way through a double.
+        // Most NaNs' bits would not survive the way through a double.
         const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-        if (!std::isnan(value))
+        if (!std::isnan(value) || bits == 0x7fc00000)
             return Number{.real = value};
     }
     return std::nullopt;

@@ -11,7 +11,40 @@ constexpr std::string_view sameText = Form::sameText;
 /// An intrinsic that is not here has the same name and meaning in GLSL.
 constexpr Form forms[] = {
     {"abs", "um", "$T(@0)"},
-    {"atan2", "f", "atan(@0, @1)"},
+    // Drivers' approximations lose NaN, and have no digit right for a tiny angle.
+    {"sin", "f", "return abs(a) < 0.01 ? a - a * a * a / 6.0 : sin(a);",
+     "return mix(sin(a), a - a * a * a / 6.0, lessThan(abs(a), $T(0.01)));"},
+    {"tan", "f", "return abs(a) < 0.01 ? a + a * a * a / 3.0 : tan(a);", byComponent},
+    {"asin", "f",
+     "return isnan(a) || abs(a) > 1.0 ? uintBitsToFloat(0x7fc00000u) : abs(a) < 0.01 ? a + a * a * a / 6.0 : "
+     "asin(a);",
+     byComponent},
+    {"acos", "f", "return isnan(a) || abs(a) > 1.0 ? uintBitsToFloat(0x7fc00000u) : acos(a);", byComponent},
+    {"atan", "f",
+     "return isnan(a) || abs(a) < 0.01 ? a - a * a * a / 3.0 : abs(a) > 1e8 ? sign(a) * 1.57079633 : "
+     "atan(a);",
+     byComponent},
+    // As DXC expands it, so atan2(0, 0) is a quarter turn.
+    {"atan2", "f",
+     "if (b == 0.0 && !isnan(a)) return a < 0.0 ? -1.57079633 : 1.57079633;\n"
+     "float slope = a / b;\n"
+     "float angle = isnan(slope) || abs(slope) < 0.0001 ? slope : atan(clamp(slope, -1e8, 1e8));\n"
+     "return b < 0.0 ? angle + (a < 0.0 ? -3.14159265 : 3.14159265) : angle;",
+     byComponent},
+    // Drivers subtract two exponentials, which cancel near 0 and overflow far from it.
+    {"sinh", "f",
+     "float s = a * a;\n"
+     "return abs(a) < 0.5 ? a * (1.0 + s * (1.0 / 6.0 + s * (1.0 / 120.0 + s / 5040.0))) : sinh(a);",
+     byComponent},
+    {"tanh", "f",
+     "float s = a * a;\n"
+     "if (isnan(a) || abs(a) < 0.125) return a * (1.0 - s * (1.0 / 3.0 - s * (2.0 / 15.0)));\n"
+     "return abs(a) > 10.0 ? sign(a) : tanh(a);",
+     byComponent},
+    {"step", "f", "return isnan(a) || isnan(b) ? 1.0 : step(a, b);", byComponent},
+    {"flush", "f", "return abs(a) < 1.17549435e-38 ? uintBitsToFloat(floatBitsToUint(a) & 0x80000000u) : a;",
+     "return mix(a, uintBitsToFloat(floatBitsToUint(a) & 0x80000000u), lessThan(abs(a), "
+     "$T(1.17549435e-38)));"},
     {"frac", "f", "fract(@0)"},
     {"ldexp", "f", "(@0 * exp2(@1))"},
     {"lerp", "f", "return a + c * (b - a);"},
@@ -24,20 +57,18 @@ constexpr Form forms[] = {
     {"sign", numbers, "return int(a > $0) - int(a < $0);", byComponent},
     {"square", "f", "return a * a;"},
     {"pow", "f",
-     "if (a > 0.0) return pow(a, b);\n"
+     "if (a > 0.0 && !isnan(b * log2(a))) return pow(a, b);\n"
      "if (a == 0.0 && b > 0.0) return 0.0;\n"
      "return uintBitsToFloat(a == 0.0 && b < 0.0 ? 0x7f800000u : 0x7fc00000u); // infinity or NaN",
      byComponent},
-    // Drivers divide two exponentials, which overflow.
-    {"tanh", "f", "return abs(a) > 10.0 ? sign(a) : tanh(a);", byComponent},
     {"isfinite", "f", "return !isnan(a) && !isinf(a);", byComponent},
 
     // Of a number and NaN, D3D picks the number.
-    {"min", "fd", "return b < a || isnan(a) ? b : a;", byComponent},
-    {"max", "fd", "return b > a || isnan(a) ? b : a;", byComponent},
+    {"min", "fd", "return isnan(b) ? a : isnan(a) ? b : min(a, b);", byComponent},
+    {"max", "fd", "return isnan(b) ? a : isnan(a) ? b : max(a, b);", byComponent},
     {"clamp", "fd",
-     "$T raised = b > a || isnan(a) ? b : a;\n"
-     "return c < raised || isnan(raised) ? c : raised;",
+     "$T raised = isnan(b) ? a : isnan(a) ? b : max(a, b);\n"
+     "return isnan(c) ? raised : isnan(raised) ? c : min(raised, c);",
      byComponent},
     {"clamp", numbers, "min(max(@0, @1), @2)"},
     {"saturate", "fd", "return a > 0.0 ? min(a, $1) : $0;", byComponent},
@@ -47,16 +78,14 @@ constexpr Form forms[] = {
      "return t * t * (3.0 - 2.0 * t);",
      byComponent},
 
-    {"sincos", "f", "b = sin(a);\nc = cos(a);", sameText, 1},
+    {"sincos", "f", "b = abs(a) < 0.01 ? a - a * a * a / 6.0 : sin(a);\nc = cos(a);", byComponent, 1},
     {"modf", "f", "b = trunc(a);\nreturn a - b;", sameText, 1},
-    // DXC's mantissa has no sign.
+    // DXC takes the bits apart, so its mantissa has no sign, and infinity is a number like any other.
     {"frexp", "f",
-     "$I exponent;\n"
-     "$T mantissa = frexp(abs(a), exponent);\n"
-     "b = $T(exponent);\n"
-     "return mantissa;",
-     sameText, 1},
-
+     "int bits = floatBitsToInt(a);\n"
+     "b = a == 0.0 ? 0.0 : float((bits >> 23 & 255) - 126);\n"
+     "return a == 0.0 ? 0.0 : intBitsToFloat(bits & 0x7fffff | 0x3f000000);",
+     byComponent, 1},
     {"select", "b", "mix(@2, @1, @0)"},
     {"lit", "f",
      "float specular = a < 0.0 || b < 0.0 ? 0.0 : b > 0.0 ? pow(b, c) : 0.0;\n"
@@ -82,6 +111,10 @@ constexpr Form forms[] = {
      "return abs(unpackHalf2x16(bits).x) > abs(a) ? bits - 1u : bits; // towards zero",
      byComponent},
 
+    {"to_half", "f",
+     "uint bits = packHalf2x16(vec2(a, 0.0));\n"
+     "return unpackHalf2x16(abs(unpackHalf2x16(bits).x) > abs(a) ? bits - 1u : bits).x; // towards zero",
+     byComponent},
     {"countbits", "iu", "$R(bitCount(@0))"},
     {"countbits", "lm",
      "ivec2 counts = bitCount(unpackUint2x32(uint64_t(a)));\n"

@@ -106,16 +106,4 @@ ast::Expression readLiteral(const Token& token) {
     return {.kind = Kind::Character, .where = token.where(), .integer = static_cast<unsigned char>(text[0])};
 }
 
-int binaryPrecedence(const Token& token) {
-    if (token.kind != Token::Kind::Symbol)
-        return 0;
-    static constexpr std::pair<std::string_view, int> operators[] = {
-        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-    for (const auto& [spelling, precedence] : operators)
-        if (spelling[0] == token.text[0] && token.is(spelling))
-            return precedence;
-    return 0;
-}
-
 } // namespace gpulab::hlsl

@@ -8,7 +8,4 @@ namespace gpulab::hlsl {
 /// The value of a Number, String or Character token. A malformed one throws.
 ast::Expression readLiteral(const Token& token);
 
-/// From 1 for `||` to 10 for `*`; 0 if the token is no binary operator.
-int binaryPrecedence(const Token& token);
-
 } // namespace gpulab::hlsl

@@ -1,11 +1,32 @@
 #include "hlsl/syntax/parser.h"
 
 #include "hlsl/syntax/grammar.h"
-#include "hlsl/syntax/preprocessor.h"
+#include "kernel/preprocess/preprocessor.h"
 
 #include <unordered_set>
 
 namespace gpulab::hlsl {
+
+pp::Dialect dialectOf(Defines defines) {
+    defines.insert({{"__hlsl_dx_compiler", "1"},
+                    {"__HLSL_VERSION", "2021"},
+                    {"__DXC_VERSION_MAJOR", "1"},
+                    {"__DXC_VERSION_MINOR", "8"},
+                    {"__SHADER_TARGET_MAJOR", "6"},
+                    {"__SHADER_TARGET_MINOR", "8"},
+                    {"__SHADER_STAGE_PIXEL", "0"},
+                    {"__SHADER_STAGE_VERTEX", "1"},
+                    {"__SHADER_STAGE_GEOMETRY", "2"},
+                    {"__SHADER_STAGE_HULL", "3"},
+                    {"__SHADER_STAGE_DOMAIN", "4"},
+                    {"__SHADER_STAGE_COMPUTE", "5"},
+                    {"__SHADER_STAGE_LIBRARY", "6"},
+                    {"__SHADER_STAGE_MESH", "13"},
+                    {"__SHADER_STAGE_AMPLIFICATION", "14"},
+                    {"__SHADER_TARGET_STAGE", "__SHADER_STAGE_COMPUTE"},
+                    {"_Pragma(text)", ""}});
+    return {pp::Language::Hlsl, std::move(defines)};
+}
 namespace {
 
 [[noreturn]] void failStray(const Token& token) {
@@ -31,7 +52,7 @@ std::string describe(const Token& token) {
 ast::File parseFile(const std::string& path, Sources& sources, const Defines& defines,
                     const Location& namedAt) {
     TextStore store;
-    Preprocessed input = preprocess(path, sources, defines, store, namedAt);
+    pp::Preprocessed input = pp::preprocess(path, sources, dialectOf(defines), store, namedAt);
     ast::File file{.path = std::move(input.path), .warnings = std::move(input.warnings)};
     file.declarations = Parser(std::move(input.tokens), file.warnings).file();
     return file;

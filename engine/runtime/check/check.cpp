@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/scope_exit.h"
+#include "lesson/pass_language.h"
 #include "runtime/check/compare.h"
 #include "runtime/check/submission.h"
 #include "runtime/check/trial.h"
@@ -10,11 +11,25 @@
 #include "runtime/lesson_scope.h"
 #include "runtime/simulation/simulation.h"
 
+#include <cmath>
+
 namespace gpulab {
 namespace {
 
 constexpr RepeatBudget warmUp{2, 50, 0.2};
 constexpr RepeatBudget timedRounds{7, 101, 1};
+
+/// A learner's loop gets this many times what the whole solution took, and at least so many seconds.
+constexpr double loopPatience = 20;
+constexpr double fewestLoopSeconds = 3;
+constexpr double solutionLoopSeconds = 25;
+
+bool anyRunsOpenCl(const std::vector<PassSpec>& passes) {
+    return std::ranges::any_of(passes, [](const PassSpec& pass) {
+        const auto* loop = std::get_if<LoopSpec>(&pass.kind);
+        return loop ? anyRunsOpenCl(loop->passes) : runsOpenCl(pass);
+    });
+}
 
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
@@ -68,13 +83,12 @@ public:
     TaskResult runCase() {
         if (!input_.clean)
             return compareResults();
-        sim::SanitizerReport report = sanitize();
+        sim::SanitizerReport report = sanitizeAfterLoopGuard();
         if (report.findings.empty())
             refuseNeedlessRaces(report);
         TaskResult result;
         if (!report.findings.empty())
-            result = resultOfError({Fault::Kernel, sim::toDiagnostics(sim::SanitizerReport{report.findings})},
-                                   true, input_.label);
+            result = resultOfFindings(report);
         else if (!input_.compare.empty())
             result = compareResults();
         else if (!report.complete() && std::ranges::all_of(report.coverage, [](const sim::Coverage& pass) {
@@ -123,16 +137,40 @@ public:
         return result;
     }
 
+    TaskResult findBadAccess() {
+        const sim::SanitizerReport report = sanitize({.endsAtBadAccess = true, .impatient = true});
+        return report.findings.empty() ? TaskResult{} : resultOfFindings(report);
+    }
+
 private:
-    sim::SanitizerReport sanitize() {
-        Simulation simulation({}, device_);
+    TaskResult resultOfFindings(const sim::SanitizerReport& report) const {
+        TaskResult result = resultOfError(
+            {Fault::Kernel, sim::toDiagnostics(sim::SanitizerReport{report.findings})}, true, input_.label);
+        result.sanitizer = report;
+        return result;
+    }
+
+    sim::SanitizerReport sanitize(const SimRequest& request) {
+        Simulation simulation(request, device_);
         try {
             runYours(true, &simulation);
+        } catch (const SimulationEnded&) {
+            return simulation.result().report;
         } catch (const Error&) {
             if (simulation.result().report.findings.empty())
                 throw;
         }
         return simulation.result().report;
+    }
+
+    /// A simulator takes far longer over an endless loop than the driver's guard does.
+    sim::SanitizerReport sanitizeAfterLoopGuard() {
+        if (anyRunsOpenCl(submission_.yours.passes) && device_.openCl() && !device_.openCl()->info().gpu)
+            runYours(true); // Oclgrind never gives up.
+        const sim::SanitizerReport report = sanitize({.impatient = true});
+        const bool gaveUp =
+            std::ranges::count(report.coverage, sim::Coverage::State::GaveUp, &sim::Coverage::state) > 0;
+        return gaveUp && report.findings.empty() ? sanitize({}) : report;
     }
 
     /// Else a comment would pass any task about a race.
@@ -155,21 +193,31 @@ private:
         if (!submission_.hasSolution)
             failInput({submission_.solution.file},
                       "the check needs the solution, and the lesson has no solution/ folder");
+        const double start = now();
+        const ScopeExit noteTime([&] { solutionSeconds_ = now() - start; });
         return std::make_unique<Trial>(
             submission_.solution,
-            LoadRequest{
-                .solution = true, .unsaved = request_.unsaved, .guard = guard, .allowed = request_.allowed},
+            LoadRequest{.solution = true,
+                        .unsaved = request_.unsaved,
+                        .guard = guard,
+                        .allowed = request_.allowed,
+                        .loopLimit = {std::max(request_.loopSeconds, solutionLoopSeconds)}},
             input_, device_, simulation);
     }
 
     std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr) {
         learnersTurn_ = true;
+        const double patience =
+            std::clamp(std::ceil(loopPatience * solutionSeconds_), fewestLoopSeconds, solutionLoopSeconds);
+        const LoopLimit limit{.seconds = request_.loopSeconds > 0 ? request_.loopSeconds : patience,
+                              .remedy = "If it is only slow, 'gpulab check --timeout' allows more"};
         return std::make_unique<Trial>(submission_.yours,
                                        LoadRequest{.solution = request_.solution,
                                                    .unsaved = request_.unsaved,
                                                    .guard = guard,
                                                    .profile = request_.profile,
-                                                   .allowed = request_.allowed},
+                                                   .allowed = request_.allowed,
+                                                   .loopLimit = limit},
                                        input_, device_, simulation);
     }
 
@@ -206,6 +254,7 @@ private:
     const CaseSpec& input_;
     Device& device_;
     bool learnersTurn_ = false;
+    double solutionSeconds_ = 0;
 };
 
 } // namespace
@@ -235,7 +284,8 @@ TaskResult resultOfError(const Error& error, bool learners, const std::string& l
             .fault = fault,
             .message =
                 (learners ? "" : "the check itself cannot run: ") + inCase(label, place + first.message),
-            .diagnostics = error.diagnostics()};
+            .diagnostics = error.diagnostics(),
+            .symptom = error.symptom()};
 }
 
 SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within) {
@@ -256,7 +306,8 @@ SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass,
     return speed;
 }
 
-TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device) {
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device,
+                     bool seeksBadAccess) {
     const Submission submission(request);
     const CheckSpec& check = *submission.task(task).check;
     if (step >= check.steps())
@@ -275,6 +326,8 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
             return {.verdict = Verdict::NotChecked,
                     .message =
                         fmt::format("this machine lacks what the task needs ({})", check.when->text())};
+        if (seeksBadAccess)
+            return checker.findBadAccess();
         return timing ? checker.runSpeedGoal(*check.speed) : checker.runCase();
     } catch (const Error& error) {
         if (error.fault() == Fault::Device && !checker.learnersTurn())

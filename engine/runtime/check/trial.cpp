@@ -76,6 +76,7 @@ Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& 
     runtime_.setRewindable(!request.guard);
     for (int frame = 0; frame < input.frames; ++frame) {
         frame_ = {.frame = frame, .time = input.time + frame / framesPerSecond, .mouse = mouseOf(input)};
+        frame_.click = frame == 0 && frame_.mouse.down;
         if (input.shuffle)
             frame_.graph.shuffle = *input.shuffle;
         runtime_.advance(frame_);

@@ -38,6 +38,7 @@ public:
                 builder.device().kernels().get({withGroupOffset(kernel.stages[0])}, guarded_);
             shifted->reflection = kernel.reflection;
             shifted->hlslNames = kernel.hlslNames;
+            shifted->hlslUniforms = kernel.hlslUniforms;
             inParts_.emplace(shifted, *this, builder);
         }
     }
@@ -70,7 +71,8 @@ private:
         };
         // A software renderer reads its memory back for nothing, and so can check indirect work too.
         if (indirect_ && !device_.software) {
-            if (frame.mayStall(*this))
+            // A frame that is only timed has been checked before.
+            if (!frame.measured)
                 frame.untimed([&] { refusePastLimit(groupsWanted(frame.scope())); });
             bind();
             glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, indirect_->storage().gl().name());

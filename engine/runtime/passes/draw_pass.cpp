@@ -42,6 +42,9 @@ public:
         }
         glNamedFramebufferDrawBuffers(framebuffer_.get(), static_cast<GLsizei>(attachments.size()),
                                       attachments.data());
+        if (!targets_.empty() && !draw.fragment.empty())
+            builder.report(checkTargets(bindings_.kernel(), targets_, draw.blend != DrawSpec::Blend::None,
+                                        spec.name, spec.where));
         if (!draw.depth.empty())
             depth_ = &attachable(draw.depth, true, builder);
         // A draw needs a complete framebuffer even if it rasterises nothing.

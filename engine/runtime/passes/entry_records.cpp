@@ -6,7 +6,8 @@
 namespace gpulab {
 namespace {
 
-std::vector<Field> scalarsAt(const Layout& record, const NamedValues& field, std::size_t offset) {
+/// With its offset from `offset`.
+Layout layoutAt(const Layout& record, const NamedValues& field, std::size_t offset) {
     const Layout* layout = &record;
     for (const std::string& name : split(field.name, '.')) {
         const bool isStruct = layout->kind == Layout::Kind::Struct;
@@ -17,10 +18,9 @@ std::vector<Field> scalarsAt(const Layout& record, const NamedValues& field, std
         layout = member;
         offset += member->offset;
     }
-    std::vector<Field> scalars = scalarsOf(*layout);
-    for (Field& scalar : scalars)
-        scalar.offset += offset;
-    return scalars;
+    Layout found = *layout;
+    found.offset = offset;
+    return found;
 }
 
 } // namespace
@@ -36,10 +36,12 @@ EntryRecordSource::EntryRecordSource(const GraphSpec& spec, const graph::Topolog
                 failInput(field.where,
                           fmt::format("the entry node {} takes empty records, so there is no field '{}'",
                                       entry.name, field.name));
-            Member& member = members_.emplace_back(Member{scalarsAt(input->layout, field, i * size)});
+            const Layout layout = layoutAt(input->layout, field, i * size);
+            Member& member = members_.emplace_back(Member{scalarsOf(layout)});
+            for (Field& scalar : member.scalars)
+                scalar.offset += layout.offset;
             // As with "set", a param's name may stand for a whole vector.
-            member.source =
-                findValue(field.name, member.scalars.size(), field.where, {.set = {field}}, builder);
+            member.source = findValue(field.name, layout, true, field.where, {.set = {field}}, builder);
         }
 }
 

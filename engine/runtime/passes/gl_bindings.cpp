@@ -1,7 +1,6 @@
 #include "runtime/passes/gl_bindings.h"
 
 #include "base/wrapping.h"
-#include "gl/interface_query.h"
 #include "runtime/builder.h"
 #include "runtime/frame.h"
 #include "runtime/passes/binding_checks.h"
@@ -10,7 +9,7 @@
 namespace gpulab {
 namespace {
 
-gl::Sampler makeSampler(const ResourceSpec& spec, Scalar stored) {
+gl::Sampler makeSampler(const ResourceSpec& spec, Scalar stored, bool shadow) {
     auto sampler = gl::create<gl::Sampler>(glCreateSamplers);
     const GLint filter =
         isInteger(stored) || spec.filter == ResourceSpec::Filter::Nearest ? GL_NEAREST : GL_LINEAR;
@@ -20,7 +19,19 @@ gl::Sampler makeSampler(const ResourceSpec& spec, Scalar stored) {
     glSamplerParameteri(sampler.get(), GL_TEXTURE_MAG_FILTER, filter);
     glSamplerParameteri(sampler.get(), GL_TEXTURE_WRAP_S, wrap);
     glSamplerParameteri(sampler.get(), GL_TEXTURE_WRAP_T, wrap);
+    if (shadow)
+        glSamplerParameteri(sampler.get(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return sampler;
+}
+
+/// A driver cuts an array short after the last element that the kernel uses.
+std::size_t declaredNumbers(const gl::Variable& variable, const Kernel& kernel) {
+    for (const StageInterface& stage : kernel.interfaces)
+        if (const InterfaceVariable* declared = findNamed(stage.uniforms, variable.name))
+            return declared->components;
+    return glGetUniformLocation(kernel.program->name(), (variable.name + "[0]").c_str()) >= 0
+               ? SIZE_MAX
+               : variable.numbers();
 }
 
 } // namespace
@@ -30,6 +41,7 @@ GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder
       guardBlock_(
           glGetProgramResourceIndex(kernel_->program->name(), GL_SHADER_STORAGE_BLOCK, guardBlockName)),
       guardTag_(pass.index() + node * builder.passCount()) {
+    refuseUnbindable(*kernel_);
     for (const BlockInfo& block : kernel_->reflection.blocks)
         if (!block.name.starts_with("gpulab_"))
             bindBlock(block, builder);
@@ -39,14 +51,8 @@ GlBindings::GlBindings(std::shared_ptr<const Kernel> kernel, Pass& pass, Builder
         if (!uniform.name.starts_with("gpulab_"))
             bindUniform(uniform, builder);
     numberSlots();
-    checkNothingIsLeft();
     if (builder.simulated())
         prepareSimulation(builder);
-    // In HLSL, a name may be meant for another of the file's entry points.
-    if (!kernel_->isHlsl())
-        builder.checkSettingsAreUsed(pass.spec(), [&](const std::string& name) {
-            return kernel_->locate(name.substr(0, name.find_first_of(".["))).line > 0;
-        });
 }
 
 void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
@@ -65,7 +71,7 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
             Member& member = block.members.emplace_back(Member{scalarsOf(layout)});
             for (Field& scalar : member.scalars)
                 scalar.offset += layout.offset;
-            member.source = findValue(layout.name, member.scalars.size(), kernel_->locate(layout.name),
+            member.source = findValue(layout.name, layout, kernel_->isHlsl(), kernel_->locate(layout.name),
                                       pass_.spec(), builder);
             if (!member.source)
                 failNoValue(layout.name, kernel_->locate(layout.name), builder);
@@ -91,8 +97,11 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
         failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}",
                                      kernel_->userName(info.name), info.layout.size, resource.name(),
                                      resource.form().describe(), bytes));
-    if (const std::string warning = blockWarning(info, resource, *kernel_); !warning.empty())
-        builder.warn(where, warning);
+    if (!info.raw)
+        builder.checkBuffer(pass_.spec(),
+                            {kernel_->isHlsl() ? BufferUse::Language::Hlsl : BufferUse::Language::Glsl,
+                             names.back(), where, info.shape()},
+                            resource);
     pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
     writes_ |= info.access.writes;
     block.resource = &resource;
@@ -104,15 +113,12 @@ void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
     if (texture.location < 0)
         return;
     const Location where = kernel_->locate(info.name);
-    if (glGetUniformLocation(kernel_->program->name(), (info.name + "[1]").c_str()) >= 0)
-        failKernel(where,
-                   fmt::format("'{}' is an array of textures; use one texture with \"layers\"", info.name));
     Resource& resource = builder.bind(pass_.spec(), {kernel_->userName(info.name)}, true, where);
-    checkTexture(info, resource, *kernel_, where);
+    builder.report(checkTexture(info, resource, *kernel_, where));
     texture.resource = &resource;
     if (info.sampled)
         texture.sampler = makeSampler(*findNamed(builder.lesson().resources, resource.name()),
-                                      resource.shape().element.scalar);
+                                      resource.shape().element.scalar, info.shadow);
     if (info.sampled && kernel_->stages.back().shadertoy && !info.layered)
         texture.upsideDown.emplace(resource.storage().sibling()).allocate(Place::Gl);
     pass_.noteUse(resource, info.access.reads, info.access.writes, Place::Gl);
@@ -123,28 +129,20 @@ void GlBindings::bindTexture(const ImageInfo& info, Builder& builder) {
 void GlBindings::bindUniform(const gl::Variable& variable, Builder& builder) {
     const std::string root = variable.name.substr(0, variable.name.find_first_of(".["));
     const Location where = kernel_->locate(root);
-    // Drivers cut an array short after the last element that the kernel uses.
+    const std::string name = kernel_->userName(variable.name);
     std::size_t numbers = variable.numbers();
-    if (const NamedValues* set = findNamed(pass_.spec().set, variable.name);
-        set && glGetUniformLocation(kernel_->program->name(), (variable.name + "[0]").c_str()) >= 0)
-        numbers = std::max(numbers, set->values.size());
-    const ValueSource source =
-        findValue(kernel_->userName(variable.name), numbers, where, pass_.spec(), builder);
+    if (const NamedValues* set = findNamed(pass_.spec().set, name); set && set->values.size() > numbers)
+        numbers = std::max(numbers, std::min(set->values.size(), declaredNumbers(variable, *kernel_)));
+    const Layout* hlsl = kernel_->hlslLayoutOf(name);
+    const bool hasMatrix = hlsl && !std::ranges::is_sorted(positionsByColumn(*hlsl));
+    if (hasMatrix)
+        numbers = scalarsOf(*hlsl).size();
+    const ValueSource source = hasMatrix
+                                   ? findValue(name, *hlsl, true, where, pass_.spec(), builder)
+                                   : findValue(name, numbers, where, pass_.spec(), builder, variable.scalar);
     if (!source && !kernel_->hasInitialiser(root))
-        failNoValue(kernel_->userName(variable.name), where, builder);
+        failNoValue(name, where, builder);
     uniforms_.push_back({&variable, source, numbers});
-}
-
-void GlBindings::checkNothingIsLeft() const {
-    const GLuint program = kernel_->program->name();
-    if (!gl::entriesOf(program, GL_ATOMIC_COUNTER_BUFFER).empty())
-        failKernel(kernel_->locate("atomic_uint"),
-                   "atomic counters are not supported; use atomicAdd on a uint in a storage block");
-    for (const GLenum list : {GL_SHADER_STORAGE_BLOCK, GL_UNIFORM_BLOCK})
-        for (const gl::InterfaceEntry& block : gl::entriesOf(program, list))
-            if (const std::string name = block.name(); name.ends_with(']'))
-                failKernel(kernel_->locate(name.substr(0, name.find('['))),
-                           "arrays of blocks cannot bind by name; declare each block by itself");
 }
 
 void GlBindings::numberSlots() {
@@ -163,8 +161,7 @@ void GlBindings::fillBlock(Block& block, const LessonScope& scope) const {
         std::vector<double> numbers(member.scalars.size());
         member.source(scope, numbers.data());
         for (std::size_t i = 0; i < numbers.size(); ++i)
-            (kernel_->isHlsl() ? storeWrapping : storeScalar)(member.scalars[i].scalar,
-                                                              &bytes[member.scalars[i].offset], numbers[i]);
+            storeWrapping(member.scalars[i].scalar, &bytes[member.scalars[i].offset], numbers[i]);
     }
     if (bytes != block.bytes)
         glNamedBufferData(block.own.get(), static_cast<GLsizeiptr>(bytes.size()), bytes.data(),

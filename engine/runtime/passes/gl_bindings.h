@@ -72,7 +72,6 @@ private:
     void bindUniform(const gl::Variable& variable, Builder& builder);
     void prepareSimulation(Builder& builder);
     void numberSlots();
-    void checkNothingIsLeft() const;
     void fillBlock(Block& block, const LessonScope& scope) const;
 
     std::shared_ptr<const Kernel> kernel_;

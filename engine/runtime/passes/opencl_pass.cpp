@@ -33,7 +33,9 @@ public:
           entry_(
               program_->entry(compute.entry.text, compute.entry.empty() ? spec.where : compute.entry.where)) {
         where_ = program_->source.locateName(entry_.name);
-        guarded_ = !program_->loops.empty();
+        guarded_ = entry_.guarded;
+        if (builder.simulated())
+            oclgrindSource_ = builder.oclgrindSourceOf(spec);
         for (const cl::Argument& argument : entry_.arguments)
             bindings_.push_back(bind(argument, builder));
         for (const NamedValues& local : compute.local)
@@ -41,8 +43,6 @@ public:
                 builder.warn(local.where,
                              fmt::format("the kernel {} has no argument '{}'{}", entry_.name, local.name,
                                          suggestion(local.name, namesOf(entry_.arguments))));
-        builder.checkSettingsAreUsed(
-            spec, [&](const std::string& name) { return findNamed(entry_.arguments, name) != nullptr; });
         builder.use(compute.threads);
         builder.use(compute.groups);
         builder.use(compute.groupSize);
@@ -85,20 +85,40 @@ private:
             if (sanitize(*simulation, frame, threads, group[0] ? group : likelyGroup(threads)))
                 return;
             frame.device().onActivity(activity(), where_);
-            if (guarded_)
-                frame.device().watchOpenCl();
+            frame.watch(Place::ClBuffer);
         }
         setArguments(entry_.handle.get(), frame.scope(), [](const Binding& binding) {
             return binding.resource->storage().cl(binding.place).get();
         });
         if (!contains(threads, 0U))
             enqueue(queue_, entry_.handle.get(), threads, group);
+        if (!queue_.info().gpu)
+            refuseStrayWrites();
+    }
+
+    /// A CPU lets a write just outside a buffer pass, into whatever lies there.
+    void refuseStrayWrites() {
+        queue_.finish(activity());
+        Diagnostics errors;
+        for (std::size_t i = 0; i < bindings_.size(); ++i) {
+            Resource* resource = bindings_[i].resource;
+            const auto offset =
+                resource ? resource->storage().cl(bindings_[i].place).takeStrayWrite() : std::nullopt;
+            if (offset)
+                errors.push_back({Severity::Error, locate(entry_.arguments[i].name),
+                                  fmt::format("pass '{}' wrote {} {} ({}), at byte {}", spec().name,
+                                              *offset < 0 ? "before the start of" : "past the end of",
+                                              resource->name(), resource->form().describe(), *offset)});
+        }
+        if (!errors.empty())
+            throw Error(Fault::Kernel, errors, Symptom::BadAccess);
     }
 
     /// True if the kernel is at fault, and so might crash the driver; Oclgrind's results then stand in.
     /// Otherwise they are dropped, since Oclgrind 21.10 miscomputes some vector code.
     bool sanitize(Simulation& simulation, Frame& frame, const Sizes& threads, const Sizes& group) {
-        OclgrindSubject subject{spec().name, program_->source, entry_.arguments};
+        OclgrindSubject subject{spec().name, oclgrindSource_ ? *oclgrindSource_ : program_->source,
+                                entry_.arguments};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             subject.groupSize[axis] = group[axis];
             subject.groups[axis] = threads[axis] / subject.groupSize[axis];
@@ -110,7 +130,7 @@ private:
                 Storage& storage = binding.resource->storage();
                 const auto [copy, isNew] = copies.try_emplace(
                     binding.resource, queue, storage.form().shape, binding.place == Place::ClImage,
-                    storage.form().layered, storage.owner.name, cl::Memory::Slack::None);
+                    storage.form().layered, storage.owner.name, cl::Memory::Margin::No);
                 if (isNew)
                     copy->second.upload(storage.download().bytes.data());
                 return copy->second.get();
@@ -130,7 +150,8 @@ private:
                 spec().name),
             where_);
         const sim::SanitizerReport report =
-            checkWithOclgrind({subject, entry_.name, where_, simulation.request().mostGroups, run});
+            checkWithOclgrind({subject, entry_.name, where_,
+                               simulation.request().groupsToCheck(group[0] * group[1] * group[2]), run});
         simulation.add(*this, report);
         if (report.findings.empty() || !report.complete())
             return false;
@@ -169,10 +190,7 @@ private:
         using Kind = cl::Argument::Kind;
         const Location where = locate(argument.name);
         if (argument.kind == Kind::Unsupported)
-            failKernel(where, fmt::format("gpulab cannot give '{}' a value of type {}; use a built-in scalar "
-                                          "or vector type, and declare "
-                                          "samplers inside the file",
-                                          argument.name, argument.typeName));
+            failKernel(where, cl::whyUnsupported(argument));
         if (argument.kind == Kind::Local) {
             const NamedValues* bytes = findNamed(compute_.local, argument.name);
             if (!bytes)
@@ -186,7 +204,7 @@ private:
         }
         if (argument.kind == Kind::Value) {
             Binding binding{.scalars = scalarsOf(*argument.layout)};
-            binding.value = findValue(argument.name, binding.scalars.size(), where, spec(), builder);
+            binding.value = findValue(argument.name, *argument.layout, false, where, spec(), builder);
             if (!binding.value)
                 failNoValue(argument.name, where, builder);
             return binding;
@@ -196,7 +214,6 @@ private:
         const ResourceSpec* found = builder.findResource(spec(), {argument.name});
         Resource& resource =
             builder.bind(spec(), {argument.name}, image || (found && found->isTexture), where);
-        const Layout& element = resource.shape().element;
         if (image && resource.form().layered != (argument.typeName == "image2d_array_t"))
             failKernel(where, fmt::format("{} is {}, so '{}' cannot be an {}", resource.name(),
                                           resource.form().describe(), argument.name, argument.typeName));
@@ -204,10 +221,26 @@ private:
             failInput(where, fmt::format("{} takes {}, and a buffer on this OpenCL device holds at most {}",
                                          resource.name(), formatBytes(resource.shape().bytes()),
                                          formatBytes(queue_.info().maxBufferBytes)));
-        if (argument.layout && element.kind != Layout::Kind::Struct && !isUnorm(element.scalar) &&
-            isInteger(argument.layout->scalar) != isInteger(element.scalar))
-            builder.warn(where, fmt::format("{} holds {}, and this argument reads its bits as {}",
-                                            resource.name(), element.typeName, argument.typeName));
+        if (image && !cl::hasImagesOf(queue_, resource.shape()))
+            failInput(
+                where,
+                fmt::format(
+                    "{} is {}, and this OpenCL device has no images of that format; use one with 1 or 4 "
+                    "channels, or take the texture as a global pointer",
+                    resource.name(), resource.form().typeName()));
+        if (image)
+            for (const ImageCall& call : imageCallsOf(argument.name, entry_.name, program_->source))
+                builder.report(checkImageCall(call.function, resource, call.where));
+        else if (argument.layout)
+            builder.checkBuffer(
+                spec(), {BufferUse::Language::OpenCl, argument.name, where, arrayShape(*argument.layout, 0)},
+                resource);
+        else if (argument.typeName != "void")
+            builder.warn(
+                where,
+                fmt::format(
+                    "gpulab cannot work out the layout of {}, so it has not compared it with that of {}",
+                    argument.typeName, resource.name()));
         const Place place = image ? Place::ClImage : Place::ClBuffer;
         noteUse(resource, argument.reads, argument.writes, place);
         return {&resource, place};
@@ -273,6 +306,7 @@ private:
     cl::Queue& queue_;
     std::shared_ptr<const cl::Program> program_;
     cl::Entry entry_;
+    std::optional<MappedSource> oclgrindSource_;
     std::vector<Binding> bindings_;
     Resource* indirect_ = nullptr;
 };

@@ -3,16 +3,19 @@
 #include "lesson/pass_language.h"
 #include "runtime/builder.h"
 
+#include <cmath>
+
 namespace gpulab {
 namespace {
 
-/// Shadertoy's: the drag position, then the press position, which is negative once the button is up.
+/// Shadertoy's: the drag position, then the press position. Its x is negative once the button is up, and its
+/// y after the frame of the click.
 ValueSource shadertoyMouse(double height, std::size_t numbers) {
     return [=](const LessonScope& scope, double* out) {
         const Mouse& mouse = scope.frame.mouse;
         const double sign = mouse.down ? 1 : -1;
         const std::array all{mouse.dragged[0], height - mouse.dragged[1], sign * mouse.pressed[0],
-                             -(height - mouse.pressed[1])};
+                             (mouse.down && scope.frame.click ? 1 : -1) * (height - mouse.pressed[1])};
         for (std::size_t i = 0; i < numbers; ++i)
             out[i] = mouse.presses > 0 && i < all.size() ? all[i] : 0;
     };
@@ -65,7 +68,45 @@ ValueSource fromExpressions(const Expressions& expressions, std::size_t numbers,
     };
 }
 
+/// A negative number may stand for a large unsigned one, as in C.
+ValueSource withinRange(const ValueSource& source, std::size_t numbers, Scalar scalar,
+                        const std::string& name, const Location& where) {
+    return [=](const LessonScope& scope, double* out) {
+        source(scope, out);
+        const double span = std::ldexp(1, static_cast<int>(8 * sizeOf(scalar)));
+        for (const double value : std::span(out, numbers))
+            if (scalar != Scalar::Bool &&
+                (isInteger(scalar) ? !(value >= -span / 2 && value < span) : !fits(scalar, value)))
+                failInput(where, fmt::format("the kernel's '{}' cannot take this value: {}", name,
+                                             cannotHold(scalar, fmt::format("{}", value))));
+    };
+}
+
+void addPositionsByColumn(const Layout& layout, std::vector<std::size_t>& positions) {
+    const std::size_t first = positions.size();
+    const std::string& type = layout.typeName;
+    const bool matrix =
+        layout.kind == Layout::Kind::Array && isDigit(type.back()) && type[type.size() - 2] == 'x';
+    if (matrix) {
+        for (std::size_t row = 0; row < layout.length; ++row)
+            for (int column = 0; column < type.back() - '0'; ++column)
+                positions.push_back(first + column * layout.length + row);
+    } else if (layout.kind == Layout::Kind::Scalar) {
+        positions.push_back(first);
+    } else {
+        for (std::size_t i = 0; i < std::max<std::size_t>(layout.length, 1); ++i)
+            for (const Layout& child : layout.children)
+                addPositionsByColumn(child, positions);
+    }
+}
+
 } // namespace
+
+std::vector<std::size_t> positionsByColumn(const Layout& layout) {
+    std::vector<std::size_t> positions;
+    addPositionsByColumn(layout, positions);
+    return positions;
+}
 
 bool isBuiltInUniform(std::string_view name) {
     return isOneOf(name, {"time", "frame", "iteration", "mouse", "resolution", "iTime", "iTimeDelta",
@@ -78,13 +119,15 @@ bool isPlaygroundConstant(std::string_view name) {
 }
 
 ValueSource findValue(const std::string& name, std::size_t numbers, const Location& where,
-                      const PassSpec& spec, Builder& builder) {
+                      const PassSpec& spec, Builder& builder, Scalar scalar) {
     const auto checkCount = [&](std::size_t given, const Location& place) {
         if (given != 1 && given != numbers)
             failInput(place, fmt::format("the kernel's '{}' takes {} number(s), and is given {}", name,
                                          numbers, given));
     };
     const NamedValues* set = findNamed(spec.set, name);
+    if (set)
+        builder.noteReached(spec, name);
     const std::string& paramName = !set ? name : set->values.size() == 1 ? set->values[0].text() : "";
     if (const Param* param = findNamed(builder.lesson().params, paramName)) {
         std::vector<double> values = param->value;
@@ -92,13 +135,14 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
             values.resize(numbers, 1);
         checkCount(values.size(), set ? set->where : where);
         values.resize(numbers, values.front() + 0.0);
-        return [values](const LessonScope&, double* out) { std::copy(values.begin(), values.end(), out); };
+        return withinRange([values](const LessonScope&, double* out) { std::ranges::copy(values, out); },
+                           numbers, scalar, name, set ? set->where : where);
     }
     if (!set)
         set = findNamed(builder.lesson().lets, name);
     if (set) {
         checkCount(set->values.size(), set->where);
-        return fromExpressions(set->values, numbers, builder);
+        return withinRange(fromExpressions(set->values, numbers, builder), numbers, scalar, name, set->where);
     }
 
     if (name == "iTimeDelta")
@@ -125,6 +169,22 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
     expressions.resize(std::min(numbers, expressions.size()));
     checkCount(expressions.size(), where);
     return fromExpressions(expressions, numbers, builder);
+}
+
+ValueSource findValue(const std::string& name, const Layout& layout, bool hlsl, const Location& where,
+                      const PassSpec& spec, Builder& builder) {
+    const std::vector<Field> scalars = scalarsOf(layout);
+    const bool uniform =
+        std::ranges::all_of(scalars, [&](const Field& each) { return each.scalar == scalars[0].scalar; });
+    ValueSource source = findValue(name, scalars.size(), where, spec, builder,
+                                   uniform && !scalars.empty() ? scalars[0].scalar : Scalar::F64);
+    if (!source || !hlsl)
+        return source;
+    return [source, positions = positionsByColumn(layout)](const LessonScope& scope, double* out) {
+        std::vector<double> given(positions.size());
+        source(scope, given.data());
+        std::ranges::transform(positions, out, [&](std::size_t position) { return given[position]; });
+    };
 }
 
 void failNoValue(const std::string& name, const Location& where, const Builder& builder) {

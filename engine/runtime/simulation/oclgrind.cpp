@@ -29,9 +29,7 @@ public:
     }
 
     /// Unoptimised, so that every access stays, at its own line.
-    const cl::Program& programOf(MappedSource source) {
-        // Inline assembly for a GPU gives way to the kernel's portable path.
-        source.text = replaceAll(source.text, "#define GPULAB_OPENCL_NVIDIA 1", "");
+    const cl::Program& programOf(const MappedSource& source) {
         return programs_.try_emplace(source.file + source.text, *queue, source, false).first->second;
     }
 
@@ -76,6 +74,12 @@ private:
 
 } // namespace
 
+CompilerLog oclgrindCompiler() {
+    if (!OclgrindContext::get())
+        return {};
+    return [](const std::string& text) { return OclgrindContext::get()->queue->compilerLog(text); };
+}
+
 sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch) {
     using State = sim::Coverage::State;
     const OclgrindSubject& subject = launch.subject;
@@ -85,6 +89,7 @@ sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch) {
                                       (launch.mostGroups > 0 && launch.mostGroups < groups));
     sim::Coverage coverage{subject.pass, quick ? State::Partial : State::Complete, quick ? 2 : groups, groups,
                            launch.where};
+    coverage.excused = launch.mostGroups > 0 && launch.mostGroups < groups;
     const auto giveUp = [&](State state, std::string reason) {
         coverage = {subject.pass, state, 0, groups, launch.where, std::move(reason)};
     };

@@ -16,6 +16,9 @@ struct OclgrindLaunch {
     std::function<void(cl::Queue& queue, cl_kernel kernel)> run;
 };
 
+/// Empty if Oclgrind is not installed.
+CompilerLog oclgrindCompiler();
+
 /// The report always has the pass's coverage; without Oclgrind, that says what to install.
 sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch);
 

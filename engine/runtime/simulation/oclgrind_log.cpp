@@ -1,6 +1,9 @@
 #include "runtime/simulation/oclgrind_log.h"
 
 #include "kernel/lexer.h"
+#include "kernel/swap_loops.h"
+#include "sim/check/race_advice.h"
+#include "sim/check/verbs.h"
 
 #include <charconv>
 #include <set>
@@ -104,9 +107,15 @@ std::string variableAt(std::string_view line, int column) {
     return "";
 }
 
-std::string verbOf(std::string_view instruction) {
-    const auto has = [&](std::string_view word) { return instruction.find(word) != std::string_view::npos; };
-    return has("atom") ? "atomically updates" : has("store") || has("write_image") ? "writes" : "reads";
+sim::AccessKind kindOf(const Message::Part& part) {
+    const auto has = [&](std::string_view word) { return part.instruction.find(word) != std::string::npos; };
+    return has("atom")                          ? sim::AccessKind::Atomic
+           : has("store") || has("write_image") ? sim::AccessKind::Store
+                                                : sim::AccessKind::Load;
+}
+
+bool isRace(const Message& message) {
+    return message.title.find("data race") != std::string::npos && message.parts.size() == 2;
 }
 
 /// An invalid access is told of again if its index is also past the end of an array. Other threads' messages
@@ -129,17 +138,32 @@ private:
 
 class Translator {
 public:
-    explicit Translator(const OclgrindSubject& subject)
-        : subject_(subject), lines_(split(subject.source.text, '\n')) {}
+    Translator(const OclgrindSubject& subject, const std::vector<Message>& messages)
+        : subject_(subject), lines_(split(subject.source.text, '\n')) {
+        for (const Message& message : messages)
+            if (isRace(message) && message.title.starts_with("Write-write") &&
+                message.parts[0].line == message.parts[1].line)
+                linesOfRivalWrites_.insert(message.parts[0].line);
+    }
+
+    /// A race between a compare-and-swap loop and the read that gives it its first guess.
+    bool isHarmless(const Message& message) const {
+        const auto seeds = [&](const Message::Part& load, const Message::Part& swap) {
+            return kindOf(load) == sim::AccessKind::Load &&
+                   swap.instruction.find("cmpxchg") != std::string::npos &&
+                   seedsSwapLoop(subject_.source.text, load.line, swap.line);
+        };
+        return isRace(message) &&
+               (seeds(message.parts[0], message.parts[1]) || seeds(message.parts[1], message.parts[0]));
+    }
 
     sim::Finding translate(Message message) const {
         // Ours name the later access first.
         std::reverse(message.parts.begin(), message.parts.end());
         sim::Finding finding{.pass = subject_.pass};
         for (const Message::Part& part : message.parts) {
-            Location where = subject_.source.locate(part.line);
-            where.column = where.line > 0 ? part.column : 0;
-            finding.acts.push_back({where, part.thread, verbOf(part.instruction)});
+            finding.acts.push_back({subject_.source.locateColumn(part.line, part.column), part.thread,
+                                    std::string(sim::verbOf(kindOf(part)))});
         }
         const auto has = [&](std::string_view word) { return message.title.find(word) != std::string::npos; };
         const sim::Act& act = finding.acts[0];
@@ -148,16 +172,16 @@ public:
             finding.acts[0].verb = "reaches";
             finding.message = fmt::format("not all threads of group {} reach this barrier ({})",
                                           act.by.groupIndex, toLower(message.detail));
-        } else if (has("data race") && finding.acts.size() == 2) {
+        } else if (isRace(message)) {
             finding.kind = sim::FindingKind::Race;
             nameElement(message, finding);
             const sim::Act& other = finding.acts[1];
-            finding.message = fmt::format(
-                "{} {} {} here, and {} {} it at line {} with {}", toString(act.by), act.verb, finding.element,
-                toString(other.by), other.verb, other.where.line,
-                act.by.group == other.by.group ? "no barrier between" : "no order between groups");
-            finding.intended = std::ranges::any_of(
-                message.parts, [&](const Message::Part& part) { return sim::declaresRace(lineOf(part)); });
+            finding.message = fmt::format("race: {} {} {} here, and {} {} it at line {}{}", toString(act.by),
+                                          act.verb, finding.element, toString(other.by), other.verb,
+                                          other.where.line, sim::causeAndRemedy(shapeOf(message)));
+            finding.intended = std::ranges::any_of(message.parts, [&](const Message::Part& part) {
+                return sim::declaresRace(subject_.source.writtenLine(part.line));
+            });
         } else if (has("Invalid read") || has("Invalid write")) {
             finding.kind = sim::FindingKind::OutOfBounds;
             finding.acts[0].verb = has("Invalid read") ? "reads" : "writes";
@@ -184,6 +208,20 @@ private:
         return line >= 1 && line <= lines_.size() ? lines_[line - 1] : std::string_view();
     }
 
+    sim::RaceShape shapeOf(const Message& race) const {
+        using sim::RaceShape;
+        const Message::Part &later = race.parts[0], &earlier = race.parts[1];
+        return {RaceShape::Language::OpenCl,
+                later.thread.group == earlier.thread.group ? RaceShape::Gap::NoBarrier
+                                                           : RaceShape::Gap::Groups,
+                race.title.find("local") != std::string::npos ? sim::MemoryClass::Shared
+                                                              : sim::MemoryClass::Buffer,
+                kindOf(earlier),
+                kindOf(later),
+                later.line == earlier.line,
+                linesOfRivalWrites_.contains(later.line)};
+    }
+
     /// An address holds the offset below the number of its buffer, which takes more bits in private memory.
     void nameElement(const Message& message, sim::Finding& finding) const {
         const Message::Part& part = message.parts[0];
@@ -205,19 +243,21 @@ private:
 
     const OclgrindSubject& subject_;
     Names lines_;
+    std::set<int> linesOfRivalWrites_;
 };
 
 } // namespace
 
 OclgrindLog parseOclgrindLog(std::string_view log, const OclgrindSubject& subject) {
     OclgrindLog result;
-    const Translator translator(subject);
+    const std::vector<Message> messages = splitMessages(log, subject);
+    const Translator translator(subject, messages);
     Echoes echoes;
-    for (const Message& message : splitMessages(log, subject)) {
+    for (const Message& message : messages) {
         if (message.title.find("suppressing further errors") != std::string::npos)
             continue;
         ++result.messages;
-        if (echoes.isOne(message))
+        if (echoes.isOne(message) || translator.isHarmless(message))
             continue;
         if (!message.parts.empty() && !message.title.starts_with("OCLGRIND FATAL"))
             result.report.add(translator.translate(message));

@@ -49,6 +49,16 @@ struct SimRequest {
     DispatchId dispatch;
     std::uint64_t groupIndex = 0;
     std::uint32_t lane = 0;
+
+    // For a run that nobody asked for:
+    bool endsAtBadAccess = false; ///< After the first dispatch that goes out of bounds.
+    bool impatient = false; ///< Gives up on a long loop after a moment, and leaves it to the loop guard.
+    std::uint64_t mostThreads = 0; ///< Like `mostGroups`.
+
+    /// Of each dispatch; 0 for all.
+    std::uint64_t groupsToCheck(std::uint64_t groupThreads) const {
+        return mostThreads > 0 ? std::max<std::uint64_t>(mostThreads / groupThreads, 4) : mostGroups;
+    }
 };
 
 struct SimResult {

@@ -74,12 +74,16 @@ void Simulation::State::finishRun(const Pass& pass) {
         provenance_->finishRun(pass, runs_[spec.name],
                                handled || std::holds_alternative<GraphSpec>(spec.kind));
     ++runs_[spec.name];
+    const bool draws = std::holds_alternative<DrawSpec>(spec.kind);
     if (request.goal == Goal::Sanitize && runsKernels(spec) && !handled)
-        result.report.notChecked(spec.name,
-                                 std::holds_alternative<DrawSpec>(spec.kind) ? "draw passes are not simulated"
-                                 : std::holds_alternative<GraphSpec>(spec.kind) ? "none of its nodes ran"
-                                                                                : "OpenCL needs Oclgrind",
-                                 pass.where());
+        result.report.add(sim::Coverage{.pass = spec.name,
+                                        .state = sim::Coverage::State::NotChecked,
+                                        .where = pass.where(),
+                                        .reason = draws ? "draw passes are not simulated"
+                                                  : std::holds_alternative<GraphSpec>(spec.kind)
+                                                      ? "none of its nodes ran"
+                                                      : "OpenCL needs Oclgrind",
+                                        .excused = draws});
     stopIfCancelled();
 }
 
@@ -116,6 +120,9 @@ void Simulation::State::add(const Pass& pass, const DispatchId& id, const sim::S
     result.foundIn.resize(result.report.findings.size(), id);
     if (news)
         tell(true);
+    if (request.endsAtBadAccess &&
+        std::ranges::count(report.findings, sim::FindingKind::OutOfBounds, &sim::Finding::kind) > 0)
+        throw SimulationEnded{};
 }
 
 DispatchId Simulation::State::idOf(const Pass& pass) {

@@ -49,6 +49,8 @@ sim::Outcome Simulation::State::run(const Work& work, bool keep, const Runner& r
         return {.ending = sim::Ending::Unsupported, .where = refusal->where, .message = refusal->message};
     HostInputs inputs(work.launch.bindings, work.kernel.decoded(), work.scope);
     inputs.dispatch.groups = work.launch.groups;
+    if (request.impatient)
+        inputs.dispatch.stepBudget /= 16;
     if (device_.info().subgroupSize > 0)
         inputs.dispatch.subgroupSize = device_.info().subgroupSize;
     inputs.dispatch.progress = [&](std::uint64_t done, std::uint64_t all) {
@@ -69,7 +71,8 @@ bool Simulation::State::sanitize(const Work& work) {
     sim::SanitizerReport report;
     bool standsIn = false;
     const sim::Outcome outcome = run(work, false, [&](const sim::Subject& subject, HostInputs& inputs) {
-        inputs.dispatch.onlyGroups = sampleOfGroups(work.groups, request.mostGroups);
+        inputs.dispatch.onlyGroups =
+            sampleOfGroups(work.groups, request.groupsToCheck(subject.kernel.threads()));
         sim::SanitizeOptions options{.firstNan = request.firstNan && !hasNan, .node = work.info.id.node};
         if (work.launch.records) {
             options.level = &historyOf(work.info.id.level);
@@ -89,6 +92,8 @@ bool Simulation::State::sanitize(const Work& work) {
         report.coverage[0].state = sim::Coverage::State::Partial;
         report.coverage[0].reason = "its asserts were left out; they work in a run without the sanitizer";
     }
+    // With a reason, more is missing than the groups that the user left out.
+    report.coverage[0].excused = outcome.ending == sim::Ending::Finished && report.coverage[0].reason.empty();
     if (result.cancelled)
         report.coverage[0].reason = "the run was cancelled";
     for (sim::Finding& finding : report.findings)

@@ -2,6 +2,8 @@
 
 #include "sim/check/verbs.h"
 
+#include <utility>
+
 namespace gpulab::sim {
 namespace {
 
@@ -33,9 +35,12 @@ std::string boundsOf(const OutOfBounds& event, const std::string& element) {
 
 } // namespace
 
-void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier) {
+void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite) {
     const History::Launch::Line& otherLine = history_.launchOf(earlier.stamp).lines[earlier.stamp.site];
     Finding* finding = count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, &otherLine);
+    RaceShape& shape =
+        races_[known_.at({FindingKind::Race, SiteId{now.stamp.site}, &otherLine, place.object})];
+    shape.bothWrite |= bothWrite;
     if (!finding)
         return;
     name(*finding, place);
@@ -50,27 +55,53 @@ void Findings::race(const Place& place, MemoryClass memory, Conflict now, Confli
     const auto whose = [&](const Act& act) {
         return toString(act.by) + (other.node == finding->acts[0].node ? "" : " of node " + act.node);
     };
-    finding->message = fmt::format(
-        "race: {} {} {}{}, and {} {} {}{}", whose(finding->acts[0]), verbOf(now.kind), finding->element,
-        here(now.stamp.site), ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : whose(other),
-        did,
-        other.where == finding->where() ? "on this same line" : "at " + lineOf(other.where, finding->where()),
-        raceAdvice(memory, now, earlier));
+    finding->message =
+        fmt::format("race: {} {} {}{}, and {} {} {}", whose(finding->acts[0]), verbOf(now.kind),
+                    finding->element, here(now.stamp.site),
+                    ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : whose(other), did,
+                    other.where == finding->where() ? "on this same line"
+                                                    : "at " + lineOf(other.where, finding->where()));
+    shape = {subject_.source.translated ? RaceShape::Language::Hlsl : RaceShape::Language::Glsl,
+             gapSince(earlier.stamp),
+             memory,
+             earlier.kind,
+             now.kind,
+             other.where == finding->where(),
+             bothWrite};
 }
 
-std::string Findings::raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const {
-    if (&history_.launchOf(earlier.stamp) != &history_.present())
-        return "; the nodes of one level run at the same time";
-    if (!ordering_.inThisGroup(earlier.stamp))
-        return now.kind == AccessKind::Atomic || earlier.kind == AccessKind::Atomic
-                   ? "; groups run in any order, and only one of these two accesses is atomic"
-                   : "; groups run in any order, and no barrier reaches across them";
-    if (!ordering_.barrierSince(earlier.stamp))
-        return " with no barrier between";
-    if (subject_.source.translated)
-        return "; the barrier between orders only groupshared memory, so use AllMemoryBarrierWithGroupSync()";
-    return fmt::format("; barrier() orders only shared memory, so the writer needs {}() before it",
-                       memory == MemoryClass::Image ? "memoryBarrierImage" : "memoryBarrierBuffer");
+RaceShape::Gap Findings::gapSince(Stamp earlier) const {
+    if (&history_.launchOf(earlier) != &history_.present())
+        return RaceShape::Gap::Nodes;
+    if (!ordering_.inThisGroup(earlier))
+        return RaceShape::Gap::Groups;
+    return ordering_.barrierSince(earlier) ? RaceShape::Gap::WeakBarrier : RaceShape::Gap::NoBarrier;
+}
+
+void Findings::unset(const UnsetUse& use) {
+    const std::string element = subject_.renamed(use.element);
+    const std::string variable = element.substr(0, element.find_first_of(".["));
+    // One missing value is one fault, however many lines read it.
+    const SiteId site =
+        firstUnsetReads_.try_emplace({subject_.kernel.sites[use.site].function, variable}, use.site)
+            .first->second;
+    Finding* finding =
+        count(FindingKind::Unwritten, ordering_.stamp(use.lane, site), use.threads, "reads", ~ObjectId{0});
+    if (!finding)
+        return;
+    finding->element = element;
+    finding->variable = variable;
+    const std::string thread = toString(finding->acts[0].by);
+    finding->message =
+        element.empty()
+            ? fmt::format(
+                  "uninitialised: {} uses a value{} that a function should have returned or set, but did not",
+                  thread, here(site))
+            : fmt::format("uninitialised: {} reads {}{}, but nothing has set it; {}", thread, element,
+                          here(site),
+                          use.isParameter
+                              ? "an 'out' parameter does not bring the caller's value along, as 'inout' does"
+                              : "a variable does not start as 0, so give it a value where you declare it");
 }
 
 void Findings::unwritten(const Place& place, Conflict read, bool record, std::uint64_t times) {
@@ -140,6 +171,8 @@ void Findings::nan(SiteId site, Lanes lanes, std::string_view operation) {
 }
 
 void Findings::moveTo(SanitizerReport& report) {
+    for (const auto& [index, shape] : std::exchange(races_, {}))
+        list_[index].message += causeAndRemedy(shape);
     for (Finding& finding : list_)
         report.add(std::move(finding));
     list_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/check/history.h"
+#include "sim/check/race_advice.h"
 
 namespace gpulab::sim {
 
@@ -18,7 +19,9 @@ public:
         std::size_t size = 4;
     };
 
-    void race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier);
+    /// `bothWrite`: the earlier thread writes the place too, whatever its access in this race.
+    void race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite);
+    void unset(const UnsetUse& use);
     void unwritten(const Place& place, Conflict read, bool record, std::uint64_t times);
     void outOfBounds(const OutOfBounds& event);
     void divergentBarrier(const Barrier& barrier, const Group& group);
@@ -32,7 +35,7 @@ private:
     Finding* count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
                    ObjectId object = 0, const History::Launch::Line* other = nullptr);
     void name(Finding& finding, const Place& place) const;
-    std::string raceAdvice(MemoryClass memory, Conflict now, Conflict earlier) const;
+    RaceShape::Gap gapSince(Stamp earlier) const;
     /// ` here`, and which call led there if the line is in a function.
     std::string here(SiteId site) const;
 
@@ -41,6 +44,8 @@ private:
     const History& history_;
     const Ordering& ordering_;
     std::vector<Finding> list_;
+    std::map<std::size_t, RaceShape> races_; ///< By place in the list. Repeats may change the remedy.
+    std::map<std::pair<std::string, std::string>, SiteId> firstUnsetReads_; ///< By function and variable.
     std::map<std::tuple<FindingKind, SiteId, const History::Launch::Line*, ObjectId>, std::size_t> known_;
 };
 

@@ -41,19 +41,21 @@ void Ordering::barrier(const Barrier& barrier) {
         for (const Lane lane : barrier.lanes) {
             LaneClock& clock = lanes_[lane];
             clock.anyFence = now_;
-            clock.fenced = {barrier.buffers ? now_ : clock.fenced[0],
-                            barrier.images ? now_ : clock.fenced[1]};
+            clock.fenced = {barrier.shared ? now_ : clock.fenced[0], barrier.buffers ? now_ : clock.fenced[1],
+                            barrier.images ? now_ : clock.fenced[2]};
             if (device) {
                 clock.deviceFence = lastDeviceFence_ = now_;
                 clock.metAtDeviceFence = met_;
             }
         }
-        fencedSinceMet_ |= resources;
+        fencedSinceMet_ = true;
     }
     if (!barrier.waits)
         return;
     // Lanes that are missing count as present: that fault is reported once, and not again as races.
     met_ = now_;
+    if (barrier.shared)
+        metInShared_ = now_;
     groupFenced_ = lastDeviceFence_;
     if (std::exchange(fencedSinceMet_, false))
         for (LaneClock& clock : lanes_)
@@ -70,7 +72,7 @@ void Ordering::shareKnowledge() {
     laneKnows_.clear();
 }
 
-void Ordering::atomic(Address address, MemoryClass memory, Lane lane, bool learns) {
+void Ordering::atomic(WordAddress address, MemoryClass memory, Lane lane, bool learns) {
     LaneClock& clock = lanes_[lane];
     Release release{.ownToGroup = clock.anyFence > met_ ? clock.anyFence : 0, .lane = lane};
     if (memory != MemoryClass::Shared) {
@@ -105,7 +107,7 @@ void Ordering::atomic(Address address, MemoryClass memory, Lane lane, bool learn
         laneKnows_[lane][release.channel] = channel.releases;
 }
 
-bool Ordering::caughtUp(Address address, Lane lane) const {
+bool Ordering::caughtUp(WordAddress address, Lane lane) const {
     const auto found = channelAt_.find(address);
     return found != channelAt_.end() && known(found->second, lane) == channels_[found->second].releases;
 }

@@ -22,7 +22,7 @@ struct Stamp {
 };
 
 /// A memory's number in the high bits, and a byte's offset in the low ones.
-using Address = std::uint64_t;
+using WordAddress = std::uint64_t;
 
 /// Memory that barriers treat alike.
 enum class MemoryClass { Shared, Buffer, Image };
@@ -36,7 +36,7 @@ public:
     void barrier(const Barrier& barrier);
     /// An atomic publishes what came before the lane's last fence, and learns what others published there.
     /// One whose result is ignored `learns` nothing, since the lane goes on whatever came first.
-    void atomic(Address address, MemoryClass memory, Lane lane, bool learns);
+    void atomic(WordAddress address, MemoryClass memory, Lane lane, bool learns);
     /// Tells the whole group what its lanes have learnt.
     void shareKnowledge();
 
@@ -47,14 +47,15 @@ public:
     bool sameSubgroup(Lane a, Lane b) const { return (a ^ b) < subgroupSize_; }
     bool barrierSince(Stamp stamp) const { return inThisGroup(stamp) && stamp.tick < met_; }
 
-    /// By program order and barriers alone. A write to a buffer or an image also needs its thread's fence.
+    /// By program order and barriers alone. A write also needs a fence for its memory, by its thread or in
+    /// the barrier.
     bool orderedInGroup(Stamp earlier, bool wrote, MemoryClass memory, Lane lane) const {
         if (!inThisGroup(earlier))
             return false;
         const LaneClock& other = lanes_[earlier.lane];
-        const bool needsFence = wrote && memory != MemoryClass::Shared;
-        return earlier.lane == lane ||
-               earlier.tick < (needsFence ? other.visible[memory == MemoryClass::Image] : met_) ||
+        const Tick visible = std::max(other.visible[static_cast<int>(memory)],
+                                      memory == MemoryClass::Shared ? metInShared_ : 0);
+        return earlier.lane == lane || earlier.tick < (wrote ? visible : met_) ||
                (earlier.tick < other.metSubgroup && earlier.tick < lanes_[lane].metSubgroup &&
                 sameSubgroup(earlier.lane, lane));
     }
@@ -63,7 +64,7 @@ public:
                (!channels_.empty() && handedOver(earlier, lane));
     }
     /// Whether things were published through this word, and the lane has learnt of them all.
-    bool caughtUp(Address address, Lane lane) const;
+    bool caughtUp(WordAddress address, Lane lane) const;
     /// The clock or the list of releases is full, so the run must end.
     bool exhausted() const;
     /// In this dispatch, a chain of hand-overs was too long to follow, and was taken to order two accesses.
@@ -95,8 +96,8 @@ private:
     };
     struct LaneClock {
         Tick metSubgroup = 0;
-        std::array<Tick, 2> fenced{};  ///< For buffers and images.
-        std::array<Tick, 2> visible{}; ///< `fenced` as of the last barrier.
+        std::array<Tick, 3> fenced{};  ///< By MemoryClass.
+        std::array<Tick, 3> visible{}; ///< `fenced` as of the last barrier.
         Tick anyFence = 0;
         Tick deviceFence = 0;
         Tick metAtDeviceFence = 0;
@@ -116,14 +117,15 @@ private:
     mutable bool guessed_ = false;
     Tick now_ = 0;
     Tick groupStart_ = 0;
-    Tick met_ = 0;             ///< The last barrier of the whole group.
+    Tick met_ = 0;             ///< The last barrier of the whole group,
+    Tick metInShared_ = 0;     ///< and the last that was a fence for shared memory too.
     Tick lastDeviceFence_ = 0; ///< By any lane,
     Tick groupFenced_ = 0;     ///< and the same as of the last barrier.
     bool fencedSinceMet_ = false;
     std::vector<LaneClock> lanes_;
     std::vector<GroupStart> groups_;
 
-    std::unordered_map<Address, ChannelId> channelAt_;
+    std::unordered_map<WordAddress, ChannelId> channelAt_;
     std::vector<Channel> channels_;
     std::vector<std::pair<Release, std::uint32_t>> releases_; ///< Each with its place in its channel.
     /// This group's, until a fence and a release pass them on. Most never are, and so are never searched.

@@ -30,7 +30,7 @@ public:
     bool written(std::size_t index);
     MemoryClass memory() const { return memory_; }
     std::size_t bytes() const { return shadow_.bytes(); }
-    Address addressOf(std::size_t offset) const { return Address{number_} << 40 | offset; }
+    WordAddress addressOf(std::size_t offset) const { return WordAddress{number_} << 40 | offset; }
     std::size_t cellBytes() const { return cellBytes_; }
 
 private:

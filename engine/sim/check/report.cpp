@@ -100,6 +100,7 @@ void SanitizerReport::add(const Coverage& more) {
         coverage.push_back(more);
         return;
     }
+    known->excused = !known->fallsShort() && !more.fallsShort();
     known->groupsRun += more.groupsRun;
     known->groupsAsked += more.groupsAsked;
     if (more.state > known->state) {
@@ -122,6 +123,10 @@ void SanitizerReport::notChecked(std::string pass, std::string reason, Location 
                  .state = Coverage::State::NotChecked,
                  .where = std::move(where),
                  .reason = std::move(reason)});
+}
+
+bool SanitizerReport::fallsShort() const {
+    return std::ranges::any_of(coverage, &Coverage::fallsShort);
 }
 
 bool SanitizerReport::complete() const {

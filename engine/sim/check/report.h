@@ -61,7 +61,10 @@ struct Coverage {
     std::uint64_t groupsRun = 0;
     std::uint64_t groupsAsked = 0;
     Location where;
-    std::string reason; ///< For `GaveUp`, `Unsupported` and `NotChecked`, without a full stop.
+    std::string reason;   ///< For `GaveUp`, `Unsupported` and `NotChecked`, without a full stop.
+    bool excused = false; ///< All that is left out is a draw, or groups that the user chose to leave out.
+
+    bool fallsShort() const { return state != State::Complete && !excused; }
 };
 /// `complete`, `partial`, `gave-up`, `unsupported`, `not-checked`.
 const char* toString(Coverage::State state);
@@ -82,6 +85,8 @@ struct SanitizerReport {
 
     /// Whether every pass was checked in full.
     bool complete() const;
+    /// Whether a compute pass was not, against the user's wish.
+    bool fallsShort() const;
     bool clean() const { return findings.empty() && complete(); }
 };
 

@@ -2,6 +2,7 @@
 
 #include "sim/check/findings.h"
 #include "sim/check/source_facts.h"
+#include "sim/check/swap_seeds.h"
 
 #include <utility>
 
@@ -17,8 +18,9 @@ MemoryClass classOf(Space space) {
 class Sanitizer final : public Observer {
 public:
     Sanitizer(const Subject& subject, const SanitizeOptions& options, History& history, bool wantsNan)
-        : subject_(subject), resources_(options.resources), facts_(subject), history_(history),
-          ordering_(history.ordering), findings_(subject, facts_, history), wantsNan_(wantsNan) {
+        : subject_(subject), resources_(options.resources), facts_(subject),
+          seeds_(swapSeedsOf(subject.kernel)), history_(history), ordering_(history.ordering),
+          findings_(subject, facts_, history), wantsNan_(wantsNan) {
         history.begin(subject, facts_, options.node);
     }
 
@@ -37,7 +39,8 @@ public:
         if (!detector)
             return;
         const SourceFacts::OfSite& site = facts_[access.site];
-        if (!site.bookkeeping)
+        if (!site.bookkeeping &&
+            !(access.kind == AccessKind::Load && seeds_.contains({access.site, access.object})))
             check(*detector, start, access);
         // A flag in coherent memory whose race is declared does the job of an atomic.
         const bool isFlag = site.declaresRace && access.coherent && detector->memory() == MemoryClass::Buffer;
@@ -68,6 +71,13 @@ public:
         if (!facts_[site].bookkeeping)
             findings_.divisionByZero(site, lanes);
     }
+    bool wantsUnset() const override { return true; }
+
+    void usedUnset(const UnsetUse& use) override {
+        if (!facts_[use.site].bookkeeping)
+            findings_.unset(use);
+    }
+
     bool wantsNans() const override { return wantsNan_; }
     void madeNan(SiteId site, Lanes lanes, std::string_view operation) override {
         if (!wantsNan_ || facts_[site].bookkeeping)
@@ -146,6 +156,8 @@ private:
             bool raced = false;
             bool readEarly = false;
             for (std::uint32_t word = 0; word < cells; ++word) {
+                if (word < 64 && (access.unused >> word & 1) != 0)
+                    continue;
                 const std::size_t cell = first + word;
                 const bool unwritten =
                     startsUnwritten && !(records ? recordWritten(cell) : detector.written(cell));
@@ -156,7 +168,8 @@ private:
                         : detector.store(cell, now.stamp,
                                          !unwritten && keepsValue(access, lane, word, texels));
                 if (conflict && !std::exchange(raced, true))
-                    findings_.race(place, detector.memory(), now, *conflict);
+                    findings_.race(place, detector.memory(), now, *conflict,
+                                   bothWrite(access, offset, *conflict));
                 if (access.kind != AccessKind::Load && conflict && !earlyReads_.empty())
                     earlyReads_.erase(start + cell * 4);
                 if (!unwritten)
@@ -167,6 +180,15 @@ private:
                     subject_.records->markWritten(cell * 4, 4);
             }
         }
+    }
+
+    /// In `count += 1` all threads store one value, so only the reads show up as races.
+    bool bothWrite(const MemoryAccess& access, std::size_t offset, Conflict earlier) const {
+        const Lane other = earlier.stamp.lane;
+        return access.kind == AccessKind::Store &&
+               (earlier.kind == AccessKind::Store ||
+                (ordering_.inThisGroup(earlier.stamp) && std::ranges::binary_search(access.lanes, other) &&
+                 access.offsets[other] == offset));
     }
 
     static bool keepsValue(const MemoryAccess& access, Lane lane, std::uint32_t word, bool wholeTexel) {
@@ -224,6 +246,7 @@ private:
     const Subject& subject_;
     const std::map<const char*, std::string>& resources_;
     SourceFacts facts_;
+    SwapSeeds seeds_;
     History& history_;
     Ordering& ordering_;
     Findings findings_;

@@ -62,8 +62,8 @@ SourceFacts::SourceFacts(const Subject& subject)
             continue;
         const auto [line, isNew] = declared.try_emplace({where.file, where.line});
         if (isNew)
-            line->second =
-                subject.lineText ? declaresRace(subject.lineText(where)) : declaresRace(glslLine(id));
+            line->second = subject.lineText ? declaresRace(subject.lineText(where))
+                                            : declaresRace(subject.source.writtenLine(sites[id].glslLine));
         onOwnLine[id] = line->second;
     }
     for (SiteId id = 0; id < sites.size(); ++id) {

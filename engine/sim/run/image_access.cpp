@@ -34,7 +34,7 @@ Colour readColour(const TextureFormat& format, const char* at) {
 void writeChannel(const TextureFormat& format, char* at, std::uint32_t bits) {
     const auto value = std::bit_cast<float>(bits);
     if (format.scalar == Scalar::F32)
-        storeAs(at, format.deviceBytes == 2 * format.channels ? fromHalf(toHalf(value)) : value);
+        storeAs(at, format.holdsHalves() ? fromHalf(toHalf(value)) : value);
     else if (isUnorm(format.scalar)) {
         const auto unit = static_cast<float>(unitOf(format.scalar));
         const float level = value > 0 ? std::rint(std::min(value, 1.0F) * unit) : 0;

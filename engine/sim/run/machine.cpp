@@ -41,6 +41,8 @@ Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer& obser
         std::fill_n(row(reg), stride_, value);
     setBuiltIns(false);
     bindMemory();
+    if (observer.wantsUnset())
+        unset_.emplace(kernel, dispatch, observer, rowZero_);
 }
 
 Outcome Machine::run() {
@@ -60,6 +62,8 @@ Outcome Machine::run() {
 void Machine::runGroup() {
     resetGroup();
     observer_.beginGroup(*this);
+    if (unset_)
+        unset_->beginGroup();
     watchesNans_ = observer_.wantsNans();
     traced_ = observer_.tracedLane();
     for (;;) {
@@ -67,6 +71,8 @@ void Machine::runGroup() {
         outcome_.steps += stepsPerInstruction + active().size();
         if (traced_)
             traceLine(instruction);
+        if (unset_)
+            unset_->step(instruction, active());
         if (instruction.op == Op::End)
             break;
         if (instruction.op != Op::Jump && instruction.op != Op::Branch) {
@@ -92,7 +98,8 @@ void Machine::execute(const Instruction& instruction) {
             observer_.divisionByZero(instruction.site, lanes);
         return compute(instruction);
     }
-    case Op::Clear: return clear(instruction.to, instruction.detail);
+    case Op::Clear:
+    case Op::Declare: return clear(instruction.to, instruction.detail);
     case Op::Barrier: {
         Barrier barrier = program_.barriers[instruction.detail];
         barrier.lanes = active();

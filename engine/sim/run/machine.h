@@ -2,6 +2,7 @@
 
 #include "sim/dispatch.h"
 #include "sim/run/program.h"
+#include "sim/run/unset_values.h"
 #include "sim/run/wavefront.h"
 
 namespace gpulab::sim {
@@ -103,6 +104,7 @@ private:
     std::uint64_t stepsBeforeGroup_ = 0;
     std::uint64_t nextReport_ = 0;
     Pc outermostLoop_ = 0; ///< Of those that went round since the budget was nearly spent.
+    std::optional<UnsetValues> unset_;
     bool watchesNans_ = false;
     std::optional<Lane> traced_;
     SiteId tracedSite_ = noSite;

@@ -118,7 +118,7 @@ void Machine::load(const Instruction& instruction) {
         outcome_.steps += run.words * lanes.size();
         if (space == Space::Buffer || space == Space::Shared)
             observer_.access({AccessKind::Load, address.object, instruction.site, lanes, offsets,
-                              run.words * 4, address.coherent, first, first, stride});
+                              run.words * 4, address.coherent, first, first, stride, run.unused});
     }
 }
 

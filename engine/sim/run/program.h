@@ -16,6 +16,7 @@ enum class Op : std::uint8_t {
     Compute, ///< `operation`
     Divide,  ///< Likewise, after a look at the divisor `b`.
     Clear,   ///< Zeroes `detail` registers from `to`.
+    Declare, ///< Likewise, for a variable that has no value yet.
     Jump,    ///< To `detail`.
     Branch,  ///< To `detail` where `a` holds, and elsewhere to `otherwise`.
     End,
@@ -39,6 +40,14 @@ enum class Op : std::uint8_t {
     Shuffle,       ///< Reads `a` of the subgroup's lane `b`.
 };
 
+/// Which operands a result depends on.
+enum class Needs : std::uint8_t {
+    All,
+    Chosen,    ///< `c`, and the one of `a` and `b` that it picks.
+    UntilZero, ///< Either is enough if it is 0,
+    UntilTrue, ///< or if it is true.
+};
+
 /// An atomic stores `combine(old, a)`; if it `compares`, then only where the old value is `b`.
 struct Instruction {
     Op op = Op::Compute;
@@ -46,12 +55,14 @@ struct Instruction {
     bool compares = false;
     bool silent = false;            ///< It is our own bookkeeping, so it does not start a line.
     std::uint8_t floatOperands = 0; ///< How many, if it could make a NaN.
+    Needs needs = Needs::All;
     Reg to = 0;
     Reg a = 0;
     Reg b = 0;
     Reg c = 0;
     std::uint32_t detail = 0;
     Pc otherwise = 0;
+    std::int32_t read = -1; ///< In `Program::reads`, if it loads from a variable of the user's.
     SiteId site = 0;
     Operation operation = nullptr;
     Combine combine = nullptr;
@@ -73,6 +84,7 @@ struct Run {
     std::uint32_t offset = 0;
     std::uint32_t firstWord = 0;
     std::uint32_t words = 0;
+    std::uint64_t unused = 0; ///< As in MemoryAccess.
 };
 
 struct Address {
@@ -96,6 +108,14 @@ struct Texel {
     bool coherent = false;
 };
 
+/// A load from a thread's own variable.
+struct VariableRead {
+    std::string name;
+    const Layout* layout = nullptr;
+    Reg base = 0;
+    bool isParameter = false;
+};
+
 struct VariableSlot {
     std::string name;
     const Layout* layout = nullptr;
@@ -107,6 +127,11 @@ struct VariableSlot {
 /// False for the variables that gpulab adds.
 inline bool isUsersName(std::string_view name) {
     return !name.empty() && !name.starts_with("gpulab_") && !name.starts_with("hlsl_");
+}
+
+/// False too for those that glslang makes up for arguments, conditional expressions and constant tables.
+inline bool isUsersVariable(const std::string& name) {
+    return isUsersName(name) && !isOneOf(name, {"param", "indexable"});
 }
 
 /// One inlined call.
@@ -145,6 +170,8 @@ struct Program {
     std::vector<Address> addresses;
     std::vector<Texel> texels;
     std::vector<Barrier> barriers;
+    std::vector<VariableRead> reads;
+    Regs unsetGlobals; ///< Those without an initialiser.
 
     Reg lowestReg = 0;
     Reg endReg = 1;

@@ -4,14 +4,6 @@
 #include <utility>
 
 namespace gpulab::sim {
-namespace {
-
-/// glslang makes up variables for arguments, conditional expressions and constant tables.
-bool isShown(const std::string& name) {
-    return isUsersName(name) && !isOneOf(name, {"param", "indexable"});
-}
-
-} // namespace
 
 void Decoder::inlineCall(Id function, std::span<const Id> arguments, Reg result) {
     Call call{.function = function, .frame = static_cast<int>(program_.frames.size()), .result = result};
@@ -50,7 +42,7 @@ void Decoder::bindParameter(const Statement& parameter, Id argument) {
         }
         pointers_[parameter.result] = std::move(target);
     }
-    if (slot.layout && isShown(slot.name))
+    if (slot.layout && isUsersVariable(slot.name))
         program_.frames.back().variables.push_back(std::move(slot));
 }
 
@@ -66,7 +58,7 @@ void Decoder::finishCall() {
     // SPIR-V does not say where a variable is declared. We take the innermost construct that holds all uses.
     std::vector<VariableSlot>& variables = program_.frames[call.frame].variables;
     for (auto& [id, usage] : call.locals) {
-        if (!usage.last || !isShown(usage.slot.name))
+        if (!usage.last || !isUsersVariable(usage.slot.name))
             continue;
         for (const Construct& construct : call.constructs) {
             const Pc after = call.labels.at(construct.after);

@@ -1,5 +1,7 @@
 #include "sim/spirv/decoder.h"
 
+#include "sim/spirv/unused_words.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -20,6 +22,7 @@ Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource&
             throw NotSupported(fmt::format("groups of more than {} threads", formatCount(mostThreads)));
         kernel.groupSize = size;
         decoder.emplace(*module, source, kernel, *program).decode();
+        markUnusedWords(kernel, *program);
     } catch (const NotSupported& what) {
         kernel.unsupported = {Severity::Warning, decoder ? decoder->where() : Location{source.file},
                               fmt::format("the simulator cannot run {}", what.what())};
@@ -95,7 +98,10 @@ Regs Decoder::constantWords(const Statement& constant) {
     case spv::OpUndef:
     case spv::OpConstantNull: {
         const std::uint32_t count = module_.wordsOf(constant.type);
-        return rangeOf(emitter_.allocateGlobal(count), count);
+        Regs zeros = rangeOf(emitter_.allocateGlobal(count), count);
+        if (constant.op == spv::OpUndef)
+            program_.unsetGlobals.insert(program_.unsetGlobals.end(), zeros.begin(), zeros.end());
+        return zeros;
     }
     default: throw NotSupported(fmt::format("the value of an {}", nameOf(constant.op)));
     }

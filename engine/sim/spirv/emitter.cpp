@@ -16,6 +16,14 @@ bool isFloat(Scalar type) {
     return type == Scalar::F32 || type == Scalar::F64;
 }
 
+Needs needsOf(Math math, Scalar type) {
+    if (math == Math::Select)
+        return Needs::Chosen;
+    if (math == Math::And)
+        return Needs::UntilZero;
+    return math == Math::Or && type == Scalar::Bool ? Needs::UntilTrue : Needs::All;
+}
+
 Number compute(Math math, std::uint8_t operands, Number a, Number b, Number c) {
     const bool tests = math == Math::Equal || math == Math::NotEqual || math == Math::Less ||
                        math == Math::LessOrEqual || math == Math::IsInfinite;
@@ -28,6 +36,7 @@ Number compute(Math math, std::uint8_t operands, Number a, Number b, Number c) {
         tests ? Scalar::Bool : a.type,
         {.op = divides ? Op::Divide : Op::Compute,
          .floatOperands = isFloat(a.type) && !tests && !movesBits ? operands : std::uint8_t{},
+         .needs = needsOf(math, a.type),
          .a = a.reg,
          .b = b.reg,
          .c = c.reg,
@@ -135,9 +144,9 @@ Pc Emitter::emit(Instruction instruction) {
     return here() - 1;
 }
 
-void Emitter::copy(Reg to, const Regs& from) {
+void Emitter::copy(Reg to, const Regs& from, std::int32_t read) {
     for (const Reg word : from)
-        emit({.to = to++, .a = word, .operation = copyWord});
+        emit({.to = to++, .a = word, .read = read, .operation = copyWord});
 }
 
 Number Emitter::emitFor(Scalar type, Instruction instruction) {

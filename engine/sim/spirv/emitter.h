@@ -90,7 +90,7 @@ public:
     Pc here() const { return static_cast<Pc>(program_.code.size()); }
     /// Fills in the site and the name.
     Pc emit(Instruction instruction);
-    void copy(Reg to, const Regs& from);
+    void copy(Reg to, const Regs& from, std::int32_t read = -1);
     /// Gives the instruction a register for its result, and emits it.
     Number emitFor(Scalar type, Instruction instruction);
 

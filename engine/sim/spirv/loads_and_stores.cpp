@@ -59,6 +59,14 @@ void Decoder::noteUse(const Pointer& pointer) {
     usage.last = emitter_.here();
 }
 
+std::int32_t Decoder::readOf(const Pointer& pointer) {
+    if (pointer.space != Space::Local || !isUsersVariable(module_.name(pointer.root)))
+        return -1;
+    program_.reads.push_back({pointer.name, pointer.whole, pointer.address.base,
+                              module_.definition(pointer.root).op == spv::OpFunctionParameter});
+    return static_cast<std::int32_t>(program_.reads.size() - 1);
+}
+
 Regs Decoder::load(const Pointer& pointer, std::uint32_t components) {
     noteUse(pointer);
     const std::uint32_t count = module_.wordsOf(pointer.type);
@@ -68,10 +76,11 @@ Regs Decoder::load(const Pointer& pointer, std::uint32_t components) {
         return rangeOf(first, count);
     const Reg to = emitter_.allocate(count);
     if (inRegisters) {
-        emitter_.copy(to, rangeOf(first, count));
+        emitter_.copy(to, rangeOf(first, count), readOf(pointer));
         return rangeOf(to, count);
     }
-    emitter_.emit({.op = Op::Load, .to = to, .detail = addressOf(pointer, AccessKind::Load)});
+    emitter_.emit(
+        {.op = Op::Load, .to = to, .detail = addressOf(pointer, AccessKind::Load), .read = readOf(pointer)});
     // glslang loads a whole vector for `v.xy`, which would look like a race with a write to `v.z`.
     if (module_.definition(pointer.type).op == spv::OpTypeVector && components != 0)
         program_.addresses.back().runs = runsOfComponents(*pointer.layout, components);
@@ -112,7 +121,7 @@ void Decoder::declareLocal(const Statement& variable) {
     if (variable.operands.size() > 1)
         emitter_.copy(base, words(variable[1]));
     else if (!isTableCopy(id))
-        emitter_.emit({.op = Op::Clear, .to = base, .detail = count});
+        emitter_.emit({.op = Op::Declare, .to = base, .detail = count});
     emitter_.silent = false;
 }
 

@@ -119,8 +119,11 @@ Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
         break;
     case spv::StorageClassPrivate:
         result.address.base = emitter_.allocateGlobal(count);
-        for (std::size_t word = 0; word < count; ++word)
+        for (std::size_t word = 0; word < count; ++word) {
             program_.globals.push_back({result.address.base + static_cast<Reg>(word), initial[word]});
+            if (variable.operands.size() == 1)
+                program_.unsetGlobals.push_back(program_.globals.back().reg);
+        }
         break;
     case spv::StorageClassAtomicCounter: throw NotSupported(fmt::format("the atomic counter '{}'", name));
     default: throw NotSupported(fmt::format("the kind of variable that '{}' is", name));

@@ -9,13 +9,17 @@ namespace gpulab::test {
 namespace {
 
 /// The numbers as a JSON list and any warnings, or else the error.
-std::string csvNumbers(const std::string& text, Scalar scalar = Scalar::F32, int components = 1) {
+std::string csvNumbers(const std::string& text, Scalar scalar = Scalar::F32, int components = 1,
+                       Severity mildest = Severity::Warning) {
     std::string json;
     const std::string error = errorOf([&] {
-        const codecs::Array array = codecs::decodeCsv(text, vectorLayout(scalar, components), false, "a.csv");
+        codecs::Losses losses;
+        const codecs::Array array =
+            codecs::decodeCsv(text, vectorLayout(scalar, components), false, "a.csv", losses);
         json = toJson(array.numbers);
         for (const Diagnostic& doubt : array.doubts)
-            json += " " + toString(doubt);
+            if (doubt.severity <= mildest)
+                json += " " + toString(doubt);
     });
     return json.empty() ? error : json;
 }
@@ -84,6 +88,22 @@ TEST(Csv, ASpreadsheetsErrorInAnyLanguageIsNoComment) {
     for (const std::string cell : {"#WERT!", "#NV", "#N/D", "#¡DIV/0!", "#ЗНАЧ!", "#NOM?"})
         EXPECT_THAT(csvNumbers("1;2\n" + cell + ";4\n5;6\n"), says("a.csv:2", "is a missing value")) << cell;
     EXPECT_EQ(csvNumbers("1;2\n#3;4\n#wow!\n# A/B\n#####\n#1/2\n5;6\n"), "[1,2,5,6]");
+}
+
+TEST(Csv, NoValueIsLostUnannounced) {
+    const auto told = [](const std::string& text) {
+        return csvNumbers(text, Scalar::F32, 1, Severity::Note);
+    };
+    for (const std::string cell : {"\"\"", "########"}) {
+        EXPECT_THAT(told("v\n1.5\n" + cell + "\n2.5\n"), says("a.csv:3", "missing value"));
+        EXPECT_THAT(told("v\n1.5\n" + cell), says("a.csv:3", "missing value"));
+    }
+    for (const std::string row : {"", ",", "#5"})
+        EXPECT_THAT(told("v\n1.5\n" + row + "\n2.5\n"),
+                    testing::StartsWith("[1.5,2.5] a.csv:3: note: this row is empty"));
+    EXPECT_THAT(told("v\n\n2.5\n"), testing::StartsWith("[2.5] a.csv:2: note"));
+    EXPECT_THAT(told("v\nl.5\n2.5\n"), testing::StartsWith("[2.5] a.csv:2: note"));
+    EXPECT_EQ(told("#####\n# Results\n#####\n\nv\n1.5\n2.5\n\n\n"), "[1.5,2.5]");
 }
 
 TEST(Csv, TakesSwitchesAndNamesAnEmptyColumn) {

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/formats/data_file.h"
+#include "base/texture_format.h"
 #include "support/temp_folder.h"
 
+#include <cmath>
 #include <random>
 
 namespace gpulab::test {
@@ -35,12 +37,16 @@ Data noise(const Shape& shape) {
 
 class DataFiles : public testing::Test {
 protected:
-    /// The file's elements as JSON, or else the error.
+    /// The file's elements as JSON and any warnings, or else the error.
     std::string read(const std::string& name, const std::string& bytes, const Layout& element,
-                     bool asImage = false) {
+                     Destination into = Destination::Buffer) {
         std::string json;
-        const std::string error =
-            errorOf([&] { json = toJson(readDataFile(folder.write(name, bytes), element, asImage)); });
+        const std::string error = errorOf([&] {
+            Diagnostics doubts;
+            json = toJson(readDataFile(folder.write(name, bytes), element, into, &doubts));
+            for (const Diagnostic& doubt : doubts)
+                json += " " + doubt.message;
+        });
         return json.empty() ? error : json;
     }
 
@@ -50,7 +56,8 @@ protected:
             SCOPED_TRACE(shape.element.typeName + " as " + extension);
             const std::string path = folder.path("größe." + extension);
             EXPECT_EQ(writeDataFile(path, data), "");
-            const Data back = readDataFile(path, shape.element, shape.width > 0);
+            const Data back = readDataFile(path, shape.element,
+                                           shape.width > 0 ? Destination::Texture : Destination::Buffer);
             EXPECT_TRUE(back.bytes == data.bytes);
             EXPECT_TRUE(back.shape == shape || extension == "bin");
         }
@@ -68,13 +75,13 @@ TEST_F(DataFiles, SignedAndUnsigned64BitsConvertExactly) {
         return read("b.npy", readFile(folder.path("a.npy")), wide);
     };
     EXPECT_EQ(readBack(9007199254740993), "[9007199254740993]");
-    EXPECT_THAT(readBack(-1), says("b.npy", "cannot hold"));
+    EXPECT_THAT(readBack(-1), testing::StartsWith("[18446744073709551615] a uint64_t cannot hold -1"));
 }
 
 TEST_F(DataFiles, RowsThatStraddleElementsGetAWarning) {
     const auto doubtsAbout = [&](const std::string& file, int components) {
         Diagnostics doubts;
-        readDataFile(file, vectorLayout(Scalar::F32, components), false, &doubts);
+        readDataFile(file, vectorLayout(Scalar::F32, components), Destination::Buffer, &doubts);
         return doubts.empty() ? "" : doubts[0].message;
     };
     writeDataFile(folder.path("a.npy"), Data(arrayShape(vectorLayout(Scalar::F32, 2), 6)));
@@ -120,7 +127,7 @@ TEST_F(DataFiles, LossyFormatsWarn) {
 TEST_F(DataFiles, ImageRowsRunFromTheTop) {
     // A TGA stores the bottom row first unless bit 5 of its descriptor is set.
     const std::string tga = "\0\0\3\0\0\0\0\0\0\0\0\0\1\0\2\0\x08\0\x0a\x14"s;
-    EXPECT_EQ(read("a.tga", tga, vectorLayout(Scalar::U8, 1), true), "[20,10]");
+    EXPECT_EQ(read("a.tga", tga, vectorLayout(Scalar::U8, 1), Destination::Texture), "[20,10]");
 }
 
 TEST_F(DataFiles, NpyFollowsItsSpecification) {
@@ -130,7 +137,8 @@ TEST_F(DataFiles, NpyFollowsItsSpecification) {
     EXPECT_EQ(read("a.npy", npy("'|u1'", "(2, 3)", "\1\4\2\5\3\6", true), uints), "[1,2,3,4,5,6]");
     EXPECT_EQ(read("a.npy", npy("[('a', '|u1'), ('b', '<u2', (2,))]", "(1,)", "\1\2\0\3\0"s), uints),
               "[1,2,3]");
-    EXPECT_EQ(read("a.npy", npy("'|u1'", "(1, 1, 3)", "\xff\0\x33"s), vectorLayout(Scalar::Unorm8, 4), true),
+    EXPECT_EQ(read("a.npy", npy("'|u1'", "(1, 1, 3)", "\xff\0\x33"s), vectorLayout(Scalar::Unorm8, 4),
+                   Destination::Texture),
               "[[1,0,0.2,1]]");
 
     writeDataFile(folder.path("b.npy"), fromPackedBytes("\7\0\0\0"s, arrayShape(uints, 1)));
@@ -153,11 +161,152 @@ TEST_F(DataFiles, NpyTakesWhatNumPyWrites) {
         "[1,2,3,4]");
     // Height 2, width 3, 2 channels; the first axis runs fastest.
     const std::string body = "\0\0\0\6\0\2\0\x08\0\4\0\x0a\0\1\0\7\0\3\0\x09\0\5\0\x0b"s;
-    EXPECT_EQ(read("a.npy", npy("'>u2'", "(2, 3, 2)", body, true), vectorLayout(Scalar::U32, 2), true),
+    EXPECT_EQ(read("a.npy", npy("'>u2'", "(2, 3, 2)", body, true), vectorLayout(Scalar::U32, 2),
+                   Destination::Texture),
               "[[0,1],[2,3],[4,5],[6,7],[8,9],[10,11]]");
     EXPECT_EQ(read("a.npy", npy("[('r', '|u1'), ('g', '|u1')]", "(1, 2)", "\1\2\3\4"),
-                   vectorLayout(Scalar::U32, 2), true),
+                   vectorLayout(Scalar::U32, 2), Destination::Texture),
               "[[1,2],[3,4]]");
+}
+
+template <class... Numbers>
+std::string bytesOf(Numbers... numbers) {
+    std::string bytes;
+    (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+    return bytes;
+}
+
+/// Packed floats. A name that ends in `:3` is a vec3.
+Layout structOf(const Names& members) {
+    Layout item{.kind = Layout::Kind::Struct, .typeName = "Item", .size = 0};
+    for (const std::string& name : members) {
+        Layout& member = item.children.emplace_back(vectorLayout(Scalar::F32, name.ends_with(":3") ? 3 : 1));
+        member.name = split(name, ':')[0];
+        member.offset = item.size;
+        item.size += member.size;
+    }
+    return item;
+}
+
+TEST_F(DataFiles, ANpyHeaderIsAPythonLiteral) {
+    EXPECT_EQ(
+        read("a.npy",
+             npy("[('shape', '|u1'), ('descr', '|u1'), ('fortran_order', '|u1')]", "(2,)", "\1\2\3\4\5\6"),
+             uints),
+        "[1,2,3,4,5,6]");
+    EXPECT_EQ(read("a.npy",
+                   npy(R"py([("it's (a)", "|u1"), (('A title', 'b,\'}'), '|u1')])py", "(1,)", "\1\2"), uints),
+              "[1,2]");
+    EXPECT_EQ(read("a.npy", npy("[('a', [('b', '|u1'), ('c', '|u1')], (2,))]", "(1,)", "\1\2\3\4"), uints),
+              "[1,2,3,4]");
+    EXPECT_EQ(
+        read("a.npy",
+             "\x93NUMPY\1\0\x34\0"s + R"({"shape":(2,),"fortran_order":False,"descr":"u1"}   )" + "\7\1",
+             uints),
+        "[7,1]");
+    EXPECT_THAT(read("a.npy", npy("'<f4", "(1,)", "1234"), floats), says("a.npy", "header is damaged"));
+    EXPECT_THAT(read("a.npy", npy("'|u1'", "(1,)", "\1more"), uints), testing::HasSubstr("are left out"));
+}
+
+TEST_F(DataFiles, FieldsAreMatchedByName) {
+    const std::string file =
+        npy("[('x', '|u1'), ('Pos', '|u1', (3,)), ('mass', '|u1')]", "(1,)", "\1\2\3\4\5");
+    EXPECT_EQ(read("a.npy", file, structOf({"mass", "x", "pos:3"})), R"([{"mass":5,"x":1,"pos":[2,3,4]}])");
+    EXPECT_EQ(read("a.npy", file, structOf({"mass", "x"})),
+              R"([{"mass":5,"x":1}] Item has no place for the file's Pos, which is left out)");
+    EXPECT_THAT(read("a.npy", file, structOf({"mass", "y", "pos:3"})),
+                says("a.npy", "Item has y, and the file has x instead"));
+    EXPECT_THAT(read("a.npy", file, structOf({"a", "b", "c:3"})),
+                testing::EndsWith("taken in the file's order"));
+    EXPECT_EQ(read("a.npy", npy("[('g', '|u1'), ('r', '|u1')]", "(1,)", "\1\2"), vectorLayout(Scalar::U32, 2),
+                   Destination::Texture),
+              "[[2,1]]");
+    EXPECT_THAT(read("a.csv", "x,y,m\n1,2,3\n", structOf({"mass", "x", "y"})),
+                says("a.csv:1", "Item has mass"));
+}
+
+// The values are those of NumPy 1.24's astype.
+TEST_F(DataFiles, NpyConvertsAsAstypeDoesAndTellsWhatIsLost) {
+    using testing::StartsWith;
+    const auto converted = [&](const char* type, const std::string& bytes, Scalar to,
+                               Destination into = Destination::Buffer) {
+        return read("a.npy", npy(type, "(1,)", bytes), vectorLayout(to, 1), into);
+    };
+    EXPECT_EQ(converted("'<f8'", bytesOf(-1.75), Scalar::I32),
+              "[-1] an int cannot hold -1.75, which becomes -1; 1 number is rounded, so precision is lost");
+    EXPECT_EQ(converted("'<i4'", bytesOf(300), Scalar::U8),
+              "[44] a uint8_t cannot hold 300, which becomes 44; 1 number is out of range");
+    EXPECT_THAT(converted("'<f8'", bytesOf(1e300), Scalar::F32),
+                StartsWith(R"(["inf"] a float cannot hold 1e+300)"));
+    EXPECT_THAT(converted("'<f8'", bytesOf(0.1), Scalar::F32), StartsWith("[0.1] a float cannot hold"));
+    // By way of a double, these would round the other way.
+    EXPECT_THAT(converted("'<i8'", bytesOf((1LL << 60) + (1LL << 36) + 1), Scalar::F32),
+                StartsWith("[1.1529216e+18]"));
+    EXPECT_THAT(converted("'<f8'", bytesOf(1 + 0x1p-11 + 0x1p-40), Scalar::F32, Destination::HalfTexture),
+                StartsWith("[1.0009766] a half float"));
+    EXPECT_EQ(converted("'|b1'", "\1", Scalar::Unorm8, Destination::Texture), "[1]");
+    EXPECT_THAT(converted("'<f4'", bytesOf(0.5F), Scalar::Bool), StartsWith("[1] a bool"));
+    EXPECT_THAT(converted("'<f4'", bytesOf(0x1p64F), Scalar::U64), says("a.npy", "cannot hold"));
+    EXPECT_THAT(converted("'<f4'", bytesOf(NAN), Scalar::I32), says("a.npy", "cannot hold nan"));
+}
+
+TEST_F(DataFiles, CsvWarnsOnlyOfDigitsThatAreLost) {
+    EXPECT_EQ(read("a.csv", "0.1\n0.100000001\n1.000000014901161194e-01\n3.4028235e+38\n1e-45", floats),
+              "[0.1,0.1,0.1,3.4028235e+38,1e-45]");
+    EXPECT_THAT(read("a.csv", "16777217\n1e-60\n", floats),
+                testing::EndsWith("2 numbers are rounded, so precision is lost"));
+    EXPECT_THAT(read("a.csv", "70000", floats, Destination::HalfTexture),
+                testing::EndsWith("1 number is out of range"));
+}
+
+/// Half of the numbers are at the ends of their type's range.
+Data extremes(const Shape& shape, std::mt19937_64& random) {
+    Data data(shape);
+    for (std::size_t i = 0; i < shape.count; ++i)
+        for (const Field& field : scalarsOf(shape.element))
+            visitScalar(field.scalar, [&]<class T>(T) {
+                using Range = std::numeric_limits<T>;
+                const std::array<T, 8> ends{
+                    Range::lowest(),   Range::max(),       Range::min(),         Range::denorm_min(),
+                    Range::infinity(), Range::quiet_NaN(), static_cast<T>(-0.0), 1};
+                const std::uint64_t bits = random();
+                const T any = loadAs<T>(reinterpret_cast<const char*>(&bits));
+                const T value = random() % 2 || std::isnan(any) ? ends.at(random() % ends.size()) : any;
+                storeAs(data.at(i) + field.offset,
+                        field.scalar == Scalar::Bool ? static_cast<T>(bits % 2) : value);
+            });
+    return data;
+}
+
+TEST_F(DataFiles, WhateverIsSavedReadsBackAndIsExactOrWarnedOf) {
+    std::mt19937_64 random(13);
+    std::vector<std::pair<Shape, Destination>> kinds;
+    const auto side = [&] { return static_cast<int>(1 + random() % 9); };
+    for (int round = 0; round < 3; ++round) {
+        for (const TextureFormat& format : textureFormats())
+            kinds.emplace_back(imageShape(format.scalar, format.channels, side(), side()),
+                               Destination::Texture);
+        for (const std::string& type : bufferTypeNames())
+            kinds.emplace_back(arrayShape(*layoutOfType(type), side()), Destination::Buffer);
+        kinds.emplace_back(arrayShape(structOf({"b", "B", "a:3"}), side()), Destination::Buffer);
+        kinds.emplace_back(arrayShape(matrixLayout(Scalar::F32, 2, 3, 16, false), side()),
+                           Destination::Buffer);
+    }
+    for (const auto& [shape, into] : kinds) {
+        const Data data = extremes(shape, random);
+        for (const std::string& extension :
+             split(shape.width > 0 ? "npy csv bin png jpg bmp tga gif hdr exr" : "npy csv bin", ' ')) {
+            SCOPED_TRACE(fmt::format("{} as {}: {}", shape.element.typeName, extension, toJson(data)));
+            const std::string path = folder.path("a." + extension);
+            const std::string warning = writeDataFile(path, data);
+            Diagnostics doubts;
+            const Data back = readDataFile(path, shape.element, into, &doubts);
+            ASSERT_EQ(back.shape.count, shape.count);
+            ASSERT_EQ(warning.empty(), back.bytes == data.bytes) << toJson(back);
+            ASSERT_TRUE(warning.empty() || isImageFile(path));
+            ASSERT_TRUE(!warning.empty() || doubts.empty()) << doubts[0].message;
+        }
+    }
 }
 
 TEST_F(DataFiles, NpyThatCannotBeReadIsNamed) {

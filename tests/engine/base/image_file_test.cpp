@@ -120,7 +120,9 @@ class ImageFiles : public testing::Test {
 protected:
     Data load(const std::string& name, const std::string& bytes, Scalar scalar = Scalar::U8,
               int channels = 4) {
-        return readDataFile(folder.write(name, bytes), vectorLayout(scalar, channels), true);
+        doubts.clear();
+        return readDataFile(folder.write(name, bytes), vectorLayout(scalar, channels), Destination::Texture,
+                            &doubts);
     }
     std::string refusal(const std::string& name, const std::string& bytes) {
         return errorOf([&] { load(name, bytes, Scalar::F32); });
@@ -131,6 +133,7 @@ protected:
     }
 
     TempFolder folder;
+    Diagnostics doubts;
 };
 
 TEST_F(ImageFiles, EveryKindOfPngIsReadExactly) {
@@ -149,8 +152,14 @@ TEST_F(ImageFiles, EveryKindOfPngIsReadExactly) {
         for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
             SCOPED_TRACE(fmt::format("type {}, {} bits, tRNS {}, interlace {}", kind.colours, kind.bits,
                                      kind.transparency, interlace));
-            const Data image = load("A.PNG", pngOf(kind, interlace), Scalar::U32);
+            const Data colours =
+                load("A.PNG", pngOf(kind, interlace), kind.bits == 16 ? Scalar::Unorm16 : Scalar::Unorm8);
+            const Data image = convertImage(colours, Scalar::U32, 4);
             ASSERT_EQ(image.shape, imageShape(Scalar::U32, 4, pngWidth, pngHeight));
+            const Data samples = load("A.PNG", pngOf(kind, interlace), Scalar::U32, kind.channels);
+            for (int i = 0; i < pngWidth * pngHeight * kind.channels; ++i)
+                ASSERT_EQ(loadAs<unsigned>(samples.at(0) + 4 * i),
+                          pngSample(i / kind.channels, i % kind.channels, kind.bits));
             for (int pixel = 0; pixel < pngWidth * pngHeight; ++pixel)
                 ASSERT_EQ((loadAs<std::array<unsigned, 4>>(image.at(pixel))), pngPixel(kind, pixel));
         }
@@ -163,6 +172,23 @@ TEST_F(ImageFiles, SixteenBitsStayWhereTheyFit) {
     EXPECT_EQ(loadAs<std::uint8_t>(load("a.png", png, Scalar::Unorm8, 1).at(1)), 16);
     EXPECT_THAT(errorOf([&] { load("a.png", png, Scalar::U8, 1); }),
                 says("a.png", "16-bit image holds 4100"));
+}
+
+TEST_F(ImageFiles, LoadingWarnsOfWhatTheResourceCannotHold) {
+    const auto told = [&](const std::string& name, const std::string& bytes, Scalar scalar, int channels) {
+        load(name, bytes, scalar, channels);
+        return doubts.empty() ? "" : doubts[0].message;
+    };
+    const std::string deep = pngOf({PNG_COLOR_TYPE_GRAY, 1, 16}, PNG_INTERLACE_NONE);
+    EXPECT_THAT(told("a.png", deep, Scalar::Unorm8, 4), testing::HasSubstr("precision is lost"));
+    EXPECT_EQ(told("a.png", deep, Scalar::F32, 1), "");
+    const std::string colour = pngOf({PNG_COLOR_TYPE_RGB, 3, 8}, PNG_INTERLACE_NONE);
+    EXPECT_THAT(told("a.png", colour, Scalar::Unorm8, 1), testing::HasSubstr("green and blue are left out"));
+    EXPECT_THAT(told("a.png", colour, Scalar::I8, 4), testing::HasSubstr("out of range"));
+    Data bright(imageShape(Scalar::F32, 1, 1, 1));
+    storeAs(bright.at(0), 2.5F);
+    EXPECT_THAT(told("a.exr", saved("a.exr", bright), Scalar::Unorm8, 4),
+                testing::HasSubstr("cannot hold 2.5"));
 }
 
 TEST_F(ImageFiles, ProgressiveAndCmykJpegsGiveTheirColours) {
@@ -208,7 +234,9 @@ TEST_F(ImageFiles, ACutFileIsAlwaysRefused) {
         files.emplace_back(name, saved(name, image));
     for (const auto& [name, whole] : files) {
         EXPECT_EQ(refusal(name, whole), "no error");
-        const auto decode = name == "a.exr" ? codecs::decodeExr : codecs::decodeStb;
+        const auto decode = [&](const std::string& bytes, const std::string& file) {
+            return file == "a.exr" ? codecs::decodeExr(bytes, file, doubts) : codecs::decodeStb(bytes, file);
+        };
         // The last four bytes of a PNG are the checksum of an empty chunk.
         for (int size = static_cast<int>(whole.size()) - (name == "a.png" ? 5 : 1); size >= 0; --size)
             ASSERT_THAT(errorOf([&, &bytes = whole, &file = name] { decode(bytes.substr(0, size), file); }),
@@ -234,6 +262,7 @@ TEST_F(ImageFiles, HugeSizesAreRefusedFromTheHeader) {
     EXPECT_THAT(refusal("a.tga", "\0\0\3\0\0\0\0\0\0\0\0\0\0\x50\0\x50\x08\0x"s), says("a.tga", "cut short"));
 
     std::string exr = saved("a.exr", Data(imageShape(Scalar::F32, 4, 2, 2)));
+    exr.append(1 << 20, '\1'); // Room for a larger table of offsets.
     // After the attribute's name, type and length come the first column and row, and the last.
     char* last = &exr[exr.find("dataWindow") + sizeof "dataWindow" + sizeof "box2i" + 12];
     storeAs(last, std::array{29999, 29999});

@@ -12,14 +12,21 @@ using namespace std::string_literals;
 
 TEST(TextEncoding, EveryEncodingGivesTheSameTextAndIsWrittenBack) {
     for (const std::string& bytes :
-         {"é€\nx"s, "\xEF\xBB\xBFé€\r\nx"s, "é€\rx"s, "\xE9\x80\r\nx"s, "\xEF\xBB\xBF\xE9\x80\nx"s,
-          "\xFF\xFE\xE9\0\xAC\x20\r\0\n\0x\0"s, "\xFE\xFF\0\xE9\x20\xAC\0\n\0x"s,
-          "\xFF\xFE\0\0\xE9\0\0\0\xAC\x20\0\0\n\0\0\0x\0\0\0"s}) {
+         {"é€\nx"s, "\xEF\xBB\xBFé€\r\nx"s, "é€\rx"s, "\xE9\x80\r\nx"s, "\xFF\xFE\xE9\0\xAC\x20\r\0\n\0x\0"s,
+          "\xFE\xFF\0\xE9\x20\xAC\0\n\0x"s, "\xFF\xFE\0\0\xE9\0\0\0\xAC\x20\0\0\n\0\0\0x\0\0\0"s}) {
         const TextFile file = decodeText(bytes, "a.comp");
         EXPECT_EQ(file.text, "é€\nx") << file.style.encoding;
         EXPECT_EQ(encodeText(file.text, file.style), bytes) << file.style.encoding;
     }
     EXPECT_EQ(decodeText("\xFF\xFE\x3D\xD8\x00\xDE"s, "").text, "\U0001F600");
+}
+
+TEST(TextEncoding, ALongTextSurvivesWhereverItsPiecesEnd) {
+    std::string text;
+    for (int i = 0; i < 5000; ++i)
+        text += "é\U0001F600€";
+    for (const char* encoding : {"UTF-8", "UTF-16BE", "UTF-32LE"})
+        EXPECT_EQ(decodeText(encodeText(text, {encoding, true}), "").text, text) << encoding;
 }
 
 TEST(TextEncoding, AnyBytesSurviveASave) {

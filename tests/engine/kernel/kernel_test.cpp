@@ -2,7 +2,6 @@
 
 #include "kernel/compiler_log.h"
 #include "kernel/glslang_check.h"
-#include "kernel/includes.h"
 #include "kernel/loop_guard.h"
 #include "kernel/loops.h"
 
@@ -14,7 +13,7 @@ namespace {
 /// Prepares a.comp, from files that exist only as unsaved text.
 GlslSource prepared(const Sources::Unsaved& files, const Defines& defines = {}) {
     Sources sources(".", false, files);
-    return prepareGlsl(expandIncludes("a.comp", sources), Stage::Compute, defines, 450);
+    return loadGlsl("a.comp", sources, {Stage::Compute, defines});
 }
 
 std::string lines(const Diagnostics& diagnostics) {
@@ -47,9 +46,13 @@ TEST(Includes, OnlyCountWhereThePreprocessorLetsThem) {
                             "#include \"b.glsl\"\n#include \"b.glsl\"\nvoid main() { b(); }"},
                  {"b.glsl", "#pragma once\n#include \"b.glsl\"\nvoid b() {}"}}),
         "");
-    EXPECT_THAT(checked({{"a.comp", "\n#include \"gone.glsl\""}}),
+    EXPECT_THAT(errorOf([] {
+                    prepared({{"a.comp", "\n#include \"gone.glsl\""}});
+                }),
                 says("a.comp:2", "cannot find the include"));
-    EXPECT_THAT(checked({{"a.comp", "#include \"b.glsl\""}, {"b.glsl", "#include \"b.glsl\""}}),
+    EXPECT_THAT(errorOf([] {
+                    prepared({{"a.comp", "#include \"b.glsl\""}, {"b.glsl", "#include \"b.glsl\""}});
+                }),
                 says("b.glsl:1", "includes itself"));
 }
 
@@ -68,10 +71,10 @@ TEST(GlslSource, DeclarationsGoAfterExtensionsInEveryBranch) {
         "layout(local_size_x = 1) in; buffer B { float v[]; };\n"
         "void main() { for (int i = 0; i < 2; ++i) v[i] = float(x); }";
     for (const char* wide : {"0", "1"})
-        for (const bool capped : {false, true}) {
+        for (const GuardStyle style : {GuardStyle::Gpu, GuardStyle::Cpu, GuardStyle::Capped}) {
             std::vector<Location> loops;
             const GlslCheck check =
-                checkGlsl(withLoopGuard(prepared({{"a.comp", text}}, {{"WIDE", wide}}), capped, loops));
+                checkGlsl(withLoopGuard(prepared({{"a.comp", text}}, {{"WIDE", wide}}), style, loops));
             EXPECT_EQ(lines(check.diagnostics), "");
             EXPECT_EQ(loops, (std::vector<Location>{{"a.comp", 11, 15}}));
         }
@@ -83,14 +86,14 @@ TEST(LoopGuardText, TheGpuVariantCompilesWithBarriersAndInEs) {
         std::vector<Location> loops;
         const GlslSource source =
             prepared({{"a.comp", version + "void main() { for (;;) { barrier(); while (true) {} } }"}});
-        EXPECT_EQ(lines(checkGlsl(withLoopGuard(source, false, loops)).diagnostics), "");
+        EXPECT_EQ(lines(checkGlsl(withLoopGuard(source, GuardStyle::Gpu, loops)).diagnostics), "");
         EXPECT_EQ(loops.size(), 2U);
     }
 }
 
 TEST(Loops, KnowWhetherTheyHoldABarrier) {
     const Tokens tokens =
-        tokenize("#define SYNC barrier()\nvoid step() { SYNC; } // while (x)\n"
+        tokenize("void sync() { barrier(); }\nvoid step() { sync(); } // while (x)\n"
                  "void main() { for (;;) { while (a) b(); step(); } do c(); while (d); barrier(); }");
     std::vector<bool> synchronising;
     for (const Loop& loop : findLoops(tokens))
@@ -172,10 +175,11 @@ TEST(GlslSource, HalfTypedTextKeepsItsLineMap) {
         std::vector<Location> loops;
         try {
             const MappedSource code =
-                withLoopGuard(prepared({{"a.comp", text}, {"b.glsl", "int b;"}}), false, loops).code;
+                withLoopGuard(prepared({{"a.comp", text}, {"b.glsl", "int b;"}}), GuardStyle::Gpu, loops)
+                    .code;
             ASSERT_EQ(code.origins.size(), split(code.text, '\n').size() - 1) << text;
         } catch (const Error& error) {
-            ASSERT_THAT(error.what(), says("a.comp", "never ends")) << text;
+            ASSERT_GT(error.diagnostics()[0].where.line, 0) << text;
         }
     }
 }

@@ -108,7 +108,7 @@ TEST(StageInterfaces, ZeroingWritesEveryOutputAndGoesWithTheGuard) {
     ASSERT_TRUE(plain.interface) << joined(plain.diagnostics);
     std::vector<Location> loops;
     const GlslCheck zeroed =
-        checkGlsl(withLoopGuard(withZeroedOutputs(source, *plain.interface), true, loops));
+        checkGlsl(withLoopGuard(withZeroedOutputs(source, *plain.interface), GuardStyle::Capped, loops));
     ASSERT_TRUE(zeroed.interface) << joined(zeroed.diagnostics);
     EXPECT_EQ(namesOf(zeroed.interface->outputs), (Names{"s", "list", "B", "C", "gl_Position"}));
     for (const InterfaceVariable& output : zeroed.interface->outputs)

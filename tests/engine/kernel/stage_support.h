@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/glslang_check.h"
+#include "support/glsl_text.h"
 
 namespace gpulab::test {
 
@@ -12,7 +13,7 @@ inline GlslSource stageSource(const std::string& file, const std::string& text,
                               Profile profile = Profile::Es31) {
     MappedSource code{file};
     code.append(text, {file, 1});
-    return prepareGlsl(code, stageOf(code), {}, 450, profile);
+    return glslOf(code, {.profile = profile});
 }
 
 inline std::string joined(const Diagnostics& diagnostics) {

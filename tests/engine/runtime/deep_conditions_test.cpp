@@ -36,7 +36,7 @@ protected:
     }
 
     void expectWarnedOrRight(const std::string& file, int count, int line) {
-        if (!deviceInfo().cappedLoops)
+        if (!deviceInfo().llvmpipe)
             return expectRight(file, count);
         writeLesson(lessonFor(file));
         load();

@@ -244,8 +244,7 @@ TEST_F(Frames, ImpossibleResourcesAreRefusedByName) {
     };
     const auto says = [](const char* cause) { return AllOf(StartsWith("lesson.json:2:"), HasSubstr(cause)); };
     EXPECT_THAT(refused(R"("buffer": "uint", "count": "v.count")"), says("depends on itself"));
-    EXPECT_THAT(refused(R"("buffer": "struct", "count": "v.count")"),
-                says("no GLSL or HLSL kernel uses a block"));
+    EXPECT_THAT(refused(R"("buffer": "struct", "count": "v.count")"), says("no kernel has a block"));
     EXPECT_THAT(refused(R"("buffer": "uint", "count": 0)"), says("must be from 1"));
     EXPECT_THAT(refused(R"("buffer": "vec4", "count": 1e9)"), says("the limit for one resource"));
     EXPECT_THAT(refused(R"("buffer": "uint", "count": "frame + 1")"), says("cannot depend on time"));

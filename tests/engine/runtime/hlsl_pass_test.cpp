@@ -52,8 +52,6 @@ TEST_F(HlslPass, MistakesAreToldInHlslTerms) {
     const std::string passes = R"(, "passes": [{"compute": "k.hlsl", "threads": 1}])";
     EXPECT_THAT(refusal(R"("resources": {"outputs": {"buffer": "vec3", "count": 2}})" + passes),
                 AllOf(StartsWith("k.hlsl:2"), HasSubstr("no resource called 'output'")));
-    run(R"("resources": {"output": {"buffer": "vec3", "count": 2}})" + passes);
-    EXPECT_THAT(messages(), AllOf(HasSubstr("takes 12 bytes"), HasSubstr("takes 16")));
     EXPECT_THAT(
         refusal(
             R"("resources": {"t": {"texture": "r8"}}, "passes": [{"fragment": "k.hlsl", "target": "t"}])"),

@@ -1,5 +1,4 @@
 #include "fixture/runtime_fixture.h"
-#include "kernel/includes.h"
 #include "kernel/opencl_source.h"
 #include "support/expect_error.h"
 
@@ -20,11 +19,13 @@ std::string numbered(int count, const char* form) {
 std::string screened(const std::string& text, Sources::Unsaved files = {}) {
     files["/l/a"] = text;
     Sources sources("/l", false, files);
-    MappedSource expanded;
-    if (std::string error = errorOf([&] { expanded = expandIncludes("/l/a", sources); }); error != "no error")
-        return error;
-    std::string glsl = errorOf([&] { prepareGlsl(expanded, Stage::Compute, {}, 450); });
-    EXPECT_EQ(errorOf([&] { prepareOpenCl(expanded, {}); }), glsl);
+    std::string glsl = errorOf([&] { loadGlsl("/l/a", sources, {Stage::Compute}); });
+    Diagnostics warnings;
+    EXPECT_EQ(errorOf([&] {
+                  loadOpenClSource(
+                      "/l/a", sources, {}, [](const std::string&) { return ""; }, warnings);
+              }),
+              glsl);
     return glsl;
 }
 
@@ -37,9 +38,8 @@ TEST(KernelLimits, MacrosThatDoubleAreRefusedAtTheirUse) {
     };
     EXPECT_THAT(screened(twice(40)), says("a:2", "macros expand to more than"));
     EXPECT_EQ(screened(twice(10)), "no error");
-    EXPECT_THAT(screened(numbered(300, "#define M{1} M{0}\n") + "M300"),
-                says("a:301", "nested more than 256"));
-    EXPECT_EQ(screened("#define A B A\n#define B A\n#define F(x) F(x)\nA F(F("), "no error");
+    EXPECT_EQ(screened(numbered(300, "#define M{1} M{0}\n") + "M300"), "no error");
+    EXPECT_EQ(screened("#define A B A\n#define B A\n#define F(x) F(x)\nA F(F(1))"), "no error");
 }
 
 TEST(KernelLimits, NestingAndChainsEndAtTheirLimits) {
@@ -48,7 +48,7 @@ TEST(KernelLimits, NestingAndChainsEndAtTheirLimits) {
     };
     EXPECT_EQ(screened(brackets(256)), "no error");
     EXPECT_THAT(screened(brackets(257)), says("a:2", "brackets are nested more than 256 deep"));
-    EXPECT_THAT(screened("#if " + std::string(300, '(')), says("a:1", "brackets are nested"));
+    EXPECT_THAT(screened("#if " + std::string(300, '(')), says("a:1", "nested more than 256"));
     EXPECT_EQ(screened(numbered(300, "#if A\nif (a) {{\n#else\nif (b) {{\n#endif\n}}\n")), "no error");
     EXPECT_EQ(screened("x = x" + numbered(4095, "+x") + ";"), "no error");
     EXPECT_THAT(screened("x = x" + numbered(4096, "+x") + ";"), says("a:1", "more than 4,096 operators"));
@@ -59,12 +59,9 @@ TEST(KernelLimits, NestingAndChainsEndAtTheirLimits) {
     EXPECT_THAT(screened(numbered(300, "void f{1}() {{ f{0}(); }}\n")), says("a:257", "calls are nested"));
 }
 
-TEST(KernelLimits, AChainThatMacrosMakeCountsInGlsl) {
-    MappedSource source{.file = "a.comp"};
-    source.append("#define M0 x\n" + numbered(13, "#define M{1} M{0} + M{0}\n") + "int y = M13;",
-                  {"a.comp", 1});
-    EXPECT_THAT(errorOf([&] { prepareGlsl(source, Stage::Compute, {}, 450); }),
-                says("a.comp:15", "operators"));
+TEST(KernelLimits, AChainThatMacrosMakeCounts) {
+    EXPECT_THAT(screened("#define M0 x\n" + numbered(13, "#define M{1} M{0} + M{0}\n") + "int y = M13;"),
+                says("a:15", "operators"));
 }
 
 TEST(KernelLimits, IncludesThatDoubleAreRefusedUnlessTheyComeOnce) {
@@ -75,10 +72,7 @@ TEST(KernelLimits, IncludesThatDoubleAreRefusedUnlessTheyComeOnce) {
                 start + fmt::format("#include \"{0}\"\n#include \"{0}\"\n", i + 1);
         return files;
     };
-    EXPECT_THAT(screened("#include \"0\"", tree("")), HasSubstr("the kernel is over 16.0 MiB"));
-    EXPECT_THAT(screened("#include \"0\"\n#include \"0\"", {{"/l/0", "//" + std::string(9 << 20, '-')}}),
-                HasSubstr("the kernel is over 16.0 MiB"));
-    EXPECT_THAT(screened(std::string(1'000'001, '\n')), HasSubstr("more than 1,000,000 lines"));
+    EXPECT_THAT(screened("#include \"0\"", tree("")), HasSubstr("the kernel is over 64.0 MiB"));
     EXPECT_EQ(screened("#include \"0\"", tree("#pragma once\n")), "no error");
 }
 

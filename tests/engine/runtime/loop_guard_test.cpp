@@ -93,7 +93,7 @@ TEST_F(LoopGuard, StopsEveryKindOfLoop) {
 }
 
 TEST_F(LoopGuard, FindsLoopsInMacrosAndIncludes) {
-    EXPECT_THAT(stopped("FOREVER { state++; }", "#define FOREVER while (spin())"), blames("k.comp:2"));
+    EXPECT_THAT(stopped("FOREVER { state++; }", "#define FOREVER while (spin())"), blames("k.comp:3"));
     write("wait.glsl", "void wait() {\n\nwhile (spin()) {}\n}");
     EXPECT_THAT(stopped("wait();", "#include \"wait.glsl\""), blames("wait.glsl:3"));
 }

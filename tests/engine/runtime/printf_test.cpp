@@ -2,6 +2,7 @@
 #include "kernel/glslang_check.h"
 #include "kernel/print_code.h"
 #include "runtime/print_report.h"
+#include "support/glsl_text.h"
 
 #include <cstdio>
 
@@ -27,7 +28,7 @@ constexpr const char* printingDraw = R"("resources": {"t": {"texture": "r32f", "
 GlslSource computeSourceOf(const std::string& text) {
     MappedSource code{.file = "k.comp"};
     code.append(text, {"k.comp", 1});
-    return prepareGlsl(code, Stage::Compute, {}, 450);
+    return glslOf(code);
 }
 
 class Printf : public RuntimeFixture {
@@ -175,9 +176,9 @@ TEST_F(Printf, AnAssertEvaluatesItsValuesOnlyWhenItFails) {
 }
 
 TEST_F(Printf, AnAssertInAMacroFailsWhereItIsUsed) {
-    EXPECT_THAT(
-        refusal(glsl("CHECK(id < 5u);\nCHECK(id == 0u);", "#define CHECK(c) assert(c)")),
-        AllOf(StartsWith("k.comp:3:"), HasSubstr("assert failed once, at group (0, 0, 0), thread (1,")));
+    EXPECT_THAT(refusal(glsl("CHECK(id < 5u);\nCHECK(id == 0u);", "#define CHECK(c) assert(c)")),
+                AllOf(StartsWith("k.comp:3:"),
+                      HasSubstr("assert(id == 0u) failed once, at group (0, 0, 0), thread (1,")));
 }
 
 TEST_F(Printf, RepeatsForTimingPrintNothing) {

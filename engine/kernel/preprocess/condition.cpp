@@ -1,8 +1,11 @@
-#include "hlsl/syntax/condition.h"
+#include "kernel/preprocess/condition.h"
 
-#include "hlsl/syntax/literals.h"
+#include "base/text.h"
+#include "kernel/preprocess/lexer.h"
 
-namespace gpulab::hlsl {
+#include <charconv>
+
+namespace gpulab::pp {
 namespace {
 
 /// As in C, conditions work in 64 bits.
@@ -60,18 +63,15 @@ Value apply(std::string_view op, Value a, Value b) {
 /// `live` is false on the side of `&&`, `||` or `?:` that is not evaluated.
 class Condition {
 public:
-    Condition(TokenSpan line, Macros& macros, const std::function<bool(TokenSpan)>& canInclude)
-        : macros_(macros), canInclude_(canInclude) {
-        macros.expand(line.subspan(1), tokens_, true);
-        Token end{.file = line.back().file, .line = line.back().line, .column = line.back().end().column};
-        tokens_.push_back(end);
-    }
+    /// `tokens` are expanded, and end with an End.
+    Condition(TokenList tokens, const Macros& macros, const Dialect& dialect, const Questions& questions)
+        : macros_(macros), dialect_(dialect), questions_(questions), tokens_(std::move(tokens)) {}
 
-    bool evaluate() {
+    std::int64_t evaluate() {
         const Value value = conditional(true);
         if (peek().kind != Token::Kind::End)
             fail("an operator");
-        return value.bits != 0;
+        return value.withSign();
     }
 
 private:
@@ -147,17 +147,44 @@ private:
             return value;
         }
         if (peek().isIdentifier())
-            return word();
+            return word(live);
         if (peek().kind != Token::Kind::Number && peek().kind != Token::Kind::Character)
             fail("a value");
-        const ast::Expression literal = readLiteral(peek());
-        if (literal.kind == ast::Expression::Kind::Real)
+        const std::optional<Value> value = literal(toLower(peek().text));
+        if (!value)
             fail("an integer");
         ++at_;
-        return {literal.integer, literal.text.starts_with('u') || literal.integer >> 63 != 0};
+        return *value;
     }
 
-    Value word() {
+    std::optional<Value> literal(std::string_view text) const {
+        if (peek().kind == Token::Kind::Character) {
+            constexpr std::string_view letters = "0nrt\\'";
+            constexpr std::array meanings{'\0', '\n', '\r', '\t', '\\', '\''};
+            if (text.size() == 3)
+                return Value{static_cast<unsigned char>(peek().text[1])};
+            const std::size_t escape =
+                text.size() == 4 && text[1] == '\\' ? letters.find(text[2]) : meanings.size();
+            return escape < meanings.size()
+                       ? std::optional(Value{static_cast<unsigned char>(meanings.at(escape))})
+                       : std::nullopt;
+        }
+        const int base = text.starts_with("0x")   ? 16
+                         : text.starts_with("0b") ? 2
+                         : text.starts_with('0')  ? 8
+                                                  : 10;
+        const char* end = text.data() + text.size();
+        Value value;
+        const auto [rest, error] =
+            std::from_chars(text.data() + (base == 16 || base == 2 ? 2 : 0), end, value.bits, base);
+        const std::string_view suffix(rest, end);
+        if (error != std::errc() || suffix.find_first_not_of("ul") != std::string_view::npos)
+            return std::nullopt;
+        value.isUnsigned = contains(suffix, 'u') || value.bits >> 63 != 0;
+        return value;
+    }
+
+    Value word(bool live) {
         const Token& name = tokens_[at_++];
         if (name.is("defined")) {
             const bool bracketed = accept("(");
@@ -175,25 +202,79 @@ private:
                 ++at_;
             const TokenSpan argument = TokenSpan(tokens_).subspan(start, at_ - start);
             expect(")");
-            return truth(canInclude_(argument));
+            return truth(questions_.canInclude(argument));
         }
         if (peek().is("("))
             failKernel(name.where(),
                        fmt::format("'{}' is not a macro, so a condition cannot call it", name.text));
-        return truth(name.is("true"));
+        if (live && dialect_.strict)
+            failKernel(name.where(), fmt::format("'{0}' is no macro, which OpenGL ES does not take for 0; "
+                                                 "write defined({0})",
+                                                 name.text));
+        return truth(name.is("true") && dialect_.language != Language::Glsl);
     }
 
-    Macros& macros_;
-    const std::function<bool(TokenSpan)>& canInclude_;
+    const Macros& macros_;
+    const Dialect& dialect_;
+    const Questions& questions_;
     TokenList tokens_;
     std::size_t at_ = 0;
     int depth_ = 0;
 };
 
-} // namespace
-
-bool evaluateCondition(TokenSpan line, Macros& macros, const std::function<bool(TokenSpan)>& canInclude) {
-    return Condition(line, macros, canInclude).evaluate();
+/// The condition for a compiler that knows none of our macros.
+std::string spellForCompiler(TokenSpan tokens, const Macros& macros, const Dialect& dialect) {
+    std::string text;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const std::size_t name = i + 1 + (i + 1 < tokens.size() && tokens[i + 1].is("("));
+        if (tokens[i].is("defined") && name < tokens.size() &&
+            (macros.isDefined(tokens[name].text) || !dialect.mayBePredefined(tokens[name].text))) {
+            text += macros.isDefined(tokens[name].text) ? "1 " : "0 ";
+            i = name + (name - i - 1);
+        } else {
+            text.append(tokens[i].text).append(" ");
+        }
+    }
+    return text;
 }
 
-} // namespace gpulab::hlsl
+} // namespace
+
+bool evaluateCondition(TokenSpan line, Macros& macros, const Dialect& dialect, const Questions& questions) {
+    const auto isCompilers = [&](const Token& token) {
+        return token.isIdentifier() && dialect.mayBePredefined && !macros.isDefined(token.text) &&
+               dialect.mayBePredefined(token.text);
+    };
+    if (line[0].is("ifdef") || line[0].is("ifndef"))
+        return line[0].is("ifdef") == (isCompilers(line[1])
+                                           ? questions.askCompiler(fmt::format("defined {}", line[1].text))
+                                           : macros.isDefined(line[1].text));
+    TokenList tokens;
+    macros.expand(line.subspan(1), tokens, true);
+    // No question may open a file.
+    const auto mayNameFile = [](const Token& token) {
+        return token.text.starts_with("__has_include") || token.is("_Pragma");
+    };
+    if (std::ranges::any_of(tokens, isCompilers) && std::ranges::none_of(tokens, mayNameFile))
+        return questions.askCompiler(spellForCompiler(tokens, macros, dialect));
+    tokens.push_back(
+        {.file = line.back().file, .line = line.back().line, .column = line.back().end().column});
+    return Condition(std::move(tokens), macros, dialect, questions).evaluate() != 0;
+}
+
+std::optional<std::int64_t> evaluateInteger(const std::string& text) {
+    TextStore store;
+    Diagnostics warnings;
+    const std::string file;
+    try {
+        TokenList tokens = lex(text, file, store);
+        if (std::ranges::any_of(tokens, &Token::isIdentifier))
+            return std::nullopt;
+        tokens.push_back({.file = &file});
+        return Condition(std::move(tokens), Macros(Language::OpenCl, store, warnings), {}, {}).evaluate();
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace gpulab::pp

@@ -1,15 +1,19 @@
 #pragma once
 
-#include "hlsl/syntax/token.h"
+#include "kernel/preprocess/dialect.h"
+#include "kernel/preprocess/token.h"
 
 #include <unordered_map>
 
-namespace gpulab::hlsl {
+namespace gpulab::pp {
 
 /// The macros in force, and their expansion by C's rules.
 class Macros {
 public:
-    Macros(TextStore& store, Diagnostics& warnings) : store_(store), warnings_(warnings) {}
+    Macros(Language language, TextStore& store, Diagnostics& warnings)
+        : language_(language), store_(store), warnings_(warnings) {}
+
+    std::int64_t lineShift = 0; ///< Added to `__LINE__`.
 
     /// `definition` is what follows `#define`, and starts with an identifier.
     void define(TokenSpan definition);
@@ -37,6 +41,7 @@ private:
     Token paste(const Token& left, const Token& right);
     void spend(std::size_t work, const Token& at);
 
+    Language language_;
     TextStore& store_;
     Diagnostics& warnings_;
     std::unordered_map<std::string_view, Macro> macros_;
@@ -45,4 +50,4 @@ private:
     int counter_ = 0;
 };
 
-} // namespace gpulab::hlsl
+} // namespace gpulab::pp

@@ -1,8 +1,8 @@
-#include "hlsl/syntax/lexer.h"
+#include "kernel/preprocess/lexer.h"
 
 #include "base/text.h"
 
-namespace gpulab::hlsl {
+namespace gpulab::pp {
 namespace {
 
 /// Removes each backslash that ends a line, with its line end, and returns where they were.
@@ -44,9 +44,9 @@ public:
                 spaceBefore = true;
             } else {
                 Token token = startToken();
-                if (tokens.size() == limits::hlslTokens)
+                if (tokens.size() == limits::kernelTokens)
                     failKernel(token.where(), fmt::format("this file has more than {} tokens",
-                                                          formatCount(limits::hlslTokens)));
+                                                          formatCount(limits::kernelTokens)));
                 const std::size_t start = at_;
                 token.kind = scan();
                 token.text = text_.substr(start, at_ - start);
@@ -155,6 +155,18 @@ TokenList lex(std::string text, const std::string& file, TextStore& store) {
     return Lexer(std::move(text), file, store).run();
 }
 
+int binaryPrecedence(const Token& token) {
+    if (token.kind != Token::Kind::Symbol)
+        return 0;
+    static constexpr std::pair<std::string_view, int> operators[] = {
+        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
+        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+    for (const auto& [spelling, precedence] : operators)
+        if (spelling[0] == token.text[0] && token.is(spelling))
+            return precedence;
+    return 0;
+}
+
 std::string spell(TokenSpan tokens) {
     std::string text;
     for (const Token& token : tokens) {
@@ -165,4 +177,4 @@ std::string spell(TokenSpan tokens) {
     return text;
 }
 
-} // namespace gpulab::hlsl
+} // namespace gpulab::pp

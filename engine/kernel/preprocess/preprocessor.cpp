@@ -1,36 +1,14 @@
-#include "hlsl/syntax/preprocessor.h"
+#include "kernel/preprocess/preprocessor.h"
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "hlsl/syntax/condition.h"
-#include "hlsl/syntax/lexer.h"
-#include "hlsl/syntax/literals.h"
+#include "kernel/preprocess/condition.h"
+#include "kernel/preprocess/lexer.h"
 
 #include <set>
 
-namespace gpulab::hlsl {
+namespace gpulab::pp {
 namespace {
-
-Defines withCompilerMacros(Defines defines) {
-    defines.insert({{"__hlsl_dx_compiler", "1"},
-                    {"__HLSL_VERSION", "2021"},
-                    {"__DXC_VERSION_MAJOR", "1"},
-                    {"__DXC_VERSION_MINOR", "8"},
-                    {"__SHADER_TARGET_MAJOR", "6"},
-                    {"__SHADER_TARGET_MINOR", "8"},
-                    {"__SHADER_STAGE_PIXEL", "0"},
-                    {"__SHADER_STAGE_VERTEX", "1"},
-                    {"__SHADER_STAGE_GEOMETRY", "2"},
-                    {"__SHADER_STAGE_HULL", "3"},
-                    {"__SHADER_STAGE_DOMAIN", "4"},
-                    {"__SHADER_STAGE_COMPUTE", "5"},
-                    {"__SHADER_STAGE_LIBRARY", "6"},
-                    {"__SHADER_STAGE_MESH", "13"},
-                    {"__SHADER_STAGE_AMPLIFICATION", "14"},
-                    {"__SHADER_TARGET_STAGE", "__SHADER_STAGE_COMPUTE"},
-                    {"_Pragma(text)", ""}});
-    return defines;
-}
 
 struct Branch {
     Token opening;
@@ -50,13 +28,14 @@ struct OpenFile {
 
 class Preprocessor {
 public:
-    Preprocessor(Sources& sources, TextStore& store)
-        : sources_(sources), store_(store), macros_(store, result_.warnings) {}
+    Preprocessor(Sources& sources, const Dialect& dialect, TextStore& store)
+        : sources_(sources), dialect_(dialect), store_(store),
+          macros_(dialect.language, store, result_.warnings) {}
 
-    Preprocessed run(const std::string& path, const Defines& defines, const Location& namedAt) {
+    Preprocessed run(const std::string& path, const Location& namedAt) {
         result_.path = sources_.resolve(path);
         const std::string& file = store_.keep(result_.path);
-        for (const auto& [name, value] : withCompilerMacros(defines)) {
+        for (const auto& [name, value] : dialect_.defines) {
             const TokenList definition = lex(fmt::format("{} {}", name, value), file, store_);
             if (definition.empty() || !definition[0].isIdentifier())
                 failInput(namedAt, fmt::format("'{}' cannot be the name of a macro", name));
@@ -74,16 +53,21 @@ public:
 
 private:
     OpenFile& current() { return open_.back(); }
+    bool isHlsl() const { return dialect_.language == Language::Hlsl; }
+    std::size_t mostTokens() const { return isHlsl() ? limits::hlslTokens : limits::kernelTokens; }
 
     void read(const std::string& path, const Location& namedAt) {
         const auto [entry, isNew] = lexed_.try_emplace(path);
         const std::string& file = store_.keep(path);
         if (isNew)
-            entry->second = lex(sources_.read(path, namedAt), file, store_);
+            entry->second = lex(result_.texts[path] = sources_.read(path, namedAt), file, store_);
         const TokenList& tokens = entry->second;
-        tokensRead_ += tokens.size();
-        if (tokensRead_ > limits::hlslTokens * 16)
-            failTooLong(namedAt);
+        bytesRead_ += result_.texts[path].size();
+        if (bytesRead_ > limits::includedBytes)
+            failKernel(namedAt,
+                       fmt::format("counting a file each time that it is included, the kernel is over {}",
+                                   formatBytes(limits::includedBytes)));
+
         open_.push_back({&file, &file});
         TokenList line;
         for (std::size_t i = 0; i < tokens.size();) {
@@ -91,10 +75,10 @@ private:
             do {
                 Token& token = line.emplace_back(tokens[i++]);
                 token.file = current().shownAs;
-                token.line = static_cast<int>(token.line + current().lineShift);
+                token.line += isHlsl() ? static_cast<int>(current().lineShift) : 0;
             } while (i < tokens.size() && !tokens[i].startsLine);
             if (line[0].is("#"))
-                directive(TokenSpan(line).subspan(1));
+                directive(line);
             else if (current().live())
                 waiting_.insert(waiting_.end(), line.begin(), line.end());
         }
@@ -110,21 +94,28 @@ private:
     void flush() {
         TokenList& tokens = result_.tokens;
         const std::size_t start = tokens.size();
+        macros_.lineShift = isHlsl() ? 0 : current().lineShift;
         macros_.expand(waiting_, tokens);
         waiting_.clear();
-        if (tokens.size() > limits::hlslTokens)
-            failTooLong(tokens[limits::hlslTokens].where());
+        if (tokens.size() > mostTokens())
+            failKernel(tokens[mostTokens()].where(),
+                       fmt::format("with its includes and macros, the file has more than {} tokens",
+                                   formatCount(mostTokens())));
         for (std::size_t i = start; i < tokens.size(); ++i)
             tokens[i].rowMajor = rowMajor_;
     }
 
-    [[noreturn]] static void failTooLong(const Location& where) {
-        failKernel(where, fmt::format("with its includes and macros, the file has more than {} tokens",
-                                      formatCount(limits::hlslTokens)));
+    /// Leaves a directive for the compiler.
+    void keep(TokenSpan whole) {
+        for (const Token& token : whole) {
+            result_.tokens.push_back(token);
+            result_.tokens.back().inDirective = true;
+            result_.tokens.back().startsLine = &token == whole.data();
+        }
     }
 
-    /// `line` starts after the `#`.
-    void directive(TokenSpan line) {
+    void directive(TokenSpan whole) {
+        const TokenSpan line = whole.subspan(1);
         if (line.empty())
             return;
         const Token& name = line[0];
@@ -137,11 +128,14 @@ private:
             macroName(line);
             macros_.define(line.subspan(1));
         } else if (name.is("undef")) {
+            // It may be one of the compiler's.
+            if (!macros_.isDefined(macroName(line)) && dialect_.language == Language::OpenCl)
+                keep(whole);
             macros_.undefine(macroName(line));
         } else if (name.is("include")) {
             include(line);
         } else if (name.is("pragma")) {
-            pragma(line.subspan(1));
+            pragma(whole);
         } else if (name.is("line") || name.kind == Token::Kind::Number) {
             renumber(line);
         } else if (name.is("warning")) {
@@ -149,8 +143,7 @@ private:
         } else if (name.is("error")) {
             failKernel(name.where(), "#" + spell(line));
         } else if (name.is("version") || name.is("extension")) {
-            failKernel(name.where(),
-                       fmt::format("#{} belongs to GLSL, but this file is read as HLSL", name.text));
+            glslDirective(whole);
         } else {
             failKernel(
                 name.where(),
@@ -158,6 +151,18 @@ private:
                             suggestion(name.text, {"define", "undef", "include", "if", "ifdef", "ifndef",
                                                    "elif", "else", "endif", "pragma", "line", "error"})));
         }
+    }
+
+    void glslDirective(TokenSpan whole) {
+        const Token& name = whole[1];
+        if (dialect_.language != Language::Glsl)
+            failKernel(name.where(), fmt::format("#{} belongs to GLSL, but this file is read as {}",
+                                                 name.text, isHlsl() ? "HLSL" : "OpenCL C"));
+        if (name.is("version") && version_.empty())
+            version_ = spell(whole);
+        // Includes are carried out here, so the compiler needs no extension for them.
+        if (whole.size() < 3 || whole[2].text.find("_include") == std::string_view::npos)
+            keep(whole);
     }
 
     static std::string_view macroName(TokenSpan line) {
@@ -168,10 +173,21 @@ private:
 
     bool holds(TokenSpan line) {
         if (line[0].is("ifdef") || line[0].is("ifndef"))
-            return macros_.isDefined(macroName(line)) == line[0].is("ifdef");
-        return line[0].is("else") || evaluateCondition(line, macros_, [&](TokenSpan argument) {
-                   return !findInclude(includeName(argument, line[0]), line[0]).empty();
-               });
+            macroName(line);
+        const Questions questions{
+            [&](TokenSpan argument) { return !findInclude(includeName(argument, line[0]), line[0]).empty(); },
+            [&](const std::string& condition) { return askCompiler(condition, line[0]); }};
+        return line[0].is("else") || evaluateCondition(line, macros_, dialect_, questions);
+    }
+
+    /// Either answer is an error, which spares the compiler the rest of its work.
+    bool askCompiler(const std::string& condition, const Token& at) const {
+        const std::string log = dialect_.compile(
+            version_, fmt::format("#if {}\n#error gpulab_yes\n#else\n#error gpulab_no\n#endif\n", condition));
+        if (log.find("gpulab_yes") == std::string::npos && log.find("gpulab_no") == std::string::npos)
+            failKernel(at.where(), fmt::format("the compiler cannot evaluate this condition: {}",
+                                               split(trim(log), '\n')[0]));
+        return log.find("gpulab_yes") != std::string::npos;
     }
 
     void branch(TokenSpan line) {
@@ -192,13 +208,22 @@ private:
         top.settled |= top.live;
     }
 
-    /// Other pragmas only steer a compiler's warnings and tuning.
-    void pragma(TokenSpan words) {
+    /// In HLSL, other pragmas only steer a compiler's warnings and tuning.
+    void pragma(TokenSpan whole) {
+        const TokenSpan words = whole.subspan(2);
         if (words.empty())
             return;
-        if (words[0].is("once"))
+        if (words[0].is("once")) {
             once_.insert(absolutePath(*current().path));
-        if (words[0].is("pack_matrix")) {
+        } else if (dialect_.language == Language::OpenCl && !words[0].is("OPENCL")) {
+            // As in `#pragma unroll TILE`.
+            TokenList expanded(whole.begin(), whole.begin() + 3);
+            macros_.expand(words.subspan(1), expanded);
+            keep(expanded);
+        } else if (!isHlsl()) {
+            keep(whole);
+        }
+        if (words[0].is("pack_matrix") && isHlsl()) {
             if (words.size() < 4 || !isOneOf(words[2].text, {"row_major", "column_major"}))
                 failKernel(words[0].where(), "write pack_matrix(row_major) or pack_matrix(column_major)");
             rowMajor_ = words[2].is("row_major");
@@ -210,10 +235,13 @@ private:
         macros_.expand(line.subspan(line[0].is("line") ? 1 : 0), words);
         const bool numbered = !words.empty() && words[0].kind == Token::Kind::Number;
         const double number = numbered ? parseNumber(words[0].text).value_or(-1) : -1;
-        if (number < 0 || number > 1e9 || (words.size() > 1 && words[1].kind != Token::Kind::String))
+        if (number < 0 || number > 1e9 ||
+            (isHlsl() && words.size() > 1 && words[1].kind != Token::Kind::String))
             failKernel(line[0].where(), "#line takes a line number, and perhaps a file name in quotes");
-        current().lineShift += static_cast<std::int64_t>(number) - (line.back().line + 1);
-        if (words.size() > 1)
+        // In GLSL and OpenCL C only `__LINE__` follows it, and messages still name the real line.
+        current().lineShift =
+            (isHlsl() ? current().lineShift : 0) + static_cast<std::int64_t>(number) - (line.back().line + 1);
+        if (isHlsl() && words.size() > 1)
             current().shownAs = &store_.keep(std::string(words[1].text.substr(1, words[1].text.size() - 2)));
     }
 
@@ -231,6 +259,8 @@ private:
     }
 
     Names includeFolders() const {
+        if (!isHlsl())
+            return {sources_.folderSeenBy(*open_.back().path), shippedPath("shaders/include")};
         Names folders;
         for (auto file = open_.rbegin(); file != open_.rend(); ++file)
             if (std::string folder = sources_.folderSeenBy(*file->path); !contains(folders, folder))
@@ -273,6 +303,7 @@ private:
     }
 
     Sources& sources_;
+    const Dialect& dialect_;
     TextStore& store_;
     Preprocessed result_;
     Macros macros_;
@@ -280,16 +311,17 @@ private:
     std::set<std::string> once_;
     std::vector<OpenFile> open_;
     TokenList waiting_;
-    std::size_t tokensRead_ = 0;
+    std::string version_;
+    std::size_t bytesRead_ = 0;
     std::size_t includes_ = 0;
     bool rowMajor_ = false;
 };
 
 } // namespace
 
-Preprocessed preprocess(const std::string& path, Sources& sources, const Defines& defines, TextStore& store,
+Preprocessed preprocess(const std::string& path, Sources& sources, const Dialect& dialect, TextStore& store,
                         const Location& namedAt) {
-    return Preprocessor(sources, store).run(path, defines, namedAt);
+    return Preprocessor(sources, dialect, store).run(path, namedAt);
 }
 
-} // namespace gpulab::hlsl
+} // namespace gpulab::pp

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hlsl/syntax/token.h"
+#include "kernel/preprocess/token.h"
 
-namespace gpulab::hlsl {
+namespace gpulab::pp {
 
 /// Splits a text into preprocessing tokens, without comments and without an End. `file` must outlive them.
 TokenList lex(std::string text, const std::string& file, TextStore& store);
@@ -10,4 +10,4 @@ TokenList lex(std::string text, const std::string& file, TextStore& store);
 /// The tokens' text, with one space wherever they had any.
 std::string spell(TokenSpan tokens);
 
-} // namespace gpulab::hlsl
+} // namespace gpulab::pp

@@ -1,9 +1,9 @@
-#include "hlsl/syntax/macros.h"
+#include "kernel/preprocess/macros.h"
 
 #include "base/text.h"
-#include "hlsl/syntax/lexer.h"
+#include "kernel/preprocess/lexer.h"
 
-namespace gpulab::hlsl {
+namespace gpulab::pp {
 namespace {
 
 std::string quoted(std::string text) {
@@ -109,10 +109,14 @@ void Macros::define(TokenSpan definition) {
             failKernel(body[i].where(), "'#' must be followed by a parameter of the macro");
     }
     const auto old = macros_.find(name.text);
-    if (old != macros_.end() && (old->second.parameters != macro.parameters ||
-                                 !std::ranges::equal(old->second.body, body, {}, &Token::text, &Token::text)))
-        warnings_.push_back({Severity::Warning, name.where(),
-                             fmt::format("the macro '{}' is defined again, differently", name.text)});
+    if (old != macros_.end() &&
+        (old->second.parameters != macro.parameters ||
+         !std::ranges::equal(old->second.body, body, {}, &Token::text, &Token::text))) {
+        const std::string message = fmt::format("the macro '{}' is defined again, differently", name.text);
+        if (language_ == Language::Glsl)
+            failKernel(name.where(), message + "; #undef it first, or put the definition under #ifndef");
+        warnings_.push_back({Severity::Warning, name.where(), message});
+    }
     macros_[name.text] = std::move(macro);
 }
 
@@ -149,13 +153,16 @@ void Macros::expand(TokenSpan tokens, TokenList& result, bool inCondition) {
 void Macros::expandBuiltIn(Token& token) {
     if (!token.text.starts_with("__") || !isOneOf(token.text, {"__LINE__", "__FILE__", "__COUNTER__"}))
         return;
-    if (token.is("__FILE__")) {
+    if (token.is("__FILE__") && language_ == Language::Glsl) {
+        token.kind = Token::Kind::Number;
+        token.text = "0"; // GLSL numbers its source strings.
+    } else if (token.is("__FILE__")) {
         spend(token.file->size(), token);
         token.kind = Token::Kind::String;
         token.text = store_.keep(quoted(*token.file));
     } else {
         token.kind = Token::Kind::Number;
-        token.text = store_.keep(std::to_string(token.is("__LINE__") ? token.line : counter_++));
+        token.text = store_.keep(std::to_string(token.is("__LINE__") ? token.line + lineShift : counter_++));
     }
 }
 
@@ -276,4 +283,4 @@ void Macros::spend(std::size_t work, const Token& at) {
                    fmt::format("macros expand to more than {} tokens", formatCount(limits::macroTokens)));
 }
 
-} // namespace gpulab::hlsl
+} // namespace gpulab::pp
