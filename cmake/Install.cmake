@@ -7,7 +7,7 @@ install(TARGETS gpulab)
 install(DIRECTORY lessons shaders docs DESTINATION ${gpulab_data})
 # assets/figures only draws the lessons' pictures.
 install(DIRECTORY assets DESTINATION ${gpulab_data} PATTERN figures EXCLUDE)
-install(FILES LICENSE THIRD-PARTY.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE THIRD-PARTY.md TYPE DOC)
 
 configure_file(packaging/gpulab.1.in gpulab.1 @ONLY)
 install(FILES ${CMAKE_BINARY_DIR}/gpulab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
