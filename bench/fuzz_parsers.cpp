@@ -71,7 +71,8 @@ void readIncludes(const std::string& bytes) {
     std::vector<Location> loops;
     mayRefuse([&] {
         Diagnostics warnings;
-        const MappedSource source = loadOpenClSource(file, sources, {}, [](const std::string&) { return ""; }, warnings);
+        const MappedSource source = loadOpenClSource(
+            file, sources, {}, [](const std::string&) { return ""; }, warnings);
         withOpenClGuard(withoutCompilerIncludes(withoutNativeCode(source)), {}, loops);
     });
     withLoopGuard(loadGlsl(file, sources, {}), static_cast<GuardStyle>(bytes.size() % 3), loops);

@@ -1,6 +1,7 @@
 #include "cl/program.h"
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
+#include "kernel/opencl_screen.h"
 #include "runtime/kernel_loading.h"
 
 namespace gpulab {
@@ -14,9 +15,10 @@ Fault compileOpenCl(const Defines& defines, const Options& options) {
         failDevice("checking OpenCL C needs an OpenCL device (on Debian, install pocl-opencl-icd)");
     Diagnostics diagnostics;
     Json kernels = Json::array();
+    MappedSource source;
     try {
-        const cl::Program program(*queue, readOpenCl({options.path}, defines, sources, *queue, diagnostics),
-                                  true);
+        source = readOpenCl({options.path}, defines, sources, *queue, diagnostics);
+        const cl::Program program(*queue, source, true);
         addUnique(diagnostics, program.notes);
         for (const std::string& name : program.entryNames()) {
             Json arguments = Json::array();
@@ -40,7 +42,7 @@ Fault compileOpenCl(const Defines& defines, const Options& options) {
     } catch (const Error& error) {
         if (error.fault() != Fault::Kernel)
             throw;
-        diagnostics = error.diagnostics();
+        diagnostics = explainScreening(error, source).diagnostics();
     }
     printDiagnostics(diagnostics);
     if (options.json)

@@ -1,7 +1,7 @@
 #include "kernel/swap_loops.h"
 
 #include "base/text.h"
-#include "kernel/lexer.h"
+#include "kernel/loops.h"
 
 #include <set>
 #include <span>
@@ -12,17 +12,13 @@ namespace {
 
 using Span = std::span<const Token>;
 
-/// The outermost braces around a token.
-Span functionAround(Span tokens, std::size_t inside) {
-    std::size_t start = 0;
+/// The end of the outermost braces around a token.
+std::size_t endOfFunction(Span tokens, std::size_t inside) {
     int depth = 0;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i] == "{" && depth++ == 0)
-            start = i;
-        if (tokens[i] == "}" && --depth == 0 && i > inside)
-            return tokens.subspan(start, i - start);
-    }
-    return {};
+    for (std::size_t i = 0; i < tokens.size(); ++i)
+        if ((depth += (tokens[i] == "{") - (tokens[i] == "}")) == 0 && i > inside)
+            return i;
+    return tokens.size();
 }
 
 /// Up to the end of an argument, a declarator or a statement.
@@ -44,35 +40,59 @@ std::string_view copiedVariable(Span expression) {
     return isCopy ? expression[0].text : std::string_view();
 }
 
+/// The variable that the token assigns to, or to a member of. Empty unless it is an assignment.
+std::string_view assignedAt(Span tokens, std::size_t i) {
+    const bool assigns = i >= 3 && i + 1 < tokens.size() && tokens[i] == "=" && tokens[i + 1] != "=";
+    return assigns ? tokens[tokens[i - 2] == "." ? i - 3 : i - 1].text : std::string_view();
+}
+
+/// Whether the token stands inside square brackets, or on the right of a store through a pointer.
+bool reachesMemory(Span tokens, std::size_t i) {
+    int depth = 0;
+    for (; i > 0 && !isOneOf(tokens[i].text, {";", "{", "}"}); --i)
+        if ((depth += (tokens[i] == "[") - (tokens[i] == "]")) > 0 ||
+            (tokens[i] == "=" && tokens[i - 1] == "]"))
+            return true;
+    return tokens[i + 1] == "*";
+}
+
 } // namespace
 
 bool seedsSwapLoop(std::string_view source, int loadLine, int swapLine) {
     const Tokens tokens = tokenize(source);
-    const auto swap = std::ranges::find_if(tokens, [&](const Token& token) {
-        return token.line == swapLine && token.text.ends_with("cmpxchg");
-    });
-    if (tokens.end() - swap < 3)
+    const auto indexOf = [&](const auto& test) {
+        return static_cast<std::size_t>(std::ranges::find_if(tokens, test) - tokens.begin());
+    };
+    const std::size_t swap = indexOf(
+        [&](const Token& token) { return token.line == swapLine && token.text.ends_with("cmpxchg"); });
+    const std::size_t load = indexOf([&](const Token& token) { return token.line == loadLine; });
+    std::optional<Loop> loop;
+    for (const Loop& each : findLoops(tokens))
+        if (each.start < swap && swap < each.end)
+            loop = each;
+    if (!loop)
         return false;
-    const Span function = functionAround(tokens, static_cast<std::size_t>(swap - tokens.begin()));
-    if (std::ranges::none_of(function, [&](const Token& token) {
-            return token.line <= swapLine && isOneOf(token.text, {"do", "for", "while"});
-        }))
-        return false;
-    const Span arguments(swap + 2, tokens.end());
+    const Span arguments = Span(tokens).subspan(swap + 2);
     const Span afterFirst =
         arguments.subspan(std::min(firstExpression(arguments).size() + 1, arguments.size()));
     std::set<std::string_view> expected{copiedVariable(firstExpression(afterFirst))};
-
+    std::set<std::string_view> confirmed;
+    bool seeds = false;
     for (std::size_t known = 0; std::exchange(known, expected.size()) < expected.size();)
-        for (std::size_t i = 3; i + 1 < function.size(); ++i) {
-            if (function[i] != "=" || function[i + 1] == "=" ||
-                !expected.contains(function[function[i - 2] == "." ? i - 3 : i - 1].text))
-                continue;
-            if (function[i].line == loadLine)
-                return true;
-            expected.insert(copiedVariable(firstExpression(function.subspan(i + 1))));
-        }
-    return false;
+        for (std::size_t i = std::min(load, loop->start); i < loop->end; ++i)
+            if (const std::string_view name = assignedAt(tokens, i);
+                !name.empty() && expected.contains(name)) {
+                seeds |= tokens[i].line == loadLine;
+                expected.insert(copiedVariable(firstExpression(Span(tokens).subspan(i + 1))));
+                if (i > loop->start)
+                    confirmed.insert(name);
+            }
+    // The first guess must serve nothing else.
+    for (std::size_t i = load, end = endOfFunction(tokens, swap); i < end; ++i)
+        if (expected.contains(tokens[i].text) &&
+            (i > loop->end ? !confirmed.contains(tokens[i].text) : reachesMemory(tokens, i)))
+            return false;
+    return seeds;
 }
 
 } // namespace gpulab

@@ -52,6 +52,30 @@ struct Evaluator {
         addTerms(node.operands[1], isOperator(node, "-") ? -sign : sign, terms);
     }
 
+    bool losesFraction(const Node& node) const {
+        const double result = value(node);
+        const std::vector<Node>& in = node.operands;
+        if (result == std::floor(result))
+            return false;
+        if (const Expression* definition =
+                node.kind == Node::Kind::Name ? scope.definitionOf(node.name) : nullptr)
+            return definition->losesFraction(scope);
+        if (node.kind == Node::Kind::Select)
+            return losesFraction(in[value(in[0]) != 0 ? 1 : 2]);
+        if (node.kind == Node::Kind::Call && isOneOf(node.function->name, {"min", "max", "clamp"}))
+            return std::ranges::any_of(
+                in, [&](const Node& each) { return value(each) == result && losesFraction(each); });
+        // Integers are rounded up by adding 1 to the quotient, or one less than the divisor to the dividend.
+        std::vector<double> terms;
+        addTerms(isOperator(node, "/") ? in[0] : node, 1, terms);
+        if (terms.size() < 2)
+            return true;
+        if (!isOperator(node, "/"))
+            return !contains(terms, 1.0);
+        const double divisor = value(in[1]);
+        return !contains(terms, divisor - 1) && !(contains(terms, divisor) && contains(terms, -1.0));
+    }
+
     double value(const Node& node) const {
         const std::vector<Node>& in = node.operands;
         switch (node.kind) {
@@ -98,18 +122,7 @@ std::int64_t Expression::whole(const Scope& scope, std::string_view what, std::i
 }
 
 bool Expression::losesFraction(const Scope& scope) const {
-    const Evaluator evaluator{*this, scope};
-    const double value = evaluator.value(*root_);
-    if (value == std::floor(value))
-        return false;
-    if (!isOperator(*root_, "/"))
-        return true;
-    // Rounding up in integers adds one less than the divisor to the dividend, in any order of terms.
-    std::vector<double> terms;
-    evaluator.addTerms(root_->operands[0], 1, terms);
-    const double divisor = evaluator.value(root_->operands[1]);
-    return terms.size() < 2 ||
-           !(contains(terms, divisor - 1) || (contains(terms, divisor) && contains(terms, -1.0)));
+    return Evaluator{*this, scope}.losesFraction(*root_);
 }
 
 void Expression::checkNames(const Scope& scope) const {

@@ -13,6 +13,8 @@ struct Value {
     const Names* options = nullptr;
 };
 
+class Expression;
+
 /// What the names in an expression stand for.
 class Scope {
 public:
@@ -22,6 +24,8 @@ public:
     virtual bool knows(const std::string& name) const { return lookup(name).has_value(); }
     /// For `name[index]`.
     virtual std::optional<double> element(const std::string&, std::size_t) const { return std::nullopt; }
+    /// What a name stands for, if it is only an abbreviation.
+    virtual const Expression* definitionOf(const std::string&) const { return nullptr; }
     /// For suggestions.
     virtual Names names() const = 0;
 };

@@ -173,9 +173,9 @@ void Frame::on(Place place, const Pass& pass, const std::function<void()>& work)
     }
     device_.stopwatch().resume();
     work();
-    // Without it, a later kernel's stores could overtake this pass's reads. A pass that stores adds more
-    // bits.
-    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    // Without it, a later kernel's stores could overtake this pass's reads.
+    if (!pass.endsWithBarrier())
+        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
     device_.stopwatch().lap(pass.index());
     // Asking a GPU's driver after every pass would stall its thread.
     if (device_.info().software)

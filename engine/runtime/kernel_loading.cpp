@@ -10,7 +10,7 @@ namespace gpulab {
 MappedSource readOpenCl(const Word& file, Defines defines, Sources& sources, cl::Queue& queue,
                         Diagnostics& warnings) {
     defines.merge(queue.macros());
-    const MappedSource source = loadOpenClSource(
+    MappedSource source = loadOpenClSource(
         file.text, sources, defines, [&](const std::string& text) { return queue.compilerLog(text); },
         warnings, file.where);
     if (!sources.boundary().confines())

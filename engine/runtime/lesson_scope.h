@@ -18,6 +18,10 @@ public:
 
     std::optional<Value> lookup(const std::string& name) const override;
     bool knows(const std::string& name) const override;
+    const Expression* definitionOf(const std::string& name) const override {
+        const NamedValues* let = findNamed(lesson_.lets, name);
+        return let && let->values.size() == 1 ? let->values.data() : nullptr;
+    }
     Names names() const override;
 
     /// Whether the value is settled at load: it does not depend on time, frame, iteration or mouse.

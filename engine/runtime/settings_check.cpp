@@ -34,7 +34,7 @@ public:
                 return fmt::format("'{}' is set as a whole, with a list of all its numbers", value);
             if (isPartOf(value, name))
                 return fmt::format("a struct's members are set one by one, as in \"{}\"", value);
-            if (value == name.substr(name.find('.') + 1) && contains(blocks_, rootOf(name)))
+            if (value != name && value == name.substr(name.find('.') + 1) && contains(blocks_, rootOf(name)))
                 return fmt::format("a block's member goes by its own name, \"{}\"", value);
         }
         if (contains(blockMembers_, name))
@@ -43,8 +43,10 @@ public:
     }
 
     bool isResource(const std::string& name) const { return contains(resources_, rootOf(name)); }
-    /// In GLSL, a constant or a variable that could be taken for a uniform.
+    /// A constant or a variable that could be taken for a uniform. It comes after `mentions`.
     bool isOtherThing(const std::string& name) const {
+        if (statics_.contains(rootOf(name)) && !contains(declared_, rootOf(name)))
+            return true;
         return !contains(declared_, rootOf(name)) &&
                std::ranges::any_of(pass_.kernels, [&](const Kernel* kernel) {
                    return !kernel->isHlsl() && kernel->locate(rootOf(name)).line > 0;
@@ -61,8 +63,13 @@ public:
     bool mentions(const std::string& name) {
         for (const std::string& file : std::exchange(unreadFiles_, {})) {
             const std::string text = sources_.exists(file) ? sources_.read(file) : "";
-            for (const Token& token : tokenize(text))
-                words_.emplace(token.text);
+            const Tokens tokens = tokenize(text);
+            for (std::size_t i = 0; i < tokens.size(); ++i) {
+                words_.emplace(tokens[i].text);
+                if (i >= 2 && isOneOf(tokens[i - 2].text, {"static", "const"}) && i + 1 < tokens.size() &&
+                    isOneOf(tokens[i + 1].text, {"=", ";", "["}))
+                    statics_.emplace(tokens[i].text);
+            }
         }
         return std::ranges::all_of(split(name, '.'),
                                    [&](const std::string& part) { return words_.contains(rootOf(part)); });
@@ -110,6 +117,7 @@ private:
     Names resources_;
     std::set<std::string> unreadFiles_;
     std::set<std::string> words_;
+    std::set<std::string> statics_; ///< Declared `static` or `const`.
 };
 
 /// The loop that gave an entry to its passes, or null.

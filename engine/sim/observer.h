@@ -73,9 +73,12 @@ struct Barrier {
 /// A value that nothing has set decided a branch or an address, or went to memory that other threads can see.
 /// Copying one about, or computing with it, is harmless until then.
 struct UnsetUse {
-    SiteId site = 0;     ///< Where it was read from its variable.
-    std::string element; ///< `sum`, `hit.normal.y`. Empty if it was in no variable; `site` then has the use.
-    bool isParameter = false;
+    /// An `out` parameter is read inside its function as a `Parameter`, and copied back after the `Call`.
+    enum class Origin { Variable, Parameter, Call, Result };
+
+    SiteId site = 0;     ///< Where it was read; for a function's missing `Result`, where it was used.
+    std::string element; ///< `sum`, `hit.normal.y`; for the first two origins.
+    Origin origin = Origin::Result;
     Lane lane = 0; ///< The first of the `threads` that used it.
     std::size_t threads = 0;
 };

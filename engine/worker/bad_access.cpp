@@ -13,7 +13,7 @@ Diagnostics findBadAccess(Job job, const std::string& device, double seconds) {
     const double end = now() + seconds;
     sim::SanitizerReport found;
     // A sample has the first and last groups, where most such faults are, and takes a moment.
-    for (const std::uint64_t threads : {1U << 14, 0U}) {
+    for (const std::uint64_t threads : {1U, 1U << 14, 0U}) {
         job.simulation = SimRequest{.endsAtBadAccess = true, .impatient = true, .mostThreads = threads};
         SimRun run(job, device, seconds);
         for (; run.running(); run.poll(0.1))
@@ -25,6 +25,10 @@ Diagnostics findBadAccess(Job job, const std::string& device, double seconds) {
         if (!found.findings.empty() || now() > end)
             break;
     }
+    if (found.findings.empty())
+        return {{Severity::Note,
+                 {},
+                 "the sanitizer found no bad index in as much as it could check; try a smaller input"}};
     return sim::toDiagnostics(found);
 }
 
@@ -39,7 +43,8 @@ JobResult runAndExplain(const Job& job, const std::string& device, double hangSe
     }
     if (result.symptom == Symptom::BadAccess) {
         const Diagnostics found = findBadAccess(job, device, hangSeconds);
-        result.diagnostics.insert(result.diagnostics.begin(), found.begin(), found.end());
+        result.diagnostics.insert(hasErrors(found) ? result.diagnostics.begin() : result.diagnostics.end(),
+                                  found.begin(), found.end());
     }
     return result;
 }

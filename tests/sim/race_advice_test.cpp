@@ -23,6 +23,7 @@ TEST(RaceAdvice, WorksWhenFollowed) {
          "tile[me] = me; barrier(); data[me] = tile[3u - me];"},
         {"data[me] = me;\nv[me].x = float(data[3u - me]);", "Put memoryBarrierBuffer() and barrier() between",
          "data[me] = me; memoryBarrierBuffer(); barrier(); v[me].x = float(data[3u - me]);"},
+        {"data[id] = data[id + 1u] + 1u;", "between groups too", "v[id].x = float(data[id + 1u] + 1u);", 2},
         {"total += 1u;", "atomicAdd", "atomicAdd(total, 1u);"},
         {"if (me == 0u) total += 1u;", "atomicAdd", "if (me == 0u) atomicAdd(total, 1u);", 2},
         {"tile[me] = me; barrier();\ntile[me] += tile[3u - me];", "Read into a variable first",
@@ -52,6 +53,17 @@ TEST(RaceAdvice, AReadThatSeedsASwapLoopIsNoFinding) {
               "");
     EXPECT_EQ(racesIn("uint old;\ndo old = total;\nwhile (atomicCompSwap(total, old, old + 3u) != old);", 2),
               "");
+    EXPECT_NE(racesIn("uint slot = total, old = slot, seen;\nwhile ((seen = atomicCompSwap(total, old, old + "
+                      "1u)) != old) old = seen;\ndata[id] = slot;",
+                      2),
+              "");
+    EXPECT_EQ(racesIn("uint old = total, seen;\nwhile ((seen = atomicCompSwap(total, old, old + 1u)) != old) "
+                      "old = seen;\ndata[id] = old;",
+                      2),
+              "");
+    EXPECT_NE(
+        racesIn("uint old = total;\nfor (int i = 0; i < 1; ++i) atomicCompSwap(total, old, old + 1u);", 2),
+        "");
     EXPECT_NE(racesIn("uint old = total;\natomicCompSwap(total, old, old + 3u);", 2), "");
     EXPECT_NE(
         racesIn("data[id] = total;\nfor (uint i = 0u; i < 2u; ++i) atomicCompSwap(total, i, i + 1u);", 2),

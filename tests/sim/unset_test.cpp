@@ -30,7 +30,7 @@ TEST(UnsetValues, FollowOutParametersAndResults) {
     EXPECT_EQ(unsetReads(replaceAll(adds, "(out", "(inout")), Names{});
     EXPECT_EQ(unsetReads("void get(out float r) { if (me > 0u) r = 1.0; }\nvoid main() { float x = 1.0; "
                          "get(x);\ndata[me] = x; }"),
-              Names{"x:4"});
+              Names{":3"});
     EXPECT_EQ(unsetReads("float get() { if (me > 0u) return 1.0; }\nvoid main() { data[me] = get(); }"),
               Names{":3"});
 }

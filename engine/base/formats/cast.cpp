@@ -73,10 +73,12 @@ void Losses::note(Scalar scalar, Exact given, Exact stored, const Location& wher
     if (tally.count++ > 0)
         return;
     const char* type = scalar == Scalar::F32 && halves_ ? "half float" : toString(scalar);
+    std::string nearest = spellExact(isUnorm(scalar) ? static_cast<float>(stored) : stored);
+    if (nearest == spellExact(given))
+        nearest = fmt::format("{}", static_cast<double>(stored));
     tally.first = {Severity::Warning, where,
                    fmt::format("{}{} cannot hold {}{}, which becomes {}", type[0] == 'i' ? "an " : "a ", type,
-                               spellExact(given), pastRange && isUnorm(scalar) ? " (0 to 1)" : "",
-                               spellExact(isUnorm(scalar) ? static_cast<float>(stored) : stored))};
+                               spellExact(given), pastRange && isUnorm(scalar) ? " (0 to 1)" : "", nearest)};
 }
 
 Diagnostics Losses::warnings() const {

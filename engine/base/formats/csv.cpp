@@ -37,31 +37,38 @@ bool isEmptyOrNumber(const std::string& cell) {
     return cell.empty() || isSpeltNumber(cell);
 }
 
-/// Moves past the last row of words above the numbers, and returns it. Whatever is above that is a title.
-CsvRow takeHeading(CsvRows& rows, const std::string& file, Diagnostics& doubts) {
-    CsvRow heading;
+bool hasDigitsButNoLetters(const std::string& cell) {
+    return std::ranges::any_of(cell, isDigit) && std::ranges::none_of(cell, isAsciiLetter);
+}
+
+/// Moves past the last row of words above the numbers, and returns those rows. The last is the heading, and
+/// whatever is above that is a title.
+std::vector<CsvRow> takeWordRows(CsvRows& rows, const std::string& file, Diagnostics& doubts) {
+    std::vector<CsvRow> taken;
     CsvRows ahead = rows;
     std::optional<int> suspect;
-    bool afterLoneWord = false;
     for (CsvRow row; ahead.next(row) && !std::ranges::all_of(row.cells, isEmptyOrNumber);) {
-        // A row with numbers, or a word right under another, may be data with a mistake in it.
-        const bool loneWord = row.cells.size() == 1 && !contains(row.cells[0], ' ');
-        if (!suspect && (!isHeading(row) || (loneWord && afterLoneWord && row.skipped == 0)))
+        // A row with numbers, or one right under what looks like a heading for it, may be data with a
+        // mistake.
+        const bool underHeading = !taken.empty() && row.skipped == 0 &&
+                                  taken.back().cells.size() == row.cells.size() &&
+                                  (row.cells.size() > 1 || !contains(taken.back().cells[0], ' ') ||
+                                   std::ranges::any_of(row.cells[0], isDigit));
+        if (!suspect &&
+            (!isHeading(row) || underHeading || std::ranges::all_of(row.cells, hasDigitsButNoLetters)))
             suspect = row.line;
-        afterLoneWord = loneWord;
         if (isHeading(row)) {
-            heading = row;
+            taken.push_back(row);
             rows = ahead;
         }
     }
-    if (suspect && *suspect <= heading.line)
+    if (suspect && !taken.empty() && *suspect <= taken.back().line)
         doubts.push_back(
             {Severity::Note,
              {file, *suspect},
-             fmt::format(
-                 "this row gives no values: line {} is taken for the heading, and all above it for a title",
-                 heading.line)});
-    return heading;
+             fmt::format("this row gives no values: the numbers are taken to start below line {}",
+                         taken.back().line)});
+    return taken;
 }
 
 std::size_t emptyCellsAtStart(const CsvRow& row) {
@@ -130,15 +137,39 @@ Names columnNames(const CsvRow& heading, const Survey& survey) {
     return {heading.cells.begin() + std::min(survey.margin, emptyCellsAtStart(heading)), heading.cells.end()};
 }
 
+/// Without a spreadsheet's apostrophe, or a unit as in `x (m)`.
+std::string bareName(std::string_view cell) {
+    cell.remove_prefix(cell.starts_with('\'') ? 1 : 0);
+    return std::string(trim(cell.substr(0, std::min(cell.find('('), cell.find(" [")))));
+}
+
 /// Which column gives each of a row's numbers. Columns named after the element's members may be in any order.
-std::vector<std::size_t> columnOrder(const CsvRow& heading, const Survey& survey, const Layout& element,
-                                     const std::string& file, Diagnostics& doubts) {
-    Names names = columnNames(heading, survey);
-    for (std::string& name : names)
-        name.erase(0, name.starts_with('\'') ? 1 : 0);
+/// The names may stand above a row of units, or in a comment, as `numpy.savetxt` writes them.
+std::vector<std::size_t> columnOrder(std::vector<CsvRow> headings, char separator, const Survey& survey,
+                                     const Layout& element, const std::string& file, Diagnostics& doubts) {
+    const std::vector<Field> scalars = scalarsOf(element);
+    const bool hasHeading = !headings.empty();
+    const std::string& comment = survey.first.comment;
+    CsvRow commented{split(comment, contains(comment, separator) ? separator : ','), survey.first.skipped};
+    std::erase(commented.cells, "");
+    headings.insert(headings.begin(), commented);
+
     std::vector<std::size_t> order;
-    if (names.size() == survey.columns() && names.size() == scalarsOf(element).size())
-        order = matchColumns(names, element, {file, heading.line}, doubts);
+    for (auto heading = headings.rbegin(); heading != headings.rend() && order.empty(); ++heading) {
+        Names names;
+        std::ranges::transform(columnNames(*heading, survey), std::back_inserter(names), bareName);
+        if (names.size() != survey.columns() || names.size() != scalars.size())
+            continue;
+        const bool namesMembers = std::ranges::any_of(names, [&](const std::string& name) {
+            return std::ranges::any_of(
+                scalars, [&](const Field& field) { return toLower(field.path) == toLower(name); });
+        });
+        Diagnostics found;
+        if (namesMembers || (hasHeading && heading == headings.rbegin()))
+            order = matchColumns(names, element, {file, heading->line}, found);
+        if (!order.empty() || !found.empty())
+            doubts = found;
+    }
     if (order.empty()) {
         order.resize(survey.columns());
         std::iota(order.begin(), order.end(), 0);
@@ -208,7 +239,8 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
                 Losses& losses) {
     CsvRows rows(text, file);
     Diagnostics notes;
-    const CsvRow heading = takeHeading(rows, file, notes);
+    const std::vector<CsvRow> wordRows = takeWordRows(rows, file, notes);
+    const CsvRow heading = wordRows.empty() ? CsvRow{} : wordRows.back();
     const Survey survey = surveyOf(rows);
     if (survey.first.cells.empty())
         return {Data(arrayShape(element, 0)), {0, 0}};
@@ -218,7 +250,10 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
     if (targets.size() == 1 && !asImage)
         doubts = doubtsAboutCommas(survey, targets[0].scalar, file);
 
-    const std::vector<std::size_t> order = columnOrder(heading, survey, element, file, notes);
+    Diagnostics aboutNames;
+    const std::vector<std::size_t> order =
+        columnOrder(wordRows, rows.separator(), survey, element, file, aboutNames);
+    addUnique(notes, aboutNames);
 
     std::string packed;
     std::size_t count = 0;

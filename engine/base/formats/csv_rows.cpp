@@ -1,5 +1,7 @@
 #include "base/formats/csv_rows.h"
 
+#include <utility>
+
 namespace gpulab::codecs {
 namespace {
 
@@ -105,6 +107,7 @@ void CsvRows::readRow(Names& cells) {
         if (cells.size() == 1 && !cells[0].empty())
             inComments_ = comment;
         if (comment) {
+            comment_ = cells[0].substr(1) + std::string(rest_.substr(0, rest_.find('\n')));
             cells.clear();
             rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
         }
@@ -122,8 +125,10 @@ bool CsvRows::next(CsvRow& row) {
     while (!rest_.empty()) {
         row.line = line_;
         readRow(row.cells);
-        if (!row.cells.empty())
+        if (!row.cells.empty()) {
+            row.comment = std::exchange(comment_, "");
             return true;
+        }
         if (row.skipped == 0)
             row.skipped = row.line;
     }

@@ -8,7 +8,8 @@ namespace gpulab::codecs {
 struct CsvRow {
     Names cells; ///< Unquoted and trimmed, up to the last one that holds something.
     int line = 0;
-    int skipped = 0; ///< The line of the first empty row or comment between this row and the one before.
+    int skipped = 0;     ///< The line of the first empty row or comment between this row and the one before.
+    std::string comment; ///< The last of those comments, without its `#`.
 };
 
 /// Cuts CSV text into rows and cells. A copy goes on from the same place.
@@ -31,6 +32,7 @@ private:
 
     std::string_view rest_;
     std::string file_;
+    std::string comment_;
     int line_ = 1;
     char separator_ = ',';
     bool stated_ = false;

@@ -37,7 +37,7 @@ ChannelChoice coloursOf(const Names& names, const std::string& prefix) {
 }
 
 /// The unnamed layer's colours; else the first layer's that has any; else the channels in their order.
-ChannelChoice chooseChannels(const Names& names) {
+ChannelChoice chooseChannels(Names names) {
     const auto hasColour = [](const ChannelChoice& choice) {
         return !(choice[0] + choice[1] + choice[2]).empty();
     };
@@ -48,6 +48,9 @@ ChannelChoice chooseChannels(const Names& names) {
         return choice;
     if (names.size() == 1)
         return {names[0], names[0], names[0], ""};
+    // The file lists them by name, which puts W before X.
+    std::ranges::stable_partition(
+        names, [](const std::string& name) { return !("." + toLower(name)).ends_with(".w"); });
     choice = {};
     std::copy_n(names.begin(), std::min(names.size(), choice.size()), choice.begin());
     return choice;
@@ -121,7 +124,8 @@ Data readExr(Imf::IStream& stream, const std::string& file, Diagnostics& doubts)
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
         names.emplace_back(channel.name());
     const ChannelChoice choice = chooseChannels(names);
-    const bool chroma = choice[0] == "Y" && contains(names, "RY") && contains(names, "BY");
+    const bool chroma = choice[0] == "Y" && contains(names, "RY") && contains(names, "BY") &&
+                        header.channels()["RY"].xSampling == 2;
     Names read = names;
     std::erase_if(names, [&](const std::string& name) {
         return contains(choice, name) || (chroma && isOneOf(name, {"RY", "BY"}));

@@ -12,8 +12,10 @@ void restorePngSamples(const std::string& bytes, int channels, Data& image, cons
     const std::size_t sample = sizeOf(image.shape.element.scalar);
     const char colours = bytes[depthAt + 1];
     if (colours == PNG_COLOR_TYPE_GRAY_ALPHA && channels == 2)
-        for (std::size_t i = 0; i < image.shape.count; ++i)
+        for (std::size_t i = 0; i < image.shape.count; ++i) {
             std::memcpy(image.at(i) + sample, image.at(i) + 3 * sample, sample);
+            std::memset(image.at(i) + 3 * sample, 0xff, sample); // Moved, and so not left out.
+        }
     if (bytes[depthAt] >= 8 && colours != PNG_COLOR_TYPE_PALETTE)
         return;
 

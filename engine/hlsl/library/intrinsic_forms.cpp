@@ -34,8 +34,10 @@ constexpr Form forms[] = {
     // Drivers subtract two exponentials, which cancel near 0 and overflow far from it.
     {"sinh", "f",
      "float s = a * a;\n"
+     "if (abs(a) > 80.0) return sign(a) * exp(abs(a) - 0.69314718);\n"
      "return abs(a) < 0.5 ? a * (1.0 + s * (1.0 / 6.0 + s * (1.0 / 120.0 + s / 5040.0))) : sinh(a);",
      byComponent},
+    {"cosh", "f", "return abs(a) > 80.0 ? exp(abs(a) - 0.69314718) : cosh(a);", byComponent},
     {"tanh", "f",
      "float s = a * a;\n"
      "if (isnan(a) || abs(a) < 0.125) return a * (1.0 - s * (1.0 / 3.0 - s * (2.0 / 15.0)));\n"

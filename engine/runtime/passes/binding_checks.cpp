@@ -11,8 +11,10 @@ Scalar sampledType(Scalar stored) {
     return !isInteger(stored) ? Scalar::F32 : isSigned(stored) ? Scalar::I32 : Scalar::U32;
 }
 
-std::string causeOf(LayoutMismatch mismatch, const BufferUse& use) {
+std::string causeOf(LayoutMismatch mismatch, const BufferUse& use, const Shape& held) {
     using Language = BufferUse::Language;
+    if (isUnorm(held.element.scalar))
+        return "Its channels are stored as integers: take them as uchar or ushort vectors, or use an image";
     switch (mismatch) {
     case LayoutMismatch::Sign: return "One is signed and the other is not";
     case LayoutMismatch::PartElement: return "Its bytes are no whole number of those";
@@ -26,9 +28,10 @@ std::string causeOf(LayoutMismatch mismatch, const BufferUse& use) {
         return structs ? "Make the two agree: in OpenCL C a float3 takes 16 bytes, and nothing shares them"
                        : "Make the two agree";
     if (use.language == Language::Hlsl)
-        return "Make the two agree: HLSL does not pad, so a float3 needs a \"struct\" buffer or a fourth "
-               "number";
-    return structs ? "Make the two agree" : "Declare the block with layout(std430)";
+        return "Make the two agree: in HLSL a buffer's float3 takes 12 bytes, which needs a \"struct\" "
+               "buffer, and each element of a cbuffer's array takes 16";
+    return structs ? "Make the two agree, in the order of matrices too"
+                   : "Declare the block with layout(std430)";
 }
 
 Diagnostics anError(const Location& where, std::string message) {
@@ -60,7 +63,7 @@ Diagnostics checkBuffer(const BufferUse& use, const Resource& resource) {
              fmt::format("{0}{1} holds {2}, and here '{3}' is {4}. {5}. If you mean it, add \"reinterpret\": "
                          "\"{0}\" to the pass",
                          resource.name(), format, describeLayout(resource.shape()), use.name,
-                         describeLayout(use.shape), causeOf(mismatch, use))}};
+                         describeLayout(use.shape), causeOf(mismatch, use, resource.shape()))}};
 }
 
 Diagnostics checkTexture(const ImageInfo& info, const Resource& resource, const Kernel& kernel,

@@ -16,6 +16,7 @@ public:
         const Kernel& kernel = bindings_.kernel();
         where_ = kernel.locate("main");
         guarded_ = !kernel.loops.empty();
+        endsWithBarrier_ = bindings_.writes();
         const bool hasSizes = !compute.groupSize.empty() || !compute.local.empty();
         if (kernel.isHlsl() && hasSizes)
             failInput(spec.where, "an HLSL kernel declares its own group size and shared memory, so it takes "

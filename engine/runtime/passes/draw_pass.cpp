@@ -31,6 +31,7 @@ public:
         const GlslSource& last = bindings_.kernel().stages.back();
         where_ = last.code.locateName(last.shadertoy ? "mainImage" : "main");
         guarded_ = !bindings_.kernel().loops.empty();
+        endsWithBarrier_ = bindings_.writes();
         builder.use(draw.viewport);
         builder.use(draw.count);
         builder.use(Expressions{draw.instances});

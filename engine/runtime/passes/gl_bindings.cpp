@@ -74,7 +74,7 @@ void GlBindings::bindBlock(const BlockInfo& info, Builder& builder) {
             member.source = findValue(layout.name, layout, kernel_->isHlsl(), kernel_->locate(layout.name),
                                       pass_.spec(), builder);
             if (!member.source)
-                failNoValue(layout.name, kernel_->locate(layout.name), builder);
+                failNoValue(layout.name, kernel_->locate(layout.name), pass_.spec(), builder);
         }
         block.bytes.resize((info.layout.size + 15) / 16 * 16);
         block.own = gl::create<gl::Buffer>(glCreateBuffers);
@@ -141,7 +141,7 @@ void GlBindings::bindUniform(const gl::Variable& variable, Builder& builder) {
                                    ? findValue(name, *hlsl, true, where, pass_.spec(), builder)
                                    : findValue(name, numbers, where, pass_.spec(), builder, variable.scalar);
     if (!source && !kernel_->hasInitialiser(root))
-        failNoValue(name, where, builder);
+        failNoValue(name, where, pass_.spec(), builder);
     uniforms_.push_back({&variable, source, numbers});
 }
 

@@ -18,6 +18,7 @@ public:
     void resume(Frame& frame);
     /// Makes the kernel's writes visible to whatever follows.
     void finish() const;
+    bool writes() const { return writes_; }
     bool samples(const Resource& resource) const;
     Location loopPlace(std::size_t number) const;
 

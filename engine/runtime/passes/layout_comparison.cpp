@@ -60,26 +60,35 @@ LayoutMismatch compareNumbers(const PlacedNumber& ours, const PlacedNumber& thei
                                                                          : LayoutMismatch::None;
 }
 
+std::size_t bytesOfNumbers(const Layout& layout) {
+    std::size_t bytes = layout.kind == Layout::Kind::Scalar ? sizeOf(layout.scalar) : 0;
+    for (const Layout& child : layout.children)
+        bytes += std::max<std::size_t>(layout.length, 1) * bytesOfNumbers(child);
+    return bytes;
+}
+
 bool movesMember(const Layout& ours, const Layout& theirs) {
     if (ours.kind == Layout::Kind::Array && theirs.kind == Layout::Kind::Array) {
         const bool lists = ours.typeName.ends_with(']') && theirs.typeName.ends_with(']') &&
-                           ours.length > 1 && theirs.length > 1;
-        return (lists && ours.children[0].typeName == theirs.children[0].typeName &&
+                           ours.children[0].typeName == theirs.children[0].typeName;
+        // A matrix of the other order has another stride too.
+        return ((lists || ours.typeName == theirs.typeName) && ours.length > 1 && theirs.length > 1 &&
                 ours.stride != theirs.stride) ||
                movesMember(ours.children[0], theirs.children[0]);
     }
     return ours.kind == Layout::Kind::Struct && theirs.kind == Layout::Kind::Struct &&
            std::ranges::any_of(ours.children, [&](const Layout& member) {
                const Layout* other = findNamed(theirs.children, member.name);
-               return other && (other->offset != member.offset || movesMember(member, *other));
+               const auto straddles = [&](const Layout& each) {
+                   const auto [first, second] =
+                       std::minmax({&member, &each}, [](auto* a, auto* b) { return a->offset < b->offset; });
+                   const std::size_t end = first->offset + bytesOfNumbers(*first);
+                   return member.isVector() && each.isVector() && first->offset < second->offset &&
+                          second->offset < end && end < second->offset + bytesOfNumbers(*second);
+               };
+               return other ? other->offset != member.offset || movesMember(member, *other)
+                            : std::ranges::any_of(theirs.children, straddles);
            });
-}
-
-std::size_t bytesOfNumbers(const Layout& layout) {
-    std::size_t bytes = layout.kind == Layout::Kind::Scalar ? sizeOf(layout.scalar) : 0;
-    for (const Layout& child : layout.children)
-        bytes += std::max<std::size_t>(layout.length, 1) * bytesOfNumbers(child);
-    return bytes;
 }
 
 std::string describeType(const Layout& layout) {

@@ -14,7 +14,7 @@ enum class LayoutMismatch {
     // These can only give garbage.
     FloatWidth,
     Stride,
-    Offsets, ///< A member of one name lies elsewhere.
+    Offsets, ///< A member of one name lies elsewhere, or two vectors overlap in part.
 };
 
 LayoutMismatch compareLayouts(const Shape& declared, const Shape& held);

@@ -125,6 +125,7 @@ private:
         }
         std::map<Resource*, Data> results;
         const auto run = [&](cl::Queue& queue, cl_kernel kernel) {
+            results.clear();
             std::map<Resource*, cl::Memory> copies;
             setArguments(kernel, frame.scope(), [&](const Binding& binding) {
                 Storage& storage = binding.resource->storage();
@@ -206,7 +207,7 @@ private:
             Binding binding{.scalars = scalarsOf(*argument.layout)};
             binding.value = findValue(argument.name, *argument.layout, false, where, spec(), builder);
             if (!binding.value)
-                failNoValue(argument.name, where, builder);
+                failNoValue(argument.name, where, spec(), builder);
             return binding;
         }
 

@@ -37,6 +37,8 @@ public:
     const std::vector<Resource*>& reads() const { return reads_; }
     const std::vector<Resource*>& writes() const { return writes_; }
     bool guarded() const { return guarded_; }
+    /// Whether its work on the OpenGL device ends with a memory barrier.
+    bool endsWithBarrier() const { return endsWithBarrier_; }
 
     /// A resource that must be in a certain place before the pass runs.
     struct Need {
@@ -52,6 +54,7 @@ public:
 protected:
     Location where_;
     bool guarded_ = false;
+    bool endsWithBarrier_ = false;
 
 private:
     const PassSpec& spec_;

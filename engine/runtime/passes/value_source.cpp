@@ -76,7 +76,8 @@ ValueSource withinRange(const ValueSource& source, std::size_t numbers, Scalar s
         const double span = std::ldexp(1, static_cast<int>(8 * sizeOf(scalar)));
         for (const double value : std::span(out, numbers))
             if (scalar != Scalar::Bool &&
-                (isInteger(scalar) ? !(value >= -span / 2 && value < span) : !fits(scalar, value)))
+                (isInteger(scalar) ? !(value >= -span / 2 && value < (isSigned(scalar) ? span / 2 : span))
+                                   : !fits(scalar, value)))
                 failInput(where, fmt::format("the kernel's '{}' cannot take this value: {}", name,
                                              cannotHold(scalar, fmt::format("{}", value))));
     };
@@ -187,7 +188,13 @@ ValueSource findValue(const std::string& name, const Layout& layout, bool hlsl, 
     };
 }
 
-void failNoValue(const std::string& name, const Location& where, const Builder& builder) {
+void failNoValue(const std::string& name, const Location& where, const PassSpec& spec,
+                 const Builder& builder) {
+    for (const NamedValues& set : spec.set)
+        if (set.name.ends_with("." + name) || set.name.starts_with(name + "["))
+            failInput(set.where, fmt::format("the value of '{}' cannot reach the kernel: set \"{}\", as a "
+                                             "whole and by that name alone",
+                                             set.name, name));
     const std::string hint = didYouMean(name, namesOf(builder.lesson().params));
     failInput(where,
               fmt::format("nothing gives '{}' a value{}", name,

@@ -20,7 +20,8 @@ ValueSource findValue(const std::string& name, const Layout& layout, bool hlsl, 
                       const PassSpec& spec, Builder& builder);
 /// For each number of an HLSL value, its position in a list that gives matrices by column.
 std::vector<std::size_t> positionsByColumn(const Layout& layout);
-[[noreturn]] void failNoValue(const std::string& name, const Location& where, const Builder& builder);
+[[noreturn]] void failNoValue(const std::string& name, const Location& where, const PassSpec& spec,
+                              const Builder& builder);
 
 /// Whether gpulab itself supplies a uniform of this name.
 bool isBuiltInUniform(std::string_view name);

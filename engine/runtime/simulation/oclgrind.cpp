@@ -16,6 +16,10 @@ constexpr std::size_t mostMessages = 2000;
 /// Beyond this it would be taken for a hang, so only the first and last group run.
 constexpr std::uint64_t mostOclgrindThreads = 1 << 17;
 
+constexpr const char* logIsFull = "races that are harmless or intended fill its log; try fewer threads";
+/// Up to here, a launch that has filled the log is worth repeating without a limit on it.
+constexpr std::uint64_t mostThreadsUnlimited = 1 << 14;
+
 /// Oclgrind takes its settings from the environment when a context is made. It counts messages for the
 /// whole process, and falls silent at its limit; so a context that has used up its share is replaced.
 class OclgrindContext {
@@ -38,7 +42,7 @@ public:
         OclgrindLog log = parseOclgrindLog(std::string(std::istreambuf_iterator<char>(log_), {}), subject);
         written_ += log.messages;
         if (written_ >= limit_ && log.failure.empty() && log.report.findings.empty())
-            log.failure = "the intended races fill its log";
+            log.failure = logIsFull;
         return log;
     }
 
@@ -103,6 +107,8 @@ sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch) {
             giveUp(State::Unsupported, "Oclgrind cannot run it: " + error.diagnostics()[0].message);
         }
         OclgrindLog log = context->takeLog(subject);
+        if (log.failure == logIsFull && threads <= mostThreadsUnlimited)
+            return checkWithOclgrind(launch);
         report = std::move(log.report);
         if (!log.failure.empty())
             giveUp(State::GaveUp, "Oclgrind stopped: " + log.failure);

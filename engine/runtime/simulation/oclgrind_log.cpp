@@ -6,6 +6,7 @@
 #include "sim/check/verbs.h"
 
 #include <charconv>
+#include <map>
 #include <set>
 
 namespace gpulab {
@@ -140,18 +141,27 @@ class Translator {
 public:
     Translator(const OclgrindSubject& subject, const std::vector<Message>& messages)
         : subject_(subject), lines_(split(subject.source.text, '\n')) {
-        for (const Message& message : messages)
-            if (isRace(message) && message.title.starts_with("Write-write") &&
-                message.parts[0].line == message.parts[1].line)
-                linesOfRivalWrites_.insert(message.parts[0].line);
+        for (const Message& message : messages) {
+            if (!isRace(message))
+                continue;
+            const Message::Part &a = message.parts[0], &b = message.parts[1];
+            if (message.title.starts_with("Write-write") && a.line == b.line)
+                linesOfRivalWrites_.insert(a.line);
+            if (a.thread.group != b.thread.group)
+                linesAcrossGroups_.insert(std::minmax(a.line, b.line));
+        }
     }
 
     /// A race between a compare-and-swap loop and the read that gives it its first guess.
     bool isHarmless(const Message& message) const {
         const auto seeds = [&](const Message::Part& load, const Message::Part& swap) {
-            return kindOf(load) == sim::AccessKind::Load &&
-                   swap.instruction.find("cmpxchg") != std::string::npos &&
-                   seedsSwapLoop(subject_.source.text, load.line, swap.line);
+            if (kindOf(load) != sim::AccessKind::Load ||
+                swap.instruction.find("cmpxchg") == std::string::npos)
+                return false;
+            const auto [known, isNew] = seeds_.try_emplace({load.line, swap.line});
+            if (isNew)
+                known->second = seedsSwapLoop(subject_.source.text, load.line, swap.line);
+            return known->second;
         };
         return isRace(message) &&
                (seeds(message.parts[0], message.parts[1]) || seeds(message.parts[1], message.parts[0]));
@@ -219,7 +229,8 @@ private:
                 kindOf(earlier),
                 kindOf(later),
                 later.line == earlier.line,
-                linesOfRivalWrites_.contains(later.line)};
+                linesOfRivalWrites_.contains(later.line),
+                linesAcrossGroups_.contains(std::minmax(later.line, earlier.line))};
     }
 
     /// An address holds the offset below the number of its buffer, which takes more bits in private memory.
@@ -244,6 +255,8 @@ private:
     const OclgrindSubject& subject_;
     Names lines_;
     std::set<int> linesOfRivalWrites_;
+    std::set<std::pair<int, int>> linesAcrossGroups_;
+    mutable std::map<std::pair<int, int>, bool> seeds_; ///< By the lines of the load and the swap.
 };
 
 } // namespace

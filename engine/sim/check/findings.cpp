@@ -2,8 +2,6 @@
 
 #include "sim/check/verbs.h"
 
-#include <utility>
-
 namespace gpulab::sim {
 namespace {
 
@@ -41,6 +39,8 @@ void Findings::race(const Place& place, MemoryClass memory, Conflict now, Confli
     RaceShape& shape =
         races_[known_.at({FindingKind::Race, SiteId{now.stamp.site}, &otherLine, place.object})];
     shape.bothWrite |= bothWrite;
+    const bool acrossGroups = !ordering_.inThisGroup(earlier.stamp);
+    shape.alsoAcrossGroups |= acrossGroups;
     if (!finding)
         return;
     name(*finding, place);
@@ -67,7 +67,8 @@ void Findings::race(const Place& place, MemoryClass memory, Conflict now, Confli
              earlier.kind,
              now.kind,
              other.where == finding->where(),
-             bothWrite};
+             bothWrite,
+             acrossGroups};
 }
 
 RaceShape::Gap Findings::gapSince(Stamp earlier) const {
@@ -79,29 +80,35 @@ RaceShape::Gap Findings::gapSince(Stamp earlier) const {
 }
 
 void Findings::unset(const UnsetUse& use) {
-    const std::string element = subject_.renamed(use.element);
+    using Origin = UnsetUse::Origin;
+    const bool named = use.origin == Origin::Variable || use.origin == Origin::Parameter;
+    const std::string element = named ? subject_.renamed(use.element) : "";
     const std::string variable = element.substr(0, element.find_first_of(".["));
     // One missing value is one fault, however many lines read it.
     const SiteId site =
-        firstUnsetReads_.try_emplace({subject_.kernel.sites[use.site].function, variable}, use.site)
-            .first->second;
+        !named ? use.site
+               : firstUnsetReads_.try_emplace({subject_.kernel.sites[use.site].function, variable}, use.site)
+                     .first->second;
     Finding* finding =
         count(FindingKind::Unwritten, ordering_.stamp(use.lane, site), use.threads, "reads", ~ObjectId{0});
     if (!finding)
         return;
     finding->element = element;
     finding->variable = variable;
-    const std::string thread = toString(finding->acts[0].by);
-    finding->message =
-        element.empty()
-            ? fmt::format(
-                  "uninitialised: {} uses a value{} that a function should have returned or set, but did not",
-                  thread, here(site))
-            : fmt::format("uninitialised: {} reads {}{}, but nothing has set it; {}", thread, element,
-                          here(site),
-                          use.isParameter
-                              ? "an 'out' parameter does not bring the caller's value along, as 'inout' does"
-                              : "a variable does not start as 0, so give it a value where you declare it");
+    const std::string read = fmt::format("reads {}{}, but nothing has set it; ", element, here(site));
+    finding->message = fmt::format("uninitialised: {} ", toString(finding->acts[0].by));
+    if (use.origin == Origin::Variable)
+        finding->message += read + "a variable does not start as 0, so give it a value where you declare it";
+    else if (use.origin == Origin::Parameter)
+        finding->message +=
+            read + "an 'out' parameter does not bring the caller's value along, as 'inout' does";
+    else if (use.origin == Origin::Call)
+        finding->message += fmt::format("uses an 'out' argument that the call{} left unset, which wipes its "
+                                        "old value; set it on every path, or make it 'inout'",
+                                        here(site));
+    else
+        finding->message +=
+            fmt::format("uses the result of a function{} that ended without a 'return'", here(site));
 }
 
 void Findings::unwritten(const Place& place, Conflict read, bool record, std::uint64_t times) {
@@ -171,8 +178,12 @@ void Findings::nan(SiteId site, Lanes lanes, std::string_view operation) {
 }
 
 void Findings::moveTo(SanitizerReport& report) {
-    for (const auto& [index, shape] : std::exchange(races_, {}))
+    for (auto [index, shape] : races_) {
+        for (const auto& [other, twin] : races_)
+            shape.alsoAcrossGroups |= twin.alsoAcrossGroups && repeats(list_[index], list_[other]);
         list_[index].message += causeAndRemedy(shape);
+    }
+    races_.clear();
     for (Finding& finding : list_)
         report.add(std::move(finding));
     list_.clear();

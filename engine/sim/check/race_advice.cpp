@@ -52,7 +52,7 @@ std::string remedyAcrossGroups(const RaceShape& race) {
 }
 
 std::string remedyOf(const RaceShape& race) {
-    if (race.gap == Gap::WeakBarrier)
+    if (race.gap == Gap::WeakBarrier && !race.alsoAcrossGroups)
         return race.language == Language::Hlsl
                    ? "Use AllMemoryBarrierWithGroupSync()"
                    : fmt::format("The writer needs {} before it", glslFenceOf(race));
@@ -60,9 +60,11 @@ std::string remedyOf(const RaceShape& race) {
         return fmt::format(
             "Give each thread its own element; or, to combine integers, use an atomic such as {}",
             atomicAddOf(race));
-    if (race.gap != Gap::NoBarrier)
+    if (race.gap == Gap::Groups || race.gap == Gap::Nodes)
         return remedyAcrossGroups(race);
-    if (race.sameLine)
+    if (race.alsoAcrossGroups)
+        return "It races between groups too, which no barrier orders. " + remedyAcrossGroups(race);
+    if (race.sameLine && (race.earlier == AccessKind::Load || race.later == AccessKind::Load))
         return fmt::format(
             "Read into a variable first, and put {} before and after the write, where all threads reach it",
             barrierOf(race));

@@ -16,7 +16,8 @@ struct RaceShape {
     AccessKind earlier = AccessKind::Load;
     AccessKind later = AccessKind::Load;
     bool sameLine = false;
-    bool bothWrite = false; ///< Also where the race was first seen between a read and a write.
+    bool bothWrite = false;        ///< Also where the race was first seen between a read and a write.
+    bool alsoAcrossGroups = false; ///< The same lines race between groups too, so no barrier will do.
 };
 
 /// The end of a race's message: why nothing orders the two accesses, and what would.

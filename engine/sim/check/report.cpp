@@ -15,14 +15,6 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
     return fmt::format("{} {}", formatCount(count), count == 1 ? one : many);
 }
 
-/// Which of a race's two lines came first is an accident of the order of running.
-bool repeats(const Finding& a, const Finding& b) {
-    if (a.kind != b.kind || a.pass != b.pass || a.variable != b.variable)
-        return false;
-    return (a.where() == b.where() && a.acts.back().where == b.acts.back().where) ||
-           (a.where() == b.acts.back().where && a.acts.back().where == b.where());
-}
-
 Json toJson(const Finding& finding) {
     Json acts = Json::array();
     for (const Act& act : finding.acts) {
@@ -56,6 +48,14 @@ Json toJson(const std::vector<Finding>& findings) {
 }
 
 } // namespace
+
+/// Which of a race's two lines came first is an accident of the order of running.
+bool repeats(const Finding& a, const Finding& b) {
+    if (a.kind != b.kind || a.pass != b.pass || a.variable != b.variable)
+        return false;
+    return (a.where() == b.where() && a.acts.back().where == b.acts.back().where) ||
+           (a.where() == b.acts.back().where && a.acts.back().where == b.where());
+}
 
 std::string toString(const ThreadId& id) {
     return fmt::format("thread {} of group {}", coordinates(id.thread), coordinates(id.group));

@@ -52,6 +52,9 @@ struct Finding {
     const Location& where() const { return acts.front().where; }
 };
 
+/// Whether the two have the same kind, pass, variable and lines.
+bool repeats(const Finding& a, const Finding& b);
+
 /// How much of a pass was checked, over all of its dispatches.
 struct Coverage {
     /// From best to worst. `Partial`: only some groups ran, or the run was cancelled.
@@ -76,7 +79,7 @@ struct SanitizerReport {
     std::vector<Finding> intendedRaces; ///< Counted, but no fault.
     std::vector<Coverage> coverage;     ///< One for each pass.
 
-    /// Folds into a finding of the same kind, pass, variable and lines, if there is one.
+    /// Folds into a finding that it repeats, if there is one.
     void add(Finding finding);
     /// Adds to the groups of the same pass, and keeps the worse state.
     void add(const Coverage& more);

@@ -8,7 +8,7 @@ namespace gpulab::sim {
 
 using SwapSeeds = std::set<std::pair<SiteId, ObjectId>>;
 
-/// The loads whose value a compare-and-swap in a loop expects to find in the same place. A stale value costs
+/// The loads whose only use is to give a compare-and-swap loop its first guess. A stale value costs
 /// such a loop one more round and nothing else, so its race is harmless.
 SwapSeeds swapSeedsOf(const Kernel& kernel);
 

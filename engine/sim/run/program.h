@@ -113,7 +113,7 @@ struct VariableRead {
     std::string name;
     const Layout* layout = nullptr;
     Reg base = 0;
-    bool isParameter = false;
+    UnsetUse::Origin origin = UnsetUse::Origin::Variable;
 };
 
 struct VariableSlot {
@@ -184,6 +184,10 @@ struct Program {
     std::vector<int> frameOfSite;
     std::vector<VariableSlot> globalVariables;
     std::deque<Layout> layouts;
+
+    /// The registers that it reads, with 0 for those that it lacks. Of a wide number, only the low word is
+    /// sure.
+    Regs inputsOf(const Instruction& instruction) const;
 };
 
 } // namespace gpulab::sim

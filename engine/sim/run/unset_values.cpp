@@ -58,7 +58,7 @@ UnsetValues::Mark UnsetValues::read(const Instruction& instruction, Reg from, La
             describe({.space = Space::Local, .name = variable.name, .layout = *variable.layout},
                      static_cast<std::size_t>(from - variable.base) * 4);
         known->second = isPadding(element) ? 0 : static_cast<Mark>(origins_.size());
-        origins_.push_back({instruction.site, element, variable.isParameter});
+        origins_.push_back({instruction.site, element, variable.origin});
     }
     return known->second;
 }

@@ -96,7 +96,7 @@ private:
     ObjectId objectOf(const Pointer& pointer, std::optional<AccessKind> kind);
     std::uint32_t addressOf(const Pointer& pointer, AccessKind kind, Regs stored = {});
     void noteUse(const Pointer& pointer);
-    /// For `Instruction::read`.
+    /// For `Instruction::read`. glslang passes each argument in a variable called `param`.
     std::int32_t readOf(const Pointer& pointer);
     /// Of a vector in memory, it reads only the components whose bits are set.
     Regs load(const Pointer& pointer, std::uint32_t components = ~0U);

@@ -60,10 +60,15 @@ void Decoder::noteUse(const Pointer& pointer) {
 }
 
 std::int32_t Decoder::readOf(const Pointer& pointer) {
-    if (pointer.space != Space::Local || !isUsersVariable(module_.name(pointer.root)))
+    using Origin = UnsetUse::Origin;
+    const std::string& name = module_.name(pointer.root);
+    if (pointer.space != Space::Local || (!isUsersVariable(name) && name != "param"))
         return -1;
+    const bool isParameter = module_.definition(pointer.root).op == spv::OpFunctionParameter;
     program_.reads.push_back({pointer.name, pointer.whole, pointer.address.base,
-                              module_.definition(pointer.root).op == spv::OpFunctionParameter});
+                              isParameter       ? Origin::Parameter
+                              : name == "param" ? Origin::Call
+                                                : Origin::Variable});
     return static_cast<std::int32_t>(program_.reads.size() - 1);
 }
 

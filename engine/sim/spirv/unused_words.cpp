@@ -9,17 +9,7 @@ namespace {
 
 /// The registers that an instruction needs whether or not its own result is used.
 Regs neededBy(const Instruction& instruction, const Kernel& kernel, const Program& program) {
-    Regs needed{instruction.a, instruction.b};
-    if (instruction.op == Op::Load || instruction.op == Op::Store || instruction.op == Op::Atomic) {
-        const Address& address = program.addresses[instruction.detail];
-        for (const Index& index : address.indices)
-            needed.push_back(index.reg);
-        needed.insert(needed.end(), address.stored.begin(), address.stored.end());
-    } else if (instruction.op >= Op::ImageLoad && instruction.op <= Op::Gather) {
-        const Texel& texel = program.texels[instruction.detail];
-        for (const Regs& regs : {texel.coordinates, texel.stored, Regs{texel.offset[0], texel.offset[1]}})
-            needed.insert(needed.end(), regs.begin(), regs.end());
-    }
+    Regs needed = program.inputsOf(instruction);
     if (instruction.op == Op::Load)
         if (const Address& address = program.addresses[instruction.detail];
             kernel.objects[address.object].space == Space::Local)
@@ -43,7 +33,6 @@ std::vector<bool> usedRegisters(const Kernel& kernel, const Program& program) {
             copiedFrom.emplace(instruction.to, instruction.a);
             continue;
         }
-        use(instruction.c);
         std::ranges::for_each(neededBy(instruction, kernel, program), use);
     }
     while (!open.empty()) {

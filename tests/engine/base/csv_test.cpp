@@ -36,6 +36,18 @@ TEST(Csv, OneTableInManySpellings) {
         EXPECT_EQ(csvNumbers(text, Scalar::F32, 2), "[1.5,-2,1234.25,4]") << text;
 }
 
+TEST(Csv, ColumnNamesCountInACommentOrBesideUnits) {
+    for (const char* text : {"# y x\n2 1\n", "# made today\n# y,x\n2,1\n", "y (m),x [m]\n2,1\n",
+                             "y,x\nm,m\n2,1\n", "# two numbers\n1 2\n"})
+        EXPECT_EQ(csvNumbers(text, Scalar::F32, 2), "[1,2]") << text;
+}
+
+TEST(Csv, AFirstRowThatIsNoNumberIsNamed) {
+    for (const char* text : {"value\nEUR 5\n2\n", "the value\napprox 1.5\n2\n"})
+        EXPECT_THAT(csvNumbers(text, Scalar::F32, 1, Severity::Note), says("a.csv:2", "gives no values"))
+            << text;
+}
+
 TEST(Csv, OtherCellsTellWhatAMarkMeans) {
     EXPECT_EQ(csvNumbers("1.234;0,5"), "[1234,0.5]");
     EXPECT_EQ(csvNumbers("1.234;0.5"), "[1.234,0.5]");

@@ -68,6 +68,22 @@ TEST_F(Binding, OpenClStructsAndImagesAreCheckedToo) {
         says("c.cl:2", "write_imageui"));
 }
 
+TEST_F(Binding, StructsThatDisagreeAreRefusedWhateverTheirMembersAreCalled) {
+    const auto between = [&](const std::string& first, const std::string& second) {
+        writeKernel("a.comp", first + " void main() { items[0] = items[1]; }");
+        writeKernel("b.comp", second + " void main() { items[1] = items[0]; }");
+        return refusal(
+            R"("resources": {"items": {"buffer": "struct", "count": 2}}, "passes": [{"compute": "a.comp", "groups": 1}, {"compute": "b.comp", "groups": 1}])");
+    };
+    const std::string block = " buffer B { S items[]; };";
+    EXPECT_THAT(between("struct S { mat4 m; };" + block, "struct S { mat4 m; }; layout(row_major)" + block),
+                HasSubstr("Make the two agree"));
+    EXPECT_THAT(between("struct S { vec3 p; float m; };" + block, "struct S { vec2 uv; vec2 st; };" + block),
+                HasSubstr("Make the two agree"));
+    EXPECT_EQ(between("struct S { vec3 p; float m; };" + block, "struct S { vec4 both; };" + block),
+              "it ran");
+}
+
 TEST_F(Binding, AWriteJustPastAnOpenClBufferOnTheCpuIsAnError) {
     if (!device().openCl() || device().openCl()->info().gpu)
         GTEST_SKIP() << "needs OpenCL on the CPU";
@@ -114,6 +130,9 @@ TEST_F(Binding, AGroupCountThatLosesAFractionWarns) {
     for (const auto& [groups, warnings] : std::map<std::string, std::size_t>{{"n / 4", 1},
                                                                              {"(n + 1) / 4", 1},
                                                                              {"n / 3", 0},
+                                                                             {"(n - 1) / 4 + 1", 0},
+                                                                             {"min(9, (n + 3) / 4)", 0},
+                                                                             {"min(9, n / 4)", 1},
                                                                              {"floor(n / 4)", 0},
                                                                              {"(n + 3) / 4", 0},
                                                                              {"(n + 4 - 1) / 4", 0}}) {

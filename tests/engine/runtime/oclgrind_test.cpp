@@ -98,6 +98,13 @@ TEST_F(Oclgrind, AcceptsADeclaredRace) {
     EXPECT_FALSE(found.intendedRaces.empty());
 }
 
+TEST_F(Oclgrind, AReadThatOnlySeedsASwapLoopIsNoFinding) {
+    const std::string loop = "uint first = data[0];\nuint old = first, seen;\nwhile ((seen = "
+                             "atomic_cmpxchg(data, old, old + 1)) != old) old = seen;\n";
+    EXPECT_TRUE(check(loop, {}, 1024).clean());
+    EXPECT_FALSE(check(loop + "tile[t] = first;").findings.empty());
+}
+
 TEST_F(Oclgrind, FindsABarrierThatSomeThreadsMiss) {
     const sim::SanitizerReport& found = check("if (t < 2)\nbarrier(CLK_LOCAL_MEM_FENCE);");
     ASSERT_EQ(found.findings.size(), 1U);
