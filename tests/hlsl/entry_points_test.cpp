@@ -177,6 +177,11 @@ TEST(HlslEntryPoints, OnlyWarnsOfWhatItCanRun) {
                {"THREAD void A([MaxRecords(1)] NodeOutput<Small> a) { "
                 "a.GetGroupNodeOutputRecords(0).OutputComplete(); }",
                 "group of one"},
+               {"[Shader(\"node\")] [NodeDispatchGrid(1, 1, 1)] [NumThreads(4, 1, 1)] void A(uint i : "
+                "SV_GroupIndex, [MaxRecords(4)] NodeOutput<Small> a) {"
+                "const bool idle = i > 1; if (idle) return; "
+                "a.GetThreadNodeOutputRecords(1).OutputComplete(); }",
+                "depends on the thread"},
                {"THREAD [NodeIsProgramEntri] void A() {}", "NodeIsProgramEntry"},
                {"FIXED [WaveSize(32)] void A() {}", "ignored"}}) {
         const Module module = load(text);

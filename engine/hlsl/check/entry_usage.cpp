@@ -1,6 +1,6 @@
 #include "hlsl/builtins.h"
 #include "hlsl/check/entry_points.h"
-#include "hlsl/check/node_parameters.h"
+#include "hlsl/check/uniformity.h"
 #include "hlsl/node_limits.h"
 #include "hlsl/packing.h"
 
@@ -193,8 +193,10 @@ private:
 } // namespace
 
 void checkEntryPoints(Program& program) {
-    for (std::size_t i = 0; i < program.nodes.size(); ++i)
+    for (std::size_t i = 0; i < program.nodes.size(); ++i) {
         Usage(&program.nodes[i], program.warnings).check(*program.nodeFunctions[i]);
+        checkUniformCalls(program.nodes[i], *program.nodeFunctions[i], program.warnings);
+    }
     for (const KernelEntry& kernel : program.kernels)
         Usage(nullptr, program.warnings).check(*kernel.function);
 }
