@@ -15,6 +15,8 @@ from gpu_goals import ROOT, Json, flags, output_of, require
 
 GRAPHS = ROOT / "bench/graphs"
 REPEATS = 21
+# The lessons whose graphs compile by themselves.
+WITHOUT_DEFINES = ("graph-records", "graph-classify", "graph-sync")
 
 
 class Gpulab:
@@ -64,7 +66,8 @@ def main() -> int:
     parser.add_argument("--records", type=int, default=1 << 24, help="a multiple of 4,096")
     parser.add_argument("--size", default="3840x2160", help="of the classified picture")
     parser.add_argument("--hlsl", type=Path, nargs="+", help="the files for the front end",
-                        default=sorted(ROOT.glob("lessons/graph-*/solution/*.hlsl")))
+                        default=[file for name in WITHOUT_DEFINES
+                                 for file in ROOT.glob(f"lessons/{name}/solution/*.hlsl")])
     options = parser.parse_args()
 
     gpulab = Gpulab(options.build / "gpulab")
