@@ -64,7 +64,7 @@ void gpulab_print_word(inout highp uint gpulab_at, highp uint gpulab_word) {
 }
 
 // Every store of every call adds much to llvmpipe's compile time, so there are as few as can be.
-void gpulab_print_head(inout highp uint gpulab_at, highp uvec4 gpulab_call) {
+void gpulab_print_head(inout highp uint gpulab_at, highp uvec3 gpulab_call) {
     gpulab_Who gpulab_who = gpulab_print_who();
     highp uvec3 gpulab_thread = gpulab_who.gpulab_thread << uvec3(0u, 11u, 22u);
     gpulab_print_word(gpulab_at, gpulab_print_dispatch);
@@ -74,8 +74,8 @@ void gpulab_print_head(inout highp uint gpulab_at, highp uvec4 gpulab_call) {
     gpulab_print_word(gpulab_at, gpulab_thread.x | gpulab_thread.y | gpulab_thread.z);
     gpulab_print_word(gpulab_at, gpulab_print_ticket);
     gpulab_print_word(gpulab_at, gpulab_call.x);
-    gpulab_print_word(gpulab_at, gpulab_call.y << 8 | gpulab_call.w);
     gpulab_print_word(gpulab_at, gpulab_call.z);
+    gpulab_print_word(gpulab_at, gpulab_call.y);
 }
 
 void gpulab_print_component(inout highp uint gpulab_at, gpulab_Value gpulab_given, highp uint gpulab_i) {

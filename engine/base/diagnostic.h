@@ -32,7 +32,6 @@ enum class Fault { None = 0, Kernel = 1, Input = 2, Device = 3, Unchecked = 4 };
 enum class Symptom {
     None,
     LoopStopped, ///< By the guard's clock, so more time may let it end.
-    LoopCapped,  ///< By a driver that ends all loops after so many steps.
     BadAccess,   ///< It crashed, or wrote outside a buffer. The sanitizer may find the line.
 };
 

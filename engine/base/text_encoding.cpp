@@ -15,8 +15,7 @@ constexpr std::string_view byteOrderMark = "\uFEFF";
 
 struct Recoded {
     std::string bytes;
-    bool whole = false;
-    int badLine = 0; ///< If not, where the conversion stopped.
+    int badLine = 0; ///< Where the conversion stopped, if it did.
 };
 
 Recoded recode(std::string_view input, const std::string& from, const std::string& to) {
@@ -42,8 +41,7 @@ Recoded recode(std::string_view input, const std::string& from, const std::strin
         result.bytes.append(converted.data(), end);
         input.remove_prefix(next - input.data());
     }
-    result.whole = U_SUCCESS(status);
-    if (!result.whole)
+    if (U_FAILURE(status))
         result.badLine = static_cast<int>(1 + std::ranges::count(result.bytes, '\n') +
                                           std::count(pivotRead, pivotWritten, u'\n'));
     return result;
@@ -54,7 +52,7 @@ std::string encodingOf(std::string_view bytes) {
     UErrorCode status = U_ZERO_ERROR;
     const auto start = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), 4));
     const char* marked = ucnv_detectUnicodeSignature(bytes.data(), start, nullptr, &status);
-    return marked ? marked : recode(bytes, "UTF-8", "UTF-8").whole ? "UTF-8" : "Windows-1252";
+    return marked ? marked : recode(bytes, "UTF-8", "UTF-8").badLine == 0 ? "UTF-8" : "Windows-1252";
 }
 
 /// Calls `visit` with each line and its end, which the last line may lack.
@@ -111,8 +109,8 @@ std::string withLineEnds(const std::string& text, const TextStyle& style) {
 
 TextFile decodeText(std::string_view bytes, const std::string& file) {
     const std::string encoding = encodingOf(bytes);
-    auto [text, whole, badLine] = recode(bytes, encoding, "UTF-8");
-    if (!whole)
+    auto [text, badLine] = recode(bytes, encoding, "UTF-8");
+    if (badLine > 0)
         failInput({file, badLine}, fmt::format("this {} text is damaged or cut short", encoding));
     if (contains(text, '\0'))
         failInput({file}, "this is not UTF-8 text: it holds zero bytes. Save it as UTF-8, or as UTF-16 with "
@@ -124,11 +122,12 @@ TextFile decodeText(std::string_view bytes, const std::string& file) {
 }
 
 bool canEncode(const std::string& text, const TextStyle& style) {
+    if (style.encoding == "UTF-8")
+        return true;
     const std::string marked = std::string(style.byteOrderMark ? byteOrderMark : "") + text;
     const Recoded stored = recode(marked, "UTF-8", style.encoding);
     // Single bytes that happen to form UTF-8 would read back as other characters.
-    return style.encoding == "UTF-8" ||
-           recode(stored.bytes, encodingOf(stored.bytes), "UTF-8").bytes == marked;
+    return recode(stored.bytes, encodingOf(stored.bytes), "UTF-8").bytes == marked;
 }
 
 std::string encodeText(const std::string& text, const TextStyle& style) {

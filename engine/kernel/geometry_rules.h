@@ -5,7 +5,7 @@
 namespace gpulab {
 
 /// The rules of geometry shaders that glslang lacks, or words in its own terms: which stage and extension a
-/// built-in needs, the layouts, and the inputs' sizes. `preprocessed` has the lines of the source's code.
+/// built-in needs, the layouts, and the inputs' sizes.
 Diagnostics checkGeometryRules(const GlslSource& source);
 
 } // namespace gpulab

@@ -60,12 +60,11 @@ std::string callFunction(bool isAssert, std::size_t values) {
         parameters += fmt::format(", gpulab_Value gpulab_v{}", i);
         stores += fmt::format(" gpulab_print_value(gpulab_at, gpulab_v{});", i);
     }
-    return fmt::format(
-        "bool gpulab_{0}(highp uint gpulab_place, highp uint gpulab_call, highp uint "
-        "gpulab_format{1}) {{ highp uint gpulab_at = gpulab_{0}_room(gpulab_place); "
-        "if (gpulab_at != 0u) {{ gpulab_print_head(gpulab_at, uvec4(gpulab_place, gpulab_call, "
-        "gpulab_format, {2}u));{3} }} return true; }}\n",
-        isAssert ? "fail" : "print", parameters, values, stores);
+    return fmt::format("bool gpulab_{0}(highp uint gpulab_place, highp uint "
+                       "gpulab_format{1}) {{ highp uint gpulab_at = gpulab_{0}_room(gpulab_place); "
+                       "if (gpulab_at != 0u) {{ gpulab_print_head(gpulab_at, uvec3(gpulab_place, "
+                       "gpulab_format, {2}u));{3} }} return true; }}\n",
+                       isAssert ? "fail" : "print", parameters, values, stores);
 }
 
 PrintSites::Threads threadsOf(Stage stage, const Tokens& tokens) {
@@ -161,7 +160,7 @@ GlslSource withPrinting(GlslSource source, const GlslSource& original, const Pri
         const std::size_t values = std::min(call.ends.size() - before, mostPrintArguments);
         forms.insert({call.isAssert, values});
         sites.mostValues = std::max(sites.mostValues, values);
-        return recordingCall(call, fmt::format("{0}u, {0}u", index));
+        return recordingCall(call, fmt::format("{}u", index));
     });
 
     static const std::string library = readText(shippedPath("shaders/print.glsl")).text;

@@ -33,11 +33,8 @@ struct PrintRecord {
     std::uint32_t thread = 0;             ///< 11 bits for each axis, from x up.
     std::uint32_t ticket = 0;             ///< The same in all prints of one thread.
     std::uint32_t place = 0;
-    std::uint32_t callAndValues = 0;
+    std::uint32_t values = 0;
     std::uint32_t format = 0;
-
-    std::uint32_t call() const { return callAndValues >> 8; }
-    std::uint32_t values() const { return callAndValues & 0xff; }
 };
 
 struct PrintRecordValue {

@@ -276,8 +276,7 @@ void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) con
         throw Error(
             Fault::Kernel, where,
             start + ": it is endless, or it reached llvmpipe's cap of 65,535 iterations, which counts all "
-                    "loops of eight neighbouring threads together",
-            Symptom::LoopCapped);
+                    "loops of eight neighbouring threads together");
     const double seconds = secondsAllowed(openCl);
     const std::string remedy =
         seconds < build_.loopLimit.seconds

@@ -28,10 +28,10 @@ LoggedCalls callsIn(const PrintLog& log, std::string_view bytes, std::size_t dis
         PrintRecord record;
         std::memcpy(&record, &bytes[at], sizeof record);
         record.place = std::min(record.place, static_cast<std::uint32_t>(sites.places.size() - 1));
-        if (record.dispatch < dispatches && record.call() < sites.conditions.size() &&
-            record.values() <= sites.mostValues)
+        if (record.dispatch < dispatches && record.place < sites.conditions.size() &&
+            record.values <= sites.mostValues)
             calls.push_back(
-                {&log, record, bytes.substr(at + sizeof record, record.values() * sizeof(PrintRecordValue))});
+                {&log, record, bytes.substr(at + sizeof record, record.values * sizeof(PrintRecordValue))});
     }
     return calls;
 }
@@ -142,7 +142,7 @@ Diagnostics failedAsserts(const std::vector<PrintLog>& logs, const Names& dispat
             const std::string times = count == 1 ? "once" : formatCount(count) + " times";
             Diagnostic error{Severity::Error, log.sites->places[place], "assert failed " + times};
             if (first != calls.end()) {
-                const std::string& condition = log.sites->conditions[first->record.call()];
+                const std::string& condition = log.sites->conditions[first->record.place];
                 const std::string message = replaceAll(loggedMessage(*first), "\n", " ");
                 error.message = fmt::format(
                     "assert{} failed {}{} at {} in {}{}", condition.empty() ? "" : "(" + condition + ")",

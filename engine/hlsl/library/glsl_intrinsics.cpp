@@ -37,24 +37,18 @@ Shape shapeOfOut(const Form& form, Shape first) {
     return form.name == "asuint" ? first.with(Base::Uint) : first;
 }
 
-bool isListed(std::string_view names, const std::string& name) {
-    return contains(split(names, ' '), name);
-}
-
 /// Whether an intrinsic computes with floats, and so takes a denormal for zero. The others only move bits.
 bool flushesOperands(const std::string& name) {
     return !name.starts_with("Quad") && !name.starts_with("WaveRead") &&
-           !isListed("abs asfloat asint asuint f32tof16 isfinite isinf isnan select transpose "
-                     "NonUniformResourceIndex",
-                     name);
+           !isOneOf(name, {"abs", "asfloat", "asint", "asuint", "f32tof16", "isfinite", "isinf", "isnan",
+                           "select", "transpose", "NonUniformResourceIndex"});
 }
 
 /// Whether normal operands can give a denormal.
 bool flushesResult(const std::string& name) {
-    return isListed("atan2 cross determinant dot dot2add dst exp exp2 fmod ldexp lerp lit mad mul normalize "
-                    "pow radians rcp "
-                    "reflect refract smoothstep",
-                    name);
+    return isOneOf(name, {"atan2",     "cross", "determinant", "dot",  "dot2add", "dst",     "exp",
+                          "exp2",      "fmod",  "ldexp",       "lerp", "lit",     "mad",     "mul",
+                          "normalize", "pow",   "radians",     "rcp",  "reflect", "refract", "smoothstep"});
 }
 
 bool mayBeDenormal(const Expression& operand) {
@@ -97,7 +91,7 @@ std::string GlslLibrary::intrinsic(const Expression& call, const Names& operands
                                            "'#if GPULAB_HAS_SUBGROUPS' and do without it there",
                                            name));
     const bool flushes = !flushesDenormals_ && flushesOperands(name);
-    const std::size_t inputs = isListed("sincos modf frexp", name) ? 1 : operands.size();
+    const std::size_t inputs = isOneOf(name, {"sincos", "modf", "frexp"}) ? 1 : operands.size();
     Operands arguments;
     for (std::size_t i = 0; i < operands.size(); ++i) {
         Operand& argument =

@@ -24,13 +24,6 @@ constexpr double loopPatience = 20;
 constexpr double fewestLoopSeconds = 3;
 constexpr double solutionLoopSeconds = 25;
 
-bool anyRunsOpenCl(const std::vector<PassSpec>& passes) {
-    return std::ranges::any_of(passes, [](const PassSpec& pass) {
-        const auto* loop = std::get_if<LoopSpec>(&pass.kind);
-        return loop ? anyRunsOpenCl(loop->passes) : runsOpenCl(pass);
-    });
-}
-
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
     return values[values.size() / 2];
@@ -165,7 +158,9 @@ private:
 
     /// A simulator takes far longer over an endless loop than the driver's guard does.
     sim::SanitizerReport sanitizeAfterLoopGuard() {
-        if (anyRunsOpenCl(submission_.yours.passes) && device_.openCl() && !device_.openCl()->info().gpu)
+        const auto isOpenCl = [](const PassSpec* pass) { return runsOpenCl(*pass); };
+        if (std::ranges::any_of(allPasses(submission_.yours.passes), isOpenCl) && device_.openCl() &&
+            !device_.openCl()->info().gpu)
             runYours(true); // Oclgrind never gives up.
         const sim::SanitizerReport report = sanitize({.impatient = true});
         const bool gaveUp =

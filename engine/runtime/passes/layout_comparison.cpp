@@ -60,13 +60,6 @@ LayoutMismatch compareNumbers(const PlacedNumber& ours, const PlacedNumber& thei
                                                                          : LayoutMismatch::None;
 }
 
-std::size_t bytesOfNumbers(const Layout& layout) {
-    std::size_t bytes = layout.kind == Layout::Kind::Scalar ? sizeOf(layout.scalar) : 0;
-    for (const Layout& child : layout.children)
-        bytes += std::max<std::size_t>(layout.length, 1) * bytesOfNumbers(child);
-    return bytes;
-}
-
 bool movesMember(const Layout& ours, const Layout& theirs) {
     if (ours.kind == Layout::Kind::Array && theirs.kind == Layout::Kind::Array) {
         const bool lists = ours.typeName.ends_with(']') && theirs.typeName.ends_with(']') &&
@@ -82,9 +75,9 @@ bool movesMember(const Layout& ours, const Layout& theirs) {
                const auto straddles = [&](const Layout& each) {
                    const auto [first, second] =
                        std::minmax({&member, &each}, [](auto* a, auto* b) { return a->offset < b->offset; });
-                   const std::size_t end = first->offset + bytesOfNumbers(*first);
+                   const std::size_t end = first->offset + packedSize(*first);
                    return member.isVector() && each.isVector() && first->offset < second->offset &&
-                          second->offset < end && end < second->offset + bytesOfNumbers(*second);
+                          second->offset < end && end < second->offset + packedSize(*second);
                };
                return other ? other->offset != member.offset || movesMember(member, *other)
                             : std::ranges::any_of(theirs.children, straddles);
@@ -117,7 +110,7 @@ LayoutMismatch compareLayouts(const Shape& declared, const Shape& held) {
         return LayoutMismatch::None;
     const bool structs = ours.kind == Layout::Kind::Struct && theirs.kind == Layout::Kind::Struct;
     const bool otherStride = ours.size != theirs.size && declared.count != 1 && held.count != 1;
-    if (otherStride && (structs || bytesOfNumbers(ours) == bytesOfNumbers(theirs)))
+    if (otherStride && (structs || packedSize(ours) == packedSize(theirs)))
         return LayoutMismatch::Stride;
     if (movesMember(ours, theirs) ||
         (declared.header && held.header && movesMember(*declared.header, *held.header)) ||
