@@ -1,9 +1,9 @@
 add_executable(driver_baseline driver_baseline.cpp)
-target_link_libraries(driver_baseline PRIVATE gpulab_gl)
+target_link_libraries(driver_baseline PRIVATE gpulab_device)
 gpulab_warnings(driver_baseline)
 
 add_executable(front_end_time front_end_time.cpp)
-target_link_libraries(front_end_time PRIVATE gpulab_hlsl)
+target_link_libraries(front_end_time PRIVATE gpulab_compiler)
 gpulab_warnings(front_end_time)
 
 # Without libFuzzer it has no main, but is still compiled and linted.
@@ -13,5 +13,5 @@ if(GPULAB_FUZZ)
 else()
   add_library(fuzz_parsers OBJECT fuzz_parsers.cpp)
 endif()
-target_link_libraries(fuzz_parsers PRIVATE gpulab_hlsl gpulab_lesson)
+target_link_libraries(fuzz_parsers PRIVATE gpulab_compiler gpulab_formats gpulab_lesson)
 gpulab_warnings(fuzz_parsers)

@@ -2,9 +2,9 @@
 // Prints one line of milliseconds per kernel. window_goals.py subtracts these from gpulab's reload times.
 #include "base/clock.h"
 #include "base/files.h"
-#include "gl/context.h"
-#include "gl/memory.h"
-#include "gl/program.h"
+#include "device/gl/context.h"
+#include "device/gl/memory.h"
+#include "device/gl/program.h"
 
 using namespace gpulab;
 
@@ -15,7 +15,7 @@ int main(int argc, char** argv) try {
     const gl::Memory image(imageShape(format->scalar, format->channels, side, side), format, false);
     glBindImageTexture(0, image.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, format->glFormat);
     for (int i = 1; i < argc; ++i) {
-        GlslSource source;
+        StageSource source;
         source.code.append(readText(argv[i]).text, {argv[i], 1});
         Diagnostics diagnostics;
         const double start = now();

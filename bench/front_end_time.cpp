@@ -1,6 +1,6 @@
 // Prints the milliseconds that the HLSL front end takes from a file to the GLSL of all its nodes.
 #include "base/clock.h"
-#include "hlsl/module.h"
+#include "compiler/hlsl/module.h"
 
 using namespace gpulab;
 

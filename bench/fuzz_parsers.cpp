@@ -1,12 +1,12 @@
 // libFuzzer's entry for each parser that gpulab has of its own; scripts/fuzz runs it. A parser may refuse its
 // input with an Error. Any other exception, a crash, a hang or a sanitizer's report is a fault.
 #include "base/files.h"
-#include "base/formats/data_file.h"
 #include "base/platform.h"
-#include "hlsl/module.h"
-#include "kernel/loop_guard.h"
-#include "kernel/opencl_screen.h"
-#include "kernel/opencl_source.h"
+#include "compiler/clang/opencl_screen.h"
+#include "compiler/clang/opencl_source.h"
+#include "compiler/hlsl/module.h"
+#include "compiler/instrument/loop_guard.h"
+#include "formats/data_file.h"
 #include "lesson/lesson.h"
 
 #include <fstream>

@@ -1,4 +1,4 @@
-// printf and assert. gpulab adds this to kernels that call them; engine/kernel/print_code.h has the layout.
+// printf and assert. gpulab adds this to kernels that call them; engine/compiler/instrument/print_code.h has the layout.
 // Even local names have the prefix, because the user's macros are already defined here.
 layout(std430) buffer gpulab_Print {
     highp uint gpulab_print_words[];

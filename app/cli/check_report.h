@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "runtime/task_result.h"
+#include "runtime/check/task_result.h"
 
 #include <span>
 

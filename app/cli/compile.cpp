@@ -1,8 +1,8 @@
 #include "cli/compile.h"
 
 #include "base/files.h"
-#include "hlsl/module.h"
-#include "kernel/opencl_source.h"
+#include "compiler/clang/opencl_source.h"
+#include "compiler/hlsl/module.h"
 #include "lesson/catalog.h"
 
 namespace gpulab {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "kernel/glsl_source.h"
+#include "compiler/glsl/glsl_source.h"
 
 /// `gpulab compile`, for each language.
 namespace gpulab {

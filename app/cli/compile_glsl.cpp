@@ -1,20 +1,20 @@
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
-#include "kernel/glslang_check.h"
-#include "runtime/kernel_library.h"
+#include "compiler/glsl/glslang_check.h"
+#include "runtime/build/kernel_library.h"
 
 namespace gpulab {
 namespace {
 
-std::vector<GlslSource> loadStages(const Names& paths, const Defines& defines, Profile profile) {
+std::vector<StageSource> loadStages(const Names& paths, const Defines& defines, Profile profile) {
     Sources sources;
-    std::vector<GlslSource> stages;
+    std::vector<StageSource> stages;
     for (const std::string& path : paths) {
-        GlslSource source = loadGlsl(path, sources, {.defines = defines, .profile = profile});
+        StageSource source = loadGlsl(path, sources, {.defines = defines, .profile = profile});
         const Stage stage = source.stage;
         if (stage == Stage::Compute && paths.size() > 1)
             failInput({path}, "a compute shader is no stage of a draw: give this file alone");
-        for (const GlslSource& other : stages)
+        for (const StageSource& other : stages)
             if (other.stage == stage)
                 failInput({path}, fmt::format("a draw has one {} shader, and that is {}", toString(stage),
                                               other.code.file));
@@ -72,7 +72,7 @@ void printStage(const Json& entry, bool isFirst, bool amongOthers) {
 
 /// The top level of the JSON describes the first file, and "stages" all of them.
 Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, const Options& options) {
-    std::vector<GlslSource> stages;
+    std::vector<StageSource> stages;
     try {
         stages = loadStages(paths, defines, profile);
     } catch (const Error& error) {
@@ -83,13 +83,13 @@ Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, c
                           .set("diagnostics", toJson(error.diagnostics())));
         throw;
     }
-    const GlslSource& first = stages[0];
+    const StageSource& first = stages[0];
     Json json = Json::object().set("ok", true).set("file", options.path).set("stage", toString(first.stage));
     json.set("diagnostics", Json::array());
     Diagnostics diagnostics;
     std::vector<StageInterface> interfaces;
     Json listed = Json::array();
-    for (const GlslSource& source : stages) {
+    for (const StageSource& source : stages) {
         const GlslCheck check = checkGlsl(source);
         addUnique(diagnostics, check.diagnostics);
         Json entry = Json::object().set("file", source.code.file).set("stage", toString(source.stage));

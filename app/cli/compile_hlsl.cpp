@@ -1,9 +1,10 @@
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
+#include "compiler/glsl/glslang_check.h"
+#include "compiler/glsl/own_locations.h"
 #include "graph/kernels.h"
-#include "kernel/glslang_check.h"
-#include "runtime/hlsl_loader.h"
-#include "runtime/playground.h"
+#include "runtime/build/hlsl_loader.h"
+#include "runtime/build/playground_resources.h"
 
 namespace gpulab {
 namespace {
@@ -101,7 +102,7 @@ public:
     }
 
 private:
-    void add(Json& list, Json entry, GlslSource source, const hlsl::Translation& translation) {
+    void add(Json& list, Json entry, StageSource source, const hlsl::Translation& translation) {
         source.code.file = options_.path;
         source.code.translated = true;
         GlslCheck check = checkGlsl(source);

@@ -1,8 +1,8 @@
-#include "cl/program.h"
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
-#include "kernel/opencl_screen.h"
-#include "runtime/kernel_loading.h"
+#include "compiler/clang/opencl_screen.h"
+#include "device/cl/program.h"
+#include "runtime/build/kernel_loading.h"
 
 namespace gpulab {
 

@@ -1,6 +1,6 @@
 #include "cli/flags.h"
 
-#include "kernel/glsl_source.h"
+#include "compiler/glsl/glsl_source.h"
 #include "ui/launch.h"
 
 namespace gpulab {

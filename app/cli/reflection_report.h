@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "kernel/reflection.h"
-#include "kernel/stage_interface.h"
+#include "compiler/glsl/stage_interface.h"
+#include "compiler/reflection.h"
 
 /// A kernel's interface as `compile` reports it: first as JSON, and from that as text.
 namespace gpulab {

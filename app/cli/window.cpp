@@ -1,9 +1,9 @@
 #include "base/files.h"
-#include "base/formats/data_file.h"
 #include "cli/commands.h"
+#include "formats/data_file.h"
 #include "lesson/catalog.h"
 #include "lesson/lesson.h"
-#include "runtime/lesson_files.h"
+#include "runtime/build/lesson_files.h"
 #include "ui/launch.h"
 
 namespace gpulab {

@@ -3,7 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "kernel/lexer.h"
+#include "compiler/source/lexer.h"
 
 #include <map>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "editor/declarations.h"
 
+#include "compiler/source/lexer.h"
 #include "editor/vocabulary.h"
-#include "kernel/lexer.h"
 
 #include <map>
 

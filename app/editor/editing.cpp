@@ -1,7 +1,7 @@
 #include "editor/editing.h"
 
+#include "compiler/source/lexer.h"
 #include "editor/utf8.h"
-#include "kernel/lexer.h"
 
 namespace gpulab {
 namespace {

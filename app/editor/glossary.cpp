@@ -4,9 +4,9 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/spelling.h"
+#include "compiler/source/lexer.h"
 #include "editor/built_ins.h"
 #include "editor/vocabulary.h"
-#include "kernel/lexer.h"
 
 namespace gpulab {
 namespace {

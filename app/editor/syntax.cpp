@@ -1,7 +1,7 @@
 #include "editor/syntax.h"
 
+#include "compiler/source/lexer.h"
 #include "editor/vocabulary.h"
-#include "kernel/lexer.h"
 
 namespace gpulab {
 namespace {

@@ -1,8 +1,8 @@
 #include "editor/text_view.h"
 
+#include "compiler/source/lexer.h"
 #include "editor/editing.h"
 #include "editor/utf8.h"
-#include "kernel/lexer.h"
 #include "widgets/controls.h"
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "ui/app.h"
 
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 
 namespace gpulab {
 

@@ -1,7 +1,7 @@
 #include "ui/picture.h"
 
 #include "base/diagnostic.h"
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 #include "widgets/imgui_compat.h"
 
 namespace gpulab {

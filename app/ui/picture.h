@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/platform.h"
-#include "gl/handle.h"
+#include "device/gl/handle.h"
 #include "view/colourise.h"
 
 #include <imgui.h>

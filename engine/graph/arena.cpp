@@ -1,7 +1,7 @@
 #include "graph/arena.h"
 
 #include "base/text.h"
-#include "hlsl/node_info.h"
+#include "compiler/hlsl/node_info.h"
 
 #include <cstddef>
 

@@ -1,6 +1,6 @@
 #include "graph/arena_buffer.h"
 
-#include "gl/context.h"
+#include "device/gl/context.h"
 
 #include <numeric>
 

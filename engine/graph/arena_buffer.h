@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/handle.h"
+#include "device/gl/handle.h"
 #include "graph/arena_layout.h"
 #include "graph/reporting.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/device_info.h"
+#include "device/device_info.h"
 #include "graph/arena.h"
 #include "graph/schedule.h"
 

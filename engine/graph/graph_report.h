@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hlsl/node_info.h"
+#include "compiler/hlsl/node_info.h"
 
 /// What the inspector asks of a work graph, and what it is told.
 namespace gpulab {

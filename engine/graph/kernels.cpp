@@ -78,8 +78,8 @@ void defineOutputs(Facts& facts, const hlsl::NodeInfo& node, const Tokens& code)
 
 } // namespace
 
-GlslSource nodeKernel(const hlsl::NodeInfo& node, const hlsl::Translation& translation,
-                      const DeviceInfo& device) {
+StageSource nodeKernel(const hlsl::NodeInfo& node, const hlsl::Translation& translation,
+                       const DeviceInfo& device) {
     const Tokens code = tokenize(translation.code.text);
     const bool isThread = node.launch == hlsl::Launch::Thread;
     const bool subgroups = device.subgroupSize > 0 && !node.outputs.empty();
@@ -113,7 +113,7 @@ GlslSource nodeKernel(const hlsl::NodeInfo& node, const hlsl::Translation& trans
     static const std::string main = shader("node_main.glsl");
     const std::array<unsigned, 3> size =
         isThread ? std::array{batchOf(node, device), 1U, 1U} : node.groupSize;
-    GlslSource source{.stage = Stage::Compute, .code = {.file = translation.code.file}};
+    StageSource source{.stage = Stage::Compute, .code = {.file = translation.code.file}};
     source.code.append("#version 450 core");
     for (const std::string& extension : extensions)
         source.code.append(fmt::format("#extension {} : require", extension));
@@ -125,9 +125,9 @@ GlslSource nodeKernel(const hlsl::NodeInfo& node, const hlsl::Translation& trans
     return source;
 }
 
-GlslSource plannerKernel() {
+StageSource plannerKernel() {
     static const std::string text = "#version 450 core\n" + arena::glslConstants() + shader("planner.comp");
-    GlslSource source{.stage = Stage::Compute, .code = {.file = shippedPath("shaders/graph/planner.comp")}};
+    StageSource source{.stage = Stage::Compute, .code = {.file = shippedPath("shaders/graph/planner.comp")}};
     source.code.append(text);
     return source;
 }

@@ -1,6 +1,6 @@
 #include "graph/link_rules.h"
 
-#include "hlsl/node_limits.h"
+#include "compiler/hlsl/node_limits.h"
 
 #include <map>
 

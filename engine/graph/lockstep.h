@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/lexer.h"
+#include "compiler/source/lexer.h"
 
 namespace gpulab::graph {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gl/device_info.h"
+#include "compiler/hlsl/node_info.h"
+#include "device/device_info.h"
 #include "graph/arena.h"
-#include "hlsl/node_info.h"
 
 /// What a node's kernel and its place in the schedule must agree on.
 namespace gpulab::graph {

@@ -1,6 +1,6 @@
 #include "graph/scheduler.h"
 
-#include "gl/interface_query.h"
+#include "device/gl/interface_query.h"
 #include "graph/arena_buffer.h"
 #include "graph/faults.h"
 #include "graph/reporting.h"

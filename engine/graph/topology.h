@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "hlsl/node_info.h"
+#include "compiler/hlsl/node_info.h"
 
 /// Links nodes into a graph. Needs no GPU.
 namespace gpulab::graph {

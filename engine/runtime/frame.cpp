@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "runtime/debug/simulation.h"
 #include "runtime/passes/graph_pass.h"
-#include "runtime/simulation/simulation.h"
 
 #include <cmath>
 
@@ -33,7 +33,7 @@ bool isDue(const Pass& pass, const Lesson& lesson) {
 
 } // namespace
 
-Frame::Frame(Build& build, Device& device, std::vector<Capture>& captures, Simulation* simulation)
+Frame::Frame(Build& build, Devices& device, std::vector<Capture>& captures, Simulation* simulation)
     : build_(build), device_(device), captures_(captures), simulation_(simulation),
       queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()),
       accounts_(build.specs.size()) {
@@ -137,7 +137,7 @@ void Frame::bringResources(const Pass& pass) {
         if (storage.bring(need.place)) {
             finishWork();
             copies_.ms += (now() - start) * 1e3;
-            copies_.bytes += static_cast<double>(storage.form().shape.bytes());
+            copies_.bytes += static_cast<double>(storage.desc().shape.bytes());
             ++copies_.runs;
         }
         skipClocks();
@@ -258,7 +258,7 @@ void Frame::finishRun(const Pass& pass) {
         if (probe.after != pass.spec().name || (probe.iteration >= 0 && probe.iteration != run))
             continue;
         Storage& source = build_.resources.at(probe.resource)->storage();
-        if (!capture.copy || capture.copy->form() != source.form())
+        if (!capture.copy || capture.copy->desc() != source.desc())
             capture.copy = source.sibling();
         capture.copy->copyFrom(source);
         capture.taken = true;
@@ -270,7 +270,7 @@ void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) con
     if (report == 0 || !ran_[tag % ran_.size()])
         return;
     const Pass& pass = *ran_[tag % ran_.size()];
-    const Location where = pass.loopPlace(report & 0xffff, tag / ran_.size());
+    const Location where = pass.loopLocation(report & 0xffff, tag / ran_.size());
     const std::string start = fmt::format("this loop did not end in pass '{}'", pass.spec().name);
     if (!openCl && device_.info().cappedLoops)
         throw Error(

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/build.h"
-#include "runtime/device.h"
+#include "runtime/build/build.h"
+#include "runtime/devices.h"
 #include "runtime/timings.h"
 
 namespace gpulab {
@@ -20,7 +20,7 @@ struct Capture {
 /// One run through a build's passes.
 class Frame {
 public:
-    Frame(Build& build, Device& device, std::vector<Capture>& captures, Simulation* simulation = nullptr);
+    Frame(Build& build, Devices& device, std::vector<Capture>& captures, Simulation* simulation = nullptr);
     ~Frame();
 
     /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
@@ -30,7 +30,7 @@ public:
 
     // For the passes:
     LessonScope& scope() { return build_.scope; }
-    Device& device() { return device_; }
+    Devices& device() { return device_; }
     const Build& build() const { return build_; }
     Printer* printer() { return build_.printer.get(); }
     /// Null unless this frame is simulated.
@@ -67,7 +67,7 @@ private:
     void insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const;
 
     Build& build_;
-    Device& device_;
+    Devices& device_;
     std::vector<Capture>& captures_;
     Simulation* simulation_;
     cl::Queue* queue_; ///< Null unless the lesson uses OpenCL.

@@ -4,7 +4,7 @@
 #include "lesson/param.h"
 #include "lesson/task_info.h"
 #include "lesson/view_spec.h"
-#include "runtime/stage_listing.h"
+#include "runtime/build/stage_listing.h"
 #include "runtime/timings.h"
 
 namespace gpulab {

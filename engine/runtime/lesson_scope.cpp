@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/scope_exit.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 
 namespace gpulab {
 

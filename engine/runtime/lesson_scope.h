@@ -9,12 +9,12 @@
 
 namespace gpulab {
 
-class Device;
+class Devices;
 
 /// The names that a lesson's expressions may use.
 class LessonScope : public Scope {
 public:
-    LessonScope(const Lesson& lesson, Device& device) : lesson_(lesson), device_(device) {}
+    LessonScope(const Lesson& lesson, Devices& device) : lesson_(lesson), device_(device) {}
 
     std::optional<Value> lookup(const std::string& name) const override;
     bool knows(const std::string& name) const override;
@@ -49,7 +49,7 @@ private:
     std::optional<double> builtIn(std::string_view name) const;
 
     const Lesson& lesson_;
-    Device& device_;
+    Devices& device_;
     mutable std::set<std::string> used_;
     mutable Names evaluating_;
     mutable std::map<std::string, double> evaluated_;

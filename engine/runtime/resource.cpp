@@ -4,7 +4,7 @@
 
 namespace gpulab {
 
-Resource::Resource(std::string name, const Form& form, Device& device)
+Resource::Resource(std::string name, const ResourceDesc& form, Devices& device)
     : name_(std::move(name)), storage_({"'" + name_ + "'"}, form, device) {}
 
 void Resource::swapContents(Resource& other) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/contents.h"
+#include "runtime/build/contents.h"
 #include "runtime/storage.h"
 
 #include <memory>
@@ -11,12 +11,12 @@ namespace gpulab {
 /// It outlives a reload that keeps its name and form.
 class Resource {
 public:
-    Resource(std::string name, const Form& form, Device& device);
+    Resource(std::string name, const ResourceDesc& form, Devices& device);
 
     const std::string& name() const { return name_; }
-    const Form& form() const { return storage_.form(); }
-    const Shape& shape() const { return form().shape; }
-    bool isTexture() const { return form().format != nullptr; }
+    const ResourceDesc& desc() const { return storage_.desc(); }
+    const Shape& shape() const { return desc().shape; }
+    bool isTexture() const { return desc().format != nullptr; }
     Storage& storage() { return storage_; }
 
     /// Takes a new build's settings. Persistent contents stay unless their file changed.

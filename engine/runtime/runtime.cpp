@@ -2,12 +2,12 @@
 
 #include "base/clock.h"
 #include "base/scope_exit.h"
+#include "runtime/build/resource_planner.h"
+#include "runtime/debug/printer.h"
+#include "runtime/debug/simulation.h"
 #include "runtime/frame.h"
 #include "runtime/passes/graph_pass.h"
 #include "runtime/passes/vertex_capture.h"
-#include "runtime/printer.h"
-#include "runtime/resource_planner.h"
-#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -25,7 +25,7 @@ std::optional<Error> withFailedAsserts(Printer* printer, const std::optional<Err
 
 } // namespace
 
-Runtime::Runtime(Device& device) : device_(device), files_(std::make_unique<FileCache>()) {}
+Runtime::Runtime(Devices& device) : device_(device), files_(std::make_unique<FileCache>()) {}
 
 Runtime::~Runtime() = default;
 
@@ -38,7 +38,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         device_.onActivity("restoring the initial data", {build_->lesson.file});
         const bool mayRerun = std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
-            resource->beginFrame(repeat, mayRerun || resource->form().deviceBytes() <= rewindableBytes_);
+            resource->beginFrame(repeat, mayRerun || resource->desc().deviceBytes() <= rewindableBytes_);
         for (VertexCapture* capture : build_->vertexCaptures)
             capture->beginFrame();
         if (build_->printer)

@@ -9,7 +9,7 @@
 
 namespace gpulab {
 
-class Device;
+class Devices;
 class FileCache;
 struct Build;
 struct Capture;
@@ -27,7 +27,7 @@ struct RepeatBudget {
 /// Runs one lesson at a time. The window and the command line both drive it, from inside the worker.
 class Runtime {
 public:
-    explicit Runtime(Device& device);
+    explicit Runtime(Devices& device);
     ~Runtime();
 
     /// Builds the lesson anew. If that fails, the report says why and the previous build stays.
@@ -79,7 +79,7 @@ public:
 private:
     Timings run(const FrameInput& input, bool repeat);
 
-    Device& device_;
+    Devices& device_;
     std::unique_ptr<FileCache> files_;
     std::unique_ptr<Build> build_;
     std::vector<Capture> captures_;

@@ -1,11 +1,11 @@
 #include "base/files.h"
 #include "lesson/catalog.h"
 #include "lesson/write_lesson.h"
-#include "runtime/bare_lesson.h"
-#include "runtime/builder.h"
-#include "runtime/describe.h"
+#include "runtime/build/bare_lesson.h"
+#include "runtime/build/builder.h"
+#include "runtime/build/describe.h"
+#include "runtime/build/lesson_files.h"
 #include "runtime/frame.h"
-#include "runtime/lesson_files.h"
 #include "runtime/runtime.h"
 
 namespace gpulab {

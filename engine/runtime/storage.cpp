@@ -1,19 +1,19 @@
 #include "runtime/storage.h"
 
-#include "cl/memory.h"
-#include "runtime/contents.h"
-#include "runtime/device.h"
+#include "device/cl/memory.h"
+#include "runtime/build/contents.h"
+#include "runtime/devices.h"
 
 namespace gpulab {
 
-std::string Form::describe() const {
+std::string ResourceDesc::describe() const {
     if (!format)
         return fmt::format("{} x {}", formatCount(shape.count), typeName());
     return fmt::format("{}x{}{} {}", shape.width, shape.height,
                        layered ? fmt::format("x{}", shape.layers) : "", typeName());
 }
 
-Storage::Storage(Owner named, Form form, Device& device, Place home)
+Storage::Storage(Owner named, ResourceDesc form, Devices& device, Place home)
     : owner(std::move(named)), form_(std::move(form)), device_(&device), home_(home) {}
 Storage::Storage(Storage&&) noexcept = default;
 Storage& Storage::operator=(Storage&&) noexcept = default;

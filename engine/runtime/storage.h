@@ -3,7 +3,7 @@
 #include "base/data.h"
 #include "base/diagnostic.h"
 #include "base/texture_format.h"
-#include "gl/memory.h"
+#include "device/gl/memory.h"
 
 #include <array>
 #include <functional>
@@ -11,13 +11,13 @@
 
 namespace gpulab {
 
-class Device;
+class Devices;
 namespace cl {
 class Memory;
 }
 
 /// What is needed to allocate a resource.
-struct Form {
+struct ResourceDesc {
     Shape shape;
     const TextureFormat* format = nullptr; ///< Null for a buffer.
     bool layered = false;
@@ -26,7 +26,7 @@ struct Form {
     std::string typeName() const { return format ? std::string(format->name) : shape.element.typeName; }
     /// Such as `512x512 rgba8` or `1,000 x uint`.
     std::string describe() const;
-    bool operator==(const Form&) const = default;
+    bool operator==(const ResourceDesc&) const = default;
 };
 
 /// Where a kernel wants a resource. A texture in an OpenCL buffer is its texels, row by row.
@@ -41,14 +41,14 @@ public:
         Location where;
     };
 
-    Storage(Owner named, Form form, Device& device, Place home = Place::Gl);
+    Storage(Owner named, ResourceDesc form, Devices& device, Place home = Place::Gl);
     Storage(Storage&&) noexcept;
     Storage& operator=(Storage&&) noexcept;
     ~Storage();
 
     Owner owner;
 
-    const Form& form() const { return form_; }
+    const ResourceDesc& desc() const { return form_; }
     /// Another of the same form and home.
     Storage sibling() const { return {{"a copy of " + owner.name, owner.where}, form_, *device_, home_}; }
     /// Where uploads and clears go.
@@ -89,8 +89,8 @@ private:
     auto with(Place place, Action action);
     void fill(Place place, const std::string& element);
 
-    Form form_;
-    Device* device_;
+    ResourceDesc form_;
+    Devices* device_;
     Place home_;
     std::optional<gl::Memory> gl_;
     std::array<std::unique_ptr<cl::Memory>, 2> cl_;

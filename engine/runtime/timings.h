@@ -11,9 +11,10 @@ struct PassTiming {
     double ms = 0;        ///< Summed over those runs; the median if frames were repeated.
     double lowMs = 0;     ///< The 10th and 90th percentile of the repeats.
     double highMs = 0;
-    double bytes = 0;     ///< Read plus written; 0 if unknown.
-    bool isNode = false;  ///< A node of the graph pass above it, and no pass of its own.
-    bool guarded = false; ///< Its kernel, or one inside it, ran with the loop guard.
+    double bytes = 0;       ///< Read plus written; 0 if unknown.
+    bool isNode = false;    ///< A node of the graph pass above it, and no pass of its own.
+    bool guarded = false;   ///< Its kernel, or one inside it, ran with the loop guard.
+    std::string whyVirtual; ///< Empty unless it went to the virtual GPU because the driver cannot run it.
 
     double bytesPerSecond() const { return ms > 0 ? bytes / ms * 1e3 : 0; }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/layout.h"
-#include "kernel/mapped_source.h"
+#include "compiler/source/mapped_source.h"
 
 #include <array>
 #include <memory>

@@ -1,10 +1,10 @@
 #include "worker/job.h"
 
 #include "base/files.h"
-#include "base/formats/data_file.h"
-#include "runtime/device.h"
+#include "formats/data_file.h"
+#include "runtime/debug/simulation.h"
+#include "runtime/devices.h"
 #include "runtime/runtime.h"
-#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -57,7 +57,7 @@ SimResult endedEarly(Simulation& simulation) {
     return simulation.result();
 }
 
-void runFrames(const Job& job, Runtime& runtime, Device& device, Benchmark& benchmark) {
+void runFrames(const Job& job, Runtime& runtime, Devices& device, Benchmark& benchmark) {
     runtime.setRewindable(job.kind == Job::Kind::Bench);
     for (int frame = 0; frame < job.frames; ++frame)
         benchmark.timings = runtime.advance(inputOf(job, frame));
@@ -92,7 +92,7 @@ Diagnostics warningOfReplacedInput(const std::string& file, const Names& inputs)
              "this file was an input of the run, and has been replaced by its result"}};
 }
 
-JobResult runJob(const Job& job, Device& device, const std::function<bool(const SimProgress&)>& listener) {
+JobResult runJob(const Job& job, Devices& device, const std::function<bool(const SimProgress&)>& listener) {
     std::optional<Simulation> simulation;
     Runtime runtime(device);
     if (job.simulation)

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "worker/messages.h"
+#include "protocol/messages.h"
 
 #include <functional>
 
 namespace gpulab {
 
-class Device;
+class Devices;
 
 /// Runs or benchmarks a lesson. Errors end up in the result.
 /// A simulation tells `listener` of its progress, and ends if that gives false.
-JobResult runJob(const Job& job, Device& device,
+JobResult runJob(const Job& job, Devices& device,
                  const std::function<bool(const SimProgress&)>& listener = {});
 /// Saves or prints the data.
 void deliver(const Output& output, const Data& data, const Names& inputs, JobResult& result);

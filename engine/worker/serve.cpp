@@ -1,9 +1,9 @@
 #include "base/platform.h"
-#include "gl/debug.h"
-#include "kernel/glslang_check.h"
+#include "compiler/glsl/glslang_check.h"
+#include "device/gl/debug.h"
+#include "runtime/build/kernel_loading.h"
 #include "runtime/check/check.h"
-#include "runtime/device.h"
-#include "runtime/kernel_loading.h"
+#include "runtime/devices.h"
 #include "worker/job.h"
 #include "worker/session.h"
 #include "worker/worker.h"
@@ -70,7 +70,7 @@ private:
         link_.send(encode(Reply(result)));
     }
 
-    Device& device() {
+    Devices& device() {
         if (!device_) {
             link_.setActivity("opening the device", {});
             device_.emplace(deviceName_);
@@ -132,7 +132,7 @@ private:
     Link link_ = Link::toParent();
     std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
-    std::optional<Device> device_;
+    std::optional<Devices> device_;
     std::optional<Session> session_;
 };
 

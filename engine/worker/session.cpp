@@ -1,7 +1,7 @@
 #include "worker/session.h"
 
 #include "base/clock.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 
 namespace gpulab {
 namespace {
@@ -22,19 +22,19 @@ std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
 
 } // namespace
 
-Session::Session(Device& device) : device_(device), runtime_(device) {}
+Session::Session(Devices& device) : device_(device), runtime_(device) {}
 
 Snapshot Session::update(const SessionState& state, const std::function<void(const Snapshot&)>& announce) {
     const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
     const bool reset = state_ && state.resets != state_->resets;
     std::vector<ViewRequest> views = state.views;
-    Device::checkNotLost("it was idle");
+    Devices::checkNotLost("it was idle");
     if (reload) {
         const double start = now();
         Snapshot loaded{.device = device_.info(), .load = runtime_.load(state.load)};
         loaded.loadMs = (now() - start) * 1e3;
         // On a lost device, a load fails for reasons that are not the lesson's.
-        Device::checkNotLost("loading the lesson");
+        Devices::checkNotLost("loading the lesson");
         announce(loaded);
         inputs_ = loaded.load->watched;
         current_ = loaded.load->fault == Fault::None;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worker/messages.h"
+#include "protocol/messages.h"
 #include "worker/process.h"
 
 namespace gpulab {

@@ -1,7 +1,7 @@
 #include "base/platform.h"
-#include "gl/context.h"
-#include "gl/debug.h"
-#include "gl/handle.h"
+#include "device/gl/context.h"
+#include "device/gl/debug.h"
+#include "device/gl/handle.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include "base/files.h"
-#include "base/formats/data_file.h"
 #include "base/json.h"
 #include "child.h"
+#include "formats/data_file.h"
 #include "lesson/new_lesson.h"
 #include "lesson/recovery.h"
 #include "lesson/workspace.h"

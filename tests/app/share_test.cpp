@@ -1,4 +1,4 @@
-#include "base/formats/gif.h"
+#include "formats/gif.h"
 #include "window_fixture.h"
 
 #include <gif_lib.h>

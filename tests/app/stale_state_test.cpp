@@ -1,6 +1,6 @@
 // What the window remembers from one frame may be gone by the next.
 #include "child.h"
-#include "gl/context.h"
+#include "device/gl/context.h"
 #include "sample_lessons.h"
 #include "ui/host/canvas.h"
 #include "ui/host/input_queue.h"

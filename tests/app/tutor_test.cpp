@@ -7,7 +7,7 @@
 #include "ui/model/line_diff.h"
 #include "ui/model/tutor.h"
 
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 
 #include <random>
 

@@ -1,4 +1,4 @@
-#include "hlsl/module.h"
+#include "compiler/hlsl/module.h"
 #include "support/expect_error.h"
 
 namespace gpulab::hlsl {

@@ -1,6 +1,6 @@
+#include "compiler/glsl/glslang_check.h"
+#include "compiler/hlsl/module.h"
 #include "fixture/runtime_fixture.h"
-#include "hlsl/module.h"
-#include "kernel/glslang_check.h"
 #include "support/glsl_text.h"
 
 #include <functional>

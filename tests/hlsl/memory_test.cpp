@@ -1,5 +1,5 @@
+#include "compiler/hlsl/module.h"
 #include "emitter_fixture.h"
-#include "hlsl/module.h"
 
 namespace gpulab::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "hlsl/syntax/parser.h"
+#include "compiler/hlsl/syntax/parser.h"
 #include "support/expect_error.h"
 
 #include <cmath>

@@ -1,5 +1,5 @@
-#include "hlsl/syntax/parser.h"
-#include "kernel/preprocess/preprocessor.h"
+#include "compiler/hlsl/syntax/parser.h"
+#include "compiler/source/preprocess/preprocessor.h"
 #include "support/expect_error.h"
 #include "support/temp_folder.h"
 

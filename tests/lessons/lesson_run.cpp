@@ -1,15 +1,15 @@
 #include "lesson_run.h"
 
-#include "base/formats/data_file.h"
-#include "runtime/device.h"
+#include "formats/data_file.h"
+#include "runtime/devices.h"
 
 #include <cmath>
 
 namespace gpulab::test {
 
-Device& sharedDevice() {
+Devices& sharedDevice() {
     // Never destroyed, since the driver may be gone by the time that statics are.
-    static auto* device = new Device;
+    static auto* device = new Devices;
     return *device;
 }
 

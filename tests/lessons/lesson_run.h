@@ -13,7 +13,7 @@ using Params = std::map<std::string, std::string>;
 enum class Version { Starter, Solution };
 
 /// A process has one, since a second would take over its GL context.
-Device& sharedDevice();
+Devices& sharedDevice();
 bool deviceHasSubgroups();
 bool deviceHasOpenCl();
 

@@ -1,6 +1,6 @@
 // What holds for every shipped lesson, and for the shipped includes.
 #include "base/files.h"
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 #include "lesson/catalog.h"
 #include "lesson_run.h"
 

@@ -3,7 +3,7 @@
 #include "lesson/catalog.h"
 #include "lesson_run.h"
 #include "runtime/check/compare.h"
-#include "runtime/simulation/simulation.h"
+#include "runtime/debug/simulation.h"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
 // Every task of every shipped lesson fails on its starter and passes on its solution.
 #include "lesson/catalog.h"
 #include "lesson_run.h"
+#include "runtime/build/describe.h"
 #include "runtime/check/check.h"
 #include "runtime/check/submission.h"
-#include "runtime/describe.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/glslang_check.h"
+#include "compiler/glsl/glslang_check.h"
 #include "sim/dispatch.h"
 #include "sim/observer.h"
 #include "support/glsl_text.h"
@@ -10,7 +10,7 @@
 namespace gpulab::test {
 
 inline sim::Kernel compileKernel(const MappedSource& code) {
-    const GlslSource source = glslOf(code);
+    const StageSource source = glslOf(code);
     const GlslCheck check = checkGlsl(source, KeepSpirv::Yes);
     if (hasErrors(check.diagnostics))
         throw Error(Fault::Kernel, check.diagnostics);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/glslang_check.h"
+#include "compiler/glsl/glslang_check.h"
 #include "sim/check/sanitizer.h"
 #include "support/glsl_text.h"
 
@@ -19,7 +19,7 @@ public:
                                 "#define id gl_GlobalInvocationID.x\n",
                                 groupSize[0], groupSize[1]));
         code.append(text.substr(text.starts_with('\n') ? 1 : 0), {"k.comp", 1});
-        const GlslSource glsl = test::glslOf(code);
+        const StageSource glsl = test::glslOf(code);
         const GlslCheck check = checkGlsl(glsl, KeepSpirv::Yes);
         if (hasErrors(check.diagnostics))
             throw Error(Fault::Kernel, check.diagnostics);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "kernel/glsl_source.h"
+#include "compiler/glsl/glsl_source.h"
 
 namespace gpulab::test {
 
 /// Loads text as if it were its file. Each line keeps the origin that `code` gives it.
-inline GlslSource glslOf(const MappedSource& code, const GlslTarget& target = {Stage::Compute}) {
+inline StageSource glslOf(const MappedSource& code, const GlslTarget& target = {Stage::Compute}) {
     Sources sources(".", false, {{code.file, code.text}});
-    GlslSource source = loadGlsl(code.file, sources, target);
+    StageSource source = loadGlsl(code.file, sources, target);
     for (Location& origin : source.code.origins)
         if (origin.line > 0 && origin.line <= std::ssize(code.origins))
             origin = code.origins[origin.line - 1];

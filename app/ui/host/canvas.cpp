@@ -1,8 +1,8 @@
 #include "ui/host/canvas.h"
 
 #include "base/clock.h"
-#include "base/formats/data_file.h"
 #include "base/scope_exit.h"
+#include "formats/data_file.h"
 
 #include <cmath>
 

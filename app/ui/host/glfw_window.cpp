@@ -4,7 +4,7 @@
 #include "base/diagnostic.h"
 #include "base/platform.h"
 #include "base/text.h"
-#include "gl/debug.h"
+#include "device/gl/debug.h"
 #include "ui/host/window_icon.h"
 
 #include <glad/gl.h>

@@ -1,4 +1,4 @@
-#include "gl/context.h"
+#include "device/gl/context.h"
 #include "ui/host/canvas.h"
 
 namespace gpulab {

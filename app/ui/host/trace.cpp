@@ -1,7 +1,7 @@
 #include "ui/host/trace.h"
 
 #include "base/clock.h"
-#include "gl/debug.h"
+#include "device/gl/debug.h"
 
 namespace gpulab {
 namespace {

@@ -1,9 +1,9 @@
 #include "ui/host/window_icon.h"
 
 #include "base/diagnostic.h"
-#include "base/formats/data_file.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "formats/data_file.h"
 
 #include <glad/gl.h>
 

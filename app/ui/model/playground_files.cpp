@@ -1,5 +1,5 @@
-#include "base/formats/data_file.h"
 #include "base/paths.h"
+#include "formats/data_file.h"
 #include "ui/model/playground.h"
 
 namespace gpulab {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "protocol/messages.h"
 #include "view/colourise.h"
-#include "worker/messages.h"
 
 namespace gpulab {
 

@@ -1,4 +1,4 @@
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 #include "ui/panels/graph_panel.h"
 #include "ui/views/view_context.h"
 

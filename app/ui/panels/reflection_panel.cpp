@@ -1,7 +1,7 @@
 #include "ui/panels/reflection_panel.h"
 
 #include "base/files.h"
-#include "kernel/lexer.h"
+#include "compiler/source/lexer.h"
 
 namespace gpulab {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/panels/views_panel.h"
 
 #include "base/clock.h"
-#include "base/formats/data_file.h"
+#include "formats/data_file.h"
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 
 #include "base/diagnostic.h"
 #include "base/files.h"
-#include "base/formats/codecs.h"
 #include "base/platform.h"
+#include "formats/codecs.h"
 
 #include <cmath>
 #include <filesystem>

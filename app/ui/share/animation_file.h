@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/formats/gif.h"
+#include "formats/gif.h"
 
 #include <cstdio>
 

@@ -1,8 +1,8 @@
 #include "ui/share/handout_page.h"
 
 #include "base/files.h"
-#include "base/formats/data_file.h"
 #include "base/paths.h"
+#include "formats/data_file.h"
 #include "lesson/catalog.h"
 #include "ui/model/lesson_link.h"
 #include "ui/share/html.h"

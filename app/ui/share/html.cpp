@@ -1,7 +1,7 @@
 #include "ui/share/html.h"
 
-#include "base/formats/codecs.h"
 #include "editor/utf8.h"
+#include "formats/codecs.h"
 
 namespace gpulab::html {
 namespace {

@@ -7,9 +7,9 @@
 #include "runtime/check/compare.h"
 #include "runtime/check/submission.h"
 #include "runtime/check/trial.h"
-#include "runtime/device.h"
+#include "runtime/debug/simulation.h"
+#include "runtime/devices.h"
 #include "runtime/lesson_scope.h"
-#include "runtime/simulation/simulation.h"
 
 #include <cmath>
 
@@ -56,7 +56,7 @@ std::optional<Mismatch> compareLaunches(const GraphReport::Node& yours, const Gr
 /// One step of one task.
 class Checker {
 public:
-    Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input, Device& device)
+    Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input, Devices& device)
         : request_(request), submission_(submission), input_(input), device_(device) {}
 
     /// Whether what runs now is the learner's, so that an error is theirs.
@@ -247,7 +247,7 @@ private:
     const CheckRequest& request_;
     const Submission& submission_;
     const CaseSpec& input_;
-    Device& device_;
+    Devices& device_;
     bool learnersTurn_ = false;
     double solutionSeconds_ = 0;
 };
@@ -301,7 +301,7 @@ SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass,
     return speed;
 }
 
-TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device,
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& device,
                      bool seeksBadAccess) {
     const Submission submission(request);
     const CheckSpec& check = *submission.task(task).check;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runtime/check_request.h"
-#include "runtime/task_result.h"
+#include "runtime/check/check_request.h"
+#include "runtime/check/task_result.h"
 
 namespace gpulab {
 
-class Device;
+class Devices;
 class Trial;
 
 /// Ends the name of each activity while the solution runs, so that a crash there is not the learner's.
@@ -14,7 +14,7 @@ constexpr std::string_view ofTheSolution = " of the solution";
 /// Runs one case of a task's check, or after the last case its speed goal. Fills in the verdict and what
 /// explains it. With `seeksBadAccess` it only sanitizes, and the result has a report if that finds a fault.
 /// Throws only if the lesson or the task cannot be found.
-TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Device& device,
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& device,
                      bool seeksBadAccess = false);
 
 /// Times the two in turns, so that a change of clock speed meets both, and compares the medians.

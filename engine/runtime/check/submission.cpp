@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "lesson/catalog.h"
-#include "runtime/lesson_files.h"
+#include "runtime/build/lesson_files.h"
 
 namespace gpulab {
 namespace {

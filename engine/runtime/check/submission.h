@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lesson/task.h"
-#include "runtime/check_request.h"
+#include "runtime/check/check_request.h"
 
 namespace gpulab {
 

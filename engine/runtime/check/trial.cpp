@@ -1,7 +1,7 @@
 #include "runtime/check/trial.h"
 
+#include "runtime/build/contents.h"
 #include "runtime/check/compare.h"
-#include "runtime/contents.h"
 
 namespace gpulab {
 namespace {
@@ -53,7 +53,7 @@ Mouse mouseOf(const CaseSpec& input) {
 
 } // namespace
 
-Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Device& device,
+Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices& device,
              Simulation* simulation)
     : runtime_(device) {
     runtime_.setSimulation(simulation);

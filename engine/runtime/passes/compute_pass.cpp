@@ -1,9 +1,9 @@
 #include "lesson/pass_language.h"
-#include "runtime/builder.h"
+#include "runtime/bind/shader_bindings.h"
+#include "runtime/build/builder.h"
+#include "runtime/debug/simulation.h"
 #include "runtime/frame.h"
-#include "runtime/passes/gl_bindings.h"
 #include "runtime/passes/group_counts.h"
-#include "runtime/simulation/simulation.h"
 
 namespace gpulab {
 namespace {
@@ -49,7 +49,9 @@ public:
     }
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
-    Location loopPlace(std::size_t number, std::size_t) const override { return bindings_.loopPlace(number); }
+    Location loopLocation(std::size_t number, std::size_t) const override {
+        return bindings_.loopLocation(number);
+    }
 
 private:
     bool simulate(Frame& frame) {
@@ -130,8 +132,8 @@ private:
     }
 
     const DeviceInfo& device_;
-    GlBindings bindings_;
-    std::optional<GlBindings> inParts_; ///< For work past the device's limit on groups.
+    ShaderBindings bindings_;
+    std::optional<ShaderBindings> inParts_; ///< For work past the device's limit on groups.
     Resource* indirect_ = nullptr;
 };
 

@@ -1,4 +1,4 @@
-#include "runtime/builder.h"
+#include "runtime/build/builder.h"
 #include "runtime/frame.h"
 
 namespace gpulab {
@@ -18,7 +18,7 @@ public:
         for (const Expression& value : clear_.value)
             values.push_back(value.evaluate(frame.scope()));
         for (Resource* resource : writes()) {
-            const bool farDepth = values.empty() && resource->isTexture() && resource->form().format->depth;
+            const bool farDepth = values.empty() && resource->isTexture() && resource->desc().format->depth;
             const std::string element =
                 elementOf(resource->shape().element, farDepth ? std::vector{1.0} : values, spec().where);
             frame.on(resource->storage().home(), *this, [&] { resource->storage().clear(element); });
@@ -35,10 +35,10 @@ public:
         : Pass(spec, builder), from_(builder.resource(copy.from.text)), to_(builder.resource(copy.to.text)) {
         if (&from_ == &to_)
             failInput(spec.where, fmt::format("{} is copied to itself", from_.name()));
-        if (from_.form().format != to_.form().format || from_.shape().element != to_.shape().element)
+        if (from_.desc().format != to_.desc().format || from_.shape().element != to_.shape().element)
             failInput(spec.where,
                       fmt::format("a copy does not convert, but {} is {} and {} is {}; use a kernel",
-                                  from_.name(), from_.form().describe(), to_.name(), to_.form().describe()));
+                                  from_.name(), from_.desc().describe(), to_.name(), to_.desc().describe()));
         noteUse(from_, true, false);
         noteUse(to_, false, true);
     }
@@ -48,7 +48,7 @@ public:
                  [&] { to_.storage().copyFrom(from_.storage()); });
     }
     double bytesMoved() const override {
-        return 2.0 * std::min(from_.form().deviceBytes(), to_.form().deviceBytes());
+        return 2.0 * std::min(from_.desc().deviceBytes(), to_.desc().deviceBytes());
     }
 
 private:
@@ -61,12 +61,12 @@ public:
     SwapPass(const PassSpec& spec, const SwapSpec& swap, Builder& builder)
         : Pass(spec, builder), first_(builder.resource(swap.first.text)),
           second_(builder.resource(swap.second.text)) {
-        if (&first_ == &second_ || first_.form() != second_.form())
+        if (&first_ == &second_ || first_.desc() != second_.desc())
             failInput(
                 spec.where,
                 fmt::format("a swap needs two resources of the same type and size, but {} is {} and {} is {}",
-                            first_.name(), first_.form().describe(), second_.name(),
-                            second_.form().describe()));
+                            first_.name(), first_.desc().describe(), second_.name(),
+                            second_.desc().describe()));
         noteUse(first_, false, true);
         noteUse(second_, false, true);
     }

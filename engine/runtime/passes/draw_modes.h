@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/handle.h"
+#include "device/gl/handle.h"
 #include "lesson/lesson.h"
 
 namespace gpulab {

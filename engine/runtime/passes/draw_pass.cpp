@@ -1,8 +1,8 @@
 #include "base/limits.h"
-#include "runtime/builder.h"
+#include "runtime/bind/shader_bindings.h"
+#include "runtime/build/builder.h"
 #include "runtime/frame.h"
 #include "runtime/passes/draw_modes.h"
-#include "runtime/passes/gl_bindings.h"
 #include "runtime/passes/vertex_capture.h"
 
 namespace gpulab {
@@ -28,7 +28,7 @@ public:
         : Pass(spec, builder), draw_(draw),
           capture_(draw.capture.empty() ? nullptr : std::make_unique<VertexCapture>(draw, *this, builder)),
           bindings_(capture_ ? capture_->kernel() : builder.kernelOf(spec), *this, builder) {
-        const GlslSource& last = bindings_.kernel().stages.back();
+        const StageSource& last = bindings_.kernel().stages.back();
         where_ = last.code.locateName(last.shadertoy ? "mainImage" : "main");
         guarded_ = !bindings_.kernel().loops.empty();
         endsWithBarrier_ = bindings_.writes();
@@ -80,7 +80,9 @@ public:
 
     /// Geometry covers an unknown part of its target.
     double bytesMoved() const override { return draw_.vertex.empty() ? Pass::bytesMoved() * covered_ : 0; }
-    Location loopPlace(std::size_t number, std::size_t) const override { return bindings_.loopPlace(number); }
+    Location loopLocation(std::size_t number, std::size_t) const override {
+        return bindings_.loopLocation(number);
+    }
 
 private:
     void draw(Frame& frame) {
@@ -131,7 +133,7 @@ private:
             if (hasErrors(misfit))
                 throw Error(Fault::Kernel, misfit);
             const InterfaceVariable* layer = findNamed(stage.outputs, "gl_Layer");
-            if (layer && layer->written && !targets_.empty() && !targets_[0]->form().layered)
+            if (layer && layer->written && !targets_.empty() && !targets_[0]->desc().layered)
                 builder.warn(layer->where,
                              fmt::format("gl_Layer has no effect here, since {} has no \"layers\"",
                                          targets_[0]->name()));
@@ -146,14 +148,14 @@ private:
 
     Resource& attachable(const Word& name, bool depth, Builder& builder) {
         Resource& resource = builder.resource(name.text);
-        if (!resource.isTexture() || resource.form().format->depth != depth)
+        if (!resource.isTexture() || resource.desc().format->depth != depth)
             failInput(name.where, fmt::format("{} is {}; this needs a {} texture", name.text,
-                                              resource.form().describe(), depth ? "\"depth\"" : "colour"));
-        if (!targets_.empty() && resource.form().layered != targets_[0]->form().layered)
+                                              resource.desc().describe(), depth ? "\"depth\"" : "colour"));
+        if (!targets_.empty() && resource.desc().layered != targets_[0]->desc().layered)
             failInput(name.where, fmt::format("{} has \"layers\" and {} has none; a pass draws to textures "
                                               "with layers or to textures without",
-                                              (resource.form().layered ? resource : *targets_[0]).name(),
-                                              (resource.form().layered ? *targets_[0] : resource).name()));
+                                              (resource.desc().layered ? resource : *targets_[0]).name(),
+                                              (resource.desc().layered ? *targets_[0] : resource).name()));
         if (bindings_.samples(resource))
             failInput(
                 name.where,
@@ -175,7 +177,7 @@ private:
         if (field == fields.end() || variable.numbers() != static_cast<std::size_t>(variable.rows) ||
             sizeOf(variable.scalar) != 4 || (isInteger(variable.scalar) && !isInteger(field->scalar)))
             failKernel(where, fmt::format("the attribute '{}' cannot take its values from {} ({})",
-                                          variable.name, buffer.name(), buffer.form().describe()));
+                                          variable.name, buffer.name(), buffer.desc().describe()));
 
         const auto location = static_cast<GLuint>(variable.location);
         if (isInteger(variable.scalar))
@@ -234,7 +236,7 @@ private:
 
     const DrawSpec& draw_;
     std::unique_ptr<VertexCapture> capture_;
-    GlBindings bindings_;
+    ShaderBindings bindings_;
     gl::Framebuffer framebuffer_ = gl::create<gl::Framebuffer>(glCreateFramebuffers);
     gl::VertexArray vertexArray_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
     std::vector<Resource*> targets_;

@@ -1,7 +1,7 @@
 #include "runtime/passes/entry_records.h"
 
 #include "base/wrapping.h"
-#include "runtime/builder.h"
+#include "runtime/build/builder.h"
 
 namespace gpulab {
 namespace {

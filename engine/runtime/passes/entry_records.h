@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/scheduler.h"
-#include "runtime/passes/value_source.h"
+#include "runtime/bind/value_source.h"
 
 namespace gpulab {
 

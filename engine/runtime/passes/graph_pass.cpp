@@ -1,9 +1,9 @@
 #include "runtime/passes/graph_pass.h"
 
 #include "graph/kernels.h"
-#include "runtime/builder.h"
+#include "runtime/build/builder.h"
+#include "runtime/debug/simulation.h"
 #include "runtime/frame.h"
-#include "runtime/simulation/simulation.h"
 #include "sim/check/subject.h"
 
 namespace gpulab {
@@ -69,7 +69,7 @@ void GraphPass::execute(Frame& frame) {
     hostCopies_.clear();
     std::vector<bool> applied(bindings_.size());
     const auto bind = [&](std::size_t node) {
-        std::optional<GlBindings>& bindings = bindings_[node];
+        std::optional<ShaderBindings>& bindings = bindings_[node];
         if (bindings && applied[node])
             bindings->resume(frame);
         else if (bindings)
@@ -95,9 +95,9 @@ void GraphPass::execute(Frame& frame) {
     hasRun_ = true;
 }
 
-Location GraphPass::loopPlace(std::size_t number, std::size_t node) const {
-    const std::optional<GlBindings>& bindings = bindings_.at(node);
-    return bindings ? bindings->loopPlace(number) : where_;
+Location GraphPass::loopLocation(std::size_t number, std::size_t node) const {
+    const std::optional<ShaderBindings>& bindings = bindings_.at(node);
+    return bindings ? bindings->loopLocation(number) : where_;
 }
 
 std::string GraphPass::nodeName(const Kernel& kernel) const {

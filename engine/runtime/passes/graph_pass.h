@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/hlsl_loader.h"
+#include "runtime/bind/shader_bindings.h"
+#include "runtime/build/hlsl_loader.h"
 #include "runtime/passes/entry_records.h"
-#include "runtime/passes/gl_bindings.h"
 
 namespace gpulab {
 
@@ -16,7 +16,7 @@ public:
     void execute(Frame& frame) override;
     /// Nodes touch little of the resources that they share, so their sizes tell nothing.
     double bytesMoved() const override { return 0; }
-    Location loopPlace(std::size_t number, std::size_t node) const override;
+    Location loopLocation(std::size_t number, std::size_t node) const override;
     std::string nodeName(const Kernel& kernel) const override;
 
     const graph::Topology& topology() const { return kernels_->topology; }
@@ -35,7 +35,7 @@ private:
     std::shared_ptr<const Kernel> planner_;
     EntryRecordSource entry_;
     graph::Scheduler scheduler_;
-    std::vector<std::optional<GlBindings>> bindings_; ///< By node.
+    std::vector<std::optional<ShaderBindings>> bindings_; ///< By node.
     std::string probePrefix_;
     std::map<std::size_t, std::weak_ptr<const Data>> hostCopies_;
     bool hasRun_ = false;

@@ -1,5 +1,5 @@
 #include "base/limits.h"
-#include "runtime/builder.h"
+#include "runtime/build/builder.h"
 #include "runtime/frame.h"
 
 namespace gpulab {

@@ -1,11 +1,11 @@
 #include "base/wrapping.h"
-#include "cl/memory.h"
-#include "runtime/builder.h"
+#include "device/cl/memory.h"
+#include "runtime/bind/value_source.h"
+#include "runtime/build/builder.h"
+#include "runtime/debug/oclgrind.h"
+#include "runtime/debug/simulation.h"
 #include "runtime/frame.h"
 #include "runtime/passes/group_counts.h"
-#include "runtime/passes/value_source.h"
-#include "runtime/simulation/oclgrind.h"
-#include "runtime/simulation/simulation.h"
 
 #include <cmath>
 
@@ -59,7 +59,7 @@ public:
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
 
-    Location loopPlace(std::size_t number, std::size_t) const override {
+    Location loopLocation(std::size_t number, std::size_t) const override {
         return number >= 1 && number <= program_->loops.size() ? program_->loops[number - 1] : where_;
     }
 
@@ -108,7 +108,7 @@ private:
                 errors.push_back({Severity::Error, locate(entry_.arguments[i].name),
                                   fmt::format("pass '{}' wrote {} {} ({}), at byte {}", spec().name,
                                               *offset < 0 ? "before the start of" : "past the end of",
-                                              resource->name(), resource->form().describe(), *offset)});
+                                              resource->name(), resource->desc().describe(), *offset)});
         }
         if (!errors.empty())
             throw Error(Fault::Kernel, errors, Symptom::BadAccess);
@@ -130,8 +130,8 @@ private:
             setArguments(kernel, frame.scope(), [&](const Binding& binding) {
                 Storage& storage = binding.resource->storage();
                 const auto [copy, isNew] = copies.try_emplace(
-                    binding.resource, queue, storage.form().shape, binding.place == Place::ClImage,
-                    storage.form().layered, storage.owner.name, cl::Memory::Margin::No);
+                    binding.resource, queue, storage.desc().shape, binding.place == Place::ClImage,
+                    storage.desc().layered, storage.owner.name, cl::Memory::Margin::No);
                 if (isNew)
                     copy->second.upload(storage.download().bytes.data());
                 return copy->second.get();
@@ -215,9 +215,9 @@ private:
         const ResourceSpec* found = builder.findResource(spec(), {argument.name});
         Resource& resource =
             builder.bind(spec(), {argument.name}, image || (found && found->isTexture), where);
-        if (image && resource.form().layered != (argument.typeName == "image2d_array_t"))
+        if (image && resource.desc().layered != (argument.typeName == "image2d_array_t"))
             failKernel(where, fmt::format("{} is {}, so '{}' cannot be an {}", resource.name(),
-                                          resource.form().describe(), argument.name, argument.typeName));
+                                          resource.desc().describe(), argument.name, argument.typeName));
         if (resource.shape().bytes() > queue_.info().maxBufferBytes)
             failInput(where, fmt::format("{} takes {}, and a buffer on this OpenCL device holds at most {}",
                                          resource.name(), formatBytes(resource.shape().bytes()),
@@ -228,7 +228,7 @@ private:
                 fmt::format(
                     "{} is {}, and this OpenCL device has no images of that format; use one with 1 or 4 "
                     "channels, or take the texture as a global pointer",
-                    resource.name(), resource.form().typeName()));
+                    resource.name(), resource.desc().typeName()));
         if (image)
             for (const ImageCall& call : imageCallsOf(argument.name, entry_.name, program_->source))
                 builder.report(checkImageCall(call.function, resource, call.where));

@@ -1,6 +1,6 @@
 #include "runtime/passes/pass.h"
 
-#include "runtime/builder.h"
+#include "runtime/build/builder.h"
 
 namespace gpulab {
 
@@ -12,7 +12,7 @@ double Pass::bytesMoved() const {
     double bytes = 0;
     for (const auto* list : {&reads_, &writes_})
         for (const Resource* resource : *list)
-            bytes += static_cast<double>(resource->form().deviceBytes());
+            bytes += static_cast<double>(resource->desc().deviceBytes());
     return bytes;
 }
 

@@ -21,7 +21,7 @@ public:
     /// write.
     virtual double bytesMoved() const;
     /// Where the guarded loop with this number stands, in a graph's node or else in kernel 0.
-    virtual Location loopPlace(std::size_t /*number*/, std::size_t /*kernel*/) const { return where_; }
+    virtual Location loopLocation(std::size_t /*number*/, std::size_t /*kernel*/) const { return where_; }
     /// Empty outside a work graph.
     virtual std::string nodeName(const Kernel&) const { return ""; }
 

@@ -1,15 +1,15 @@
 #include "runtime/passes/vertex_capture.h"
 
-#include "runtime/builder.h"
-#include "runtime/capture_layout.h"
+#include "runtime/bind/capture_layout.h"
+#include "runtime/build/builder.h"
 #include "runtime/passes/draw_modes.h"
 
 namespace gpulab {
 namespace {
 
 /// Completes the counts on the device, once a query has put the primitives out in their place.
-GlslSource counterKernel() {
-    GlslSource source{.code = {.file = "capture counts"}};
+StageSource counterKernel() {
+    StageSource source{.code = {.file = "capture counts"}};
     source.code.append(R"(#version 450
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Counts { uint primitivesIn, primitivesOut, vertices; };
@@ -69,7 +69,7 @@ void VertexCapture::checkBuffer() const {
         failInput(draw_.capture.where,
                   fmt::format("{} is {}; a capture needs a \"struct\" buffer, or one of vec4 for the "
                               "positions alone",
-                              buffer_.name(), buffer_.form().describe()));
+                              buffer_.name(), buffer_.desc().describe()));
     GLint most = 0;
     glGetIntegerv(GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, &most);
     if (element.size > static_cast<std::size_t>(most) * 4)
@@ -88,7 +88,7 @@ void VertexCapture::prepareCounts(Pass& pass, Builder& builder) {
         failInput(draw_.counts.where,
                   fmt::format("{} is {}; the counts need a buffer of three uint: primitives in, primitives "
                               "out and vertices captured",
-                              counts_->name(), counts_->form().describe()));
+                              counts_->name(), counts_->desc().describe()));
     counter_ = builder.device().kernels().get({counterKernel()}, false);
     pass.noteUse(*counts_, false, true, Place::Gl);
 }

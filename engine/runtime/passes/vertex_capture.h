@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/build/kernel_library.h"
 #include "runtime/capture_report.h"
-#include "runtime/kernel_library.h"
 #include "runtime/passes/pass.h"
 
 #include <functional>

@@ -33,7 +33,7 @@ std::string boundsOf(const OutOfBounds& event, const std::string& element) {
 
 } // namespace
 
-void Findings::race(const Place& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite) {
+void Findings::race(const Target& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite) {
     const History::Launch::Line& otherLine = history_.launchOf(earlier.stamp).lines[earlier.stamp.site];
     Finding* finding = count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, &otherLine);
     RaceShape& shape =
@@ -111,7 +111,7 @@ void Findings::unset(const UnsetUse& use) {
             fmt::format("uses the result of a function{} that ended without a 'return'", here(site));
 }
 
-void Findings::unwritten(const Place& place, Conflict read, bool record, std::uint64_t times) {
+void Findings::unwritten(const Target& place, Conflict read, bool record, std::uint64_t times) {
     Finding* finding = count(FindingKind::Unwritten, read.stamp, times, verbOf(read.kind), place.object);
     if (!finding)
         return;
@@ -201,7 +201,7 @@ Finding* Findings::count(FindingKind kind, Stamp stamp, std::uint64_t times, std
         Finding{.kind = kind, .pass = subject_.pass, .acts = {history_.actOf(stamp, verb)}, .count = times});
 }
 
-void Findings::name(Finding& finding, const Place& place) const {
+void Findings::name(Finding& finding, const Target& place) const {
     finding.element = subject_.element(place.object, place.memory, place.offset, place.size);
     finding.variable = variableOf(finding.element);
 }

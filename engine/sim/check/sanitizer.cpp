@@ -97,7 +97,7 @@ private:
     /// A read of a word that nothing wrote. It waits for the group's end, since a write that races with it
     /// may yet come, and then the race is the fault.
     struct EarlyRead {
-        Findings::Place place;
+        Findings::Target place;
         Conflict read;
         std::uint64_t count = 0;
         std::size_t order = 0;
@@ -152,7 +152,7 @@ private:
                 continue;
             const Conflict now{ordering_.stamp(lane, access.site), access.kind};
             const std::size_t first = texels ? offset / detector.cellBytes() : offset / 4;
-            const Findings::Place place{access.object, start, offset, access.size};
+            const Findings::Target place{access.object, start, offset, access.size};
             bool raced = false;
             bool readEarly = false;
             for (std::uint32_t word = 0; word < cells; ++word) {
@@ -203,8 +203,8 @@ private:
     }
 
     /// False if the word is only carried along with others.
-    bool noteEarlyRead(const Findings::Place& loaded, std::size_t word, Conflict read) {
-        const Findings::Place place{loaded.object, loaded.memory, word * 4, 4};
+    bool noteEarlyRead(const Findings::Target& loaded, std::size_t word, Conflict read) {
+        const Findings::Target place{loaded.object, loaded.memory, word * 4, 4};
         const SiteId site = read.stamp.site;
         const auto [verdict, isNew] = matters_.try_emplace({site, fieldKey(loaded, word)});
         if (isNew)
@@ -226,7 +226,7 @@ private:
     }
 
     /// The same for all words that play one part in what a site loads.
-    std::size_t fieldKey(const Findings::Place& loaded, std::size_t word) const {
+    std::size_t fieldKey(const Findings::Target& loaded, std::size_t word) const {
         const RecordMemory::Queue* queue = holdsRecords(loaded.memory) ? subject_.queueAt(word * 4) : nullptr;
         return queue ? queue->offset + (word * 4 - queue->offset) % queue->record.size
                      : word * 4 - loaded.offset;

@@ -1,7 +1,7 @@
 #include "support/expect_error.h"
 
-#include "base/formats/codecs.h"
 #include "base/text.h"
+#include "formats/codecs.h"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

@@ -1,8 +1,8 @@
 #include "support/expect_error.h"
 
 #include "base/files.h"
-#include "base/formats/codecs.h"
-#include "base/formats/data_file.h"
+#include "formats/codecs.h"
+#include "formats/data_file.h"
 #include "support/temp_folder.h"
 
 #include <png.h>

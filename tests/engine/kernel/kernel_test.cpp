@@ -1,9 +1,9 @@
 #include "support/expect_error.h"
 
-#include "kernel/compiler_log.h"
-#include "kernel/glslang_check.h"
-#include "kernel/loop_guard.h"
-#include "kernel/loops.h"
+#include "compiler/glsl/glslang_check.h"
+#include "compiler/instrument/loop_guard.h"
+#include "compiler/instrument/loops.h"
+#include "compiler/source/compiler_log.h"
 
 #include <random>
 
@@ -11,7 +11,7 @@ namespace gpulab::test {
 namespace {
 
 /// Prepares a.comp, from files that exist only as unsaved text.
-GlslSource prepared(const Sources::Unsaved& files, const Defines& defines = {}) {
+StageSource prepared(const Sources::Unsaved& files, const Defines& defines = {}) {
     Sources sources(".", false, files);
     return loadGlsl("a.comp", sources, {Stage::Compute, defines});
 }
@@ -64,7 +64,7 @@ TEST(Includes, PastedCharactersAndOpenCommentsAreNamed) {
     EXPECT_THAT(errorOf([] { prepared({{"a.comp", "\n\n/* int i;\n"}}); }), says("a.comp:3", "never ends"));
 }
 
-TEST(GlslSource, DeclarationsGoAfterExtensionsInEveryBranch) {
+TEST(StageSource, DeclarationsGoAfterExtensionsInEveryBranch) {
     const char* text =
         "#version 430\n#if WIDE\n#extension GL_ARB_gpu_shader_int64 : require\nuint64_t x;\n#else\n"
         "#extension GL_ARB_shader_ballot : enable /* two\nlines */\nuint x;\n#endif\n"
@@ -84,7 +84,7 @@ TEST(GlslSource, DeclarationsGoAfterExtensionsInEveryBranch) {
 TEST(LoopGuardText, TheGpuVariantCompilesWithBarriersAndInEs) {
     for (const std::string version : {"#version 450\n", "#version 310 es\n"}) {
         std::vector<Location> loops;
-        const GlslSource source =
+        const StageSource source =
             prepared({{"a.comp", version + "void main() { for (;;) { barrier(); while (true) {} } }"}});
         EXPECT_EQ(lines(checkGlsl(withLoopGuard(source, GuardStyle::Gpu, loops)).diagnostics), "");
         EXPECT_EQ(loops.size(), 2U);
@@ -164,7 +164,7 @@ TEST(Reflection, SpellsArraysOfArraysAsTheyAreDeclared) {
     EXPECT_EQ(block.bindingNames(), (Names{"B", "rows"}));
 }
 
-TEST(GlslSource, HalfTypedTextKeepsItsLineMap) {
+TEST(StageSource, HalfTypedTextKeepsItsLineMap) {
     const std::string whole =
         "#version 450\n#define F(i) for (int i = 0; i < 2; ++i) \\\n  f();\n#if A /* x */\n"
         "#include \"b.glsl\"\n#endif\nvoid main() { do { F(k) } while (bool b = true); discard; }\n";

@@ -1,6 +1,6 @@
 #include "stage_support.h"
 
-#include "kernel/loop_guard.h"
+#include "compiler/instrument/loop_guard.h"
 
 #include <gmock/gmock.h>
 
@@ -100,10 +100,10 @@ TEST(StageInterfaces, TheDrawModeMustGiveTheInputPrimitive) {
 }
 
 TEST(StageInterfaces, ZeroingWritesEveryOutputAndGoesWithTheGuard) {
-    const GlslSource source = stageSource("a.geom", esHeader + onePoint + R"(struct S { vec2 a; float b; };
+    const StageSource source = stageSource("a.geom", esHeader + onePoint + R"(struct S { vec2 a; float b; };
         void main() { for (int i = 0; i < 1; ++i) EmitVertex(); }
         out S s; flat out ivec2 list[2]; out B { mat2 m; } b; out C { float c; };)",
-                                          Profile::Gl45);
+                                           Profile::Gl45);
     const GlslCheck plain = checkGlsl(source);
     ASSERT_TRUE(plain.interface) << joined(plain.diagnostics);
     std::vector<Location> loops;
@@ -116,7 +116,7 @@ TEST(StageInterfaces, ZeroingWritesEveryOutputAndGoesWithTheGuard) {
 }
 
 TEST(StageInterfaces, SpirvComesOnRequestWithItsLines) {
-    const GlslSource source =
+    const StageSource source =
         stageSource("a.comp", "layout(local_size_x = 1) in; buffer B { int n; };\nvoid main() {\nn = 1;\n}",
                     Profile::Gl45);
     EXPECT_TRUE(checkGlsl(source).spirv.empty());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/glslang_check.h"
+#include "compiler/glsl/glslang_check.h"
 #include "support/glsl_text.h"
 
 namespace gpulab::test {
@@ -9,8 +9,8 @@ namespace gpulab::test {
 inline const std::string esHeader = "#version 310 es\n#extension GL_OES_geometry_shader : require\n";
 inline const std::string onePoint = "layout(points) in;\nlayout(points, max_vertices = 1) out;\n";
 
-inline GlslSource stageSource(const std::string& file, const std::string& text,
-                              Profile profile = Profile::Es31) {
+inline StageSource stageSource(const std::string& file, const std::string& text,
+                               Profile profile = Profile::Es31) {
     MappedSource code{file};
     code.append(text, {file, 1});
     return glslOf(code, {.profile = profile});

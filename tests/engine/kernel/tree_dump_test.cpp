@@ -1,6 +1,6 @@
 #include "stage_support.h"
 
-#include "kernel/declared_names.h"
+#include "compiler/glsl/declared_names.h"
 
 #include <gmock/gmock.h>
 

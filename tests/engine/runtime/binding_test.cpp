@@ -1,5 +1,5 @@
 #include "fixture/runtime_fixture.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 #include "support/expect_error.h"
 
 namespace gpulab::test {

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "fixture/runtime_fixture.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 
 #include <filesystem>
 

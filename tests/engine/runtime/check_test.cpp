@@ -1,8 +1,8 @@
 #include "fixture/runtime_fixture.h"
+#include "runtime/build/kernel_library.h"
 #include "runtime/check/check.h"
 #include "runtime/check/submission.h"
 #include "runtime/check/trial.h"
-#include "runtime/kernel_library.h"
 #include "support/expect_error.h"
 
 namespace gpulab::test {

@@ -1,7 +1,7 @@
 #include "base/scope_exit.h"
-#include "cl/api.h"
+#include "device/cl/api.h"
 #include "fixture/runtime_fixture.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 #include "support/expect_error.h"
 
 #include <thread>

@@ -1,6 +1,6 @@
 #include "fixture/runtime_fixture.h"
 
-#include "gl/peak_rate.h"
+#include "device/gl/peak_rate.h"
 
 #include <cmath>
 

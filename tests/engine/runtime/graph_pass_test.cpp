@@ -1,5 +1,5 @@
 #include "fixture/runtime_fixture.h"
-#include "runtime/kernel_library.h"
+#include "runtime/build/kernel_library.h"
 
 namespace gpulab::test {
 namespace {

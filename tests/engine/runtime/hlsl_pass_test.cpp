@@ -1,5 +1,5 @@
 #include "fixture/runtime_fixture.h"
-#include "runtime/kernel_library.h"
+#include "runtime/build/kernel_library.h"
 
 namespace gpulab::test {
 namespace {
@@ -59,7 +59,7 @@ TEST_F(HlslPass, MistakesAreToldInHlslTerms) {
 }
 
 TEST_F(HlslPass, ErrorsInGeneratedCodePointIntoTheHlsl) {
-    GlslSource source{.code = {.file = "k.hlsl", .translated = true}};
+    StageSource source{.code = {.file = "k.hlsl", .translated = true}};
     source.code.append("#version 450\nlayout(local_size_x = 1) in;");
     source.code.append("void main() { missing = 1; }", {"common.h", 40, 3});
     EXPECT_THAT(

@@ -1,5 +1,5 @@
+#include "compiler/clang/opencl_source.h"
 #include "fixture/runtime_fixture.h"
-#include "kernel/opencl_source.h"
 #include "support/expect_error.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "fixture/runtime_fixture.h"
-#include "runtime/device.h"
-#include "runtime/simulation/simulation.h"
+#include "runtime/debug/simulation.h"
+#include "runtime/devices.h"
 
 namespace gpulab::test {
 namespace {

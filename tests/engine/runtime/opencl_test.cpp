@@ -1,4 +1,4 @@
-#include "cl/queue.h"
+#include "device/cl/queue.h"
 #include "fixture/runtime_fixture.h"
 
 namespace gpulab::test {

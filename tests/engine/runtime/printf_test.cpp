@@ -1,7 +1,7 @@
+#include "compiler/glsl/glslang_check.h"
+#include "compiler/instrument/print_code.h"
 #include "fixture/runtime_fixture.h"
-#include "kernel/glslang_check.h"
-#include "kernel/print_code.h"
-#include "runtime/print_report.h"
+#include "runtime/debug/print_report.h"
 #include "support/glsl_text.h"
 
 #include <cstdio>
@@ -25,7 +25,7 @@ std::string printingLesson(const std::string& file, int threads) {
 constexpr const char* printingDraw = R"("resources": {"t": {"texture": "r32f", "size": [8, 6]}},
     "passes": [{"name": "show", "fragment": "f.frag", "target": "t"}])";
 
-GlslSource computeSourceOf(const std::string& text) {
+StageSource computeSourceOf(const std::string& text) {
     MappedSource code{.file = "k.comp"};
     code.append(text, {"k.comp", 1});
     return glslOf(code);
@@ -203,7 +203,7 @@ TEST_F(Printf, TheUsersOwnAreLeftAlone) {
 TEST_F(Printf, AKernelWithoutThemIsUnchanged) {
     for (const char* text : {"// printf(\"%d\", 1);\nuint asserted; void main() {}",
                              "void assert(bool b) {} void main() { assert(true); }"}) {
-        const GlslSource source = computeSourceOf(text);
+        const StageSource source = computeSourceOf(text);
         PrintSites sites;
         EXPECT_EQ(withPrinting(source, source, checkPrints(source), sites).code.text, source.code.text);
         EXPECT_TRUE(sites.places.empty());

@@ -1,9 +1,9 @@
-#include "runtime/simulation/simulation.h"
+#include "runtime/debug/simulation.h"
 
 #include "base/scope_exit.h"
 #include "fixture/runtime_fixture.h"
 #include "runtime/check/check.h"
-#include "runtime/device.h"
+#include "runtime/devices.h"
 #include "support/expect_error.h"
 
 namespace gpulab::test {

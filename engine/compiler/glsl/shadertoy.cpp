@@ -1,0 +1,110 @@
+#include "compiler/glsl/shadertoy.h"
+
+#include "compiler/glsl/zero_variables.h"
+
+namespace gpulab {
+namespace {
+
+struct ShadertoyInput {
+    std::string_view name;
+    std::string_view declaration;
+};
+
+constexpr ShadertoyInput shadertoyInputs[] = {
+    {"iResolution", "vec3 iResolution"},
+    {"iTime", "float iTime"},
+    {"iTimeDelta", "float iTimeDelta"},
+    {"iFrameRate", "float iFrameRate"},
+    {"iFrame", "int iFrame"},
+    {"iMouse", "vec4 iMouse"},
+    {"iDate", "vec4 iDate"},
+    {"iChannelResolution", "vec3 iChannelResolution[4]"},
+    {"iChannelTime", "float iChannelTime[4]"},
+    {"iSampleRate", "float iSampleRate"},
+    {"iChannel0", "sampler2D iChannel0"},
+    {"iChannel1", "sampler2D iChannel1"},
+    {"iChannel2", "sampler2D iChannel2"},
+    {"iChannel3", "sampler2D iChannel3"},
+};
+
+constexpr std::string_view shadertoyMain = R"(layout(location = 0) out vec4 gpulab_colour;
+void main() {{
+    gpulab_zero_globals();
+    vec4 gpulab_fragment = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(gpulab_fragment, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
+    gpulab_colour = vec4(gpulab_fragment.rgb, {});
+}})";
+
+bool definesFunction(const Tokens& tokens, std::string_view name) {
+    for (std::size_t i = 1; i < tokens.size(); ++i)
+        if (tokens[i] == name && tokens[i - 1] == "void")
+            return true;
+    return false;
+}
+
+/// Whether the file declares the name for itself, outside any function.
+bool declaresGlobal(const Tokens& tokens, std::string_view name) {
+    int depth = 0;
+    bool inUniform = false;
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+        const Token& before = tokens[i - 1];
+        if (before.directive == 0) {
+            depth += (before == "{" || before == "(") - (before == "}" || before == ")");
+            inUniform = before == "uniform" || (inUniform && !(before == ";" && depth == 0));
+        }
+        const bool afterType = depth == 0 && before.directive == 0 && before.kind == Token::Kind::Identifier;
+        if (tokens[i] == name && (inUniform || afterType))
+            return true;
+    }
+    return false;
+}
+
+/// Shadertoy's GLSL is older than these keywords, so its code uses them as names.
+void renameNewKeywords(MappedSource& code) {
+    const Tokens tokens = tokenize(code.text);
+    Names structs;
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        const Token& token = tokens[i];
+        if (token == "layout" && tokens[i + 1] == "(") {
+            i = closingBracket(tokens, i + 1) + 1;
+        } else if (isOneOf(token.text, {"buffer", "shared", "precise", "sample", "patch", "subroutine"})) {
+            if (tokens[i - 1] == "struct")
+                structs.emplace_back(token.text);
+            const bool qualifies = tokens[i + 1].kind == Token::Kind::Identifier;
+            // A capital last letter keeps the columns right.
+            if (!qualifies || contains(structs, token.text))
+                code.text[token.end() - 1] = static_cast<char>(token.text.back() - 'a' + 'A');
+        }
+    }
+}
+
+} // namespace
+
+bool isShadertoy(const Tokens& tokens) {
+    return definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
+}
+
+std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head) {
+    const bool oldClock = contains(tokens, "iGlobalTime") && !declaresGlobal(tokens, "iGlobalTime");
+    if (oldClock)
+        head.append("#define iGlobalTime iTime");
+    std::string declarations;
+    for (const ShadertoyInput& input : shadertoyInputs) {
+        const bool used = contains(tokens, input.name) || (oldClock && input.name == "iTime") ||
+                          (input.name == "iResolution" && isShadertoy(tokens));
+        if (used && !declaresGlobal(tokens, input.name))
+            declarations += fmt::format("\nuniform highp {};", input.declaration);
+    }
+    return declarations;
+}
+
+void appendShadertoy(MappedSource& code, MappedSource body, bool opaque) {
+    renameNewKeywords(body);
+    zeroUnsetVariables(body);
+    for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
+        code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
+    code.append(body);
+    code.append(fmt::format(shadertoyMain, opaque ? "1.0" : "gpulab_fragment.a"));
+}
+
+} // namespace gpulab

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compiler/source/lexer.h"
+#include "compiler/source/mapped_source.h"
+
+/// What a fragment shader that was written for Shadertoy expects.
+namespace gpulab {
+
+/// It has a `mainImage` and no `main`.
+bool isShadertoy(const Tokens& tokens);
+
+/// For any fragment shader: the uniforms such as `iTime` that it uses and does not declare, each after a line
+/// end. Adds to `head` the macros that they need.
+std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head);
+
+/// Appends the body with a `main` that calls its `mainImage`, which sees y upward and whose variables start
+/// at 0.
+void appendShadertoy(MappedSource& code, MappedSource body, bool opaque);
+
+} // namespace gpulab

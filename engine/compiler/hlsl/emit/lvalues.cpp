@@ -1,0 +1,242 @@
+#include "compiler/hlsl/emit/function_writer.h"
+
+namespace gpulab::hlsl::emit {
+namespace {
+
+using Kind = Expression::Kind;
+
+void addGuard(Lvalue& place, const std::string& condition) {
+    place.guard += (place.guard.empty() ? "" : " && ") + condition;
+}
+
+/// Adds `index` times `words` to the address.
+void advance(Lvalue& place, const std::string& index, std::size_t words) {
+    const std::string distance = words == 1 ? tight(index) : fmt::format("{} * {}u", tight(index), words);
+    place.text = place.text.empty() ? distance : fmt::format("{} + {}", place.text, distance);
+}
+
+bool isConstantBuffer(const Expression& expression) {
+    return expression.kind == Kind::Variable &&
+           expression.variable->storage == Variable::Storage::ConstantBuffer;
+}
+
+} // namespace
+
+std::string FunctionWriter::index(const Expression& expression, Hold hold) {
+    const Type& type = types_.vector(Base::Uint);
+    return pin(type, convert(*expression.type, type, value(expression)),
+               unit_.effects.in(expression) ? Hold::Frozen : hold);
+}
+
+Lvalue FunctionWriter::place(const Expression& expression, Hold hold) {
+    const Operands& operands = expression.operands;
+    switch (expression.kind) {
+    case Kind::Variable: return variablePlace(expression);
+    case Kind::Member: {
+        const auto member = static_cast<std::size_t>(expression.indices[0]);
+        return isConstantBuffer(operands[0]) ? unit_.resources.constant(*operands[0].variable, member)
+                                             : part(place(operands[0], hold), member);
+    }
+    case Kind::Swizzle: return swizzle(expression, hold);
+    case Kind::Index:
+        if (operands[0].type->kind != Type::Kind::Object)
+            return element(expression, hold);
+        switch (operands[0].type->object) {
+        case Object::Buffer:
+        case Object::StructuredBuffer: return bufferElement(expression, hold);
+        case Object::Texture2D:
+        case Object::Texture2DArray: return texel(expression, hold);
+        case Object::NodeOutputArray: break;
+        default: return record(expression, hold);
+        }
+        break;
+    case Kind::Method:
+        if (expression.name == "Get")
+            return record(expression, hold);
+        if (expression.name == "Load" && operands[0].type->object <= Object::StructuredBuffer)
+            return bufferElement(expression, hold);
+        break;
+    default: break;
+    }
+    const Hold needed = unit_.effects.in(expression) ? Hold::Frozen : hold;
+    return {.type = expression.type, .text = tight(pin(*expression.type, value(expression), needed))};
+}
+
+Lvalue FunctionWriter::variablePlace(const Expression& expression) {
+    const Variable& variable = *expression.variable;
+    Lvalue found{.type = variable.type};
+    if (const auto local = locals_.find(&variable); local != locals_.end()) {
+        found.text = local->second;
+    } else if (isConstantBuffer(expression)) {
+        found.kind = Lvalue::Kind::Scattered;
+        for (std::size_t i = 0; i < partCount(*variable.type); ++i)
+            found.parts.push_back(unit_.resources.constant(variable, i));
+    } else if (variable.storage > Variable::Storage::Parameter) {
+        found.text = unit_.global(variable);
+        found.shared = variable.storage == Variable::Storage::GroupShared;
+    } else if (variable.initial && variable.initial->kind == Kind::Constant) {
+        found.text = tight(value(*variable.initial));
+    } else {
+        failKernel(expression.where, fmt::format("'{}' has no value yet; it cannot be used in its own "
+                                                 "initialiser, or in that of a static",
+                                                 variable.name));
+    }
+    return found;
+}
+
+Lvalue FunctionWriter::opened(Lvalue whole) {
+    if (whole.kind == Lvalue::Kind::Named || whole.kind == Lvalue::Kind::Words)
+        return whole;
+    if (whole.kind == Lvalue::Kind::Texel)
+        whole.text =
+            pin(types_.vector(Base::Int, unit_.resources.texture(*whole.resource).dimensions), whole.text);
+    const std::string copy = temporary(*whole.type, load(whole));
+    return {.type = whole.type,
+            .text = copy,
+            .original = std::make_shared<Lvalue>(std::move(whole)),
+            .copy = copy};
+}
+
+Lvalue FunctionWriter::part(Lvalue whole, std::size_t index) {
+    if (whole.kind == Lvalue::Kind::Scattered)
+        return whole.parts[index];
+    if (whole.type->kind == Type::Kind::Scalar)
+        return whole;
+    whole = opened(std::move(whole));
+    if (whole.kind == Lvalue::Kind::Named) {
+        whole.text += types_.selector(*whole.type, index);
+    } else {
+        whole.offset += partOffset(whole.layout, index);
+        whole.layout = Layout(partLayout(whole.layout, index));
+    }
+    whole.type = &types_.partType(*whole.type, index);
+    return whole;
+}
+
+Lvalue FunctionWriter::swizzle(const Expression& expression, Hold hold) {
+    const Expression& operand = expression.operands[0];
+    const Type& from = *operand.type;
+    const std::vector<int>& indices = expression.indices;
+    // Each component repeats the place, unless GLSL can swizzle it.
+    const bool repeats = indices.size() > 1 && from.kind != Type::Kind::Vector;
+    Lvalue whole = place(operand, repeats ? std::max(hold, Hold::Repeated) : hold);
+    if (whole.kind == Lvalue::Kind::Texel)
+        whole = opened(std::move(whole));
+    if (whole.kind == Lvalue::Kind::Named && from.kind == Type::Kind::Vector) {
+        whole.text += swizzleText(indices);
+        whole.type = expression.type;
+        return whole;
+    }
+    if (whole.kind == Lvalue::Kind::Words && indices.size() > 1)
+        whole.text = pin(types_.vector(Base::Uint), whole.text);
+
+    Lvalue scattered{.kind = Lvalue::Kind::Scattered, .type = expression.type};
+    for (const int at : indices)
+        scattered.parts.push_back(from.kind == Type::Kind::Matrix
+                                      ? part(part(whole, at / from.columns), at % from.columns)
+                                      : part(whole, at));
+    return indices.size() == 1 ? scattered.parts[0] : scattered;
+}
+
+Lvalue FunctionWriter::element(const Expression& expression, Hold hold) {
+    const Expression& array = expression.operands[0];
+    const Expression& at = expression.operands[1];
+    Lvalue whole = place(array, unit_.effects.in(at) ? Hold::Frozen : hold);
+    if (array.type->kind == Type::Kind::Scalar) {
+        discard(at);
+        return whole;
+    }
+    const std::size_t count = partCount(*array.type);
+    if (at.kind == Kind::Constant && isIntegral(at.type->base)) {
+        if (static_cast<std::uint64_t>(at.value[0].integer) >= count)
+            failKernel(at.where, fmt::format("the index {} lies outside a {}", at.value[0].integer,
+                                             toString(*array.type)));
+        return part(std::move(whole), static_cast<std::size_t>(at.value[0].integer));
+    }
+
+    whole = opened(std::move(whole));
+    // A stray write to shared memory would damage other values, or crash a software renderer.
+    const bool guarded = whole.shared;
+    const std::string text = index(at, guarded ? std::max(hold, Hold::Repeated) : hold);
+    // Among words, the simulator cannot tell where an inner array ends.
+    if (guarded && (unit_.library.guards() || whole.kind != Lvalue::Kind::Named))
+        addGuard(whole, fmt::format("{} < {}u", text, count));
+    if (whole.kind == Lvalue::Kind::Named) {
+        whole.text += fmt::format("[{}]", text);
+    } else {
+        advance(whole, text, whole.layout.stride / 4);
+        whole.layout = Layout(whole.layout.children[0]);
+    }
+    whole.type = expression.type;
+    return whole;
+}
+
+Lvalue FunctionWriter::bufferElement(const Expression& expression, Hold hold) {
+    const Variable& variable = resource(expression.operands[0]);
+    const Buffer& buffer = unit_.resources.buffer(variable);
+    const std::string at = index(expression.operands[1], std::max(hold, Hold::Repeated));
+    Lvalue found{
+        .type = expression.type,
+        .guard = unit_.library.guards() ? fmt::format("{} < {}", at, unit_.resources.length(variable)) : "",
+        .resource = &variable,
+        .shared = true};
+    if (buffer.native) {
+        found.text = fmt::format("{}[{}]", buffer.memory.array, at);
+    } else {
+        found.kind = Lvalue::Kind::Words;
+        found.memory = &buffer.memory;
+        found.layout = buffer.element;
+        advance(found, at, buffer.element.size / 4);
+    }
+    return found;
+}
+
+std::string FunctionWriter::load(const Lvalue& place) {
+    if (place.kind == Lvalue::Kind::Texel)
+        return loadTexel(unit_.resources.texture(*place.resource), place.text);
+    if (place.kind == Lvalue::Kind::Scattered) {
+        Names parts;
+        for (const Lvalue& inner : place.parts)
+            parts.push_back(load(inner));
+        return types_.assemble(*place.type, parts);
+    }
+    noteAccess(place, {true, false});
+    std::string text =
+        place.kind == Lvalue::Kind::Named
+            ? place.text
+            : unit_.words.load(*place.memory, *place.type, place.layout, plus(place.text, place.offset));
+    if (place.guard.empty())
+        return text;
+    return fmt::format("{} ? {} : {}", place.guard, text, types_.constant(*place.type));
+}
+
+void FunctionWriter::store(const Lvalue& place, const std::string& text) {
+    if (place.kind == Lvalue::Kind::Texel) {
+        storeTexel(unit_.resources.texture(*place.resource), place.text, text);
+    } else if (place.kind == Lvalue::Kind::Scattered) {
+        const std::string whole = pin(*place.type, text, Hold::Frozen);
+        for (std::size_t i = 0; i < place.parts.size(); ++i)
+            store(place.parts[i], whole + types_.selector(*place.type, i));
+    } else {
+        step(place.kind == Lvalue::Kind::Named ? fmt::format("{} = {}", place.text, text)
+                                               : unit_.words.store(*place.memory, *place.type, place.layout,
+                                                                   plus(place.text, place.offset), text),
+             place.guard);
+        noteAccess(place, {false, true});
+        if (place.original)
+            store(*place.original, place.copy);
+    }
+}
+
+void FunctionWriter::noteAccess(const Lvalue& place, Access access) {
+    if (!place.resource || place.kind == Lvalue::Kind::Texel)
+        return;
+    unit_.resources.buffer(*place.resource).access.add(access);
+}
+
+void FunctionWriter::storeTo(const Expression& target, const Type& type, const std::string& text) {
+    const std::string converted = convert(type, *target.type, text);
+    store(place(target, Hold::Once), converted);
+}
+
+} // namespace gpulab::hlsl::emit

@@ -1,0 +1,59 @@
+#include "compiler/reflection.h"
+
+namespace gpulab {
+namespace {
+
+template <class Entry>
+void merge(std::vector<Entry>& all, const std::vector<Entry>& more) {
+    for (const Entry& entry : more) {
+        if (Entry* known = findNamed(all, entry.name))
+            known->access.add(entry.access);
+        else
+            all.push_back(entry);
+    }
+}
+
+} // namespace
+
+void Reflection::add(const Reflection& other) {
+    merge(blocks, other.blocks);
+    merge(images, other.images);
+    // Each node lists only those members of a cbuffer that it reads.
+    for (const BlockInfo& block : other.blocks)
+        for (const Layout& member : block.layout.children)
+            if (Layout& known = findNamed(blocks, block.name)->layout;
+                !findNamed(known.children, member.name))
+                known.children.push_back(member);
+}
+
+Names BlockInfo::bindingNames() const {
+    Names names;
+    if (!instance.empty())
+        names.push_back(instance);
+    names.push_back(name);
+    if (const Layout& last = layout.children.back();
+        layout.children.size() == 1 || (last.kind == Layout::Kind::Array && last.length == 0))
+        names.push_back(last.name);
+    return names;
+}
+
+Shape BlockInfo::shape() const {
+    const Layout& last = layout.children.back();
+    const bool isList = last.typeName.ends_with(']');
+    if (!isList || (last.length > 0 && layout.children.size() > 1)) {
+        Layout element = layout.children.size() == 1 ? last : layout;
+        element.name.clear();
+        return arrayShape(element, 1);
+    }
+    Shape shape = arrayShape(last.children[0], last.length);
+    shape.element.size = last.stride;
+    if (layout.children.size() > 1) {
+        shape.header = layout;
+        shape.header->children.pop_back();
+        shape.header->size = last.offset;
+        shape.arrayName = last.name;
+    }
+    return shape;
+}
+
+} // namespace gpulab

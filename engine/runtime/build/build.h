@@ -1,0 +1,36 @@
+#pragma once
+
+#include "device/device_info.h"
+#include "graph/scheduler.h"
+#include "runtime/build/stage_listing.h"
+#include "runtime/lesson_scope.h"
+#include "runtime/passes/pass.h"
+
+namespace gpulab {
+
+class GraphPass;
+class Printer;
+class VertexCapture;
+
+/// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
+struct Build {
+    Build(Lesson parsed, Devices& device) : lesson(std::move(parsed)), scope(lesson, device) {}
+    Build(const Build&) = delete;
+
+    Lesson lesson;
+    LessonScope scope;
+    std::vector<const PassSpec*> specs = allPasses(lesson.passes);
+    std::map<std::string, std::shared_ptr<Resource>> resources;
+    Passes passes;
+    std::vector<GraphPass*> graphs;                                       ///< Among the passes, at any depth.
+    std::map<std::string, std::shared_ptr<graph::QueueSizes>> queueSizes; ///< By pass.
+    std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
+    std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
+    std::shared_ptr<Printer> printer;                                     ///< Null if no kernel prints.
+    LoopLimit loopLimit;
+    Diagnostics frameWarnings; ///< What only running could tell.
+    bool usesOpenCl = false;
+    bool mixesPlaces = false; ///< So a frame may have to copy between them.
+};
+
+} // namespace gpulab

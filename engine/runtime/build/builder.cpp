@@ -1,0 +1,182 @@
+#include "runtime/build/builder.h"
+
+#include "lesson/pass_language.h"
+#include "runtime/bind/settings_check.h"
+#include "runtime/debug/printer.h"
+
+namespace gpulab {
+
+Builder::Builder(Lesson lesson, Devices& device, Sources& sources, FileCache& files, HlslLoader& hlsl,
+                 bool guard, Diagnostics& diagnostics)
+    : build_(std::make_unique<Build>(std::move(lesson), device)), device_(device), sources_(sources),
+      hlsl_(hlsl), guard_(guard), diagnostics_(diagnostics),
+      planner_(build_->scope, device.info(), sources, files,
+               [this](const ResourceSpec& spec) { return shapeFromKernel(spec); }) {
+    scope().measure = [this](const ResourceSpec& spec, std::string_view property) {
+        return planner_.measure(spec, property);
+    };
+}
+
+std::unique_ptr<Build> Builder::finish(const Build* previous) {
+    compileAll();
+    addPlaygroundResources();
+    if (previous)
+        build_->queueSizes = previous->queueSizes;
+    for (const ResourceSpec& spec : lesson().resources) {
+        device_.onActivity(fmt::format("preparing '{}'", spec.name), spec.where);
+        const ResourceDesc& form = planner_.plan(spec).form;
+        addUnique(diagnostics_, planner_.plan(spec).doubts);
+        std::shared_ptr<Resource>& resource = build_->resources[spec.name];
+        if (previous && previous->resources.contains(spec.name) &&
+            previous->resources.at(spec.name)->desc() == form)
+            resource = previous->resources.at(spec.name);
+        else
+            resource = std::make_shared<Resource>(spec.name, form, device_);
+    }
+    try {
+        build_->passes = makePasses(lesson().passes);
+    } catch (const Error&) {
+        addUnique(diagnostics_, mismatches_);
+        throw;
+    }
+    checkSettings();
+    if (!mismatches_.empty())
+        throw Error(Fault::Kernel, mismatches_);
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        build_->listings[spec->name] = listStages(*spec, *this);
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        if (std::ranges::any_of(glKernelsOf(*spec),
+                                [](const Kernel* kernel) { return kernel->prints != nullptr; }))
+            build_->printer = std::make_shared<Printer>();
+    gl::checkErrors("loading the lesson", {lesson().file});
+    placeResources();
+
+    for (const ResourceSpec& spec : lesson().resources)
+        resource(spec.name).adopt(planner_.plan(spec).initial, spec.persist);
+    scope().measure = [build = build_.get()](const ResourceSpec& spec, std::string_view property) {
+        return propertyOf(build->resources.at(spec.name)->shape(), property);
+    };
+    return std::move(build_);
+}
+
+/// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
+void Builder::placeResources() {
+    const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty() && graphs_.empty();
+    std::map<Storage*, Place> homes;
+    for (const ResourceSpec& spec : lesson().resources) {
+        Storage& storage = resource(spec.name).storage();
+        storage.owner.where = spec.where;
+        device_.onActivity(fmt::format("making '{}'", spec.name), spec.where);
+        std::vector<Place> places;
+        for (const Pass::Need& need : needs_)
+            if (need.resource->name() == spec.name && !contains(places, need.place))
+                places.push_back(need.place);
+        if (places.empty())
+            places.push_back(onlyOpenCl ? Place::ClBuffer : Place::Gl);
+        for (const Place place : places)
+            storage.allocate(place);
+        homes[&storage] = places[0];
+    }
+    // Only now, since the previous build may share these and has to go on if memory runs out.
+    for (const auto& [storage, home] : homes)
+        storage->setHome(home);
+    build_->mixesPlaces = std::any_of(needs_.begin(), needs_.end(),
+                                      [&](const Pass::Need& need) { return need.place != needs_[0].place; });
+}
+
+std::size_t Builder::indexOf(const PassSpec& spec) const {
+    return std::find(build_->specs.begin(), build_->specs.end(), &spec) - build_->specs.begin();
+}
+
+bool Builder::isSwitchedOff(const PassSpec& spec) const {
+    return spec.when && build_->scope.isFixed(*spec.when) && spec.when->evaluate(build_->scope) == 0;
+}
+
+Passes Builder::makePasses(const std::vector<PassSpec>& specs) {
+    Passes passes;
+    for (const PassSpec& spec : specs) {
+        use(spec.when);
+        use(spec.bytes);
+        if (isSwitchedOff(spec))
+            continue;
+        passes.push_back(
+            std::visit([&](const auto& kind) { return makePass(spec, kind, *this); }, spec.kind));
+        needs_.insert(needs_.end(), passes.back()->needs().begin(), passes.back()->needs().end());
+    }
+    return passes;
+}
+
+const ResourceSpec* Builder::findResource(const PassSpec& spec, const Names& names) const {
+    for (const std::string& name : names)
+        if (const NamedWord* bound = findNamed(spec.bind, name))
+            return findNamed(lesson().resources, bound->value.text);
+    for (const std::string& name : names)
+        if (const ResourceSpec* found = findNamed(lesson().resources, name))
+            return found;
+    return nullptr;
+}
+
+Resource& Builder::bind(const PassSpec& spec, const Names& names, bool texture, const Location& where) {
+    const ResourceSpec* found = findResource(spec, names);
+    if (!found)
+        failInput(where, fmt::format("the lesson has no resource called '{}'{}", join(names, "' or '"),
+                                     suggestion(names.back(), namesOf(lesson().resources))));
+    if (found->isTexture != texture)
+        failInput(where,
+                  fmt::format("'{}' needs a {}, but {} is a {}", names.back(), texture ? "texture" : "buffer",
+                              found->name, texture ? "buffer" : "texture"));
+    return resource(found->name);
+}
+
+Resource& Builder::groupCounts(const Word& name) {
+    Resource& counts = resource(name.text);
+    if (counts.isTexture() || counts.shape().bytes() < 12)
+        failInput(name.where,
+                  fmt::format("{} must be a buffer that starts with three uint group counts", name.text));
+    return counts;
+}
+
+void Builder::checkBuffer(const PassSpec& spec, const BufferUse& use, const Resource& resource) {
+    if (std::ranges::count(spec.reinterpret, resource.name(), &Word::text) == 0)
+        report(gpulab::checkBuffer(use, resource));
+}
+
+void Builder::report(const Diagnostics& found) {
+    for (const Diagnostic& each : found)
+        addUnique(each.severity == Severity::Error ? mismatches_ : diagnostics_, {each});
+}
+
+void Builder::checkSettings() {
+    std::vector<PassKernels> passes;
+    for (const PassSpec* spec : kernelPasses(lesson().passes)) {
+        PassKernels& pass = passes.emplace_back(PassKernels{spec, glKernelsOf(*spec)});
+        if (runsOpenCl(*spec))
+            pass.openCl = openClProgramOf(*spec).get();
+        for (const NamedValues& set : spec->set)
+            if (reached_.contains({spec->name, set.name}))
+                pass.reached.push_back(set.name);
+    }
+    Diagnostics errors;
+    for (const Diagnostic& each : gpulab::checkSettings(lesson(), passes, sources_))
+        addUnique(each.severity == Severity::Error ? errors : diagnostics_, {each});
+    if (!errors.empty()) {
+        addUnique(errors, mismatches_);
+        throw Error(Fault::Input, errors);
+    }
+}
+
+void Builder::use(const Expressions& expressions) {
+    for (const Expression& expression : expressions)
+        scope().use(expression);
+}
+
+void Builder::use(const std::optional<Expression>& expression) {
+    if (expression)
+        scope().use(*expression);
+}
+
+void Builder::warn(const Location& where, const std::string& message) {
+    addUnique(diagnostics_, {{Severity::Warning, where, message}});
+}
+
+} // namespace gpulab

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "runtime/bind/binding_checks.h"
+#include "runtime/build/build.h"
+#include "runtime/build/hlsl_loader.h"
+#include "runtime/build/kernel_loading.h"
+#include "runtime/build/playground_resources.h"
+#include "runtime/build/resource_planner.h"
+
+#include <set>
+
+namespace gpulab {
+
+/// Turns a lesson into a Build, and serves the passes as they are made. Until `finish` has succeeded,
+/// the previous build is untouched.
+class Builder {
+public:
+    Builder(Lesson lesson, Devices& device, Sources& sources, FileCache& files, HlslLoader& hlsl, bool guard,
+            Diagnostics& diagnostics);
+
+    /// Takes over the previous build's resources where their name and form are the same.
+    std::unique_ptr<Build> finish(const Build* previous);
+
+    const Lesson& lesson() const { return build_->lesson; }
+    Devices& device() const { return device_; }
+    bool simulated() const { return hlsl_.simulated(); }
+    LessonScope& scope() { return build_->scope; }
+    std::size_t indexOf(const PassSpec& spec) const;
+    std::size_t passCount() const { return build_->specs.size(); }
+
+    Passes makePasses(const std::vector<PassSpec>& specs);
+    std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
+    /// A draw pass's kernel, linked so that transform feedback records these outputs.
+    std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& varyings);
+    std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
+    /// The same file as Oclgrind gets it; nothing if that is not installed.
+    std::optional<MappedSource> oclgrindSourceOf(const PassSpec& spec);
+    std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
+    /// What the pass's queues have grown to, in this build and those before.
+    std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
+    void noteGraph(GraphPass& pass) { build_->graphs.push_back(&pass); }
+    void noteCapture(VertexCapture& capture) { build_->vertexCaptures.push_back(&capture); }
+    Resource& resource(const std::string& name) { return *build_->resources.at(name); }
+    /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
+    const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
+    /// The same, but it must exist and be of the right kind.
+    Resource& bind(const PassSpec& spec, const Names& names, bool texture, const Location& where);
+
+    /// The buffer that "indirect" names.
+    Resource& groupCounts(const Word& name);
+    /// Reports a mismatch, unless the pass says that it is meant.
+    void checkBuffer(const PassSpec& spec, const BufferUse& use, const Resource& resource);
+    /// Errors among them let the other passes be made, so that all are listed at once, and then end the
+    /// build.
+    void report(const Diagnostics& found);
+    /// A uniform or an argument takes the pass's "set" entry of this name.
+    void noteReached(const PassSpec& spec, const std::string& name) { reached_.emplace(spec.name, name); }
+
+    void use(const Expressions& expressions);
+    void use(const std::optional<Expression>& expression);
+    void warn(const Location& where, const std::string& message);
+
+private:
+    bool isSwitchedOff(const PassSpec& spec) const;
+    std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
+    Defines definesOf(const PassSpec& spec) const;
+    std::vector<StageSource> stagesOf(const PassSpec& spec) const;
+    HlslLoader::Request hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const;
+    /// A graph has one for each node that runs; an OpenCL pass has none.
+    std::vector<const Kernel*> glKernelsOf(const PassSpec& spec);
+    void compileAll();
+    void addPlaygroundResources();
+    void placeResources();
+    void checkSettings();
+    Shape shapeFromKernel(const ResourceSpec& resource);
+
+    std::unique_ptr<Build> build_;
+    Devices& device_;
+    Sources& sources_;
+    HlslLoader& hlsl_;
+    bool guard_;
+    Diagnostics& diagnostics_;
+    ResourcePlanner planner_;
+    std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
+    std::map<const PassSpec*, std::shared_ptr<const cl::Program>> programs_;
+    std::map<const PassSpec*, std::shared_ptr<const GraphKernels>> graphs_;
+    Diagnostics mismatches_;
+    std::set<std::pair<std::string, std::string>> reached_; ///< By pass and name.
+    std::vector<Pass::Need> needs_;                         ///< Of all passes, in order.
+};
+
+} // namespace gpulab

@@ -1,0 +1,59 @@
+#include "runtime/build/kernel.h"
+
+#include "compiler/source/lexer.h"
+
+namespace gpulab {
+
+std::string Kernel::userName(const std::string& name) const {
+    const auto found = hlslNames.find(name.substr(0, name.find_first_of(".[")));
+    return found == hlslNames.end() ? name : found->second + name.substr(found->first.size());
+}
+
+Names Kernel::bindingNames(const BlockInfo& block) const {
+    return isHlsl() ? Names{userName(block.name)} : block.bindingNames();
+}
+
+const Layout* Kernel::hlslLayoutOf(const std::string& path) const {
+    const Layout* layout = nullptr;
+    for (const std::string& part : split(path, '.')) {
+        const std::string name = part.substr(0, part.find('['));
+        const bool isRoot = layout == nullptr;
+        layout = findNamed(isRoot ? hlslUniforms : layout->children, name);
+        for (const BlockInfo& block : reflection.blocks)
+            if (isRoot && !layout && !block.storage)
+                layout = findNamed(block.layout.children, name);
+        for (auto indices = std::ranges::count(part, '['); layout && indices > 0; --indices)
+            layout = layout->children.empty() ? nullptr : layout->children.data();
+        if (!layout || !isHlsl())
+            return nullptr;
+    }
+    return layout;
+}
+
+Location Kernel::locate(std::string_view name) const {
+    for (const StageSource& stage : stages)
+        if (Location where = stage.code.locateName(name); where.line > 0)
+            return where;
+    return {stages.back().code.file};
+}
+
+// Outside all braces, `name =` can only be the initialiser.
+bool Kernel::hasInitialiser(std::string_view name) const {
+    for (const StageSource& stage : stages) {
+        const Tokens tokens = tokenize(stage.code.text);
+        for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+            if (tokens[i] == "{") {
+                i = closingBracket(tokens, i);
+                continue;
+            }
+            const std::size_t next =
+                tokens[i] == name && tokens[i + 1] == "[" ? closingBracket(tokens, i + 1) + 1 : i + 1;
+            if (tokens[i] == name && next + 1 < tokens.size() && tokens[next] == "=" &&
+                tokens[next + 1] != "=")
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace gpulab

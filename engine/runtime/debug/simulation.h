@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runtime/debug/sim_request.h"
+
+#include <functional>
+#include <memory>
+
+namespace gpulab {
+
+class Devices;
+class Frame;
+class ShaderBindings;
+class Pass;
+namespace sim {
+struct RecordMemory;
+}
+
+/// Thrown out of a frame once the simulation has its answer, or was cancelled.
+struct SimulationEnded {};
+
+/// A GL dispatch that is about to be submitted, with its program and resources bound.
+struct Launch {
+    const Pass& pass;
+    const ShaderBindings& bindings;
+    std::array<std::uint32_t, 3> groups{};
+    std::string node;
+    int level = 0;
+    sim::RecordMemory* records = nullptr;
+};
+
+/// Follows a runtime's frames, and runs their dispatches on the CPU.
+class Simulation {
+public:
+    /// `listener` gives false to cancel.
+    using Listener = std::function<bool(const SimProgress&)>;
+    Simulation(SimRequest request, Devices& device, Listener listener = {});
+    ~Simulation();
+
+    const SimRequest& request() const;
+    const SimResult& result() const;
+    /// While paused, frames run on the driver alone.
+    bool paused = false;
+
+    // For the runtime:
+    /// `again` forgets the attempt before, which could not finish.
+    void beginFrame(Frame& frame, bool again);
+    /// True if the simulator ran all of it and its results are on the device, so the driver must not.
+    bool dispatch(const Launch& launch, Frame& frame);
+    /// After each run of a pass. A kernel pass that has added no coverage counts as not checked.
+    void finishRun(const Pass& pass);
+    void endFrame();
+    /// Marks what a frame that did not reach its end has left unchecked. The build must still be there.
+    void endEarly(const std::string& reason);
+
+    // For passes that another tool checks:
+    bool sanitizing() const { return request().goal == SimRequest::Goal::Sanitize; }
+    /// Folds in findings and coverage, and sends them on before the driver runs the pass.
+    void add(const Pass& pass, const sim::SanitizerReport& report);
+    /// Call it often: it keeps the worker from counting as hung. False once the run is cancelled.
+    bool tick(const Pass& pass, std::uint64_t groupsDone, std::uint64_t groups);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace gpulab

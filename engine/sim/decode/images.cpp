@@ -1,0 +1,107 @@
+#include "sim/decode/decoder.h"
+
+#include <bit>
+
+namespace gpulab::sim {
+
+Texel Decoder::texelOf(const Pointer& image, std::optional<AccessKind> kind, Regs coordinates) {
+    const Statement* type = &module_.definition(image.type);
+    if (type->op == spv::OpTypeSampledImage)
+        type = &module_.definition((*type)[0]);
+    if (type->op != spv::OpTypeImage || (*type)[1] != spv::Dim2D || (*type)[4] != 0)
+        throw NotSupported(
+            fmt::format("'{}', which is neither a 2D texture nor an array of them", image.name));
+    const bool layered = (*type)[3] != 0;
+    coordinates.resize(layered ? 3 : 2);
+    return {.object = objectOf(image, kind),
+            .coordinates = std::move(coordinates),
+            .offset = {integer(0).reg, integer(0).reg},
+            .coherent = image.address.coherent};
+}
+
+Regs Decoder::emitTexel(Op op, Texel texel) {
+    const Reg to = emitter_.allocate(4);
+    emitter_.emit({.op = op, .to = to, .detail = static_cast<std::uint32_t>(program_.texels.size())});
+    program_.texels.push_back(std::move(texel));
+    return rangeOf(to, 4);
+}
+
+Id Decoder::imageOperand(const Statement& statement, std::size_t maskAt, spv::ImageOperandsMask which) {
+    const std::uint32_t mask = maskAt < statement.operands.size() ? statement[maskAt] : 0;
+    const std::uint32_t earlier = mask & (which - 1);
+    // Only the gradients take two operands.
+    return mask & which ? statement[maskAt + 1 + std::popcount(earlier) +
+                                    ((earlier & spv::ImageOperandsGradMask) != 0)]
+                        : 0;
+}
+
+void Decoder::decodeSample(const Statement& statement) {
+    const bool gathers = statement.op == spv::OpImageGather, fetches = statement.op == spv::OpImageFetch;
+    const std::size_t maskAt = gathers ? 3 : 2;
+    const Id offset = imageOperand(statement, maskAt, spv::ImageOperandsConstOffsetMask) |
+                      imageOperand(statement, maskAt, spv::ImageOperandsOffsetMask);
+    Numbers coordinates = numbers(statement[1]);
+    for (int axis = 0; axis < 2; ++axis) {
+        if (statement.op == spv::OpImageSampleProjExplicitLod ||
+            statement.op == spv::OpImageSampleProjImplicitLod)
+            coordinates[axis] = coordinates[axis] / coordinates.at(2);
+        if (fetches && offset != 0)
+            coordinates[axis] = coordinates[axis] + numbers(offset).at(axis);
+    }
+    Texel texel = texelOf(pointer(statement[0]), AccessKind::Load, wordsOf(coordinates));
+    if (offset != 0)
+        texel.offset = {words(offset).at(0), words(offset).at(1)};
+    texel.component = gathers ? static_cast<int>(literal(statement[2]) % 4) : 0;
+
+    const Id offsets = imageOperand(statement, maskAt, spv::ImageOperandsConstOffsetsMask);
+    if (offsets == 0)
+        return define(statement, emitTexel(gathers   ? Op::Gather
+                                           : fetches ? Op::ImageLoad
+                                                     : Op::Sample,
+                                           texel));
+    Regs result;
+    for (std::size_t i = 0; i < 4; ++i) {
+        texel.offset = {words(offsets).at(2 * i), words(offsets).at(2 * i + 1)};
+        result.push_back(emitTexel(Op::Gather, texel)[3]);
+    }
+    define(statement, result);
+}
+
+bool Decoder::decodeImage(const Statement& statement) {
+    const auto giveFirstOf = [&](Regs regs) {
+        regs.resize(module_.wordsOf(statement.type));
+        define(statement, regs);
+    };
+    switch (statement.op) {
+    case spv::OpImage: pointers_[statement.result] = pointer(statement[0]); break;
+    case spv::OpImageTexelPointer:
+        (pointers_[statement.result] = pointer(statement[0])).texel = words(statement[1]);
+        break;
+    case spv::OpImageRead:
+        giveFirstOf(
+            emitTexel(Op::ImageLoad, texelOf(pointer(statement[0]), AccessKind::Load, words(statement[1]))));
+        break;
+    case spv::OpImageWrite: {
+        Texel texel = texelOf(pointer(statement[0]), AccessKind::Store, words(statement[1]));
+        texel.stored = words(statement[2]);
+        texel.stored.resize(4, integer(0).reg);
+        emitTexel(Op::ImageStore, std::move(texel));
+        break;
+    }
+    case spv::OpImageQuerySize:
+    case spv::OpImageQuerySizeLod:
+        giveFirstOf(emitTexel(Op::ImageSize, texelOf(pointer(statement[0]), std::nullopt, {})));
+        break;
+    case spv::OpImageQueryLevels: define(statement, {integer(1)}); break;
+    case spv::OpImageFetch:
+    case spv::OpImageGather:
+    case spv::OpImageSampleImplicitLod:
+    case spv::OpImageSampleExplicitLod:
+    case spv::OpImageSampleProjImplicitLod:
+    case spv::OpImageSampleProjExplicitLod: decodeSample(statement); break;
+    default: return false;
+    }
+    return true;
+}
+
+} // namespace gpulab::sim

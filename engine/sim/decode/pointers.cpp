@@ -1,0 +1,187 @@
+#include "sim/decode/decoder.h"
+
+#include <utility>
+
+namespace gpulab::sim {
+namespace {
+
+constexpr std::size_t mostOwnBytes = std::size_t{1} << 26;
+
+BuiltIn builtInOf(std::uint32_t decoration, const std::string& name) {
+    switch (decoration) {
+    case spv::BuiltInNumWorkgroups: return BuiltIn::GroupCount;
+    case spv::BuiltInWorkgroupId: return BuiltIn::GroupId;
+    case spv::BuiltInLocalInvocationId: return BuiltIn::LocalId;
+    case spv::BuiltInGlobalInvocationId: return BuiltIn::GlobalId;
+    case spv::BuiltInLocalInvocationIndex: return BuiltIn::LocalIndex;
+    case spv::BuiltInSubgroupSize: return BuiltIn::SubgroupSize;
+    case spv::BuiltInNumSubgroups: return BuiltIn::SubgroupCount;
+    case spv::BuiltInSubgroupId: return BuiltIn::SubgroupId;
+    case spv::BuiltInSubgroupLocalInvocationId: return BuiltIn::SubgroupLane;
+    case spv::BuiltInSubgroupEqMask: return BuiltIn::EqualMask;
+    case spv::BuiltInSubgroupGeMask: return BuiltIn::GreaterOrEqualMask;
+    case spv::BuiltInSubgroupGtMask: return BuiltIn::GreaterMask;
+    case spv::BuiltInSubgroupLeMask: return BuiltIn::LessOrEqualMask;
+    case spv::BuiltInSubgroupLtMask: return BuiltIn::LessMask;
+    default: throw NotSupported(fmt::format("the built-in {}", name));
+    }
+}
+
+bool isCoherent(const Module& module, Id id, int member = -1) {
+    return module.decoration(id, spv::DecorationCoherent, member) ||
+           module.decoration(id, spv::DecorationVolatile, member);
+}
+
+Id withoutArrays(const Module& module, Id type) {
+    while (module.definition(type).op == spv::OpTypeArray)
+        type = module.partOf(type);
+    return type;
+}
+
+} // namespace
+
+const Decoder::Pointer& Decoder::pointer(Id id) {
+    if (const auto found = pointers_.find(id); found != pointers_.end())
+        return found->second;
+    if (module_.definition(id).op != spv::OpVariable)
+        throw NotSupported(fmt::format("a pointer from {}", nameOf(module_.definition(id).op)));
+    return pointers_[id] = globalPointer(module_.definition(id));
+}
+
+const Layout* Decoder::layoutOf(Id type, bool inBlock) {
+    const Layout*& layout = layouts_[{type, inBlock}];
+    if (!layout)
+        layout = &program_.layouts.emplace_back(module_.layoutOf(type, inBlock));
+    return layout;
+}
+
+Decoder::Pointer Decoder::localPointer(Id root, Id type, Reg base) {
+    const Layout* layout = layoutOf(type, false);
+    std::string name = module_.name(root);
+    if (name.empty() || name == "indexable")
+        name = "array";
+    return {Space::Local, root, type, layout, layout, name, false, {.base = base, .suffix = name}};
+}
+
+Reg Decoder::builtIn(BuiltIn which) {
+    for (const auto& [known, reg] : program_.builtIns)
+        if (known == which)
+            return reg;
+    return program_.builtIns.emplace_back(which, emitter_.allocateGlobal(4)).second;
+}
+
+Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
+    const Id id = variable.result, type = module_.definition(variable.type)[1];
+    const Id core = withoutArrays(module_, type);
+    const spv::Op kind = module_.definition(core).op;
+    const std::string name = module_.name(id);
+    Pointer result{.root = id, .type = type, .name = name, .address = {.suffix = name}};
+    result.address.coherent = isCoherent(module_, id);
+    if (kind == spv::OpTypeImage || kind == spv::OpTypeSampledImage) {
+        result.space = kind == spv::OpTypeImage ? Space::Image : Space::Sampler;
+        return result;
+    }
+    if (variable[0] == spv::StorageClassUniform || variable[0] == spv::StorageClassStorageBuffer) {
+        const bool storage = variable[0] == spv::StorageClassStorageBuffer ||
+                             module_.decoration(core, spv::DecorationBufferBlock);
+        result.space = storage ? Space::Buffer : Space::UniformBlock;
+        result.name = module_.name(core);
+        result.whole = layoutOf(core, true);
+        result.layout = type == core ? result.whole : nullptr;
+        if (result.whole->size > std::numeric_limits<std::uint32_t>::max())
+            throw NotSupported(fmt::format("'{}', which is larger than 4 GiB", result.name));
+        return result;
+    }
+
+    result = localPointer(id, type, 0);
+    const std::size_t count = result.layout->size / 4;
+    if (result.layout->size > mostOwnBytes)
+        throw NotSupported(fmt::format("'{}', which is larger than {}", name, formatBytes(mostOwnBytes)));
+    std::vector<std::uint32_t> initial(count);
+    if (variable.operands.size() > 1)
+        std::ranges::transform(words(variable[1]), initial.begin(),
+                               [&](Reg reg) { return emitter_.valueOf(reg); });
+    switch (variable[0]) {
+    case spv::StorageClassWorkgroup:
+        result.space = Space::Shared;
+        result.address.coherent = true;
+        return result;
+    case spv::StorageClassUniformConstant:
+        result.space = Space::Uniform;
+        program_.uniformInitialisers.emplace_back(
+            objectOf(result, AccessKind::Load),
+            std::string(reinterpret_cast<char*>(initial.data()), count * 4));
+        return result;
+    case spv::StorageClassInput:
+        result.address.base =
+            builtIn(builtInOf(module_.decoration(id, spv::DecorationBuiltIn).value_or(0), name));
+        result.readOnly = true;
+        break;
+    case spv::StorageClassPrivate:
+        result.address.base = emitter_.allocateGlobal(count);
+        for (std::size_t word = 0; word < count; ++word) {
+            program_.globals.push_back({result.address.base + static_cast<Reg>(word), initial[word]});
+            if (variable.operands.size() == 1)
+                program_.unsetGlobals.push_back(program_.globals.back().reg);
+        }
+        break;
+    case spv::StorageClassAtomicCounter: throw NotSupported(fmt::format("the atomic counter '{}'", name));
+    default: throw NotSupported(fmt::format("the kind of variable that '{}' is", name));
+    }
+    if (isUsersName(name))
+        program_.globalVariables.push_back({name, result.layout, rangeOf(result.address.base, count)});
+    return result;
+}
+
+void Decoder::step(Pointer& pointer, Id index) {
+    Address& address = pointer.address;
+    const std::optional<std::uint32_t> constant = module_.constant(index);
+    const Id outer = std::exchange(pointer.type, module_.partOf(pointer.type, constant.value_or(0)));
+    if (!pointer.layout) {
+        if (!constant)
+            throw NotSupported(
+                fmt::format("a variable index into '{}', an array of blocks or images", pointer.name));
+        pointer.name += fmt::format("[{}]", *constant);
+        address.suffix += fmt::format("[{}]", *constant);
+        if (module_.definition(pointer.type).op == spv::OpTypeStruct)
+            pointer.layout = pointer.whole;
+        return;
+    }
+    const Layout& whole = *pointer.layout;
+    if (whole.kind == Layout::Kind::Struct) {
+        const std::uint32_t member = literal(index);
+        pointer.layout = &whole.children.at(member);
+        address.offset += pointer.layout->offset;
+        address.suffix +=
+            (address.suffix.empty() && address.indices.empty() ? "" : ".") + pointer.layout->name;
+        address.coherent |= isCoherent(module_, outer, static_cast<int>(member));
+        return;
+    }
+    pointer.layout = &whole.children.at(0);
+    if (constant && *constant < whole.length) {
+        address.offset += *constant * whole.stride;
+        address.suffix += fmt::format("[{}]", *constant);
+        return;
+    }
+    const Number value = number(index);
+    address.indices.push_back({value.reg, isSigned(value.type), static_cast<std::uint32_t>(whole.stride),
+                               static_cast<std::uint32_t>(whole.length), address.offset,
+                               std::exchange(address.suffix, "")});
+}
+
+ObjectId Decoder::objectOf(const Pointer& pointer, std::optional<AccessKind> kind) {
+    const auto [entry, added] =
+        objects_.try_emplace({pointer.root, pointer.name}, static_cast<ObjectId>(kernel_.objects.size()));
+    if (added) {
+        MemoryObject object{pointer.space, pointer.name, "", pointer.whole ? *pointer.whole : Layout()};
+        if (pointer.space == Space::Buffer || pointer.space == Space::UniformBlock)
+            object.instance = module_.name(pointer.root) +
+                              pointer.name.substr(std::min(pointer.name.find('['), pointer.name.size()));
+        kernel_.objects.push_back(std::move(object));
+    }
+    kernel_.objects[entry->second].read |= kind && kind != AccessKind::Store;
+    kernel_.objects[entry->second].written |= kind && kind != AccessKind::Load;
+    return entry->second;
+}
+
+} // namespace gpulab::sim
