@@ -1,7 +1,7 @@
 // libFuzzer's entry for each parser that gpulab has of its own; scripts/fuzz runs it. A parser may refuse its
 // input with an Error. Any other exception, a crash, a hang or a sanitizer's report is a fault.
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "compiler/clang/opencl_screen.h"
 #include "compiler/clang/opencl_source.h"
 #include "compiler/hlsl/module.h"

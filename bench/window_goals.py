@@ -91,7 +91,7 @@ class Window:
 def scratch_desktop() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder, virtual_screen() as display:
         os.environ["DISPLAY"] = display
-        for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
             os.environ[variable] = folder
         yield Path(folder)
 

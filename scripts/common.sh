@@ -7,7 +7,7 @@ build=$root/build
 # glslang's CMake files refuse to load without the programs in glslang-tools.
 product_packages=(
     g++ cmake ninja-build pkg-config python3-glad
-    libfmt-dev nlohmann-json3-dev libcli11-dev libcereal-dev
+    libfmt-dev libspdlog-dev nlohmann-json3-dev libcli11-dev libcereal-dev
     libpng-dev libgif-dev libopenexr-dev libstb-dev libexif-dev libicu-dev
     glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
     libegl-dev libglfw3-dev libimgui-dev libmd4c-dev

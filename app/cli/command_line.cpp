@@ -1,8 +1,9 @@
 #include "cli/command_line.h"
 
 #include "base/files.h"
+#include "base/log.h"
 #include "base/paths.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "cli/check.h"
 #include "cli/flags.h"
 #include "cli/new.h"
@@ -10,7 +11,6 @@
 #include "lesson/catalog.h"
 #include "worker/job.h"
 
-#include <csignal>
 #include <sstream>
 #include <system_error>
 
@@ -172,6 +172,10 @@ Fault parseAndRun(int argc, char** argv) {
     CLI::App& info = subcommand("info", "Show devices, limits and versions", infoCommand);
     addDeviceFlag(info, options.device);
     addJsonFlag(info, options);
+    bool verbose = false;
+    addVerboseFlag(app, verbose);
+    for (CLI::App* each : app.get_subcommands({}))
+        addVerboseFlag(*each, verbose);
 
     if (argc > 1)
         refuseUnknownSubcommand(app, argv[1], argc > 2 && argv[2][0] != '-');
@@ -185,6 +189,8 @@ Fault parseAndRun(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         failInput({}, fmt::format("{}; see --help", error.what()));
     }
+    startLog(app.get_subcommands().empty() ? "window" : app.get_subcommands()[0]->get_name(), verbose);
+    logInfo(fmt::format("gpulab {} started as: {}", version(), join(Names(argv, argv + argc), " ")));
     Names inputs{options.path};
     for (const std::string& input : options.inputs)
         inputs.push_back(input.substr(input.find('=') + 1));
@@ -197,6 +203,7 @@ Fault parseAndRun(int argc, char** argv) {
 
 /// Does not throw, since the standard error may be what cannot be written.
 int report(const Error& error) {
+    logWarning(fmt::format("ending with status {}: {}", static_cast<int>(error.fault()), error.what()));
     for (const Diagnostic& diagnostic : error.diagnostics())
         std::fputs((toString(diagnostic) + "\n").c_str(), stderr);
     return static_cast<int>(error.fault());
@@ -211,10 +218,14 @@ bool outputHasFailed() {
 int runCommandLine(int argc, char** argv) {
     platform::prepareForFailedWrites();
     try {
-        if (argc == 3 && argv[1] == workerFlag)
+        if ((argc == 3 || argc == 4) && argv[1] == workerFlag) {
+            startLog("worker", argc == 4);
+            logInfo(fmt::format("started, for the device '{}'", *argv[2] ? argv[2] : "default"));
             return serveParent(argv[2]);
+        }
         const Fault fault = parseAndRun(argc, argv);
         flushOutput();
+        logInfo(fmt::format("ending with status {}", static_cast<int>(fault)));
         return static_cast<int>(fault);
     } catch (const Error& error) {
         return report(error);
@@ -223,7 +234,7 @@ int runCommandLine(int argc, char** argv) {
     } catch (const std::system_error& error) {
         // A reader such as `head` has had enough, which is no error.
         if (error.code() == std::errc::broken_pipe)
-            platform::endBySignal(SIGPIPE);
+            platform::endByBrokenPipe();
         return report(
             {Fault::Input,
              {},

@@ -21,7 +21,8 @@ CLI::Option* addRepeatable(CLI::App& app, const char* flag, Names& values, const
 }
 
 CLI::Option* addDeviceFlag(CLI::App& app, std::string& device) {
-    return app.add_option("--device", device, "Part of a device's name, or 'software'")->type_name("NAME");
+    return app.add_option("--device", device, "Part of a device's name, 'software' or 'virtual'")
+        ->type_name("NAME");
 }
 
 void addProfileFlag(CLI::App& app, std::string& profile) {
@@ -85,6 +86,10 @@ void addGuardFlag(CLI::App& app, Options& options) {
 
 void addJsonFlag(CLI::App& app, Options& options) {
     app.add_flag("--json", options.json, "Report as JSON");
+}
+
+void addVerboseFlag(CLI::App& app, bool& verbose) {
+    app.add_flag("--verbose", verbose, "Log more, and also to the standard error");
 }
 
 void addJobFlags(CLI::App& app, Options& options) {

@@ -22,6 +22,7 @@ void addOutputFlag(CLI::App& app, Options& options, const char* help);
 void addFramesFlag(CLI::App& app, Options& options);
 void addGuardFlag(CLI::App& app, Options& options);
 void addJsonFlag(CLI::App& app, Options& options);
+void addVerboseFlag(CLI::App& app, bool& verbose);
 
 /// Params, inputs, render size and device.
 std::array<CLI::Option*, 4> addSetupFlags(CLI::App& app, Options& options);

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 namespace gpulab {
 namespace {

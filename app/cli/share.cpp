@@ -1,7 +1,7 @@
 #include "cli/share.h"
 
 #include "base/clock.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "ui/share/animation.h"
 #include "ui/share/handout.h"
 

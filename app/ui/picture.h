@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "device/gl/handle.h"
 #include "view/colourise.h"
 

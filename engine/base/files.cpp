@@ -1,7 +1,7 @@
 #include "base/files.h"
 
 #include "base/diagnostic.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <atomic>
 #include <cstdio>

@@ -2,7 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <algorithm>
 #include <array>
@@ -67,6 +67,10 @@ std::string userDataPath(const std::string& relative) {
 
 std::string userConfigPath(const std::string& relative) {
     return xdgPath("XDG_CONFIG_HOME", ".config", relative);
+}
+
+std::string userStatePath(const std::string& relative) {
+    return xdgPath("XDG_STATE_HOME", ".local/state", relative);
 }
 
 } // namespace gpulab

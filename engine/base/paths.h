@@ -8,9 +8,10 @@ const char* version();
 
 /// A path below the shipped `lessons`, `shaders` or `assets` folders.
 std::string shippedPath(const std::string& relative);
-/// Paths below gpulab's XDG data and configuration folders.
+/// Paths below gpulab's XDG data, configuration and state folders.
 std::string userDataPath(const std::string& relative);
 std::string userConfigPath(const std::string& relative);
+std::string userStatePath(const std::string& relative);
 
 /// Absolute, and with links followed as far as the path exists.
 std::string realPath(const std::string& path);

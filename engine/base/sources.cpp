@@ -1,7 +1,7 @@
 #include "base/sources.h"
 
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/spelling.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/stored_file.h"
 
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/diagnostic.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/text_encoding.h"
 
 #include <condition_variable>

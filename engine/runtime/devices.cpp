@@ -1,6 +1,6 @@
 #include "runtime/devices.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "device/gl/probes.h"
 
 namespace gpulab {

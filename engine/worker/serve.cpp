@@ -1,4 +1,5 @@
-#include "base/platform.h"
+#include "base/log.h"
+#include "base/platform/platform.h"
 #include "compiler/glsl/glslang_check.h"
 #include "device/gl/debug.h"
 #include "runtime/build/kernel_loading.h"
@@ -74,6 +75,7 @@ private:
         if (!device_) {
             link_.setActivity("opening the device", {});
             device_.emplace(deviceName_);
+            logInfo(fmt::format("opened {} ({})", device_->info().name, device_->info().version));
             device_->onActivity = [this](const std::string& what, const Location& where) {
                 link_.setActivity(what, where);
             };
@@ -129,7 +131,7 @@ private:
         return result;
     }
 
-    Link link_ = Link::toParent();
+    WorkerChannel link_ = WorkerChannel::toParent();
     std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
     std::optional<Devices> device_;

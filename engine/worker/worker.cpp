@@ -1,7 +1,8 @@
 #include "worker/worker.h"
 
 #include "base/clock.h"
-#include "base/platform.h"
+#include "base/log.h"
+#include "base/platform/platform.h"
 
 namespace gpulab {
 namespace {
@@ -9,34 +10,61 @@ namespace {
 /// The loop guard has the same limit, and goes first since it can name the line.
 constexpr double guardGraceSeconds = 2;
 
-[[noreturn]] void failOnEnding(const Ending& ending, const Activity& step) {
+[[noreturn]] void failOnExit(const WorkerExit& exit, const Activity& step) {
     const std::string when = step.what.empty() ? "after a frame" : "while " + step.what;
-    if (ending.kind == Ending::Kind::Killed)
+    if (exit.kind == WorkerExit::Kind::Killed)
         failKernel(step.where, fmt::format("the worker was killed {}. The system does that when it runs out "
                                            "of memory: try smaller resources",
                                            when));
-    if (ending.kind == Ending::Kind::Stopped)
+    if (exit.kind == WorkerExit::Kind::Stopped)
         throw Error(step.where.file.empty() ? Fault::Device : Fault::Kernel, step.where,
-                    fmt::format("the worker stopped {} ({})", when, ending.cause));
+                    fmt::format("the worker stopped {} ({})", when, exit.cause));
     if (step.where.file.empty() && !step.what.empty())
-        failDevice(fmt::format("the driver crashed {} ({})", when, ending.cause));
+        failDevice(fmt::format("the driver crashed {} ({})", when, exit.cause));
     const char* cause = step.what.starts_with("compiling") ? "The driver's compiler cannot handle this kernel"
                         : step.what.starts_with("making")  ? "The driver may have run out of memory"
                                                            : nullptr;
     throw Error(Fault::Kernel, step.where,
-                fmt::format("the worker crashed {} ({}). {}", when, ending.cause,
+                fmt::format("the worker crashed {} ({}). {}", when, exit.cause,
                             cause ? cause : "Look for an index past the end of an array"),
                 cause ? Symptom::None : Symptom::BadAccess);
+}
+
+std::string outcomeOf(const Diagnostics& diagnostics) {
+    return diagnostics.empty()
+               ? "no problems"
+               : fmt::format("{} problem(s), first {}", diagnostics.size(), toString(diagnostics[0]));
+}
+
+/// Frames are left out, since a playing lesson has sixty a second.
+void logReply(int worker, const std::string& lesson, const Reply& reply) {
+    const auto* snapshot = std::get_if<Snapshot>(&reply);
+    if (snapshot && snapshot->load)
+        logInfo(fmt::format("worker {} loaded {} in {:.0f} ms: {}", worker, lesson, snapshot->loadMs,
+                            outcomeOf(snapshot->load->diagnostics)));
+    if (const auto* result = std::get_if<JobResult>(&reply))
+        logInfo(fmt::format("worker {} finished a job{}: {}", worker, lesson.empty() ? "" : " on " + lesson,
+                            outcomeOf(result->diagnostics)));
 }
 
 } // namespace
 
 Worker::Worker(const std::string& device, double hangSeconds)
-    : link_(Link::startWorker(device)), hangSeconds_(hangSeconds) {}
+    : channel_(WorkerChannel::startWorker(device)), id_(channel_.workerId()), hangSeconds_(hangSeconds) {
+    logDebug(fmt::format("started worker {}, with {} s for each step", id_, hangSeconds));
+}
 
-std::optional<Reply> Worker::receive(double seconds) {
-    if (!link_.wait(seconds)) {
-        const Activity step = link_.activity();
+void Worker::send(const Request& request) {
+    if (const auto* state = std::get_if<SessionState>(&request))
+        lesson_ = state->load.path;
+    if (const auto* job = std::get_if<Job>(&request))
+        lesson_ = job->load.path;
+    channel_.send(encode(request));
+}
+
+std::optional<Reply> Worker::receive(double seconds) try {
+    if (!channel_.wait(seconds)) {
+        const Activity step = channel_.activity();
         const double grace = step.what.starts_with("running") ? guardGraceSeconds : 0;
         if (!step.what.empty() && now() - step.since > hangSeconds_ + grace)
             failKernel(
@@ -46,14 +74,19 @@ std::optional<Reply> Worker::receive(double seconds) {
         return std::nullopt;
     }
     std::optional<Reply> reply;
-    if (link_.receive([&](std::string_view bytes) { reply = decodeReply(bytes); }))
+    if (channel_.receive([&](std::string_view bytes) { reply = decodeReply(bytes); })) {
+        logReply(id_, lesson_, *reply);
         return reply;
+    }
 
-    const Ending ending = link_.reap();
-    const Activity step = link_.activity();
+    const WorkerExit exit = channel_.reap();
+    const Activity step = channel_.activity();
     if (!platform::environment("GPULAB_TRACE").empty())
-        fmt::print(stderr, "worker ended ({}) while {}\n", ending.cause, step.what);
-    failOnEnding(ending, step);
+        fmt::print(stderr, "worker ended ({}) while {}\n", exit.cause, step.what);
+    failOnExit(exit, step);
+} catch (const Error& error) {
+    logWarning(fmt::format("lost worker {}: {}", id_, error.what()));
+    throw;
 }
 
 JobResult Worker::run(const Job& job) {

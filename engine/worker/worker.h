@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/platform/worker_channel.h"
 #include "protocol/messages.h"
-#include "worker/process.h"
 
 namespace gpulab {
 
@@ -13,17 +13,19 @@ class Worker {
 public:
     explicit Worker(const std::string& device, double hangSeconds = defaultHangSeconds);
 
-    void send(const Request& request) { link_.send(encode(request)); }
+    void send(const Request& request);
     /// Waits at most that long for a reply. Throws an Error that names the pass if the worker crashed or
     /// hung.
     std::optional<Reply> receive(double seconds);
-    void wait(double seconds) const { link_.wait(seconds); }
+    void wait(double seconds) const { channel_.wait(seconds); }
     JobResult run(const Job& job);
-    Activity activity() const { return link_.activity(); }
+    Activity activity() const { return channel_.activity(); }
 
 private:
-    Link link_;
+    WorkerChannel channel_;
+    int id_;
     double hangSeconds_;
+    std::string lesson_; ///< For the log.
 };
 
 /// The worker's `main`.

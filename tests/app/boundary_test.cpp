@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "base/paths.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/scope_exit.h"
 #include "child.h"
 #include "editor/glossary.h"

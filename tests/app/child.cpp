@@ -23,7 +23,8 @@ int start(const Words& command, const std::string& home, const Words& environmen
                 "-u",
                 "WAYLAND_DISPLAY",
                 "XDG_DATA_HOME=" + home + "/data",
-                "XDG_CONFIG_HOME=" + home + "/config"};
+                "XDG_CONFIG_HOME=" + home + "/config",
+                "XDG_STATE_HOME=" + home + "/state"};
     words.insert(words.end(), environment.begin(), environment.end());
     words.insert(words.end(), command.begin(), command.end());
     std::vector<char*> arguments;

@@ -13,8 +13,8 @@ using Words = std::vector<std::string>;
 /// Polls until the condition holds. False if it never does within a generous limit.
 bool eventually(const std::function<bool()>& condition);
 
-/// A program that a test started. It sees no display, and only `home` for its working, data and settings
-/// folders. It ends with this object.
+/// A program that a test started. It sees no display, and only `home` for its working, data, settings and
+/// state folders. It ends with this object.
 class Child {
 public:
     /// `environment` holds NAME=VALUE entries.

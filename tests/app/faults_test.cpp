@@ -1,5 +1,5 @@
 #include "base/paths.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/scope_exit.h"
 #include "faults.h"
 #include "sample_lessons.h"

@@ -1,4 +1,4 @@
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "device/gl/context.h"
 #include "device/gl/debug.h"
 #include "device/gl/handle.h"

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/diagnostic.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/text.h"
 #include "device/gl/debug.h"
 #include "ui/host/window_icon.h"

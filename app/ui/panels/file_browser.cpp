@@ -1,7 +1,7 @@
 #include "ui/panels/file_browser.h"
 
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "lesson/workspace.h"
 
 #include <imgui_stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/files.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "formats/codecs.h"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "device/cl/api.h"
 
 #include "base/diagnostic.h"
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "base/text.h"
 
 namespace gpulab::cl {

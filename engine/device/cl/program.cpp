@@ -1,6 +1,6 @@
 #include "device/cl/program.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "compiler/clang/opencl_source.h"
 #include "compiler/clang/opencl_types.h"
 #include "compiler/source/compiler_log.h"

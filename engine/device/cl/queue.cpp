@@ -1,6 +1,6 @@
 #include "device/cl/queue.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <array>
 

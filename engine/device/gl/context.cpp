@@ -1,6 +1,6 @@
 #include "device/gl/context.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "device/gl/debug.h"
 #include "device/gl/probes.h"
 

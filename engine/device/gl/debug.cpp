@@ -1,9 +1,14 @@
 #include "device/gl/debug.h"
 
-#include "base/platform.h"
+#include "base/log.h"
+#include "base/platform/platform.h"
 #include "device/gl/handle.h"
 
 #include <fmt/format.h>
+
+#include <mutex>
+#include <set>
+#include <utility>
 
 namespace gpulab::gl {
 namespace {
@@ -14,14 +19,28 @@ std::string debugMode() {
     return platform::environment("GPULAB_GL_DEBUG");
 }
 
-void GLAPIENTRY hearMessage(GLenum source, GLenum type, GLuint, GLenum, GLsizei, const GLchar* message,
-                            const void*) {
-    if (type != GL_DEBUG_TYPE_ERROR)
+/// Drivers repeat a message with each frame, so each is logged once, and only so many of them.
+bool isWorthLogging(const char* message) {
+    constexpr std::size_t mostMessages = 100;
+    static std::mutex mutex;
+    static std::set<std::string> seen;
+    const std::lock_guard lock(mutex);
+    return seen.size() < mostMessages && seen.insert(message).second;
+}
+
+void GLAPIENTRY hearMessage(GLenum source, GLenum type, GLuint, GLenum severity, GLsizei,
+                            const GLchar* message, const void*) {
+    const bool isError = type == GL_DEBUG_TYPE_ERROR;
+    if (isError)
+        latestError = message;
+    // The compiler's messages are about the user's text, and come back through its own log.
+    if (source == GL_DEBUG_SOURCE_SHADER_COMPILER)
         return;
-    latestError = message;
-    // The compiler's errors are the user's, and come back through its log.
-    if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && debugging())
+    if (isError && debugging())
         fmt::print(stderr, "gl error in process {}: {}\n", platform::processId(), message);
+    const bool minor = !isError && severity == GL_DEBUG_SEVERITY_NOTIFICATION;
+    if ((!minor || logIsVerbose()) && isWorthLogging(message))
+        (minor ? logDebug : logWarning)(fmt::format("OpenGL driver: {}", message));
 }
 
 /// GL cannot list objects, so every name is tried. Some drivers count names up for ever and others fill

@@ -2,9 +2,9 @@
 
 #include <string>
 
-/// What the driver says about our own use of it. GPULAB_GL_DEBUG sends that to stderr: `1` every error,
-/// `objects` also the live objects, and `provoke` also makes one error in each context, to show that
-/// errors are heard.
+/// What the driver says about our own use of it goes to the log. GPULAB_GL_DEBUG also prints to stderr: `1`
+/// every error, `objects` also the live objects, and `provoke` also makes one error in each context, to show
+/// that errors are heard.
 namespace gpulab::gl {
 
 /// Whether GPULAB_GL_DEBUG is set.

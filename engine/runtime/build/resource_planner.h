@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 #include "device/device_info.h"
 #include "formats/data_file.h"
 #include "runtime/build/contents.h"

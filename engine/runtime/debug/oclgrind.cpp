@@ -1,6 +1,6 @@
 #include "runtime/debug/oclgrind.h"
 
-#include "base/platform.h"
+#include "base/platform/platform.h"
 
 #include <filesystem>
 #include <fstream>

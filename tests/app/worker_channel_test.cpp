@@ -1,4 +1,4 @@
-#include "worker/process.h"
+#include "base/platform/worker_channel.h"
 
 #include <gtest/gtest.h>
 
@@ -13,12 +13,12 @@ namespace {
 [[noreturn]] void reapTwiceAndExit() {
     if (setpgid(0, 0) != 0)
         std::_Exit(2);
-    Link link = Link::startWorker("");
-    link.reap();
-    std::_Exit(link.reap().kind == Ending::Kind::Stopped ? 0 : 1);
+    WorkerChannel channel = WorkerChannel::startWorker("");
+    channel.reap();
+    std::_Exit(channel.reap().kind == WorkerExit::Kind::Stopped ? 0 : 1);
 }
 
-TEST(LinkDeathTest, ReapingTwiceSignalsNobody) {
+TEST(WorkerChannelDeathTest, ReapingTwiceSignalsNobody) {
     EXPECT_EXIT(reapTwiceAndExit(), testing::ExitedWithCode(0), "");
 }
 

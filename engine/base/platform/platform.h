@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-/// The Linux-only calls, apart from the worker's (worker/process.cpp).
+/// The calls to the operating system, apart from those of worker_channel.h. A port replaces this folder.
 namespace gpulab::platform {
 
 int processId();
@@ -19,6 +19,8 @@ std::string environment(const char* name);
 void setEnvironment(const char* name, const std::string& value);
 /// HOME; without a usable one, the account's own folder, or else the root.
 std::string homeFolder();
+/// The distribution, the kernel and the processor's architecture.
+std::string systemName();
 
 /// Whether a screen is lit by the GPU with this device file, such as `/dev/dri/card0`. If the file tells
 /// nothing, any desktop counts as being on it.
@@ -35,6 +37,7 @@ void catchEndingSignals();
 /// The one that came, or 0.
 int caughtSignal();
 [[noreturn]] void endBySignal(int number);
+[[noreturn]] void endByBrokenPipe();
 
 /// While this lives, whatever the process writes to its standard error is dropped.
 class SilencedErrors {

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string_view>
 
-/// Starting the worker and talking to it. Linux only; a port replaces process.cpp.
+/// Starting the worker and talking to it.
 namespace gpulab {
 
-/// The argument that makes this binary a worker. The device's name follows it.
+/// The argument that makes this binary a worker. The device's name follows it, and then maybe --verbose.
 constexpr std::string_view workerFlag = "--worker";
 
 /// From the first call on, this process's standard output, where kernels print, goes to memory.
@@ -22,22 +22,22 @@ struct Activity {
     double since = 0;
 };
 
-struct Ending {
+struct WorkerExit {
     enum class Kind { Crashed, Killed, Stopped };
     Kind kind;
     std::string cause; ///< Such as "Segmentation fault".
 };
 
-/// One end of the link. A message travels in shared memory of its own, and only its handle goes through
+/// One end of the channel. A message travels in shared memory of its own, and only its handle goes through
 /// the socket, so neither side ever waits for the other to read, and no message arrives in part.
-class Link {
+class WorkerChannel {
 public:
     /// Starts a worker, which ends when this end is destroyed.
-    static Link startWorker(const std::string& device);
+    static WorkerChannel startWorker(const std::string& device);
     /// The worker's own end.
-    static Link toParent();
-    Link(const Link&) = delete;
-    ~Link();
+    static WorkerChannel toParent();
+    WorkerChannel(const WorkerChannel&) = delete;
+    ~WorkerChannel();
 
     void send(std::string_view message) const;
     /// Whether a message, or the other side's end, is there to be received. Negative seconds wait for ever.
@@ -48,12 +48,13 @@ public:
     /// The worker's current step lies in memory that outlives a crash.
     void setActivity(const std::string& what, const Location& where);
     Activity activity() const;
+    int workerId() const { return child_; }
     /// Ends the worker if it still runs.
-    Ending reap();
+    WorkerExit reap();
 
 private:
     struct SharedActivity;
-    Link(int socket, int activityFile, int child);
+    WorkerChannel(int socket, int activityFile, int child);
 
     int socket_;
     int child_;

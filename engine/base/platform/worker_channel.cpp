@@ -1,6 +1,7 @@
-#include "worker/process.h"
+#include "base/platform/worker_channel.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 
@@ -82,14 +83,14 @@ std::string takePrinted(std::size_t mostBytes) {
 }
 
 /// A reader may catch the text half written, which at worst garbles a status line for one frame.
-struct Link::SharedActivity {
+struct WorkerChannel::SharedActivity {
     std::atomic<double> since;
     int line;
     std::array<char, 256> what;
     std::array<char, 2048> file;
 };
 
-Link::Link(int socket, int activityFile, int child)
+WorkerChannel::WorkerChannel(int socket, int activityFile, int child)
     : socket_(socket), child_(child),
       activity_(static_cast<SharedActivity*>(
           mmap(nullptr, sizeof(SharedActivity), PROT_READ | PROT_WRITE, MAP_SHARED, activityFile, 0))) {
@@ -98,7 +99,7 @@ Link::Link(int socket, int activityFile, int child)
         failDevice("cannot share memory with the worker");
 }
 
-Link Link::startWorker(const std::string& device) {
+WorkerChannel WorkerChannel::startWorker(const std::string& device) {
     std::array<int, 2> sockets{};
     checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets.data()), "start the worker");
     int ours = sockets[0];
@@ -119,8 +120,9 @@ Link Link::startWorker(const std::string& device) {
     posix_spawn_file_actions_adddup2(&actions, activity, childActivity);
     // Whatever drivers and kernels print must not mix with our results.
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    std::array<std::string, 3> words{"gpulab", std::string(workerFlag), device};
-    const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+    std::array<std::string, 4> words{"gpulab", std::string(workerFlag), device, "--verbose"};
+    const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(),
+                                         logIsVerbose() ? words[3].data() : nullptr, nullptr};
     pid_t child = 0;
     // This path still leads to our own code after the binary on disk is replaced.
     const int failed = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
@@ -130,7 +132,7 @@ Link Link::startWorker(const std::string& device) {
     return {std::exchange(ours, -1), std::exchange(activity, -1), child};
 }
 
-Link Link::toParent() {
+WorkerChannel WorkerChannel::toParent() {
     // Left to itself, glibc soon takes whole pictures from the heap. The compilers' small allocations then
     // split the gaps between them, and the heap grows with each edit.
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
@@ -143,7 +145,7 @@ Link Link::toParent() {
     return {childSocket, childActivity, 0};
 }
 
-Link::~Link() {
+WorkerChannel::~WorkerChannel() {
     close(socket_);
     munmap(activity_, sizeof(SharedActivity));
     if (child_ > 0) {
@@ -153,7 +155,7 @@ Link::~Link() {
     }
 }
 
-void Link::send(std::string_view message) const {
+void WorkerChannel::send(std::string_view message) const {
     const std::string action = passing(message.size());
     const int file = checked(memfd_create("gpulab-message", MFD_CLOEXEC), action);
     const ScopeExit closeFile([&] { close(file); });
@@ -170,12 +172,12 @@ void Link::send(std::string_view message) const {
     sendmsg(socket_, &envelope.header, MSG_NOSIGNAL);
 }
 
-bool Link::wait(double seconds) const {
+bool WorkerChannel::wait(double seconds) const {
     pollfd wanted{socket_, POLLIN, 0};
     return poll(&wanted, 1, seconds < 0 ? -1 : static_cast<int>(std::ceil(seconds * 1000))) > 0;
 }
 
-bool Link::receive(const std::function<void(std::string_view)>& take) const {
+bool WorkerChannel::receive(const std::function<void(std::string_view)>& take) const {
     Envelope envelope;
     if (TEMP_FAILURE_RETRY(recvmsg(socket_, &envelope.header, MSG_CMSG_CLOEXEC)) <= 0 ||
         !CMSG_FIRSTHDR(&envelope.header))
@@ -198,35 +200,35 @@ bool Link::receive(const std::function<void(std::string_view)>& take) const {
     return true;
 }
 
-void Link::setActivity(const std::string& what, const Location& where) {
+void WorkerChannel::setActivity(const std::string& what, const Location& where) {
     activity_->since = now();
     activity_->line = where.line;
     store(activity_->what, what);
     store(activity_->file, where.file);
 }
 
-Activity Link::activity() const {
+Activity WorkerChannel::activity() const {
     const auto text = [](const auto& field) {
         return std::string(field.data(), strnlen(field.data(), field.size()));
     };
     return {text(activity_->what), {text(activity_->file), activity_->line}, activity_->since};
 }
 
-Ending Link::reap() {
+WorkerExit WorkerChannel::reap() {
     // To `kill`, 0 means our whole process group.
     if (child_ <= 0)
-        return {Ending::Kind::Stopped, "it had ended already"};
+        return {WorkerExit::Kind::Stopped, "it had ended already"};
     int status = 0;
     // A process that is already dying keeps its own status.
     kill(child_, SIGKILL);
     waitpid(std::exchange(child_, 0), &status, 0);
     if (!WIFSIGNALED(status))
-        return {Ending::Kind::Stopped, fmt::format("exit status {}", WEXITSTATUS(status))};
+        return {WorkerExit::Kind::Stopped, fmt::format("exit status {}", WEXITSTATUS(status))};
     const int number = WTERMSIG(status);
     const bool fromOutside = contains(std::array{SIGTERM, SIGINT, SIGHUP, SIGXCPU}, number);
-    return {number == SIGKILL ? Ending::Kind::Killed
-            : fromOutside     ? Ending::Kind::Stopped
-                              : Ending::Kind::Crashed,
+    return {number == SIGKILL ? WorkerExit::Kind::Killed
+            : fromOutside     ? WorkerExit::Kind::Stopped
+                              : WorkerExit::Kind::Crashed,
             strsignal(number)};
 }
 

@@ -1,0 +1,23 @@
+#include "base/platform/platform.h"
+
+#include <dlfcn.h>
+
+#ifdef GPULAB_SANITIZED
+// Drivers stay loaded, since what their globals hold would otherwise count as leaked at exit.
+extern "C" int dlclose(void*) noexcept {
+    return 0;
+}
+#endif
+
+namespace gpulab::platform {
+
+void* libraryFunction(const char* library, const char* name, bool isolated) {
+#ifdef GPULAB_SANITIZED
+    if (isolated) // The compiler's sanitizers cannot follow such a library.
+        return nullptr;
+#endif
+    void* handle = dlopen(library, RTLD_NOW | (isolated ? RTLD_DEEPBIND : 0));
+    return handle ? dlsym(handle, name) : nullptr;
+}
+
+} // namespace gpulab::platform
