@@ -5,9 +5,9 @@
 #include "base/paths.h"
 #include "base/platform/platform.h"
 #include "cli/check.h"
+#include "cli/export.h"
 #include "cli/flags.h"
 #include "cli/new.h"
-#include "cli/share.h"
 #include "lesson/catalog.h"
 #include "worker/job.h"
 
@@ -130,13 +130,13 @@ void refuseUnknownSubcommand(const CLI::App& app, const std::string& word, bool 
         failInput({}, fmt::format("there is no subcommand '{}'{}", word, suggestion(word, commands)));
 }
 
-Fault parseAndRun(int argc, char** argv) {
+Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     Options options;
     CheckOptions check;
     NewOptions fresh;
     AnimateOptions animate;
     using Command = std::function<Fault(const Options&)>;
-    Command command = openCommand;
+    Command command = [&](auto&) { return openCommand(options, host); };
     CLI::App app("A playground for GPU compute. With no subcommand, opens the window.", "gpulab");
     app.set_version_flag("--version", std::string("gpulab ") + version());
     app.require_subcommand(0, 1);
@@ -155,7 +155,9 @@ Fault parseAndRun(int argc, char** argv) {
     describeCompile(
         subcommand("compile", "Check a kernel and show its interface; needs no GPU", compileCommand),
         options);
-    describeScreenshot(subcommand("screenshot", "Draw the window off screen", screenshotCommand), options);
+    describeScreenshot(subcommand("screenshot", "Draw the window off screen",
+                                  [&](auto&) { return screenshotCommand(options, host); }),
+                       options);
     describeAnimate(subcommand("animate", "Write a view's frames as a GIF or numbered PNGs",
                                [&](auto&) { return animateCommand(options, animate); }),
                     options, animate);
@@ -215,7 +217,7 @@ bool outputHasFailed() {
 
 } // namespace
 
-int runCommandLine(int argc, char** argv) {
+int runCommandLine(int argc, char** argv, const WindowHost& host) {
     platform::prepareForFailedWrites();
     try {
         if ((argc == 3 || argc == 4) && argv[1] == workerFlag) {
@@ -223,7 +225,7 @@ int runCommandLine(int argc, char** argv) {
             logInfo(fmt::format("started, for the device '{}'", *argv[2] ? argv[2] : "default"));
             return serveParent(argv[2]);
         }
-        const Fault fault = parseAndRun(argc, argv);
+        const Fault fault = parseAndRun(argc, argv, host);
         flushOutput();
         logInfo(fmt::format("ending with status {}", static_cast<int>(fault)));
         return static_cast<int>(fault);

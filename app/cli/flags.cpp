@@ -1,7 +1,7 @@
 #include "cli/flags.h"
 
 #include "compiler/glsl/glsl_source.h"
-#include "ui/launch.h"
+#include "model/panes.h"
 
 namespace gpulab {
 
@@ -117,7 +117,7 @@ void addWindowFlags(CLI::App& app, Options& options) {
     app.add_flag("--present", options.present, "Start in presenter mode");
     addRepeatable(app, "--panes", options.panes, "A,B", "The panes to present")
         ->delimiter(',')
-        ->check(CLI::IsMember(presenterPaneNames()))
+        ->check(CLI::IsMember(namesOf(presenterPaneChoices)))
         ->needs("--present");
 }
 

@@ -4,7 +4,6 @@
 #include "lesson/catalog.h"
 #include "lesson/lesson.h"
 #include "runtime/build/lesson_files.h"
-#include "ui/launch.h"
 
 namespace gpulab {
 namespace {
@@ -44,21 +43,21 @@ LaunchOptions launchOptionsOf(const Options& options) {
 
 } // namespace
 
-Fault openCommand(const Options& options) {
+Fault openCommand(const Options& options, const WindowHost& host) {
     LaunchOptions launch = launchOptionsOf(options);
     launch.sanitizesEdits = true;
-    runWindow(launch);
+    host.runWindow(launch);
     return Fault::None;
 }
 
-Fault screenshotCommand(const Options& options) {
+Fault screenshotCommand(const Options& options, const WindowHost& host) {
     checkWritable(options.output);
     Shot shot{.file = options.output};
     if (options.part != "window")
         shot.part = options.part == "views" ? Shot::Part::Views : Shot::Part::OneView;
     if (shot.part == Shot::Part::OneView)
         shot.view = options.part[0] - '1';
-    const ShotResult result = takeScreenshot(launchOptionsOf(options), options.frames, shot);
+    const ShotResult result = host.takeScreenshot(launchOptionsOf(options), options.frames, shot);
     printDiagnostics(result.diagnostics);
     return result.fault;
 }

@@ -62,7 +62,7 @@ public:
     /// The cursor's line and character, from 1.
     int line() const;
     int column() const;
-    /// Whether completions or a description are on show, which Escape would close.
+    /// Whether completions or a description are shown, which Escape would close.
     bool assisting() const { return !completion_.items().empty() || !described_.symbols.empty(); }
     /// For the names in includes that have unsaved text.
     void setOpenFiles(Glossary::OpenFiles files) { glossary_.openFiles = std::move(files); }

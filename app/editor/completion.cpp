@@ -67,7 +67,7 @@ bool Completion::takeKey(const KeyEvent& event, TextBuffer& buffer, Highlighter&
         outdated_ = true;
         return false;
     }
-    // Keys may come faster than frames, and a list that is on show must follow them.
+    // Keys may come faster than frames, and a list that is shown must follow them.
     if (outdated_ && !items_.empty() && event.character == 0)
         fill(buffer, highlighter, glossary);
     const bool current =

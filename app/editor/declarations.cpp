@@ -208,7 +208,7 @@ private:
                 return false;
             symbol.elementType = at(last + 2);
         }
-        // A type that this file does not know, as one from an include, must look like one by its place.
+        // A type that this file does not know, as one from an include, must look like one by its position.
         const bool opens =
             last == start || isOneOf(at(last - 1), {"]", ")", ":"}) ||
             (is(last - 1, Syntax::Keyword) && !isOneOf(at(last - 1), {"return", "else", "case", "do"}));

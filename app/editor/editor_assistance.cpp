@@ -34,7 +34,7 @@ public:
         : theme_(theme), padding_(theme.px(8)),
           room_(std::min(theme.px(440), ImGui::GetIO().DisplaySize.x - 4 * padding_)) {}
 
-    /// Returns the row's place in the card.
+    /// Returns the row's box in the card.
     Box addRow(const Symbol& symbol, bool selected) {
         const float height = fontSize(theme_.smallMono) + theme_.px(7);
         const Box row{{0, size_.y}, {room_ + 2 * padding_, size_.y + height}};

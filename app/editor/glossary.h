@@ -36,7 +36,7 @@ private:
 
     void addFile(const std::string& path, std::string_view text, Names& visited);
     void addInclude(const std::string& name, const std::string& from, Names& visited);
-    /// Those that fit the place, the nearest first.
+    /// Those that fit the cursor's scope, the nearest first.
     Found usableAt(std::string_view text, std::size_t begin);
     Found membersOf(std::string_view before, std::size_t offset) const;
     const Symbol* named(std::string_view name, std::size_t offset, bool member) const;

@@ -57,7 +57,7 @@ public:
     /// Replaces a range, and leaves `after` selected, in offsets of the new text.
     void replace(std::size_t begin, std::size_t end, std::string_view text, TextSelection after,
                  Grouping grouping = Grouping::Alone);
-    /// Replaces everything in one step that can be undone, and keeps the cursor near its place.
+    /// Replaces everything in one step that can be undone, and keeps the cursor near where it was.
     void replaceText(const std::string& text);
 
     bool canUndo() const { return done_ > 0; }

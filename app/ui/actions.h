@@ -32,6 +32,11 @@ inline Action submenu(const char* label, std::vector<Action> actions, bool enabl
     return {.label = label, .enabled = enabled, .submenu = std::move(actions)};
 }
 
+/// An entry that flips the flag and shows it. Without a flag it is disabled.
+inline Action toggle(const char* label, KeyEvent shortcut, bool* flag, bool enabled = true) {
+    return {label, shortcut, [flag] { *flag = !*flag; }, flag && enabled, flag && *flag};
+}
+
 /// As "Ctrl+Shift+P".
 std::string shortcutText(const KeyEvent& shortcut);
 void drawActions(const std::vector<Action>& actions);

@@ -1,98 +1,50 @@
 #include "ui/app.h"
 
-#include "lesson/permissions.h"
-#include "lesson/workspace.h"
+#include "formats/data_file.h"
+#include "ui/menus/menus.h"
+#include "ui/pane_layout.h"
 #include "ui/panels/authoring_actions.h"
 #include "ui/panels/new_kernel.h"
 #include "ui/panels/status_bar.h"
 
 namespace gpulab {
 
-App::App(LaunchOptions options, Settings initial, bool usesWorkspace)
+App::App(const LaunchOptions& options, Settings initial, bool usesWorkspace)
     : shell{.progress = Progress(usesWorkspace ? Progress::usersFile() : "")}, settings(std::move(initial)),
-      options_(std::move(options)), usesWorkspace_(usesWorkspace), course_(shippedLessons(), shell.progress),
-      keeper_(usesWorkspace) {
-    if (!options_.load.path.empty())
-        open(options_);
-    else if (const std::string last = keeper_.interruptedLesson(); !last.empty())
-        shell.attempt([&] { open({.load = {last}}); });
-    if (options_.present && lesson_)
+      navigator_(options, usesWorkspace, shell, settings) {
+    if (options.present && session())
         presenter_.start(shell);
-    if (options_.present && !options_.present->empty())
-        settings.presenterPanes = *options_.present;
-}
-
-void App::open(LaunchOptions options) {
-    const std::string given = options.load.path;
-    options.load.path = keeper_.locate(given);
-    options.load.strict = !usesWorkspace_;
-    // The command line's folders hold for every lesson that this window opens.
-    options.load.allowed = options_.load.allowed;
-    if (usesWorkspace_)
-        for (const std::string& folder : rememberedFolders(folderOf(options.load.path), shell.notices))
-            options.load.allowed.push_back(folder);
-    options.held = keeper_.wasInterrupted(options.load.path);
-    options.device = options_.device;
-    options.hangSeconds = options_.hangSeconds;
-    options.sanitizesEdits = options_.sanitizesEdits;
-    if (usesWorkspace_)
-        options.load.loopLimit = {};
-    lesson_ = std::make_unique<OpenLesson>(options, shell.progress);
-    toasts_.clear();
-    asksToForget_ = false;
-    keeper_.opened(options.load.path, playground()->documents);
-    findInCourse();
-    settings.addRecent(lesson_->inCourse ? course_.lessons()[*lesson_->inCourse].name : options.load.path);
-    shell.pictures.clear();
-    shell.picking = false;
-    shell.marked.reset();
-    shell.maximised = PaneId::None;
-    showGallery_ = false;
-    editorNeedsFocus_ = true;
-}
-
-void App::findInCourse() {
-    const std::string& path = playground()->request.path;
-    const auto original = originalOf(path);
-    shell.followingLesson.clear();
-    if (fileNameOf(path) == "lesson.json" && (original || isShipped(path)))
-        lesson_->inCourse = course_.indexOf(fileNameOf(folderOf(path)));
-    if (!lesson_->inCourse)
-        return;
-    const std::size_t index = *lesson_->inCourse;
-    if (index + 1 < course_.lessons().size())
-        shell.followingLesson = course_.lessons()[index + 1].title;
-    const Names earlier = course_.unfinishedPrerequisites(index);
-    if (!earlier.empty() && !course_.standing(index).begun && !shell.presenting && !options_.present)
-        shell.notify(fmt::format("This lesson builds on “{}”.", join(earlier, "” and “")));
+    if (options.present && !options.present->empty())
+        settings.presenterPanes = *options.present;
 }
 
 bool App::poll() {
-    bool news = toasts_.expire() || pendingOpen_;
-    // Between frames, since a frame's draw lists refer to the old lesson's pictures.
-    if (const auto path = std::exchange(pendingOpen_, std::nullopt))
-        shell.attempt([&] { open({.load = {*path}}); });
-    news |= shell.progress.refresh();
-    if (Playground* open = playground()) {
-        news |= open->poll();
-        // The verdict comes in the pane whose room the inspector takes.
-        if (lesson_->tutor.aboutToCheck() && lesson_->debugger.inspector.shown())
-            lesson_->debugger.stopInspecting(shell);
-        news |= lesson_->tutor.poll();
-        news |= lesson_->debugger.poll(shell);
-        news |= lesson_->sweep.poll();
-        news |= lesson_->share.poll();
-        keeper_.poll(open->documents);
-        addUnique(shell.notices, open->takeNotices());
-        addUnique(shell.notices, lesson_->tutor.takeNotices());
+    bool news = toasts_.expire() || navigator_.pendingOpen;
+    if (navigator_.openPending()) {
+        toasts_.clear();
+        dialogues_.asksToForget = false;
     }
-    addUnique(shell.notices, keeper_.takeNotices());
+    news |= shell.progress.refresh();
+    news |= navigator_.poll();
     addUnique(shell.notices, shell.progress.takeNotices());
     return news || !shell.notices.empty();
 }
 
+std::vector<Menu> App::menus() {
+    std::vector<Menu> all{fileMenu(shell, settings, navigator_, dialogues_),
+                          editMenu(shell, navigator_, presenter_),
+                          viewMenu(shell, settings, navigator_, dialogues_, presenter_, toasts_),
+                          lessonMenu(shell, settings, navigator_, dialogues_), runMenu(navigator_)};
+    if (navigator_.showsLesson())
+        all.push_back(navigator_.lesson->debugger.menu(shell));
+    if (navigator_.showsLesson() && session()->hasGraph())
+        all.push_back(graphMenu(shell, *session()));
+    all.insert(all.end(), {exportMenu(shell, navigator_), helpMenu(shell, navigator_)});
+    return all;
+}
+
 std::string App::title() const {
-    const Playground* open = playground();
+    const LessonSession* open = session();
     if (!open)
         return "gpulab";
     const Diagnostics diagnostics = open->diagnostics();
@@ -108,44 +60,35 @@ std::string App::title() const {
 Box App::boxOf(const Shot& shot) const {
     if (shot.part == Shot::Part::Window)
         return {{}, ImGui::GetIO().DisplaySize};
-    if (!lesson_)
+    if (!navigator_.lesson)
         failInput({}, "there are no views without a lesson");
-    return lesson_->views.boxOf(shot);
+    return navigator_.lesson->views.boxOf(shot);
 }
 
-bool App::dialogueIsOpen() const {
-    return browser_.isOpen() || afterSaving_ || asksToForget_ || palette_.isOpen() ||
-           (lesson_ && (lesson_->sweep.isOpen() || lesson_->share.isOpen()));
-}
-
-void App::drawDialogue() {
-    // Only one dialogue can be modal, and a request to quit may come at any time.
-    if (afterSaving_)
-        drawUnsavedQuestion();
-    else if (asksToForget_)
-        drawForgetQuestion();
-    else if (browser_.isOpen())
-        browser_.draw(shell);
-    else if (palette_.isOpen())
-        palette_.draw(shell, paletteCommands());
-    else if (lesson_ && lesson_->share.isOpen())
-        lesson_->share.draw(shell, lesson_->playground, options_);
-    else if (lesson_)
-        lesson_->sweep.draw(shell, lesson_->playground, options_);
+void App::drop(const std::string& path, ImVec2 point) {
+    if (!isDataFile(path)) {
+        shell.openPath = path;
+        return;
+    }
+    shell.attempt([&] {
+        if (!navigator_.lesson || navigator_.showsGallery)
+            failInput({path}, "open a lesson first, then drop this on one of its views");
+        session()->useAsInput(path, navigator_.lesson->views.resourceAt(*session(), point));
+    });
 }
 
 void App::draw() {
     // An export may delay the end, and nobody would ask about text typed meanwhile.
-    if (quitting_)
+    if (navigator_.quitting)
         shell.keys.clear();
-    const bool dialogueOpen = dialogueIsOpen();
+    const bool dialogueOpen = dialogues_.isOpen();
     const KeyEvents dialogueKeys = dialogueOpen ? std::exchange(shell.keys, {}) : KeyEvents{};
     const bool presented = shell.presenting;
-    if (presented && showsLesson() && !dialogueOpen)
-        presenter_.takeKeys(shell, lesson_->tutor);
+    if (presented && navigator_.showsLesson() && !dialogueOpen)
+        presenter_.takeKeys(shell, navigator_.lesson->tutor);
     shell.attempt([&] { runShortcuts(menus(), shell.keys); });
-    if (showGallery_ && std::erase(shell.keys, KeyEvent{Key::Escape}) > 0)
-        galleryAction().run();
+    if (navigator_.showsGallery && std::erase(shell.keys, KeyEvent{Key::Escape}) > 0)
+        galleryAction(shell, navigator_).run();
 
     Box box{{}, ImGui::GetIO().DisplaySize};
     ImGui::SetNextWindowPos(box.min);
@@ -156,32 +99,66 @@ void App::draw() {
                      ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
 
-    if (shell.presenting && showsLesson()) {
-        presenter_.drawBar(shell, settings, lesson_->tutor, box);
+    if (shell.presenting && navigator_.showsLesson()) {
+        presenter_.drawBar(shell, settings, navigator_.lesson->tutor, box);
     } else {
-        drawTopBar(box);
-        if (showsLesson())
-            drawStatusBar(shell.theme, *playground(), box);
+        drawTopBar(shell, navigator_, dialogues_, presenter_, menus(), box);
+        if (navigator_.showsLesson())
+            drawStatusBar(shell.theme, *session(), box);
     }
-    if (showsLesson()) {
-        drawHeldBanner(shell.theme, *playground(), box);
-        lesson_->debugger.prepare(shell);
-        drawPanes(box);
-        lesson_->debugger.takePick(shell);
+    if (navigator_.showsLesson()) {
+        drawHeldBanner(shell.theme, *session(), box);
+        navigator_.lesson->debugger.prepare(shell);
+        drawPanes(shell, settings, *navigator_.lesson, presenter_, box, !dialogues_.isOpen());
+        navigator_.lesson->debugger.takePick(shell);
     } else {
-        gallery_.draw(shell, course_, settings.recent,
+        gallery_.draw(shell, navigator_.course, settings.recent,
                       {newKernelAction(shell), newLessonAction(shell), openAction(shell)}, box);
     }
-    if (Playground* open = playground()) {
-        open->hold(std::exchange(shell.heldOverPicture, 0));
-        open->mouse.down &= ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (LessonSession* open = session()) {
+        open->playback.setButtons(std::exchange(shell.heldOverPicture, 0));
+        open->playback.mouse.down &= ImGui::IsMouseDown(ImGuiMouseButton_Left);
     }
 
     shell.keys = dialogueKeys;
-    drawDialogue();
+    dialogues_.draw([this] { return paletteCommands(shell, navigator_, menus()); });
     ImGui::End();
-    editorNeedsFocus_ |= toasts_.draw(shell, box) || dialogueOpen || presented != shell.presenting;
+    shell.focusEditor |= toasts_.draw(shell, box) || dialogueOpen || presented != shell.presenting;
     carryOutRequests();
+}
+
+void App::carryOutRequests() {
+    if (const auto where = std::exchange(shell.jumpTo, std::nullopt))
+        shell.attempt([&] {
+            CodeEditor& editor = session()->documents.open(where->file).editor();
+            where->line > 0 ? editor.goTo(where->line, where->column) : editor.focus();
+            navigator_.showsGallery = false;
+            if (shell.presenting && !contains(settings.presenterPanes, "editor"))
+                settings.presenterPanes.emplace_back("editor");
+            if (shell.maximised != PaneId::Editor)
+                shell.maximised = PaneId::None;
+        });
+    if (std::exchange(shell.addView, false))
+        ViewsPanel::add(*session());
+    if (const auto shot = std::exchange(shell.shot, std::nullopt)) {
+        const std::string name = shot->part == Shot::Part::OneView
+                                     ? session()->views[shot->view].probe.resource
+                                 : shot->part == Shot::Part::Views ? "views"
+                                                                   : "gpulab";
+        shell.fileQuestion = {"Export a picture",
+                              "Export",
+                              name + ".png",
+                              true,
+                              isImageFile,
+                              [this, shot](const std::string& file) { readyShot_ = {shot->part, shot->view, file}; }};
+    }
+    if (auto question = std::exchange(shell.fileQuestion, std::nullopt))
+        dialogues_.browser.ask(std::move(*question));
+    if (std::exchange(shell.nextLesson, false) && !shell.followingLesson.empty())
+        shell.openPath = navigator_.course.lessons()[*navigator_.lesson->inCourse + 1].name;
+    // An open question may refer to the lesson that would go, and its worker may be writing a file.
+    if (shell.openPath && !dialogues_.browser.isOpen() && !navigator_.exporting())
+        dialogues_.requestOpen(*std::exchange(shell.openPath, std::nullopt));
 }
 
 } // namespace gpulab

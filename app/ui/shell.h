@@ -2,19 +2,18 @@
 
 #include "lesson/progress.h"
 #include "lesson/view_spec.h"
-#include "ui/launch.h"
+#include "model/launch.h"
 #include "ui/picture.h"
 #include "widgets/box.h"
 #include "widgets/controls.h"
 #include "widgets/keys.h"
 
+#include "model/panes.h"
 #include <functional>
 
 namespace gpulab {
 
-enum class PaneId { None, Lesson, Editor, Problems, Views, Timings, Graph, Records, Inspector };
-
-using Places = std::map<PaneId, Box>;
+using PaneBoxes = std::map<PaneId, Box>;
 
 struct FileQuestion {
     std::string title;
@@ -58,6 +57,7 @@ struct Shell {
     std::optional<Pick> picked;
     bool addView = false;
     bool nextLesson = false;
+    bool focusEditor = false;
     Diagnostics notices;
 
     void notify(std::string message) { notices.push_back({Severity::Note, {}, std::move(message)}); }

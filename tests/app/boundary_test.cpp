@@ -6,9 +6,9 @@
 #include "editor/glossary.h"
 #include "lesson/permissions.h"
 #include "lesson/progress.h"
+#include "model/tutor.h"
 #include "support/expect_error.h"
 #include "tutor_lesson.h"
-#include "ui/model/tutor.h"
 
 #include <filesystem>
 
@@ -41,10 +41,10 @@ protected:
         return {.load = {home.path("class/lesson.json")}, .device = "software", .hangSeconds = 30};
     }
 
-    static bool settles(Playground& playground) {
+    static bool settles(LessonSession& session) {
         return eventually([&] {
-            playground.poll();
-            return !playground.waiting();
+            session.poll();
+            return !session.worker.waiting();
         });
     }
 
@@ -102,23 +102,23 @@ TEST_F(Confined, AHandoutTakesAFigureFromOutsideOnlyIfAllowed) {
 
 TEST_F(Confined, TheWindowNeitherOpensNorSavesThroughALink) {
     std::filesystem::create_symlink("../common/ink.h", home.path("class/link.h"));
-    Playground playground(launch());
+    LessonSession session(launch());
     Progress progress("");
-    const Tutor tutor(playground, progress, launch());
-    EXPECT_THAT(errorOf([&] { playground.documents.open(home.path("class/link.h")); }), HasSubstr("--allow"));
+    const Tutor tutor(session, progress, launch());
+    EXPECT_THAT(errorOf([&] { session.documents.open(home.path("class/link.h")); }), HasSubstr("--allow"));
     EXPECT_EQ(tutor.textOf(home.path("class/link.h")), std::nullopt);
     for (const char* link : {"line:link.h#1", "line:../common/ink.h", "lesson:../common"})
         EXPECT_THAT(errorOf([&] { tutor.resolve(link); }), HasSubstr("is refused")) << link;
 
-    Document& document = playground.documents.open(home.path("class/paint.frag"));
+    Document& document = session.documents.open(home.path("class/paint.frag"));
     std::filesystem::remove(document.path());
     std::filesystem::create_symlink("../common/new.frag", document.path());
-    EXPECT_THAT(errorOf([&] { playground.save(document); }), HasSubstr("outside the lesson's folder"));
+    EXPECT_THAT(errorOf([&] { session.files.save(document); }), HasSubstr("outside the lesson's folder"));
     EXPECT_FALSE(isFile(home.path("common/new.frag")));
 
     const std::string text = document.text();
     home.write("common/new.frag", "private");
-    playground.reload();
+    session.files.reload();
     EXPECT_EQ(document.text(), text);
 }
 
@@ -144,17 +144,17 @@ TEST_F(Confined, WhatTheWindowAllowsIsRememberedForThatLessonAlone) {
 
     std::filesystem::remove_all(home.path("settings"));
     home.write("class/paint.frag", paintingWith("../common/ink.h"));
-    Playground playground(launch());
-    ASSERT_TRUE(settles(playground));
-    ASSERT_EQ(playground.folderToAllow(playground.diagnostics().at(0)), common);
-    playground.allow(common);
-    ASSERT_TRUE(settles(playground));
-    EXPECT_EQ(playground.fault(), Fault::None);
+    LessonSession session(launch());
+    ASSERT_TRUE(settles(session));
+    ASSERT_EQ(session.problems.folderToAllow(session.diagnostics().at(0)), common);
+    session.files.allow(common);
+    ASSERT_TRUE(settles(session));
+    EXPECT_EQ(session.problems.fault(), Fault::None);
     EXPECT_EQ(rememberedFolders(home.path("class"), notices), Names{common});
 
-    EXPECT_FALSE(playground.admitForProse(home.path("figure.tga"), "blue.tga"));
-    EXPECT_EQ(playground.diagnostics().back().where, (Location{home.path("class/README.md"), 1}));
-    EXPECT_EQ(playground.folderToAllow(playground.diagnostics().back()), realPath(home.path()));
+    EXPECT_FALSE(session.problems.admitForProse(home.path("figure.tga"), "blue.tga"));
+    EXPECT_EQ(session.diagnostics().back().where, (Location{home.path("class/README.md"), 1}));
+    EXPECT_EQ(session.problems.folderToAllow(session.diagnostics().back()), realPath(home.path()));
 }
 
 } // namespace

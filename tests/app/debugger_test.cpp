@@ -1,6 +1,6 @@
-#include "ui/model/background_sanitizer.h"
-#include "ui/model/sanitizing.h"
-#include "ui/model/thread_inspector.h"
+#include "model/background_sanitizer.h"
+#include "model/sanitizer_run.h"
+#include "model/thread_inspector.h"
 #include "window_fixture.h"
 
 #include <gmock/gmock.h>
@@ -36,23 +36,22 @@ void main() {{
 class Debugging : public testing::Test {
 protected:
     void open(const std::string& path) {
-        const LaunchOptions options{.load = {path}, .device = "software", .hangSeconds = 60};
-        playground.emplace(options);
-        sanitizing.emplace(*playground, options);
-        inspector.emplace(*playground, options);
+        session.emplace(LaunchOptions{.load = {path}, .device = "software", .hangSeconds = 60});
+        sanitizer.emplace(*session);
+        inspector.emplace(*session);
         settle();
     }
 
     void settle() {
         eventually([&] {
-            playground->poll();
-            sanitizing->poll();
+            session->poll();
+            sanitizer->poll();
             inspector->poll();
-            return !playground->waiting() && !sanitizing->running() && !inspector->busy();
+            return !session->worker.waiting() && !sanitizer->running() && !inspector->busy();
         });
     }
 
-    CodeEditor& editor() { return playground->documents.current()->editor(); }
+    CodeEditor& editor() { return session->documents.current()->editor(); }
     int line() const { return inspector->cursor().where().line; }
     std::string valueOf(const std::string& name) const {
         const sim::Trace& trace = inspector->trace();
@@ -63,24 +62,24 @@ protected:
     }
 
     TempFolder folder;
-    std::optional<Playground> playground;
-    std::optional<Sanitizing> sanitizing;
+    std::optional<LessonSession> session;
+    std::optional<SanitizerRun> sanitizer;
     std::optional<ThreadInspector> inspector;
 };
 
 TEST_F(Debugging, ARaceMarksBothLinesUntilAnEditAndItsFixIsClean) {
     open(writeReversal(folder, false));
-    sanitizing->start();
+    sanitizer->start();
     settle();
-    ASSERT_EQ(sanitizing->result().report.findings.size(), 1U);
-    EXPECT_FALSE(sanitizing->clean());
+    ASSERT_EQ(sanitizer->result().report.findings.size(), 1U);
+    EXPECT_FALSE(sanitizer->clean());
     std::vector<int> lines;
-    for (const Diagnostic& mark : sanitizing->marks())
+    for (const Diagnostic& mark : sanitizer->marks())
         lines.push_back(mark.where.line);
     EXPECT_THAT(lines, testing::UnorderedElementsAre(tileWriteLine, tileReadLine));
 
-    const sim::Finding& race = sanitizing->result().report.findings[0];
-    inspector->inspect(sanitizing->basis(), sanitizing->result().foundIn[0], race.acts[0], race.element);
+    const sim::Finding& race = sanitizer->result().report.findings[0];
+    inspector->inspect(sanitizer->snapshot(), sanitizer->result().foundIn[0], race.acts[0], race.element);
     settle();
     ASSERT_TRUE(inspector->shown()) << inspector->takeFailure();
     EXPECT_EQ(line(), tileReadLine);
@@ -88,15 +87,15 @@ TEST_F(Debugging, ARaceMarksBothLinesUntilAnEditAndItsFixIsClean) {
     editor().goTo(tileBarrierLine, 1);
     editor().buffer().insert("barrier();");
     settle();
-    EXPECT_TRUE(sanitizing->basis().stale());
+    EXPECT_TRUE(sanitizer->snapshot().stale());
     EXPECT_TRUE(inspector->stale());
-    EXPECT_THAT(sanitizing->marks(), testing::IsEmpty());
+    EXPECT_THAT(sanitizer->marks(), testing::IsEmpty());
 
     // The fix is not saved, and the live worker may not have it yet.
-    sanitizing->start();
+    sanitizer->start();
     settle();
-    EXPECT_TRUE(sanitizing->clean());
-    EXPECT_FALSE(sanitizing->basis().stale());
+    EXPECT_TRUE(sanitizer->clean());
+    EXPECT_FALSE(sanitizer->snapshot().stale());
 }
 
 TEST_F(Debugging, APickedElementLeadsToItsThreadWhichStepsBothWays) {
@@ -126,13 +125,13 @@ TEST_F(Debugging, APickedElementLeadsToItsThreadWhichStepsBothWays) {
 
 TEST_F(Debugging, ADrawPassIsNotCheckedAndHasNoThread) {
     open(folder.write("a.frag", "out vec4 colour;\nvoid main() { colour = vec4(1.0); }\n"));
-    sanitizing->start();
+    sanitizer->start();
     settle();
-    EXPECT_FALSE(sanitizing->clean());
-    ASSERT_EQ(sanitizing->result().report.coverage.size(), 1U);
-    EXPECT_EQ(sanitizing->result().report.coverage[0].state, sim::Coverage::State::NotChecked);
+    EXPECT_FALSE(sanitizer->clean());
+    ASSERT_EQ(sanitizer->result().report.coverage.size(), 1U);
+    EXPECT_EQ(sanitizer->result().report.coverage[0].state, sim::Coverage::State::NotChecked);
 
-    inspector->findWriter(playground->views.at(0).probe, 0);
+    inspector->findWriter(session->views.at(0).probe, 0);
     settle();
     EXPECT_FALSE(inspector->shown());
     EXPECT_NE(inspector->takeFailure(), "");
@@ -185,23 +184,23 @@ TEST(BackgroundSanitizing, FindsAFaultUnaskedAndForgetsItOnceMended) {
                                 .device = "software",
                                 .hangSeconds = 60,
                                 .sanitizesEdits = true};
-    Playground playground(options);
-    BackgroundSanitizer background(playground, options);
+    LessonSession session(options);
+    BackgroundSanitizer background(session, options);
     int redraws = 0;
     const auto settle = [&](std::uint64_t loads) {
         return eventually([&] {
-            playground.poll();
+            session.poll();
             redraws += background.poll();
-            return playground.loads() >= loads && !background.busy();
+            return session.loads() >= loads && !background.busy();
         });
     };
     ASSERT_TRUE(settle(1));
     EXPECT_EQ(background.findings().at(0).where.line, tileReadLine);
-    EXPECT_FALSE(playground.stale());
+    EXPECT_FALSE(session.stale());
 
-    const std::uint64_t loads = playground.loads();
+    const std::uint64_t loads = session.loads();
     writeReversal(folder, true);
-    playground.reload();
+    session.files.reload();
     redraws = 0;
     ASSERT_TRUE(settle(loads + 1));
     EXPECT_EQ(background.findings(), Diagnostics{});

@@ -2,8 +2,8 @@
 #include "base/platform/platform.h"
 #include "base/scope_exit.h"
 #include "faults.h"
+#include "model/lesson_session.h"
 #include "sample_lessons.h"
-#include "ui/model/playground.h"
 
 #include <gmock/gmock.h>
 
@@ -153,23 +153,23 @@ protected:
     /// Waits for exactly these problems, as "FILE: message".
     bool reports(const Names& wanted) {
         return eventually([&] {
-            playground.poll();
+            session.poll();
             problems.clear();
-            for (const Diagnostic& each : playground.diagnostics())
+            for (const Diagnostic& each : session.diagnostics())
                 problems.push_back(fileNameOf(each.where.file) + ": " + each.message);
-            return playground.settled() && problems == wanted;
+            return session.settled() && problems == wanted;
         });
     }
 
     TempFolder home;
     std::string folder = writePaintLesson(home);
-    Playground playground{{.load = {folder + "/lesson.json"}, .hangSeconds = defaultHangSeconds}};
+    LessonSession session{{.load = {folder + "/lesson.json"}, .hangSeconds = defaultHangSeconds}};
     Names problems;
 };
 
 TEST_F(DeletedWhileOpen, TheFolderThenAFileAndEachComesBack) {
     ASSERT_TRUE(reports({})) << join(problems, "\n");
-    Document& kernel = playground.documents.open(folder + "/paint.frag");
+    Document& kernel = session.documents.open(folder + "/paint.frag");
     const std::string mine = kernel.text() + "// mine\n";
     kernel.editor().buffer().replaceText(mine);
     const std::string kernelIsGone =
@@ -186,11 +186,11 @@ TEST_F(DeletedWhileOpen, TheFolderThenAFileAndEachComesBack) {
 
     std::filesystem::remove(kernel.path());
     EXPECT_TRUE(reports({kernelIsGone})) << join(problems, "\n");
-    EXPECT_FALSE(playground.stale());
-    playground.save(kernel);
+    EXPECT_FALSE(session.stale());
+    session.files.save(kernel);
     EXPECT_TRUE(reports({})) << join(problems, "\n");
     EXPECT_EQ(readFile(kernel.path()), mine);
-    EXPECT_THAT(playground.documents.dirtyPaths(), IsEmpty());
+    EXPECT_THAT(session.documents.dirtyPaths(), IsEmpty());
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "ui/model/graph_layout.h"
+#include "model/graph_layout.h"
 #include "window_fixture.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
-#include "ui/model/generated_match.h"
-#include "ui/model/graph_layout.h"
-#include "ui/model/inspection.h"
+#include "model/generated_match.h"
+#include "model/graph_layout.h"
+#include "model/inspection.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,10 @@
+#include "export/handout_page.h"
+#include "model/documents.h"
+#include "model/file_watcher.h"
+#include "model/settings.h"
+#include "model/timing_history.h"
 #include "support/expect_error.h"
 #include "support/temp_folder.h"
-#include "ui/model/documents.h"
-#include "ui/model/file_watcher.h"
-#include "ui/model/settings.h"
-#include "ui/model/timing_history.h"
 
 #include <filesystem>
 
@@ -200,6 +201,14 @@ TEST(SettingsFile, RecentPathsAreFewUniqueAndNewestFirst) {
 
 Timings burst(const std::string& pass, double ms) {
     return {.passes = {{.name = pass, .runs = 1, .ms = ms}}, .repeats = 5};
+}
+
+TEST(HandoutTimings, MarkAPassThatWentToTheVirtualGpu) {
+    Benchmark benchmark{.timings = burst("sum", 4)};
+    EXPECT_THAT(timingsMarkup(benchmark), testing::Not(HasSubstr("virtual")));
+    benchmark.timings.passes[0].whyVirtual = "it uses <subgroups>";
+    EXPECT_THAT(timingsMarkup(benchmark),
+                testing::AllOf(HasSubstr("sum (virtual GPU)"), HasSubstr("it uses &lt;subgroups&gt;")));
 }
 
 TEST(History, ComparesWithTheTimeBeforeTheLastEdit) {

@@ -1,4 +1,4 @@
-#include "ui/course/course.h"
+#include "model/course.h"
 #include "ui/palette/commands.h"
 
 #include <gmock/gmock.h>
@@ -119,10 +119,10 @@ TEST_F(SmallCourse, SuggestsWhereTheLearnerLeftOff) {
 
 TEST_F(SmallCourse, ATaskThatCannotBeCheckedHoldsNobodyBack) {
     progress.markSkipped("one", "a", true);
-    EXPECT_EQ(course.standing(0).nextTask(), 1U);
+    EXPECT_EQ(course.status(0).nextTask(), 1U);
     progress.markPassed("one", "b");
-    EXPECT_TRUE(course.standing(0).finished());
-    EXPECT_EQ(course.standing(0).passedCount(), 1);
+    EXPECT_TRUE(course.status(0).finished());
+    EXPECT_EQ(course.status(0).passedCount(), 1);
     EXPECT_EQ(course.suggested({"one"}), 2U);
     EXPECT_THAT(course.unfinishedPrerequisites(2), ElementsAre());
     progress.markSkipped("one", "a", false);
@@ -132,7 +132,7 @@ TEST_F(SmallCourse, ATaskThatCannotBeCheckedHoldsNobodyBack) {
 TEST_F(SmallCourse, CountsOnlyTasksAndPrerequisitesThatExist) {
     progress.markPassed("one", "dropped");
     progress.markPassed("one", "b");
-    EXPECT_THAT(course.standing(0).passed, ElementsAre(false, true));
+    EXPECT_THAT(course.status(0).passed, ElementsAre(false, true));
     EXPECT_THAT(course.prerequisites(2), ElementsAre(0, 1));
     EXPECT_THAT(course.unfinishedPrerequisites(2), ElementsAre("One"));
     finish("one");

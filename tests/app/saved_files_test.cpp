@@ -5,7 +5,7 @@
 #include "lesson/new_lesson.h"
 #include "lesson/recovery.h"
 #include "lesson/workspace.h"
-#include "ui/model/document.h"
+#include "model/document.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include "base/paths.h"
 #include "lesson/catalog.h"
 #include "lesson/progress.h"
-#include "ui/model/settings.h"
+#include "model/settings.h"
 #include "window_fixture.h"
 
 namespace gpulab::test {

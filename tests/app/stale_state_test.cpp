@@ -17,7 +17,7 @@ protected:
         EXPECT_TRUE(runUntil([&] { return open().settled(); }));
     }
 
-    Playground& open() const { return *app.playground(); }
+    LessonSession& open() const { return *app.session(); }
 
     void frame(KeyEvents keys = {}) {
         app.shell.keys = std::move(keys);
@@ -83,11 +83,11 @@ TEST_F(StaleState, AFileDroppedWhereAHiddenViewWasGoesToTheLessonsInput) {
 }
 
 TEST_F(StaleState, TextTypedWhileASwitchWaitsForAnExportIsAskedAbout) {
-    open().exportRaw({{"picture"}, folder.path("picture.npy")});
+    open().worker.exportRaw({{"picture"}, folder.path("picture.npy")});
     app.shell.openPath = writeRiskyLesson(folder, "");
     frame();
     open().documents.current()->editor().buffer().insert("// mine\n");
-    ASSERT_TRUE(runUntil([&] { return !open().exporting(); }));
+    ASSERT_TRUE(runUntil([&] { return !open().worker.exporting(); }));
     for (int i = 0; i < 3; ++i)
         runUntil([] { return true; });
     ASSERT_EQ(open().lesson().title, "Paint");
@@ -98,11 +98,11 @@ TEST_F(StaleState, TextTypedWhileASwitchWaitsForAnExportIsAskedAbout) {
 }
 
 TEST_F(StaleState, ALessonOutlivesTheFileDialogueThatRefersToIt) {
-    open().exportRaw({{"picture"}, folder.path("picture.npy")});
+    open().worker.exportRaw({{"picture"}, folder.path("picture.npy")});
     app.shell.openPath = writeRiskyLesson(folder, "");
     frame();
     frame({withCtrl('I')});
-    ASSERT_TRUE(runUntil([&] { return !open().exporting(); }));
+    ASSERT_TRUE(runUntil([&] { return !open().worker.exporting(); }));
     for (int i = 0; i < 3; ++i)
         runUntil([] { return true; });
     ASSERT_EQ(open().lesson().title, "Paint");

@@ -2,10 +2,10 @@
 #include "lesson/catalog.h"
 #include "lesson/recovery.h"
 #include "lesson/workspace.h"
+#include "model/autosave.h"
+#include "model/documents.h"
+#include "model/settings.h"
 #include "support/temp_folder.h"
-#include "ui/model/documents.h"
-#include "ui/model/safekeeping.h"
-#include "ui/model/settings.h"
 
 #include <gmock/gmock.h>
 
@@ -117,7 +117,7 @@ class Keeping : public testing::Test {
 protected:
     Keeping() {
         setenv("XDG_DATA_HOME", home.path("data").c_str(), 1);
-        keeper.emplace(true);
+        autosave.emplace(true);
     }
     ~Keeping() override {
         oldData.empty() ? unsetenv("XDG_DATA_HOME") : setenv("XDG_DATA_HOME", oldData.c_str(), 1);
@@ -128,7 +128,7 @@ protected:
     }
     std::string said() {
         std::string all;
-        for (const Diagnostic& notice : keeper->takeNotices())
+        for (const Diagnostic& notice : autosave->takeNotices())
             all += notice.message + "\n";
         return all;
     }
@@ -143,20 +143,20 @@ protected:
     TempFolder home;
     std::string kernel = home.write("a.comp", "saved");
     std::string shipped = shippedLessons().at(0).name;
-    std::optional<Safekeeping> keeper;
+    std::optional<Autosave> autosave;
     Documents documents;
 };
 
 TEST_F(Keeping, RecoveredTextIsUnsavedAndSavesInTheFilesStyle) {
     home.write("a.comp", "\xEF\xBB\xBFsaved");
     crashWith("typed");
-    EXPECT_EQ(keeper->interruptedLesson(), kernel);
-    EXPECT_TRUE(keeper->wasInterrupted(kernel));
-    keeper->opened(kernel, documents);
+    EXPECT_EQ(autosave->interruptedLesson(), kernel);
+    EXPECT_TRUE(autosave->wasInterrupted(kernel));
+    autosave->opened(kernel, documents);
     EXPECT_THAT(said(), HasSubstr("a.comp was recovered"));
     EXPECT_TRUE(documents.update());
     EXPECT_EQ(documents.overrides(), (Sources::Unsaved{{kernel, "typed"}}));
-    EXPECT_FALSE(keeper->wasInterrupted(kernel));
+    EXPECT_FALSE(autosave->wasInterrupted(kernel));
     documents.current()->save();
     EXPECT_EQ(readFile(kernel), "\xEF\xBB\xBFtyped");
 }
@@ -164,7 +164,7 @@ TEST_F(Keeping, RecoveredTextIsUnsavedAndSavesInTheFilesStyle) {
 TEST_F(Keeping, AFileThatChangedMeanwhileIsAClash) {
     crashWith("typed");
     home.write("a.comp", "outside");
-    keeper->opened(kernel, documents);
+    autosave->opened(kernel, documents);
     Document& document = *documents.current();
     EXPECT_THROW(document.save(), Error);
     ASSERT_TRUE(document.clashes());
@@ -175,7 +175,7 @@ TEST_F(Keeping, AFileThatChangedMeanwhileIsAClash) {
 TEST_F(Keeping, OfTwoCrashedCopiesNeitherTextIsLost) {
     crashWith("one");
     crashWith("two");
-    keeper->opened(kernel, documents);
+    autosave->opened(kernel, documents);
     Names texts = backups();
     texts.push_back(documents.current()->text());
     EXPECT_THAT(texts, testing::UnorderedElementsAre("one", "two"));
@@ -183,11 +183,11 @@ TEST_F(Keeping, OfTwoCrashedCopiesNeitherTextIsLost) {
 
 TEST_F(Keeping, TextWaitsForItsLessonAndOutlivesIt) {
     crashWith("typed");
-    keeper->opened(home.write("other.comp", ""), documents);
+    autosave->opened(home.write("other.comp", ""), documents);
     EXPECT_THAT(said(), HasSubstr("comes back when you open " + kernel));
     EXPECT_THAT(documents.all(), IsEmpty());
     std::remove(kernel.c_str());
-    EXPECT_EQ(keeper->interruptedLesson(), "");
+    EXPECT_EQ(autosave->interruptedLesson(), "");
     EXPECT_THAT(said(), HasSubstr(userDataPath("backups")));
     EXPECT_THAT(backups(), ElementsAre("typed"));
 }
@@ -196,29 +196,29 @@ TEST_F(Keeping, RecoveredTextOutlivesAWindowThatFailsToOpen) {
     crashWith("typed");
     EXPECT_THROW(
         {
-            Safekeeping failing(true);
+            Autosave failing(true);
             Documents lost;
             failing.opened(kernel, lost);
             failDevice("no display");
         },
         Error);
-    keeper->opened(kernel, documents);
+    autosave->opened(kernel, documents);
     ASSERT_TRUE(documents.current());
     EXPECT_EQ(documents.current()->text(), "typed");
 }
 
 TEST_F(Keeping, AShippedLessonOpensAsTheCopyByNameOrPath) {
     const std::string copy = home.path("data/gpulab/workspace/" + shipped + "/lesson.json");
-    EXPECT_EQ(keeper->locate(shippedPath("lessons/" + shipped)), copy);
-    EXPECT_EQ(keeper->locate(shippedPath("lessons/" + shipped + "/lesson.json")), copy);
-    EXPECT_EQ(keeper->locate(shipped), copy);
-    EXPECT_EQ(keeper->locate(kernel), kernel);
+    EXPECT_EQ(autosave->locate(shippedPath("lessons/" + shipped)), copy);
+    EXPECT_EQ(autosave->locate(shippedPath("lessons/" + shipped + "/lesson.json")), copy);
+    EXPECT_EQ(autosave->locate(shipped), copy);
+    EXPECT_EQ(autosave->locate(kernel), kernel);
     EXPECT_EQ(said(), "");
 }
 
 TEST_F(Keeping, WithNoRoomForACopyTheLessonOpensReadOnly) {
     home.write("data/gpulab/workspace", "a file in the folder's place");
-    const std::string lesson = keeper->locate(shipped);
+    const std::string lesson = autosave->locate(shipped);
     EXPECT_THAT(said(), HasSubstr("read-only"));
     EXPECT_TRUE(documents.open(lesson).readOnly());
 }
@@ -228,21 +228,21 @@ TEST_F(Keeping, AShippedIncludeTakesNoEdits) {
     Document& include = documents.open(joinPath(folder, listFilesBelow(folder).at(0)));
     const std::string before = include.text();
     retype(include, "mine");
-    keeper->poll(documents);
+    autosave->poll(documents);
     EXPECT_THAT(said(), HasSubstr("read-only"));
     ASSERT_EQ(include.text(), before);
     EXPECT_THROW(include.save(), Error);
 }
 
 TEST_F(Keeping, ResetBacksUpSavedAndUnsavedTextAndSaysWhere) {
-    const std::string lesson = keeper->locate(shipped);
-    keeper->opened(lesson, documents);
+    const std::string lesson = autosave->locate(shipped);
+    autosave->opened(lesson, documents);
     Document& document = documents.open(lesson);
     retype(document, "saved");
     document.save();
     retype(document, "typed");
-    EXPECT_FALSE(keeper->canReset(kernel));
-    keeper->reset(documents);
+    EXPECT_FALSE(autosave->canReset(kernel));
+    autosave->reset(documents);
     EXPECT_EQ(document.text(), readFile(shippedPath("lessons/" + shipped + "/lesson.json")));
     EXPECT_FALSE(document.dirty());
     EXPECT_THAT(backups(), ElementsAre("saved", "typed"));

@@ -2,10 +2,10 @@
 #include "lesson/catalog.h"
 #include "lesson/progress.h"
 #include "markdown/document.h"
+#include "model/line_diff.h"
+#include "model/tutor.h"
 #include "support/expect_error.h"
 #include "tutor_lesson.h"
-#include "ui/model/line_diff.h"
-#include "ui/model/tutor.h"
 
 #include "formats/data_file.h"
 
@@ -83,11 +83,11 @@ const LinkScope sampleScope{
 
 TEST(LessonLinks, LeadWhereTheySay) {
     const auto resolve = [](const std::string& link) { return resolveLink(link, sampleScope); };
-    EXPECT_EQ(resolve("line:a.comp#Task%202").place, (Location{"/lesson/a.comp", 2}));
-    EXPECT_EQ(resolve("line:a.comp#i % 2").place.line, 3);
-    EXPECT_EQ(resolve("line:a.comp#1").place.line, 1);
+    EXPECT_EQ(resolve("line:a.comp#Task%202").where, (Location{"/lesson/a.comp", 2}));
+    EXPECT_EQ(resolve("line:a.comp#i % 2").where.line, 3);
+    EXPECT_EQ(resolve("line:a.comp#1").where.line, 1);
     EXPECT_EQ(resolve("line:a.comp#gone").find, "gone");
-    EXPECT_EQ(resolve("../a.comp").place, Location{"/lesson/a.comp"});
+    EXPECT_EQ(resolve("../a.comp").where, Location{"/lesson/a.comp"});
     EXPECT_EQ(describe(resolve("set:n=1024&op=max")), "Set “Elements” to 1024, “op” to max");
     EXPECT_EQ(resolve("view:sums@fold").probe, (Probe{"sums", "fold"}));
     EXPECT_EQ(resolve("view:sums@fold:2").probe, (Probe{"sums", "fold", 2}));
@@ -186,17 +186,17 @@ protected:
     template <class Condition>
     void pollUntil(Condition done) {
         for (int tries = 0; tries < 12000; ++tries) {
-            playground.poll();
+            session.poll();
             tutor.poll();
             if (done())
                 return;
-            playground.waitForWorker(0.005);
+            session.worker.wait(0.005);
         }
         FAIL() << "it never happened";
     }
 
     void SetUp() override {
-        pollUntil([&] { return playground.loads() > 0 && !playground.waiting(); });
+        pollUntil([&] { return session.loads() > 0 && !session.worker.waiting(); });
         ASSERT_EQ(tutor.tasks().size(), 2U);
     }
 
@@ -205,31 +205,31 @@ protected:
     }
 
     void edit(const std::string& file, const std::string& from, const std::string& to) {
-        TextBuffer& buffer = playground.documents.open(folder.path("class/" + file)).editor().buffer();
+        TextBuffer& buffer = session.documents.open(folder.path("class/" + file)).editor().buffer();
         buffer.replaceText(replaceAll(buffer.text(), from, to));
-        const std::uint64_t loads = playground.loads();
-        pollUntil([&] { return playground.loads() > loads; });
+        const std::uint64_t loads = session.loads();
+        pollUntil([&] { return session.loads() > loads; });
     }
 
     TempFolder folder;
     LaunchOptions options{
         .load = {writeTaskLesson(folder) + "/lesson.json"}, .device = "software", .hangSeconds = 60};
     Progress progress;
-    Playground playground{options};
-    Tutor tutor{playground, progress, options};
+    LessonSession session{options};
+    Tutor tutor{session, progress, options};
 };
 
 TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
     tutor.select(1);
-    EXPECT_EQ(playground.documents.current()->editor().line(), 7);
+    EXPECT_EQ(session.documents.current()->editor().line(), 7);
     tutor.checkCurrent();
     finishCheck();
     EXPECT_EQ(tutor.state(0), TaskState::Open);
     ASSERT_EQ(tutor.state(1), TaskState::Failed);
     EXPECT_THAT(tutor.result(1)->message, HasSubstr("element 256 of 1,003"));
 
-    ASSERT_TRUE(playground.comparison);
-    Comparison& comparison = *playground.comparison;
+    ASSERT_TRUE(session.comparison);
+    Comparison& comparison = *session.comparison;
     EXPECT_FALSE(comparison.isWrong(255));
     EXPECT_TRUE(comparison.isWrong(1002));
     std::vector<double> shown;
@@ -244,7 +244,7 @@ TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
     EXPECT_THAT(shown, testing::ElementsAre(0, 65536, 65536));
 
     edit("square.comp", "min(n, 256u)", "n");
-    EXPECT_FALSE(playground.comparison);
+    EXPECT_FALSE(session.comparison);
     EXPECT_TRUE(tutor.editedSinceCheck(1));
     tutor.checkCurrent();
     finishCheck();
@@ -253,12 +253,23 @@ TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
     EXPECT_EQ(tutor.nextOpenTask(), 0U);
 }
 
+TEST_F(Tutoring, ACheckUnderWayBeginsAgainOnAnotherDevice) {
+    tutor.select(1);
+    tutor.checkCurrent();
+    tutor.poll();
+    session.switchDevice("abacus");
+    tutor.restart();
+    finishCheck();
+    ASSERT_TRUE(tutor.result(1));
+    EXPECT_THAT(tutor.result(1)->message, HasSubstr("no device is called 'abacus'"));
+}
+
 TEST_F(Tutoring, ACheckTakesThePlaceOfOneUnderWay) {
     tutor.select(1);
     tutor.checkCurrent();
     tutor.poll();
     ASSERT_TRUE(tutor.run());
-    TextBuffer& buffer = playground.documents.current()->editor().buffer();
+    TextBuffer& buffer = session.documents.current()->editor().buffer();
     buffer.replaceText(replaceAll(buffer.text(), "min(n, 256u)", "n"));
     tutor.checkCurrent();
     finishCheck();
@@ -268,9 +279,9 @@ TEST_F(Tutoring, ACheckTakesThePlaceOfOneUnderWay) {
 
 TEST_F(Tutoring, ATaskOpensAtItsOwnTodoBelowItsPlace) {
     edit("square.comp", "// Task 2\n", "// Task 2\n// TODO 1\n// TODO 20\n// TODO 2: here\n");
-    EXPECT_EQ(tutor.place(1).line, 10);
+    EXPECT_EQ(tutor.locationOf(1).line, 10);
     edit("square.comp", "// Task 2\n", "// TODO 2: or rather here\n// Task 2\n");
-    EXPECT_EQ(tutor.place(1).line, 8);
+    EXPECT_EQ(tutor.locationOf(1).line, 8);
 }
 
 TEST_F(Tutoring, APassHoldsUntilItsOwnFileChanges) {
@@ -303,7 +314,7 @@ TEST_F(Tutoring, APassRenewsEarlierOnesThatStillHold) {
         pollUntil([&] { return !tutor.rechecking(); });
         EXPECT_EQ(tutor.state(0), state);
         EXPECT_EQ(tutor.current(), 1U);
-        EXPECT_FALSE(playground.comparison);
+        EXPECT_FALSE(session.comparison);
     }
 }
 
@@ -311,19 +322,19 @@ TEST_F(Tutoring, ATaskThatCannotBeCheckedIsRememberedUntilItCan) {
     edit("lesson.json", R"("check": { "compare")", R"("check": { "when": "0", "compare")");
     tutor.checkCurrent();
     finishCheck();
-    EXPECT_EQ(Tutor(playground, progress, options).state(0), TaskState::Skipped);
+    EXPECT_EQ(Tutor(session, progress, options).state(0), TaskState::Skipped);
     edit("lesson.json", R"("when": "0",)", "");
     tutor.checkCurrent();
     finishCheck();
-    EXPECT_EQ(Tutor(playground, progress, options).state(0), TaskState::Open);
+    EXPECT_EQ(Tutor(session, progress, options).state(0), TaskState::Open);
     tutor.forget();
     EXPECT_EQ(tutor.result(0), nullptr);
 }
 
 TEST_F(Tutoring, JudgesTheLearnersFilesWhileTheSolutionShows) {
-    playground.request.solution = true;
-    pollUntil([&] { return playground.loads() > 1; });
-    EXPECT_EQ(tutor.place(0), (Location{folder.path("class/solution/paint.frag"), 3}));
+    session.request.solution = true;
+    pollUntil([&] { return session.loads() > 1; });
+    EXPECT_EQ(tutor.locationOf(0), (Location{folder.path("class/solution/paint.frag"), 3}));
     tutor.checkCurrent();
     finishCheck();
     EXPECT_EQ(tutor.state(0), TaskState::Failed);
@@ -353,25 +364,25 @@ void main() { marks[at] = 1u; })");
   "resources": { "marks": { "buffer": "uint", "count": 8, "persist": true } },
   "passes": [{ "compute": "dab.comp", "groups": [1], "when": "mouse.down", "set": { "at": "mouse.x" } }],
   "views": ["marks"] })");
-    Playground playground({.load = {file}, .device = "software", .hangSeconds = 60});
-    playground.paused = true;
+    LessonSession session({.load = {file}, .device = "software", .hangSeconds = 60});
+    session.playback.paused = true;
     const auto settle = [&] {
         for (int quiet = 0, tries = 0; quiet < 3 && tries < 12000; ++tries) {
-            playground.poll();
-            quiet = playground.waiting() ? 0 : quiet + 1;
-            playground.waitForWorker(0.005);
+            session.poll();
+            quiet = session.worker.waiting() ? 0 : quiet + 1;
+            session.worker.wait(0.005);
         }
     };
     settle();
     for (const Mouse& mouse :
          {Mouse{.x = 1, .down = true, .presses = 1}, Mouse{.x = 2, .down = true, .presses = 1},
           Mouse{.x = 2, .presses = 1}, Mouse{.x = 5, .presses = 1}}) {
-        playground.mouse = mouse;
+        session.playback.mouse = mouse;
         settle();
     }
-    ASSERT_TRUE(playground.viewData(0).content.summary);
-    EXPECT_EQ(playground.viewData(0).content.summary->statistics.channels[0].sum, "2");
-    EXPECT_EQ(playground.input().time, 0);
+    ASSERT_TRUE(session.viewData(0).content.summary);
+    EXPECT_EQ(session.viewData(0).content.summary->statistics.channels[0].sum, "2");
+    EXPECT_EQ(session.playback.input().time, 0);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 #include "base/paths.h"
-#include "ui/model/settings.h"
+#include "model/settings.h"
 #include "window_fixture.h"
 
 #include <gmock/gmock.h>

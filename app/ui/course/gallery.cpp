@@ -26,8 +26,8 @@ void section(const Theme& theme, const char* title) {
 void drawSuggestion(Shell& shell, const Course& course, std::size_t lesson) {
     Theme& theme = shell.theme;
     const CatalogEntry& entry = course.lessons()[lesson];
-    const Standing standing = course.standing(lesson);
-    const std::string& task = entry.tasks[standing.nextTask().value_or(0)].title;
+    const LessonStatus status = course.status(lesson);
+    const std::string& task = entry.tasks[status.nextTask().value_or(0)].title;
     theme.needGlyphs(entry.title + task);
     Box card = takeRow(theme.px(126));
     fill(card, theme.colours.panel, theme.px(8));
@@ -38,15 +38,15 @@ void drawSuggestion(Shell& shell, const Course& course, std::size_t lesson) {
     drawText(theme.heading, card.cutTop(theme.px(25)).min, theme.colours.text,
              elide(theme.heading, entry.title, card.width()));
     drawText(theme.small, card.cutTop(theme.px(19)).min, theme.colours.dimText,
-             elide(theme.small, (standing.begun ? "Next: " : "First: ") + task, card.width()));
-    drawTaskSegments(theme, standing, card.cutTop(theme.px(16)));
+             elide(theme.small, (status.begun ? "Next: " : "First: ") + task, card.width()));
+    drawTaskSegments(theme, status, card.cutTop(theme.px(16)));
 
     const Box button = card.cutBottom(theme.px(32));
     ImGui::SetCursorScreenPos(button.min);
     const FontScope font(theme.bold);
-    const std::string verb = standing.begun ? "Continue"
-                             : lesson == 0  ? "Start here"
-                                            : fmt::format("Start lesson {}", lesson + 1);
+    const std::string verb = status.begun  ? "Continue"
+                             : lesson == 0 ? "Start here"
+                                           : fmt::format("Start lesson {}", lesson + 1);
     if (primaryButton(theme, verb.c_str(), button.size()))
         shell.openPath = entry.name;
     ImGui::SetCursorScreenPos(below);
@@ -86,11 +86,11 @@ std::string totals(const Course& course) {
     int skipped = 0;
     int finished = 0;
     for (std::size_t lesson = 0; lesson < course.lessons().size(); ++lesson) {
-        const Standing standing = course.standing(lesson);
-        tasks += standing.passed.size();
-        passed += standing.passedCount();
-        skipped += standing.skippedCount();
-        finished += standing.finished();
+        const LessonStatus status = course.status(lesson);
+        tasks += status.passed.size();
+        passed += status.passedCount();
+        skipped += status.skippedCount();
+        finished += status.finished();
     }
     return passed == 0 ? fmt::format("{} lessons, {} tasks. Take them in order, or open any.",
                                      course.lessons().size(), tasks)
@@ -172,7 +172,7 @@ void Gallery::draw(Shell& shell, const Course& course, const Names& recent, cons
         ImGui::Dummy({0, theme.px(6)});
         if (suggested)
             drawSuggestion(shell, course, *suggested);
-        else if (!course.lessons().empty() && course.standing(0).finished())
+        else if (!course.lessons().empty() && course.status(0).finished())
             wrapped(theme.colours.good, "You have finished the course. Now write a kernel of your own.");
         drawOwn(shell, course, recent, own);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/course.h"
 #include "ui/actions.h"
-#include "ui/course/course.h"
 #include "ui/shell.h"
 
 namespace gpulab {

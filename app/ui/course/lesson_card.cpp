@@ -73,21 +73,21 @@ std::string prerequisiteLine(const Theme& theme, const Course& course, std::size
 
 } // namespace
 
-std::string describe(const Standing& standing) {
-    const std::size_t count = standing.passed.size();
-    return count == 0            ? ""
-           : standing.finished() ? "done"
-           : standing.begun      ? fmt::format("{} of {}", standing.passedCount(), count)
-                                 : quantity(count, "task");
+std::string describe(const LessonStatus& status) {
+    const std::size_t count = status.passed.size();
+    return count == 0          ? ""
+           : status.finished() ? "done"
+           : status.begun      ? fmt::format("{} of {}", status.passedCount(), count)
+                               : quantity(count, "task");
 }
 
-void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box) {
-    const float step = (box.width() + theme.px(3)) / static_cast<float>(standing.passed.size());
+void drawTaskSegments(const Theme& theme, const LessonStatus& status, const Box& box) {
+    const float step = (box.width() + theme.px(3)) / static_cast<float>(status.passed.size());
     float left = box.min.x;
-    for (std::size_t task = 0; task < standing.passed.size(); ++task) {
-        const ImU32 colour = standing.passed[task]    ? theme.colours.good
-                             : standing.skipped[task] ? theme.colours.warning
-                                                      : faded(theme.colours.dimText, 0.28F);
+    for (std::size_t task = 0; task < status.passed.size(); ++task) {
+        const ImU32 colour = status.passed[task]    ? theme.colours.good
+                             : status.skipped[task] ? theme.colours.warning
+                                                    : faded(theme.colours.dimText, 0.28F);
         fill({{std::round(left), std::round(box.centre().y) - theme.px(2)},
               {std::round(left + step) - theme.px(3), std::round(box.centre().y) + theme.px(3)}},
              colour, theme.px(2));
@@ -103,40 +103,40 @@ void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box&
     Theme& theme = shell.theme;
     const Palette& colours = theme.colours;
     const CatalogEntry& entry = course.lessons()[lesson];
-    const Standing standing = course.standing(lesson);
+    const LessonStatus status = course.status(lesson);
     theme.needGlyphs(entry.title + entry.summary);
     fill(card, faded(colours.raised, state.pointed ? 1 : 0.5F), theme.px(8));
 
     Box rest = card;
     const Box cover = rest.cutTop(coverHeight(card.width()));
     drawCover(shell, entry, cover);
-    drawNumber(theme, lesson, standing.finished(), cover.min + ImVec2(theme.px(20), theme.px(20)));
+    drawNumber(theme, lesson, status.finished(), cover.min + ImVec2(theme.px(20), theme.px(20)));
     const ImVec2 tag{cover.max.x - theme.px(8), cover.min.y + theme.px(20)};
-    if (state.prerequisite && !standing.finished())
+    if (state.prerequisite && !status.finished())
         drawTag(theme, tag, "Best done first", colours.warning);
     else if (state.suggested)
         drawTag(theme, tag,
-                standing.begun ? "Continue"
-                : lesson == 0  ? "Start here"
-                               : "Up next",
+                status.begun  ? "Continue"
+                : lesson == 0 ? "Start here"
+                              : "Up next",
                 colours.accent);
     const bool outlined = state.pointed || state.prerequisite;
     ImGui::GetWindowDrawList()->AddRect(card.min, card.max,
-                                        !outlined             ? colours.border
-                                        : state.pointed       ? colours.accent
-                                        : standing.finished() ? colours.good
-                                                              : colours.warning,
+                                        !outlined           ? colours.border
+                                        : state.pointed     ? colours.accent
+                                        : status.finished() ? colours.good
+                                                            : colours.warning,
                                         theme.px(8), 0, theme.px(outlined ? 2 : 1));
 
     rest = rest.inset(theme.px(11), theme.px(8));
     drawText(theme.bold, rest.cutTop(theme.px(21)).min, colours.text,
              elide(theme.bold, entry.title, rest.width()));
     Box progress = rest.cutBottom(theme.px(18));
-    const std::string count = describe(standing);
+    const std::string count = describe(status);
     drawText(theme.small, {progress.max.x, progress.centre().y},
-             standing.finished() ? colours.good : colours.dimText, count, {1, 0.5F});
+             status.finished() ? colours.good : colours.dimText, count, {1, 0.5F});
     progress.cutRight(theme.px(52));
-    drawTaskSegments(theme, standing, progress);
+    drawTaskSegments(theme, status, progress);
     const std::string after = prerequisiteLine(theme, course, lesson, rest.width());
     if (!after.empty())
         drawText(theme.small, rest.cutBottom(theme.px(17)).min,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/course/course.h"
+#include "model/course.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -15,8 +15,8 @@ float cardHeight(const Theme& theme, float width);
 void drawCard(Shell& shell, const Course& course, std::size_t lesson, const Box& card, CardState state);
 
 /// A segment for each task, lit if it is passed.
-void drawTaskSegments(const Theme& theme, const Standing& standing, const Box& box);
+void drawTaskSegments(const Theme& theme, const LessonStatus& status, const Box& box);
 /// "2 of 5", "5 tasks" or "done".
-std::string describe(const Standing& standing);
+std::string describe(const LessonStatus& status);
 
 } // namespace gpulab

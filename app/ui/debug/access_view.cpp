@@ -135,8 +135,8 @@ void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box 
     const Palette& colours = theme.colours;
     const float height = fontSize(theme.small) + theme.px(4);
     const Names titles{"warps", "busy lanes", "transactions", "fewest", "bank conflicts"};
-    const auto drawRow = [&](Box row, const std::string& place, const std::string& access, const Names& cells,
-                             const std::array<ImU32, 5>& inks, ImU32 ink) {
+    const auto drawRow = [&](Box row, const std::string& location, const std::string& access,
+                             const Names& cells, const std::array<ImU32, 5>& inks, ImU32 ink) {
         row.max.x = box.max.x - ImGui::GetStyle().ScrollbarSize;
         row.cutLeft(theme.px(10));
         for (std::size_t i = cells.size(); i-- > 0;) {
@@ -145,7 +145,7 @@ void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box 
         }
         const Box left = row.cutLeft(row.width() * 0.45F);
         drawText(theme.small, {left.min.x, left.centre().y}, colours.dimText,
-                 elide(theme.small, place, left.width() - theme.px(6)), {0, 0.5F});
+                 elide(theme.small, location, left.width() - theme.px(6)), {0, 0.5F});
         drawText(theme.small, {row.min.x, row.centre().y}, ink, elide(theme.small, access, row.width()),
                  {0, 0.5F});
     };

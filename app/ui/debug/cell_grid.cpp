@@ -1,6 +1,6 @@
 #include "ui/debug/cell_grid.h"
 
-#include "ui/model/thread_inspector.h"
+#include "model/thread_inspector.h"
 
 #include <bit>
 

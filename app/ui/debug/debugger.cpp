@@ -5,13 +5,13 @@ namespace gpulab {
 bool Debugger::poll(Shell& shell) {
     bool news = false;
     shell.attempt([&] {
-        news = sanitizing.poll();
+        news = sanitizer.poll();
         news |= background.poll();
         news |= inspector.poll();
     });
     if (const std::string failure = inspector.takeFailure(); !failure.empty()) {
         // The click may have been meant for `printf`, whose output is answer enough.
-        revealPrinted_ = shell.marked && playground_.pixel && !playground_.printed().empty();
+        revealPrinted_ = shell.marked && session_.pixel && !session_.printed().empty();
         if (!revealPrinted_)
             shell.notify(failure);
     }
@@ -19,22 +19,22 @@ bool Debugger::poll(Shell& shell) {
 }
 
 Diagnostics Debugger::unaskedFindings() const {
-    return sanitizing.shown() && !sanitizing.basis().stale() ? Diagnostics{} : background.findings();
+    return sanitizer.shown() && !sanitizer.snapshot().stale() ? Diagnostics{} : background.findings();
 }
 
 Diagnostics Debugger::marks() const {
-    Diagnostics all = sanitizing.marks();
+    Diagnostics all = sanitizer.marks();
     addUnique(all, unaskedFindings());
     return all;
 }
 
 void Debugger::prepare(Shell& shell) {
     if (const auto where = inspector.takeMove(); where && shell.maximised != PaneId::Inspector)
-        shell.attempt([&] { playground_.documents.open(where->file).editor().goTo(where->line, 0); });
+        shell.attempt([&] { session_.documents.open(where->file).editor().goTo(where->line, 0); });
     if (!inspector.shown() && shell.maximised == PaneId::Inspector)
         shell.maximised = PaneId::None;
     const bool stepping = inspector.shown() && !inspector.stale();
-    for (const auto& document : playground_.documents.all()) {
+    for (const auto& document : session_.documents.all()) {
         LineMarks& marks = document->editor().marks();
         const bool here = stepping && inspector.cursor().where().file == document->path();
         marks.current = here ? inspector.cursor().where().line : 0;
@@ -50,15 +50,15 @@ void Debugger::takePick(Shell& shell) {
         return;
     shell.picking = false;
     shell.marked = pick;
-    playground_.paused = true;
-    playground_.pixel = pick->texel;
+    session_.playback.paused = true;
+    session_.pixel = pick->texel;
     if (shell.maximised == PaneId::Views)
         shell.maximised = PaneId::None;
     shell.attempt([&] { inspector.findWriter(pick->probe, pick->element); });
 }
 
 void Debugger::sanitize(Shell& shell) {
-    shell.attempt([&] { sanitizing.start(); });
+    shell.attempt([&] { sanitizer.start(); });
     if (shell.maximised != PaneId::Problems)
         shell.maximised = PaneId::None;
 }
@@ -66,7 +66,7 @@ void Debugger::sanitize(Shell& shell) {
 void Debugger::stopInspecting(Shell& shell) {
     inspector.close();
     shell.marked.reset();
-    playground_.pixel.reset();
+    session_.pixel.reset();
 }
 
 std::vector<Action> Debugger::stepActions() {
@@ -85,44 +85,36 @@ std::vector<Action> Debugger::stepActions() {
 }
 
 Menu Debugger::menu(Shell& shell) {
-    const bool loaded = playground_.loads() > 0 && !playground_.loadFailed();
+    const bool loaded = session_.loads() > 0 && !session_.problems.loadFailed();
     std::vector<Action> passes;
-    for (const PassInfo& pass : playground_.lesson().passes)
+    for (const PassInfo& pass : session_.lesson().passes)
         if (!pass.isGraph && isOneOf(extensionOf(pass.where.file), {".comp", ".hlsl"}))
             passes.push_back({pass.name, {}, [this, &shell, name = pass.name] {
                                   shell.marked.reset();
                                   shell.attempt([&] { inspector.inspectPass(name); });
                               }});
     const auto clearBreakpoints = [this] {
-        for (const auto& document : playground_.documents.all())
+        for (const auto& document : session_.documents.all())
             document->editor().marks().breakpoints.clear();
     };
-    Document* document = playground_.documents.current();
-    Menu menu{"Debug",
-              {{sanitizing.running() ? "Stop sanitizing" : "Sanitize",
-                {Key::F7, false, true},
-                [this, &shell] { sanitizing.running() ? sanitizing.cancel() : sanitize(shell); },
-                loaded || sanitizing.running()},
-               {"Sanitize after each edit",
-                {},
-                [this] { background.enabled = !background.enabled; },
-                true,
-                background.enabled},
-               {"Look for the first NaN too",
-                {},
-                [this] { sanitizing.firstNan = !sanitizing.firstNan; },
-                true,
-                sanitizing.firstNan},
-               {"Dismiss the findings", {}, [this] { sanitizing.dismiss(); }, sanitizing.shown()},
-               {},
-               {"Pick a texel or element (or Shift+click it)", withCtrl('I', true),
-                [&shell] { shell.picking = !shell.picking; }, loaded, shell.picking},
-               submenu("Inspect a pass", passes, loaded),
-               {"Show the group's accesses", withCtrl('A', true), [this] { tab_ = 1 - tab_; },
-                inspector.shown(), tab_ == 1},
-               {"Stop inspecting", withCtrl('X', true), [this, &shell] { stopInspecting(shell); },
-                inspector.shown() || inspector.busy() || shell.marked},
-               {}}};
+    Document* document = session_.documents.current();
+    Menu menu{
+        "Debug",
+        {{sanitizer.running() ? "Stop sanitizing" : "Sanitize",
+          {Key::F7, false, true},
+          [this, &shell] { sanitizer.running() ? sanitizer.cancel() : sanitize(shell); },
+          loaded || sanitizer.running()},
+         toggle("Sanitize after each edit", {}, &background.enabled),
+         toggle("Look for the first NaN too", {}, &sanitizer.firstNan),
+         {"Dismiss the findings", {}, [this] { sanitizer.dismiss(); }, sanitizer.shown()},
+         {},
+         toggle("Pick a texel or element (or Shift+click it)", withCtrl('I', true), &shell.picking, loaded),
+         submenu("Inspect a pass", passes, loaded),
+         {"Show the group's accesses", withCtrl('A', true), [this] { tab_ = 1 - tab_; }, inspector.shown(),
+          tab_ == 1},
+         {"Stop inspecting", withCtrl('X', true), [this, &shell] { stopInspecting(shell); },
+          inspector.shown() || inspector.busy() || shell.marked},
+         {}}};
     for (Action& action : stepActions())
         menu.actions.push_back(std::move(action));
     menu.actions.insert(
@@ -134,15 +126,15 @@ Menu Debugger::menu(Shell& shell) {
     return menu;
 }
 
-Places Debugger::arrange(const Theme& theme, Box box) {
-    Places places;
+PaneBoxes Debugger::arrange(const Theme& theme, Box box) {
+    PaneBoxes boxes;
     Box left = split(theme, "debug editor", box, Axis::X, editorShare_);
-    const bool roomy = sanitizing.shown() || !playground_.printed().empty();
-    places[PaneId::Editor] = split(theme, "debug code", left, Axis::Y, roomy ? codeShare : bareCodeShare_);
-    places[PaneId::Problems] = left;
-    places[PaneId::Views] = split(theme, "debug views", box, Axis::Y, viewsShare_);
-    places[PaneId::Inspector] = box;
-    return places;
+    const bool roomy = sanitizer.shown() || !session_.printed().empty();
+    boxes[PaneId::Editor] = split(theme, "debug code", left, Axis::Y, roomy ? codeShare : bareCodeShare_);
+    boxes[PaneId::Problems] = left;
+    boxes[PaneId::Views] = split(theme, "debug views", box, Axis::Y, viewsShare_);
+    boxes[PaneId::Inspector] = box;
+    return boxes;
 }
 
 bool drawSimProgress(const Theme& theme, const std::string& step, double progress) {

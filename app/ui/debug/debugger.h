@@ -1,19 +1,18 @@
 #pragma once
 
+#include "model/background_sanitizer.h"
+#include "model/sanitizer_run.h"
 #include "ui/actions.h"
 #include "ui/debug/access_view.h"
 #include "ui/debug/thread_view.h"
-#include "ui/model/background_sanitizer.h"
-#include "ui/model/sanitizing.h"
 
 namespace gpulab {
 
 /// The sanitizer and the thread inspector of one lesson, with their menu and panes.
 class Debugger {
 public:
-    Debugger(Playground& playground, const LaunchOptions& options)
-        : sanitizing(playground, options), background(playground, options), inspector(playground, options),
-          playground_(playground) {}
+    Debugger(LessonSession& session, const LaunchOptions& options)
+        : sanitizer(session), background(session, options), inspector(session), session_(session) {}
 
     /// True if there is something new to draw.
     bool poll(Shell& shell);
@@ -25,19 +24,17 @@ public:
     void stopInspecting(Shell& shell);
 
     /// Whether the Problems pane has findings to show, or what a picked pixel printed.
-    bool needsRoom() const {
-        return sanitizing.shown() || (playground_.pixel && !playground_.printed().empty());
-    }
-    /// The background's findings, unless a run that the user asked for is on show and up to date.
+    bool needsRoom() const { return sanitizer.shown() || (session_.pixel && !session_.printed().empty()); }
+    /// The background's findings, unless a run that the user asked for is shown and up to date.
     Diagnostics unaskedFindings() const;
     /// The findings of either, for the editor.
     Diagnostics marks() const;
-    /// The layout while a thread is on show.
-    Places arrange(const Theme& theme, Box box);
+    /// The layout while a thread is shown.
+    PaneBoxes arrange(const Theme& theme, Box box);
     void drawProblems(Shell& shell, Box box);
     void drawInspector(Shell& shell, Box box);
 
-    Sanitizing sanitizing;
+    SanitizerRun sanitizer;
     BackgroundSanitizer background;
     ThreadInspector inspector;
     float codeShare = 0.6F; ///< The editor's, above a list of findings.
@@ -55,7 +52,7 @@ private:
     void drawInspectorHeader(Shell& shell);
     void drawStepping(Shell& shell, const Box& box);
 
-    Playground& playground_;
+    LessonSession& session_;
     ThreadView threadView_;
     AccessView accessView_;
     int tab_ = 0;

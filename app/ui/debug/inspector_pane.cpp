@@ -16,7 +16,7 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
 
 /// True if the user entered another number.
 bool indexField(const Theme& theme, const char* name, std::uint64_t& index, std::uint64_t count,
-                const std::array<std::uint32_t, 3>& place) {
+                const std::array<std::uint32_t, 3>& coordinates) {
     const std::uint64_t before = index;
     const std::uint64_t last = std::max<std::uint64_t>(count, 1) - 1;
     ImGui::SameLine();
@@ -27,8 +27,8 @@ bool indexField(const Theme& theme, const char* name, std::uint64_t& index, std:
     const bool entered = ImGui::InputScalar("##index", ImGuiDataType_U64, &index, nullptr, nullptr, nullptr,
                                             ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::PopID();
-    tooltip(theme, fmt::format("({}, {}, {}). Enter a number from 0 to {}; x runs fastest.", place[0],
-                               place[1], place[2], formatCount(last)));
+    tooltip(theme, fmt::format("({}, {}, {}). Enter a number from 0 to {}; x runs fastest.", coordinates[0],
+                               coordinates[1], coordinates[2], formatCount(last)));
     index = std::min(index, last);
     return entered && index != before;
 }

@@ -18,11 +18,11 @@ void linkTo(Shell& shell, const Location& where) {
 
 void drawProblem(Shell& shell, const Diagnostic& problem) {
     Theme& theme = shell.theme;
-    const std::string place =
+    const std::string location =
         problem.where.file.empty() ? toString(problem.severity) : placeName(problem.where);
-    theme.needGlyphs(place + problem.message);
+    theme.needGlyphs(location + problem.message);
     ImGui::BeginGroup();
-    label(colourOf(theme, problem.severity), place);
+    label(colourOf(theme, problem.severity), location);
     ImGui::SameLine();
     wrapped(theme.colours.text, problem.message);
     ImGui::EndGroup();
@@ -59,36 +59,36 @@ bool didNotRun(const std::string& file, const LessonInfo& lesson, const sim::San
 
 void Debugger::drawProblemsHeader(Shell& shell) {
     const Theme& theme = shell.theme;
-    const Diagnostics diagnostics = playground_.diagnostics();
-    const std::size_t findings = sanitizing.shown() && !sanitizing.basis().stale()
-                                     ? sanitizing.result().report.findings.size()
+    const Diagnostics diagnostics = session_.diagnostics();
+    const std::size_t findings = sanitizer.shown() && !sanitizer.snapshot().stale()
+                                     ? sanitizer.result().report.findings.size()
                                      : static_cast<std::size_t>(std::ranges::count(
                                            background.findings(), Severity::Error, &Diagnostic::severity));
     const std::size_t count = diagnostics.size() + findings;
     shell.headerTitle("Problems");
-    if (count > 0 || !sanitizing.shown()) {
+    if (count > 0 || !sanitizer.shown()) {
         ImGui::SameLine();
         label(count == 0 ? theme.colours.dimText
                          : colourOf(theme, findings > 0 ? Severity::Error : diagnostics[0].severity),
               count == 0 ? "none" : std::to_string(count));
     }
     const float button = ImGui::GetFrameHeight();
-    alignRight(button * (1 + sanitizing.shown()) + textWidth(theme.body, "Sanitize") + theme.px(8));
-    ImGui::BeginDisabled(playground_.loads() == 0 || playground_.loadFailed());
+    alignRight(button * (1 + sanitizer.shown()) + textWidth(theme.body, "Sanitize") + theme.px(8));
+    ImGui::BeginDisabled(session_.loads() == 0 || session_.problems.loadFailed());
     if (flatButton(theme, Icon::Search, "Sanitize",
                    "Look for races, accesses out of bounds and more, in a simulator (Shift+F7)"))
         sanitize(shell);
     ImGui::EndDisabled();
     ImGui::SameLine(0, 0);
-    if (sanitizing.shown() && flatButton(theme, Icon::Close, "##dismiss", "Dismiss the findings"))
-        sanitizing.dismiss();
+    if (sanitizer.shown() && flatButton(theme, Icon::Close, "##dismiss", "Dismiss the findings"))
+        sanitizer.dismiss();
 }
 
 void Debugger::drawFinding(Shell& shell, std::size_t index) {
     Theme& theme = shell.theme;
-    const SimResult& result = sanitizing.result();
+    const SimResult& result = sanitizer.result();
     const sim::Finding& finding = result.report.findings[index];
-    const bool stale = sanitizing.basis().stale();
+    const bool stale = sanitizer.snapshot().stale();
     const ImU32 colour = stale ? theme.colours.dimText : theme.colours.error;
     theme.needGlyphs(finding.message + finding.pass);
     ImGui::Spacing();
@@ -128,7 +128,7 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
                 shell.marked.reset();
                 DispatchId dispatch = result.foundIn[index];
                 dispatch.node = act.node;
-                inspector.inspect(sanitizing.basis(), dispatch, act, finding.element);
+                inspector.inspect(sanitizer.snapshot(), dispatch, act, finding.element);
             }
         }
         ImGui::PopID();
@@ -140,33 +140,33 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
 void Debugger::drawSanitizer(Shell& shell) {
     Theme& theme = shell.theme;
     const Palette& colours = theme.colours;
-    if (sanitizing.running() && drawSimProgress(theme, sanitizing.step(), sanitizing.progress()))
-        return sanitizing.cancel();
-    const sim::SanitizerReport& report = sanitizing.result().report;
-    const bool stale = sanitizing.basis().stale();
+    if (sanitizer.running() && drawSimProgress(theme, sanitizer.step(), sanitizer.progress()))
+        return sanitizer.cancel();
+    const sim::SanitizerReport& report = sanitizer.result().report;
+    const bool stale = sanitizer.snapshot().stale();
     if (stale)
         wrapped(colours.warning, "Out of date: the lesson has changed since. Sanitize again with Shift+F7.");
-    if (!sanitizing.running()) {
+    if (!sanitizer.running()) {
         const std::string frame =
-            playground_.lesson().continuous ? fmt::format(", frame {}", sanitizing.basis().frame()) : "";
+            session_.lesson().continuous ? fmt::format(", frame {}", sanitizer.snapshot().frame()) : "";
         wrapped(stale                     ? colours.dimText
-                : sanitizing.clean()      ? colours.good
+                : sanitizer.clean()       ? colours.good
                 : report.findings.empty() ? colours.warning
                                           : colours.text,
-                fmt::format("Sanitizer{}{}: {}.", frame, sanitizing.result().cancelled ? ", cancelled" : "",
+                fmt::format("Sanitizer{}{}: {}.", frame, sanitizer.result().cancelled ? ", cancelled" : "",
                             summary(report)));
     }
     for (std::size_t index = 0; index < report.findings.size(); ++index)
         drawFinding(shell, index);
-    if (sanitizing.running())
+    if (sanitizer.running())
         return;
-    if (const Document* open = playground_.documents.current();
-        open && !stale && didNotRun(open->path(), playground_.lesson(), report))
+    if (const Document* open = session_.documents.current();
+        open && !stale && didNotRun(open->path(), session_.lesson(), report))
         wrapped(colours.warning,
                 fileNameOf(open->path()) + " did not run with these parameters, so it was not checked.");
     ImGui::Spacing();
-    for (const Diagnostic& failure : sanitizing.failures())
-        if (!contains(playground_.diagnostics(), failure))
+    for (const Diagnostic& failure : sanitizer.failures())
+        if (!contains(session_.diagnostics(), failure))
             drawProblem(shell, failure);
     for (const sim::Finding& race : report.intendedRaces)
         drawProblem(shell, toDiagnostics(race).front());
@@ -193,34 +193,34 @@ void Debugger::drawProblems(Shell& shell, Box box) {
     // They go first, since they may be the cause of a crash.
     for (const Diagnostic& finding : unaskedFindings())
         drawProblem(shell, finding);
-    for (const Diagnostic& problem : playground_.diagnostics()) {
+    for (const Diagnostic& problem : session_.diagnostics()) {
         drawProblem(shell, problem);
-        if (const std::string folder = playground_.folderToAllow(problem);
+        if (const std::string folder = session_.problems.folderToAllow(problem);
             !folder.empty() && ImGui::Button(("Allow this folder##" + folder).c_str()))
-            shell.attempt([&] { playground_.allow(folder); });
+            shell.attempt([&] { session_.files.allow(folder); });
     }
-    if (playground_.symptom() == Symptom::LoopStopped && !playground_.letsRun()) {
+    if (session_.problems.symptom() == Symptom::LoopStopped && !session_.letsRun()) {
         if (ImGui::Button("Let it run"))
-            playground_.letRun(true);
+            session_.letRun(true);
         ImGui::SameLine();
         wrapped(theme.colours.dimText, "if it is only slow. A screen on the same GPU may freeze meanwhile.");
     }
-    if (sanitizing.shown()) {
+    if (sanitizer.shown()) {
         ImGui::PushID("sanitizer");
         drawSanitizer(shell);
         ImGui::PopID();
     }
-    if (playground_.printed().empty())
+    if (session_.printed().empty())
         return;
-    const auto& pixel = playground_.pixel;
+    const auto& pixel = session_.pixel;
     label(theme.colours.dimText,
           pixel ? fmt::format("Printed by the kernels, with pixel {}, {} picked:", (*pixel)[0], (*pixel)[1])
                 : "Printed by the kernels:");
     if (std::exchange(revealPrinted_, false))
         ImGui::SetScrollHereY(0);
-    theme.needGlyphs(playground_.printed());
+    theme.needGlyphs(session_.printed());
     const FontScope mono(theme.smallMono);
-    label(theme.colours.text, playground_.printed());
+    label(theme.colours.text, session_.printed());
 }
 
 } // namespace gpulab

@@ -1,7 +1,7 @@
 #include "ui/debug/shared_memory_view.h"
 
+#include "model/view_words.h"
 #include "ui/debug/cell_grid.h"
-#include "ui/model/view_words.h"
 
 namespace gpulab {
 namespace {
@@ -27,12 +27,12 @@ struct SharedElements {
     }
     /// The offset in bytes, and the subscripts.
     std::pair<std::size_t, std::string> locate(std::size_t index) const {
-        std::pair<std::size_t, std::string> place;
+        std::pair<std::size_t, std::string> located;
         for (auto array = arrays.rbegin(); array != arrays.rend(); index /= (*array++)->length) {
-            place.first += index % (*array)->length * (*array)->stride;
-            place.second.insert(0, fmt::format("[{}]", index % (*array)->length));
+            located.first += index % (*array)->length * (*array)->stride;
+            located.second.insert(0, fmt::format("[{}]", index % (*array)->length));
         }
-        return place;
+        return located;
     }
 };
 

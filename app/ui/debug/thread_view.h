@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/thread_inspector.h"
+#include "model/thread_inspector.h"
 #include "ui/shell.h"
 
 namespace gpulab {

@@ -65,7 +65,7 @@ void GraphCanvas::zoomAndPan(const Theme& theme, const Box& box) {
     camera_.y = std::clamp(camera_.y, 0.0, 1.0);
 }
 
-void GraphCanvas::draw(Shell& shell, Playground& playground, const GraphReport& graph, const Box& box) {
+void GraphCanvas::draw(Shell& shell, LessonSession& session, const GraphReport& graph, const Box& box) {
     const Theme& theme = shell.theme;
     if (box.empty() || graph.nodes.empty())
         return;
@@ -85,18 +85,18 @@ void GraphCanvas::draw(Shell& shell, Playground& playground, const GraphReport& 
     const ImVec2 origin =
         box.centre() - ImVec2(camera_.x * layout_.size.x, camera_.y * layout_.size.y) * scale;
     GraphScene scene{theme,
-                     playground,
+                     session,
                      graph,
                      layout_,
                      {std::round(origin.x), std::round(origin.y)},
                      scale,
-                     nodeAtFault(graph, playground.runDiagnostics())};
+                     nodeAtFault(graph, session.problems.runDiagnostics())};
     if (ImGui::IsItemHovered())
         findHovered(scene, ImGui::GetMousePos());
     paint(scene, box);
 
     const bool clicked = released && !dragged_;
-    Inspection& inspection = playground.inspection;
+    Inspection& inspection = session.inspection;
     if (scene.hoveredNode) {
         tooltip(theme, describeNode(scene, *scene.hoveredNode));
         if (clicked)

@@ -7,7 +7,7 @@ namespace gpulab {
 /// A work graph as cards and curves, with pan, zoom, clicks and tooltips.
 class GraphCanvas {
 public:
-    void draw(Shell& shell, Playground& playground, const GraphReport& graph, const Box& box);
+    void draw(Shell& shell, LessonSession& session, const GraphReport& graph, const Box& box);
     void fit() { camera_ = {}; }
 
 private:

@@ -157,7 +157,7 @@ private:
     /// Whether the latest step ran it. A recursive node counts for as long as its recursion may go on.
     bool ranLast(std::size_t index) const {
         const GraphReport::Node& node = graph_.nodes[index];
-        if (!scene_.playground.inspection.stepping() || node.records == 0)
+        if (!scene_.session.inspection.stepping() || node.records == 0)
             return false;
         const bool recurses = std::ranges::any_of(graph_.edges, [&](const GraphReport::Edge& edge) {
             return edge.from == index && edge.to == index && edge.records > 0;
@@ -200,7 +200,7 @@ private:
     const Theme& theme_;
     const Palette& colours_;
     ImDrawList& list_;
-    const GraphReport::Edge* selected_ = scene_.playground.inspection.selected();
+    const GraphReport::Edge* selected_ = scene_.session.inspection.selected();
     float zoom_; ///< 1 at the interface's own size.
     float textZoom_;
     std::uint64_t mostRecords_ = 100; ///< At least this, so that a handful of records draws no thick line.

@@ -55,12 +55,12 @@ std::vector<ImVec2> GraphScene::curveOf(std::size_t edge) const {
 }
 
 double GraphScene::millisecondsOf(std::size_t node) const {
-    const PassTiming* timing = playground.timings().findNode(graph.pass, graph.nodes[node].name);
+    const PassTiming* timing = session.timings().findNode(graph.pass, graph.nodes[node].name);
     return timing && timing->runs > 0 ? timing->ms : graph.nodes[node].ms;
 }
 
 bool GraphScene::isAhead(const GraphReport::Node& node) const {
-    return playground.inspection.stepping() && node.level >= graph.levelsRun;
+    return session.inspection.stepping() && node.level >= graph.levelsRun;
 }
 
 std::string describeNode(const GraphScene& scene, std::size_t index) {

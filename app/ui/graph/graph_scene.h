@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/model/graph_layout.h"
-#include "ui/model/playground.h"
+#include "model/graph_layout.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -9,7 +9,7 @@ namespace gpulab {
 /// One graph on screen, for one frame.
 struct GraphScene {
     const Theme& theme;
-    const Playground& playground;
+    const LessonSession& session;
     const GraphReport& graph;
     const GraphLayout& layout;
     ImVec2 origin;

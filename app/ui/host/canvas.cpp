@@ -93,8 +93,8 @@ void Canvas::capture(App& app, ImVec2 size, float scale, const Shot& shot) {
     // Dialogues fade, and scroll bars settle, over a few frames.
     for (int frame = 0; frame < 3; ++frame) {
         // Views that have grown need more rows or finer detail.
-        if (frame == 2 && shell.exporting && app.playground())
-            app.playground()->catchUp();
+        if (frame == 2 && shell.exporting && app.session())
+            app.session()->catchUp();
         build(app, size, scale);
     }
 

@@ -17,7 +17,7 @@ KeyEvent withModifiers(int modifiers, Key key = Key::None) {
             (modifiers & GLFW_MOD_ALT) != 0};
 }
 
-/// GLFW names keys by their place on a US keyboard; shortcuts go by the letter that is printed on them.
+/// GLFW names keys by their position on a US keyboard; shortcuts go by the letter that is printed on them.
 Key keyOf(int key, int scancode) {
     if (key == GLFW_KEY_KP_ENTER)
         return Key::Enter;
@@ -30,7 +30,7 @@ Key keyOf(int key, int scancode) {
     return key > 0 ? Key{key} : Key::None;
 }
 
-/// The keys that a lesson can read. They go by place, so WASD is a cross on any layout.
+/// The keys that a lesson can read. They go by position, so WASD is a cross on any layout.
 constexpr std::pair<int, Button> lessonKeys[] = {
     {GLFW_KEY_SPACE, Button::Space}, {GLFW_KEY_UP, Button::Up},       {GLFW_KEY_LEFT, Button::Left},
     {GLFW_KEY_DOWN, Button::Down},   {GLFW_KEY_RIGHT, Button::Right}, {GLFW_KEY_W, Button::W},

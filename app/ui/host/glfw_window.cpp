@@ -111,19 +111,19 @@ GlfwWindow::Trouble GlfwWindow::takeTrouble() {
 }
 
 void GlfwWindow::reopen() {
-    const Placement place = std::exchange(normal_, std::nullopt).value_or(placement());
+    const Placement bounds = std::exchange(normal_, std::nullopt).value_or(placement());
     // No context can be made while the reset lasts.
     constexpr double patienceSeconds = 5;
     const double end = now() + patienceSeconds;
     GLFWwindow* old = std::exchange(window_, nullptr);
-    while (!open(place.width, place.height)) {
+    while (!open(bounds.width, bounds.height)) {
         if (now() > end)
             failDevice(fmt::format("the window's graphics device was lost, and did not come back ({})",
                                    lastGlfwError()));
         std::this_thread::sleep_for(std::chrono::milliseconds(250));
     }
     glfwDestroyWindow(old);
-    glfwSetWindowPos(window_, place.x, place.y);
+    glfwSetWindowPos(window_, bounds.x, bounds.y);
     title_.clear();
     cursor_ = ImGuiMouseCursor_Arrow;
     damaged_ = true;
@@ -179,10 +179,10 @@ void GlfwWindow::restore() {
 }
 
 GlfwWindow::Placement GlfwWindow::placement() const {
-    Placement place{.pixels = size()};
-    glfwGetWindowPos(window_, &place.x, &place.y);
-    glfwGetWindowSize(window_, &place.width, &place.height);
-    return place;
+    Placement bounds{.pixels = size()};
+    glfwGetWindowPos(window_, &bounds.x, &bounds.y);
+    glfwGetWindowSize(window_, &bounds.width, &bounds.height);
+    return bounds;
 }
 
 void GlfwWindow::setTitle(const std::string& title) {
@@ -195,8 +195,8 @@ void GlfwWindow::setFullScreen(bool on) {
         return;
     if (const std::optional<Placement> back = std::exchange(normal_, std::nullopt))
         return glfwSetWindowMonitor(window_, nullptr, back->x, back->y, back->width, back->height, 0);
-    const Placement& place = normal_.emplace(placement());
-    GLFWmonitor* monitor = monitorAt(place.x + place.width / 2, place.y + place.height / 2);
+    const Placement& bounds = normal_.emplace(placement());
+    GLFWmonitor* monitor = monitorAt(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2);
     if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr)
         glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }

@@ -1,10 +1,12 @@
 #include "device/gl/context.h"
 #include "ui/host/canvas.h"
+#include "ui/host/host.h"
 
 namespace gpulab {
 
 ShotResult takeScreenshot(const LaunchOptions& options, int frames, const Shot& shot) {
-    const gl::Context context(options.device);
+    // The virtual GPU runs lessons, but cannot draw the window.
+    const gl::Context context(options.device == virtualDeviceName ? "" : options.device);
     Canvas canvas;
     // The user's own settings stay out, so that the picture is the same for everyone.
     App app(options, {.dark = options.dark.value_or(true)}, false);
@@ -15,17 +17,17 @@ ShotResult takeScreenshot(const LaunchOptions& options, int frames, const Shot& 
     if (shot.part != Shot::Part::Window)
         app.shell.maximised = PaneId::Views;
 
-    Playground* playground = app.playground();
-    if (playground)
-        playground->lastFrame = frames - 1;
+    LessonSession* session = app.session();
+    if (session)
+        session->playback.lastFrame = frames - 1;
     do {
-        if (playground)
-            playground->waitForWorker(0.01);
+        if (session)
+            session->worker.wait(0.01);
         app.poll();
         canvas.build(app, size, scale);
-    } while (app.shell.theme.glyphsPending() || (playground && !playground->settled()));
+    } while (app.shell.theme.glyphsPending() || (session && !session->settled()));
     canvas.capture(app, size, scale, shot);
-    return playground ? ShotResult{playground->fault(), playground->diagnostics()} : ShotResult{};
+    return session ? ShotResult{session->problems.fault(), session->diagnostics()} : ShotResult{};
 }
 
 } // namespace gpulab

@@ -16,7 +16,7 @@ const std::string& traceMode() {
 void tracePresented(const App& app) {
     if (traceMode().empty())
         return;
-    const Playground* open = app.playground();
+    const LessonSession* open = app.session();
     const Timings* timings = open && open->timings().shown() ? &*open->timings().shown() : nullptr;
     const ViewData* first = open ? &open->viewData(0) : nullptr;
     const std::uint64_t picture =
@@ -34,13 +34,13 @@ void traceTurn(const App& app, const InputQueue& input, double polledAt) {
     gl::reportObjects();
     if (traceMode() != "input")
         return;
-    const Playground* open = app.playground();
-    const char* state = !open             ? "empty"
-                        : open->playing() ? "playing"
-                        : open->waiting() ? "waiting"
-                        : open->stale()   ? "stale"
-                        : open->settled() ? "settled"
-                                          : "measuring";
+    const LessonSession* open = app.session();
+    const char* state = !open                      ? "empty"
+                        : open->playback.playing() ? "playing"
+                        : open->worker.waiting()   ? "waiting"
+                        : open->stale()            ? "stale"
+                        : open->settled()          ? "settled"
+                                                   : "measuring";
     fmt::print(stderr, "handled {:.6f} events {} loads {} state {} lesson {}\n", polledAt, input.received(),
                open ? open->loads() : 0, state, open ? open->request.path : "");
 }

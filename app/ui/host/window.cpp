@@ -3,6 +3,7 @@
 #include "base/scope_exit.h"
 #include "ui/host/canvas.h"
 #include "ui/host/glfw_window.h"
+#include "ui/host/host.h"
 #include "ui/host/trace.h"
 
 namespace gpulab {
@@ -57,15 +58,16 @@ public:
 
 private:
     void turn() {
-        const Playground* open = app_->playground();
-        const bool busy = open && (open->waiting() || open->playing());
+        const LessonSession* open = app_->session();
+        const bool busy = open && (open->worker.waiting() || open->playback.playing());
         const double polledAt = now();
         GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
         closeAsked_ |= window_.takeCloseRequest();
         lookAfterContext();
         // Asking costs a round trip to the display.
-        if (Playground* lesson = app_->playground(); lesson && (lesson->unseen || lesson->playing()))
-            lesson->unseen = !window_.visible();
+        if (LessonSession* lesson = app_->session();
+            lesson && (lesson->playback.unseen || lesson->playback.playing()))
+            lesson->playback.unseen = !window_.visible();
         const bool news = app_->poll();
         // Text counts as unsaved only once its keys have been through a frame and a poll.
         if (!window_.input.busy() && std::exchange(closeAsked_, false))
@@ -73,7 +75,7 @@ private:
         const bool damaged = window_.takeDamage();
         // The status bar counts the seconds of a slow kernel.
         const bool ticking =
-            now() - drawnAt_ > 0.5 && app_->playground() && app_->playground()->slowActivity();
+            now() - drawnAt_ > 0.5 && app_->session() && app_->session()->worker.slowActivity();
         if (news || damaged || ticking || window_.input.busy() || frameDue_)
             frame(damaged);
         traceTurn(*app_, window_.input, polledAt);
@@ -135,7 +137,7 @@ private:
         const float scale = scale_ ? static_cast<float>(*scale_) : window_.scale();
         const bool changed = canvas_.build(*app_, size_, scale);
         // What the frame asked for goes to the worker before we spend time drawing.
-        if (Playground* open = app_->playground())
+        if (LessonSession* open = app_->session())
             open->send();
         // While events queue up, showing every step would only put us further behind.
         unshown_ |= changed || damaged;

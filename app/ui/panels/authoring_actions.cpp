@@ -2,7 +2,7 @@
 
 #include "lesson/catalog.h"
 #include "lesson/new_lesson.h"
-#include "ui/model/playground.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -22,15 +22,14 @@ void askForFolder(Shell& shell, const std::string& suggested,
                           }};
 }
 
-void save(Playground& playground, const std::string& folder) {
-    playground.catchUp();
-    if (playground.stale())
-        failInput({playground.request.path},
+void save(LessonSession& session, const std::string& folder) {
+    session.catchUp();
+    if (session.stale())
+        failInput({session.request.path},
                   "mend the kernel's errors first: the lesson is made from what it declares");
-    if (playground.lesson().bareJson.empty())
-        failInput({playground.request.path}, "the kernel is still loading; try again in a moment");
-    saveAsLesson(folder, playground.lesson().bareJson, playground.lesson().files,
-                 playground.documents.overrides());
+    if (session.lesson().bareJson.empty())
+        failInput({session.request.path}, "the kernel is still loading; try again in a moment");
+    saveAsLesson(folder, session.lesson().bareJson, session.lesson().files, session.documents.overrides());
 }
 
 } // namespace
@@ -46,16 +45,15 @@ Action newLessonAction(Shell& shell) {
     return menu;
 }
 
-Action saveAsLessonAction(Shell& shell, Playground* playground) {
-    const auto ask = [&shell, playground] {
+Action saveAsLessonAction(Shell& shell, LessonSession* session) {
+    const auto ask = [&shell, session] {
         // The worker writes it while the user chooses a folder.
-        playground->request.wantsJson = true;
-        const std::string name = fileNameOf(playground->request.path);
+        session->request.wantsJson = true;
+        const std::string name = fileNameOf(session->request.path);
         askForFolder(shell, name.substr(0, name.rfind('.')),
-                     [playground](const std::string& folder) { save(*playground, folder); });
+                     [session](const std::string& folder) { save(*session, folder); });
     };
-    return {
-        "Save as lesson…", {Key{'L'}, true, true}, ask, playground && isKernelFile(playground->request.path)};
+    return {"Save as lesson…", {Key{'L'}, true, true}, ask, session && isKernelFile(session->request.path)};
 }
 
 } // namespace gpulab

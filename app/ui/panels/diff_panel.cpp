@@ -44,7 +44,7 @@ float digitWidth(const Theme& theme) {
 
 void DiffPanel::refresh(Tutor& tutor, const std::string& file, std::size_t columns) {
     // Every edit, in here or outside, leads to a load.
-    const std::string key = fmt::format("{} {} {}", file, columns, tutor.playground().loads());
+    const std::string key = fmt::format("{} {} {}", file, columns, tutor.session().loads());
     if (std::exchange(madeFor_, key) == key)
         return;
     file_ = file;
@@ -144,7 +144,7 @@ Box DiffPanel::draw(Shell& shell, Tutor& tutor, Box editor) {
     const Theme& theme = shell.theme;
     Box box = editor;
     editor = split(theme, "diff", box, box.width() >= theme.px(1000) ? Axis::X : Axis::Y, share_);
-    const Document* document = tutor.playground().documents.current();
+    const Document* document = tutor.session().documents.current();
     const float columns = (box.width() - ImGui::GetStyle().ScrollbarSize) / digitWidth(theme) - gutterColumns;
     refresh(tutor, document ? tutor.learnersFile(document->path()) : "",
             static_cast<std::size_t>(std::max(columns, 8.0F)));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "editor/syntax.h"
-#include "ui/model/line_diff.h"
-#include "ui/model/tutor.h"
+#include "model/line_diff.h"
+#include "model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {

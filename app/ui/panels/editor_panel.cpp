@@ -3,9 +3,9 @@
 namespace gpulab {
 namespace {
 
-Diagnostics diagnosticsOf(const Playground& playground, const Document& document,
+Diagnostics diagnosticsOf(const LessonSession& session, const Document& document,
                           const Diagnostics& findings = {}) {
-    Diagnostics own = playground.diagnostics();
+    Diagnostics own = session.diagnostics();
     addUnique(own, findings);
     std::erase_if(own, [&](const Diagnostic& each) { return each.where.file != document.path(); });
     return own;
@@ -20,24 +20,24 @@ float tabWidth(const Theme& theme, const Document& document) {
     return textWidth(theme.body, tabName(document)) + theme.px(26);
 }
 
-/// Scrolls to the item before it, but only when it or its place is new, so that the wheel can leave it.
+/// Scrolls to the item before it, but only when it or its position is new, so that the wheel can leave it.
 void revealOnce(const std::string& name) {
-    const int place = static_cast<int>(stableHash(fmt::format(
+    const int identity = static_cast<int>(stableHash(fmt::format(
         "{} {:.0f} {}", name, ImGui::GetItemRectMin().x + ImGui::GetScrollX(), ImGui::GetWindowWidth())));
-    if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed")), place) != place)
+    if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed")), identity) != identity)
         ImGui::SetScrollHereX();
 }
 
 /// True if the name is in full view.
-bool drawTab(Shell& shell, Playground& playground, Document& document) {
+bool drawTab(Shell& shell, LessonSession& session, Document& document) {
     Theme& theme = shell.theme;
     const std::string name = tabName(document);
     theme.needGlyphs(document.path()); // The status bar shows all of it.
-    const bool current = playground.documents.current() == &document;
+    const bool current = session.documents.current() == &document;
     if (ImGui::InvisibleButton(document.path().c_str(), {tabWidth(theme, document), ImGui::GetFrameHeight()}))
         shell.jumpTo = {document.path()};
     if (ImGui::IsItemClicked(ImGuiMouseButton_Middle) && !document.dirty())
-        playground.documents.hide(document);
+        session.documents.hide(document);
     const Box box = itemBox();
     if (current || ImGui::IsItemHovered())
         fill(box, current ? theme.colours.raised : theme.colours.hover, theme.px(4));
@@ -45,10 +45,10 @@ bool drawTab(Shell& shell, Playground& playground, Document& document) {
         fill({{box.min.x, box.max.y}, box.max + ImVec2(0, theme.px(2))}, theme.colours.accent);
         revealOnce(document.path());
     }
-    const ImU32 colour = hasErrors(diagnosticsOf(playground, document)) ? theme.colours.error
-                         : document.clashes()                           ? theme.colours.warning
-                         : current                                      ? theme.colours.text
-                                                                        : theme.colours.dimText;
+    const ImU32 colour = hasErrors(diagnosticsOf(session, document)) ? theme.colours.error
+                         : document.clashes()                        ? theme.colours.warning
+                         : current                                   ? theme.colours.text
+                                                                     : theme.colours.dimText;
     drawText(theme.body, {box.min.x + theme.px(document.dirty() ? 8 : 13), box.centre().y}, colour, name,
              {0, 0.5F});
     if (document.dirty())
@@ -73,11 +73,11 @@ void fadeCutTabs(const Theme& theme, Box strip) {
 }
 
 /// Tabs that do not fit scroll, and a menu at the end counts them.
-void drawTabStrip(Shell& shell, Playground& playground, Box box) {
+void drawTabStrip(Shell& shell, LessonSession& session, Box box) {
     const Theme& theme = shell.theme;
     std::vector<Document*> tabs;
     float width = 0;
-    for (const auto& document : playground.documents.all())
+    for (const auto& document : session.documents.all())
         if (document->shown || document->dirty()) {
             tabs.push_back(document.get());
             width += tabWidth(theme, *document) + theme.px(2);
@@ -91,7 +91,7 @@ void drawTabStrip(Shell& shell, Playground& playground, Box box) {
             wheel != 0 && ImGui::IsWindowHovered())
             ImGui::SetScrollX(ImGui::GetScrollX() - wheel * theme.px(60));
         for (Document* document : tabs)
-            hidden += !drawTab(shell, playground, *document);
+            hidden += !drawTab(shell, session, *document);
         fadeCutTabs(theme, box);
     }
     if (more.empty())
@@ -99,23 +99,22 @@ void drawTabStrip(Shell& shell, Playground& playground, Box box) {
     ImGui::SetCursorScreenPos(more.min);
     if (beginDropDown(theme, "more", fmt::format("+{}", hidden), more.width(), theme.colours.accent)) {
         for (const Document* document : tabs)
-            if (ImGui::MenuItem(tabName(*document).c_str(), nullptr,
-                                document == playground.documents.current()))
+            if (ImGui::MenuItem(tabName(*document).c_str(), nullptr, document == session.documents.current()))
                 shell.jumpTo = {document->path()};
         ImGui::EndPopup();
     }
 }
 
-void drawTabs(Shell& shell, Playground& playground, bool hasGlsl, bool& showsGlsl, bool& showsReflection) {
+void drawTabs(Shell& shell, LessonSession& session, bool hasGlsl, bool& showsGlsl, bool& showsReflection) {
     if (flatButton(shell.theme, Icon::Folder, "##files", "All files of this lesson"))
         ImGui::OpenPopup("files");
     if (beginPopupBelow("files")) {
-        Names files = playground.lesson().files;
-        for (const auto& document : playground.documents.all())
+        Names files = session.lesson().files;
+        for (const auto& document : session.documents.all())
             if (document->shown && !contains(files, document->path()))
                 files.push_back(document->path());
         for (const std::string& file : files) {
-            const std::string name = relativePath(file, folderOf(playground.request.path));
+            const std::string name = relativePath(file, folderOf(session.request.path));
             if (ImGui::MenuItem((name.starts_with("..") ? file : name).c_str()))
                 shell.jumpTo = {file};
         }
@@ -127,7 +126,7 @@ void drawTabs(Shell& shell, Playground& playground, bool hasGlsl, bool& showsGls
     const Box reflect =
         strip.cutRight(shell.presenting ? 0 : textWidth(shell.theme.body, "I/O") + shell.theme.px(16));
     const Box glsl = strip.cutRight(hasGlsl ? textWidth(shell.theme.body, "GLSL") + shell.theme.px(16) : 0);
-    drawTabStrip(shell, playground, strip);
+    drawTabStrip(shell, session, strip);
     ImGui::SetCursorScreenPos(glsl.min);
     if (hasGlsl && flatButton(shell.theme, Icon::None, "GLSL",
                               "The GLSL that the code at the cursor becomes (F2)", showsGlsl))
@@ -139,7 +138,7 @@ void drawTabs(Shell& shell, Playground& playground, bool hasGlsl, bool& showsGls
         toggleBesideEditor(showsReflection, showsGlsl);
 }
 
-void drawClash(Shell& shell, Playground& playground, Document& document, Box& box) {
+void drawClash(Shell& shell, LessonSession& session, Document& document, Box& box) {
     const Theme& theme = shell.theme;
     const std::string question = fileNameOf(document.path()) +
                                  " was saved outside gpulab while you had unsaved changes. The version "
@@ -152,7 +151,7 @@ void drawClash(Shell& shell, Playground& playground, Document& document, Box& bo
     const bool mine = primaryButton(theme, "Keep mine");
     ImGui::SameLine();
     if (ImGui::Button("Take the outside version") || mine)
-        shell.attempt([&] { playground.resolveClash(document, mine); });
+        shell.attempt([&] { session.files.resolveClash(document, mine); });
 }
 
 } // namespace
@@ -162,36 +161,36 @@ void toggleBesideEditor(bool& shown, bool& otherShown) {
     otherShown = false;
 }
 
-void drawEditorPanel(Shell& shell, Playground& playground, const Diagnostics& findings,
+void drawEditorPanel(Shell& shell, LessonSession& session, const Diagnostics& findings,
                      GeneratedPanel& generated, ReflectionPanel& reflection, Box box, float& textShare) {
     const auto isHlsl = [&] {
-        const Document* current = playground.documents.current();
-        return current && GeneratedPanel::appliesTo(playground, *current);
+        const Document* current = session.documents.current();
+        return current && GeneratedPanel::appliesTo(session, *current);
     };
     shell.header(box, PaneId::Editor,
-                 [&] { drawTabs(shell, playground, isHlsl(), generated.shown, reflection.shown); });
-    Document* document = playground.documents.current();
+                 [&] { drawTabs(shell, session, isHlsl(), generated.shown, reflection.shown); });
+    Document* document = session.documents.current();
     if (document && document->clashes())
-        drawClash(shell, playground, *document, box);
+        drawClash(shell, session, *document, box);
     if (!document)
         return drawText(shell.theme.small, box.centre(), shell.theme.colours.dimText,
-                        playground.waiting() ? "" : "No file is open.", {0.5F, 0.5F});
+                        session.worker.waiting() ? "" : "No file is open.", {0.5F, 0.5F});
     const bool both = reflection.shown || (generated.shown && isHlsl());
     const Axis axis = box.width() >= shell.theme.px(900) ? Axis::X : Axis::Y;
     {
         const Pane pane(document->path().c_str(),
                         both ? split(shell.theme, "glsl", box, axis, textShare) : box);
-        document->editor().setBoundary(playground.documents.boundary);
-        document->editor().setOpenFiles([&documents = playground.documents](const std::string& path) {
+        document->editor().setBoundary(session.documents.boundary);
+        document->editor().setOpenFiles([&documents = session.documents](const std::string& path) {
             const Document* open = documents.find(path);
             return open ? &open->text() : nullptr;
         });
-        document->editor().draw(shell.theme, shell.keys, diagnosticsOf(playground, *document, findings));
+        document->editor().draw(shell.theme, shell.keys, diagnosticsOf(session, *document, findings));
     }
     if (reflection.shown)
-        reflection.draw(shell, playground, *document, box);
+        reflection.draw(shell, session, *document, box);
     else if (both)
-        generated.draw(shell, playground, *document, box);
+        generated.draw(shell, session, *document, box);
 }
 
 } // namespace gpulab

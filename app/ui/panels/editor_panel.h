@@ -6,9 +6,9 @@
 namespace gpulab {
 
 /// The tabs, the current file's editor, and the question about a clash with an outside save.
-void drawEditorPanel(Shell& shell, Playground& playground, const Diagnostics& findings,
+void drawEditorPanel(Shell& shell, LessonSession& session, const Diagnostics& findings,
                      GeneratedPanel& generated, ReflectionPanel& reflection, Box box, float& textShare);
-/// The generated GLSL and the reflection take turns in one place.
+/// The generated GLSL and the reflection take turns in one box.
 void toggleBesideEditor(bool& shown, bool& otherShown);
 
 } // namespace gpulab

@@ -1,25 +1,25 @@
 #include "ui/panels/generated_panel.h"
 
-#include "ui/model/generated_match.h"
+#include "model/generated_match.h"
 
 namespace gpulab {
 
-bool GeneratedPanel::appliesTo(const Playground& playground, const Document& document) {
+bool GeneratedPanel::appliesTo(const LessonSession& session, const Document& document) {
     const std::string extension = extensionOf(document.path());
     return isOneOf(extension, {".hlsl", ".hlsli"}) ||
-           (extension == ".h" && !playground.lesson().generated.empty());
+           (extension == ".h" && !session.lesson().generated.empty());
 }
 
-void GeneratedPanel::follow(const Playground& playground, const Location& cursor) {
-    if (cursor == cursor_ && playground.loads() == loads_)
+void GeneratedPanel::follow(const LessonSession& session, const Location& cursor) {
+    if (cursor == cursor_ && session.loads() == loads_)
         return;
     cursor_ = cursor;
-    loads_ = playground.loads();
+    loads_ = session.loads();
     marked_.clear();
-    const std::optional<GeneratedMatch> match = matchGenerated(playground.lesson().generated, cursor, name_);
+    const std::optional<GeneratedMatch> match = matchGenerated(session.lesson().generated, cursor, name_);
     if (!match)
         return name_.clear();
-    const GeneratedGlsl& generated = playground.lesson().generated[match->index];
+    const GeneratedGlsl& generated = session.lesson().generated[match->index];
     name_ = generated.name;
     if (buffer_.view() != generated.text) {
         // A new buffer keeps no undo history, and starts its revisions anew; so must those that cache by
@@ -51,14 +51,14 @@ void GeneratedPanel::drawHeader(const Shell& shell, const Box& box) {
         shown = false;
 }
 
-void GeneratedPanel::draw(Shell& shell, const Playground& playground, Document& document, Box box) {
+void GeneratedPanel::draw(Shell& shell, const LessonSession& session, Document& document, Box box) {
     Theme& theme = shell.theme;
-    follow(playground, {document.path(), document.editor().line()});
+    follow(session, {document.path(), document.editor().line()});
     drawHeader(shell, box.cutTop(shell.headerHeight()));
     if (name_.empty())
         return drawMessage(theme, box,
-                           playground.stale() ? "There is no GLSL until the file compiles."
-                                              : "No kernel or node uses this file's code.");
+                           session.stale() ? "There is no GLSL until the file compiles."
+                                           : "No kernel or node uses this file's code.");
     const Pane pane("generated", box);
     const Diagnostics none;
     view_.draw(theme, {buffer_, highlighter_, none, marked_, false});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/playground.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -8,13 +8,13 @@ namespace gpulab {
 /// The GLSL that the HLSL at the cursor became. It follows the cursor, and cannot be edited.
 class GeneratedPanel {
 public:
-    static bool appliesTo(const Playground& playground, const Document& document);
-    void draw(Shell& shell, const Playground& playground, Document& document, Box box);
+    static bool appliesTo(const LessonSession& session, const Document& document);
+    void draw(Shell& shell, const LessonSession& session, Document& document, Box box);
 
     bool shown = false;
 
 private:
-    void follow(const Playground& playground, const Location& cursor);
+    void follow(const LessonSession& session, const Location& cursor);
     void drawHeader(const Shell& shell, const Box& box);
 
     TextBuffer buffer_;

@@ -66,9 +66,9 @@ void drawControls(Shell& shell, Inspection& inspection, const GraphReport& graph
 
 } // namespace
 
-void GraphPanel::draw(Shell& shell, Playground& playground, Box box) {
+void GraphPanel::draw(Shell& shell, LessonSession& session, Box box) {
     const Theme& theme = shell.theme;
-    Inspection& inspection = playground.inspection;
+    Inspection& inspection = session.inspection;
     shell.header(box, PaneId::Graph, [&] {
         inspection.graph() ? drawControls(shell, inspection, *inspection.graph())
                            : shell.headerTitle("Graph");
@@ -76,11 +76,11 @@ void GraphPanel::draw(Shell& shell, Playground& playground, Box box) {
     const GraphReport* graph = inspection.graph();
     if (!graph)
         return drawMessage(theme, box,
-                           playground.stale()     ? "The graph has not run: see Problems."
-                           : playground.waiting() ? "Loading…"
-                                                  : "No graph pass ran in this frame.");
-    canvas_.draw(shell, playground, *graph, box);
-    if (playground.stale() && !playground.showsMistake()) {
+                           session.stale()            ? "The graph has not run: see Problems."
+                           : session.worker.waiting() ? "Loading…"
+                                                      : "No graph pass ran in this frame.");
+    canvas_.draw(shell, session, *graph, box);
+    if (session.stale() && !session.problems.showsMistake()) {
         const Pane above("stale", box, {}, Pane::fixed | ImGuiWindowFlags_NoInputs);
         drawBadge(theme, box.min + ImVec2(theme.px(6), theme.px(6)), {}, "stale: last good graph",
                   badgeAmber);

@@ -7,7 +7,7 @@ namespace gpulab {
 /// The work graph, with the controls that step and shuffle it.
 class GraphPanel {
 public:
-    void draw(Shell& shell, Playground& playground, Box box);
+    void draw(Shell& shell, LessonSession& session, Box box);
     void fit() { canvas_.fit(); }
 
 private:
@@ -15,7 +15,7 @@ private:
 };
 
 /// The table of the selected edge's records. There must be such an edge.
-void drawRecordsPanel(Shell& shell, Playground& playground, Box box);
-void askToExportRecords(Shell& shell, Playground& playground);
+void drawRecordsPanel(Shell& shell, LessonSession& session, Box box);
+void askToExportRecords(Shell& shell, LessonSession& session);
 
 } // namespace gpulab

@@ -21,9 +21,9 @@ constexpr const char* noText =
     "This lesson has no text. Name a Markdown file under `\"text\"` in lesson.json to give it one.";
 
 /// Takes the bottom of the box, but no more of it than the parameters fill.
-void drawParamsBelow(Shell& shell, Playground& playground, Box& box, float& textShare) {
+void drawParamsBelow(Shell& shell, LessonSession& session, Box& box, float& textShare) {
     const Theme& theme = shell.theme;
-    const float needed = paramsHeight(theme, playground);
+    const float needed = paramsHeight(theme, session);
     if (needed == 0)
         return;
     const float before = std::max(textShare, 1 - (needed + theme.px(20)) / box.height());
@@ -33,7 +33,7 @@ void drawParamsBelow(Shell& shell, Playground& playground, Box& box, float& text
     if (share != before)
         textShare = share;
     const Pane pane("params", params, {theme.px(12), theme.px(6)}, Pane::scrolling);
-    drawParams(shell, playground);
+    drawParams(shell, session);
 }
 
 const Names tabNames{"Lesson", "Tasks"};
@@ -58,8 +58,8 @@ void drawTaskStrip(Shell& shell, Tutor& tutor, const Box& box, bool tabs) {
 
 void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
     Theme& theme = shell.theme;
-    Playground& playground = tutor.playground();
-    theme.needGlyphs(playground.lesson().title);
+    LessonSession& session = tutor.session();
+    theme.needGlyphs(session.lesson().title);
     const bool hasTasks = !tutor.tasks().empty();
     const bool both = hasTasks && box.width() > theme.px(620);
     shell.header(box, PaneId::Lesson, [&] {
@@ -67,7 +67,7 @@ void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
             drawTabs(theme, tutor);
             ImGui::SameLine(0, theme.px(10));
         }
-        shell.headerTitle(playground.lesson().title);
+        shell.headerTitle(session.lesson().title);
     });
     if (both)
         drawText(shell, tutor, split(theme, "beside", box, Axis::X, besideTasksShare_));
@@ -76,7 +76,7 @@ void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
     const bool showsTasks = both || (hasTasks && tutor.showsTasks);
     // Large type or a low window leaves no room for a task and the parameters together.
     if (both || !showsTasks || (!shell.presenting && box.height() >= theme.px(440)))
-        drawParamsBelow(shell, playground, box, textShare);
+        drawParamsBelow(shell, session, box, textShare);
     if (showsTasks)
         tasks_.draw(shell, tutor, box);
     else
@@ -85,7 +85,7 @@ void LessonPanel::draw(Shell& shell, Tutor& tutor, Box box, float& textShare) {
 
 void LessonPanel::drawText(Shell& shell, Tutor& tutor, const Box& box) {
     const Theme& theme = shell.theme;
-    const LessonInfo& lesson = tutor.playground().lesson();
+    const LessonInfo& lesson = tutor.session().lesson();
     // Long lines are hard to read, so a wide pane gets margins.
     const Pane pane("text", box, {std::max(theme.px(12), (box.width() - theme.px(720)) / 2), theme.px(10)},
                     Pane::scrolling);

@@ -5,32 +5,32 @@
 namespace gpulab {
 namespace {
 
-void showInView(Playground& playground, const Probe& probe) {
-    const PassTiming* timing = playground.timings().find(probe.after);
-    showLinkedView(playground.views, playground.lesson().views, probe, timing && timing->runs > 1)
-        .pointedOutAt = now();
+void showInView(LessonSession& session, const Probe& probe) {
+    const PassTiming* timing = session.timings().find(probe.after);
+    showLinkedView(session.views, session.lesson().views, probe, timing && timing->runs > 1).pointedOutAt =
+        now();
 }
 
 void follow(Shell& shell, Tutor& tutor, const LessonLink& link) {
     using Kind = LessonLink::Kind;
-    Playground& playground = tutor.playground();
+    LessonSession& session = tutor.session();
     if (link.kind == Kind::Set || link.kind == Kind::View) {
-        playground.comparison.reset();
+        session.comparison.reset();
         if (shell.maximised == PaneId::Lesson)
             shell.maximised = PaneId::None;
     }
     switch (link.kind) {
-    case Kind::Place:
-        shell.jumpTo = link.place;
+    case Kind::Source:
+        shell.jumpTo = link.where;
         if (!link.find.empty())
-            shell.notify(fmt::format("{} has no line with '{}'", fileNameOf(link.place.file), link.find));
+            shell.notify(fmt::format("{} has no line with '{}'", fileNameOf(link.where.file), link.find));
         break;
     case Kind::Set:
         for (const auto& [name, value] : link.params)
-            playground.request.params[name] = value;
+            session.request.params[name] = value;
         shell.notify(describe(link));
         break;
-    case Kind::View: showInView(playground, link.probe); break;
+    case Kind::View: showInView(session, link.probe); break;
     case Kind::Task:
         tutor.select(std::ranges::find(tutor.tasks(), link.name, &TaskInfo::id) - tutor.tasks().begin());
         break;
@@ -47,11 +47,11 @@ void follow(Shell& shell, Tutor& tutor, const LessonLink& link) {
 void drawProse(Shell& shell, Tutor& tutor, MarkdownView& view, const std::string& markdown,
                float rightMargin) {
     const auto image = [&](const std::string& source) {
-        const std::string path = fileInProse(tutor.playground().lesson().textFolder, source);
-        if (!tutor.playground().admitForProse(path, source))
+        const std::string path = fileInProse(tutor.session().lesson().textFolder, source);
+        if (!tutor.session().problems.admitForProse(path, source))
             return MarkdownImage{};
         const Picture& picture = shell.pictures.get(path);
-        tutor.playground().warnOfFigure(source, shell.pictures.problem(path));
+        tutor.session().problems.warnOfFigure(source, shell.pictures.problem(path));
         return MarkdownImage{picture.id(), picture.size()};
     };
     const auto tip = [&](const std::string& link) {

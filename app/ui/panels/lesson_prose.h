@@ -1,7 +1,7 @@
 #pragma once
 
 #include "markdown/markdown_view.h"
-#include "ui/model/tutor.h"
+#include "model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {

@@ -110,17 +110,17 @@ bool control(const Theme& theme, Param& param) {
 
 } // namespace
 
-float paramsHeight(const Theme& theme, const Playground& playground) {
-    std::size_t rows = playground.request.inputs.size();
-    for (const Param& param : playground.lesson().params)
+float paramsHeight(const Theme& theme, const LessonSession& session) {
+    std::size_t rows = session.request.inputs.size();
+    for (const Param& param : session.lesson().params)
         rows += (param.value.size() + 3) / 4;
     const float extra = ImGui::GetFrameHeightWithSpacing() - ImGui::GetFontSize();
     return rows == 0 ? 0 : ImGui::GetFrameHeight() + rows * (fontSize(theme.small) + extra);
 }
 
-void drawParams(Shell& shell, Playground& playground) {
+void drawParams(Shell& shell, LessonSession& session) {
     Theme& theme = shell.theme;
-    LoadRequest& request = playground.request;
+    LoadRequest& request = session.request;
     shell.headerTitle("Parameters");
     if (!request.params.empty() || !request.inputs.empty()) {
         alignRight(ImGui::GetFrameHeight());
@@ -133,7 +133,7 @@ void drawParams(Shell& shell, Playground& playground) {
     const FontScope font(theme.small);
     const auto nameOf = [](const Param& param) { return param.label.empty() ? param.name : param.label; };
     float nameWidth = theme.px(44);
-    for (const Param& param : playground.lesson().params)
+    for (const Param& param : session.lesson().params)
         nameWidth = std::max(nameWidth, textWidth(theme.small, nameOf(param)));
     nameWidth = std::min(nameWidth, ImGui::GetContentRegionAvail().x * 0.42F);
     const auto name = [&](const std::string& text, const std::string& help) {
@@ -144,7 +144,7 @@ void drawParams(Shell& shell, Playground& playground) {
         ImGui::SameLine(nameWidth + theme.px(20));
     };
 
-    for (Param param : playground.lesson().params) {
+    for (Param param : session.lesson().params) {
         // The control follows the hand, even while the worker is behind.
         try {
             if (const auto set = request.params.find(param.name); set != request.params.end())

@@ -5,9 +5,9 @@
 namespace gpulab {
 namespace {
 
-void drawRecordsHeader(Shell& shell, Playground& playground, const std::string& title, const Box& box) {
+void drawRecordsHeader(Shell& shell, LessonSession& session, const std::string& title, const Box& box) {
     const Theme& theme = shell.theme;
-    Inspection& inspection = playground.inspection;
+    Inspection& inspection = session.inspection;
     drawRuleBelow(theme, box);
     const Pane pane("records header", box, {theme.px(3), theme.px(3)});
     const float buttons = 2 * ImGui::GetFrameHeight();
@@ -22,7 +22,7 @@ void drawRecordsHeader(Shell& shell, Playground& playground, const std::string& 
             shell.jumpTo = inspection.selected()->where;
         if (ImGui::MenuItem("Export the records…", "Ctrl+Shift+E", false,
                             inspection.wantedRecords().has_value()))
-            askToExportRecords(shell, playground);
+            askToExportRecords(shell, session);
         ImGui::EndPopup();
     }
     ImGui::SameLine(0, 0);
@@ -32,17 +32,17 @@ void drawRecordsHeader(Shell& shell, Playground& playground, const std::string& 
 
 } // namespace
 
-void drawRecordsPanel(Shell& shell, Playground& playground, Box box) {
+void drawRecordsPanel(Shell& shell, LessonSession& session, Box box) {
     const Theme& theme = shell.theme;
-    Inspection& inspection = playground.inspection;
+    Inspection& inspection = session.inspection;
     const GraphReport& graph = *inspection.graph();
     const GraphReport::Edge& edge = *inspection.selected();
-    drawRecordsHeader(shell, playground, graph.nodes[edge.from].name + " → " + graph.nodes[edge.to].name,
+    drawRecordsHeader(shell, session, graph.nodes[edge.from].name + " → " + graph.nodes[edge.to].name,
                       box.cutTop(shell.headerHeight()));
     if (edge.records == 0)
         return drawMessage(theme, box,
-                           playground.inspection.stepping() ? "No records have gone this way yet."
-                                                            : "No records went this way.");
+                           session.inspection.stepping() ? "No records have gone this way yet."
+                                                         : "No records went this way.");
     if (edge.recordType.empty())
         return drawMessage(theme, box,
                            counted(edge.records, "empty record") +
@@ -66,15 +66,15 @@ void drawRecordsPanel(Shell& shell, Playground& playground, Box box) {
     drawTable(theme, inspection.table, data, box);
 }
 
-void askToExportRecords(Shell& shell, Playground& playground) {
-    const Probe probe = playground.inspection.table.probe;
+void askToExportRecords(Shell& shell, LessonSession& session) {
+    const Probe probe = session.inspection.table.probe;
     shell.fileQuestion = {"Export the records (.csv .npy .bin)",
                           "Export",
                           "records.csv",
                           true,
                           isDataFile,
-                          [&playground, probe](const std::string& file) {
-                              playground.exportRaw({probe, file});
+                          [&session, probe](const std::string& file) {
+                              session.worker.exportRaw({probe, file});
                           }};
 }
 

@@ -20,10 +20,10 @@ std::optional<std::size_t> stageAt(const PassInfo& pass, const Location& cursor)
 }
 
 /// Its declaration if that is known, or else where the stage's file first has the name.
-Location placeOf(Playground& playground, const StageListing& stage, const ListedName& name) {
+Location placeOf(LessonSession& session, const StageListing& stage, const ListedName& name) {
     if (name.where.line > 0 && isFile(name.where.file))
         return name.where;
-    if (const Document* document = playground.documents.find(stage.where.file)) {
+    if (const Document* document = session.documents.find(stage.where.file)) {
         const std::string_view text = document->text();
         for (const Token& token : tokenize(text))
             if (token == name.name)
@@ -80,7 +80,7 @@ void drawFacts(const Theme& theme, const Names& facts) {
     }
 }
 
-void drawGroups(Shell& shell, Playground& playground, const StageListing& stage) {
+void drawGroups(Shell& shell, LessonSession& session, const StageListing& stage) {
     Theme& theme = shell.theme;
     const Palette& colours = theme.colours;
     ImFont* font = theme.smallMono;
@@ -127,12 +127,12 @@ void drawGroups(Shell& shell, Playground& playground, const StageListing& stage)
                 tooltip(theme,
                         fmt::format("{} {}{}{}", name.type, name.name, note.empty() ? "" : "\n", note));
             if (line.clicked)
-                shell.jumpTo = placeOf(playground, stage, name);
+                shell.jumpTo = placeOf(session, stage, name);
         }
     }
 }
 
-void drawStage(Shell& shell, Playground& playground, const StageListing& stage, bool current) {
+void drawStage(Shell& shell, LessonSession& session, const StageListing& stage, bool current) {
     Theme& theme = shell.theme;
     const float top = ImGui::GetCursorScreenPos().y;
     Line line(theme, fontSize(theme.bold) + theme.px(6));
@@ -142,7 +142,7 @@ void drawStage(Shell& shell, Playground& playground, const StageListing& stage, 
     if (line.clicked)
         shell.jumpTo = stage.where;
     drawFacts(theme, stage.facts);
-    drawGroups(shell, playground, stage);
+    drawGroups(shell, session, stage);
     const ImVec2 end = ImGui::GetCursorScreenPos();
     fill({{end.x - theme.px(9), top + theme.px(3)}, {end.x - theme.px(7), end.y}},
          current ? theme.colours.accent : theme.colours.border, theme.px(1));
@@ -155,7 +155,7 @@ void ReflectionPanel::follow(const LessonInfo& lesson, const Location& cursor) {
     const PassInfo* pass = findNamed(lesson.passes, pass_);
     const bool usable = pass && !pass->listings.empty();
     const bool moved = std::exchange(cursor_, cursor) != cursor;
-    // A pass that uses the file stays, since several may; so does any pass while an include is on show.
+    // A pass that uses the file stays, since several may; so does any pass while an include is shown.
     if (!usable || (moved && !stageAt(*pass, cursor))) {
         pass = usable ? pass : nullptr;
         for (const PassInfo& other : lesson.passes)
@@ -195,17 +195,17 @@ void ReflectionPanel::drawHeader(const Shell& shell, const LessonInfo& lesson, b
         shown = false;
 }
 
-void ReflectionPanel::draw(Shell& shell, Playground& playground, Document& document, Box box) {
+void ReflectionPanel::draw(Shell& shell, LessonSession& session, Document& document, Box box) {
     const Theme& theme = shell.theme;
-    const LessonInfo& lesson = playground.lesson();
+    const LessonInfo& lesson = session.lesson();
     follow(lesson, {document.path(), document.editor().line()});
     const PassInfo* pass = findNamed(lesson.passes, pass_);
     const bool listed = pass && !pass->listings.empty();
-    drawHeader(shell, lesson, listed && playground.loadFailed(), box.cutTop(shell.headerHeight()));
+    drawHeader(shell, lesson, listed && session.problems.loadFailed(), box.cutTop(shell.headerHeight()));
     if (!listed)
         return drawMessage(theme, box,
-                           playground.stale() ? "There is no reflection until the lesson compiles."
-                                              : "No pass of this lesson has a kernel.");
+                           session.stale() ? "There is no reflection until the lesson compiles."
+                                           : "No pass of this lesson has a kernel.");
     const Pane pane("reflection", box, {theme.px(16), theme.px(4)}, Pane::scrolling);
     const FontScope font(theme.small);
     // Stages stand side by side if all of them fit.
@@ -222,11 +222,11 @@ void ReflectionPanel::draw(Shell& shell, Playground& playground, Document& docum
             const float left = box.min.x + width * static_cast<float>(i);
             const Pane column("stage", {{left, box.min.y}, {left + width, box.max.y - theme.px(4)}},
                               {theme.px(16), theme.px(4)}, Pane::scrolling);
-            drawStage(shell, playground, pass->listings[i], i == stage_);
+            drawStage(shell, session, pass->listings[i], i == stage_);
         } else {
             if (reveals_ && i == stage_.value_or(0) && !clicking)
                 ImGui::SetScrollY(ImGui::GetCursorPosY() - theme.px(4));
-            drawStage(shell, playground, pass->listings[i], i == stage_);
+            drawStage(shell, session, pass->listings[i], i == stage_);
         }
         ImGui::PopID();
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/playground.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -8,7 +8,7 @@ namespace gpulab {
 /// What each stage of a pass takes and gives. It follows the file in the editor.
 class ReflectionPanel {
 public:
-    void draw(Shell& shell, Playground& playground, Document& document, Box box);
+    void draw(Shell& shell, LessonSession& session, Document& document, Box box);
 
     bool shown = false;
 

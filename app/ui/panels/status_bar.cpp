@@ -6,76 +6,76 @@
 namespace gpulab {
 namespace {
 
-void drawStatus(const Theme& theme, Playground& playground) {
+void drawStatus(const Theme& theme, LessonSession& session) {
     const auto item = [&](ImU32 colour, const std::string& text) {
         label(colour, text);
         ImGui::SameLine(0, theme.px(18));
     };
     ImGui::AlignTextToFramePadding();
-    if (const std::optional<DeviceInfo>& device = playground.device())
+    if (const std::optional<DeviceInfo>& device = session.device())
         item(theme.colours.dimText, device->name.substr(0, device->name.find_first_of("(/")) +
                                         (device->software ? "(software, no GPU)" : ""));
-    if (const std::string& openCl = playground.lesson().openClDevice; !openCl.empty())
+    if (const std::string& openCl = session.lesson().openClDevice; !openCl.empty())
         item(theme.colours.dimText, "OpenCL: " + elide(theme.small, openCl, theme.px(150)));
-    if (playground.lesson().profile == "es31") {
+    if (session.lesson().profile == "es31") {
         label(theme.colours.accent, "profile: weakest ES 3.1 device");
         tooltip(theme, "What such a device would refuse is an error. Run > Profile changes this.");
         ImGui::SameLine(0, theme.px(18));
     }
-    if (drawSlowActivity(theme, playground)) {
+    if (drawSlowActivity(theme, session)) {
         ImGui::SameLine();
-    } else if (playground.stale()) {
+    } else if (session.stale()) {
         item(theme.colours.error, "stopped: see Problems");
-    } else if (playground.reloadMs() > 0) {
-        item(theme.colours.dimText, fmt::format("reloaded in {:.0f} ms", playground.reloadMs()));
+    } else if (session.reloadMs() > 0) {
+        item(theme.colours.dimText, fmt::format("reloaded in {:.0f} ms", session.reloadMs()));
     }
-    if (playground.lesson().continuous)
+    if (session.lesson().continuous)
         item(theme.colours.dimText,
-             fmt::format("frame {}, {:.1f} s{}", playground.input().frame, playground.input().time,
-                         playground.paused ? ", paused" : ""));
+             fmt::format("frame {}, {:.1f} s{}", session.playback.input().frame,
+                         session.playback.input().time, session.playback.paused ? ", paused" : ""));
 
-    if (Document* document = playground.documents.current()) {
-        const std::string place =
+    if (Document* document = session.documents.current()) {
+        const std::string cursor =
             fmt::format("   {}:{}", document->editor().line(), document->editor().column());
         const std::string path = elide(theme.small, shortPath(document->path()),
-                                       ImGui::GetContentRegionAvail().x - textWidth(theme.small, place));
+                                       ImGui::GetContentRegionAvail().x - textWidth(theme.small, cursor));
         drawText(theme.small,
                  ImGui::GetCursorScreenPos() +
                      ImVec2(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight() / 2),
-                 theme.colours.dimText, path + place, {1, 0.5F});
+                 theme.colours.dimText, path + cursor, {1, 0.5F});
     }
 }
 
 } // namespace
 
-bool drawSlowActivity(const Theme& theme, Playground& playground) {
-    const std::optional<Activity> slow = playground.slowActivity();
+bool drawSlowActivity(const Theme& theme, LessonSession& session) {
+    const std::optional<Activity> slow = session.worker.slowActivity();
     if (!slow)
         return false;
     label(theme.colours.warning, fmt::format("{} for {:.0f} s", slow->what, now() - slow->since));
     ImGui::SameLine(0, theme.px(18));
     if (flatButton(theme, Icon::None, "Stop"))
-        playground.stop();
+        session.stop();
     return true;
 }
 
-void drawStatusBar(const Theme& theme, Playground& playground, Box& box) {
+void drawStatusBar(const Theme& theme, LessonSession& session, Box& box) {
     const FontScope font(theme.small);
     const Box bar = box.cutBottom(theme.px(24));
     fill(bar, theme.colours.window);
     const Pane pane("status", bar,
                     {theme.px(10), std::max(0.0F, (bar.height() - ImGui::GetFrameHeight()) / 2)});
-    drawStatus(theme, playground);
+    drawStatus(theme, session);
 }
 
-void drawHeldBanner(const Theme& theme, Playground& playground, Box& box) {
-    if (!playground.held())
+void drawHeldBanner(const Theme& theme, LessonSession& session, Box& box) {
+    if (!session.playback.held())
         return;
     const Box banner = box.cutTop(ImGui::GetFrameHeight() + theme.px(12));
     fill(banner, faded(theme.colours.warning, 0.18F));
     const Pane pane("held", banner, {theme.px(12), theme.px(6)});
     if (primaryButton(theme, "Run (F5)"))
-        playground.release();
+        session.playback.release();
     ImGui::SameLine(0, theme.px(12));
     label(theme.colours.text,
           "Paused, because gpulab did not close properly. No kernel runs until you say so.");

@@ -7,11 +7,11 @@
 
 namespace gpulab {
 
-void SweepDialogue::open(Playground& playground) {
+void SweepDialogue::open(LessonSession& session) {
     open_ = true;
     // A running lesson would compete with the benchmark for the device.
-    wasPaused_ = std::exchange(playground.paused, true);
-    const std::vector<Param>& params = playground.lesson().params;
+    wasPaused_ = std::exchange(session.playback.paused, true);
+    const std::vector<Param>& params = session.lesson().params;
     if (!findNamed(params, param_))
         choose(*std::find_if(params.begin(), params.end(), canSweep));
 }
@@ -22,20 +22,21 @@ void SweepDialogue::choose(const Param& param) {
     sweep_.reset();
 }
 
-void SweepDialogue::start(const Playground& playground, const LaunchOptions& options) {
-    Job job{.load = playground.request, .time = playground.input().time, .repeatSeconds = 0.3};
-    std::erase_if(job.load.inputs, [&](const auto& input) { return !playground.resource(input.first); });
+void SweepDialogue::start(const LessonSession& session) {
+    Job job{.load = session.request, .time = session.playback.input().time, .repeatSeconds = 0.3};
+    std::erase_if(job.load.inputs, [&](const auto& input) { return !session.resource(input.first); });
     std::erase_if(job.load.params,
-                  [&](const auto& param) { return !findNamed(playground.lesson().params, param.first); });
+                  [&](const auto& param) { return !findNamed(session.lesson().params, param.first); });
     problem_.clear();
     try {
-        sweep_.emplace(job, param_, sweepValues(values_), options.device, options.hangSeconds);
+        sweep_.emplace(job, param_, sweepValues(values_), session.worker.deviceName(),
+                       session.worker.hangSeconds());
     } catch (const Error& error) {
         problem_ = error.diagnostics()[0].message;
     }
 }
 
-void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground) {
+void SweepDialogue::drawChoices(const Theme& theme, const LessonSession& session) {
     const auto field = [&](const char* name, float width) {
         ImGui::AlignTextToFramePadding();
         label(theme.colours.dimText, name);
@@ -46,7 +47,7 @@ void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground
     ImGui::BeginDisabled(sweep_ && sweep_->running());
     field("Vary", room * 0.2F);
     if (beginCombo(theme, "##param", param_)) {
-        for (const Param& param : playground.lesson().params)
+        for (const Param& param : session.lesson().params)
             if (canSweep(param) && ImGui::Selectable(param.name.c_str(), param.name == param_))
                 choose(param);
         ImGui::EndCombo();
@@ -63,7 +64,7 @@ void SweepDialogue::drawChoices(const Theme& theme, const Playground& playground
     if (beginCombo(theme, "##pass", pass_.empty() ? "the whole frame" : pass_)) {
         if (ImGui::Selectable("the whole frame", pass_.empty()))
             pass_.clear();
-        for (const PassInfo& pass : playground.lesson().passes)
+        for (const PassInfo& pass : session.lesson().passes)
             if (ImGui::Selectable(pass.name.c_str(), pass.name == pass_))
                 pass_ = pass.name;
         ImGui::EndCombo();
@@ -142,11 +143,11 @@ std::string SweepDialogue::verdict() const {
                                                     : progress;
 }
 
-void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptions& options) {
+void SweepDialogue::draw(Shell& shell, LessonSession& session) {
     const Theme& theme = shell.theme;
     if (!open_ || !beginDialogue(theme, "sweep", "Sweep a parameter", {760, 480}))
         return;
-    drawChoices(theme, playground);
+    drawChoices(theme, session);
     const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, theme.px(4));
     const Box plot{corner, corner + ImGui::GetContentRegionAvail() -
                                ImVec2(0, ImGui::GetFrameHeight() + theme.px(20))};
@@ -161,7 +162,7 @@ void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
     ImGui::SetCursorScreenPos({plot.min.x, plot.max.y + theme.px(14)});
     if (primaryButton(theme, running ? "Cancel" : "Start") ||
         (!running && contains(shell.keys, KeyEvent{Key::Enter})))
-        running ? sweep_->cancel() : start(playground, options);
+        running ? sweep_->cancel() : start(session);
     const Sweep::Point* best = sweep_ ? sweep_->best(pass_) : nullptr;
     ImGui::SameLine();
     ImGui::BeginDisabled(!best);
@@ -170,7 +171,7 @@ void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
     ImGui::EndDisabled();
     tooltip(theme, "Set the parameter to it (Ctrl+Enter)");
     if (use)
-        playground.request.params[sweep_->param()] = best->value;
+        session.request.params[sweep_->param()] = best->value;
     ImGui::SameLine();
     const bool close = ImGui::Button("Close") || contains(shell.keys, KeyEvent{Key::Escape}) || use;
     ImGui::SameLine(0, theme.px(14));
@@ -180,7 +181,7 @@ void SweepDialogue::draw(Shell& shell, Playground& playground, const LaunchOptio
     if (close) {
         if (sweep_)
             sweep_->cancel();
-        playground.paused = wasPaused_;
+        session.playback.paused = wasPaused_;
         open_ = false;
         ImGui::CloseCurrentPopup();
     }

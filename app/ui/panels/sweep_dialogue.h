@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/playground.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 #include "worker/sweep.h"
 
@@ -9,19 +9,19 @@ namespace gpulab {
 /// Times the lesson over a range of one param, and plots the result.
 class SweepDialogue {
 public:
-    void open(Playground& playground);
+    void open(LessonSession& session);
     bool isOpen() const { return open_; }
     /// True if there is something new to draw.
     bool poll() { return sweep_ && sweep_->poll(0); }
-    void draw(Shell& shell, Playground& playground, const LaunchOptions& options);
+    void draw(Shell& shell, LessonSession& session);
 
     static bool canSweep(const Param& param) { return param.value.size() == 1; }
 
 private:
     void choose(const Param& param);
-    void drawChoices(const Theme& theme, const Playground& playground);
+    void drawChoices(const Theme& theme, const LessonSession& session);
     void drawPlot(const Theme& theme, Box box) const;
-    void start(const Playground& playground, const LaunchOptions& options);
+    void start(const LessonSession& session);
     std::string verdict() const;
 
     bool open_ = false;

@@ -26,7 +26,7 @@ Menu taskMenu(Shell& shell, Tutor& tutor) {
         if (shell.maximised != PaneId::Editor)
             shell.maximised = PaneId::None;
     };
-    std::optional<Comparison>& comparison = tutor.playground().comparison;
+    std::optional<Comparison>& comparison = tutor.session().comparison;
     const TaskResult* result = count > 0 ? tutor.result(current) : nullptr;
     return {
         "Tasks",
@@ -47,7 +47,7 @@ Menu taskMenu(Shell& shell, Tutor& tutor) {
          {"Diff against the solution",
           {Key::F9, false, true},
           diff,
-          tutor.playground().lesson().hasSolution,
+          tutor.session().lesson().hasSolution,
           tutor.showsDiff},
          {},
          {"Next task", {Key::PageDown, true}, [&] { stepTask(tutor, 1); }, count > 0},
@@ -67,13 +67,13 @@ void stepTask(Tutor& tutor, int direction) {
 }
 
 void goToCode(Shell& shell, Tutor& tutor) {
-    if (const Location place = tutor.place(tutor.current()); !place.file.empty())
-        shell.jumpTo = place;
+    if (const Location where = tutor.locationOf(tutor.current()); !where.file.empty())
+        shell.jumpTo = where;
 }
 
 const char* checkTip(const Tutor& tutor) {
-    return tutor.playground().held() ? "Run the lesson first (F5)"
-                                     : "Run your code on the task's test inputs (Ctrl+Enter)";
+    return tutor.session().playback.held() ? "Run the lesson first (F5)"
+                                           : "Run your code on the task's test inputs (Ctrl+Enter)";
 }
 
 void drawCheckButton(Shell& shell, Tutor& tutor) {

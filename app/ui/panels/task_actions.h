@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/tutor.h"
 #include "ui/actions.h"
-#include "ui/model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {

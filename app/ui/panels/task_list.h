@@ -1,7 +1,7 @@
 #pragma once
 
 #include "markdown/markdown_view.h"
-#include "ui/model/tutor.h"
+#include "model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -17,7 +17,7 @@ private:
     MarkdownView goal_;
     std::vector<MarkdownView> hints_;
 
-    /// What was on show in the last frame. The list scrolls to whatever is new.
+    /// What was shown in the last frame. The list scrolls to whatever is new.
     std::string task_;
     std::size_t hintsShown_ = 0;
     bool checking_ = false;

@@ -69,11 +69,11 @@ void drawErrors(Shell& shell, const TaskResult& result, float margin) {
             continue;
         if (where.line == 0)
             continue;
-        const std::string place = fmt::format("line {} of {}", where.line, fileNameOf(where.file));
+        const std::string location = fmt::format("line {} of {}", where.line, fileNameOf(where.file));
         paragraph(shell.theme, shell.theme.colours.accent,
-                  severity != Severity::Error ? "The other access: " + place
+                  severity != Severity::Error ? "The other access: " + location
                   : result.message.find(message) != std::string::npos
-                      ? "Go to " + place
+                      ? "Go to " + location
                       : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
                   margin);
         if (ImGui::IsItemHovered())
@@ -124,7 +124,7 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
         // The finding comes first, and then the input that it was found with.
         const std::size_t colon = result.message.starts_with("with ") ? result.message.find(": ") : npos;
         const bool findings = result.sanitizer && !result.sanitizer->findings.empty();
-        // A finding's place follows as a link.
+        // A finding's location follows as a link.
         drawVerdict(theme,
                     findings && !result.diagnostics.empty()
                         ? sentence(result.diagnostics[0].message)
@@ -134,7 +134,7 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
         if (colon != npos)
             note(theme, "Checked " + result.message.substr(0, colon) + ".", margin);
         if (findings)
-            note(theme, "Sanitize (Shift+F7) looks at the frame on show, and lets you inspect the threads.",
+            note(theme, "Sanitize (Shift+F7) looks at the current frame, and lets you inspect the threads.",
                  margin);
         if (failed && result.casesPassed > 0 && result.casesPassed < result.cases)
             note(theme,
@@ -142,9 +142,9 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
                  margin);
         if (tutor.editedSinceCheck(task))
             note(theme, "You have edited since. Check again.", margin);
-        else if (failed && tutor.playground().request.solution)
-            note(theme, "This is about your files, not the solution on show.", margin);
-        if (result.evidence && !tutor.playground().comparison && ImGui::Button("Show the difference")) {
+        else if (failed && tutor.session().request.solution)
+            note(theme, "This is about your files, not the solution that is shown.", margin);
+        if (result.evidence && !tutor.session().comparison && ImGui::Button("Show the difference")) {
             tutor.showComparison(task);
             if (shell.maximised != PaneId::Views)
                 shell.maximised = PaneId::None;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/tutor.h"
+#include "model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {

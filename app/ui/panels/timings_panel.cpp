@@ -47,6 +47,14 @@ void bar(const Theme& theme, const Box& box, double ms, double longest, ImU32 co
     cell(theme, box, theme.colours.text, formatMilliseconds(ms), 0);
 }
 
+/// Cuts its room off the name's, and is shorter where the name would vanish.
+void drawVirtualMark(const Theme& theme, Box& name) {
+    const char* text = name.width() >= theme.px(130) ? "virtual GPU" : "virtual";
+    const Box mark = name.cutRight(textWidth(theme.small, text) + theme.px(10));
+    fill(mark.inset(0, theme.px(1)), faded(theme.colours.warning, 0.18F), theme.px(3));
+    drawText(theme.small, mark.centre(), theme.colours.warning, text, {0.5F, 0.5F});
+}
+
 void drawPast(const Theme& theme, const Box& whole, const std::deque<float>& past) {
     const Box box = whole.inset(theme.px(5), theme.px(3));
     if (box.empty())
@@ -75,10 +83,10 @@ std::string cardName(const Benchmark& benchmark) {
     return benchmark.device.substr(0, benchmark.device.find('/'));
 }
 
-void drawFigures(const Theme& theme, const Columns& columns, const Playground& playground,
+void drawFigures(const Theme& theme, const Columns& columns, const LessonSession& session,
                  const PassTiming& pass) {
     const Palette& colours = theme.colours;
-    const TimingHistory& history = playground.timings();
+    const TimingHistory& history = session.timings();
     if (pass.runs == 0)
         return cell(theme, columns.time, colours.dimText, "did not run", 0);
     bar(theme, columns.time, pass.ms, longestOf(*history.shown()), colours.accent);
@@ -91,14 +99,14 @@ void drawFigures(const Theme& theme, const Columns& columns, const Playground& p
     }
     if (const double rate = pass.bytesPerSecond(); rate > 0) {
         cell(theme, columns.rate, colours.text, replaceAll(formatRate(rate), " GB/s", ""));
-        if (const double percent = 100 * rate / playground.peakRate(); playground.peakRate() > 0)
+        if (const double percent = 100 * rate / session.peakRate(); session.peakRate() > 0)
             cell(theme, columns.share, colours.text,
                  fmt::format("{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
     }
     drawPast(theme, columns.past, history.past(pass.name));
 }
 
-void drawHeadings(const Theme& theme, const Columns& columns, const Playground& playground,
+void drawHeadings(const Theme& theme, const Columns& columns, const LessonSession& session,
                   const Benchmark* recorded) {
     const auto heading = [&](const Box& box, const std::string& text, float anchor, const std::string& tip) {
         if (box.empty())
@@ -117,7 +125,7 @@ void drawHeadings(const Theme& theme, const Columns& columns, const Playground& 
             "Each resource that the pass uses counts once for reading and once for writing.");
     heading(columns.share, "peak", 1,
             "Data that stays in a cache can pass 100% of this device's measured peak" +
-                (playground.peakRate() > 0 ? ", " + formatRate(playground.peakRate()) : "") + ".");
+                (session.peakRate() > 0 ? ", " + formatRate(session.peakRate()) : "") + ".");
     heading(columns.past, "history", 1, "Earlier measurements, the newest on the right.");
     if (recorded)
         heading(columns.recorded, replaceAll(cardName(*recorded), "NVIDIA ", ""), 0,
@@ -141,10 +149,10 @@ bool ranksDiffer(const Timings& live, const Timings& recorded) {
 }
 
 /// Above the rows, since the recorded times mislead anyone who has not read it.
-void drawRecordedNote(const Theme& theme, const Playground& playground, const Timings& live,
+void drawRecordedNote(const Theme& theme, const LessonSession& session, const Timings& live,
                       const Benchmark& recorded) {
     const bool misleads =
-        playground.device() && playground.device()->software && ranksDiffer(live, recorded.timings);
+        session.device() && session.device()->software && ranksDiffer(live, recorded.timings);
     const std::string note = fmt::format("At right: {}{}.{}", replaceAll(cardName(recorded), "NVIDIA ", ""),
                                          recorded.settings.empty() ? "" : " with " + recorded.settings,
                                          misleads ? " Software ranks the passes differently." : "");
@@ -168,20 +176,20 @@ const Benchmark* closestRecord(const std::vector<Benchmark>& records, const Timi
 }
 
 /// `pass` is the row's own name, or its graph's.
-std::optional<Location> sourceOf(const Playground& playground, const std::string& pass,
+std::optional<Location> sourceOf(const LessonSession& session, const std::string& pass,
                                  const PassTiming& row) {
-    for (const GraphReport& graph : playground.inspection.graphs())
+    for (const GraphReport& graph : session.inspection.graphs())
         if (const auto* node = findNamed(graph.nodes, row.name); node && row.isNode && graph.pass == pass)
             return node->where;
-    const PassInfo* info = findNamed(playground.lesson().passes, pass);
+    const PassInfo* info = findNamed(session.lesson().passes, pass);
     return info ? std::optional(info->where) : std::nullopt;
 }
 
 } // namespace
 
-void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
+void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
     const Theme& theme = shell.theme;
-    const std::optional<Timings>& timings = playground.timings().shown();
+    const std::optional<Timings>& timings = session.timings().shown();
     shell.header(box, PaneId::Timings, [&] {
         shell.headerTitle("Timings");
         if (!timings)
@@ -190,7 +198,7 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         const float room = ImGui::GetContentRegionAvail().x;
         const auto total = [&](const char* guard) {
             return formatMilliseconds(timings->total.ms) + " a frame" + (timings->guarded ? guard : "") +
-                   (playground.stale() ? ", stale" : "");
+                   (session.stale() ? ", stale" : "");
         };
         const std::string full = total(", with the loop guard");
         label(theme.colours.dimText,
@@ -204,18 +212,18 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
 
     const Pane pane("timings", box, {0, theme.px(2)}, Pane::scrolling);
     const float width = ImGui::GetContentRegionAvail().x;
-    const std::vector<Benchmark>& records = playground.lesson().recorded;
+    const std::vector<Benchmark>& records = session.lesson().recorded;
     // In a very narrow pane, the note would leave no room for the live times.
     const Benchmark* recorded =
         records.empty() || width < theme.px(300) ? nullptr : closestRecord(records, *timings);
     if (recorded)
-        drawRecordedNote(theme, playground, *timings, *recorded);
+        drawRecordedNote(theme, session, *timings, *recorded);
     const float lineHeight = fontSize(theme.small) + theme.px(4);
     ImVec2 next = ImGui::GetCursorScreenPos();
     const auto nextLine = [&] {
         return Box{std::exchange(next, next + ImVec2(0, lineHeight)), next + ImVec2(width, 0)};
     };
-    drawHeadings(theme, columnsOf(theme, nextLine(), recorded), playground, recorded);
+    drawHeadings(theme, columnsOf(theme, nextLine(), recorded), session, recorded);
 
     const std::vector<PassTiming>& passes = timings->passes;
     int hiddenBelow = INT32_MAX;
@@ -236,13 +244,14 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         if (ImGui::InvisibleButton(std::to_string(i).c_str(), {std::max(width, 1.0F), lineHeight})) {
             expanded = !expanded;
             if (!parent)
-                shell.jumpTo = sourceOf(playground, outer, pass);
+                shell.jumpTo = sourceOf(session, outer, pass);
         }
         if (ImGui::IsItemHovered())
             fill(line, theme.colours.currentLine);
-        tooltip(theme, fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s)", pass.name,
+        tooltip(theme, fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s){}", pass.name,
                                    formatCount(pass.runs), formatMilliseconds(pass.lowMs),
-                                   formatMilliseconds(pass.highMs), timings->repeats));
+                                   formatMilliseconds(pass.highMs), timings->repeats,
+                                   pass.whyVirtual.empty() ? "" : "\n" + virtualGpuNote(pass)));
 
         Columns columns = columnsOf(theme, line, recorded);
         columns.name.cutLeft(theme.px(10) * pass.depth);
@@ -250,9 +259,11 @@ void TimingsPanel::draw(Shell& shell, const Playground& playground, Box box) {
         if (parent)
             drawIcon(expanded ? Icon::Down : Icon::Right, arrow.centre(), theme.px(10),
                      theme.colours.dimText);
+        if (!pass.whyVirtual.empty())
+            drawVirtualMark(theme, columns.name);
         cell(theme, columns.name, pass.runs ? theme.colours.text : theme.colours.dimText,
              pass.name + (pass.runs > 1 ? fmt::format(" x{}", pass.runs) : ""), 0);
-        drawFigures(theme, columns, playground, pass);
+        drawFigures(theme, columns, session, pass);
         if (const PassTiming* then = recorded ? findNamed(recorded->timings.passes, pass.name) : nullptr;
             then && then->runs > 0)
             bar(theme, columns.recorded, then->ms, longestOf(recorded->timings), theme.colours.warning);

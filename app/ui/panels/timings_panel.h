@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/playground.h"
+#include "model/lesson_session.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -8,7 +8,7 @@ namespace gpulab {
 /// Per-pass bars, with history, traffic, the change since the last edit, and a recorded GPU's times.
 class TimingsPanel {
 public:
-    void draw(Shell& shell, const Playground& playground, Box box);
+    void draw(Shell& shell, const LessonSession& session, Box box);
 
 private:
     std::map<std::string, bool> expanded_;

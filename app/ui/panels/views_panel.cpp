@@ -29,7 +29,7 @@ std::vector<Box> arrange(std::size_t count, Box box, float gap) {
     return boxes;
 }
 
-/// Shows where a link has led, even if that view was on show already.
+/// Shows where a link has led, even if that view was shown already.
 void drawFadingOutline(const Theme& theme, const Box& box, double age) {
     constexpr double seconds = 1.2;
     if (age >= seconds)
@@ -60,25 +60,25 @@ void shareMark(const ViewSettings& from, std::vector<ViewSettings>& views) {
 
 } // namespace
 
-void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
+void ViewsPanel::draw(Shell& shell, LessonSession& session, Box box) {
     const Theme& theme = shell.theme;
     whole_ = box;
     drawnIn_ = ImGui::GetFrameCount();
-    if (playground.comparison && !(shell.exporting && shell.exporting->part == Shot::Part::OneView)) {
+    if (session.comparison && !(shell.exporting && shell.exporting->part == Shot::Part::OneView)) {
         boxes_.clear();
-        return drawComparison(shell, playground, pictures_, box);
+        return drawComparison(shell, session, pictures_, box);
     }
-    boxes_ = arrange(playground.views.size(), box, theme.px(3));
-    current_ = current(playground);
+    boxes_ = arrange(session.views.size(), box, theme.px(3));
+    current_ = current(session);
     if (boxes_.empty())
         drawMessage(theme, box,
-                    playground.waiting() ? "Loading…"
-                    : playground.stale() ? "Nothing has run yet: see Problems."
-                                         : "This lesson has no views.");
+                    session.worker.waiting() ? "Loading…"
+                    : session.stale()        ? "Nothing has run yet: see Problems."
+                                             : "This lesson has no views.");
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
-        ViewSettings& settings = playground.views[i];
+        ViewSettings& settings = session.views[i];
         ViewContext view{
-            shell,       playground, i, settings, playground.viewData(i), linked ? camera_ : settings.camera,
+            shell,       session, i, settings, session.viewData(i), linked ? camera_ : settings.camera,
             pictures_[i]};
         if (!linked && i == 0)
             camera_ = settings.camera;
@@ -90,14 +90,14 @@ void ViewsPanel::draw(Shell& shell, Playground& playground, Box box) {
         ImGui::PushID(static_cast<int>(i));
         const std::optional<std::size_t> marked = settings.markedRow;
         drawView(view, own);
-        if (settings.markedRow != marked && playground.capture(settings.probe))
-            shareMark(settings, playground.views);
+        if (settings.markedRow != marked && session.capture(settings.probe))
+            shareMark(settings, session.views);
         drawFadingOutline(theme, own, now() - settings.pointedOutAt);
         ImGui::PopID();
         pictureBoxes_[i] = view.picture;
     }
     if (closing_)
-        remove(playground, *std::exchange(closing_, std::nullopt));
+        remove(session, *std::exchange(closing_, std::nullopt));
 }
 
 void ViewsPanel::drawView(ViewContext& view, Box box) {
@@ -106,7 +106,7 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && ImGui::IsAnyMouseDown())
         current_ = view.index;
     const auto findResource = [&] {
-        const ResourceInfo* found = view.playground.resource(view.settings.probe.resource);
+        const ResourceInfo* found = view.session.resource(view.settings.probe.resource);
         if (found)
             chooseDefaults(view.settings, *found);
         return found;
@@ -127,8 +127,8 @@ void ViewsPanel::drawView(ViewContext& view, Box box) {
     const ViewUpdate& content = view.data.content;
     if (!resource || !content.summary)
         return drawMessage(theme, box,
-                           view.playground.held() ? "Paused: nothing has run yet."
-                           : content.problem.empty() && view.playground.stale()
+                           view.session.playback.held() ? "Paused: nothing has run yet."
+                           : content.problem.empty() && view.session.stale()
                                ? "Nothing has run yet: see Problems."
                                : content.problem);
     const Footer footer(view, *resource, timed, box);
@@ -172,7 +172,7 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
 
     // The buttons that concern the whole pane sit at its top right.
     const bool corner = box.min.y <= whole_.min.y && box.max.x >= whole_.max.x - 1;
-    const std::size_t count = view.playground.views.size();
+    const std::size_t count = view.session.views.size();
     // In a narrow view, the title needs their room, and the options menu stands in for them.
     const bool roomy = box.width() >= theme.px(230);
     const bool closes = roomy && count > 1;
@@ -184,15 +184,15 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
         ImGui::OpenPopup("options");
     if (beginPopupBelow("options")) {
         if (view.data.content.summary && view.settings.mode &&
-            view.playground.resource(view.settings.probe.resource))
+            view.session.resource(view.settings.probe.resource))
             drawOptions(view);
         ImGui::Separator();
         if (ImGui::MenuItem("Load data from a file…"))
-            askForInput(shell, view.playground, view.index);
+            askForInput(shell, view.session, view.index);
         if (ImGui::MenuItem("Export as displayed…"))
             shell.shot = {Shot::Part::OneView, view.index};
         if (ImGui::MenuItem("Export raw data…"))
-            askForRawExport(shell, view.playground, view.index);
+            askForRawExport(shell, view.session, view.index);
         if (!adds && ImGui::MenuItem("Add a view", nullptr, false, count < maxViews))
             shell.addView = true;
         if (!roomy && ImGui::MenuItem("Close this view", nullptr, false, count > 1))
@@ -213,14 +213,14 @@ void ViewsPanel::drawHeader(ViewContext& view, const Box& box) {
         shell.maximised = filling ? PaneId::None : PaneId::Views;
 }
 
-std::size_t ViewsPanel::current(const Playground& playground) const {
-    return std::min(current_, std::max<std::size_t>(playground.views.size(), 1) - 1);
+std::size_t ViewsPanel::current(const LessonSession& session) const {
+    return std::min(current_, std::max<std::size_t>(session.views.size(), 1) - 1);
 }
 
-std::string ViewsPanel::resourceAt(const Playground& playground, ImVec2 point) const {
-    for (std::size_t i = 0; i < std::min(boxes_.size(), playground.views.size()); ++i)
+std::string ViewsPanel::resourceAt(const LessonSession& session, ImVec2 point) const {
+    for (std::size_t i = 0; i < std::min(boxes_.size(), session.views.size()); ++i)
         if (drawnIn_ == ImGui::GetFrameCount() && boxes_[i].contains(point))
-            return playground.views[i].probe.resource;
+            return session.views[i].probe.resource;
     return "";
 }
 
@@ -230,10 +230,10 @@ Box ViewsPanel::boxOf(const Shot& shot) const {
     return shot.part == Shot::Part::OneView ? pictureBoxes_[shot.view] : whole_;
 }
 
-void ViewsPanel::add(Playground& playground) {
-    playground.comparison.reset();
-    const std::vector<ResourceInfo>& resources = playground.lesson().resources;
-    std::vector<ViewSettings>& views = playground.views;
+void ViewsPanel::add(LessonSession& session) {
+    session.comparison.reset();
+    const std::vector<ResourceInfo>& resources = session.lesson().resources;
+    std::vector<ViewSettings>& views = session.views;
     const auto unseen = std::find_if(resources.begin(), resources.end(), [&](const ResourceInfo& resource) {
         return std::none_of(views.begin(), views.end(),
                             [&](const ViewSettings& view) { return view.probe.resource == resource.name; });
@@ -242,8 +242,8 @@ void ViewsPanel::add(Playground& playground) {
         views.push_back({.probe = {unseen == resources.end() ? resources.back().name : unseen->name}});
 }
 
-void ViewsPanel::remove(Playground& playground, std::size_t index) {
-    std::vector<ViewSettings>& views = playground.views;
+void ViewsPanel::remove(LessonSession& session, std::size_t index) {
+    std::vector<ViewSettings>& views = session.views;
     if (views.size() < 2)
         return;
     views.erase(views.begin() + static_cast<std::ptrdiff_t>(index));
@@ -254,36 +254,36 @@ void ViewsPanel::remove(Playground& playground, std::size_t index) {
     }
 }
 
-void ViewsPanel::fit(Playground& playground) {
+void ViewsPanel::fit(LessonSession& session) {
     camera_ = {};
-    if (playground.comparison)
-        playground.comparison->camera = {};
-    for (ViewSettings& view : playground.views)
+    if (session.comparison)
+        session.comparison->camera = {};
+    for (ViewSettings& view : session.views)
         view.camera = view.wireCamera = {};
 }
 
-void ViewsPanel::askForInput(Shell& shell, Playground& playground, std::size_t index) {
-    const std::string resource = playground.views[index].probe.resource;
+void ViewsPanel::askForInput(Shell& shell, LessonSession& session, std::size_t index) {
+    const std::string resource = session.views[index].probe.resource;
     shell.fileQuestion = {
         "Load an image or an array",
         "Load",
         "",
         false,
         isDataFile,
-        [&playground, resource](const std::string& file) { playground.useAsInput(file, resource); }};
+        [&session, resource](const std::string& file) { session.useAsInput(file, resource); }};
 }
 
-void ViewsPanel::askForRawExport(Shell& shell, Playground& playground, std::size_t index) {
-    const Probe probe = playground.views[index].probe;
-    const ResourceInfo* resource = playground.resource(probe.resource);
+void ViewsPanel::askForRawExport(Shell& shell, LessonSession& session, std::size_t index) {
+    const Probe probe = session.views[index].probe;
+    const ResourceInfo* resource = session.resource(probe.resource);
     const bool pixels = resource && isUnorm(resource->shape.element.scalar);
     shell.fileQuestion = {"Export raw data (.npy .csv .bin .png .exr …)",
                           "Export",
                           probe.resource + (pixels ? ".png" : ".npy"),
                           true,
                           isDataFile,
-                          [&playground, probe](const std::string& file) {
-                              playground.exportRaw({probe, file});
+                          [&session, probe](const std::string& file) {
+                              session.worker.exportRaw({probe, file});
                           }};
 }
 

@@ -7,20 +7,20 @@ namespace gpulab {
 /// One to four views side by side.
 class ViewsPanel {
 public:
-    void draw(Shell& shell, Playground& playground, Box box);
+    void draw(Shell& shell, LessonSession& session, Box box);
 
     /// The view that the user last pressed, which the menus act on.
-    std::size_t current(const Playground& playground) const;
+    std::size_t current(const LessonSession& session) const;
     /// Of the view that the latest frame showed there, or "".
-    std::string resourceAt(const Playground& playground, ImVec2 point) const;
+    std::string resourceAt(const LessonSession& session, ImVec2 point) const;
     /// Where a shot's subject was last drawn.
     Box boxOf(const Shot& shot) const;
 
-    static void add(Playground& playground);
-    static void remove(Playground& playground, std::size_t index);
-    static void askForInput(Shell& shell, Playground& playground, std::size_t index);
-    static void askForRawExport(Shell& shell, Playground& playground, std::size_t index);
-    void fit(Playground& playground);
+    static void add(LessonSession& session);
+    static void remove(LessonSession& session, std::size_t index);
+    static void askForInput(Shell& shell, LessonSession& session, std::size_t index);
+    static void askForRawExport(Shell& shell, LessonSession& session, std::size_t index);
+    void fit(LessonSession& session);
 
     bool linked = true;
     bool timed = true; ///< Each footer has the time of the pass that made the view.

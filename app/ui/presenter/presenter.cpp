@@ -53,7 +53,7 @@ void Presenter::step(Tutor& tutor, int direction) {
 }
 
 void Presenter::takeKeys(Shell& shell, Tutor& tutor) {
-    Document* document = tutor.playground().documents.current();
+    Document* document = tutor.session().documents.current();
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
         typing = editor_ && editor_->contains(ImGui::GetMousePos());
     typing &= document && editor_;
@@ -80,7 +80,7 @@ void Presenter::takeKeys(Shell& shell, Tutor& tutor) {
 
 void Presenter::drawBar(Shell& shell, Settings& settings, Tutor& tutor, Box& box) {
     Theme& theme = shell.theme;
-    Playground& playground = tutor.playground();
+    LessonSession& session = tutor.session();
     Box bar = box.cutBottom(ImGui::GetFrameHeight() + theme.px(8));
     fill(bar, theme.colours.window);
     bar = bar.inset(theme.px(6), theme.px(4));
@@ -92,7 +92,7 @@ void Presenter::drawBar(Shell& shell, Settings& settings, Tutor& tutor, Box& box
         if (flatButton(theme, Icon::Options, "##panes", "Panes and size"))
             ImGui::OpenPopup("panes");
         if (beginPopupBelow("panes")) {
-            drawActions(paneActions(shell, settings, playground));
+            drawActions(paneActions(shell, settings, session));
             ImGui::Separator();
             drawActions(screenActions(shell, settings.presenterZoom, Settings().presenterZoom));
             ImGui::EndPopup();
@@ -102,7 +102,7 @@ void Presenter::drawBar(Shell& shell, Settings& settings, Tutor& tutor, Box& box
             stop(shell);
     }
     const Pane pane("presenter bar", bar);
-    std::string caption = playground.lesson().title;
+    std::string caption = session.lesson().title;
     if (!tutor.tasks().empty()) {
         if (flatButton(theme, Icon::Left, "##previous", "Previous task (Page Up)"))
             step(tutor, -1);
@@ -115,11 +115,11 @@ void Presenter::drawBar(Shell& shell, Settings& settings, Tutor& tutor, Box& box
         caption = tutor.tasks()[tutor.current()].title;
     }
     ImGui::AlignTextToFramePadding();
-    if (playground.request.solution) {
+    if (session.request.solution) {
         label(theme.colours.warning, "Solution");
         ImGui::SameLine();
     }
-    if (drawSlowActivity(theme, playground))
+    if (drawSlowActivity(theme, session))
         return;
     theme.needGlyphs(caption);
     shell.headerTitle(caption);

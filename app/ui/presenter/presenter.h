@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/settings.h"
+#include "model/tutor.h"
 #include "ui/actions.h"
-#include "ui/model/settings.h"
-#include "ui/model/tutor.h"
 #include "ui/shell.h"
 
 namespace gpulab {
@@ -14,8 +14,8 @@ public:
     static void stop(Shell& shell);
 
     /// An entry for each pane, which shows or hides it.
-    static std::vector<Action> paneActions(Shell& shell, Settings& settings, const Playground& playground);
-    Places arrange(Shell& shell, Settings& settings, const Playground& playground, Box box);
+    static std::vector<Action> paneActions(Shell& shell, Settings& settings, const LessonSession& session);
+    PaneBoxes arrange(Shell& shell, Settings& settings, const LessonSession& session, Box box);
     /// Acts on the keys that are the presenter's, and takes them out. Before the panes are drawn.
     void takeKeys(Shell& shell, Tutor& tutor);
     /// Cuts the bar off the box.

@@ -133,9 +133,9 @@ void drawSide(ViewContext& view, Comparison& comparison, Box box) {
 
 } // namespace
 
-void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures> pictures, Box box) {
+void drawComparison(Shell& shell, LessonSession& session, std::span<ViewPictures> pictures, Box box) {
     const Theme& theme = shell.theme;
-    Comparison& comparison = *playground.comparison;
+    Comparison& comparison = *session.comparison;
     const Pane pane("comparison", box);
     const bool back = drawBanner(shell, comparison, box);
     if (!shell.exporting) {
@@ -149,7 +149,7 @@ void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures
     const std::array<Box, 3> boxes = arrange(theme, comparison, box);
     for (std::size_t side = 0; side < boxes.size(); ++side) {
         auto& [settings, data] = comparison.views[side];
-        ViewContext view{shell, playground, side, settings, data, comparison.camera, pictures[side]};
+        ViewContext view{shell, session, side, settings, data, comparison.camera, pictures[side]};
         view.live = false;
         ImGui::PushID(static_cast<int>(side));
         drawSide(view, comparison, boxes[side]);
@@ -161,7 +161,7 @@ void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures
         }
     }
     if (back)
-        playground.comparison.reset();
+        session.comparison.reset();
 }
 
 } // namespace gpulab

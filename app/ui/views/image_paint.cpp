@@ -85,11 +85,12 @@ void drawValues(const Theme& theme, const ViewData& data, const TexelMapping& ma
             ImGui::GetWindowDrawList()->AddRect(cell.min, cell.max + ImVec2(1, 1),
                                                 IM_COL32(128, 128, 128, 70));
             for (std::size_t c = 0; c < values.size(); ++c) {
-                const ImVec2 place = cell.centre() + ImVec2(0, (c + 0.5F - channels / 2.0F) * fontSize(font));
+                const ImVec2 position =
+                    cell.centre() + ImVec2(0, (c + 0.5F - channels / 2.0F) * fontSize(font));
                 const std::string text = elide(font, values[c], cell.width());
                 const ImVec2 half = ImVec2(textWidth(font, text) + theme.px(4), fontSize(font)) * 0.5F;
-                fill({place - half, place + half}, IM_COL32(0, 0, 0, 150));
-                drawText(font, place, IM_COL32_WHITE, text, {0.5F, 0.5F});
+                fill({position - half, position + half}, IM_COL32(0, 0, 0, 150));
+                drawText(font, position, IM_COL32_WHITE, text, {0.5F, 0.5F});
             }
         }
     ImGui::PopClipRect();

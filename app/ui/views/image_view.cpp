@@ -34,7 +34,7 @@ void zoomAndPan(ViewContext& view, const Box& box, bool lessonTakesLeft) {
         ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
     // A lesson that reads all three buttons shares them only once there is something to pan to.
     const bool pans =
-        !lessonTakesLeft || (otherButton && (camera.zoom > 1 || !view.playground.lesson().usesKeys));
+        !lessonTakesLeft || (otherButton && (camera.zoom > 1 || !view.session.lesson().usesKeys));
     if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && pans) {
         camera.x -= io.MouseDelta.x / (before.scale * image.width);
         camera.y -= io.MouseDelta.y / (before.scale * image.height);
@@ -75,7 +75,7 @@ void feedMouse(Mouse& mouse, const TexelMapping& mapping, const std::optional<Sh
 }
 
 std::uint32_t heldButtons(const ViewContext& view) {
-    Document* document = view.playground.documents.current();
+    Document* document = view.session.documents.current();
     const bool editing = document && document->editor().focused() && view.shell.maximised != PaneId::Views;
     std::uint32_t held = editing || ImGui::GetIO().WantTextInput ? 0 : view.shell.heldKeys;
     for (const auto& [theirs, ours] : {std::pair{ImGuiMouseButton_Left, Button::MouseLeft},
@@ -89,9 +89,9 @@ std::uint32_t heldButtons(const ViewContext& view) {
 /// The other view's data, if a wipe can show it.
 const ViewData* wipeData(const ViewContext& view) {
     const ViewSettings& settings = view.settings;
-    if (settings.compare != ViewSettings::Compare::Wipe || settings.other >= view.playground.views.size())
+    if (settings.compare != ViewSettings::Compare::Wipe || settings.other >= view.session.views.size())
         return nullptr;
-    const ViewData& other = view.playground.viewData(settings.other);
+    const ViewData& other = view.session.viewData(settings.other);
     return other.content.overview && other.content.summary ? &other : nullptr;
 }
 
@@ -138,7 +138,7 @@ void drawImage(ViewContext& view, const Box& box) {
                                ImGuiButtonFlags_MouseButtonMiddle);
     const bool pointed = ImGui::IsItemHovered() || ImGui::IsItemActive();
     const bool lessonTakesLeft =
-        view.live && (view.playground.lesson().usesMouse || view.playground.lesson().usesKeys);
+        view.live && (view.session.lesson().usesMouse || view.session.lesson().usesKeys);
     // A press that picks stays out of the lesson's sight until it ends.
     bool& pressPicks = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("picks"));
     if (!ImGui::IsItemActive() || ImGui::IsItemActivated())
@@ -148,7 +148,7 @@ void drawImage(ViewContext& view, const Box& box) {
         zoomAndPan(view, box, lessonTakesLeft);
     const TexelMapping mapping = mappingOf(view.camera, box, image);
     if (pointed && lessonTakesLeft && !picking)
-        feedMouse(view.playground.mouse, mapping, Sheet::in(image));
+        feedMouse(view.session.playback.mouse, mapping, Sheet::in(image));
     if (pointed && view.live && !picking)
         view.shell.heldOverPicture = heldButtons(view);
     settings.excerpt.detail = detailNeeded(mapping, box, image);
@@ -183,11 +183,11 @@ void drawImage(ViewContext& view, const Box& box) {
             view.offerPick(static_cast<std::size_t>(y) * image.width + x);
         if (texel && !lessonTakesLeft && ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl)
             settings.selection.layer = texel->layer;
-        const std::string place = texel ? fmt::format("layer {}: {}, {}", texel->layer, texel->x, texel->y)
-                                  : image.shape.width > 0
-                                      ? fmt::format("{}, {}", x, y)
-                                      : fmt::format("[{}]", static_cast<std::size_t>(y) * image.width + x);
-        view.readout = place + "  " +
+        const std::string position = texel ? fmt::format("layer {}: {}, {}", texel->layer, texel->x, texel->y)
+                                     : image.shape.width > 0
+                                         ? fmt::format("{}, {}", x, y)
+                                         : fmt::format("[{}]", static_cast<std::size_t>(y) * image.width + x);
+        view.readout = position + "  " +
                        (values.empty() && view.data.content.overview->region.step > 1 ? "zoom in for values"
                                                                                       : join(values, " "));
     }

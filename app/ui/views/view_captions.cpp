@@ -21,7 +21,7 @@ std::string fieldText(const ViewContext& view, const ResourceInfo& resource) {
 }
 
 std::string allStatistics(const ViewContext& view, const ResourceInfo& resource) {
-    if (const CaptureReport* capture = view.playground.capture(view.settings.probe))
+    if (const CaptureReport* capture = view.session.capture(view.settings.probe))
         return fmt::format("The pass {}: {}\n{} vertices captured, with room for {}", capture->pass,
                            join(captureText(*capture), ", "), formatCount(capture->vertices),
                            formatCount(resource.shape.count));
@@ -36,12 +36,12 @@ std::string allStatistics(const ViewContext& view, const ResourceInfo& resource)
 
 const std::string& passBehind(const ViewContext& view) {
     const Probe& probe = view.settings.probe;
-    return probe.after.empty() ? view.playground.resource(probe.resource)->lastWriter : probe.after;
+    return probe.after.empty() ? view.session.resource(probe.resource)->lastWriter : probe.after;
 }
 
 /// Whether the view is blank for want of a pass. Any content comes from a file or an earlier frame.
 bool wasLeftOut(const ViewContext& view) {
-    const TimingHistory& timings = view.playground.timings();
+    const TimingHistory& timings = view.session.timings();
     const auto isFlat = [](const ChannelStatistics& channel) { return channel.min == channel.max; };
     const auto isZero = [](const ChannelStatistics& channel) { return channel.nonZero == 0; };
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
@@ -63,7 +63,7 @@ Names footerLines(const ViewContext& view, const ResourceInfo& resource, ImVec2 
                : dispensable || room.y < theme.px(90) ? Names{parts[0]}
                                                       : parts;
     };
-    if (const CaptureReport* capture = view.playground.capture(view.settings.probe))
+    if (const CaptureReport* capture = view.session.capture(view.settings.probe))
         return arranged(captureText(*capture), ", ", false);
     const std::vector<ChannelStatistics>& channels = view.summary().statistics.channels;
     Names parts{sizeText(resource) + fieldText(view, resource)};
@@ -93,7 +93,7 @@ Names timeTexts(const PassTiming& timing) {
 } // namespace
 
 Footer::Footer(const ViewContext& view, const ResourceInfo& resource, bool timed, Box& box)
-    : timing(timed ? view.playground.timings().findWork(passBehind(view)) : nullptr) {
+    : timing(timed ? view.session.timings().findWork(passBehind(view)) : nullptr) {
     const Theme& theme = view.theme();
     // Room for a stand-in, so that the layout holds still while the time changes.
     const float timeWidth =
@@ -130,7 +130,7 @@ void Footer::draw(const ViewContext& view, const ResourceInfo& resource) const {
 
 void drawBadges(const ViewContext& view, const Box& box) {
     const Theme& theme = view.theme();
-    const Playground& playground = view.playground;
+    const LessonSession& session = view.session;
     // A plot has its axis on the left, and a table its indices.
     const bool right = view.settings.mode == ViewMode::Table || view.settings.mode == ViewMode::Plot;
     ImVec2 next{right ? box.max.x : box.min.x, box.min.y};
@@ -139,13 +139,13 @@ void drawBadges(const ViewContext& view, const Box& box) {
                   colour);
         next.y += fontSize(theme.small) + theme.px(9);
     };
-    const CaptureReport* capture = playground.capture(view.settings.probe);
-    if (capture && capture->overflow && playground.showsMistake())
+    const CaptureReport* capture = session.capture(view.settings.probe);
+    if (capture && capture->overflow && session.problems.showsMistake())
         note(fmt::format("full after {} vertices", formatCount(capture->vertices)), badgeAmber);
-    else if (playground.stale())
-        note(!playground.showsMistake() ? "stale: last good result"
-             : playground.hasGraph()    ? "incomplete: a node made a mistake"
-                                        : "at fault: see Problems",
+    else if (session.stale())
+        note(!session.problems.showsMistake() ? "stale: last good result"
+             : session.hasGraph()             ? "incomplete: a node made a mistake"
+                                              : "at fault: see Problems",
              badgeAmber);
     else if (wasLeftOut(view))
         note("no pass that ran writes this", badgeAmber);

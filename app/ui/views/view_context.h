@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/model/playground.h"
-#include "ui/model/view_words.h"
+#include "model/lesson_session.h"
+#include "model/view_words.h"
 #include "ui/shell.h"
 #include "ui/views/wireframe_picture.h"
 
@@ -20,7 +20,7 @@ struct ViewPictures {
 /// One view, for one frame.
 struct ViewContext {
     Shell& shell;
-    Playground& playground;
+    LessonSession& session;
     std::size_t index;
     ViewSettings& settings;
     const ViewData& data;
@@ -69,7 +69,7 @@ void drawPlot(ViewContext& view, const Box& box);
 void drawHistogram(ViewContext& view, const Box& box);
 
 /// A failed check's data side by side, with the way back to the live views.
-void drawComparison(Shell& shell, Playground& playground, std::span<ViewPictures> pictures, Box box);
+void drawComparison(Shell& shell, LessonSession& session, std::span<ViewPictures> pictures, Box box);
 
 /// Takes the bottom of the box, for the size, the statistics and, if `timed`, the time of the view's pass.
 struct Footer {

@@ -4,7 +4,7 @@ namespace gpulab {
 namespace {
 
 std::size_t runsOf(const ViewContext& view) {
-    const PassTiming* timing = view.playground.timings().find(view.settings.probe.after);
+    const PassTiming* timing = view.session.timings().find(view.settings.probe.after);
     return timing ? timing->runs : 0;
 }
 
@@ -86,7 +86,7 @@ void row(const Theme& theme, const char* name) {
 
 void fieldOption(ViewContext& view) {
     const std::vector<Field> fields =
-        fieldsOf(view.playground.resource(view.settings.probe.resource)->shape.element);
+        fieldsOf(view.session.resource(view.settings.probe.resource)->shape.element);
     std::size_t& chosen = view.settings.selection.field;
     if (fields.size() < 2)
         return;
@@ -135,7 +135,7 @@ void colourOptions(ViewContext& view) {
 
 void compareOptions(ViewContext& view) {
     ViewSettings& settings = view.settings;
-    const std::vector<ViewSettings>& views = view.playground.views;
+    const std::vector<ViewSettings>& views = view.session.views;
     if (views.size() < 2)
         return;
     if (settings.other == view.index || settings.other >= views.size())
@@ -160,10 +160,10 @@ void compareOptions(ViewContext& view) {
 
 void momentItems(ViewContext& view) {
     Probe& probe = view.settings.probe;
-    Names passes = namesOf(view.playground.lesson().passes);
+    Names passes = namesOf(view.session.lesson().passes);
     passes.emplace_back();
     for (const std::string& pass : passes) {
-        const PassTiming* timing = view.playground.timings().find(pass);
+        const PassTiming* timing = view.session.timings().find(pass);
         const std::string text = std::string(timing ? 3 * timing->depth : 0, ' ') + momentText({"", pass});
         if (ImGui::MenuItem(text.c_str(), nullptr, pass == probe.after))
             probe = {probe.resource, pass};
@@ -175,7 +175,7 @@ void momentItems(ViewContext& view) {
 void drawSourceMenus(ViewContext& view, float width) {
     const Theme& theme = view.theme();
     ViewSettings& settings = view.settings;
-    const LessonInfo& lesson = view.playground.lesson();
+    const LessonInfo& lesson = view.session.lesson();
     // The name matters most: the moment shrinks to its arrow, and then joins the name's menu.
     const bool oneMenu = width < theme.px(130);
     const float nameWidth = oneMenu                        ? width
@@ -210,7 +210,7 @@ void drawSourceMenus(ViewContext& view, float width) {
 }
 
 bool hasToolRow(const ViewContext& view) {
-    const ResourceInfo* resource = view.playground.resource(view.settings.probe.resource);
+    const ResourceInfo* resource = view.session.resource(view.settings.probe.resource);
     return resource && view.settings.mode &&
            (!resource->isTexture || view.settings.mode != ViewMode::Image || runsOf(view) > 1 ||
             resource->shape.layers > 1 || view.settings.probe.iteration > 0);
@@ -218,7 +218,7 @@ bool hasToolRow(const ViewContext& view) {
 
 void drawToolRow(ViewContext& view) {
     ViewSettings& settings = view.settings;
-    const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
+    const ResourceInfo& resource = *view.session.resource(settings.probe.resource);
     if (!resource.isTexture || settings.mode != ViewMode::Image) {
         modeSwitch(view, resource, false);
         ImGui::SameLine();
@@ -245,7 +245,7 @@ void drawToolRow(ViewContext& view) {
 void drawOptions(ViewContext& view) {
     const Theme& theme = view.theme();
     ViewSettings& settings = view.settings;
-    const ResourceInfo& resource = *view.playground.resource(settings.probe.resource);
+    const ResourceInfo& resource = *view.session.resource(settings.probe.resource);
     row(theme, "Show as");
     modeSwitch(view, resource, true);
     if (settings.mode != ViewMode::Wireframe) {

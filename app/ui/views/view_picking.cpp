@@ -3,7 +3,7 @@
 namespace gpulab {
 
 void ViewContext::offerPick(std::size_t element, std::optional<int> layer) const {
-    const ResourceInfo* resource = playground.resource(settings.probe.resource);
+    const ResourceInfo* resource = session.resource(settings.probe.resource);
     if (!picks() || !resource)
         return;
     const Shape& shape = resource->shape;
@@ -21,7 +21,7 @@ void ViewContext::offerPick(std::size_t element, std::optional<int> layer) const
 }
 
 std::optional<std::size_t> ViewContext::marked() const {
-    const ResourceInfo* resource = playground.resource(settings.probe.resource);
+    const ResourceInfo* resource = session.resource(settings.probe.resource);
     if (!live || shell.exporting || !resource || !shell.marked || shell.marked->probe != settings.probe)
         return std::nullopt;
     const std::size_t perLayer = std::max<std::size_t>(resource->shape.count / resource->shape.layers, 1);

@@ -43,8 +43,8 @@ void zoomAndPan(Camera& camera, const Box& box, Spot pointer) {
 
 void drawClipFrame(const Theme& theme, const Viewport& viewport, const Box& box) {
     const auto pixel = [&](Spot device) {
-        const ImVec2 place = onScreen(box, viewport.place(device));
-        return ImVec2(std::round(place.x), std::round(place.y));
+        const ImVec2 position = onScreen(box, viewport.place(device));
+        return ImVec2(std::round(position.x), std::round(position.y));
     };
     const Box frame{pixel({-1, 1}), pixel({1, -1})};
     const ImVec2 origin = pixel({0, 0});
@@ -120,8 +120,8 @@ void drawNotes(ViewContext& view, std::size_t total) {
 } // namespace
 
 Primitives primitivesOf(const ViewContext& view) {
-    const CaptureReport* capture = view.playground.capture(view.settings.probe);
-    const ResourceInfo& resource = *view.playground.resource(view.settings.probe.resource);
+    const CaptureReport* capture = view.session.capture(view.settings.probe);
+    const ResourceInfo& resource = *view.session.resource(view.settings.probe.resource);
     return {resource.primitiveVertices > 0 ? resource.primitiveVertices : view.settings.corners,
             capture ? std::min<std::size_t>(capture->vertices, resource.shape.count) : resource.shape.count};
 }

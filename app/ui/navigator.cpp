@@ -1,0 +1,89 @@
+#include "ui/navigator.h"
+
+#include "lesson/permissions.h"
+#include "lesson/workspace.h"
+
+namespace gpulab {
+
+Navigator::Navigator(LaunchOptions options, bool usesWorkspace, Shell& shell, Settings& settings)
+    : course(shippedLessons(), shell.progress), autosave(usesWorkspace), options_(std::move(options)),
+      device_(options_.device), usesWorkspace_(usesWorkspace), shell_(shell), settings_(settings) {
+    if (!options_.load.path.empty())
+        open(options_);
+    else if (const std::string last = autosave.interruptedLesson(); !last.empty())
+        shell.attempt([&] { open({.load = {last}}); });
+}
+
+bool Navigator::openPending() {
+    const std::optional<std::string> path = std::exchange(pendingOpen, std::nullopt);
+    return path && shell_.attempt([&] { open({.load = {*path}}); });
+}
+
+bool Navigator::poll() {
+    const bool news = lesson && lesson->poll(shell_);
+    if (lesson)
+        autosave.poll(lesson->session.documents);
+    addUnique(shell_.notices, autosave.takeNotices());
+    return news;
+}
+
+void Navigator::open(LaunchOptions options) {
+    options.load.path = autosave.locate(options.load.path);
+    options.load.strict = !usesWorkspace_;
+    // The command line's folders hold for every lesson that this window opens.
+    options.load.allowed = options_.load.allowed;
+    if (usesWorkspace_)
+        for (const std::string& folder : rememberedFolders(folderOf(options.load.path), shell_.notices))
+            options.load.allowed.push_back(folder);
+    options.held = autosave.wasInterrupted(options.load.path);
+    options.device = device_;
+    options.hangSeconds = options_.hangSeconds;
+    options.sanitizesEdits = options_.sanitizesEdits;
+    if (usesWorkspace_)
+        options.load.loopLimit = {};
+    lesson = std::make_unique<OpenLesson>(options, shell_.progress);
+    autosave.opened(options.load.path, session()->documents);
+    findInCourse();
+    settings_.addRecent(lesson->inCourse ? course.lessons()[*lesson->inCourse].name : options.load.path);
+    shell_.pictures.clear();
+    shell_.picking = false;
+    shell_.marked.reset();
+    shell_.maximised = PaneId::None;
+    showsGallery = false;
+    shell_.focusEditor = true;
+}
+
+void Navigator::findInCourse() {
+    const std::string& path = session()->request.path;
+    const auto original = originalOf(path);
+    shell_.followingLesson.clear();
+    if (fileNameOf(path) == "lesson.json" && (original || isShipped(path)))
+        lesson->inCourse = course.indexOf(fileNameOf(folderOf(path)));
+    if (!lesson->inCourse)
+        return;
+    const std::size_t index = *lesson->inCourse;
+    if (index + 1 < course.lessons().size())
+        shell_.followingLesson = course.lessons()[index + 1].title;
+    const Names earlier = course.unfinishedPrerequisites(index);
+    if (!earlier.empty() && !course.status(index).begun && !shell_.presenting && !options_.present)
+        shell_.notify(fmt::format("This lesson builds on “{}”.", join(earlier, "” and “")));
+}
+
+bool Navigator::saveAll() {
+    bool saved = true;
+    session()->documents.update();
+    for (const auto& document : session()->documents.all())
+        if (document->dirty() && !shell_.attempt([&] { session()->files.save(*document); })) {
+            saved = false;
+            autosave.keepCopy(*document);
+        }
+    return saved;
+}
+
+void Navigator::useVirtualGpu(bool on) {
+    device_ = on ? virtualDeviceName : options_.device == virtualDeviceName ? "" : options_.device;
+    if (lesson)
+        lesson->switchDevice(shell_, device_);
+}
+
+} // namespace gpulab

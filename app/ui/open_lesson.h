@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/debug/debugger.h"
+#include "ui/panels/diff_panel.h"
+#include "ui/panels/export_dialogue.h"
+#include "ui/panels/generated_panel.h"
+#include "ui/panels/graph_panel.h"
+#include "ui/panels/lesson_panel.h"
+#include "ui/panels/reflection_panel.h"
+#include "ui/panels/sweep_dialogue.h"
+#include "ui/panels/timings_panel.h"
+#include "ui/panels/views_panel.h"
+
+namespace gpulab {
+
+/// Everything in the window that belongs to one opened lesson.
+struct OpenLesson {
+    OpenLesson(const LaunchOptions& options, Progress& progress)
+        : session(options), tutor(session, progress, options), debugger(session, options) {}
+
+    /// True if there is something new to draw.
+    bool poll(Shell& shell);
+    /// Work that is under way begins again there. A search for a thread is dropped.
+    void switchDevice(Shell& shell, const std::string& name);
+
+    LessonSession session;
+    Tutor tutor;
+    Debugger debugger;
+    std::optional<std::size_t> inCourse;
+    LessonPanel text;
+    DiffPanel diff;
+    ViewsPanel views;
+    TimingsPanel timings;
+    GraphPanel graph;
+    GeneratedPanel generated;
+    ReflectionPanel reflection;
+    SweepDialogue sweep;
+    ExportDialogue exports;
+};
+
+} // namespace gpulab
