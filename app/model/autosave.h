@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/diagnostic.h"
+#include "base/text.h"
 
 #include <memory>
-#include "base/text.h"
 
 namespace gpulab {
 

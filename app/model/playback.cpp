@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <utility>
+
 namespace gpulab {
 
 bool Playback::playing() const {

@@ -1,5 +1,6 @@
 #include "ui/pane_layout.h"
 
+#include "lesson/catalog.h"
 #include "ui/panels/editor_panel.h"
 
 namespace gpulab {

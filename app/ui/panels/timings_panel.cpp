@@ -47,6 +47,15 @@ void bar(const Theme& theme, const Box& box, double ms, double longest, ImU32 co
     cell(theme, box, theme.colours.text, formatMilliseconds(ms), 0);
 }
 
+/// The row's own pass if that went to the virtual GPU, or else the first such that a folded row hides.
+const PassTiming* virtualPassOf(const std::vector<PassTiming>& passes, std::size_t row, bool folded) {
+    for (std::size_t i = row;
+         i == row || (folded && i < passes.size() && passes[i].depth > passes[row].depth); ++i)
+        if (!passes[i].whyVirtual.empty())
+            return &passes[i];
+    return nullptr;
+}
+
 /// Cuts its room off the name's, and is shorter where the name would vanish.
 void drawVirtualMark(const Theme& theme, Box& name) {
     const char* text = name.width() >= theme.px(130) ? "virtual GPU" : "virtual";
@@ -239,6 +248,7 @@ void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
             expanded_.try_emplace(pass.name, passes.size() <= 5 || (parent && passes[i + 1].isNode))
                 .first->second;
         hiddenBelow = parent && !expanded ? pass.depth : INT32_MAX;
+        const PassTiming* moved = virtualPassOf(passes, i, !expanded);
         const Box line = nextLine();
         ImGui::SetCursorScreenPos(line.min);
         if (ImGui::InvisibleButton(std::to_string(i).c_str(), {std::max(width, 1.0F), lineHeight})) {
@@ -251,7 +261,7 @@ void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
         tooltip(theme, fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s){}", pass.name,
                                    formatCount(pass.runs), formatMilliseconds(pass.lowMs),
                                    formatMilliseconds(pass.highMs), timings->repeats,
-                                   pass.whyVirtual.empty() ? "" : "\n" + virtualGpuNote(pass)));
+                                   moved ? "\n" + virtualGpuNote(*moved) : ""));
 
         Columns columns = columnsOf(theme, line, recorded);
         columns.name.cutLeft(theme.px(10) * pass.depth);
@@ -259,7 +269,7 @@ void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
         if (parent)
             drawIcon(expanded ? Icon::Down : Icon::Right, arrow.centre(), theme.px(10),
                      theme.colours.dimText);
-        if (!pass.whyVirtual.empty())
+        if (moved)
             drawVirtualMark(theme, columns.name);
         cell(theme, columns.name, pass.runs ? theme.colours.text : theme.colours.dimText,
              pass.name + (pass.runs > 1 ? fmt::format(" x{}", pass.runs) : ""), 0);
