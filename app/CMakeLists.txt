@@ -4,7 +4,7 @@ gpulab_module(markdown PUBLIC gpulab_editor PRIVATE PkgConfig::MD4C)
 gpulab_module(model PUBLIC gpulab_editor gpulab_worker)
 target_include_directories(gpulab_model SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 gpulab_module(export PUBLIC gpulab_model gpulab_markdown)
-gpulab_module(ui PUBLIC gpulab_export PRIVATE glfw)
+gpulab_module(ui PUBLIC gpulab_export glad PRIVATE glfw)
 gpulab_module(cli PUBLIC gpulab_export PRIVATE CLI11::CLI11)
 
 add_executable(gpulab main.cpp)

@@ -81,7 +81,7 @@ void readIncludes(const std::string& bytes) {
 void readHlsl(const std::string& bytes) {
     Sources sources = confinedSources();
     const hlsl::Module module(saved("k.hlsl", bytes), sources, {});
-    const hlsl::Target target{.subgroups = bytes.size() % 2 == 0};
+    const hlsl::Target target{.flushesDenormals = bytes.size() % 2 == 0};
     for (std::size_t node = 0; node < module.nodes().size(); ++node)
         mayRefuse([&] { module.translateNode(node, target); });
     for (const std::string& name : module.kernelNames())

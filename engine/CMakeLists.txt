@@ -7,14 +7,14 @@ gpulab_module(lesson PUBLIC gpulab_base)
 gpulab_module(compiler PUBLIC gpulab_base
   PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits PkgConfig::SPIRV_CROSS)
 
-gpulab_module(sim PUBLIC gpulab_compiler PRIVATE SPIRV-Tools)
+gpulab_module(sim PUBLIC gpulab_compiler PRIVATE SPIRV-Tools Threads::Threads)
 target_compile_definitions(gpulab_sim PRIVATE SPV_ENABLE_UTILITY_CODE)
-# The loops over lanes have to vectorise.
-set_source_files_properties(sim/run/operations.cpp sim/run/memory_access.cpp sim/run/wavefront.cpp PROPERTIES
-  COMPILE_OPTIONS "-O3;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
+# The loops over lanes have to vectorise, and to give the same bits with any instruction set.
+target_compile_options(gpulab_sim PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=off)
 
-gpulab_module(device PUBLIC gpulab_sim glad PRIVATE PkgConfig::EGL Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(gpulab_device SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
+# Only this module sees the drivers' headers.
+gpulab_module(device PUBLIC gpulab_sim PRIVATE glad PkgConfig::EGL Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(gpulab_device SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 gpulab_module(graph PUBLIC gpulab_device)
 gpulab_module(runtime PUBLIC gpulab_formats gpulab_lesson gpulab_graph)

@@ -12,7 +12,8 @@ void printHeading(const char* first, std::size_t width) {
 }
 
 void printRow(const PassTiming& pass, std::size_t nameWidth, double peakRate) {
-    const std::string name = std::string(2 * pass.depth, ' ') + pass.name;
+    const std::string name =
+        std::string(2 * pass.depth, ' ') + pass.name + (pass.whyVirtual.empty() ? "" : " *");
     const double rate = pass.bytesPerSecond();
     fmt::print("{:<{}} {:>6} {:>10} {:>22} {:>12} {:>8}\n", name, nameWidth, pass.runs,
                formatMilliseconds(pass.ms),
@@ -29,12 +30,14 @@ void printTable(const Benchmark& benchmark) {
         fmt::print("OpenCL passes: {}\n", benchmark.openClDevice);
     std::size_t width = 5;
     for (const PassTiming& pass : timings.passes)
-        width = std::max(width, 2 * pass.depth + pass.name.size());
+        width = std::max(width, 2 * pass.depth + pass.name.size() + (pass.whyVirtual.empty() ? 0 : 2));
     printHeading("pass", width);
     for (const PassTiming& pass : timings.passes)
         if (pass.runs > 0)
             printRow(pass, width, benchmark.peakRate);
     printRow(timings.total, width, benchmark.peakRate);
+    for (const Diagnostic& note : virtualGpuNotes(timings))
+        fmt::print("* {}.\n", note.message);
     if (benchmark.software)
         fmt::print("This is a software renderer: what speeds up a GPU often slows it down.\n");
 }

@@ -43,6 +43,7 @@ Diagnostics withDriversVerdict(Diagnostics own, const Names& paths, const Define
         for (Diagnostic& each : own)
             if (each.severity == Severity::Error && paths.size() == 1)
                 each = {Severity::Note, each.where, std::string(glslangAloneRejects) + each.message};
+        addUnique(own, result.diagnostics);
     } else if (result.fault == Fault::Device) {
         own.push_back(
             {Severity::Note, {paths[0]}, "only glslang has checked this, since there is no OpenGL device"});

@@ -2,8 +2,9 @@
 #include "cli/reflection_report.h"
 #include "compiler/glsl/glslang_check.h"
 #include "compiler/glsl/own_locations.h"
+#include "compiler/hlsl/hlsl_front_end.h"
 #include "graph/kernels.h"
-#include "runtime/build/hlsl_loader.h"
+#include "graph/topology.h"
 #include "runtime/build/playground_resources.h"
 
 namespace gpulab {
@@ -56,7 +57,7 @@ public:
         const hlsl::Module module(options_.path, sources, defines);
         diagnostics_ = module.warnings();
         const hlsl::Target target{
-            true, [](const std::string& name) { return name == renderTargetName ? renderTargetFormat : ""; }};
+            [](const std::string& name) { return name == renderTargetName ? renderTargetFormat : ""; }};
         Names kernels = module.kernelNames();
         const bool isGraph = !module.nodes().empty() && !contains(kernels, options_.entry);
         // Without any, `translateKernel` says what is missing.

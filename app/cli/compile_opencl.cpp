@@ -1,8 +1,7 @@
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
-#include "compiler/clang/opencl_screen.h"
-#include "device/cl/program.h"
-#include "runtime/build/kernel_loading.h"
+#include "compiler/clang/opencl_front_end.h"
+#include "runtime/build/kernel_library.h"
 
 namespace gpulab {
 
@@ -10,30 +9,33 @@ namespace gpulab {
 Fault compileOpenCl(const Defines& defines, const Options& options) {
     Sources sources;
     sources.read(options.path); // A missing file comes before a missing device.
-    const std::unique_ptr<cl::Queue> queue = cl::Queue::open("");
-    if (!queue)
+    const std::unique_ptr<Device> device = openOpenCl("");
+    if (!device)
         failDevice("checking OpenCL C needs an OpenCL device (on Debian, install pocl-opencl-icd)");
     Diagnostics diagnostics;
     Json kernels = Json::array();
-    MappedSource source;
     try {
-        source = readOpenCl({options.path}, defines, sources, *queue, diagnostics);
-        const cl::Program program(*queue, source, true);
-        addUnique(diagnostics, program.notes);
-        for (const std::string& name : program.entryNames()) {
+        const std::shared_ptr<const Kernel> kernel = KernelLibrary().get(
+            OpenClFrontEnd(sources, diagnostics)
+                .compile({.files = {{options.path}}, .defines = defines}, device->capabilities()),
+            *device);
+        addUnique(diagnostics, kernel->notes);
+        const std::vector<EntryPoint>& entries = kernel->pipeline->entries;
+        for (const EntryPoint& entry : entries) {
+            const std::string& name = entry.name;
             Json arguments = Json::array();
-            for (const cl::Argument& argument : program.entry(name, {}).arguments) {
+            for (const KernelArgument& argument : entry.arguments) {
                 if (argument.kind ==
-                    cl::Argument::Kind::Unsupported) // Another of the file's kernels may still run.
-                    diagnostics.push_back(
-                        {program.entryNames().size() > 1 ? Severity::Warning : Severity::Error,
-                         program.source.locateName(argument.name, name), cl::whyUnsupported(argument)});
-                const bool pointer =
-                    argument.kind == cl::Argument::Kind::Buffer || argument.kind == cl::Argument::Kind::Local;
+                    KernelArgument::Kind::Unsupported) // Another of the file's kernels may still run.
+                    diagnostics.push_back({entries.size() > 1 ? Severity::Warning : Severity::Error,
+                                           kernel->stages[0].code.locateName(argument.name, name),
+                                           whyUnsupported(argument)});
+                const bool pointer = argument.kind == KernelArgument::Kind::Buffer ||
+                                     argument.kind == KernelArgument::Kind::Local;
                 arguments.add(Json::object()
                                   .set("name", argument.name)
                                   .set("type", argument.typeName + (pointer ? "*" : ""))
-                                  .set("access", argument.kind == cl::Argument::Kind::Local
+                                  .set("access", argument.kind == KernelArgument::Kind::Local
                                                      ? "local"
                                                      : accessText({argument.reads, argument.writes})));
             }
@@ -42,7 +44,7 @@ Fault compileOpenCl(const Defines& defines, const Options& options) {
     } catch (const Error& error) {
         if (error.fault() != Fault::Kernel)
             throw;
-        diagnostics = explainScreening(error, source).diagnostics();
+        diagnostics = error.diagnostics();
     }
     printDiagnostics(diagnostics);
     if (options.json)

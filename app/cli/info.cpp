@@ -9,6 +9,7 @@ Json toJson(const DeviceInfo& device, bool chosen) {
     Json json = Json::object().set("name", device.name).set("chosen", chosen).set("vendor", device.vendor);
     json.set("version", device.version)
         .set("software", device.software)
+        .set("virtual", device.isVirtual)
         .set("features", Json::arrayOf(device.features));
     json.set("subgroup_size", device.subgroupSize).set("max_groups", Json::arrayOf(device.maxGroups));
     json.set("max_group_threads", device.maxGroupThreads).set("max_shared_bytes", device.maxSharedBytes);
@@ -16,19 +17,22 @@ Json toJson(const DeviceInfo& device, bool chosen) {
         .set("max_texture_side", device.maxTextureSide);
 }
 
-Json toJson(const OpenClInfo& device) {
+Json openClJson(const DeviceInfo& device) {
     return Json::object()
         .set("name", device.name)
         .set("version", device.version)
-        .set("gpu", device.gpu)
+        .set("gpu", !device.software)
         .set("units", device.units)
         .set("max_group_threads", device.maxGroupThreads)
-        .set("max_local_bytes", device.maxLocalBytes)
-        .set("max_buffer_bytes", device.maxBufferBytes);
+        .set("max_local_bytes", device.maxSharedBytes)
+        .set("max_buffer_bytes", device.maxStorageBlockBytes);
 }
 
 void print(const DeviceInfo& device, bool chosen) {
-    fmt::print("\n{}{}{}\n", device.name, device.software ? ", a software renderer" : "",
+    fmt::print("\n{}{}{}\n", device.name,
+               device.isVirtual  ? ", on the CPU"
+               : device.software ? ", a software renderer"
+                                 : "",
                chosen ? " (chosen)" : "");
     const auto row = [](const char* label, const std::string& value) {
         fmt::print("  {:<18} {}\n", label, value);
@@ -63,14 +67,14 @@ Fault infoCommand(const Options& options) {
                    result.openCl
                        ? fmt::format("{}\n  {}; {} compute units; {} of local memory", result.openCl->name,
                                      result.openCl->version, result.openCl->units,
-                                     formatBytes(result.openCl->maxLocalBytes))
+                                     formatBytes(result.openCl->maxSharedBytes))
                        : "no device (on Debian, install pocl-opencl-icd)");
     if (options.json)
         printJson(Json::object()
                       .set("version", version())
                       .set("lesson_format", lessonFormat)
                       .set("devices", devices)
-                      .set("opencl", result.openCl ? toJson(*result.openCl) : Json()));
+                      .set("opencl", result.openCl ? openClJson(*result.openCl) : Json()));
     printDiagnostics(result.diagnostics);
     return result.fault;
 }

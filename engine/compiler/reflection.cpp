@@ -1,5 +1,7 @@
 #include "compiler/reflection.h"
 
+#include <fmt/format.h>
+
 namespace gpulab {
 namespace {
 
@@ -15,7 +17,29 @@ void merge(std::vector<Entry>& all, const std::vector<Entry>& more) {
 
 } // namespace
 
+std::string whyUnsupported(const KernelArgument& argument) {
+    return fmt::format(
+        "gpulab cannot give '{}' a value of type {}; use a built-in scalar or vector type, and declare "
+        "samplers inside the file",
+        argument.name, argument.typeName);
+}
+
+const EntryPoint& findEntry(const std::vector<EntryPoint>& entries, const std::string& name,
+                            const std::string& file, const Location& namedAt) {
+    const Names names = namesOf(entries);
+    if (names.empty())
+        failKernel({file}, "the file has no kernel function");
+    if (name.empty() && names.size() > 1)
+        failInput(namedAt,
+                  "the file has several kernels, so the pass needs an \"entry\": " + join(names, ", "));
+    const EntryPoint* entry = name.empty() ? entries.data() : findNamed(entries, name);
+    if (!entry)
+        failInput(namedAt, fmt::format("there is no kernel '{}'{}", name, suggestion(name, names)));
+    return *entry;
+}
+
 void Reflection::add(const Reflection& other) {
+    subgroups |= other.subgroups;
     merge(blocks, other.blocks);
     merge(images, other.images);
     // Each node lists only those members of a cbuffer that it reads.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "base/diagnostic.h"
 #include "base/text.h"
 
 #include <array>
@@ -50,6 +51,32 @@ struct VariableInfo {
     int location = -1;
 };
 
+/// Of an OpenCL kernel.
+struct KernelArgument {
+    enum class Kind { Buffer, Local, Image, Value, Unsupported };
+    std::string name;
+    std::string typeName; ///< Without a pointer's star.
+    Kind kind = Kind::Value;
+    std::optional<Layout> layout; ///< Of a scalar or vector, or of what the pointer points to.
+    bool reads = true;
+    bool writes = false;
+};
+
+std::string whyUnsupported(const KernelArgument& argument);
+
+/// One `kernel` function of an OpenCL file.
+struct EntryPoint {
+    std::string name;
+    std::vector<KernelArgument> arguments;
+    std::array<std::size_t, 3> requiredGroup{}; ///< Zero without reqd_work_group_size.
+    std::size_t ownLocalBytes = 0;
+    bool guarded = false;
+};
+
+/// An empty name stands for the only one. `namedAt` is the place for errors.
+const EntryPoint& findEntry(const std::vector<EntryPoint>& entries, const std::string& name,
+                            const std::string& file, const Location& namedAt);
+
 /// What a kernel takes and gives.
 struct Reflection {
     std::array<unsigned, 3> groupSize{};
@@ -58,6 +85,7 @@ struct Reflection {
     std::vector<VariableInfo> uniforms;
     std::vector<VariableInfo> inputs;
     std::vector<VariableInfo> outputs;
+    bool subgroups = false; ///< It uses GL_KHR_shader_subgroup.
 
     /// Takes in another stage's or node's blocks and images. Their uses of a shared one add up.
     void add(const Reflection& other);

@@ -13,7 +13,8 @@ struct DeviceInfo {
     std::string name;
     std::string vendor;
     std::string version;
-    bool software = false;
+    bool software = false; ///< It runs on the CPU.
+    bool isVirtual = false;
     bool llvmpipe = false;
     bool cappedLoops = false; ///< As llvmpipe in Mesa 22, it ends loops after 65,535 iterations.
     bool drivesDisplay = false;
@@ -27,6 +28,8 @@ struct DeviceInfo {
     std::uint64_t maxStorageBlockBytes = 0;
     int maxTextureSide = 0;
     int maxLayers = 0;
+    int maxCaptureBytes = 0; ///< Of one vertex.
+    int units = 0;           ///< Multiprocessors or cores; 0 if it does not tell.
 };
 
 /// The index of the device to take: among those that `wanted` names, a GPU before a software renderer, and

@@ -1,6 +1,6 @@
 #include "graph/arena_buffer.h"
 
-#include "device/gl/context.h"
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -9,58 +9,43 @@ namespace {
 
 using arena::Word;
 
-constexpr GLbitfield forReading = GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT;
-
-GLintptr wordBytes(std::uint64_t words) {
-    return static_cast<GLintptr>(words * sizeof(Word));
-}
-
-gl::Buffer makeBuffer(GLsizeiptr bytes, GLbitfield flags) {
-    auto buffer = gl::create<gl::Buffer>(glCreateBuffers);
-    glNamedBufferStorage(buffer.get(), bytes, nullptr, flags);
-    return buffer;
+std::size_t wordBytes(std::uint64_t words) {
+    return words * sizeof(Word);
 }
 
 } // namespace
 
-ArenaBuffer::ArenaBuffer(ArenaLayout layout, const Location& where)
-    : layout_(std::move(layout)),
-      memory_(makeBuffer(static_cast<GLsizeiptr>(layout_.bytes), GL_DYNAMIC_STORAGE_BIT)),
-      resultCopy_(makeBuffer(wordBytes(resultWords()), forReading)) {
-    gl::checkErrors(
-        fmt::format("making {} of record queues", formatBytes(static_cast<double>(layout_.bytes))), where);
+ArenaBuffer::ArenaBuffer(Device& device, ArenaLayout layout, const Location& where)
+    : layout_(std::move(layout)) {
+    try {
+        memory_ = device.create(wordBuffer(layout_.bytes),
+                                formatBytes(static_cast<double>(layout_.bytes)) + " of record queues");
+    } catch (const Error& error) {
+        throw Error(error.fault(), where, error.diagnostics()[0].message);
+    }
     // Equal keys keep the host's records in their order, and fields that nobody writes start as 0.
-    glClearNamedBufferData(name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-    glNamedBufferSubData(name(), wordBytes(layout_.tableAddress), wordBytes(layout_.table.size()),
-                         layout_.table.data());
+    memory_->zero(0, memory_->size());
+    memory_->upload({reinterpret_cast<const char*>(layout_.table.data()), wordBytes(layout_.table.size())},
+                    wordBytes(layout_.tableAddress));
 }
 
 void ArenaBuffer::setEntryRecords(const std::string& bytes) const {
     if (!bytes.empty())
-        glNamedBufferSubData(name(), wordBytes(layout_.queues[0].base), static_cast<GLsizeiptr>(bytes.size()),
-                             bytes.data());
+        memory_->upload(bytes, wordBytes(layout_.queues[0].base));
 }
 
 void ArenaBuffer::clearResults() const {
-    glClearNamedBufferSubData(name(), GL_R32UI, wordBytes(arena::faultAddress), wordBytes(resultWords()),
-                              GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    memory_->zero(wordBytes(arena::faultAddress), wordBytes(resultWords()));
 }
 
-std::vector<Word> ArenaBuffer::read(const gl::Buffer& copy, std::size_t address, std::size_t words) const {
+std::vector<Word> ArenaBuffer::read(std::size_t address, std::size_t words) const {
     std::vector<Word> result(words);
-    glCopyNamedBufferSubData(name(), copy.get(), wordBytes(address), 0, wordBytes(words));
-    glGetNamedBufferSubData(copy.get(), 0, wordBytes(words), result.data());
+    memory_->download(reinterpret_cast<char*>(result.data()), wordBytes(address), wordBytes(words));
     return result;
 }
 
-std::array<Word, 3> ArenaBuffer::dispatchOf(std::size_t step) const {
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    const std::vector<Word> groups = read(resultCopy_, layout_.steps[step].plan, 3);
-    return {groups[0], groups[1], groups[2]};
-}
-
 void ArenaBuffer::readResults(RunResults& results) const {
-    const std::vector<Word> words = read(resultCopy_, arena::faultAddress, resultWords());
+    const std::vector<Word> words = read(arena::faultAddress, resultWords());
     const auto at = [&](Word address) {
         return reinterpret_cast<const char*>(&words[address - arena::faultAddress]);
     };
@@ -81,8 +66,7 @@ std::string ArenaBuffer::records(std::size_t queue, std::size_t recordWords, std
         return "";
     const std::size_t keyWords = keyed ? 2 * count : 0;
     const std::size_t allWords = keyWords + count * recordWords;
-    const std::vector<Word> words =
-        read(makeBuffer(wordBytes(allWords), forReading), facts.base - keyWords, allWords);
+    const std::vector<Word> words = read(facts.base - keyWords, allWords);
 
     std::vector<std::size_t> slots(count);
     std::iota(slots.begin(), slots.end(), 0);

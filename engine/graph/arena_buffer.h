@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/gl/handle.h"
+#include "device/device.h"
 #include "graph/arena_layout.h"
 #include "graph/reporting.h"
 
@@ -10,9 +10,9 @@ namespace gpulab::graph {
 class ArenaBuffer {
 public:
     /// Throws an Error at `where` if the device has no room.
-    ArenaBuffer(ArenaLayout layout, const Location& where);
+    ArenaBuffer(Device& device, ArenaLayout layout, const Location& where);
 
-    GLuint name() const { return memory_.get(); }
+    Memory& memory() const { return *memory_; }
     const ArenaLayout& layout() const { return layout_; }
 
     void setEntryRecords(const std::string& bytes) const;
@@ -20,8 +20,6 @@ public:
 
     // These wait for the device.
 
-    /// The groups that the planner has chosen for a step.
-    std::array<arena::Word, 3> dispatchOf(std::size_t step) const;
     /// The fault, the plans, and the counts of all queues but the host's.
     void readResults(RunResults& results) const;
     /// The first `most` records of a queue that was sent `sent`. A few are in emission order.
@@ -30,12 +28,10 @@ public:
 
 private:
     std::size_t resultWords() const { return layout_.tableAddress - arena::faultAddress; }
-    std::vector<arena::Word> read(const gl::Buffer& copy, std::size_t address, std::size_t words) const;
+    std::vector<arena::Word> read(std::size_t address, std::size_t words) const;
 
     ArenaLayout layout_;
-    gl::Buffer memory_;
-    /// Reads go through a copy, so that no driver moves the arena to host memory.
-    gl::Buffer resultCopy_;
+    std::unique_ptr<Memory> memory_;
 };
 
 } // namespace gpulab::graph

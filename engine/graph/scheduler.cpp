@@ -1,11 +1,11 @@
 #include "graph/scheduler.h"
 
-#include "device/gl/interface_query.h"
 #include "graph/arena_buffer.h"
 #include "graph/faults.h"
 #include "graph/reporting.h"
 
 #include <bit>
+#include <utility>
 
 namespace gpulab::graph {
 namespace {
@@ -15,45 +15,40 @@ using arena::Word;
 /// A graph that sends the same every time needs at most one more run for each level.
 constexpr int mostOverflowsInARow = 2 * maxDepth;
 
-void bindArenaBlocks(GLuint program, GLuint binding) {
-    for (const gl::InterfaceEntry& block : gl::entriesOf(program, GL_SHADER_STORAGE_BLOCK))
-        if (isArenaBlock(block.name()))
-            glShaderStorageBlockBinding(program, block.index, binding);
+void addArena(Bindings& bindings, Memory& arena) {
+    for (const char* name : {"gpulab_Arena", settledBlock, "gpulab_Inputs", "gpulab_SignedInputs",
+                             "gpulab_Outputs", "gpulab_SignedOutputs"})
+        bindings.blocks.push_back({name, &arena});
 }
 
 } // namespace
 
-bool isArenaBlock(std::string_view name) {
-    return isOneOf(name, {"gpulab_Arena", settledBlock, "gpulab_Inputs", "gpulab_SignedInputs",
-                          "gpulab_Outputs", "gpulab_SignedOutputs"});
+void StepLaunch::addTo(Bindings& bindings) const {
+    const auto words = std::bit_cast<std::array<Word, arena::wordsOf<arena::StepFacts>>>(facts);
+    bindings.uniforms.push_back({"gpulab_step", Scalar::U32, {words.begin(), words.end()}});
+    addArena(bindings, arena);
 }
 
 struct Scheduler::State {
-    State(Topology topology, std::vector<NodeProgram> nodePrograms, GLuint plannerProgram,
-          DeviceInfo deviceInfo, std::shared_ptr<QueueSizes> sizes)
-        : graph(std::move(topology)), schedule(makeSchedule(graph)), programs(std::move(nodePrograms)),
-          planner(plannerProgram), device(std::move(deviceInfo)),
+    State(Topology topology, std::vector<std::vector<Location>> nodeSites, DeviceInfo deviceInfo,
+          std::shared_ptr<QueueSizes> sizes)
+        : graph(std::move(topology)), schedule(makeSchedule(graph)), sites(std::move(nodeSites)),
+          compiledFor(std::move(deviceInfo)),
           learnt(sizes ? std::move(sizes) : std::make_shared<QueueSizes>()),
-          sizing(graph, schedule, device, *learnt) {}
+          sizing(graph, schedule, compiledFor, *learnt) {}
 
     const ArenaLayout& layout() const { return buffer->layout(); }
     void allocate();
-    void plan(std::size_t first, std::size_t end) const;
-    StepLaunch launchOf(std::size_t index) const;
+    void plan(std::size_t first, std::size_t end, const Pipeline& planner, Word seed) const;
 
     Topology graph;
     Schedule schedule;
-    std::vector<NodeProgram> programs;
-    GLuint planner;
-    DeviceInfo device;
+    std::vector<std::vector<Location>> sites;
+    DeviceInfo compiledFor;
     std::shared_ptr<QueueSizes> learnt;
     QueueSizing sizing;
 
-    GLuint binding = 0;
-    std::vector<GLint> stepUniforms; ///< For each node.
-    GLint firstStepUniform = -1;
-    GLint seedUniform = -1;
-
+    Device* device = nullptr;
     EntryRecords entry;
     std::optional<ArenaBuffer> buffer; ///< Absent until `prepare` has succeeded.
     int overflowsInARow = 0;
@@ -62,51 +57,39 @@ struct Scheduler::State {
 };
 
 void Scheduler::State::allocate() {
-    buffer.emplace(layOut(graph, schedule, sizing.capacities(), device), graph.nodes[graph.entry].info.where);
+    buffer.emplace(*device, layOut(graph, schedule, sizing.capacities(), compiledFor),
+                   graph.nodes[graph.entry].info.where);
     buffer->setEntryRecords(entry.bytes);
 }
 
-void Scheduler::State::plan(std::size_t first, std::size_t end) const {
+void Scheduler::State::plan(std::size_t first, std::size_t end, const Pipeline& planner, Word seed) const {
     std::uint64_t groups = 1;
     for (std::size_t i = first; i < end; ++i)
         groups = std::max(groups, layout().plannerGroups[i]);
     const std::uint64_t layers = (groups + 65534) / 65535;
-    glUseProgram(planner);
-    glUniform1ui(firstStepUniform,
-                 layout().tableAddress + static_cast<Word>(first) * arena::wordsOf<arena::StepFacts>);
-    glDispatchCompute(static_cast<GLuint>((groups + layers - 1) / layers), static_cast<GLuint>(end - first),
-                      static_cast<GLuint>(layers));
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+    const Word facts = layout().tableAddress + static_cast<Word>(first) * arena::wordsOf<arena::StepFacts>;
+    Bindings bindings{.uniforms = {{"gpulab_first_step", Scalar::U32, {static_cast<double>(facts)}},
+                                   {"gpulab_seed", Scalar::U32, {static_cast<double>(seed)}}}};
+    addArena(bindings, buffer->memory());
+    device->dispatch(planner, bindings, {{(groups + layers - 1) / layers, end - first, layers}});
+    device->barrier(Barrier::IndirectKernels);
 }
 
-StepLaunch Scheduler::State::launchOf(std::size_t index) const {
-    const Schedule::Step& step = schedule.steps[index];
-    StepLaunch launch{step.node, step.level, buffer->dispatchOf(index)};
-    if (graph.nodes[step.node].info.writesInput)
-        launch.writtenQueues = step.inputs;
+std::vector<std::size_t> Scheduler::writtenQueues(const StepLaunch& launch) const {
+    const Schedule::Step& step = state_->schedule.steps[launch.index];
+    std::vector<std::size_t> written;
+    if (state_->graph.nodes[step.node].info.writesInput)
+        written = step.inputs;
     for (const auto& [edge, queue] : step.outputs)
         if (queue)
-            launch.writtenQueues.push_back(*queue);
-    return launch;
+            written.push_back(*queue);
+    return written;
 }
 
-Scheduler::Scheduler(Topology topology, std::vector<NodeProgram> programs, unsigned planner,
-                     const DeviceInfo& device, std::shared_ptr<QueueSizes> sizes)
-    : state_(std::make_unique<State>(std::move(topology), std::move(programs), planner, device,
-                                     std::move(sizes))) {
+Scheduler::Scheduler(Topology topology, std::vector<std::vector<Location>> sites,
+                     const DeviceInfo& compiledFor, std::shared_ptr<QueueSizes> sizes)
+    : state_(std::make_unique<State>(std::move(topology), std::move(sites), compiledFor, std::move(sizes))) {
     State& state = *state_;
-    GLint bindings = 0;
-    glGetIntegerv(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, &bindings);
-    state.binding = bindings - 1;
-    bindArenaBlocks(planner, state.binding);
-    state.firstStepUniform = glGetUniformLocation(planner, "gpulab_first_step");
-    state.seedUniform = glGetUniformLocation(planner, "gpulab_seed");
-    for (const NodeProgram& node : state.programs) {
-        if (node.program != 0)
-            bindArenaBlocks(node.program, state.binding);
-        state.stepUniforms.push_back(node.program == 0 ? -1
-                                                       : glGetUniformLocation(node.program, "gpulab_step"));
-    }
     state.results.plans.resize(state.schedule.steps.size());
     state.results.sent.resize(state.schedule.queues.size());
     state.report = makeReport(state.graph, state.schedule, state.results);
@@ -118,7 +101,7 @@ const Topology& Scheduler::topology() const {
     return state_->graph;
 }
 
-void Scheduler::prepare(const EntryRecords& entry) {
+void Scheduler::prepare(const EntryRecords& entry, Device& device) {
     State& state = *state_;
     const Topology::Node& node = state.graph.nodes[state.graph.entry];
     const std::size_t recordBytes = state.schedule.queues[0].recordWords * sizeof(Word);
@@ -126,7 +109,8 @@ void Scheduler::prepare(const EntryRecords& entry) {
         failInput(node.info.where,
                   fmt::format("{} takes records of {} bytes, but gets {} bytes for {} of them", node.name,
                               recordBytes, entry.bytes.size(), entry.count));
-    if (!state.buffer || entry.count != state.entry.count) {
+    if (!state.buffer || entry.count != state.entry.count || state.device != &device) {
+        state.device = &device;
         state.buffer.reset(); // If this fails, the next call must start afresh too.
         state.sizing.start(entry.count);
         state.entry = entry;
@@ -154,7 +138,7 @@ std::vector<RecordQueue> Scheduler::queues() const {
     return queues;
 }
 
-void Scheduler::launch(const GraphControls& controls, const Hooks& hooks) {
+void Scheduler::launch(const GraphControls& controls, const Pipeline& planner, const Hooks& hooks) {
     State& state = *state_;
     const std::vector<Schedule::Step>& steps = state.schedule.steps;
     const int levels =
@@ -163,35 +147,22 @@ void Scheduler::launch(const GraphControls& controls, const Hooks& hooks) {
     state.buffer->clearResults();
     if (state.graph.nodes[state.graph.entry].info.writesInput)
         state.buffer->setEntryRecords(state.entry.bytes);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, state.binding, state.buffer->name());
-    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, state.buffer->name());
-    // An odd factor keeps seeds apart, and 0 as it is.
-    glProgramUniform1ui(state.planner, state.seedUniform, controls.shuffle * 0x9e3779b1U);
-
     for (std::size_t first = 0, end = 0; first < steps.size() && steps[first].level < levels; first = end) {
         while (end < steps.size() && steps[end].level == steps[first].level)
             ++end;
-        state.plan(first, end);
-        if (hooks.lap)
-            hooks.lap(std::nullopt);
+        // An odd factor keeps seeds apart, and 0 as it is.
+        state.plan(first, end, planner, controls.shuffle * 0x9e3779b1U);
+        hooks.lap(std::nullopt);
         // A level's nodes feed only later levels, so no barrier parts them.
         for (std::size_t i = first; i < end; ++i) {
-            const std::size_t node = steps[i].node;
-            const auto facts =
-                std::bit_cast<std::array<Word, arena::wordsOf<arena::StepFacts>>>(state.layout().steps[i]);
-            hooks.bind(node);
-            glProgramUniform1uiv(state.programs[node].program, state.stepUniforms[node], facts.size(),
-                                 facts.data());
-            if (!hooks.instead || !hooks.instead(state.launchOf(i)))
-                glDispatchComputeIndirect(static_cast<GLintptr>(state.layout().steps[i].plan * sizeof(Word)));
+            const arena::StepFacts& facts = state.layout().steps[i];
+            hooks.run(
+                {i, steps[i].node, steps[i].level, state.buffer->memory(), facts.plan * sizeof(Word), facts});
             if (i + 1 == end)
-                glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                                GL_TEXTURE_FETCH_BARRIER_BIT);
-            if (hooks.lap)
-                hooks.lap(node);
+                state.device->barrier(Barrier::Kernels);
+            hooks.lap(steps[i].node);
         }
     }
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
 bool Scheduler::finish() {
@@ -218,7 +189,7 @@ bool Scheduler::finish() {
     state.report.queueBytes = state.layout().bytes;
     if (fault.kind != arena::FaultKind::None)
         failWithFault(fault, state.graph, state.schedule, state.layout(),
-                      state.programs[state.schedule.steps.at(fault.step).node].sites);
+                      state.sites[state.schedule.steps.at(fault.step).node]);
     return true;
 }
 

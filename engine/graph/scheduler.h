@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "device/device.h"
 #include "graph/graph_report.h"
 #include "graph/queue_sizing.h"
 
@@ -8,12 +9,6 @@
 #include <memory>
 
 namespace gpulab::graph {
-
-/// A node's compiled `nodeKernel`. The caller keeps the program alive.
-struct NodeProgram {
-    unsigned program = 0;        ///< OpenGL's name; 0 for a node that never runs.
-    std::vector<Location> sites; ///< From its Translation.
-};
 
 /// The records that the host gives the entry node.
 struct EntryRecords {
@@ -23,9 +18,6 @@ struct EntryRecords {
 
 /// The name under which every node reads the scheduler's buffer.
 constexpr const char* settledBlock = "gpulab_Settled";
-/// Whether a block is one of that buffer's names.
-bool isArenaBlock(std::string_view name);
-
 /// Where a queue's records lie in the scheduler's buffer.
 struct RecordQueue {
     std::size_t offset = 0;
@@ -35,42 +27,46 @@ struct RecordQueue {
 
 /// One node's dispatch at one level.
 struct StepLaunch {
+    std::size_t index = 0;
     std::size_t node = 0;
     int level = 0;
-    std::array<std::uint32_t, 3> groups{};
-    std::vector<std::size_t> writtenQueues; ///< Indices into `Scheduler::queues`.
+    Memory& arena;
+    std::size_t groupsOffset = 0; ///< Of the planner's three counts, in the arena.
+    const arena::StepFacts& facts;
+
+    /// Adds what the scheduler's part of the node needs.
+    void addTo(Bindings& bindings) const;
 };
 
 struct Hooks {
-    /// Makes the node's program current and binds the user's resources, from binding point 0 upward.
-    std::function<void(std::size_t node)> bind;
-    /// Optional. The work since the last call was this node's, or without a node the scheduler's own.
+    /// Dispatches the node.
+    std::function<void(const StepLaunch&)> run;
+    /// The work since the last call was this node's, or without a node the scheduler's own.
     std::function<void(std::optional<std::size_t> node)> lap;
-    /// Optional, and waits for the device. Called when all is bound; true if it did the dispatch's work
-    /// itself.
-    std::function<bool(const StepLaunch&)> instead;
 };
 
 /// Runs a work graph on the device, level by level. docs/work-graphs.md explains the method.
 class Scheduler {
 public:
-    /// `programs` go with `topology.nodes`; `planner` is the compiled `plannerKernel`. Give a pass the same
-    /// `sizes` after a reload, so that its queues need not grow again.
-    Scheduler(Topology topology, std::vector<NodeProgram> programs, unsigned planner,
-              const DeviceInfo& device, std::shared_ptr<QueueSizes> sizes);
+    /// `sites` go with `topology.nodes`, from their Translations. Give a pass the same `sizes` after a
+    /// reload, so that its queues need not grow again.
+    Scheduler(Topology topology, std::vector<std::vector<Location>> sites, const DeviceInfo& compiledFor,
+              std::shared_ptr<QueueSizes> sizes);
     ~Scheduler();
 
     const Topology& topology() const;
 
     /// Sets the records for the runs to come, and makes room for them. Call it before `mayOverflow` and
     /// `launch`, off the clock. It costs little if nothing changed.
-    void prepare(const EntryRecords& entry);
+    void prepare(const EntryRecords& entry, Device& device);
     /// False if the nodes' declarations prove that every queue is large enough.
     bool mayOverflow() const;
     /// After `prepare`. The first holds the entry records.
     std::vector<RecordQueue> queues() const;
-    /// Submits the whole graph without waiting, and ends with a barrier for every kind of access.
-    void launch(const GraphControls& controls, const Hooks& hooks);
+    /// Indices into those.
+    std::vector<std::size_t> writtenQueues(const StepLaunch& launch) const;
+    /// Submits the whole graph without waiting. `planner` is the built `plannerKernel`.
+    void launch(const GraphControls& controls, const Pipeline& planner, const Hooks& hooks);
     /// Waits for the run. False if a queue overflowed: it has grown, and the caller must bring the resources
     /// back to their starting state and run again. Throws for a node's mistake, or if queues would pass their
     /// cap, so repeating until it gives true always ends.

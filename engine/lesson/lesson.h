@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/texture_format.h"
 #include "lesson/expression.h"
 #include "lesson/param.h"
 #include "lesson/task_info.h"
@@ -38,7 +39,7 @@ struct ResourceSpec {
     std::uint64_t reseed = 0; ///< Added to the seed, by a task's case.
     bool persist = false;
     enum class Filter { Default, Nearest, Linear } filter = Filter::Default;
-    enum class Wrap { Clamp, Repeat, Mirror, Border } wrap = Wrap::Clamp;
+    Wrap wrap = Wrap::Clamp;
 };
 
 struct NamedWord {
@@ -77,7 +78,6 @@ struct DrawSpec {
         TrianglesAdjacency,
         TriangleStripAdjacency
     };
-    enum class Blend { None, Alpha, Add, Min, Max };
     Word vertex;
     Word fragment; ///< A pass that captures may go without it, and without targets.
     std::vector<Word> targets;

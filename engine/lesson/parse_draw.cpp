@@ -63,9 +63,9 @@ DrawSpec drawPass(const Json& json, Lesson& lesson) {
     if (const Json* indices = json.find("indices"))
         spec.indices = resourceName(*indices, lesson);
     if (const Json* blend = json.find("blend"))
-        spec.blend = static_cast<DrawSpec::Blend>(
-            blend->is(Json::Kind::Bool) ? blend->asBool()
-                                        : blend->choice({"none", "alpha", "add", "min", "max"}));
+        spec.blend = static_cast<Blend>(blend->is(Json::Kind::Bool)
+                                            ? blend->asBool()
+                                            : blend->choice({"none", "alpha", "add", "min", "max"}));
     if (const Json* depth = json.find("depth"); depth && !depth->is(Json::Kind::Bool))
         spec.depth = resourceName(*depth, lesson);
     else if (depth && depth->asBool())

@@ -52,7 +52,7 @@ ResourceSpec resource(const Json& json, const Lesson& lesson) {
     if (const Json* filter = json.find("filter"))
         spec.filter = static_cast<ResourceSpec::Filter>(1 + filter->choice({"nearest", "linear"}));
     if (const Json* wrap = json.find("wrap"))
-        spec.wrap = static_cast<ResourceSpec::Wrap>(wrap->choice({"clamp", "repeat", "mirror", "border"}));
+        spec.wrap = static_cast<Wrap>(wrap->choice({"clamp", "repeat", "mirror", "border"}));
     parseContents(json, spec);
     return spec;
 }

@@ -67,7 +67,7 @@ Json toJson(const ResourceSpec& resource) {
         json.set("size", oneOrList(resource.size));
     if (resource.layers)
         json.set("layers", toJson(*resource.layers));
-    if (resource.wrap == ResourceSpec::Wrap::Repeat)
+    if (resource.wrap == Wrap::Repeat)
         json.set("wrap", "repeat");
     if (!loaded && resource.fill == ResourceSpec::Fill::Iota)
         json.set("fill", "iota");

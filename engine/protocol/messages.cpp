@@ -28,18 +28,16 @@ GPULAB_MEMBERS(Diagnostic, severity, where, message)
 GPULAB_MEMBERS(Layout, kind, name, typeName, scalar, offset, size, length, stride, children)
 GPULAB_MEMBERS(Shape, element, count, width, height, layers, header, arrayName)
 GPULAB_MEMBERS(Data, shape, bytes)
-GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, llvmpipe, cappedLoops, drivesDisplay,
+GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, isVirtual, llvmpipe, cappedLoops, drivesDisplay,
                ownMemoryBytes, glslVersion, features, subgroupSize, maxGroups, maxGroupThreads,
-               maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers)
-
-GPULAB_MEMBERS(OpenClInfo, name, version, gpu, nvidia, units, maxGroupThreads, maxLocalBytes, maxBufferBytes)
+               maxSharedBytes, maxStorageBlockBytes, maxTextureSide, maxLayers, maxCaptureBytes, units)
 
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
 GPULAB_MEMBERS(LoopLimit, seconds, freezesDisplay, remedy)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
-               wantsJson, loopLimit)
+               wantsJson, loopLimit, whyVirtual)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
@@ -98,14 +96,14 @@ template <class Archive>
 void serialize(Archive&, AskStart&) {}
 
 GPULAB_MEMBERS(DispatchId, pass, run, node, level)
-GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize)
+GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize, pixels)
 GPULAB_MEMBERS(SimRequest, goal, input, start, firstNan, mostGroups, probe, element, fieldOffset, fieldSize,
                dispatch, groupIndex, lane, endsAtBadAccess, impatient, mostThreads)
 GPULAB_MEMBERS(SimResult, report, foundIn, writer, inspection, dispatch, note, dispatches, cancelled)
 GPULAB_MEMBERS(SimProgress, dispatch, groupsDone, groups, soFar)
 
 namespace sim {
-GPULAB_MEMBERS(ThreadId, group, thread, groupIndex, lane)
+GPULAB_MEMBERS(ThreadId, group, thread, groupIndex, lane, isPixel)
 GPULAB_MEMBERS(Act, where, by, verb, node)
 GPULAB_MEMBERS(Finding, kind, pass, variable, element, acts, message, count, intended)
 GPULAB_MEMBERS(Coverage, pass, state, groupsRun, groupsAsked, where, reason, excused)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compiler/source/preprocess/dialect.h"
-#include "device/cl/device_info.h"
 #include "device/device_info.h"
 #include "runtime/capture_report.h"
 #include "runtime/check/check_request.h"
@@ -105,7 +104,7 @@ struct JobResult {
     Benchmark benchmark;
     std::vector<ResourceInfo> resources;
     std::vector<DeviceInfo> devices;
-    std::optional<OpenClInfo> openCl;
+    std::optional<DeviceInfo> openCl;
     std::vector<GraphReport> graphs;     ///< Of the last frame.
     std::vector<CaptureReport> captures; ///< Likewise.
     std::string kernelOutput;            ///< From `printf`.

@@ -1,79 +1,73 @@
 #include "runtime/devices.h"
 
 #include "base/platform/platform.h"
-#include "device/gl/probes.h"
+
+#include <utility>
 
 namespace gpulab {
 
-Devices::Devices(const std::string& wanted)
-    : context_(wanted), wanted_(wanted), kernels_(info()), stopwatch_(info().software), watchdog_([this] {
-          guard_.memory().stop = 1;
-          if (cl::Queue* queue = watchedQueue_)
-              queue->raiseStopFlag();
-      }) {
-    // Clip-space +y lands in row 0, which is the top in every viewer and file.
-    glClipControl(GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
-    // GL calls row 0 the lower edge.
-    glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glDisable(GL_DITHER);
-}
-
-void Devices::watch(bool openCl, double seconds) {
-    // On a CPU the last kernel has ended, and the clock leaves out the compiling of the next.
-    if (const cl::Queue* queue = openCl ? this->openCl() : nullptr; queue && !queue->info().gpu) {
-        watchdog_.arm(seconds, [queue] { return queue->isLooping(); });
-    } else if (!openCl && !info().software) {
-        watchdog_.arm(seconds);
-    } else if (!openCl && !info().cappedLoops) {
-        stopWatching();
-        watchdog_.arm(seconds, [this] { return guard_.memory().looping != 0; });
+Devices::Devices(std::string wanted) : wanted_(std::move(wanted)) {
+    if (toLower(wanted_) == virtualDeviceName || toLower(wanted_) == toLower(virtualGpuInfo().name)) {
+        wanted_ = "software"; // For what the virtual GPU cannot run.
+        chosen_ = &virtualGpu();
+        return;
+    }
+    try {
+        chosen_ = &openGl();
+    } catch (const Error&) {
+        if (!wanted_.empty() && wanted_ != "software")
+            throw;
+        chosen_ = &virtualGpu();
     }
 }
 
-bool Devices::holdsUpDisplay(bool openCl) {
-    if (!openCl)
-        return info().drivesDisplay;
-    return this->openCl()->info().gpu &&
-           (info().software ? platform::drivesDisplay("") : info().drivesDisplay);
+Device* Devices::keep(std::unique_ptr<Device> device, std::unique_ptr<Device>& slot) {
+    slot = std::move(device);
+    return slot ? opened_.emplace_back(slot.get()) : nullptr;
 }
 
-bool Devices::flushesDenormals() {
-    if (!flushesDenormals_)
-        flushesDenormals_ = gl::flushesDenormals();
-    return *flushesDenormals_;
+Device& Devices::virtualGpu() {
+    return virtualGpu_ ? *virtualGpu_ : *keep(openVirtualGpu(), virtualGpu_);
 }
 
-void Devices::stopWatching() {
-    watchdog_.disarm();
-    guard_.memory().stop = 0;
-    guard_.memory().looping = 0;
-    if (cl::Queue* queue = watchedQueue_)
-        queue->lowerFlags();
+Device& Devices::openGl() {
+    // Beside the virtual GPU, any driver will do.
+    return openGl_ ? *openGl_ : *keep(openOpenGl(chosen_ ? "" : wanted_), openGl_);
 }
 
-void Devices::checkNotLost(std::string_view action, const Location& where) {
+Device* Devices::openCl() {
+    if (std::exchange(triedOpenCl_, true))
+        return openCl_.get();
+    onActivity("opening the OpenCL device", {});
+    return keep(openOpenCl(wanted_), openCl_);
+}
+
+bool Devices::holdsUpDisplay(const Device& device) const {
+    if (&device != openCl_.get() || device.info().software)
+        return device.info().drivesDisplay;
+    // OpenCL does not tell which GPU it is.
+    return info().software ? platform::drivesDisplay("") : info().drivesDisplay;
+}
+
+void Devices::checkNotLost(std::string_view action) {
     try {
-        gl::checkErrors(action, where);
+        if (openGl_)
+            openGl_->check(action);
     } catch (const Error& error) {
         if (error.fault() == Fault::Device)
             throw;
     }
 }
 
-cl::Queue* Devices::openCl() {
-    if (!openCl_) {
-        onActivity("opening the OpenCL device", {});
-        watchedQueue_ = openCl_.emplace(cl::Queue::open(wanted_)).get();
-    }
-    return openCl_->get();
+std::shared_ptr<const Kernel> Devices::ownKernel(StageSource source, Device& device) {
+    return kernels_.get(analyser_.analyse({std::move(source)}), device, {.guard = false, .trusted = true});
 }
 
-const gl::PeakRate& Devices::peakRate() {
+const PeakRate& Devices::peakRate() {
     if (!peakRate_) {
         onActivity("measuring the peak memory rate", {});
         try {
-            peakRate_ = gl::measurePeakRate(info());
+            peakRate_ = measurePeakRate(chosen());
         } catch (const Error& error) {
             if (error.fault() == Fault::Device)
                 throw;

@@ -1,54 +1,57 @@
 #pragma once
 
-#include "device/gl/context.h"
-#include "device/gl/guard_buffer.h"
-#include "device/gl/peak_rate.h"
-#include "device/gl/stopwatch.h"
-#include "device/watchdog.h"
+#include "compiler/glsl/glsl_front_end.h"
+#include "device/device.h"
 #include "runtime/build/kernel_library.h"
-
-#include <atomic>
+#include "runtime/peak_rate.h"
 
 namespace gpulab {
 
-/// The device, and what outlives any one lesson on it.
+/// The devices of this process, and what outlives any one lesson on them.
 class Devices {
 public:
-    explicit Devices(const std::string& wanted = "");
+    /// `wanted` is part of a name, "software" or "virtual". Without OpenGL, the virtual GPU is the default.
+    explicit Devices(std::string wanted = "");
 
-    const DeviceInfo& info() const { return context_.info(); }
+    /// Where GLSL and HLSL run if they can.
+    Device& chosen() { return *chosen_; }
+    const DeviceInfo& info() const { return chosen_->info(); }
+
+    // These open on first use.
+    Device& virtualGpu();
+    /// Throws if there is none.
+    Device& openGl();
+    /// Null if there is none.
+    Device* openCl();
+    const std::vector<Device*>& opened() const { return opened_; }
+
+    /// Whether long work there would freeze a screen.
+    bool holdsUpDisplay(const Device& device) const;
+    /// Throws if a device is lost. `action` continues "while ...".
+    void checkNotLost(std::string_view action);
+
+    GlslAnalyser& analyser() { return analyser_; }
     KernelLibrary& kernels() { return kernels_; }
-    gl::Stopwatch& stopwatch() { return stopwatch_; }
-    gl::GuardBuffer& guard() { return guard_; }
-    /// Starts the loop guard's clock anew, for work that is about to go to GL or to OpenCL.
-    void watch(bool openCl, double seconds);
-    /// Once no kernel runs: stops that clock, and takes back its order to stop.
-    void stopWatching();
-    /// Throws if the GL context is lost. `action` continues "while ...".
-    static void checkNotLost(std::string_view action, const Location& where = {});
-    /// Opened on first use; null if there is no OpenCL device.
-    cl::Queue* openCl();
-    /// Whether long work on that side would freeze a screen.
-    bool holdsUpDisplay(bool openCl);
-    /// These two are measured on first use.
-    bool flushesDenormals();
-    const gl::PeakRate& peakRate();
+    /// One of gpulab's own, whose loops need no guard.
+    std::shared_ptr<const Kernel> ownKernel(StageSource source, Device& device);
+    /// Of the chosen device, measured on first use.
+    const PeakRate& peakRate();
 
     /// Told of each step before it starts, so that a crash or a hang can be laid at its door.
     std::function<void(const std::string& activity, const Location& where)> onActivity = [](auto&&, auto&&) {
     };
 
 private:
-    gl::Context context_;
+    Device* keep(std::unique_ptr<Device> device, std::unique_ptr<Device>& slot);
+
     std::string wanted_;
-    std::optional<std::unique_ptr<cl::Queue>> openCl_;
-    std::atomic<cl::Queue*> watchedQueue_ = nullptr; ///< For the watchdog's thread.
+    std::unique_ptr<Device> openGl_, virtualGpu_, openCl_;
+    bool triedOpenCl_ = false;
+    std::vector<Device*> opened_;
+    Device* chosen_ = nullptr;
+    GlslAnalyser analyser_;
     KernelLibrary kernels_;
-    gl::Stopwatch stopwatch_;
-    gl::GuardBuffer guard_;
-    Watchdog watchdog_;
-    std::optional<gl::PeakRate> peakRate_;
-    std::optional<bool> flushesDenormals_;
+    std::optional<PeakRate> peakRate_;
 };
 
 } // namespace gpulab

@@ -6,6 +6,7 @@
 #include "runtime/passes/graph_pass.h"
 
 #include <cmath>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -33,16 +34,14 @@ bool isDue(const Pass& pass, const Lesson& lesson) {
 
 } // namespace
 
-Frame::Frame(Build& build, Devices& device, std::vector<Capture>& captures, Simulation* simulation)
-    : build_(build), device_(device), captures_(captures), simulation_(simulation),
-      queue_(build.usesOpenCl ? device.openCl() : nullptr), ran_(build.specs.size()),
-      accounts_(build.specs.size()) {
+Frame::Frame(Build& build, Devices& devices, std::vector<Capture>& captures, Simulation* simulation)
+    : build_(build), devices_(devices), captures_(captures), simulation_(simulation),
+      ran_(build.specs.size()), accounts_(build.specs.size()) {
     for (const GraphPass* graph : build.graphs)
         nodeAccounts_[graph->index()] = std::exchange(accounts_, accounts_ + graph->topology().nodes.size());
     listPasses(build.lesson.passes, 0, timings_);
-    device.stopwatch().reset();
-    if (queue_)
-        queue_->setLoopLimit(secondsAllowed(true));
+    for (Device* device : devices.opened())
+        device->stopwatch().reset();
     for (Capture& capture : captures) {
         capture.taken = false;
         capture.hostCopy.reset();
@@ -51,17 +50,14 @@ Frame::Frame(Build& build, Devices& device, std::vector<Capture>& captures, Simu
 
 Frame::~Frame() {
     // After an error, kernels may still be running; the guard must outlast them.
-    glFinish();
-    if (queue_)
-        cl::api().clFinish(queue_->get());
-    device_.stopWatching();
-    if (queue_) {
-        queue_->resetLaps();
-        // Taking the report clears it for the next frame.
-        if (guarded_ && !openClReportTaken_)
-            queue_->takeGuardReport();
+    for (Device* device : devices_.opened()) {
+        device->finish();
+        device->stopWatching();
+        device->stopwatch().reset();
     }
-    device_.guard().memory().report = 0;
+    // Taking a report clears it for the next frame.
+    for (Device* device : watched_)
+        device->takeStoppedLoop();
 }
 
 Timings Frame::runAll() {
@@ -73,14 +69,10 @@ Timings Frame::runAll() {
         run(*pass);
     finishWork();
     const double wallSeconds = now() - start;
-    gl::checkErrors("running the frame", {build_.lesson.file});
-    const volatile GuardMemory& guard = device_.guard().memory();
-    checkGuard(guard.report, guard.pass, false);
-    if (queue_ && guarded_) {
-        device_.stopWatching();
-        const GuardMemory report = queue_->takeGuardReport();
-        openClReportTaken_ = true;
-        checkGuard(report.report, report.pass, true);
+    for (Device* device : devices_.opened()) {
+        device->check("running the frame", {build_.lesson.file});
+        device->stopWatching();
+        checkGuard(*device);
     }
     return collectTimings(wallSeconds);
 }
@@ -104,6 +96,7 @@ void Frame::run(Pass& pass) {
             resource->noteWrite(once_);
         guarded_ |= pass.guarded();
         timing.guarded = pass.guarded();
+        timing.whyVirtual = pass.whyVirtual();
         warnOfRoundedGroups(spec);
         bringResources(pass);
         pass.execute(*this);
@@ -115,26 +108,24 @@ void Frame::run(Pass& pass) {
 }
 
 void Frame::finishWork() {
-    glFinish();
-    if (queue_)
-        queue_->finish("running the frame");
+    for (Device* device : devices_.opened())
+        device->finish();
 }
 
 void Frame::skipClocks() {
-    device_.stopwatch().skip();
-    if (queue_)
-        queue_->skip();
+    for (Device* device : devices_.opened())
+        device->stopwatch().skip();
 }
 
 void Frame::bringResources(const Pass& pass) {
     for (const Pass::Need& need : pass.needs()) {
         Storage& storage = need.resource->storage();
-        if (storage.isAt(need.place))
+        if (storage.isAt(pass.homeOf(need)))
             continue;
         // Through the host, and so on the host's clock.
         finishWork();
         const double start = now();
-        if (storage.bring(need.place)) {
+        if (storage.bring(pass.homeOf(need))) {
             finishWork();
             copies_.ms += (now() - start) * 1e3;
             copies_.bytes += static_cast<double>(storage.desc().shape.bytes());
@@ -144,73 +135,64 @@ void Frame::bringResources(const Pass& pass) {
     }
     for (const Pass::Need& need : pass.needs())
         if (need.writes)
-            need.resource->storage().writtenAt(need.place);
+            need.resource->storage().writtenAt(pass.homeOf(need));
 }
 
-void Frame::on(Place place, const Pass& pass, const std::function<void()>& work) {
-    const bool onGl = place == Place::Gl;
-    // The two sides share one chip, so each would slow the other's clock.
-    if (std::exchange(lastOnGl_, onGl).value_or(onGl) != onGl) {
-        finishWork();
-        device_.stopWatching();
+void Frame::on(Device& device, const Pass& pass, const std::function<void()>& work, bool writes) {
+    // Devices may share one chip, so each would slow the other's clock.
+    if (Device* before = std::exchange(current_, &device); before && before != &device) {
+        before->finish();
+        before->stopWatching();
         skipClocks();
     }
-    device_.onActivity(pass.activity(), pass.where());
-    watch(place);
-
-    if (!onGl) {
-        // A resource may still lie where the build before this one left it.
-        queue_ = device_.openCl();
-        queue_->charge(pass.index());
-        work();
-        queue_->charge(std::nullopt);
-        // A crash on a CPU device must happen while its pass is the current one.
-        if (!queue_->info().gpu) {
-            queue_->finish(pass.activity());
-            device_.stopWatching();
-        }
-        return;
+    devices_.onActivity(pass.activity(), pass.where());
+    watch(pass);
+    device.stopwatch().resume();
+    locatingErrors(pass.where(), work);
+    // Even without writes, a later kernel's stores could overtake this pass's reads.
+    device.barrier(writes ? Barrier::Everything : Barrier::Kernels);
+    device.stopwatch().lap(pass.index());
+    // A crash on a CPU must happen while its pass is the current one. Asking a GPU's driver would stall it.
+    if (device.info().software) {
+        device.finish();
+        device.stopWatching();
+        device.check(pass.activity(), pass.where());
     }
-    device_.stopwatch().resume();
-    work();
-    // Without it, a later kernel's stores could overtake this pass's reads.
-    if (!pass.endsWithBarrier())
-        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
-    device_.stopwatch().lap(pass.index());
-    // Asking a GPU's driver after every pass would stall its thread.
-    if (device_.info().software)
-        gl::checkErrors(pass.activity(), pass.where());
-    if (device_.guard().memory().report != 0)
-        awaitGl();
+    if (device.hasStoppedLoop())
+        await(device);
 }
 
 bool Frame::simulate(const Launch& launch) {
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
-    awaitGl();
+    current_->barrier(Barrier::Everything);
+    await(*current_);
     // The simulator takes far longer than the loop guard allows a driver.
-    device_.stopWatching();
-    const bool done = simulation_->dispatch(launch, *this);
-    device_.onActivity(launch.pass.activity(), launch.pass.where());
-    watch(Place::Gl);
-    device_.stopwatch().resume();
+    current_->stopWatching();
+    const bool done = simulation_->dispatch(launch);
+    devices_.onActivity(launch.pass.activity(), launch.pass.where());
+    watch(launch.pass);
+    current_->stopwatch().resume();
     return done;
 }
 
 void Frame::untimed(const std::function<void()>& work) {
     work();
-    device_.stopwatch().skip();
-    device_.stopwatch().resume();
+    current_->stopwatch().skip();
+    current_->stopwatch().resume();
 }
 
-double Frame::secondsAllowed(bool openCl) const {
+double Frame::secondsAllowed(const Device& device) const {
     const LoopLimit& limit = build_.loopLimit;
-    return device_.holdsUpDisplay(openCl) && !limit.freezesDisplay ? std::min(limit.seconds, LoopLimit::brief)
-                                                                   : limit.seconds;
+    return devices_.holdsUpDisplay(device) && !limit.freezesDisplay
+               ? std::min(limit.seconds, LoopLimit::brief)
+               : limit.seconds;
 }
 
-void Frame::watch(Place place) {
-    if (guarded_)
-        device_.watch(place != Place::Gl, secondsAllowed(place != Place::Gl));
+void Frame::watch(const Pass& pass) {
+    if (pass.hasLoops())
+        watched_.insert(current_);
+    // On a GPU an earlier pass may still be running, so any pass moves the deadline.
+    if (build_.guard && watched_.contains(current_))
+        current_->watch(secondsAllowed(*current_));
 }
 
 void Frame::warnOfRoundedGroups(const PassSpec& spec) {
@@ -230,14 +212,14 @@ void Frame::warnOfRoundedGroups(const PassSpec& spec) {
 }
 
 void Frame::lap(const Pass& pass, std::optional<std::size_t> node) {
-    device_.stopwatch().lap(node ? nodeAccounts_.at(pass.index()) + *node : pass.index());
+    current_->stopwatch().lap(node ? nodeAccounts_.at(pass.index()) + *node : pass.index());
 }
 
-void Frame::awaitGl() {
-    glFinish();
+void Frame::await(Device& device) {
+    device.finish();
     skipClocks();
-    const volatile GuardMemory& guard = device_.guard().memory();
-    checkGuard(guard.report, guard.pass, false);
+    if (device.hasStoppedLoop())
+        checkGuard(device);
 }
 
 void Frame::noteMistake(const Error& error) {
@@ -266,18 +248,32 @@ void Frame::finishRun(const Pass& pass) {
     }
 }
 
-void Frame::checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) const {
-    if (report == 0 || !ran_[tag % ran_.size()])
+void Frame::checkGuard(Device& device) {
+    const std::optional<StoppedLoop> stopped =
+        watched_.erase(&device) > 0 ? device.takeStoppedLoop() : std::nullopt;
+    if (!stopped || !ran_[stopped->tag % ran_.size()])
         return;
-    const Pass& pass = *ran_[tag % ran_.size()];
-    const Location where = pass.loopLocation(report & 0xffff, tag / ran_.size());
+    Pass& pass = *ran_[stopped->tag % ran_.size()];
+    const std::vector<Location>& loops = pass.kernel(stopped->tag / ran_.size())->loops;
+    const Location where =
+        stopped->number >= 1 && stopped->number <= loops.size() ? loops[stopped->number - 1] : pass.where();
     const std::string start = fmt::format("this loop did not end in pass '{}'", pass.spec().name);
-    if (!openCl && device_.info().cappedLoops)
-        throw Error(
-            Fault::Kernel, where,
-            start + ": it is endless, or it reached llvmpipe's cap of 65,535 iterations, which counts all "
-                    "loops of eight neighbouring threads together");
-    const double seconds = secondsAllowed(openCl);
+    if (device.info().cappedLoops) {
+        try {
+            pass.moveToVirtualGpu(devices_, "its loops pass llvmpipe's cap of 65,535 iterations");
+        } catch (const CannotRun& refusal) {
+            Diagnostics errors{
+                {Severity::Error, where,
+                 start +
+                     ": it is endless, or it reached llvmpipe's cap of 65,535 iterations, which counts all "
+                     "loops of eight neighbouring threads together"}};
+            addUnique(errors, refusal.diagnostics());
+            throw Error(Fault::Kernel, errors);
+        }
+        build_.mixesHomes = true;
+        throw RunAgain{};
+    }
+    const double seconds = secondsAllowed(device);
     const std::string remedy =
         seconds < build_.loopLimit.seconds
             ? "A display depends on this GPU, so if it is only slow, use --device software or --no-guard"

@@ -4,6 +4,8 @@
 #include "runtime/devices.h"
 #include "runtime/timings.h"
 
+#include <set>
+
 namespace gpulab {
 
 class Simulation;
@@ -20,7 +22,7 @@ struct Capture {
 /// One run through a build's passes.
 class Frame {
 public:
-    Frame(Build& build, Devices& device, std::vector<Capture>& captures, Simulation* simulation = nullptr);
+    Frame(Build& build, Devices& devices, std::vector<Capture>& captures, Simulation* simulation = nullptr);
     ~Frame();
 
     /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
@@ -30,7 +32,7 @@ public:
 
     // For the passes:
     LessonScope& scope() { return build_.scope; }
-    Devices& device() { return device_; }
+    Devices& devices() { return devices_; }
     const Build& build() const { return build_; }
     Printer* printer() { return build_.printer.get(); }
     /// Null unless this frame is simulated.
@@ -41,40 +43,45 @@ public:
     void run(Pass& pass);
     /// Counts a run or an iteration, and takes the captures that are due after it.
     void finishRun(const Pass& pass);
-    /// Does work for a pass with GL or with OpenCL, on that side's clock.
-    void on(Place place, const Pass& pass, const std::function<void()>& work);
-    /// Keeps GL work inside `on` off the clock.
+    /// Does work for a pass, on that device's clock. With `writes`, all that follows sees the kernels'
+    /// results.
+    void on(Device& device, const Pass& pass, const std::function<void()>& work, bool writes = false);
+    /// Keeps work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
-    /// Starts the loop guard's clock anew, for work that is about to go there.
-    void watch(Place place);
-    /// Inside `on`: the GL work since the last lap was this node's, or else the pass's own.
+    const Pipeline& pipelineOf(const Kernel& kernel) const {
+        return *(measured ? kernel.timedPipeline : kernel.pipeline);
+    }
+    /// Starts the loop guard's clock anew.
+    void watch(const Pass& pass);
+    /// Inside `on`: the work since the last lap was this node's, or else the pass's own.
     void lap(const Pass& pass, std::optional<std::size_t> node);
-    /// Waits for GL, and stops the clock until the next work. Throws if the loop guard stopped a kernel.
-    void awaitGl();
+    /// Waits for the device, and stops the clocks until the next work. Throws if the loop guard stopped a
+    /// kernel.
+    void await(Device& device);
     /// An error that lets the frame run to its end, so that its results can be looked at.
     void noteMistake(const Error& error);
     const std::optional<Error>& mistakes() const { return mistakes_; }
 
 private:
     void bringResources(const Pass& pass);
-    /// The next work starts a new lap on both clocks.
+    /// The next work starts a new lap on every clock.
     void skipClocks();
     void finishWork();
-    double secondsAllowed(bool openCl) const;
-    void checkGuard(std::uint32_t report, std::uint32_t tag, bool openCl) const;
+    double secondsAllowed(const Device& device) const;
+    void checkGuard(Device& device);
     void warnOfRoundedGroups(const PassSpec& spec);
     Timings collectTimings(double wallSeconds);
     void insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const;
 
     Build& build_;
-    Devices& device_;
+    Devices& devices_;
     std::vector<Capture>& captures_;
     Simulation* simulation_;
-    cl::Queue* queue_; ///< Null unless the lesson uses OpenCL.
-    std::optional<bool> lastOnGl_;
+    Device* current_ = nullptr; ///< That did the latest work.
+    std::set<Device*> watched_; ///< Those that have run guarded loops since they were last asked.
     std::vector<PassTiming> timings_;
-    PassTiming copies_{"GL-OpenCL copies"};
-    std::vector<const Pass*> ran_; ///< By index.
+    PassTiming copies_;
+    std::vector<Pass*> ran_; ///< By index.
     /// The stopwatch has an account for each pass, and then for each node. By pass, its first node's.
     std::map<std::size_t, std::size_t> nodeAccounts_;
     std::size_t accounts_;
@@ -82,7 +89,6 @@ private:
     std::size_t runs_ = 0;
     bool once_ = false; ///< Inside a `once` pass.
     bool guarded_ = false;
-    bool openClReportTaken_ = false;
 };
 
 } // namespace gpulab

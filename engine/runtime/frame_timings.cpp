@@ -21,9 +21,8 @@ void Frame::insertNodes(const std::vector<double>& accounts, std::vector<PassTim
 
 Timings Frame::collectTimings(double wallSeconds) {
     std::vector<double> accounts(accounts_);
-    device_.stopwatch().collect(accounts);
-    if (queue_)
-        queue_->collect(accounts);
+    for (Device* device : devices_.opened())
+        device->stopwatch().collect(accounts);
     std::vector<double> own = accounts;
     own.resize(timings_.size());
     for (const GraphPass* graph : build_.graphs)
@@ -39,6 +38,8 @@ Timings Frame::collectTimings(double wallSeconds) {
             if (result.passes[inner].depth == pass.depth + 1) {
                 pass.ms += result.passes[inner].ms;
                 pass.guarded |= result.passes[inner].guarded;
+                if (pass.whyVirtual.empty())
+                    pass.whyVirtual = result.passes[inner].whyVirtual;
                 pass.bytes += build_.specs[i]->bytes ? 0 : result.passes[inner].bytes;
             }
         pass.lowMs = pass.highMs = pass.ms;
@@ -46,7 +47,8 @@ Timings Frame::collectTimings(double wallSeconds) {
         result.total.bytes += pass.depth == 0 ? pass.bytes : 0;
     }
     insertNodes(accounts, result.passes);
-    if (build_.mixesPlaces) {
+    if (build_.mixesHomes) {
+        copies_.name = build_.usesOpenCl ? "GL-OpenCL copies" : "copies between devices";
         copies_.lowMs = copies_.highMs = copies_.ms;
         result.passes.push_back(copies_);
         result.total.ms += copies_.ms;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "compiler/hlsl/generated_glsl.h"
 #include "lesson/param.h"
 #include "lesson/task_info.h"
 #include "lesson/view_spec.h"
@@ -24,14 +25,6 @@ struct PassInfo {
     Location where; ///< Its kernel, or else its place in lesson.json.
     bool isGraph = false;
     std::vector<StageListing> listings; ///< Known only after a successful load.
-};
-
-/// The GLSL that an HLSL kernel or node became.
-struct GeneratedGlsl {
-    std::string name; ///< The function's.
-    Location where;   ///< In the HLSL.
-    std::string text;
-    std::vector<Location> origins; ///< The HLSL behind each line; line 0 where there is none.
 };
 
 /// What the window shows of a lesson. A failed load fills in as much as it got to.

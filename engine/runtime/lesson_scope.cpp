@@ -8,6 +8,8 @@ namespace gpulab {
 
 namespace {
 
+constexpr const char* subgroupsName = "device.subgroups";
+
 bool isOpenClName(std::string_view name) {
     return isOneOf(name, {"opencl.available", "opencl.gpu", "opencl.units"});
 }
@@ -39,15 +41,22 @@ std::optional<double> LessonScope::builtIn(std::string_view name) const {
         used_.insert("render");
         return lesson_.render[name == "render.height"];
     }
-    if (name == "device.subgroups" || name == "device.software")
-        return name == "device.software" ? device_.info().software : device_.info().subgroupSize > 0;
+    if (name == "device.software")
+        return device_.info().software;
+    if (name == subgroupsName)
+        return 1;
     if (!isOpenClName(name))
         return std::nullopt;
-    const cl::Queue* queue = device_.openCl();
-    return !queue                   ? 0
-           : name == "opencl.gpu"   ? queue->info().gpu
-           : name == "opencl.units" ? queue->info().units
+    const Device* openCl = device_.openCl();
+    return !openCl                  ? 0
+           : name == "opencl.gpu"   ? !openCl->info().software
+           : name == "opencl.units" ? openCl->info().units
                                     : 1;
+}
+
+std::string whyVirtualFor(const std::optional<Expression>& condition, const DeviceInfo& device) {
+    const bool lacks = condition && contains(condition->names(), subgroupsName) && device.subgroupSize == 0;
+    return lacks ? "it asks for subgroups, and the driver has none" : "";
 }
 
 // Starting OpenCL takes time, which a lesson that does not get to use it should not pay.

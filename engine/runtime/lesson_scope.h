@@ -11,6 +11,12 @@ namespace gpulab {
 
 class Devices;
 
+struct DeviceInfo;
+
+/// Every machine has subgroups, if only on the virtual GPU. What a condition on them lets run may count on
+/// having them, and so has to go there. Empty if it need not.
+std::string whyVirtualFor(const std::optional<Expression>& condition, const DeviceInfo& device);
+
 /// The names that a lesson's expressions may use.
 class LessonScope : public Scope {
 public:

@@ -35,6 +35,7 @@ struct LoadRequest {
     Names allowed;          ///< Folders that the user lets the lesson read, beside its own.
     bool wantsJson = false; ///< Of a bare kernel: fill in `LessonInfo::bareJson`.
     LoopLimit loopLimit;
+    std::string whyVirtual; ///< If given, every pass that can goes to the virtual GPU.
     bool operator==(const LoadRequest&) const = default;
 };
 

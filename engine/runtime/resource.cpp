@@ -4,11 +4,11 @@
 
 namespace gpulab {
 
-Resource::Resource(std::string name, const ResourceDesc& form, Devices& device)
-    : name_(std::move(name)), storage_({"'" + name_ + "'"}, form, device) {}
+Resource::Resource(std::string name, const ResourceDesc& desc, Home home)
+    : name_(std::move(name)), storage_({"'" + name_ + "'"}, desc, home) {}
 
 void Resource::swapContents(Resource& other) {
-    const Place home = storage_.home();
+    const Home home = storage_.home();
     storage_.setHome(other.storage_.home());
     other.storage_.setHome(home);
     std::swap(storage_.owner, other.storage_.owner);
@@ -55,7 +55,7 @@ void Resource::restore() {
 
 void Resource::beginFrame(bool repeat, bool rewindable) {
     if (needsRestore_) {
-        storage_.attempt("filling", [&] { restore(); });
+        storage_.attempt("filling", storage_.home(), [&] { restore(); });
     } else if (repeat && checkpoint_) {
         storage_.copyFrom(*checkpoint_);
         fresh_ = freshAtCheckpoint_;

@@ -8,10 +8,10 @@
 namespace gpulab {
 
 /// A named buffer or texture, and the rules by which it returns to its initial data.
-/// It outlives a reload that keeps its name and form.
+/// It outlives a reload that keeps its name and description.
 class Resource {
 public:
-    Resource(std::string name, const ResourceDesc& form, Devices& device);
+    Resource(std::string name, const ResourceDesc& desc, Home home);
 
     const std::string& name() const { return name_; }
     const ResourceDesc& desc() const { return storage_.desc(); }

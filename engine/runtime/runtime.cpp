@@ -9,6 +9,8 @@
 #include "runtime/passes/graph_pass.h"
 #include "runtime/passes/vertex_capture.h"
 
+#include <utility>
+
 namespace gpulab {
 namespace {
 
@@ -36,7 +38,8 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
     Simulation* simulation = simulation_ && !simulation_->paused ? simulation_ : nullptr;
     for (bool again = false; !frameIsComplete_; again = true) {
         device_.onActivity("restoring the initial data", {build_->lesson.file});
-        const bool mayRerun = std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
+        const bool mayRerun =
+            build_->mayHitLoopCap || std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
             resource->beginFrame(repeat, mayRerun || resource->desc().deviceBytes() <= rewindableBytes_);
         for (VertexCapture* capture : build_->vertexCaptures)
@@ -51,7 +54,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             latest_ = frame.runAll();
             mistakes = frame.mistakes();
             frameIsComplete_ = true;
-        } catch (const QueuesGrew&) {
+        } catch (const RunAgain&) {
             for (const auto& [name, resource] : build_->resources)
                 resource->abandonFrame();
             repeat = true;

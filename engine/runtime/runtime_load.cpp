@@ -41,7 +41,7 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
 LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     LoadReport report;
     Sources sources;
-    HlslLoader hlsl(device_, sources, request.guard, report.diagnostics, simulation_ != nullptr);
+    KernelCompiler compiler(device_, sources, report.diagnostics, request.guard, simulation_ != nullptr);
     try {
         const std::string file = given                                    ? given->file
                                  : request.unsaved.contains(request.path) ? request.path
@@ -53,12 +53,11 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         if (bare && !request.profile.empty())
             report.lesson->profile = request.profile;
         const std::string solved = sources.resolve(file);
-        Lesson lesson = given                ? *given
-                        : !bare              ? parseLesson(sources.read(solved), solved, folderOf(file))
-                        : isOpenClFile(file) ? bareOpenClLesson(file, request, sources, device_)
-                        : hlsl::isHlslFile(file)
-                            ? bareHlslLesson(file, request, hlsl, device_.info(), report.diagnostics)
-                            : bareLesson(file, request, sources, device_);
+        if (bare)
+            device_.onActivity("compiling " + fileNameOf(file), {file});
+        Lesson lesson = given  ? *given
+                        : bare ? bareLesson(file, request, compiler, device_.info(), report.diagnostics)
+                               : parseLesson(sources.read(solved), solved, folderOf(file));
         applySettings(request, lesson);
         locateFiles(lesson, sources, request.allowed);
         // A bare kernel's params have help only where their value is a guess.
@@ -74,10 +73,10 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
 
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
-        Builder builder(std::move(lesson), device_, sources, *files_, hlsl, request.guard,
-                        report.diagnostics);
-        build_ = builder.finish(sameLesson ? build_.get() : nullptr);
+        Builder builder(std::move(lesson), device_, sources, *files_, compiler, report.diagnostics);
+        build_ = builder.finish(sameLesson ? build_.get() : nullptr, request.whyVirtual);
         build_->loopLimit = request.loopLimit;
+        build_->guard = request.guard;
         describeBuild(*build_, *report.lesson);
         if (build_->usesOpenCl)
             report.lesson->openClDevice = device_.openCl()->info().name;
@@ -91,8 +90,9 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
                                   error.diagnostics().end());
     }
     device_.kernels().trim();
+    device_.analyser().trim();
     if (report.lesson)
-        report.lesson->generated = hlsl.generated();
+        report.lesson->generated = compiler.generated();
     addUnique(report.diagnostics, sources.warnings());
     report.watched = sources.watched();
     if (report.watched.empty())

@@ -1,151 +1,128 @@
 #include "runtime/storage.h"
 
-#include "device/cl/memory.h"
 #include "runtime/build/contents.h"
-#include "runtime/devices.h"
+
+#include <fmt/format.h>
 
 namespace gpulab {
 
-std::string ResourceDesc::describe() const {
-    if (!format)
-        return fmt::format("{} x {}", formatCount(shape.count), typeName());
-    return fmt::format("{}x{}{} {}", shape.width, shape.height,
-                       layered ? fmt::format("x{}", shape.layers) : "", typeName());
+bool fitsOn(const DeviceInfo& device, const ResourceDesc& desc) {
+    // An OpenCL device tells no such limits.
+    return !desc.format || device.maxTextureSide == 0 ||
+           (std::ranges::max(desc.extent()) <= device.maxTextureSide &&
+            desc.shape.layers <= device.maxLayers);
 }
 
-Storage::Storage(Owner named, ResourceDesc form, Devices& device, Place home)
-    : owner(std::move(named)), form_(std::move(form)), device_(&device), home_(home) {}
-Storage::Storage(Storage&&) noexcept = default;
-Storage& Storage::operator=(Storage&&) noexcept = default;
-Storage::~Storage() = default;
-
-std::string Storage::label() const {
-    return fmt::format("{} ({}, {})", owner.name, form_.describe(), formatBytes(form_.deviceBytes()));
-}
-
-void Storage::attempt(std::string_view verb, const std::function<void()>& work) const {
-    const auto action = [&] { return fmt::format("{} {}", verb, label()); };
+void locatingErrors(const Location& where, const std::function<void()>& work) {
     try {
         work();
-        gl::checkErrors(action(), owner.where);
-    } catch (const std::bad_alloc&) {
-        failInput(owner.where, "the machine ran out of memory while " + action());
     } catch (const Error& error) {
         if (!error.diagnostics()[0].where.file.empty())
             throw;
-        throw Error(error.fault(), owner.where, error.diagnostics()[0].message);
+        throw Error(error.fault(), where, error.diagnostics()[0].message);
+    }
+}
+
+std::string Storage::label() const {
+    return fmt::format("{} ({}, {})", owner.name, desc_.describe(), formatBytes(desc_.deviceBytes()));
+}
+
+void Storage::attempt(std::string_view verb, Home home, const std::function<void()>& work) const {
+    const auto action = [&] { return fmt::format("{} {}", verb, label()); };
+    try {
+        locatingErrors(owner.where, work);
+        home.device->check(action(), owner.where);
+    } catch (const std::bad_alloc&) {
+        failInput(owner.where, "the machine ran out of memory while " + action());
     }
 }
 
 // Memory that could not be made is not kept, so that the next use tries again.
-gl::Memory& Storage::gl() {
-    if (!gl_) {
-        std::optional<gl::Memory> made;
-        attempt("making", [&] { made.emplace(form_.shape, form_.format, form_.layered); });
-        gl_ = std::move(made);
-    }
-    return *gl_;
+Storage::Copy& Storage::copyAt(Home home) {
+    if (const auto found = std::ranges::find(copies_, home, &Copy::home); found != copies_.end())
+        return *found;
+    std::unique_ptr<Memory> made;
+    attempt("making", home,
+            [&] { made = home.device->create(home.linear ? ResourceDesc{desc_.shape} : desc_, label()); });
+    return copies_.emplace_back(Copy{home, std::move(made)});
 }
 
-cl::Memory& Storage::cl(Place place) {
-    std::unique_ptr<cl::Memory>& memory = cl_[place == Place::ClImage];
-    if (!memory)
-        attempt("making", [&] {
-            memory = std::make_unique<cl::Memory>(*device_->openCl(), form_.shape, place == Place::ClImage,
-                                                  form_.layered, label());
-        });
-    return *memory;
+Memory& Storage::memory(Home home) {
+    return *copyAt(home).memory;
 }
 
-template <class Action>
-auto Storage::with(Place place, Action action) {
-    return place == Place::Gl ? action(gl()) : action(cl(place));
+bool Storage::owns(const Memory& memory) const {
+    return std::ranges::any_of(copies_, [&](const Copy& copy) { return copy.memory.get() == &memory; });
 }
 
-void Storage::allocate(Place place) {
-    with(place, [](auto&) {});
+bool Storage::isAt(Home home) const {
+    return std::ranges::any_of(copies_, [&](const Copy& copy) { return copy.home == home && copy.valid; });
 }
 
-Place Storage::current() const {
-    for (const Place place : {home_, Place::Gl, Place::ClBuffer, Place::ClImage})
-        if (isAt(place))
-            return place;
-    return home_;
+Home Storage::current() const {
+    const auto valid = std::ranges::find(copies_, true, &Copy::valid);
+    return isAt(home_) || valid == copies_.end() ? home_ : valid->home;
 }
 
-bool Storage::bring(Place place) {
-    const bool copies = !isAt(place) && constant_.empty();
+bool Storage::bring(Home home) {
+    const bool copies = !isAt(home) && constant_.empty();
     if (copies)
-        attempt("moving",
-                [&] { with(place, [&](auto& memory) { memory.upload(download().bytes.data()); }); });
-    else if (!isAt(place))
-        fill(place, constant_);
-    valid_[static_cast<std::size_t>(place)] = true;
+        attempt("moving", home, [&] { memory(home).adopt(download().bytes); });
+    else if (!isAt(home))
+        memory(home).clear(constant_);
+    copyAt(home).valid = true;
     return copies;
 }
 
-void Storage::writtenAt(Place place) {
-    valid_ = {};
-    valid_[static_cast<std::size_t>(place)] = true;
+void Storage::writtenAt(Home home) {
+    for (Copy& copy : copies_)
+        copy.valid = copy.home == home;
     constant_.clear();
 }
 
-void Storage::upload(const Data& data) {
-    attempt("filling", [&] { with(home_, [&](auto& memory) { memory.upload(data.bytes.data()); }); });
+void Storage::upload(Data data) {
+    attempt("filling", home_, [&] { memory(home_).adopt(std::move(data.bytes)); });
     writtenAt(home_);
 }
 
 Data Storage::download() {
-    std::optional<Data> data;
-    attempt("reading", [&] {
-        with(current(), [&](auto& memory) { memory.download(data.emplace(form_.shape).bytes.data()); });
-    });
-    return std::move(*data);
-}
-
-void Storage::download(char* bytes, std::size_t offset, std::size_t size) {
-    with(current(), [&](auto& memory) { memory.download(bytes, offset, size); });
+    Data data;
+    data.shape = desc_.shape;
+    attempt("reading", current(), [&] { data.bytes = memory(current()).download(); });
+    return data;
 }
 
 std::optional<double> Storage::numberAt(std::size_t index) {
-    const std::optional<Field> field = numberIn(form_.shape, index);
+    const std::optional<Field> field = numberIn(desc_.shape, index);
     if (!field)
         return std::nullopt;
     std::array<char, 8> bytes{};
-    download(bytes.data(), field->offset, sizeOf(field->scalar));
+    memory(current()).download(bytes.data(), field->offset, sizeOf(field->scalar));
     return loadScalar(field->scalar, bytes.data());
 }
 
-void Storage::fill(Place place, const std::string& element) {
-    if (with(place, [&](auto& memory) { return memory.clear(element); }))
-        return;
-    Data data(form_.shape);
-    for (std::size_t i = 0; i < data.shape.count; ++i)
-        element.copy(data.at(i), element.size());
-    with(place, [&](auto& memory) { memory.upload(data.bytes.data()); });
-}
-
 void Storage::clear(const std::string& element) {
-    fill(home_, element);
+    memory(home_).clear(element);
     writtenAt(home_);
     constant_ = element;
 }
 
-Place Storage::placeOfCopyFrom(const Storage& other) const {
-    // Only GL copies a rectangle between textures of different sizes.
-    return form_.format && form_ != other.form_ ? Place::Gl : other.isAt(home_) ? home_ : other.current();
+Home Storage::homeOfCopyFrom(const Storage& other) const {
+    const Home from = other.isAt(home_) ? home_ : other.current();
+    if (!desc_.format || desc_ == other.desc_)
+        return from;
+    // A rectangle is copied between two textures, on a device that can hold both.
+    const DeviceInfo& device = from.device->info();
+    return {fitsOn(device, desc_) && from.device->hasFormatOf(desc_) ? from.device : home_.device};
 }
 
 void Storage::copyFrom(Storage& other) {
-    const Place place = placeOfCopyFrom(other);
-    other.bring(place);
-    if (form_ != other.form_)
-        bring(place);
-    if (place == Place::Gl)
-        gl().copyFrom(other.gl());
-    else
-        cl(place).copyFrom(other.cl(place));
-    writtenAt(place);
+    const Home home = homeOfCopyFrom(other);
+    other.bring(home);
+    if (desc_ != other.desc_)
+        bring(home);
+    memory(home).copyFrom(other.memory(home));
+    writtenAt(home);
 }
 
 } // namespace gpulab

@@ -1,5 +1,7 @@
 #include "runtime/timings.h"
 
+#include "device/device_info.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -30,6 +32,8 @@ Json toJson(const PassTiming& pass, double peakRate) {
     json.set("gb_per_s", rounded(pass.bytesPerSecond() / 1e9));
     if (pass.isNode)
         json.set("node", true);
+    if (!pass.whyVirtual.empty())
+        json.set("device", virtualDeviceName).set("why_virtual", pass.whyVirtual);
     if (peakRate > 0)
         json.set("share_of_peak", rounded(pass.bytesPerSecond() / peakRate));
     return json;
@@ -47,6 +51,22 @@ PassTiming parsePass(const Json& json) {
 }
 
 } // namespace
+
+Diagnostics virtualGpuNotes(const Timings& timings) {
+    Diagnostics notes;
+    int told = INT32_MAX; // The depth of the loop that has spoken for its passes.
+    for (const PassTiming& pass : timings.passes) {
+        told = pass.depth > told ? told : INT32_MAX;
+        if (pass.whyVirtual.empty() || pass.depth > told)
+            continue;
+        told = pass.depth;
+        notes.push_back(
+            {Severity::Note,
+             {},
+             fmt::format("pass '{}' ran on the virtual GPU, since {}", pass.name, pass.whyVirtual)});
+    }
+    return notes;
+}
 
 Timings summarise(const std::vector<Timings>& frames) {
     const auto samples = [&](auto&& pick) {

@@ -27,6 +27,9 @@ struct Timings {
     bool guarded = false; ///< A kernel ran with the loop guard, which costs time.
 };
 
+/// A note for each outermost pass that went to the virtual GPU by itself.
+Diagnostics virtualGpuNotes(const Timings& timings);
+
 /// Medians and spreads of frames of one build.
 Timings summarise(const std::vector<Timings>& frames);
 

@@ -9,8 +9,6 @@
 
 namespace gpulab::sim {
 
-enum class Wrap { Clamp, Repeat, Mirror, Border }; ///< The border is all zero.
-
 /// A 2D texture or an array of them, with one level.
 struct Image {
     /// Packed texels of `format->channels` times `format->scalar`. The row with y = 0 comes first, and
@@ -26,6 +24,19 @@ struct Image {
     std::size_t texelBytes() const { return sizeOf(format->scalar) * format->channels; }
 };
 
+/// Where a fragment shader's pixels are, and how they reach the targets.
+struct Raster {
+    std::array<int, 4> viewport{}; ///< x, y, width and height.
+    std::array<int, 2> size{};     ///< Of the targets.
+    Blend blend = Blend::None;
+
+    /// The groups that cover it.
+    Uint3 tiles() const;
+};
+
+/// A fragment shader's outputs go to the images of these names, if they are given.
+std::string targetName(std::size_t location);
+
 /// One launch. Buffers and images are changed in place, and several names may share the same bytes.
 struct Dispatch {
     Uint3 groups{1, 1, 1};
@@ -38,8 +49,11 @@ struct Dispatch {
     /// may run on over later elements. Unknown names are ignored. What is not given keeps its initialiser, or
     /// is 0.
     std::map<std::string, std::string> uniforms;
+    Raster raster;
     std::uint32_t subgroupSize = 32; ///< A power of two up to 128. Subgroups are runs of consecutive lanes.
 
+    /// Arithmetic takes denormals for 0, as the device did for which the code was made.
+    bool flushesDenormals = false;
     /// The work after which one group gives up. An instruction costs 16, and 1 for each thread that runs it.
     std::uint64_t stepBudget = 4'000'000'000;
     /// Called after each group, and now and then within a long one. Returning false cancels the run.
@@ -68,5 +82,18 @@ class Observer;
 /// Runs one group after another. Shared and local variables start as 0.
 Outcome simulate(const Kernel& kernel, const Dispatch& dispatch, Observer& observer);
 Outcome simulate(const Kernel& kernel, const Dispatch& dispatch);
+
+class ThreadPool;
+
+/// Readings of `now()`. A group that is still in a long loop at the `end` gives up.
+struct Deadline {
+    double start = 0;
+    double end = 0; ///< 0 for never.
+};
+
+/// Spreads the groups over the pool's threads, and lets groups that wait for each other take turns. It goes
+/// by the deadline, not by `stepBudget`, `progress` or `onlyGroups`.
+Outcome runInParallel(const Kernel& kernel, const Dispatch& dispatch, ThreadPool& pool,
+                      Deadline deadline = {});
 
 } // namespace gpulab::sim

@@ -1,5 +1,8 @@
 #include "sim/kernel.h"
 
+#include "sim/dispatch.h"
+#include "sim/run/program.h"
+
 namespace gpulab::sim {
 namespace {
 
@@ -44,6 +47,25 @@ std::string describe(const MemoryObject& object, std::size_t offset, std::size_t
         part = &element;
     }
     return path.empty() ? object.name : path;
+}
+
+std::vector<Location> loopsOf(const Kernel& kernel) {
+    std::vector<Location> loops;
+    for (const Instruction& jump : kernel.program->code)
+        if (jump.loop != noSite)
+            loops.push_back(kernel.sites[jump.loop].where);
+    return loops;
+}
+
+Uint3 Raster::tiles() const {
+    const auto along = [&](int axis) {
+        return (std::min(viewport[axis] + viewport[axis + 2], size[axis]) + tileSide - 1) / tileSide;
+    };
+    return {along(0), along(1), 1};
+}
+
+std::string targetName(std::size_t location) {
+    return fmt::format("gpulab_target{}", location);
 }
 
 Uint3 coordinatesOf(std::uint64_t index, const Uint3& size) {

@@ -6,7 +6,7 @@
 #include <array>
 #include <memory>
 
-/// Runs compute kernels on the CPU, and tells an Observer what they do.
+/// Runs compute kernels and fragment shaders on the CPU, and tells an Observer what they do.
 namespace gpulab::sim {
 
 using Uint3 = std::array<std::uint32_t, 3>;
@@ -46,11 +46,21 @@ struct Site {
 
 struct Program;
 
-/// A compute kernel, ready to simulate. Cheap to keep, and any number of runs may share it.
+/// A fragment shader runs in square tiles of this many pixels a side.
+constexpr std::uint32_t tileSide = 16;
+
+/// Ready to simulate. Cheap to keep, and any number of runs may share it.
 struct Kernel {
     Uint3 groupSize{1, 1, 1};
+    bool fragment = false;             ///< Its groups are tiles, and each four lanes are a quad.
     std::vector<MemoryObject> objects; ///< Only those that `main` can reach.
     std::vector<Site> sites;
+    struct Output {
+        std::string name;
+        int location = 0;
+        Layout layout;
+    };
+    std::vector<Output> outputs; ///< A fragment shader's.
     /// The first thing that the simulator cannot do, by name and line. Such a kernel does not run.
     std::optional<Diagnostic> unsupported;
     std::shared_ptr<const Program> program;
@@ -60,6 +70,28 @@ struct Kernel {
 
 /// `spirv` is what `checkGlsl` makes of `source`.
 Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource& source);
+
+/// The same results sooner, for a run that nobody observes: variables and unused work are gone.
+Kernel optimised(Kernel kernel);
+
+/// Where a lane lies in a fragment shader's tile.
+constexpr Uint3 pixelInTile(std::uint32_t lane) {
+    const std::uint32_t quad = lane / 4;
+    return {quad % (tileSide / 2) * 2 + lane % 2, quad / (tileSide / 2) * 2 + lane / 2 % 2, 0};
+}
+
+/// A uniform outside any block that the kernel reads, split as OpenGL lists them.
+struct UsedUniform {
+    std::string path;
+    const Layout* layout = nullptr; ///< A number, a vector, a matrix or an array of one of those.
+    std::size_t elements = 1;       ///< Of an array, up to the last that is read.
+    std::string initial;            ///< The bytes of those.
+};
+
+std::vector<UsedUniform> usedUniforms(const Kernel& kernel);
+
+/// Each place that an Outcome may give for a loop.
+std::vector<Location> loopsOf(const Kernel& kernel);
 
 /// From a linear index to x, y and z, of which x runs fastest. For threads and groups alike.
 Uint3 coordinatesOf(std::uint64_t index, const Uint3& size);

@@ -1,8 +1,7 @@
 #include "base/log.h"
 #include "base/platform/platform.h"
 #include "compiler/glsl/glslang_check.h"
-#include "device/gl/debug.h"
-#include "runtime/build/kernel_loading.h"
+#include "runtime/build/kernel_compiler.h"
 #include "runtime/check/check.h"
 #include "runtime/devices.h"
 #include "worker/job.h"
@@ -25,19 +24,19 @@ public:
 
     void run() {
         for (;;) {
-            link_.setActivity("", {});
+            channel_.setActivity("", {});
             try {
                 if (!serveOne())
                     return;
             } catch (const Error& error) {
                 refuse(error);
             } catch (const std::bad_alloc&) {
-                const Activity step = link_.activity();
+                const Activity step = channel_.activity();
                 refuse({Fault::Input, step.where,
                         "the machine ran out of memory" + (step.what.empty() ? "" : " while " + step.what)});
             } catch (const std::exception& error) {
                 // Else it would pass for a kernel's crash.
-                refuse({Fault::Kernel, link_.activity().where,
+                refuse({Fault::Kernel, channel_.activity().where,
                         fmt::format("a fault in gpulab itself: {}", error.what())});
             }
         }
@@ -47,18 +46,19 @@ private:
     /// Answers a request, or does idle work. False once the parent has gone.
     bool serveOne() {
         std::optional<Reply> reply;
-        if (session_ && session_->hasIdleWork() && !link_.wait(session_->playing() ? 0 : idleDelaySeconds)) {
-            reply = session_->idle([&] { return link_.wait(0); });
+        if (session_ && session_->hasIdleWork() &&
+            !channel_.wait(session_->playing() ? 0 : idleDelaySeconds)) {
+            reply = session_->idle([&] { return channel_.wait(0); });
         } else {
             Request request;
-            if (!link_.receive([&](std::string_view bytes) { request = decodeRequest(bytes); }))
+            if (!channel_.receive([&](std::string_view bytes) { request = decodeRequest(bytes); }))
                 return false;
             reply =
                 std::visit([&](const auto& each) -> std::optional<Reply> { return handle(each); }, request);
         }
-        gl::reportObjects();
+        reportOpenGlObjects();
         if (reply)
-            link_.send(encode(*reply));
+            channel_.send(encode(*reply));
         return true;
     }
 
@@ -67,17 +67,17 @@ private:
         // OpenCL's errors know no place.
         if (Location& where = result.diagnostics[0].where;
             error.fault() == Fault::Device && where.file.empty())
-            where = link_.activity().where;
-        link_.send(encode(Reply(result)));
+            where = channel_.activity().where;
+        channel_.send(encode(Reply(result)));
     }
 
     Devices& device() {
         if (!device_) {
-            link_.setActivity("opening the device", {});
+            channel_.setActivity("opening the device", {});
             device_.emplace(deviceName_);
             logInfo(fmt::format("opened {} ({})", device_->info().name, device_->info().version));
             device_->onActivity = [this](const std::string& what, const Location& where) {
-                link_.setActivity(what, where);
+                channel_.setActivity(what, where);
             };
         }
         return *device_;
@@ -88,7 +88,7 @@ private:
     Snapshot handle(const SessionState& state) {
         takePrinted(0); // Repeats for timing have printed the same again.
         Snapshot snapshot =
-            session().update(state, [&](const Snapshot& loaded) { link_.send(encode(Reply(loaded))); });
+            session().update(state, [&](const Snapshot& loaded) { channel_.send(encode(Reply(loaded))); });
         if (snapshot.printed)
             *snapshot.printed += takePrinted(printedBytes);
         return snapshot;
@@ -97,20 +97,19 @@ private:
     JobResult handle(const Job& job) {
         if (job.background)
             platform::runInBackground();
-        if (job.kind == Job::Kind::Compile) {
-            compileOnDriver(job.stages, job.defines, device());
-            return {};
-        }
+        if (job.kind == Job::Kind::Compile)
+            return {.diagnostics = compileOnDriver(job.stages, job.defines, device())};
         if (job.kind != Job::Kind::ListDevices)
             return runJob(job, device(), [&](const SimProgress& progress) {
-                link_.send(encode(Reply(progress)));
-                return !link_.wait(0); // Nothing but a Cancel is sent meanwhile.
+                channel_.send(encode(Reply(progress)));
+                return !channel_.wait(0); // Nothing but a Cancel is sent meanwhile.
             });
-        link_.setActivity("listing the devices", {});
-        JobResult result{.devices = gl::Context::devices()};
+        channel_.setActivity("listing the devices", {});
+        JobResult result{.devices = listOpenGl()};
+        result.devices.push_back(virtualGpuInfo());
         result.benchmark.device = device().info().name;
-        if (const cl::Queue* queue = device().openCl())
-            result.openCl = queue->info();
+        if (const Device* openCl = device().openCl())
+            result.openCl = openCl->info();
         return result;
     }
 
@@ -126,12 +125,12 @@ private:
     JobResult handle(const Export& request) {
         JobResult result;
         const std::shared_ptr<const Data> data = session().read(request.output.probe);
-        link_.setActivity("", {});
+        channel_.setActivity("", {});
         deliver(request.output, *data, session().inputs(), result);
         return result;
     }
 
-    WorkerChannel link_ = WorkerChannel::toParent();
+    WorkerChannel channel_ = WorkerChannel::toParent();
     std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
     std::optional<Devices> device_;

@@ -28,13 +28,13 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
     const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
     const bool reset = state_ && state.resets != state_->resets;
     std::vector<ViewRequest> views = state.views;
-    Devices::checkNotLost("it was idle");
+    device_.checkNotLost("it was idle");
     if (reload) {
         const double start = now();
         Snapshot loaded{.device = device_.info(), .load = runtime_.load(state.load)};
         loaded.loadMs = (now() - start) * 1e3;
         // On a lost device, a load fails for reasons that are not the lesson's.
-        Devices::checkNotLost("loading the lesson");
+        device_.checkNotLost("loading the lesson");
         announce(loaded);
         inputs_ = loaded.load->watched;
         current_ = loaded.load->fault == Fault::None;

@@ -85,17 +85,16 @@ std::string kernelFor(const std::vector<WaveCase>& chosen) {
 
 class Waves : public RuntimeFixture {
 protected:
-    hlsl::Translation translate(const WaveCase& entry, bool subgroups) {
+    hlsl::Translation translate(const WaveCase& entry) {
         Sources sources;
         return hlsl::Module(folder.write("wave.hlsl", kernelFor({entry})), sources, {})
-            .translateKernel("", {.subgroups = subgroups});
+            .translateKernel("", {});
     }
 };
 
 TEST_F(Waves, AgreeWithAModel) {
-    const auto size = static_cast<std::uint32_t>(deviceInfo().subgroupSize);
-    if (size == 0)
-        GTEST_SKIP() << "this device has no subgroups";
+    const auto size =
+        static_cast<std::uint32_t>(deviceInfo().subgroupSize > 0 ? deviceInfo().subgroupSize : 32);
     write("wave.hlsl", kernelFor(cases));
     run(fmt::format(R"("resources": {{"results": {{"buffer": "uint", "count": {}}}}},
                        "passes": [{{"compute": "wave.hlsl", "groups": [1]}}])",
@@ -117,7 +116,7 @@ TEST_F(Waves, AgreeWithAModel) {
 
 TEST_F(Waves, EachNamesTheExtensionsItNeeds) {
     for (const WaveCase& entry : cases) {
-        const hlsl::Translation translation = translate(entry, true);
+        const hlsl::Translation translation = translate(entry);
         std::string text = "#version 450\n";
         for (const std::string& extension : translation.extensions)
             text += fmt::format("#extension {} : require\n", extension);
@@ -126,14 +125,6 @@ TEST_F(Waves, EachNamesTheExtensionsItNeeds) {
         const GlslCheck check = checkGlsl(test::glslOf(code));
         EXPECT_TRUE(check.reflection) << entry.expression << ": " << toString(check.diagnostics.at(0));
     }
-}
-
-TEST_F(Waves, AreRefusedWithoutSubgroups) {
-    for (const WaveCase& entry : cases)
-        EXPECT_THAT([&] { translate(entry, false); },
-                    testing::ThrowsMessage<Error>(AllOf(HasSubstr("wave.hlsl:4:"), HasSubstr("no subgroups"),
-                                                        HasSubstr("GPULAB_HAS_SUBGROUPS"))))
-            << entry.expression;
 }
 
 } // namespace

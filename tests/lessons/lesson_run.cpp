@@ -1,5 +1,5 @@
 #include "lesson_run.h"
-
+#include "base/platform/platform.h"
 #include "formats/data_file.h"
 #include "runtime/devices.h"
 
@@ -9,12 +9,8 @@ namespace gpulab::test {
 
 Devices& sharedDevice() {
     // Never destroyed, since the driver may be gone by the time that statics are.
-    static auto* device = new Devices;
+    static auto* device = new Devices(platform::environment("GPULAB_TEST_DEVICE"));
     return *device;
-}
-
-bool deviceHasSubgroups() {
-    return sharedDevice().info().subgroupSize > 0;
 }
 
 bool deviceHasOpenCl() {

@@ -14,7 +14,6 @@ enum class Version { Starter, Solution };
 
 /// A process has one, since a second would take over its GL context.
 Devices& sharedDevice();
-bool deviceHasSubgroups();
 bool deviceHasOpenCl();
 
 /// A texture's numbers, four to a texel, row by row.

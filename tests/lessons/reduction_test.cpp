@@ -42,7 +42,7 @@ void setValues(LessonRun& run, const std::vector<T>& values) {
 }
 
 std::size_t lowerRungs() {
-    return deviceHasSubgroups() ? 4 : 3;
+    return 4;
 }
 
 /// Returns the right answer.

@@ -1,4 +1,5 @@
-// The simulator agrees with the driver on every shipped compute solution, and finds no fault in any.
+// The sanitizer and the virtual GPU agree with the driver on every shipped solution, and find no fault in
+// any.
 #include "base/files.h"
 #include "lesson/catalog.h"
 #include "lesson_run.h"
@@ -46,6 +47,10 @@ std::vector<SimulatedCase> simulatedCases() {
         {.lesson = "tile-list",
          .params = {{"mode", "list"}, {"n", "8195"}, {"join", "or"}, {"mark", "true"}},
          .photo = "photo"},
+        {.lesson = "hello-gpgpu"},
+        {.lesson = "reduction-classic"},
+        {.lesson = "geometry-layers"},
+        {.lesson = "tile-list-opencl", .photo = "photo"},
         {.lesson = "graph-records"},
         {.lesson = "graph-rectangles", .params = {{"gap", "3"}}},
         {.lesson = "graph-classify",
@@ -108,18 +113,27 @@ TEST_P(SimulatedSolutions, EqualTheDriversAndHaveNoFindings) {
     EXPECT_FALSE(report.coverage.empty());
     for (const sim::Coverage& pass : report.coverage)
         EXPECT_TRUE(pass.state == sim::Coverage::State::Complete ||
-                    isOneOf(extensionOf(pass.where.file), {".cl", ".vert", ".geom", ".frag"}))
+                    isOneOf(extensionOf(pass.where.file), {".cl", ".vert", ".geom"}) ||
+                    pass.reason.starts_with("draws with a vertex stage"))
             << pass.pass << ": " << toString(pass);
 
-    if (input.roundsFloats && !sharedDevice().info().software)
-        return;
+    LessonRun onVirtualGpu(input.lesson, Version::Solution);
+    onVirtualGpu.request.whyVirtual = "the test asks for it";
+    playSolution(onVirtualGpu, input, nullptr);
+
     for (const ResourceInfo& resource : info.resources) {
         const std::shared_ptr<const Data> expected = driven.runtime.read({resource.name});
         CompareSpec rules = marginsFor(*expected);
+        if (resource.typeName.ends_with("16f")) // OpenGL lets a store round either way.
+            rules.relative = 0x1p-10;
         rules.unordered = contains(input.unordered, resource.name);
-        if (const std::optional<Mismatch> mismatch =
-                compareData(*simulated.runtime.read({resource.name}), *expected, rules, resource.isTexture))
-            ADD_FAILURE() << resource.name << ": " << mismatch->message;
+        if (input.roundsFloats && !sharedDevice().info().software && resource.name == "heights")
+            rules.tolerance = 1;
+        for (LessonRun* run : {&simulated, &onVirtualGpu})
+            if (const std::optional<Mismatch> mismatch =
+                    compareData(*run->runtime.read({resource.name}), *expected, rules, resource.isTexture))
+                ADD_FAILURE() << (run == &simulated ? "sanitized " : "virtual ") << resource.name << ": "
+                              << mismatch->message;
     }
 }
 
@@ -129,17 +143,10 @@ INSTANTIATE_TEST_SUITE_P(, SimulatedSolutions, testing::Range<std::size_t>(0, si
                                     std::to_string(each.param);
                          });
 
-TEST(SimulatedLessons, AreAllThatHaveAComputeKernel) {
-    Names covered;
-    for (const SimulatedCase& input : simulatedCases())
-        covered.push_back(input.lesson);
-    for (const CatalogEntry& entry : shippedLessons()) {
-        const bool computes = std::ranges::any_of(listFilesBelow(folderOf(locateLesson(entry.name))),
-                                                  [](const std::string& file) {
-                                                      return isOneOf(extensionOf(file), {".comp", ".hlsl"});
-                                                  });
-        EXPECT_EQ(contains(covered, entry.name), computes) << entry.name;
-    }
+TEST(SimulatedLessons, AreAllThatShip) {
+    const std::vector<SimulatedCase> cases = simulatedCases();
+    for (const CatalogEntry& entry : shippedLessons())
+        EXPECT_GT(std::ranges::count(cases, entry.name, &SimulatedCase::lesson), 0) << entry.name;
 }
 
 } // namespace

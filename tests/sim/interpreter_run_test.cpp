@@ -12,7 +12,7 @@ using Words = std::vector<std::uint32_t>;
 
 /// Runs a kernel, and writes down what it hears as `line: what, lanes`.
 struct Diary : Observer {
-    explicit Diary(Kernel ofKernel) : kernel(std::move(ofKernel)) {}
+    explicit Diary(sim::Kernel ofKernel) : kernel(std::move(ofKernel)) {}
     explicit Diary(const std::string& text) : Diary(compileKernel(text)) {}
 
     Outcome run(Dispatch dispatch = {}) {
@@ -57,7 +57,7 @@ struct Diary : Observer {
                 lines.back() += fmt::format(" {}={}", variable.name, loadAs<int>(variable.bytes.data()));
     }
 
-    Kernel kernel;
+    sim::Kernel kernel;
     Words values = Words(4);
     const Group* group = nullptr;
     std::optional<Lane> traced;
@@ -108,7 +108,7 @@ TEST(InterpreterRun, BlocksKeepTheirLayouts) {
     Words in(32), out(12);
     std::iota(in.begin(), in.end(), 0);
     std::vector<float> matrices{0, 1, 2, 3, 4, 5, 6, 7};
-    const Kernel kernel = compileKernel(R"(layout(local_size_x = 1) in;
+    const sim::Kernel kernel = compileKernel(R"(layout(local_size_x = 1) in;
         struct S { uint a; uvec3 b; uint c[2]; };
         layout(std140) uniform U { uint pad; S s; } u;
         layout(row_major) buffer M { mat2x3 m; };
@@ -242,7 +242,7 @@ TEST(InterpreterRun, TracesOneThreadWithTheVariablesInScope) {
 
 TEST(InterpreterRun, GivesUpOnTheEndlessLoop) {
     for (const char* body :
-         {"\nwhile (t == 0u && atomicOr(v[0], 0u) == 0u) {}\nv[0] = 1u;",
+         {"\nwhile (t == 0u && atomicOr(v[0], 0u) == 0u) {}\nv[1] = 1u;",
           "for (int i = 0; i < 9; ++i)\nwhile (t < 9u)\nfor (int j = 0; j < 50; ++j) v[t]++;"}) {
         const Outcome outcome = Diary(kernelAround(2, "", body)).run({.stepBudget = 1'000'000});
         EXPECT_EQ(outcome.ending, Ending::GaveUp);
@@ -265,8 +265,8 @@ TEST(InterpreterRun, NamesWhatItCannotDo) {
         EXPECT_EQ(outcome.ending, Ending::Unsupported);
         return fmt::format("{}: {}", outcome.where.line, outcome.message);
     };
-    EXPECT_EQ(refusal("uniform sampler2DShadow s;", "v[0] = uint(textureLod(s, vec3(0), 0));"),
-              "2: the simulator cannot run the instruction OpImageSampleDrefExplicitLod");
+    EXPECT_EQ(refusal("layout(binding = 0) uniform atomic_uint c;", "v[0] = atomicCounterIncrement(c);"),
+              "2: the simulator cannot run the instruction OpAtomicIIncrement");
     EXPECT_THAT(refusal("uniform sampler3D s;", "v[0] = textureSize(s, 0).x;"),
                 HasSubstr("2: the simulator cannot run 's'"));
     EXPECT_THAT(refusal("buffer C { uint c; };", "c = 1u;"), HasSubstr("bound to 'C'"));

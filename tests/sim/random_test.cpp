@@ -89,8 +89,7 @@ TEST_F(Images, SamplersEqualTheDrivers) {
         const std::string keys =
             fmt::format(R"(, "wrap": "{}", "filter": "{}")", wraps[i / 2], i % 2 ? "linear" : "nearest");
         SCOPED_TRACE(keys);
-        compare(*findTextureFormat("rgba32f"), keys,
-                {.linear = i % 2 == 1, .wrap = static_cast<sim::Wrap>(i / 2)},
+        compare(*findTextureFormat("rgba32f"), keys, {.linear = i % 2 == 1, .wrap = static_cast<Wrap>(i / 2)},
                 R"(uniform sampler2D picture;
                 void main() {
                     vec2 at = vec2(p) * vec2(0.61, 1.13) - vec2(0.77, 0.59);

@@ -73,7 +73,9 @@ GlslCheck checkGlsl(const StageSource& source, KeepSpirv keep) {
     const PrintCheck prints = checkPrints(source);
     if (!prints.errors.empty())
         return {prints.errors};
-    const std::string code = withSilentPrints(source.code.text, prints.names);
+    // glslang knows NVIDIA's float atomics only as part of the later extension.
+    const std::string code = replaceAll(withSilentPrints(source.code.text, prints.names),
+                                        "GL_NV_shader_atomic_float ", "GL_EXT_shader_atomic_float ");
     GlslCheck check = compile(source, code, keep);
     if (source.profile == Profile::Es31 || !check.reflection)
         if (Diagnostics broken = checkGeometryRules(source); !broken.empty())

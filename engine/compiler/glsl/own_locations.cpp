@@ -13,6 +13,13 @@ std::vector<StageSource> withOwnLocations(std::vector<StageSource> stages) {
     return stages;
 }
 
+std::string textOf(const std::vector<StageSource>& stages) {
+    std::string text = toString(stages[0].profile);
+    for (const StageSource& stage : stages)
+        text += toString(stage.stage) + stage.code.text;
+    return text;
+}
+
 void restoreLocation(Location& place, const std::vector<StageSource>& stages) {
     const MappedSource& code = stages[static_cast<std::size_t>(parseNumber(place.file).value_or(0))].code;
     const int column = place.column;

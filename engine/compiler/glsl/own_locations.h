@@ -11,6 +11,9 @@ namespace gpulab {
 /// Each of the user's lines gets its stage's number for a file, and its number in the text for a line.
 std::vector<StageSource> withOwnLocations(std::vector<StageSource> stages);
 
+/// All that the compiling of such stages depends on.
+std::string textOf(const std::vector<StageSource>& stages);
+
 // These undo it.
 void restoreLocation(Location& place, const std::vector<StageSource>& stages);
 Diagnostics withUserLocations(Diagnostics diagnostics, const std::vector<StageSource>& stages);

@@ -23,7 +23,10 @@ SpirvAccesses findAccesses(const std::vector<std::uint32_t>& spirv) {
     for (std::size_t at = headerWords; at < spirv.size(); at += spirv[at] >> 16) {
         const std::uint32_t* word = &spirv[at];
         const std::uint32_t op = word[0] & 0xffff;
-        if (op == SpvOpTypePointer) {
+        if (op == SpvOpCapability) {
+            found.subgroups |=
+                word[1] >= SpvCapabilityGroupNonUniform && word[1] <= SpvCapabilityGroupNonUniformQuad;
+        } else if (op == SpvOpTypePointer) {
             pointees[word[1]] = word[3];
         } else if (op == SpvOpTypeArray || op == SpvOpTypeRuntimeArray) {
             found.arrayElements[word[1]] = word[2];
@@ -43,7 +46,8 @@ SpirvAccesses findAccesses(const std::vector<std::uint32_t>& spirv) {
             use(word[3], true, false);
         } else if (op == SpvOpStore || op == SpvOpImageWrite || op == SpvOpAtomicStore) {
             use(word[1], false, true);
-        } else if ((op >= SpvOpAtomicExchange && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT) {
+        } else if ((op >= SpvOpAtomicExchange && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT ||
+                   op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT) {
             use(word[3], true, true, true);
         } else if (op == SpvOpExtInst && word[0] >> 16 == 7 && word[4] == glslModf) {
             use(word[6], false, true);

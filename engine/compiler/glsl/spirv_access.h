@@ -11,6 +11,7 @@ struct SpirvAccesses {
     std::map<std::uint32_t, Access> variables; ///< How the code really uses each global.
     std::map<std::uint32_t, std::uint32_t> uniformTypes;
     std::map<std::uint32_t, std::uint32_t> arrayElements;
+    bool subgroups = false;
 };
 
 SpirvAccesses findAccesses(const std::vector<std::uint32_t>& spirv);

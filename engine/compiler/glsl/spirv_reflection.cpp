@@ -54,7 +54,7 @@ public:
     }
 
     Reflection run() const {
-        Reflection reflection;
+        Reflection reflection{.subgroups = access_.subgroups};
         for (unsigned axis = 0; axis < 3; ++axis)
             reflection.groupSize[axis] = spvc_compiler_get_execution_mode_argument_by_index(
                 compiler_, SpvExecutionModeLocalSize, axis);

@@ -17,8 +17,8 @@ std::string glslLiteral(Base base, Number value);
 /// Operands come as GLSL text that is safe beside any operator. Each is evaluated exactly once.
 class GlslLibrary {
 public:
-    explicit GlslLibrary(bool subgroups, bool guards = true, bool flushesDenormals = false)
-        : subgroups_(subgroups), guards_(guards), flushesDenormals_(flushesDenormals) {}
+    explicit GlslLibrary(bool guards = true, bool flushesDenormals = false)
+        : guards_(guards), flushesDenormals_(flushesDenormals) {}
 
     /// As `Target::guards`.
     bool guards() const { return guards_; }
@@ -45,7 +45,6 @@ public:
     const std::string& definitions() const { return definitions_; }
 
 private:
-    bool subgroups_;
     bool guards_;
     bool flushesDenormals_;
     std::set<std::string> extensions_;

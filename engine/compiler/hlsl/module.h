@@ -14,7 +14,6 @@ namespace gpulab::hlsl {
 struct Program;
 
 struct Target {
-    bool subgroups = false;
     /// The format of the texture that an `RWTexture` binds to. Without an answer, its type decides.
     std::function<std::string(const std::string& name)> imageFormat;
     /// Without guards, a bad index or divisor is left for the simulator to find. No driver may run that.

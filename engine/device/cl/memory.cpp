@@ -30,16 +30,24 @@ cl_image_format formatOf(const Shape& shape) {
             channelType(shape.element.scalar)};
 }
 
+/// The texels that both have.
+std::array<std::size_t, 3> regionOf(const Shape& a, const Shape& b) {
+    const auto least = [](int first, int second) {
+        return static_cast<std::size_t>(std::min(first, second));
+    };
+    return {least(a.width, b.width), least(a.height, b.height), least(a.layers, b.layers)};
+}
+
 constexpr std::ptrdiff_t marginBytes = 4096;
 /// As a float it is so small that adding anything changes it.
 constexpr char untouched = '\xa5';
 
 } // namespace
 
-bool hasImagesOf(const Queue& queue, const Shape& shape) {
+bool hasImagesOf(const Device& device, const Shape& shape) {
     std::vector<cl_image_format> formats(1024);
     cl_uint count = 0;
-    api().clGetSupportedImageFormats(queue.context(), CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D,
+    api().clGetSupportedImageFormats(device.context(), CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D,
                                      formats.size(), formats.data(), &count);
     const cl_image_format wanted = formatOf(shape);
     return std::ranges::any_of(formats, [&](const cl_image_format& each) {
@@ -48,52 +56,53 @@ bool hasImagesOf(const Queue& queue, const Shape& shape) {
     });
 }
 
-Memory::Memory(Queue& queue, Shape shape, bool image, bool layered, std::string label, Margin margin)
-    : queue_(&queue), shape_(std::move(shape)), image_(image), label_(std::move(label)) {
+Memory::Memory(Device& device, const ResourceDesc& desc, std::string label)
+    : gpulab::Memory(desc), device_(device), label_(std::move(label)) {
+    const bool image = desc.format != nullptr, margin = !device.info().name.starts_with("Oclgrind");
     cl_int status = CL_SUCCESS;
     // PoCL aborts if it finds no memory later on, but reports it if it has to look now.
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (queue.info().gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.info().software ? CL_MEM_ALLOC_HOST_PTR : 0);
     if (image) {
-        const cl_image_format format = formatOf(shape_);
+        const cl_image_format format = formatOf(desc.shape);
         cl_image_desc description{};
-        description.image_type = layered ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
-        description.image_width = shape_.width;
-        description.image_height = shape_.height;
-        description.image_array_size = shape_.layers;
-        memory_.reset(api().clCreateImage(queue.context(), flags, &format, &description, nullptr, &status));
-    } else if (margin == Margin::Yes && !queue.info().gpu) {
-        std::size_t room = shape_.bytes() + 3 * marginBytes;
+        description.image_type = desc.layered() ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
+        description.image_width = desc.shape.width;
+        description.image_height = desc.shape.height;
+        description.image_array_size = desc.shape.layers;
+        memory_.reset(api().clCreateImage(device.context(), flags, &format, &description, nullptr, &status));
+    } else if (margin && device.info().software) {
+        std::size_t room = size() + 3 * marginBytes;
         host_ = std::make_unique_for_overwrite<char[]>(room);
         void* aligned = host_.get() + marginBytes;
         start_ = static_cast<char*>(std::align(marginBytes, 0, aligned, room));
         std::fill_n(start_ - marginBytes, marginBytes, untouched);
-        std::fill_n(start_ + shape_.bytes(), marginBytes, untouched);
-        memory_.reset(api().clCreateBuffer(queue.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                           shape_.bytes(), start_, &status));
+        std::fill_n(start_ + size(), marginBytes, untouched);
+        memory_.reset(api().clCreateBuffer(device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size(),
+                                           start_, &status));
     } else {
-        const std::size_t bytes = margin == Margin::No ? shape_.bytes() : (shape_.bytes() + 15) / 16 * 16;
-        memory_.reset(api().clCreateBuffer(queue.context(), flags, bytes, nullptr, &status));
+        const std::size_t bytes = !margin ? size() : (size() + 15) / 16 * 16;
+        memory_.reset(api().clCreateBuffer(device.context(), flags, bytes, nullptr, &status));
     }
     // Drivers find the memory at its first use. That must come while a failure can still refuse the build.
     const std::array<char, 16> zeros{};
     constexpr std::array<std::size_t, 3> texel{1, 1, 1};
     if (status == CL_SUCCESS)
-        status = image ? api().clEnqueueWriteImage(queue.get(), get(), CL_TRUE, origin.data(), texel.data(),
-                                                   0, 0, zeros.data(), 0, nullptr, nullptr)
-                       : api().clEnqueueWriteBuffer(queue.get(), get(), CL_TRUE, 0, 1, zeros.data(), 0,
+        status = image ? api().clEnqueueWriteImage(device.queue(), get(), CL_TRUE, origin.data(),
+                                                   texel.data(), 0, 0, zeros.data(), 0, nullptr, nullptr)
+                       : api().clEnqueueWriteBuffer(device.queue(), get(), CL_TRUE, 0, 1, zeros.data(), 0,
                                                     nullptr, nullptr);
     check(status, "making " + label_);
 }
 
 Memory::~Memory() {
     if (host_)
-        api().clFinish(queue_->get());
+        api().clFinish(device_.queue());
 }
 
 std::optional<std::ptrdiff_t> Memory::takeStrayWrite() {
     static const std::string clean(marginBytes, untouched);
     std::optional<std::ptrdiff_t> offset;
-    for (const std::ptrdiff_t first : {-marginBytes, static_cast<std::ptrdiff_t>(shape_.bytes())}) {
+    for (const std::ptrdiff_t first : {-marginBytes, static_cast<std::ptrdiff_t>(size())}) {
         if (!host_ || std::string_view(start_ + first, marginBytes) == clean)
             continue;
         const std::string_view margin(start_ + first, marginBytes);
@@ -104,55 +113,47 @@ std::optional<std::ptrdiff_t> Memory::takeStrayWrite() {
     return offset;
 }
 
-std::array<std::size_t, 3> Memory::extent() const {
-    return {static_cast<std::size_t>(shape_.width), static_cast<std::size_t>(shape_.height),
-            static_cast<std::size_t>(shape_.layers)};
-}
-
-void Memory::upload(const char* bytes) {
-    queue_->submit("writing " + label_, [&](cl_event* event) {
-        return image_ ? api().clEnqueueWriteImage(queue_->get(), get(), CL_TRUE, origin.data(),
-                                                  extent().data(), 0, 0, bytes, 0, nullptr, event)
-                      : api().clEnqueueWriteBuffer(queue_->get(), get(), CL_TRUE, 0, shape_.bytes(), bytes, 0,
-                                                   nullptr, event);
-    });
-}
-
-void Memory::download(char* bytes) const {
-    if (!image_)
-        return download(bytes, 0, shape_.bytes());
-    queue_->submit("reading " + label_, [&](cl_event* event) {
-        return api().clEnqueueReadImage(queue_->get(), get(), CL_TRUE, origin.data(), extent().data(), 0, 0,
-                                        bytes, 0, nullptr, event);
+void Memory::upload(std::string_view bytes, std::size_t offset) {
+    device_.submit("writing " + label_, [&](cl_event* event) {
+        return desc().format ? api().clEnqueueWriteImage(device_.queue(), get(), CL_TRUE, origin.data(),
+                                                         regionOf(desc().shape, desc().shape).data(), 0, 0,
+                                                         bytes.data(), 0, nullptr, event)
+                             : api().clEnqueueWriteBuffer(device_.queue(), get(), CL_TRUE, offset,
+                                                          bytes.size(), bytes.data(), 0, nullptr, event);
     });
 }
 
 void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
-    queue_->submit("reading " + label_, [&](cl_event* event) {
-        return api().clEnqueueReadBuffer(queue_->get(), get(), CL_TRUE, offset, size, bytes, 0, nullptr,
-                                         event);
+    device_.submit("reading " + label_, [&](cl_event* event) {
+        return desc().format ? api().clEnqueueReadImage(device_.queue(), get(), CL_TRUE, origin.data(),
+                                                        regionOf(desc().shape, desc().shape).data(), 0, 0,
+                                                        bytes, 0, nullptr, event)
+                             : api().clEnqueueReadBuffer(device_.queue(), get(), CL_TRUE, offset, size, bytes,
+                                                         0, nullptr, event);
     });
 }
 
-bool Memory::clear(const std::string& element) {
+void Memory::clear(const std::string& element) {
     const bool zero = element.find_first_not_of('\0') == std::string::npos;
-    const std::string pattern = zero ? std::string(shape_.bytes() % 4 == 0 ? 4 : 1, '\0') : element;
-    if (image_ || (!zero && shape_.header) || !std::has_single_bit(pattern.size()) || pattern.size() > 128)
-        return false;
-    queue_->submit("clearing " + label_, [&](cl_event* event) {
-        return api().clEnqueueFillBuffer(queue_->get(), get(), pattern.data(), pattern.size(), 0,
-                                         shape_.bytes(), 0, nullptr, event);
+    const std::string pattern = zero ? std::string(size() % 4 == 0 ? 4 : 1, '\0') : element;
+    if (desc().format || (!zero && desc().shape.header) || !std::has_single_bit(pattern.size()) ||
+        pattern.size() > 128)
+        return gpulab::Memory::clear(element);
+    device_.submit("clearing " + label_, [&](cl_event* event) {
+        return api().clEnqueueFillBuffer(device_.queue(), get(), pattern.data(), pattern.size(), 0, size(), 0,
+                                         nullptr, event);
     });
-    return true;
 }
 
-void Memory::copyFrom(const Memory& other) {
-    queue_->submit("copying " + label_, [&](cl_event* event) {
-        return image_ ? api().clEnqueueCopyImage(queue_->get(), other.get(), get(), origin.data(),
-                                                 origin.data(), extent().data(), 0, nullptr, event)
-                      : api().clEnqueueCopyBuffer(queue_->get(), other.get(), get(), 0, 0,
-                                                  std::min(shape_.bytes(), other.shape_.bytes()), 0, nullptr,
-                                                  event);
+void Memory::copyFrom(const gpulab::Memory& other) {
+    cl_mem from = static_cast<const Memory&>(other).get();
+    device_.submit("copying " + label_, [&](cl_event* event) {
+        return desc().format
+                   ? api().clEnqueueCopyImage(device_.queue(), from, get(), origin.data(), origin.data(),
+                                              regionOf(desc().shape, other.desc().shape).data(), 0, nullptr,
+                                              event)
+                   : api().clEnqueueCopyBuffer(device_.queue(), from, get(), 0, 0,
+                                               std::min(size(), other.size()), 0, nullptr, event);
     });
 }
 

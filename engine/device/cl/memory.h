@@ -1,50 +1,34 @@
 #pragma once
 
-#include "base/data.h"
-#include "device/cl/queue.h"
+#include "device/cl/cl_device.h"
 
 #include <array>
 
 namespace gpulab::cl {
 
-/// A buffer or an image on an OpenCL device, laid out as on the host. Its contents start undefined.
-class Memory {
+/// A buffer has a margin. On a GPU that lets a kernel read the last elements as part of a 16-byte vector, and
+/// on a CPU it also shows stray writes. It would hide those from Oclgrind, which gets none.
+class Memory final : public gpulab::Memory {
 public:
-    /// Whether a buffer has a margin. On a GPU it lets a kernel read the last elements as part of a 16-byte
-    /// vector, and on a CPU it also shows stray writes. It would hide an access just past the end from
-    /// Oclgrind.
-    enum class Margin { No, Yes };
-
-    Memory(Queue& queue, Shape shape, bool image, bool layered, std::string label = "a resource",
-           Margin margin = Margin::Yes);
-    Memory(const Memory&) = delete;
-    ~Memory();
+    Memory(Device& device, const ResourceDesc& desc, std::string label);
+    ~Memory() override;
 
     cl_mem get() const { return memory_.get(); }
 
-    void upload(const char* bytes);
-    void download(char* bytes) const;
-    /// Part of a buffer.
-    void download(char* bytes, std::size_t offset, std::size_t size) const;
-    /// Repeats one element. False if the device cannot do that by itself.
-    bool clear(const std::string& element);
-    /// Both are buffers, of which the smaller size counts, or images of one shape.
-    void copyFrom(const Memory& other);
-    /// Once the queue has finished: the offset of the nearest byte in the margin that was written, if any.
-    std::optional<std::ptrdiff_t> takeStrayWrite();
+    void upload(std::string_view bytes, std::size_t offset) override;
+    void download(char* bytes, std::size_t offset, std::size_t size) const override;
+    void clear(const std::string& element) override;
+    void copyFrom(const gpulab::Memory& other) override;
+    std::optional<std::ptrdiff_t> takeStrayWrite() override;
 
 private:
-    std::array<std::size_t, 3> extent() const;
-
-    Queue* queue_;
-    Shape shape_;
-    bool image_;
+    Device& device_;
     std::string label_;            ///< For messages.
     std::unique_ptr<char[]> host_; ///< On a CPU, the buffer with its margins.
     char* start_ = nullptr;
     Handle<cl_mem> memory_;
 };
 
-bool hasImagesOf(const Queue& queue, const Shape& shape);
+bool hasImagesOf(const Device& device, const Shape& shape);
 
 } // namespace gpulab::cl

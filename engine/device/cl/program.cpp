@@ -4,6 +4,7 @@
 #include "compiler/clang/opencl_source.h"
 #include "compiler/clang/opencl_types.h"
 #include "compiler/source/compiler_log.h"
+#include "device/cl/memory.h"
 
 namespace gpulab::cl {
 namespace {
@@ -15,10 +16,10 @@ std::string asWritten(const std::string& name) {
     return name.substr(name.starts_with(poclPrefix) ? poclPrefix.size() : 0);
 }
 
-Argument describeArgument(cl_kernel kernel, cl_uint index, const MappedSource& source) {
+KernelArgument describeArgument(cl_kernel kernel, cl_uint index, const MappedSource& source) {
     const auto ask = api().clGetKernelArgInfo;
-    Argument argument{asWritten(query<std::string>(ask, kernel, index, CL_KERNEL_ARG_NAME)),
-                      query<std::string>(ask, kernel, index, CL_KERNEL_ARG_TYPE_NAME)};
+    KernelArgument argument{asWritten(query<std::string>(ask, kernel, index, CL_KERNEL_ARG_NAME)),
+                            query<std::string>(ask, kernel, index, CL_KERNEL_ARG_TYPE_NAME)};
     const bool pointer = argument.typeName.ends_with('*');
     if (pointer)
         argument.typeName = std::string(trim(argument.typeName.substr(0, argument.typeName.size() - 1)));
@@ -28,15 +29,15 @@ Argument describeArgument(cl_kernel kernel, cl_uint index, const MappedSource& s
     if (isOneOf(argument.typeName, {"image2d_t", "image2d_array_t"})) {
         const auto access =
             query<cl_kernel_arg_access_qualifier>(ask, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-        argument.kind = Argument::Kind::Image;
+        argument.kind = KernelArgument::Kind::Image;
         argument.reads = access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
         argument.writes = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
     } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
-        argument.kind = Argument::Kind::Local;
+        argument.kind = KernelArgument::Kind::Local;
     } else if (pointer) {
         const auto qualifiers =
             query<cl_kernel_arg_type_qualifier>(ask, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
-        argument.kind = Argument::Kind::Buffer;
+        argument.kind = KernelArgument::Kind::Buffer;
         argument.writes = space != CL_KERNEL_ARG_ADDRESS_CONSTANT && !(qualifiers & CL_KERNEL_ARG_TYPE_CONST);
         argument.reads =
             !argument.writes ||
@@ -44,20 +45,20 @@ Argument describeArgument(cl_kernel kernel, cl_uint index, const MappedSource& s
                               query<std::string>(api().clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
                               source);
     } else if (!argument.layout || argument.layout->kind == Layout::Kind::Struct) {
-        argument.kind = Argument::Kind::Unsupported;
+        argument.kind = KernelArgument::Kind::Unsupported;
     }
     return argument;
 }
 
 /// Gives the status and the log.
-std::pair<cl_int, std::string> compile(const Queue& queue, const std::string& text,
-                                       const std::string& options, Handle<cl_program>& program) {
+std::pair<cl_int, std::string> compileText(const Device& owner, const std::string& text,
+                                           const std::string& options, Handle<cl_program>& program) {
     // An empty text would be taken for one without a length.
     const char* start = text.empty() ? "\n" : text.c_str();
     cl_int status = CL_SUCCESS;
-    program.reset(api().clCreateProgramWithSource(queue.context(), 1, &start, nullptr, &status));
+    program.reset(api().clCreateProgramWithSource(owner.context(), 1, &start, nullptr, &status));
     check(status, "reading the kernel");
-    cl_device_id device = queue.device();
+    cl_device_id device = owner.id();
     {
         // Clang-based drivers print a count of their errors, beside the log.
         const platform::SilencedErrors silence;
@@ -70,40 +71,39 @@ std::pair<cl_int, std::string> compile(const Queue& queue, const std::string& te
 
 } // namespace
 
-const std::string& Queue::compilerLog(const std::string& text) {
-    if (!logs_.contains(text)) {
-        Handle<cl_program> program;
-        logs_[text] = compile(*this, text, "", program).second;
-    }
-    return logs_.at(text);
+std::string compilerLog(const Device& device, const std::string& text) {
+    Handle<cl_program> program;
+    return compileText(device, text, "", program).second;
 }
 
-std::string whyUnsupported(const Argument& argument) {
-    return fmt::format(
-        "gpulab cannot give '{}' a value of type {}; use a built-in scalar or vector type, and declare "
-        "samplers inside the file",
-        argument.name, argument.typeName);
-}
-
-Program::Program(Queue& queue, MappedSource text, bool guard) : source(std::move(text)), queue_(queue) {
+std::shared_ptr<Program> Program::build(Device& device, const MappedSource& source, bool guard,
+                                        Diagnostics& diagnostics) {
+    auto program = std::make_shared<Program>();
+    std::vector<Location>& loops = program->loops;
     Diagnostics guarded;
-    if (guard) {
-        const MappedSource withGuard = withOpenClGuard(source, queue.macros(), loops);
-        // The guard's text shifts columns, and may draw warnings of its own, so this log is not shown.
-        if (!loops.empty() && build(withGuard, "-w", guarded))
-            return;
+    const MappedSource withGuard =
+        guard ? withOpenClGuard(source, device.capabilities().macros, loops) : source;
+    // The guard's text shifts columns, and may draw warnings of its own, so this log is not shown.
+    if (loops.empty() || !program->compile(device, withGuard, "-w", guarded)) {
+        if (!program->compile(device, source, "", diagnostics))
+            return nullptr;
+        if (!guarded.empty())
+            diagnostics.push_back({Severity::Warning, loops[0],
+                                   "this kernel runs without the loop guard, which does not compile here: " +
+                                       guarded[0].message});
+        loops.clear();
     }
-    if (!build(source, "", notes))
-        throw Error(Fault::Kernel, notes);
-    if (!guarded.empty())
-        notes.push_back(
-            {Severity::Warning, loops[0],
-             "this kernel runs without the loop guard, which does not compile here: " + guarded[0].message});
-    loops.clear();
+    for (const std::string& name :
+         split(query<std::string>(api().clGetProgramInfo, program->handle_.get(), CL_PROGRAM_KERNEL_NAMES),
+               ';'))
+        if (!name.empty())
+            program->addEntry(device, name, source);
+    return program;
 }
 
-bool Program::build(const MappedSource& text, const std::string& options, Diagnostics& diagnostics) {
-    const auto [status, log] = compile(queue_, text.text, options, handle_);
+bool Program::compile(const Device& device, const MappedSource& text, const std::string& options,
+                      Diagnostics& diagnostics) {
+    const auto [status, log] = compileText(device, text.text, options, handle_);
     diagnostics = parseClangLog(log, text);
     if (status != CL_SUCCESS && !hasErrors(diagnostics))
         diagnostics.insert(
@@ -115,42 +115,49 @@ bool Program::build(const MappedSource& text, const std::string& options, Diagno
     return status == CL_SUCCESS;
 }
 
-Names Program::entryNames() const {
-    Names names =
-        split(query<std::string>(api().clGetProgramInfo, handle_.get(), CL_PROGRAM_KERNEL_NAMES), ';');
-    std::erase(names, "");
-    std::transform(names.begin(), names.end(), names.begin(), asWritten);
-    return names;
-}
-
-Entry Program::entry(const std::string& name, const Location& namedAt) const {
-    const Names names = entryNames();
-    if (names.empty())
-        failKernel({source.file}, "the file has no kernel function");
-    if (name.empty() && names.size() > 1)
-        failInput(namedAt,
-                  "the file has several kernels, so the pass needs an \"entry\": " + join(names, ", "));
-    Entry entry{name.empty() ? names[0] : name};
-    if (!contains(names, entry.name))
-        failInput(namedAt, fmt::format("there is no kernel '{}'{}", name, suggestion(name, names)));
-
+void Program::addEntry(const Device& device, const std::string& name, const MappedSource& source) {
+    EntryPoint& entry = entries.emplace_back(EntryPoint{asWritten(name)});
     cl_int status = CL_SUCCESS;
-    entry.handle.reset(api().clCreateKernel(handle_.get(), entry.name.c_str(), &status));
-    if (status == CL_INVALID_KERNEL_NAME)
-        entry.handle.reset(
-            api().clCreateKernel(handle_.get(), (std::string(poclPrefix) + entry.name).c_str(), &status));
+    cl_kernel kernel = api().clCreateKernel(handle_.get(), name.c_str(), &status);
     check(status, "making the kernel " + entry.name);
-    cl_kernel kernel = entry.handle.get();
+    kernels_[entry.name].reset(kernel);
     for (cl_uint i = 0; i < query<cl_uint>(api().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS); ++i)
-        if (Argument argument = describeArgument(kernel, i, source); !argument.name.starts_with("gpulab_"))
+        if (KernelArgument argument = describeArgument(kernel, i, source);
+            !argument.name.starts_with("gpulab_"))
             entry.arguments.push_back(std::move(argument));
         else
             entry.guarded = true;
     const auto ask = api().clGetKernelWorkGroupInfo;
     entry.requiredGroup =
-        query<std::array<std::size_t, 3>>(ask, kernel, queue_.device(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    entry.ownLocalBytes = query<cl_ulong>(ask, kernel, queue_.device(), CL_KERNEL_LOCAL_MEM_SIZE);
-    return entry;
+        query<std::array<std::size_t, 3>>(ask, kernel, device.id(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    entry.ownLocalBytes = query<cl_ulong>(ask, kernel, device.id(), CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
+cl_kernel Program::bind(const EntryPoint& entry, const Bindings& bindings, cl_mem guard) const {
+    cl_kernel kernel = kernels_.at(entry.name).get();
+    cl_uint next = 0;
+    const auto add = [&](std::size_t size, const void* value) {
+        check(api().clSetKernelArg(kernel, next++, size, value), "setting a kernel's argument");
+    };
+    const auto addMemory = [&](cl_mem memory) { add(sizeof(cl_mem), static_cast<const void*>(&memory)); };
+    for (const KernelArgument& argument : entry.arguments) {
+        if (const Bindings::Texture* texture = findNamed(bindings.textures, argument.name)) {
+            addMemory(static_cast<const Memory&>(*texture->memory).get());
+        } else if (const Bindings::Block* block = findNamed(bindings.blocks, argument.name)) {
+            block->memory ? addMemory(static_cast<const Memory&>(*block->memory).get())
+                          : add(block->localBytes, nullptr);
+        } else {
+            const Bindings::Uniform& value = *findNamed(bindings.uniforms, argument.name);
+            std::string bytes = bytesOf(value);
+            bytes.resize(argument.layout->size);
+            add(bytes.size(), bytes.data());
+        }
+    }
+    if (entry.guarded) {
+        addMemory(guard);
+        add(sizeof bindings.tag, &bindings.tag);
+    }
+    return kernel;
 }
 
 } // namespace gpulab::cl

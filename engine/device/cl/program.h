@@ -1,52 +1,28 @@
 #pragma once
 
-#include "base/layout.h"
-#include "device/cl/queue.h"
-
-#include <array>
+#include "device/cl/cl_device.h"
 
 namespace gpulab::cl {
 
-struct Argument {
-    enum class Kind { Buffer, Local, Image, Value, Unsupported };
-    std::string name;
-    std::string typeName; ///< Without a pointer's star.
-    Kind kind = Kind::Value;
-    std::optional<Layout> layout; ///< Of a scalar or vector, or of what the pointer points to.
-    bool reads = true;
-    bool writes = false;
-};
-
-std::string whyUnsupported(const Argument& argument);
-
-/// One `kernel` function. It holds its own argument values.
-struct Entry {
-    std::string name;
-    Handle<cl_kernel> handle;
-    std::vector<Argument> arguments;            ///< The user's; the guard's two follow them.
-    std::array<std::size_t, 3> requiredGroup{}; ///< Zero without reqd_work_group_size.
-    std::size_t ownLocalBytes = 0;
-    bool guarded = false;
-};
-
-class Program {
+/// One file, with all of its kernels.
+class Program final : public Pipeline {
 public:
-    /// Throws the compiler's errors. If only the guard fails to compile, there is a warning in `notes`.
-    Program(Queue& queue, MappedSource text, bool guard);
+    /// Null on failure. If only the guard fails to compile, that is a warning.
+    static std::shared_ptr<Program> build(Device& device, const MappedSource& source, bool guard,
+                                          Diagnostics& diagnostics);
 
-    /// An empty name stands for the only kernel. `namedAt` is the place for errors.
-    Entry entry(const std::string& name, const Location& namedAt) const;
-    Names entryNames() const;
-
-    MappedSource source;
-    std::vector<Location> loops; ///< The guarded ones, by number.
-    Diagnostics notes;
+    /// Gives the entry's kernel, with its arguments set.
+    cl_kernel bind(const EntryPoint& entry, const Bindings& bindings, cl_mem guard) const;
 
 private:
-    bool build(const MappedSource& text, const std::string& options, Diagnostics& diagnostics);
+    bool compile(const Device& device, const MappedSource& text, const std::string& options,
+                 Diagnostics& diagnostics);
+    void addEntry(const Device& device, const std::string& name, const MappedSource& source);
 
-    Queue& queue_;
     Handle<cl_program> handle_;
+    std::map<std::string, Handle<cl_kernel>> kernels_;
 };
+
+std::string compilerLog(const Device& device, const std::string& text);
 
 } // namespace gpulab::cl

@@ -74,6 +74,9 @@ void findFeatures(DeviceInfo& info) {
     for (const auto& [feature, extension] : features)
         if (contains(extensions, extension))
             info.features.emplace_back(feature);
+    constexpr GLenum multiprocessors = 0x933B;
+    if (contains(extensions, "GL_NV_shader_thread_group"))
+        info.units = integer(multiprocessors);
     // Mesa's drivers have NVIDIA's extension too.
     constexpr GLenum dedicatedKibibytes = 0x9047;
     if (!info.software && contains(extensions, "GL_NVX_gpu_memory_info"))
@@ -99,6 +102,7 @@ DeviceInfo describeCurrent() {
     info.maxStorageBlockBytes = blockBytes;
     info.maxTextureSide = integer(GL_MAX_TEXTURE_SIZE);
     info.maxLayers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS);
+    info.maxCaptureBytes = 4 * integer(GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS);
     return info;
 }
 

@@ -60,7 +60,7 @@ std::string declaredType(const std::vector<StageSource>& stages, const std::stri
 }
 
 void addMember(Layout& block, const InterfaceEntry& entry, const std::string& blockName) {
-    const std::optional<Variable> variable = entry.variable();
+    const std::optional<PipelineVariable> variable = entry.variable();
     if (!variable)
         return;
     Layout member = variable->columns == 1
@@ -129,19 +129,19 @@ std::string InterfaceEntry::name() const {
     return text.ends_with("[0]") ? text.substr(0, text.size() - 3) : text;
 }
 
-std::optional<Variable> InterfaceEntry::variable() const {
+std::optional<PipelineVariable> InterfaceEntry::variable() const {
     const auto type = static_cast<GLenum>(property(GL_TYPE));
     const GLint location = list == GL_BUFFER_VARIABLE ? -1 : property(GL_LOCATION);
     for (const VectorTypes& family : vectorTypes)
         for (int rows = 1; rows <= 4; ++rows)
             if (family.types[rows - 1] == type)
-                return Variable{name(), location, family.scalar, rows, 1, property(GL_ARRAY_SIZE)};
+                return PipelineVariable{name(), location, family.scalar, rows, 1, property(GL_ARRAY_SIZE)};
     for (int columns = 2; columns <= 4; ++columns)
         for (int rows = 2; rows <= 4; ++rows)
             if (const bool single = matrixTypes[columns - 2][rows - 2] == type;
                 single || doubleMatrixTypes[columns - 2][rows - 2] == type)
-                return Variable{name(), location, single ? Scalar::F32 : Scalar::F64,
-                                rows,   columns,  property(GL_ARRAY_SIZE)};
+                return PipelineVariable{name(), location, single ? Scalar::F32 : Scalar::F64,
+                                        rows,   columns,  property(GL_ARRAY_SIZE)};
     return std::nullopt;
 }
 

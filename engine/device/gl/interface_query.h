@@ -15,7 +15,7 @@ struct InterfaceEntry {
     /// Without the `[0]` that ends an array's name.
     std::string name() const;
     /// Nothing for a sampler, an image or an atomic counter.
-    std::optional<Variable> variable() const;
+    std::optional<PipelineVariable> variable() const;
 };
 
 std::vector<InterfaceEntry> entriesOf(GLuint program, GLenum list);

@@ -1,11 +1,47 @@
 #include "device/gl/memory.h"
 
 #include <algorithm>
+#include <map>
 
 namespace gpulab::gl {
 namespace {
 
 constexpr std::size_t transferBytes = std::size_t{16} << 20;
+
+GLenum internalFormatOf(const TextureFormat& format) {
+    static const std::map<std::string_view, GLenum> formats{{"r8", GL_R8},
+                                                            {"rg8", GL_RG8},
+                                                            {"rgba8", GL_RGBA8},
+                                                            {"r16", GL_R16},
+                                                            {"rg16", GL_RG16},
+                                                            {"rgba16", GL_RGBA16},
+                                                            {"r16f", GL_R16F},
+                                                            {"rg16f", GL_RG16F},
+                                                            {"rgba16f", GL_RGBA16F},
+                                                            {"r32f", GL_R32F},
+                                                            {"rg32f", GL_RG32F},
+                                                            {"rgba32f", GL_RGBA32F},
+                                                            {"r8ui", GL_R8UI},
+                                                            {"rg8ui", GL_RG8UI},
+                                                            {"rgba8ui", GL_RGBA8UI},
+                                                            {"r16ui", GL_R16UI},
+                                                            {"rg16ui", GL_RG16UI},
+                                                            {"rgba16ui", GL_RGBA16UI},
+                                                            {"r32ui", GL_R32UI},
+                                                            {"rg32ui", GL_RG32UI},
+                                                            {"rgba32ui", GL_RGBA32UI},
+                                                            {"r8i", GL_R8I},
+                                                            {"rg8i", GL_RG8I},
+                                                            {"rgba8i", GL_RGBA8I},
+                                                            {"r16i", GL_R16I},
+                                                            {"rg16i", GL_RG16I},
+                                                            {"rgba16i", GL_RGBA16I},
+                                                            {"r32i", GL_R32I},
+                                                            {"rg32i", GL_RG32I},
+                                                            {"rgba32i", GL_RGBA32I},
+                                                            {"depth", GL_DEPTH_COMPONENT32F}};
+    return formats.at(format.name);
+}
 
 } // namespace
 
@@ -24,61 +60,69 @@ GLenum typeOf(Scalar scalar) {
     }
 }
 
-Memory::Memory(Shape shape, const TextureFormat* format, bool layered)
-    : shape_(std::move(shape)), format_(format), layered_(layered) {
-    if (!format) {
+Memory::Memory(const ResourceDesc& desc) : gpulab::Memory(desc) {
+    if (!desc.format) {
         buffer_ = create<Buffer>(glCreateBuffers);
         // Room for a kernel that reads the last elements as part of a 16-byte vector.
-        glNamedBufferStorage(name(), static_cast<GLsizeiptr>((shape_.bytes() + 15) / 16 * 16), nullptr,
+        glNamedBufferStorage(name(), static_cast<GLsizeiptr>((size() + 15) / 16 * 16), nullptr,
                              GL_DYNAMIC_STORAGE_BIT);
         return;
     }
     texture_ = create<Texture>(glCreateTextures, target());
-    if (layered)
-        glTextureStorage3D(name(), 1, format->glFormat, shape_.width, shape_.height, shape_.layers);
+    internalFormat_ = internalFormatOf(*desc.format);
+    const auto [width, height, depth] = desc.extent();
+    if (desc.layered())
+        glTextureStorage3D(name(), desc.levels, internalFormat_, width, height, desc.shape.layers);
     else
-        glTextureStorage2D(name(), 1, format->glFormat, shape_.width, shape_.height);
+        glTextureStorage2D(name(), desc.levels, internalFormat_, width, height);
     // An integer texture with the default filters is incomplete, even as an image.
     glTextureParameteri(name(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 GLenum Memory::pixelFormat() const {
-    if (format_->depth)
+    const TextureFormat& format = *desc().format;
+    if (format.depth)
         return GL_DEPTH_COMPONENT;
-    const int channels = format_->channels;
-    if (isInteger(format_->scalar))
-        return channels == 1 ? GL_RED_INTEGER : channels == 2 ? GL_RG_INTEGER : GL_RGBA_INTEGER;
-    return channels == 1 ? GL_RED : channels == 2 ? GL_RG : GL_RGBA;
+    if (isInteger(format.scalar))
+        return format.channels == 1 ? GL_RED_INTEGER : format.channels == 2 ? GL_RG_INTEGER : GL_RGBA_INTEGER;
+    return format.channels == 1 ? GL_RED : format.channels == 2 ? GL_RG : GL_RGBA;
 }
 
-void Memory::upload(const char* bytes) {
-    if (format_ && layered_)
-        glTextureSubImage3D(name(), 0, 0, 0, 0, shape_.width, shape_.height, shape_.layers, pixelFormat(),
-                            typeOf(format_->scalar), bytes);
-    else if (format_)
-        glTextureSubImage2D(name(), 0, 0, 0, shape_.width, shape_.height, pixelFormat(),
-                            typeOf(format_->scalar), bytes);
+GLenum Memory::pixelType() const {
+    return typeOf(desc().format->scalar);
+}
+
+void Memory::upload(std::string_view bytes, std::size_t offset) {
+    const Shape& shape = desc().shape;
+    if (buffer_)
+        glNamedBufferSubData(name(), static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()),
+                             bytes.data());
+    else if (desc().layered())
+        glTextureSubImage3D(name(), 0, 0, 0, 0, shape.width, shape.height, shape.layers, pixelFormat(),
+                            pixelType(), bytes.data());
     else
-        glNamedBufferSubData(name(), 0, static_cast<GLsizeiptr>(shape_.bytes()), bytes);
+        glTextureSubImage2D(name(), 0, 0, 0, shape.width, shape.height, pixelFormat(), pixelType(),
+                            bytes.data());
 }
 
-void Memory::download(char* bytes) const {
-    if (!format_)
-        return download(bytes, 0, shape_.bytes());
-    // In bands, since the size of one read must fit in an int.
-    const std::size_t rowBytes = shape_.width * shape_.element.size;
+// In bands, since the size of one read must fit in an int.
+void Memory::downloadTexture(char* bytes) const {
+    const Shape& shape = desc().shape;
+    const std::size_t rowBytes = shape.width * shape.element.size;
     const int band = static_cast<int>(std::max<std::size_t>(1, transferBytes / rowBytes));
-    for (int layer = 0; layer < shape_.layers; ++layer)
-        for (int y = 0; y < shape_.height; y += band) {
-            const int rows = std::min(band, shape_.height - y);
-            glGetTextureSubImage(name(), 0, 0, y, layer, shape_.width, rows, 1, pixelFormat(),
-                                 typeOf(format_->scalar), static_cast<GLsizei>(rows * rowBytes), bytes);
+    for (int layer = 0; layer < shape.layers; ++layer)
+        for (int y = 0; y < shape.height; y += band) {
+            const int rows = std::min(band, shape.height - y);
+            glGetTextureSubImage(name(), 0, 0, y, layer, shape.width, rows, 1, pixelFormat(), pixelType(),
+                                 static_cast<GLsizei>(rows * rowBytes), bytes);
             bytes += rows * rowBytes;
         }
 }
 
 void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
+    if (texture_)
+        return downloadTexture(bytes);
     // Through a staging buffer: a driver may move a buffer that the host reads into host memory for good.
     const auto staging = create<Buffer>(glCreateBuffers);
     glNamedBufferStorage(staging.get(), static_cast<GLsizeiptr>(std::min(size, transferBytes)), nullptr,
@@ -90,14 +134,12 @@ void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
     }
 }
 
-bool Memory::clear(const std::string& element) {
-    if (format_) {
-        glClearTexImage(name(), 0, pixelFormat(), typeOf(format_->scalar), element.data());
-        return true;
-    }
+void Memory::clear(const std::string& element) {
+    if (texture_)
+        return glClearTexImage(name(), 0, pixelFormat(), pixelType(), element.data());
     const bool zero = element.find_first_not_of('\0') == std::string::npos;
-    if (!zero && (shape_.header || 16 % element.size() != 0))
-        return false;
+    if (!zero && (desc().shape.header || 16 % element.size() != 0))
+        return gpulab::Memory::clear(element);
     std::string pattern(16, '\0');
     for (std::size_t i = 0; !zero && i < pattern.size(); ++i)
         pattern[i] = element[i % element.size()];
@@ -105,24 +147,29 @@ bool Memory::clear(const std::string& element) {
         glClearNamedBufferData(name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, pattern.data());
     else
         glClearNamedBufferData(name(), GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, pattern.data());
-    return true;
 }
 
-void Memory::copyFrom(const Memory& other) {
-    const Shape& from = other.shape_;
-    if (format_)
-        glCopyImageSubData(other.name(), other.target(), 0, 0, 0, 0, name(), target(), 0, 0, 0, 0,
-                           std::min(shape_.width, from.width), std::min(shape_.height, from.height),
-                           std::min(shape_.layers, from.layers));
+void Memory::zero(std::size_t offset, std::size_t size) {
+    glClearNamedBufferSubData(name(), GL_R32UI, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(size),
+                              GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+}
+
+void Memory::copyFrom(const gpulab::Memory& other) {
+    const Shape &from = other.desc().shape, &to = desc().shape;
+    if (texture_)
+        glCopyImageSubData(native(other).name(), native(other).target(), 0, 0, 0, 0, name(), target(), 0, 0,
+                           0, 0, std::min(to.width, from.width), std::min(to.height, from.height),
+                           std::min(to.layers, from.layers));
     else
-        glCopyNamedBufferSubData(other.name(), name(), 0, 0,
-                                 static_cast<GLsizeiptr>(std::min(shape_.bytes(), from.bytes())));
+        glCopyNamedBufferSubData(native(other).name(), name(), 0, 0,
+                                 static_cast<GLsizeiptr>(std::min(size(), other.size())));
 }
 
-void Memory::copyUpsideDownFrom(const Memory& other) {
-    for (int y = 0; y < shape_.height; ++y)
-        glCopyImageSubData(other.name(), target(), 0, 0, y, 0, name(), target(), 0, 0, shape_.height - 1 - y,
-                           0, shape_.width, 1, 1);
+void Memory::copyUpsideDownFrom(const gpulab::Memory& other) {
+    const auto [width, height, depth] = desc().extent();
+    for (int y = 0; y < height; ++y)
+        glCopyImageSubData(native(other).name(), target(), 0, 0, y, 0, name(), target(), 0, 0, height - 1 - y,
+                           0, width, 1, 1);
 }
 
 } // namespace gpulab::gl

@@ -1,40 +1,38 @@
 #pragma once
 
-#include "base/data.h"
-#include "base/texture_format.h"
 #include "device/gl/handle.h"
+#include "device/memory.h"
 
 namespace gpulab::gl {
 
-/// A buffer or a texture on the device. Its contents start undefined.
-class Memory {
+class Memory final : public gpulab::Memory {
 public:
-    /// Without a format, a buffer.
-    Memory(Shape shape, const TextureFormat* format, bool layered);
+    explicit Memory(const ResourceDesc& desc);
 
-    GLuint name() const { return format_ ? texture_.get() : buffer_.get(); }
+    GLuint name() const { return texture_ ? texture_.get() : buffer_.get(); }
+    GLenum internalFormat() const { return internalFormat_; }
 
-    void upload(const char* bytes);
-    void download(char* bytes) const;
-    /// Part of a buffer.
-    void download(char* bytes, std::size_t offset, std::size_t size) const;
-    /// Repeats one element. False if the device cannot do that by itself.
-    bool clear(const std::string& element);
-    /// Both are of one kind and format; the smaller size counts.
-    void copyFrom(const Memory& other);
-    /// Both are the same 2D texture but for their contents.
-    void copyUpsideDownFrom(const Memory& other);
+    void upload(std::string_view bytes, std::size_t offset) override;
+    void download(char* bytes, std::size_t offset, std::size_t size) const override;
+    void clear(const std::string& element) override;
+    void zero(std::size_t offset, std::size_t size) override;
+    void copyFrom(const gpulab::Memory& other) override;
+    void copyUpsideDownFrom(const gpulab::Memory& other) override;
 
 private:
+    void downloadTexture(char* bytes) const;
     GLenum pixelFormat() const;
-    GLenum target() const { return layered_ ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D; }
+    GLenum pixelType() const;
+    GLenum target() const { return desc().layered() ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D; }
 
-    Shape shape_;
-    const TextureFormat* format_;
-    bool layered_;
+    GLenum internalFormat_ = 0;
     Buffer buffer_;
     Texture texture_;
 };
+
+inline const Memory& native(const gpulab::Memory& memory) {
+    return static_cast<const Memory&>(memory);
+}
 
 /// GL_FLOAT, GL_UNSIGNED_BYTE and so on.
 GLenum typeOf(Scalar scalar);

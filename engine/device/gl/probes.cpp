@@ -13,7 +13,7 @@ std::uint32_t probe(const char* statements, std::uint32_t word) {
                     "layout(std430, binding = 0) buffer Probe {{ uint word; }};\nvoid main() {{ {} }}",
                     statements));
     Diagnostics errors;
-    const std::optional<Program> program = Program::build({source}, errors);
+    const std::shared_ptr<Program> program = Program::build({source}, errors);
     if (!program)
         throw Error(Fault::Device, errors);
     const auto buffer = create<Buffer>(glCreateBuffers);

@@ -1,8 +1,13 @@
 #include "device/gl/program.h"
 
 #include "base/wrapping.h"
+#include "compiler/glsl/supplied_stages.h"
 #include "compiler/source/compiler_log.h"
 #include "device/gl/interface_query.h"
+#include "device/gl/memory.h"
+
+#include <cstring>
+#include <utility>
 
 namespace gpulab::gl {
 namespace {
@@ -70,45 +75,77 @@ std::string driverLog(const std::string& text) {
     return logOf(compiled(Stage::Fragment, text).get(), glGetShaderiv, glGetShaderInfoLog);
 }
 
-std::optional<Program> Program::build(const std::vector<StageSource>& stages, Diagnostics& diagnostics,
-                                      const Names& varyings) {
-    Program program;
-    program.handle_ = ProgramHandle(glCreateProgram());
+std::shared_ptr<Program> Program::build(std::vector<StageSource> stages, Diagnostics& diagnostics,
+                                        const Names& captured) {
+    if (stages[0].stage == Stage::Fragment)
+        stages.insert(stages.begin(), coveringVertexStage(stages[0]));
+    else if (stages[0].stage == Stage::Vertex && stages.back().stage != Stage::Fragment && stages.back().es)
+        stages.push_back(emptyFragmentStage(stages.back()));
+    auto program = std::make_shared<Program>();
+    program->handle_ = ProgramHandle(glCreateProgram());
     for (const StageSource& stage : stages) {
         const Shader shader = compiled(stage.stage, stage.code.text);
         if (!succeeded(shader.get(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog, stage.code,
                        diagnostics))
-            return std::nullopt;
-        glAttachShader(program.name(), shader.get());
+            return nullptr;
+        glAttachShader(program->name(), shader.get());
     }
     std::vector<const char*> names;
-    for (const std::string& varying : varyings)
+    for (const std::string& varying : captured)
         names.push_back(varying.c_str());
     if (!names.empty())
-        glTransformFeedbackVaryings(program.name(), static_cast<GLsizei>(names.size()), names.data(),
+        glTransformFeedbackVaryings(program->name(), static_cast<GLsizei>(names.size()), names.data(),
                                     GL_INTERLEAVED_ATTRIBS);
-    glLinkProgram(program.name());
-    if (!succeeded(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, stages.back().code,
+    glLinkProgram(program->name());
+    if (!succeeded(program->name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, stages.back().code,
                    diagnostics))
-        return std::nullopt;
+        return nullptr;
 
-    for (const InterfaceEntry& entry : entriesOf(program.name(), GL_UNIFORM))
-        if (std::optional<Variable> uniform = entry.variable(); uniform && uniform->location >= 0) {
-            uniform->initial.resize(uniform->numbers());
-            for (int i = 0; i < uniform->length; ++i)
-                glGetUniformdv(program.name(), uniform->location + i,
-                               &uniform->initial[i * uniform->rows * uniform->columns]);
-            program.uniforms_.push_back(*uniform);
-        }
-    for (const GLenum list : {GL_PROGRAM_INPUT, GL_PROGRAM_OUTPUT})
-        for (const InterfaceEntry& entry : entriesOf(program.name(), list))
-            if (const std::optional<Variable> variable = entry.variable();
-                variable && variable->location >= 0)
-                (list == GL_PROGRAM_INPUT ? program.attributes_ : program.outputs_).push_back(*variable);
+    program->readInterface(std::ranges::count(stages, Stage::Geometry, &StageSource::stage) > 0);
     return program;
 }
 
-void Program::set(const Variable& uniform, const double* values) const {
+void Program::readInterface(bool hasGeometry) {
+    for (const InterfaceEntry& entry : entriesOf(name(), GL_UNIFORM)) {
+        std::optional<PipelineVariable> uniform = entry.variable();
+        if (!uniform) {
+            textures.push_back({.name = entry.name(),
+                                .location = entry.property(GL_LOCATION),
+                                .length = entry.property(GL_ARRAY_SIZE)});
+        } else if (uniform->location >= 0) {
+            uniform->isArray = glGetUniformLocation(name(), (uniform->name + "[0]").c_str()) >= 0;
+            uniform->initial.resize(uniform->numbers());
+            for (int i = 0; i < uniform->length; ++i)
+                glGetUniformdv(name(), uniform->location + i,
+                               &uniform->initial[i * uniform->rows * uniform->columns]);
+            uniforms.push_back(*uniform);
+        }
+    }
+    values_.resize(uniforms.size());
+    units_.assign(textures.size(), -1);
+    for (const GLenum list : {GL_PROGRAM_INPUT, GL_PROGRAM_OUTPUT})
+        for (const InterfaceEntry& entry : entriesOf(name(), list))
+            if (const std::optional<PipelineVariable> variable = entry.variable();
+                variable && variable->location >= 0)
+                (list == GL_PROGRAM_INPUT ? attributes : outputs).push_back(*variable);
+    for (const bool storage : {true, false})
+        for (const InterfaceEntry& block :
+             entriesOf(name(), storage ? GL_SHADER_STORAGE_BLOCK : GL_UNIFORM_BLOCK)) {
+            blocks.push_back(block.name());
+            slots_.push_back({blocks.back(),
+                              static_cast<GLenum>(storage ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER),
+                              block.index});
+            (storage ? glShaderStorageBlockBinding : glUniformBlockBinding)(name(), block.index, block.index);
+        }
+    usesAtomicCounters = !entriesOf(name(), GL_ATOMIC_COUNTER_BUFFER).empty();
+    if (hasGeometry) {
+        GLint output = 0;
+        glGetProgramiv(name(), GL_GEOMETRY_OUTPUT_TYPE, &output);
+        emittedCorners = output == GL_POINTS ? 1 : output == GL_LINE_STRIP ? 2 : 3;
+    }
+}
+
+void Program::upload(const PipelineVariable& uniform, const double* values) const {
     const auto upload = [&]<class T>(T, auto... bySize) {
         const std::vector<T> numbers = converted<T>(values, uniform.numbers());
         std::array{bySize...}[uniform.rows - 1](name(), uniform.location, uniform.length, numbers.data());
@@ -147,9 +184,47 @@ void Program::set(const Variable& uniform, const double* values) const {
     }
 }
 
-void Program::set(std::string_view uniform, std::initializer_list<double> values) const {
-    if (const Variable* found = findNamed(uniforms_, uniform))
-        set(*found, values.begin());
+void Program::set(std::string_view uniform, const std::vector<double>& numbers) const {
+    const PipelineVariable* found = findNamed(uniforms, uniform);
+    if (!found)
+        return;
+    // By their bits, so that -0 follows 0.
+    std::vector<double>& held = values_[found - uniforms.data()];
+    if (held.size() == numbers.size() &&
+        std::memcmp(held.data(), numbers.data(), held.size() * sizeof(double)) == 0)
+        return;
+    held = numbers;
+    upload(*found, held.data());
+}
+
+void Program::bind(const Bindings::Block& block) const {
+    Slot* slot = findNamed(slots_, block.name);
+    if (!slot)
+        return;
+    if (!block.memory && slot->constants != block.constants) {
+        if (!slot->own)
+            slot->own = create<Buffer>(glCreateBuffers);
+        slot->constants = block.constants;
+        glNamedBufferData(slot->own.get(), std::ssize(block.constants), block.constants.data(),
+                          GL_STREAM_DRAW);
+    }
+    const GLuint buffer = block.memory ? native(*block.memory).name() : slot->own.get();
+    if (slot->target == GL_SHADER_STORAGE_BUFFER)
+        glBindBufferRange(slot->target, slot->index, buffer, 0,
+                          static_cast<GLsizeiptr>(block.memory->size()));
+    else
+        glBindBufferBase(slot->target, slot->index, buffer);
+}
+
+void Program::setUnit(std::string_view texture, GLint unit) const {
+    const PipelineVariable* found = findNamed(textures, texture);
+    if (found && std::exchange(units_[found - textures.data()], unit) != unit)
+        glProgramUniform1i(name(), found->location, unit);
+}
+
+void Program::bindStorage(std::string_view block, GLuint buffer) const {
+    if (const Slot* slot = findNamed(slots_, block))
+        glBindBufferBase(slot->target, slot->index, buffer);
 }
 
 } // namespace gpulab::gl

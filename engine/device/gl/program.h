@@ -1,54 +1,48 @@
 #pragma once
 
-#include "compiler/glsl/glsl_source.h"
-#include "compiler/reflection.h"
+#include "device/commands.h"
 #include "device/gl/handle.h"
+#include "device/pipeline.h"
 
 namespace gpulab::gl {
 
-/// A uniform outside any block, a vertex attribute or a fragment output that the program really uses.
-struct Variable {
-    std::string name;
-    GLint location = -1;
-    Scalar scalar = Scalar::F32;
-    int rows = 1;
-    int columns = 1;
-    int length = 1;
-    std::vector<double> initial;
-
-    std::size_t numbers() const { return static_cast<std::size_t>(rows) * columns * length; }
-};
-
-class Program {
+class Program final : public Pipeline {
 public:
-    /// Compiles and links. Adds the driver's messages to `diagnostics`; gives nothing on failure.
-    /// Transform feedback records the `varyings`, one after another.
-    static std::optional<Program> build(const std::vector<StageSource>& stages, Diagnostics& diagnostics,
-                                        const Names& varyings = {});
+    /// Compiles and links. Adds the driver's messages to `diagnostics`; null on failure.
+    static std::shared_ptr<Program> build(std::vector<StageSource> stages, Diagnostics& diagnostics,
+                                          const Names& captured = {});
 
     GLuint name() const { return handle_.get(); }
-    const std::vector<Variable>& uniforms() const { return uniforms_; }
-    const std::vector<Variable>& attributes() const { return attributes_; }
-    const std::vector<Variable>& outputs() const { return outputs_; }
+    Reflection introspect(const std::vector<StageSource>& stages) const override;
 
-    /// Takes `uniform.numbers()` values.
-    void set(const Variable& uniform, const double* values) const;
-    /// Does nothing if the program does not use the uniform.
-    void set(std::string_view uniform, std::initializer_list<double> values) const;
-
-    /// The driver's own reflection, for a kernel that glslang rejects. It knows less: every access counts
-    /// as a read and a write, and nested structs are flattened.
-    Reflection introspect(const std::vector<StageSource>& stages) const;
+    // These do nothing for a name that it does not use.
+    void set(std::string_view uniform, const std::vector<double>& numbers) const;
+    void bind(const Bindings::Block& block) const;
+    void setUnit(std::string_view texture, GLint unit) const;
+    void bindStorage(std::string_view block, GLuint buffer) const;
 
 private:
+    /// Where a block is bound. One without memory keeps its constants here.
+    struct Slot {
+        std::string name;
+        GLenum target = 0;
+        GLuint index = 0;
+        Buffer own;
+        std::string constants;
+    };
+
+    void readInterface(bool hasGeometry);
+    void upload(const PipelineVariable& uniform, const double* values) const;
+
     ProgramHandle handle_;
-    std::vector<Variable> uniforms_;
-    std::vector<Variable> attributes_;
-    std::vector<Variable> outputs_;
+    mutable std::vector<Slot> slots_;
+    mutable std::vector<std::vector<double>> values_; ///< By uniform, as last set.
+    mutable std::vector<GLint> units_;                ///< By texture, likewise.
 };
 
 /// The driver's errors for one stage, which it does not link.
 Diagnostics compileAlone(const StageSource& stage);
+
 /// Its messages for a fragment shader, as it writes them.
 std::string driverLog(const std::string& text);
 

@@ -1,6 +1,5 @@
 #include "runtime/bind/binding_checks.h"
 
-#include "device/gl/interface_query.h"
 #include "runtime/bind/layout_comparison.h"
 
 namespace gpulab {
@@ -12,7 +11,6 @@ Scalar sampledType(Scalar stored) {
 }
 
 std::string causeOf(LayoutMismatch mismatch, const BufferUse& use, const Shape& held) {
-    using Language = BufferUse::Language;
     if (isUnorm(held.element.scalar))
         return "Its channels are stored as integers: take them as uchar or ushort vectors, or use an image";
     switch (mismatch) {
@@ -39,12 +37,12 @@ Diagnostics anError(const Location& where, std::string message) {
 }
 
 /// The declaration that suits a texture.
-std::string typeFor(const ResourceDesc& form, bool sampled, bool hlsl) {
-    const Scalar scalar = sampledType(form.format->scalar);
-    const char* array = form.layered ? "Array" : "";
+std::string typeFor(const ResourceDesc& desc, bool sampled, bool hlsl) {
+    const Scalar scalar = sampledType(desc.format->scalar);
+    const char* array = desc.layered() ? "Array" : "";
     if (hlsl)
         return fmt::format("{}Texture2D{}<{}{}>", sampled ? "" : "RW", array, toString(scalar),
-                           form.format->channels > 1 ? std::to_string(form.format->channels) : "");
+                           desc.format->channels > 1 ? std::to_string(desc.format->channels) : "");
     return fmt::format("{}{}2D{}",
                        scalar == Scalar::F32   ? ""
                        : scalar == Scalar::I32 ? "i"
@@ -69,7 +67,7 @@ Diagnostics checkBuffer(const BufferUse& use, const Resource& resource) {
 Diagnostics checkTexture(const ImageInfo& info, const Resource& resource, const Kernel& kernel,
                          const Location& where) {
     const TextureFormat& format = *resource.desc().format;
-    if (info.scalar != sampledType(format.scalar) || info.layered != resource.desc().layered ||
+    if (info.scalar != sampledType(format.scalar) || info.layered != resource.desc().layered() ||
         (info.shadow && !format.depth))
         return anError(where, fmt::format("{} is {}, so declare '{}' as {}", resource.name(),
                                           resource.desc().describe(), kernel.userName(info.name),
@@ -102,7 +100,7 @@ Diagnostics checkTargets(const Kernel& kernel, const std::vector<Resource*>& tar
         found.push_back({severity, where, fmt::format("in pass '{}', {}", pass, message)});
     };
     std::vector<bool> served(targets.size());
-    for (const gl::Variable& output : kernel.program->outputs())
+    for (const PipelineVariable& output : kernel.pipeline->outputs)
         for (int location = output.location; location < output.location + output.length; ++location) {
             const Location where = kernel.stages.back().code.locateName(output.name);
             const std::string name = output.name.starts_with("gpulab_")
@@ -134,7 +132,7 @@ Diagnostics checkTargets(const Kernel& kernel, const std::vector<Resource*>& tar
                     "{} is {}, and integers cannot be blended; use a float format, or atomics on an image",
                     targets[i]->name(), targets[i]->desc().typeName()));
         // A shader with no outputs at all works through its depth or its stores.
-        if (!served[i] && !kernel.program->outputs().empty())
+        if (!served[i] && !kernel.pipeline->outputs.empty())
             add(Severity::Warning, passWhere,
                 fmt::format("no output has location {}, so what {} gets is undefined", i,
                             targets[i]->name()));
@@ -143,33 +141,32 @@ Diagnostics checkTargets(const Kernel& kernel, const std::vector<Resource*>& tar
 }
 
 void refuseUnbindable(const Kernel& kernel) {
-    const GLuint program = kernel.program->name();
-    for (const ImageInfo& image : kernel.reflection.images) {
-        if (glGetUniformLocation(program, (image.name + "[1]").c_str()) >= 0)
-            failKernel(
-                kernel.locate(image.name),
-                fmt::format("'{}' is an array of textures; use one texture with \"layers\"", image.name));
-        if (!image.is2d && glGetUniformLocation(program, image.name.c_str()) >= 0)
-            failKernel(kernel.locate(image.name),
-                       fmt::format("'{}' must be a 2D texture or a 2D array; gpulab has no other kinds",
-                                   image.name));
-    }
-    if (!gl::entriesOf(program, GL_ATOMIC_COUNTER_BUFFER).empty())
+    const Pipeline& pipeline = *kernel.pipeline;
+    if (pipeline.usesAtomicCounters)
         failKernel(kernel.locate("atomic_uint"),
                    "atomic counters are not supported; use atomicAdd on a uint in a storage block");
-    for (const GLenum list : {GL_SHADER_STORAGE_BLOCK, GL_UNIFORM_BLOCK})
-        for (const gl::InterfaceEntry& block : gl::entriesOf(program, list))
-            if (const std::string name = block.name(); name.ends_with(']'))
-                failKernel(kernel.locate(name.substr(0, name.find('['))),
-                           "arrays of blocks cannot bind by name; declare each block by itself");
-    // What is neither a number nor a texture of its own would silently keep texture unit 0.
-    for (const gl::InterfaceEntry& uniform : gl::entriesOf(program, GL_UNIFORM))
-        if (const std::string name = uniform.name(); !uniform.variable() && contains(name, '.'))
+    for (const PipelineVariable& texture : pipeline.textures) {
+        const std::string& name = texture.name;
+        const auto where = [&] { return kernel.locate(name.substr(0, name.find_first_of(".["))); };
+        // It would silently keep texture unit 0.
+        if (contains(name, '.'))
             failKernel(
-                kernel.locate(name.substr(0, name.find_first_of(".["))),
+                where(),
                 fmt::format(
                     "'{}' is a texture inside a struct, which cannot bind by name; declare it by itself",
                     name));
+        if (texture.length > 1)
+            failKernel(where(),
+                       fmt::format("'{}' is an array of textures; use one texture with \"layers\"", name));
+        if (const ImageInfo* image = findNamed(kernel.reflection.images, name); image && !image->is2d)
+            failKernel(
+                where(),
+                fmt::format("'{}' must be a 2D texture or a 2D array; gpulab has no other kinds", name));
+    }
+    for (const std::string& name : pipeline.blocks)
+        if (name.ends_with(']'))
+            failKernel(kernel.locate(name.substr(0, name.find('['))),
+                       "arrays of blocks cannot bind by name; declare each block by itself");
 }
 
 } // namespace gpulab

@@ -9,8 +9,6 @@ namespace gpulab {
 
 /// A block, a structured buffer or a pointer, as a kernel declares it.
 struct BufferUse {
-    enum class Language { Glsl, Hlsl, OpenCl };
-
     Language language;
     std::string name;
     Location where;

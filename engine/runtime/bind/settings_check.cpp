@@ -22,7 +22,7 @@ class KernelNames {
 public:
     KernelNames(const PassKernels& pass, Sources& sources) : pass_(pass), sources_(sources) {
         if (pass.openCl)
-            addArguments(pass.openCl->entry(std::get<ComputeSpec>(pass.spec->kind).entry.text, {}));
+            addArguments(*pass.openCl);
         for (const Kernel* kernel : pass.kernels)
             addKernel(*kernel);
     }
@@ -76,15 +76,15 @@ public:
     }
 
 private:
-    void addArguments(const cl::Entry& entry) {
-        for (const cl::Argument& argument : entry.arguments) {
-            (argument.kind == cl::Argument::Kind::Value ? values_ : resources_).push_back(argument.name);
+    void addArguments(const EntryPoint& entry) {
+        for (const KernelArgument& argument : entry.arguments) {
+            (argument.kind == KernelArgument::Kind::Value ? values_ : resources_).push_back(argument.name);
             words_.insert(argument.name);
         }
     }
 
     void addKernel(const Kernel& kernel) {
-        for (const gl::Variable& uniform : kernel.program->uniforms())
+        for (const PipelineVariable& uniform : kernel.pipeline->uniforms)
             values_.push_back(kernel.userName(uniform.name));
         for (const StageInterface& stage : kernel.interfaces)
             std::ranges::copy(namesOf(stage.uniforms), std::back_inserter(declared_));

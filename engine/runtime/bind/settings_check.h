@@ -1,6 +1,5 @@
 #pragma once
 
-#include "device/cl/program.h"
 #include "lesson/lesson.h"
 #include "runtime/build/kernel.h"
 
@@ -10,7 +9,7 @@ namespace gpulab {
 struct PassKernels {
     const PassSpec* spec = nullptr;
     std::vector<const Kernel*> kernels;
-    const cl::Program* openCl = nullptr;
+    const EntryPoint* openCl = nullptr;
     Names reached; ///< The "set" entries that a uniform or an argument takes.
 };
 

@@ -8,6 +8,8 @@
 #include "runtime/build/builder.h"
 #include "runtime/build/uniform_roles.h"
 
+#include <utility>
+
 namespace gpulab {
 namespace {
 
@@ -23,9 +25,9 @@ bool readsSecondAxis(const StageSource& source) {
     return false;
 }
 
-/// A stand-in, without a program, that declares all that a graph's nodes do.
-Kernel unionOf(const std::vector<const Kernel*>& kernels) {
-    Kernel all;
+/// A stand-in that declares all that a graph's nodes do.
+Shader unionOf(const std::vector<const Kernel*>& kernels) {
+    Shader all{kernels.at(0)->language};
     for (const Kernel* kernel : kernels) {
         all.stages.insert(all.stages.end(), kernel->stages.begin(), kernel->stages.end());
         all.hlslNames.insert(kernel->hlslNames.begin(), kernel->hlslNames.end());
@@ -104,7 +106,7 @@ private:
                 if (image.layered)
                     spec.layers = 4;
                 if (image.name.starts_with("iChannel"))
-                    spec.wrap = ResourceSpec::Wrap::Repeat;
+                    spec.wrap = Wrap::Repeat;
                 if (image.access.reads && !image.access.atomic && !image.layered)
                     spec.file = {shippedPath("assets/still-life.jpg"), spec.where};
                 if (!firstInput.empty())
@@ -144,10 +146,10 @@ private:
     }
 
     void addParams() {
-        std::vector<gl::Variable> uniforms;
+        std::vector<PipelineVariable> uniforms;
         for (const Kernel* kernel : kernels_)
-            uniforms.insert(uniforms.end(), kernel->program->uniforms().begin(),
-                            kernel->program->uniforms().end());
+            uniforms.insert(uniforms.end(), kernel->pipeline->uniforms.begin(),
+                            kernel->pipeline->uniforms.end());
         for (const BlockInfo& block : kernel_.reflection.blocks)
             for (std::size_t i = 0; !block.storage && i < block.layout.children.size(); ++i) {
                 const Layout& member = block.layout.children[i];
@@ -160,7 +162,7 @@ private:
                                     static_cast<int>(scalars.size()) / columns, columns, 1,
                                     std::vector<double>(scalars.size())});
             }
-        for (gl::Variable& uniform : uniforms) {
+        for (PipelineVariable& uniform : uniforms) {
             const std::string inGlsl = std::exchange(uniform.name, kernel_.userName(uniform.name));
             const bool supplied = isBuiltInUniform(uniform.name) || uniform.name.starts_with("gpulab_") ||
                                   (kernel_.isHlsl() && isPlaygroundConstant(uniform.name));
@@ -169,7 +171,7 @@ private:
         }
     }
 
-    void addUniform(const gl::Variable& uniform, const std::string& inGlsl) {
+    void addUniform(const PipelineVariable& uniform, const std::string& inGlsl) {
         Param param = paramFor(uniform, kernel_.locate(inGlsl));
         const Role role = roleOf(uniform);
         const bool initialised = kernel_.hasInitialiser(inGlsl);
@@ -278,7 +280,7 @@ private:
 
     const LoadRequest& request_;
     std::vector<const Kernel*> kernels_;
-    Kernel kernel_;
+    Shader kernel_;
     Location where_;
     Lesson lesson_;
     std::vector<NamedValues> sets_;
@@ -289,15 +291,13 @@ private:
     std::size_t fixedCount_ = 1;
 };
 
-} // namespace
-
-Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslLoader& hlsl,
+Lesson bareHlslLesson(const CompileRequest& source, const LoadRequest& request, KernelCompiler& compiler,
                       const DeviceInfo& device, Diagnostics& notes) {
-    const HlslLoader::Request source{{file, {file}}};
-    const bool isGraph = !hlsl.module(source).nodes().empty();
-    const std::shared_ptr<const Kernel> kernel = isGraph ? nullptr : hlsl.kernel(source);
+    const std::string& file = source.files[0].path;
+    const bool isGraph = compiler.isGraph(source);
+    const std::shared_ptr<const Kernel> kernel = isGraph ? nullptr : compiler.kernel(source);
     const std::vector<const Kernel*> kernels =
-        isGraph ? hlsl.graph(source)->all() : std::vector{kernel.get()};
+        isGraph ? compiler.graph(source)->all() : std::vector{kernel.get()};
     std::vector<ResourceSpec> given = playgroundResources(
         unionOf(kernels), [&](const std::string& name) { return !isGraph || name != renderTargetName; },
         device, notes);
@@ -306,10 +306,19 @@ Lesson bareHlslLesson(const std::string& file, const LoadRequest& request, HlslL
     return BareLesson(file, request, kernels).make(given, isGraph);
 }
 
-Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& sources, Devices& device) {
-    const Profile profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
-    device.onActivity("compiling", {file});
-    const Stage stage = loadStage({file}, std::nullopt, {}, sources, device.info(), profile).stage;
+} // namespace
+
+Lesson bareLesson(const std::string& file, const LoadRequest& request, KernelCompiler& compiler,
+                  const DeviceInfo& device, Diagnostics& notes) {
+    CompileRequest source{.files = {{file, {file}}}, .entryNamedAt = {file}};
+    if (languageOf(file) == Language::OpenCl)
+        return bareOpenClLesson(file, request, *compiler.kernel(source));
+    if (languageOf(file) == Language::Hlsl)
+        return bareHlslLesson(source, request, compiler, device, notes);
+
+    source.profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
+    source.files[0].namedAt = {};
+    const Stage stage = compiler.preprocess(source)[0].stage;
     if (stage == Stage::Geometry)
         failInput({file},
                   fmt::format("a geometry shader needs a vertex shader to feed it: give it a draw pass in a "
@@ -318,11 +327,9 @@ Lesson bareLesson(const std::string& file, const LoadRequest& request, Sources& 
                               fileNameOf(file)));
     if (stage == Stage::Vertex)
         failInput({file}, "a vertex shader cannot run by itself; give it a draw pass in a lesson.json");
-    Defines defines;
     if (stage == Stage::Fragment)
-        defines["GPULAB_OPAQUE"] = "1";
-    const auto kernel = device.kernels().get(
-        {loadStage({file}, stage, defines, sources, device.info(), profile)}, request.guard);
+        source.defines["GPULAB_OPAQUE"] = "1";
+    const auto kernel = compiler.kernel(source);
     return BareLesson(file, request, {kernel.get()}).make();
 }
 

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/paths.h"
+#include "compiler/clang/opencl_source.h"
 #include "formats/data_file.h"
 #include "runtime/bind/value_source.h"
 #include "runtime/build/bare_lesson.h"
@@ -9,10 +10,10 @@
 namespace gpulab {
 namespace {
 
-using Kind = cl::Argument::Kind;
+using Kind = KernelArgument::Kind;
 
 /// A lesson's buffer type for what a pointer points to. A `void` is shown as uint.
-std::string bufferType(const cl::Argument& argument) {
+std::string bufferType(const KernelArgument& argument) {
     if (!argument.layout)
         return "uint";
     const Layout& layout = *argument.layout;
@@ -24,24 +25,22 @@ std::string bufferType(const cl::Argument& argument) {
 
 } // namespace
 
-Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sources& sources,
-                        Devices& device) {
+Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel) {
     const Location where{file};
-    Diagnostics comeAgain; // The build reads the file too.
-    const auto program = loadOpenCl({file, where}, {}, sources, device, request.guard, comeAgain);
-    const Names names = program->entryNames();
+    const MappedSource& source = kernel.stages[0].code;
+    const Names names = namesOf(kernel.pipeline->entries);
     if (names.size() > 1)
         failInput(
             where,
             fmt::format("the file has several kernels ({}), so it needs a lesson.json with a pass for each",
                         join(names, ", ")));
-    const cl::Entry entry = program->entry("", where);
+    const EntryPoint& entry = findEntry(kernel.pipeline->entries, "", source.file, where);
     const auto expression = [&](const std::string& text) { return Expression::parse(text, where); };
 
     Lesson lesson{.file = file, .folder = folderOf(file), .title = fileNameOf(file)};
     std::string count = "1024";
     std::string picture;
-    for (const cl::Argument& argument : entry.arguments) {
+    for (const KernelArgument& argument : entry.arguments) {
         if (argument.kind == Kind::Buffer && request.inputs.contains(argument.name) && count == "1024")
             count = argument.name + ".count";
         if (argument.kind == Kind::Image && argument.reads && picture.empty())
@@ -50,8 +49,8 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sou
 
     PassSpec pass{.name = entry.name, .where = where};
     ComputeSpec compute{.file = {file, where}, .threads = {expression(count)}};
-    for (const cl::Argument& argument : entry.arguments) {
-        const Location declared = program->source.locateName(argument.name, entry.name);
+    for (const KernelArgument& argument : entry.arguments) {
+        const Location declared = source.locateName(argument.name, entry.name);
         if (argument.kind == Kind::Buffer) {
             lesson.resources.push_back(
                 {.name = argument.name,
@@ -62,7 +61,7 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, Sou
         } else if (argument.kind == Kind::Image) {
             const auto input = request.inputs.find(argument.name);
             const char* format = textureFormatFor(input != request.inputs.end() ? input->second : "");
-            for (const ImageCall& call : imageCallsOf(argument.name, entry.name, program->source))
+            for (const ImageCall& call : imageCallsOf(argument.name, entry.name, source))
                 format = call.function.ends_with("ui")  ? "rgba32ui"
                          : call.function.ends_with('i') ? "rgba32i"
                                                         : format;

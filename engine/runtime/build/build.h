@@ -30,7 +30,10 @@ struct Build {
     LoopLimit loopLimit;
     Diagnostics frameWarnings; ///< What only running could tell.
     bool usesOpenCl = false;
-    bool mixesPlaces = false; ///< So a frame may have to copy between them.
+    bool mixesHomes = false; ///< So a frame may have to copy between devices.
+    bool guard = true;
+    /// A pass has loops on a driver that caps them, so a frame may have to start again on the virtual GPU.
+    bool mayHitLoopCap = false;
 };
 
 } // namespace gpulab

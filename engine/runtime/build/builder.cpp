@@ -6,33 +6,35 @@
 
 namespace gpulab {
 
-Builder::Builder(Lesson lesson, Devices& device, Sources& sources, FileCache& files, HlslLoader& hlsl,
-                 bool guard, Diagnostics& diagnostics)
-    : build_(std::make_unique<Build>(std::move(lesson), device)), device_(device), sources_(sources),
-      hlsl_(hlsl), guard_(guard), diagnostics_(diagnostics),
-      planner_(build_->scope, device.info(), sources, files,
+Builder::Builder(Lesson lesson, Devices& devices, Sources& sources, FileCache& files,
+                 KernelCompiler& compiler, Diagnostics& diagnostics)
+    : build_(std::make_unique<Build>(std::move(lesson), devices)), devices_(devices), sources_(sources),
+      compiler_(compiler), diagnostics_(diagnostics),
+      planner_(build_->scope, sources, files,
                [this](const ResourceSpec& spec) { return shapeFromKernel(spec); }) {
     scope().measure = [this](const ResourceSpec& spec, std::string_view property) {
         return planner_.measure(spec, property);
     };
 }
 
-std::unique_ptr<Build> Builder::finish(const Build* previous) {
+std::unique_ptr<Build> Builder::finish(const Build* previous, const std::string& whyVirtual) {
+    assignToVirtualGpu(lesson().passes, whyVirtual);
     compileAll();
     addPlaygroundResources();
     if (previous)
         build_->queueSizes = previous->queueSizes;
     for (const ResourceSpec& spec : lesson().resources) {
-        device_.onActivity(fmt::format("preparing '{}'", spec.name), spec.where);
-        const ResourceDesc& form = planner_.plan(spec).form;
+        devices_.onActivity(fmt::format("preparing '{}'", spec.name), spec.where);
+        const ResourceDesc& desc = planner_.plan(spec).desc;
         addUnique(diagnostics_, planner_.plan(spec).doubts);
         std::shared_ptr<Resource>& resource = build_->resources[spec.name];
         if (previous && previous->resources.contains(spec.name) &&
-            previous->resources.at(spec.name)->desc() == form)
+            previous->resources.at(spec.name)->desc() == desc)
             resource = previous->resources.at(spec.name);
         else
-            resource = std::make_shared<Resource>(spec.name, form, device_);
+            resource = std::make_shared<Resource>(spec.name, desc, Home{&devices_.chosen()});
     }
+    moveOversizedPasses();
     try {
         build_->passes = makePasses(lesson().passes);
     } catch (const Error&) {
@@ -45,11 +47,12 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
     for (const PassSpec* spec : kernelPasses(lesson().passes))
         build_->listings[spec->name] = listStages(*spec, *this);
     for (const PassSpec* spec : kernelPasses(lesson().passes))
-        if (std::ranges::any_of(glKernelsOf(*spec),
+        if (std::ranges::any_of(shadersOf(*spec),
                                 [](const Kernel* kernel) { return kernel->prints != nullptr; }))
             build_->printer = std::make_shared<Printer>();
-    gl::checkErrors("loading the lesson", {lesson().file});
-    placeResources();
+    for (Device* device : devices_.opened())
+        device->check("loading the lesson", {lesson().file});
+    chooseHomes();
 
     for (const ResourceSpec& spec : lesson().resources)
         resource(spec.name).adopt(planner_.plan(spec).initial, spec.persist);
@@ -60,28 +63,33 @@ std::unique_ptr<Build> Builder::finish(const Build* previous) {
 }
 
 /// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
-void Builder::placeResources() {
-    const bool onlyOpenCl = build_->usesOpenCl && kernels_.empty() && graphs_.empty();
-    std::map<Storage*, Place> homes;
+void Builder::chooseHomes() {
+    const bool onlyOpenCl =
+        build_->usesOpenCl && graphs_.empty() && std::ranges::all_of(kernels_, [](const auto& each) {
+            return !each.second || each.second->language == Language::OpenCl;
+        });
+    std::map<Storage*, Home> chosen;
     for (const ResourceSpec& spec : lesson().resources) {
         Storage& storage = resource(spec.name).storage();
         storage.owner.where = spec.where;
-        device_.onActivity(fmt::format("making '{}'", spec.name), spec.where);
-        std::vector<Place> places;
-        for (const Pass::Need& need : needs_)
-            if (need.resource->name() == spec.name && !contains(places, need.place))
-                places.push_back(need.place);
-        if (places.empty())
-            places.push_back(onlyOpenCl ? Place::ClBuffer : Place::Gl);
-        for (const Place place : places)
-            storage.allocate(place);
-        homes[&storage] = places[0];
+        devices_.onActivity(fmt::format("making '{}'", spec.name), spec.where);
+        std::vector<Home> homes;
+        for (const auto& [resource, home] : needs_)
+            if (resource->name() == spec.name && !contains(homes, home))
+                homes.push_back(home);
+        if (homes.empty())
+            homes.push_back(onlyOpenCl ? Home{devices_.openCl(), spec.isTexture}
+                            : fitsOn(devices_.info(), storage.desc()) ? Home{&devices_.chosen()}
+                                                                      : Home{&devices_.virtualGpu()});
+        for (const Home home : homes)
+            storage.memory(home);
+        chosen[&storage] = homes[0];
     }
     // Only now, since the previous build may share these and has to go on if memory runs out.
-    for (const auto& [storage, home] : homes)
+    for (const auto& [storage, home] : chosen)
         storage->setHome(home);
-    build_->mixesPlaces = std::any_of(needs_.begin(), needs_.end(),
-                                      [&](const Pass::Need& need) { return need.place != needs_[0].place; });
+    build_->mixesHomes =
+        std::ranges::any_of(needs_, [&](const auto& need) { return need.second != needs_[0].second; });
 }
 
 std::size_t Builder::indexOf(const PassSpec& spec) const {
@@ -101,7 +109,9 @@ Passes Builder::makePasses(const std::vector<PassSpec>& specs) {
             continue;
         passes.push_back(
             std::visit([&](const auto& kind) { return makePass(spec, kind, *this); }, spec.kind));
-        needs_.insert(needs_.end(), passes.back()->needs().begin(), passes.back()->needs().end());
+        for (const Pass::Need& need : passes.back()->needs())
+            needs_.emplace_back(need.resource, passes.back()->homeOf(need));
+        build_->mayHitLoopCap |= passes.back()->hasLoops() && passes.back()->device()->info().cappedLoops;
     }
     return passes;
 }
@@ -149,9 +159,9 @@ void Builder::report(const Diagnostics& found) {
 void Builder::checkSettings() {
     std::vector<PassKernels> passes;
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
-        PassKernels& pass = passes.emplace_back(PassKernels{spec, glKernelsOf(*spec)});
+        PassKernels& pass = passes.emplace_back(PassKernels{spec, shadersOf(*spec)});
         if (runsOpenCl(*spec))
-            pass.openCl = openClProgramOf(*spec).get();
+            pass.openCl = &entryOf(*spec);
         for (const NamedValues& set : spec->set)
             if (reached_.contains({spec->name, set.name}))
                 pass.reached.push_back(set.name);

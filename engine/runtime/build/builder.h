@@ -2,8 +2,7 @@
 
 #include "runtime/bind/binding_checks.h"
 #include "runtime/build/build.h"
-#include "runtime/build/hlsl_loader.h"
-#include "runtime/build/kernel_loading.h"
+#include "runtime/build/kernel_compiler.h"
 #include "runtime/build/playground_resources.h"
 #include "runtime/build/resource_planner.h"
 
@@ -15,24 +14,25 @@ namespace gpulab {
 /// the previous build is untouched.
 class Builder {
 public:
-    Builder(Lesson lesson, Devices& device, Sources& sources, FileCache& files, HlslLoader& hlsl, bool guard,
+    Builder(Lesson lesson, Devices& devices, Sources& sources, FileCache& files, KernelCompiler& compiler,
             Diagnostics& diagnostics);
 
-    /// Takes over the previous build's resources where their name and form are the same.
-    std::unique_ptr<Build> finish(const Build* previous);
+    /// Takes over the previous build's resources where their name and description are the same.
+    std::unique_ptr<Build> finish(const Build* previous, const std::string& whyVirtual);
 
     const Lesson& lesson() const { return build_->lesson; }
-    Devices& device() const { return device_; }
-    bool simulated() const { return hlsl_.simulated(); }
+    Devices& devices() const { return devices_; }
+    bool simulated() const { return compiler_.forSanitizer(); }
     LessonScope& scope() { return build_->scope; }
     std::size_t indexOf(const PassSpec& spec) const;
     std::size_t passCount() const { return build_->specs.size(); }
 
     Passes makePasses(const std::vector<PassSpec>& specs);
     std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
-    /// A draw pass's kernel, linked so that transform feedback records these outputs.
-    std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& varyings);
-    std::shared_ptr<const cl::Program> openClProgramOf(const PassSpec& spec);
+    /// A draw pass's kernel, linked to record these outputs.
+    std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& captured);
+    /// Of an OpenCL pass.
+    const EntryPoint& entryOf(const PassSpec& spec);
     /// The same file as Oclgrind gets it; nothing if that is not installed.
     std::optional<MappedSource> oclgrindSourceOf(const PassSpec& spec);
     std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
@@ -63,30 +63,31 @@ public:
 private:
     bool isSwitchedOff(const PassSpec& spec) const;
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
-    Defines definesOf(const PassSpec& spec) const;
-    std::vector<StageSource> stagesOf(const PassSpec& spec) const;
-    HlslLoader::Request hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const;
+    CompileRequest requestOf(const PassSpec& spec) const;
     /// A graph has one for each node that runs; an OpenCL pass has none.
-    std::vector<const Kernel*> glKernelsOf(const PassSpec& spec);
+    std::vector<const Kernel*> shadersOf(const PassSpec& spec);
     void compileAll();
+    void assignToVirtualGpu(const std::vector<PassSpec>& specs, const std::string& why);
+    std::string whyTooLarge(const PassSpec& spec);
+    void moveOversizedPasses();
     void addPlaygroundResources();
-    void placeResources();
+    void chooseHomes();
     void checkSettings();
     Shape shapeFromKernel(const ResourceSpec& resource);
 
     std::unique_ptr<Build> build_;
-    Devices& device_;
+    Devices& devices_;
     Sources& sources_;
-    HlslLoader& hlsl_;
-    bool guard_;
+    KernelCompiler& compiler_;
     Diagnostics& diagnostics_;
     ResourcePlanner planner_;
     std::map<const PassSpec*, std::shared_ptr<const Kernel>> kernels_;
-    std::map<const PassSpec*, std::shared_ptr<const cl::Program>> programs_;
+    std::map<const PassSpec*, std::string>
+        whyVirtual_; ///< As far as the lesson tells, apart from the kernel.
     std::map<const PassSpec*, std::shared_ptr<const GraphKernels>> graphs_;
     Diagnostics mismatches_;
     std::set<std::pair<std::string, std::string>> reached_; ///< By pass and name.
-    std::vector<Pass::Need> needs_;                         ///< Of all passes, in order.
+    std::vector<std::pair<Resource*, Home>> needs_;         ///< Of all passes, in order.
 };
 
 } // namespace gpulab

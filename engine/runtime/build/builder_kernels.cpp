@@ -1,5 +1,6 @@
 #include "runtime/build/builder.h"
 
+#include "base/files.h"
 #include "compiler/clang/opencl_screen.h"
 #include "lesson/pass_language.h"
 #include "runtime/bind/capture_layout.h"
@@ -58,8 +59,8 @@ void Builder::compileAll() {
         try {
             checkLanguage(*spec, lesson().profile);
             if (runsOpenCl(*spec))
-                addUnique(diagnostics_, openClProgramOf(*spec)->notes);
-            for (const Kernel* kernel : glKernelsOf(*spec))
+                addUnique(diagnostics_, kernelOf(*spec)->notes);
+            for (const Kernel* kernel : shadersOf(*spec))
                 addUnique(diagnostics_, kernel->notes);
         } catch (const Refusal&) {
             throw; // It comes first and alone, since the user has a choice to make.
@@ -72,90 +73,78 @@ void Builder::compileAll() {
         throw Error(fault, errors);
 }
 
-Defines Builder::definesOf(const PassSpec& spec) const {
-    Defines defines;
+CompileRequest Builder::requestOf(const PassSpec& spec) const {
+    CompileRequest request{.profile = parseProfile(lesson().profile)};
     for (const NamedWord& define : spec.defines)
-        defines[define.name] = defineText(define.value, build_->scope);
-    return defines;
-}
-
-std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
-    if (const auto found = kernels_.find(&spec); found != kernels_.end())
-        return found->second;
-    if (const auto* compute = std::get_if<ComputeSpec>(&spec.kind);
-        compute && hlsl::isHlslFile(compute->file.text))
-        return kernels_[&spec] = hlsl_.kernel(hlslRequest(spec, compute->file, compute->entry));
-    return kernels_[&spec] = recordingKernelOf(spec, {});
-}
-
-std::shared_ptr<const Kernel> Builder::recordingKernelOf(const PassSpec& spec, const Names& varyings) {
-    std::vector<StageSource> stages = stagesOf(spec);
-    const auto* draw = std::get_if<DrawSpec>(&spec.kind);
-    device_.onActivity(fmt::format("compiling pass '{}'", spec.name), {stages.back().code.file});
-    return device_.kernels().get(std::move(stages), guard_, {draw && draw->zeroOutputs, varyings});
-}
-
-std::vector<StageSource> Builder::stagesOf(const PassSpec& spec) const {
-    Defines defines = definesOf(spec);
-    std::vector<StageSource> stages;
-    const auto add = [&](const Word& file, Stage stage) {
+        request.defines[define.name] = defineText(define.value, build_->scope);
+    request.formatOf = [this, &spec](const std::string& name) {
+        const ResourceSpec* texture = findResource(spec, {name});
+        const std::string format = texture ? build_->scope.substitute(texture->type) : "";
+        // What cannot be an image is refused later, in the lesson's terms.
+        const TextureFormat* known = findTextureFormat(format);
+        return known && !known->depth ? format : "";
+    };
+    const auto add = [&](const Word& file, Stage stage, const Word& entry = {}) {
         if (!file.empty())
-            stages.push_back(
-                loadStage(file, stage, defines, sources_, device_.info(), parseProfile(lesson().profile)));
+            request.files.push_back({file.text, file.where, stage});
+        request.entry = entry.text;
+        request.entryNamedAt = entry.empty() ? file.where : entry.where;
     };
     if (const auto* draw = std::get_if<DrawSpec>(&spec.kind)) {
         if (!draw->targets.empty() && draw->targets[0].text == renderTargetName)
-            defines["GPULAB_OPAQUE"] = "1";
+            request.defines["GPULAB_OPAQUE"] = "1";
         add(draw->vertex, Stage::Vertex);
         add(draw->geometry, Stage::Geometry);
         add(draw->fragment, Stage::Fragment);
+    } else if (const auto* compute = std::get_if<ComputeSpec>(&spec.kind)) {
+        add(compute->file, Stage::Compute, compute->entry);
     } else {
-        add(std::get<ComputeSpec>(spec.kind).file, Stage::Compute);
+        add(std::get<GraphSpec>(spec.kind).file, Stage::Compute, std::get<GraphSpec>(spec.kind).entry);
     }
-    if (stages.empty())
+    if (request.files.empty())
         failInput(spec.where, fmt::format("pass '{}' names no file", spec.name));
-    return stages;
+    return request;
 }
 
-std::shared_ptr<const cl::Program> Builder::openClProgramOf(const PassSpec& spec) {
-    std::shared_ptr<const cl::Program>& program = programs_[&spec];
-    if (!program)
-        program = loadOpenCl(std::get<ComputeSpec>(spec.kind).file, definesOf(spec), sources_, device_,
-                             guard_, diagnostics_);
-    build_->usesOpenCl = true;
-    return program;
+std::shared_ptr<const Kernel> Builder::kernelOf(const PassSpec& spec) {
+    std::shared_ptr<const Kernel>& kernel = kernels_[&spec];
+    if (!kernel)
+        kernel = recordingKernelOf(spec, {});
+    build_->usesOpenCl |= kernel->language == Language::OpenCl;
+    return kernel;
+}
+
+std::shared_ptr<const Kernel> Builder::recordingKernelOf(const PassSpec& spec, const Names& captured) {
+    const CompileRequest request = requestOf(spec);
+    const auto* draw = std::get_if<DrawSpec>(&spec.kind);
+    devices_.onActivity(fmt::format("compiling pass '{}'", spec.name),
+                        {sources_.resolve(request.files.back().path)});
+    return compiler_.kernel(request, {.zeroOutputs = draw && draw->zeroOutputs, .captured = captured},
+                            whyVirtual_[&spec]);
+}
+
+const EntryPoint& Builder::entryOf(const PassSpec& spec) {
+    const Kernel& kernel = *kernelOf(spec);
+    const Word& entry = std::get<ComputeSpec>(spec.kind).entry;
+    return findEntry(kernel.pipeline->entries, entry.text, kernel.stages[0].code.file,
+                     entry.empty() ? spec.where : entry.where);
 }
 
 std::optional<MappedSource> Builder::oclgrindSourceOf(const PassSpec& spec) {
     const CompilerLog compiler = oclgrindCompiler();
     if (!compiler)
         return std::nullopt;
-    Defines defines = definesOf(spec);
-    defines.merge(device_.openCl()->macros());
-    // Inline assembly for a GPU gives way to the kernel's portable path.
-    defines.erase("GPULAB_OPENCL_NVIDIA");
-    Diagnostics toldAlready;
-    return withoutCompilerIncludes(loadOpenClSource(std::get<ComputeSpec>(spec.kind).file.text, sources_,
-                                                    defines, compiler, toldAlready));
-}
-
-HlslLoader::Request Builder::hlslRequest(const PassSpec& spec, const Word& file, const Word& entry) const {
-    return {file, entry, definesOf(spec), [this, &spec](const std::string& name) {
-                const ResourceSpec* texture = findResource(spec, {name});
-                const std::string format = texture ? build_->scope.substitute(texture->type) : "";
-                // What cannot be an image is refused later, in the lesson's terms.
-                const TextureFormat* known = findTextureFormat(format);
-                return known && !known->depth ? format : "";
-            }};
+    return withoutCompilerIncludes(compiler_.preprocessFor(compiler, requestOf(spec)));
 }
 
 std::shared_ptr<const GraphKernels> Builder::graphOf(const PassSpec& spec) {
     if (const auto found = graphs_.find(&spec); found != graphs_.end())
         return found->second;
-    const auto& graph = std::get<GraphSpec>(spec.kind);
-    if (!hlsl::isHlslFile(graph.file.text))
-        failInput(graph.file.where, "a work graph is an .hlsl file");
-    return graphs_[&spec] = hlsl_.graph(hlslRequest(spec, graph.file, graph.entry));
+    const Word& file = std::get<GraphSpec>(spec.kind).file;
+    if (languageOf(file.text) != Language::Hlsl)
+        failInput(file.where, "a work graph is an .hlsl file");
+    devices_.onActivity("reading " + fileNameOf(file.text), {file.text});
+    return graphs_[&spec] = compiler_.graph(requestOf(spec), whyVirtual_[&spec]);
 }
 
 std::shared_ptr<graph::QueueSizes> Builder::queueSizesOf(const PassSpec& spec) {
@@ -163,7 +152,7 @@ std::shared_ptr<graph::QueueSizes> Builder::queueSizesOf(const PassSpec& spec) {
     return sizes ? sizes : sizes = std::make_shared<graph::QueueSizes>();
 }
 
-std::vector<const Kernel*> Builder::glKernelsOf(const PassSpec& spec) {
+std::vector<const Kernel*> Builder::shadersOf(const PassSpec& spec) {
     if (runsOpenCl(spec))
         return {};
     return std::holds_alternative<GraphSpec>(spec.kind) ? graphOf(spec)->all()
@@ -172,16 +161,16 @@ std::vector<const Kernel*> Builder::glKernelsOf(const PassSpec& spec) {
 
 void Builder::addPlaygroundResources() {
     for (const PassSpec* spec : kernelPasses(lesson().passes))
-        for (const Kernel* kernel : glKernelsOf(*spec))
+        for (const Kernel* kernel : shadersOf(*spec))
             for (ResourceSpec& resource : playgroundResources(
                      *kernel, [&](const std::string& name) { return !findResource(*spec, {name}); },
-                     device_.info(), diagnostics_))
+                     devices_.info(), diagnostics_))
                 build_->lesson.resources.push_back(std::move(resource));
 }
 
 Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
     for (const PassSpec* spec : kernelPasses(lesson().passes))
-        for (const Kernel* kernel : glKernelsOf(*spec))
+        for (const Kernel* kernel : shadersOf(*spec))
             for (const BlockInfo& block : kernel->reflection.blocks)
                 if (findResource(*spec, kernel->bindingNames(block)) == &resource) {
                     // Of a cbuffer, only the members that are read are known.
@@ -199,10 +188,8 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
         if (!runsOpenCl(*spec))
             continue;
-        const Word& entry = std::get<ComputeSpec>(spec->kind).entry;
-        for (const cl::Argument& argument :
-             openClProgramOf(*spec)->entry(entry.text, entry.empty() ? spec->where : entry.where).arguments)
-            if (argument.kind == cl::Argument::Kind::Buffer && argument.layout &&
+        for (const KernelArgument& argument : entryOf(*spec).arguments)
+            if (argument.kind == KernelArgument::Kind::Buffer && argument.layout &&
                 findResource(*spec, {argument.name}) == &resource)
                 return arrayShape(*argument.layout, 0);
     }
@@ -216,7 +203,7 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
         if (!std::holds_alternative<ComputeSpec>(spec->kind) && !std::holds_alternative<DrawSpec>(spec->kind))
             continue;
         try {
-            for (const Kernel* kernel : glKernelsOf(*spec))
+            for (const Kernel* kernel : shadersOf(*spec))
                 for (const BlockInfo& block : kernel->reflection.blocks)
                     if (findResource(*spec, kernel->bindingNames(block)) == &resource)
                         return block.shape();

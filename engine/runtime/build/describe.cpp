@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "runtime/passes/vertex_capture.h"
 
+#include <utility>
+
 namespace gpulab {
 namespace {
 

@@ -1,40 +1,35 @@
 #pragma once
 
-#include "compiler/glsl/stage_interface.h"
-#include "device/gl/program.h"
-
-#include <memory>
+#include "compiler/shader.h"
+#include "device/device.h"
 
 namespace gpulab {
 
 struct PrintSites;
-struct UnguardedHlsl;
 
-/// A linked GLSL program and what is known about it.
-struct Kernel {
-    std::vector<StageSource> stages;
-    std::shared_ptr<const gl::Program> program;
-    Reflection reflection;
-    std::vector<Location> loops; ///< The guarded ones, by number.
-    Diagnostics notes;
-    std::map<std::string, std::string> hlslNames; ///< Of blocks, textures and uniforms, by their GLSL names.
-    std::vector<StageInterface> interfaces;       ///< Of the given stages that glslang accepts.
-    std::shared_ptr<const PrintSites> prints;     ///< Null if it has no `printf` or `assert`.
-    std::shared_ptr<const UnguardedHlsl> unguarded; ///< Only for HLSL that is to be simulated.
+struct LinkOptions {
+    bool guard = true;
+    bool zeroOutputs = false;
+    Names captured;       ///< The outputs that a draw records.
+    bool trusted = false; ///< Its loops are known to be short.
+};
 
-    std::vector<Layout> hlslUniforms; ///< Of the plain globals, under their HLSL names.
+/// A shader that one device can run.
+struct Kernel : Shader {
+    Device* device = nullptr;
+    std::string whyVirtual; ///< Empty unless it is on the virtual GPU because the driver cannot run it.
+    LinkOptions options;
+    std::shared_ptr<const Pipeline> pipeline;
+    /// For frames that are only timed. It differs where the guard is off, but has to look out for a driver's
+    /// cap on loops.
+    std::shared_ptr<const Pipeline> timedPipeline;
+    std::vector<Location> loops;              ///< Those that can be stopped, by number from 1.
+    std::shared_ptr<const PrintSites> prints; ///< Null if it has no `printf` or `assert`.
 
-    bool isHlsl() const { return stages.back().code.translated; }
-    /// What the user calls a block, texture or uniform.
-    std::string userName(const std::string& name) const;
-    /// The names by which a block finds its resource.
-    Names bindingNames(const BlockInfo& block) const;
-    /// Of a global or a cbuffer's member, or of a part such as `lights[1].turn`. Null outside HLSL.
-    const Layout* hlslLayoutOf(const std::string& path) const;
-    /// Where a name first appears in the user's text.
-    Location locate(std::string_view name) const;
-    /// Whether a uniform has a value in its declaration.
-    bool hasInitialiser(std::string_view name) const;
+    /// Whether the loop guard costs it time.
+    bool guarded() const { return options.guard && !loops.empty() && !device->info().isVirtual; }
+    /// The virtual GPU has no vertex stage, and runs no OpenCL.
+    bool couldBeVirtual() const { return language != Language::OpenCl && stages[0].stage != Stage::Vertex; }
 };
 
 } // namespace gpulab

@@ -1,53 +1,47 @@
 #pragma once
 
-#include "base/sources.h"
-#include "device/cl/program.h"
-#include "device/device_info.h"
+#include "compiler/recent.h"
 #include "runtime/build/kernel.h"
 
-#include <list>
-#include <memory>
-
 namespace gpulab {
-
-/// What a draw pass asks of its program beyond the text.
-struct LinkOptions {
-    bool zeroOutputs = false;
-    Names varyings; ///< For transform feedback.
-};
 
 constexpr std::string_view glslangAloneRejects =
     "this driver runs the kernel, but glslang rejects it, so other drivers may too: ";
 
-/// The macros that every kernel gets on this device.
-Defines deviceDefines(const DeviceInfo& device);
+/// A valid shader that this device would refuse, or run wrongly.
+class CannotRun : public Error {
+public:
+    CannotRun(Diagnostics errors, std::string why)
+        : Error(Fault::Kernel, std::move(errors)), reason(std::move(why)) {}
+    std::string reason; ///< As in `Kernel::whyVirtual`.
+};
 
-/// Compiles kernels, and keeps the recent ones so that a reload compiles only what changed.
+/// Instruments shaders and has devices build them. It keeps the recent ones by their text alone, so a reload
+/// builds only what changed, and lines that have only moved cost nothing.
 class KernelLibrary {
 public:
-    explicit KernelLibrary(const DeviceInfo& device) : device_(device) {}
-
-    /// A fragment stage alone gets a vertex stage that covers the target, and a vertex stage without
-    /// a fragment stage gets an empty one. Throws the compilers' errors.
-    /// Programs are kept by their text alone, so lines that have only moved cost no compiling.
-    std::shared_ptr<Kernel> get(std::vector<StageSource> stages, bool guard, const LinkOptions& options = {});
-    std::shared_ptr<const cl::Program> get(cl::Queue& queue, const MappedSource& source, bool guard);
+    /// Throws the compilers' errors.
+    std::shared_ptr<Kernel> get(Shader shader, Device& device, const LinkOptions& options = {});
     /// Lets go of old kernels. Those that a build holds live on.
     void trim();
-    /// How many GL programs it has compiled.
+    /// How many GLSL programs it has built.
     std::size_t compilations() const { return compilations_; }
 
+    /// What a device made of a text. Its locations are lines of that text.
+    struct Built {
+        std::shared_ptr<const Pipeline> pipeline;
+        std::shared_ptr<const Pipeline> timedPipeline;
+        std::vector<Location> loops;
+        std::shared_ptr<const PrintSites> prints;
+        Diagnostics notes;
+    };
+
 private:
-    /// By their text, the latest first.
-    template <class Compiled>
-    using Recent = std::list<std::pair<std::string, std::shared_ptr<const Compiled>>>;
+    void buildOpenCl(Kernel& kernel);
+    void buildGlsl(Kernel& kernel);
 
-    std::shared_ptr<const Kernel> compile(const std::vector<StageSource>& given, bool guard,
-                                          const LinkOptions& options) const;
-
-    const DeviceInfo& device_;
-    Recent<Kernel> kernels_; ///< Their places are lines of their own text.
-    Recent<cl::Program> programs_;
+    Recent<Built> glsl_,
+        openCl_; ///< Apart, or old programs of one kind would crowd out new ones of the other.
     std::size_t compilations_ = 0;
 };
 

@@ -40,7 +40,7 @@ ResourceSpec playgroundTarget(const Location& where) {
             .values = {1}};
 }
 
-std::vector<ResourceSpec> playgroundResources(const Kernel& kernel,
+std::vector<ResourceSpec> playgroundResources(const Shader& kernel,
                                               const std::function<bool(const std::string& name)>& isMissing,
                                               const DeviceInfo& device, Diagnostics& notes) {
     std::vector<ResourceSpec> resources;

@@ -18,7 +18,7 @@ constexpr const char* persistentScratchName = "PersistentScratchBuffer";
 /// A white `RenderTarget` of the render size.
 ResourceSpec playgroundTarget(const Location& where);
 /// Those that an HLSL kernel uses and the lesson lacks. One that is cut to the device's limit adds a note.
-std::vector<ResourceSpec> playgroundResources(const Kernel& kernel,
+std::vector<ResourceSpec> playgroundResources(const Shader& kernel,
                                               const std::function<bool(const std::string& name)>& isMissing,
                                               const DeviceInfo& device, Diagnostics& notes);
 

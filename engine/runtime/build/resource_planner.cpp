@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/paths.h"
 #include "base/scope_exit.h"
+#include "device/device.h"
 
 namespace gpulab {
 namespace {
@@ -65,7 +66,7 @@ std::optional<double> ResourcePlanner::measure(const ResourceSpec& spec, std::st
         const ScopeExit leave([this] { planning_.pop_back(); });
         return static_cast<double>(fixedWhole(*spec.count, "the count of " + spec.name, maxCount));
     }
-    return propertyOf(plan(spec).form.shape, property);
+    return propertyOf(plan(spec).desc.shape, property);
 }
 
 const ResourcePlan& ResourcePlanner::plan(const ResourceSpec& spec) {
@@ -80,17 +81,17 @@ const ResourcePlan& ResourcePlanner::plan(const ResourceSpec& spec) {
     planning_.push_back(spec.name);
     const ScopeExit leave([this] { planning_.pop_back(); });
 
-    ResourcePlan plan{elementForm(spec)};
-    Shape& shape = plan.form.shape;
+    ResourcePlan plan{elementDesc(spec)};
+    Shape& shape = plan.desc.shape;
     if (spec.file.empty())
-        sizeFromSpec(spec, plan.form);
+        sizeFromSpec(spec, plan.desc);
     else
         loadFile(spec, plan);
     if (spec.width && shape.width == 0) {
         shape.width = static_cast<int>(fixedWhole(*spec.width, "the width of " + spec.name, 1 << 30));
         shape.height = static_cast<int>((shape.count + shape.width - 1) / shape.width);
     }
-    checkLimits(spec, plan.form);
+    checkLimits(spec, plan.desc);
     if (spec.file.empty())
         plan.initial = generate(spec, shape);
     if (spec.seed && !scope_.isFixed(*spec.seed))
@@ -100,14 +101,15 @@ const ResourcePlan& ResourcePlanner::plan(const ResourceSpec& spec) {
     return plans_[spec.name] = std::move(plan);
 }
 
-ResourceDesc ResourcePlanner::elementForm(const ResourceSpec& spec) const {
+ResourceDesc ResourcePlanner::elementDesc(const ResourceSpec& spec) const {
     const std::string type = scope_.substitute(spec.type);
     if (spec.isTexture) {
         const TextureFormat* format = findTextureFormat(type);
         if (!format)
             failInput(spec.type.where, fmt::format("unknown texture format '{}'{}", type,
                                                    suggestion(type, namesOf(textureFormats()))));
-        return {imageShape(format->scalar, format->channels, 0, 0), format, spec.layers.has_value()};
+        return {imageShape(format->scalar, format->channels, 0, 0), format,
+                spec.layers ? TextureKind::Array : TextureKind::Flat};
     }
     if (type == "struct")
         return {shapeFromKernel_(spec)};
@@ -126,21 +128,21 @@ std::int64_t ResourcePlanner::fixedWhole(const Expression& expression, const std
     return expression.whole(scope_, what, 1, max);
 }
 
-void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, ResourceDesc& form) const {
-    Shape& shape = form.shape;
+void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, ResourceDesc& desc) const {
+    Shape& shape = desc.shape;
     if (spec.isTexture) {
         const auto side = [&](std::size_t axis, const char* name) {
             const Expression size = spec.size.empty()
                                         ? Expression::parse(std::string("render.") + name, spec.where)
                                         : spec.size[axis];
             return static_cast<int>(
-                fixedWhole(size, fmt::format("the {} of {}", name, spec.name), device_.maxTextureSide));
+                fixedWhole(size, fmt::format("the {} of {}", name, spec.name), limits::imageSide));
         };
         shape.width = side(0, "width");
         shape.height = side(1, "height");
         if (spec.layers)
             shape.layers = static_cast<int>(
-                fixedWhole(*spec.layers, "the layer count of " + spec.name, device_.maxLayers));
+                fixedWhole(*spec.layers, "the layer count of " + spec.name, virtualGpuInfo().maxLayers));
         shape.count = static_cast<std::size_t>(shape.width) * shape.height * shape.layers;
     } else if (spec.count) {
         shape.count = fixedWhole(*spec.count, "the count of " + spec.name, maxCount);
@@ -154,14 +156,14 @@ void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, ResourceDesc& form)
 
 /// Images and CSV hold layers one below another, which only the texture's own size can tell.
 bool ResourcePlanner::takeStackedLayers(const ResourceSpec& spec, const Shape& loaded,
-                                        ResourceDesc& form) const {
+                                        ResourceDesc& desc) const {
     if (!spec.isTexture || !spec.layers || loaded.layers > 1)
         return false;
-    ResourceDesc declared = form;
+    ResourceDesc declared = desc;
     sizeFromSpec(spec, declared);
     const bool stacked = declared.shape.width == loaded.width && declared.shape.count == loaded.count;
     if (stacked)
-        form = declared;
+        desc = declared;
     return stacked;
 }
 
@@ -169,10 +171,10 @@ void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) con
     const std::string path = sources_.resolve(spec.file.text);
     if (!sources_.exists(path))
         failInput(spec.file.where, whyNoFile(path));
-    Shape& shape = plan.form.shape;
+    Shape& shape = plan.desc.shape;
     const auto file = files_.read(path, shape.element,
                                   !spec.isTexture                   ? Destination::Buffer
-                                  : plan.form.format->holdsHalves() ? Destination::HalfTexture
+                                  : plan.desc.format->holdsHalves() ? Destination::HalfTexture
                                                                     : Destination::Texture);
     // The sample picture is ours, and any part of it will do.
     if (path != shippedPath("assets/still-life.jpg"))
@@ -180,18 +182,19 @@ void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) con
     const Shape& loaded = file->data.shape;
     if (spec.isTexture && loaded.width == 0) {
         // Raw bytes do not tell their width.
-        sizeFromSpec(spec, plan.form);
+        sizeFromSpec(spec, plan.desc);
         if (shape.count != loaded.count)
             failInput(
                 {path},
                 fmt::format("the file holds {} texels, but {} is {}; a .bin file cannot set a texture's size",
-                            formatCount(loaded.count), spec.name, plan.form.describe()));
-    } else if (!takeStackedLayers(spec, loaded, plan.form)) {
+                            formatCount(loaded.count), spec.name, plan.desc.describe()));
+    } else if (!takeStackedLayers(spec, loaded, plan.desc)) {
         shape.count = loaded.count;
         shape.width = loaded.width;
         shape.height = loaded.height;
         shape.layers = loaded.layers;
-        plan.form.layered |= loaded.layers > 1;
+        if (loaded.layers > 1)
+            plan.desc.kind = TextureKind::Array;
     }
     plan.initial = {.key = file->key, .fromFile = true, .make = [file, shape] {
                         Data data(shape);
@@ -232,18 +235,17 @@ Contents ResourcePlanner::generate(const ResourceSpec& spec, const Shape& shape)
             .make = [=] { return randomData(shape, seed, range); }};
 }
 
-void ResourcePlanner::checkLimits(const ResourceSpec& spec, const ResourceDesc& form) const {
-    if (form.format && std::max(form.shape.width, form.shape.height) > device_.maxTextureSide)
-        failInput(spec.where,
-                  fmt::format("{} is {}, and this device's textures have at most {} texels a side", spec.name,
-                              form.describe(), device_.maxTextureSide));
-    if (form.shape.bytes() > limits::resourceBytes)
+void ResourcePlanner::checkLimits(const ResourceSpec& spec, const ResourceDesc& desc) const {
+    if (desc.format && std::max(desc.shape.width, desc.shape.height) > limits::imageSide)
+        failInput(spec.where, fmt::format("{} is {}, and textures have at most {} texels a side", spec.name,
+                                          desc.describe(), limits::imageSide));
+    if (desc.shape.bytes() > limits::resourceBytes)
         failInput(spec.where, fmt::format("{} ({}) needs {}; the limit for one resource is {}", spec.name,
-                                          form.describe(), formatBytes(form.shape.bytes()),
+                                          desc.describe(), formatBytes(desc.shape.bytes()),
                                           formatBytes(limits::resourceBytes)));
-    std::size_t total = form.shape.bytes();
+    std::size_t total = desc.shape.bytes();
     for (const auto& [name, earlier] : plans_)
-        total += earlier.form.shape.bytes();
+        total += earlier.desc.shape.bytes();
     if (total > limits::lessonBytes)
         failInput(spec.where, fmt::format("with {}, the resources need {}; the limit for a lesson is {}",
                                           spec.name, formatBytes(total), formatBytes(limits::lessonBytes)));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/platform/platform.h"
-#include "device/device_info.h"
 #include "formats/data_file.h"
 #include "runtime/build/contents.h"
 #include "runtime/lesson_scope.h"
@@ -25,7 +24,7 @@ private:
 };
 
 struct ResourcePlan {
-    ResourceDesc form;
+    ResourceDesc desc;
     Contents initial;
     Diagnostics doubts; ///< Warnings about its initial data.
 };
@@ -36,25 +35,22 @@ public:
     /// Gives the layout of a "struct" buffer from the kernels that use it.
     using ShapeFromKernel = std::function<Shape(const ResourceSpec&)>;
 
-    ResourcePlanner(LessonScope& scope, const DeviceInfo& device, Sources& sources, FileCache& files,
-                    ShapeFromKernel shapeFromKernel)
-        : scope_(scope), device_(device), sources_(sources), files_(files),
-          shapeFromKernel_(std::move(shapeFromKernel)) {}
+    ResourcePlanner(LessonScope& scope, Sources& sources, FileCache& files, ShapeFromKernel shapeFromKernel)
+        : scope_(scope), sources_(sources), files_(files), shapeFromKernel_(std::move(shapeFromKernel)) {}
 
     const ResourcePlan& plan(const ResourceSpec& spec);
     std::optional<double> measure(const ResourceSpec& spec, std::string_view property);
 
 private:
-    ResourceDesc elementForm(const ResourceSpec& spec) const;
+    ResourceDesc elementDesc(const ResourceSpec& spec) const;
     std::int64_t fixedWhole(const Expression& expression, const std::string& what, std::int64_t max) const;
-    void sizeFromSpec(const ResourceSpec& spec, ResourceDesc& form) const;
-    bool takeStackedLayers(const ResourceSpec& spec, const Shape& loaded, ResourceDesc& form) const;
+    void sizeFromSpec(const ResourceSpec& spec, ResourceDesc& desc) const;
+    bool takeStackedLayers(const ResourceSpec& spec, const Shape& loaded, ResourceDesc& desc) const;
     void loadFile(const ResourceSpec& spec, ResourcePlan& plan) const;
     Contents generate(const ResourceSpec& spec, const Shape& shape) const;
-    void checkLimits(const ResourceSpec& spec, const ResourceDesc& form) const;
+    void checkLimits(const ResourceSpec& spec, const ResourceDesc& desc) const;
 
     LessonScope& scope_;
-    const DeviceInfo& device_;
     Sources& sources_;
     FileCache& files_;
     ShapeFromKernel shapeFromKernel_;

@@ -192,9 +192,9 @@ StageListing listNode(const hlsl::NodeInfo& node, const Kernel& kernel) {
     return listing;
 }
 
-StageListing listOpenCl(const cl::Program& program, const cl::Entry& entry) {
-    using Kind = cl::Argument::Kind;
-    StageListing listing{"kernel " + entry.name, program.source.locateName(entry.name), {"OpenCL C"}};
+StageListing listOpenCl(const MappedSource& source, const EntryPoint& entry) {
+    using Kind = KernelArgument::Kind;
+    StageListing listing{"kernel " + entry.name, source.locateName(entry.name), {"OpenCL C"}};
     if (const auto [x, y, z] = entry.requiredGroup; x > 0)
         listing.facts.push_back(fmt::format("groups of {} x {} x {}", x, y, z));
     for (const auto& [kind, title] : {std::pair{Kind::Value, "Values"},
@@ -202,14 +202,14 @@ StageListing listOpenCl(const cl::Program& program, const cl::Entry& entry) {
                                       {Kind::Local, "Local memory"},
                                       {Kind::Image, "Textures"}}) {
         Listed listed;
-        for (const cl::Argument& argument : entry.arguments)
+        for (const KernelArgument& argument : entry.arguments)
             if (argument.kind == kind)
                 listed.push_back(
                     {argument.name,
                      argument.typeName + (kind == Kind::Buffer || kind == Kind::Local ? "*" : ""),
                      kind == Kind::Buffer || kind == Kind::Image ? argument.writes ? "writable" : "read-only"
                                                                  : "",
-                     program.source.locateName(argument.name, entry.name)});
+                     source.locateName(argument.name, entry.name)});
         addGroup(listing, title, listed);
     }
     return listing;
@@ -226,19 +226,11 @@ std::vector<StageListing> listStages(const PassSpec& spec, Builder& builder) {
                 listings.push_back(listNode(graph->topology.nodes[i].info, *graph->kernels[i]));
         return listings;
     }
-    if (runsOpenCl(spec)) {
-        const std::shared_ptr<const cl::Program> program = builder.openClProgramOf(spec);
-        return {
-            listOpenCl(*program, program->entry(std::get<ComputeSpec>(spec.kind).entry.text, spec.where))};
-    }
-    const auto* draw = std::get_if<DrawSpec>(&spec.kind);
     const std::shared_ptr<const Kernel> kernel = builder.kernelOf(spec);
-    for (const StageSource& source : kernel->stages) {
-        const bool supplied = draw && ((source.stage == Stage::Vertex && draw->vertex.empty()) ||
-                                       (source.stage == Stage::Fragment && draw->fragment.empty()));
-        if (!supplied)
-            listings.push_back(listStage(*kernel, source));
-    }
+    if (kernel->language == Language::OpenCl)
+        return {listOpenCl(kernel->stages[0].code, builder.entryOf(spec))};
+    for (const StageSource& source : kernel->stages)
+        listings.push_back(listStage(*kernel, source));
     return listings;
 }
 

@@ -15,7 +15,7 @@ bool isCountName(const std::string& name) {
 }
 
 /// `name` is in lower case, without underscores.
-Role roleOf(const std::string& name, const gl::Variable& uniform) {
+Role roleOf(const std::string& name, const PipelineVariable& uniform) {
     const auto ofTarget = [&](const char* measure) {
         return std::ranges::any_of(
             std::array{"", "image", "img", "tex", "texture", "screen", "viewport", "output", "grid"},
@@ -42,13 +42,13 @@ Role roleOf(const std::string& name, const gl::Variable& uniform) {
 
 } // namespace
 
-Role roleOf(const gl::Variable& uniform) {
+Role roleOf(const PipelineVariable& uniform) {
     const std::string name = replaceAll(toLower(uniform.name), "_", "");
     const Role role = roleOf(name, uniform);
     return role == Role::None && name.starts_with('u') ? roleOf(name.substr(1), uniform) : role;
 }
 
-Param paramFor(const gl::Variable& uniform, const Location& where) {
+Param paramFor(const PipelineVariable& uniform, const Location& where) {
     Param param{.name = uniform.name, .value = uniform.initial, .where = where};
     const std::string lower = toLower(uniform.name);
     const bool colour = lower.find("colo") != std::string::npos || lower.find("tint") != std::string::npos;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/gl/program.h"
+#include "device/pipeline.h"
 #include "lesson/param.h"
 
 /// Guesses about the uniforms and arguments of a kernel that has no lesson.
@@ -9,9 +9,9 @@ namespace gpulab {
 /// What a uniform's name says that it holds.
 enum class Role { None, Count, Width, Height, Size, TexelSize, Time, Frame, Mouse };
 
-Role roleOf(const gl::Variable& uniform);
+Role roleOf(const PipelineVariable& uniform);
 
 /// A slider around the value in the declaration. Without one, a value at which most kernels show something.
-Param paramFor(const gl::Variable& uniform, const Location& where);
+Param paramFor(const PipelineVariable& uniform, const Location& where);
 
 } // namespace gpulab

@@ -12,6 +12,7 @@
 #include "runtime/lesson_scope.h"
 
 #include <cmath>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -58,6 +59,8 @@ class Checker {
 public:
     Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input, Devices& device)
         : request_(request), submission_(submission), input_(input), device_(device) {}
+
+    std::string whyVirtual; ///< As in LoadRequest.
 
     /// Whether what runs now is the learner's, so that an error is theirs.
     bool learnersTurn() const { return learnersTurn_; }
@@ -116,7 +119,7 @@ public:
         if (device_.info().software)
             return {.speed = skipped};
         const std::unique_ptr<Trial> solution = runSolution(false);
-        if (solution->usesOpenCl() && !device_.openCl()->info().gpu)
+        if ((solution->usesOpenCl() && device_.openCl()->info().software) || solution->usedVirtualGpu())
             return {.speed = skipped};
         solution->timeOnce(goal.pass);
         // A loop may be endless at this size only.
@@ -160,7 +163,7 @@ private:
     sim::SanitizerReport sanitizeAfterLoopGuard() {
         const auto isOpenCl = [](const PassSpec* pass) { return runsOpenCl(*pass); };
         if (std::ranges::any_of(allPasses(submission_.yours.passes), isOpenCl) && device_.openCl() &&
-            !device_.openCl()->info().gpu)
+            device_.openCl()->info().software)
             runYours(true); // Oclgrind never gives up.
         const sim::SanitizerReport report = sanitize({.impatient = true});
         const bool gaveUp =
@@ -196,7 +199,8 @@ private:
                         .unsaved = request_.unsaved,
                         .guard = guard,
                         .allowed = request_.allowed,
-                        .loopLimit = {std::max(request_.loopSeconds, solutionLoopSeconds)}},
+                        .loopLimit = {std::max(request_.loopSeconds, solutionLoopSeconds)},
+                        .whyVirtual = whyVirtual},
             input_, device_, simulation);
     }
 
@@ -212,7 +216,8 @@ private:
                                                    .guard = guard,
                                                    .profile = request_.profile,
                                                    .allowed = request_.allowed,
-                                                   .loopLimit = limit},
+                                                   .loopLimit = limit,
+                                                   .whyVirtual = whyVirtual},
                                        input_, device_, simulation);
     }
 
@@ -310,6 +315,7 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
     const bool timing = step == check.cases.size();
     const CaseSpec& input = timing ? check.speed->input : check.cases[step];
     Checker checker(request, submission, input, device);
+    checker.whyVirtual = whyVirtualFor(check.when, device.info());
 
     const auto tell = device.onActivity;
     const ScopeExit restore([&] { device.onActivity = tell; });

@@ -79,7 +79,8 @@ Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices&
         frame_.click = frame == 0 && frame_.mouse.down;
         if (input.shuffle)
             frame_.graph.shuffle = *input.shuffle;
-        runtime_.advance(frame_);
+        for (const PassTiming& pass : runtime_.advance(frame_).passes)
+            usedVirtualGpu_ |= !pass.whyVirtual.empty();
     }
 }
 

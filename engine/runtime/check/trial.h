@@ -25,6 +25,7 @@ public:
     /// The comparison's stated values, as elements of that type.
     Data stated(const CompareSpec& compare, const Shape& like);
 
+    bool usedVirtualGpu() const { return usedVirtualGpu_; }
     bool usesOpenCl() const { return !info_.openClDevice.empty(); }
     /// Runs the last frame again, and gives the time of a pass, or with "" of the frame.
     double timeOnce(const std::string& pass);
@@ -32,6 +33,7 @@ public:
 private:
     Runtime runtime_;
     LessonInfo info_;
+    bool usedVirtualGpu_ = false;
     FrameInput frame_;
 };
 

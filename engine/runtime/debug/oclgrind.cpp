@@ -29,12 +29,18 @@ public:
         static auto* context = new OclgrindContext; // Oclgrind's own statics may go first at exit.
         if (context->written_ + mostMessages / 2 > context->limit_)
             context->open();
-        return context->queue ? context : nullptr;
+        return context->device ? context : nullptr;
     }
 
     /// Unoptimised, so that every access stays, at its own line.
-    const cl::Program& programOf(const MappedSource& source) {
-        return programs_.try_emplace(source.file + source.text, *queue, source, false).first->second;
+    const Pipeline& programOf(const MappedSource& source) {
+        std::shared_ptr<const Pipeline>& program = programs_[source.file + source.text];
+        Diagnostics errors;
+        if (!program)
+            program = device->build({{{.code = source}}}, errors);
+        if (!program)
+            throw Error(Fault::Kernel, errors);
+        return *program;
     }
 
     OclgrindLog takeLog(const OclgrindSubject& subject) {
@@ -46,7 +52,7 @@ public:
         return log;
     }
 
-    std::unique_ptr<cl::Queue> queue;
+    std::unique_ptr<Device> device;
 
 private:
     void open() {
@@ -63,14 +69,14 @@ private:
         // Its check for unwritten memory stays off: in 21.10 it crashes on ordinary vector code.
         platform::setEnvironment("OCLGRIND_DATA_RACES", "1");
         platform::setEnvironment("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -w");
-        queue = cl::Queue::open("Oclgrind");
+        device = openOpenCl("Oclgrind");
         log_ = std::ifstream(file);
         std::filesystem::remove(file, ignored);
-        if (!log_ || (queue && !queue->info().name.starts_with("Oclgrind")))
-            queue.reset();
+        if (!log_ || (device && !device->info().name.starts_with("Oclgrind")))
+            device.reset();
     }
 
-    std::map<std::string, cl::Program> programs_;
+    std::map<std::string, std::shared_ptr<const Pipeline>> programs_;
     std::ifstream log_;
     std::size_t written_ = 0;
     std::size_t limit_ = 0;
@@ -81,7 +87,8 @@ private:
 CompilerLog oclgrindCompiler() {
     if (!OclgrindContext::get())
         return {};
-    return [](const std::string& text) { return OclgrindContext::get()->queue->compilerLog(text); };
+    return
+        [](const std::string& text) { return OclgrindContext::get()->device->capabilities().compiler(text); };
 }
 
 sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch) {
@@ -101,8 +108,9 @@ sim::SanitizerReport checkWithOclgrind(const OclgrindLaunch& launch) {
     if (OclgrindContext* context = OclgrindContext::get()) {
         try {
             platform::setEnvironment("OCLGRIND_QUICK", quick ? "1" : "0");
-            const cl::Entry entry = context->programOf(subject.source).entry(launch.entry, launch.where);
-            launch.run(*context->queue, entry.handle.get());
+            const Pipeline& program = context->programOf(subject.source);
+            launch.run(*context->device, program,
+                       findEntry(program.entries, launch.entry, subject.source.file, launch.where));
         } catch (const Error& error) {
             giveUp(State::Unsupported, "Oclgrind cannot run it: " + error.diagnostics()[0].message);
         }

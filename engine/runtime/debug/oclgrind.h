@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/device.h"
 #include "runtime/debug/oclgrind_log.h"
 
 #include <functional>
@@ -12,8 +13,8 @@ struct OclgrindLaunch {
     std::string entry;
     Location where;
     std::uint64_t mostGroups = 0; ///< 0 for all.
-    /// Gives the kernel its arguments on that queue, runs it, and waits.
-    std::function<void(cl::Queue& queue, cl_kernel kernel)> run;
+    /// Runs it there, and waits.
+    std::function<void(Device&, const Pipeline&, const EntryPoint&)> run;
 };
 
 /// Empty if Oclgrind is not installed.

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -241,7 +242,7 @@ private:
         const std::int64_t offset =
             static_cast<std::int64_t>(numberAfter(message.title, "address 0x", 16) << unused) >> unused;
         auto size = static_cast<std::int64_t>(numberAfter(message.title, "of size "));
-        if (const cl::Argument* argument = findNamed(subject_.arguments, finding.variable);
+        if (const KernelArgument* argument = findNamed(subject_.arguments, finding.variable);
             argument && argument->layout)
             size = static_cast<std::int64_t>(argument->layout->size);
         for (const char* word : {"load i32,", "store i32 ", "load float,", "store float "})

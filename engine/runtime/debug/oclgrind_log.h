@@ -1,6 +1,7 @@
 #pragma once
 
-#include "device/cl/program.h"
+#include "compiler/reflection.h"
+#include "compiler/source/mapped_source.h"
 #include "sim/check/report.h"
 
 namespace gpulab {
@@ -9,7 +10,7 @@ namespace gpulab {
 struct OclgrindSubject {
     std::string pass;
     const MappedSource& source;
-    const std::vector<cl::Argument>& arguments;
+    const std::vector<KernelArgument>& arguments;
     std::array<std::size_t, 3> groups{1, 1, 1};
     std::array<std::size_t, 3> groupSize{1, 1, 1};
 };

@@ -4,6 +4,8 @@
 #include "runtime/build/kernel.h"
 #include "runtime/passes/pass.h"
 
+#include <utility>
+
 namespace gpulab {
 namespace {
 
@@ -20,33 +22,27 @@ void Printer::beginFrame(const FrameInput& input) {
         channel.used = false;
 }
 
-Printer::Channel& Printer::channelOf(const Kernel& kernel, const Pass& pass) {
-    if (const auto found = std::ranges::find(channels_, &kernel, &Channel::kernel); found != channels_.end())
+Printer::Channel& Printer::channelOf(const std::shared_ptr<const Kernel>& kernel, const Pass& pass) {
+    if (const auto found = std::ranges::find(channels_, kernel, &Channel::kernel); found != channels_.end())
         return *found;
-    channels_.push_back({&kernel, pass.nodeName(kernel), gl::create<gl::Buffer>(glCreateBuffers)});
-    glNamedBufferData(channels_.back().buffer.get(), static_cast<GLsizeiptr>(kernel.prints->bytes()), nullptr,
-                      GL_DYNAMIC_COPY);
-    return channels_.back();
+    return channels_.emplace_back(
+        Channel{kernel, pass.nodeName(*kernel),
+                kernel->device->create(wordBuffer(kernel->prints->bytes()), "room for what kernels print")});
 }
 
-void Printer::bind(const Kernel& kernel, const Pass& pass, GLuint slot) {
-    const gl::Program& program = *kernel.program;
-    const GLuint block = glGetProgramResourceIndex(program.name(), GL_SHADER_STORAGE_BLOCK, printBlockName);
-    if (block == GL_INVALID_INDEX)
+void Printer::bind(const std::shared_ptr<const Kernel>& kernel, const Pass& pass, Bindings& bindings) {
+    if (!contains(kernel->pipeline->blocks, printBlockName))
         return;
     Channel& channel = channelOf(kernel, pass);
     if (!std::exchange(channel.used, true))
-        glClearNamedBufferSubData(channel.buffer.get(), GL_R32UI, 0,
-                                  static_cast<GLsizeiptr>(kernel.prints->assertsOffset()), GL_RED_INTEGER,
-                                  GL_UNSIGNED_INT, nullptr);
+        channel.buffer->zero(0, kernel->prints->assertsOffset());
     else // The counts go on from the last dispatch.
-        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    glShaderStorageBlockBinding(program.name(), block, slot);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot, channel.buffer.get());
-
+        kernel->device->barrier(Barrier::Kernels);
     const std::array<int, 2> pixel = input_.pixel.value_or(std::array{-1, -1});
-    program.set(printPixelUniform, {static_cast<double>(pixel[0]), static_cast<double>(pixel[1])});
-    program.set(printDispatchUniform, {static_cast<double>(dispatches_.size())});
+    bindings.blocks.push_back({printBlockName, channel.buffer.get()});
+    bindings.uniforms.push_back({printPixelUniform, Scalar::I32, {pixel.begin(), pixel.end()}});
+    bindings.uniforms.push_back(
+        {printDispatchUniform, Scalar::U32, {static_cast<double>(dispatches_.size())}});
     const std::size_t run = channel.node.empty() ? runs_[&pass]++ : 0;
     dispatches_.push_back(fmt::format("pass '{}'{}{}", pass.spec().name,
                                       run > 0 ? fmt::format(", iteration {}", run) : "",
@@ -56,9 +52,9 @@ void Printer::bind(const Kernel& kernel, const Pass& pass, GLuint slot) {
 PrintLog Printer::read(const Channel& channel) {
     const PrintSites& sites = *channel.kernel->prints;
     const auto get = [&](std::size_t offset, std::size_t bytes, void* into) {
-        glGetNamedBufferSubData(channel.buffer.get(), static_cast<GLintptr>(offset),
-                                static_cast<GLsizeiptr>(bytes), into);
+        channel.buffer->download(static_cast<char*>(into), offset, bytes);
     };
+    channel.kernel->device->barrier(Barrier::Everything);
     PrintHeader header;
     get(0, sizeof header, &header);
     PrintLog log{&sites, channel.node, std::uint64_t{header.printsCarry} << 32 | header.prints};
@@ -92,7 +88,6 @@ std::string Printer::silenceNote(const std::vector<PrintLog>& logs) const {
 }
 
 Diagnostics Printer::endFrame() {
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     std::vector<PrintLog> logs;
     for (const Channel& channel : channels_)
         if (channel.used)

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "device/gl/handle.h"
+#include "device/commands.h"
 #include "runtime/debug/print_report.h"
 #include "runtime/request.h"
+
+#include <memory>
 
 namespace gpulab {
 
@@ -13,8 +15,8 @@ struct Kernel;
 class Printer {
 public:
     void beginFrame(const FrameInput& input);
-    /// Before each dispatch or draw of a kernel that prints. It takes the storage binding `slot`.
-    void bind(const Kernel& kernel, const Pass& pass, GLuint slot);
+    /// Before each dispatch or draw of a kernel that prints.
+    void bind(const std::shared_ptr<const Kernel>& kernel, const Pass& pass, Bindings& bindings);
     /// Reads the buffers back, and gives the asserts that failed.
     Diagnostics endFrame();
 
@@ -25,13 +27,13 @@ public:
 
 private:
     struct Channel {
-        const Kernel* kernel = nullptr;
+        std::shared_ptr<const Kernel> kernel;
         std::string node;
-        gl::Buffer buffer;
+        std::unique_ptr<Memory> buffer;
         bool used = false; ///< In this frame.
     };
 
-    Channel& channelOf(const Kernel& kernel, const Pass& pass);
+    Channel& channelOf(const std::shared_ptr<const Kernel>& kernel, const Pass& pass);
     PrintLog read(const Channel& channel);
     std::string silenceNote(const std::vector<PrintLog>& logs) const;
 

@@ -56,10 +56,10 @@ void Provenance::finishRun(const Pass& pass, int run, bool simulated) {
                 set(resource,
                     {.note = fmt::format("No thread wrote it after pass '{}' cleared it.", spec.name)});
             else
-                set(resource,
-                    {.note = fmt::format("Pass '{}' may have written it last, and only the threads of "
-                                         "GLSL and HLSL compute kernels can be followed.",
-                                         spec.name)});
+                set(resource, {.note = fmt::format(
+                                   "Pass '{}' may have written it last, and only the threads of "
+                                   "GLSL and HLSL compute kernels and full-screen passes can be followed.",
+                                   spec.name)});
     if (probe_.after == spec.name && (probe_.iteration < 0 || probe_.iteration == run))
         atMoment_ = origins_.at(target_);
 }

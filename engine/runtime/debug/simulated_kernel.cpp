@@ -34,17 +34,11 @@ Names possibleStems(std::string name) {
 
 } // namespace
 
-UnguardedHlsl::UnguardedHlsl(StageSource translated, std::string entryName, Sources& sources)
-    : source(std::move(translated)), entry(std::move(entryName)) {
-    for (const Location& origin : source.code.origins)
-        if (origin.line > 0 && !lines.contains(origin.file))
-            lines[origin.file] = split(sources.exists(origin.file) ? sources.read(origin.file) : "", '\n');
-}
-
 SimulatedKernel::SimulatedKernel(const Kernel& kernel)
     : kernel_(kernel), source_(kernel.unguarded ? kernel.unguarded->source : kernel.stages.back()) {
-    const GlslCheck check = checkGlsl(source_, KeepSpirv::Yes);
-    if (check.spirv.empty()) {
+    const bool isAtHand = kernel.spirv && !kernel.unguarded;
+    const GlslCheck check = isAtHand ? GlslCheck{} : checkGlsl(source_, KeepSpirv::Yes);
+    if (!isAtHand && check.spirv.empty()) {
         const auto error = std::ranges::find(check.diagnostics, Severity::Error, &Diagnostic::severity);
         const Diagnostic cause =
             error != check.diagnostics.end()
@@ -54,7 +48,7 @@ SimulatedKernel::SimulatedKernel(const Kernel& kernel)
         decoded_.unsupported = {Severity::Error, cause.where, "glslang rejects the kernel: " + cause.message};
         return;
     }
-    decoded_ = sim::decodeKernel(check.spirv, source_.code);
+    decoded_ = sim::decodeKernel(isAtHand ? *kernel.spirv : check.spirv, source_.code);
     if (kernel.unguarded) {
         findHlslNames();
         takeHlslLayouts();

@@ -5,15 +5,6 @@
 
 namespace gpulab {
 
-/// What the simulator needs of a kernel that was HLSL.
-struct UnguardedHlsl {
-    UnguardedHlsl(StageSource translated, std::string entryName, Sources& sources);
-
-    StageSource source; ///< Without the guards that give D3D's results for a bad index or divisor.
-    std::string entry;
-    std::map<std::string, Names> lines; ///< Of the user's files.
-};
-
 /// A compute kernel or a node, decoded, with the user's names for its parts.
 class SimulatedKernel {
 public:

@@ -1,8 +1,8 @@
 #include "runtime/debug/simulation.h"
 
 #include "base/clock.h"
+#include "device/virtual/sim_inputs.h"
 #include "lesson/pass_language.h"
-#include "runtime/bind/shader_bindings.h"
 #include "runtime/debug/simulation_state.h"
 #include "runtime/frame.h"
 
@@ -28,10 +28,12 @@ void addPassesInUse(const std::vector<PassSpec>& specs, const LessonScope& scope
 } // namespace
 
 void Simulation::State::beginFrame(Frame& frame, bool again) {
-    if (again)
+    if (again) {
         result = atFrameStart_;
-    else
+        kernels_.clear(); // A pass may have got new ones.
+    } else {
         atFrameStart_ = result;
+    }
     build_ = &frame.build();
     runs_.clear();
     handled_.clear();
@@ -42,13 +44,18 @@ void Simulation::State::beginFrame(Frame& frame, bool again) {
         provenance_.emplace(request, *build_);
 }
 
-bool Simulation::State::dispatch(const Launch& launch, Frame& frame) {
+bool Simulation::State::dispatch(const Launch& launch) {
     const std::string& pass = launch.pass.spec().name;
-    const Kernel& source = launch.bindings.kernel();
-    const DispatchInfo info{
-        {pass, runs_[pass], launch.node, launch.level}, launch.groups, source.reflection.groupSize};
+    const Kernel& source = launch.kernel;
+    DispatchInfo info{{pass, runs_[pass], launch.node, launch.level}, {}, source.reflection.groupSize};
+    std::ranges::copy(launch.groups, info.groups.begin());
+    if (launch.draw) {
+        info.groups = rasterOf(*launch.draw).tiles();
+        info.groupSize = {sim::tileSide, sim::tileSide, 1};
+        info.pixels = true;
+    }
     handled_.insert(&launch.pass);
-    const std::uint64_t groups = sim::Dispatch{launch.groups}.groupCount();
+    const std::uint64_t groups = sim::Dispatch{info.groups}.groupCount();
     if (groups == 0) {
         if (request.goal == Goal::Sanitize)
             result.report.add(sim::Coverage{pass});
@@ -57,7 +64,7 @@ bool Simulation::State::dispatch(const Launch& launch, Frame& frame) {
     if (result.dispatches.size() < mostListedDispatches)
         result.dispatches.push_back(info);
     tick(launch.pass, info.id, 0, groups);
-    const Work work{launch, info, kernels_.try_emplace(&source, source).first->second, frame.scope(), groups};
+    const Work work{launch, info, kernels_.try_emplace(&source, source).first->second, groups};
     const bool done = result.cancelled                   ? false
                       : request.goal == Goal::Sanitize   ? sanitize(work)
                       : request.goal == Goal::FindWriter ? findWriter(work)
@@ -79,7 +86,7 @@ void Simulation::State::finishRun(const Pass& pass) {
         result.report.add(sim::Coverage{.pass = spec.name,
                                         .state = sim::Coverage::State::NotChecked,
                                         .where = pass.where(),
-                                        .reason = draws ? "draw passes are not simulated"
+                                        .reason = draws ? "draws with a vertex stage are not simulated"
                                                   : std::holds_alternative<GraphSpec>(spec.kind)
                                                       ? "none of its nodes ran"
                                                       : "OpenCL needs Oclgrind",
@@ -172,8 +179,8 @@ void Simulation::beginFrame(Frame& frame, bool again) {
     state_->beginFrame(frame, again);
 }
 
-bool Simulation::dispatch(const Launch& launch, Frame& frame) {
-    return state_->dispatch(launch, frame);
+bool Simulation::dispatch(const Launch& launch) {
+    return state_->dispatch(launch);
 }
 
 void Simulation::finishRun(const Pass& pass) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/commands.h"
 #include "runtime/debug/sim_request.h"
 
 #include <functional>
@@ -9,7 +10,7 @@ namespace gpulab {
 
 class Devices;
 class Frame;
-class ShaderBindings;
+struct Kernel;
 class Pass;
 namespace sim {
 struct RecordMemory;
@@ -18,11 +19,13 @@ struct RecordMemory;
 /// Thrown out of a frame once the simulation has its answer, or was cancelled.
 struct SimulationEnded {};
 
-/// A GL dispatch that is about to be submitted, with its program and resources bound.
+/// A dispatch or a full-screen draw that is about to be submitted.
 struct Launch {
     const Pass& pass;
-    const ShaderBindings& bindings;
-    std::array<std::uint32_t, 3> groups{};
+    const Kernel& kernel;
+    const Bindings& bindings;
+    Groups groups{};
+    const Draw* draw = nullptr;
     std::string node;
     int level = 0;
     sim::RecordMemory* records = nullptr;
@@ -45,7 +48,7 @@ public:
     /// `again` forgets the attempt before, which could not finish.
     void beginFrame(Frame& frame, bool again);
     /// True if the simulator ran all of it and its results are on the device, so the driver must not.
-    bool dispatch(const Launch& launch, Frame& frame);
+    bool dispatch(const Launch& launch);
     /// After each run of a pass. A kernel pass that has added no coverage counts as not checked.
     void finishRun(const Pass& pass);
     void endFrame();

@@ -28,7 +28,7 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groups, std::uint64_t mo
 /// Only the driver prints and asserts. It gets no kernel that could crash it, and no node, whose records
 /// would all count as written.
 bool needsDriver(const Launch& launch, const sim::SanitizerReport& report) {
-    return launch.bindings.kernel().prints && !launch.records &&
+    return launch.kernel.prints && !launch.records &&
            std::ranges::all_of(report.findings, [](const sim::Finding& finding) {
                return finding.kind == sim::FindingKind::Race || finding.kind == sim::FindingKind::Nan;
            });
@@ -36,7 +36,7 @@ bool needsDriver(const Launch& launch, const sim::SanitizerReport& report) {
 
 /// Whether two runs on a driver may well differ.
 bool dependsOnOrder(const Launch& launch) {
-    const Reflection& reflection = launch.bindings.kernel().reflection;
+    const Reflection& reflection = launch.kernel.reflection;
     const auto isAtomic = [](const auto& each) { return each.access.atomic; };
     return launch.records || std::ranges::any_of(reflection.blocks, isAtomic) ||
            std::ranges::any_of(reflection.images, isAtomic);
@@ -47,12 +47,11 @@ bool dependsOnOrder(const Launch& launch) {
 sim::Outcome Simulation::State::run(const Work& work, bool keep, const Runner& runner) {
     if (const std::optional<Diagnostic>& refusal = work.kernel.decoded().unsupported)
         return {.ending = sim::Ending::Unsupported, .where = refusal->where, .message = refusal->message};
-    HostInputs inputs(work.launch.bindings, work.kernel.decoded(), work.scope);
-    inputs.dispatch.groups = work.launch.groups;
+    HostInputs inputs(work.launch, work.kernel.decoded());
     if (request.impatient)
         inputs.dispatch.stepBudget /= 16;
-    if (device_.info().subgroupSize > 0)
-        inputs.dispatch.subgroupSize = device_.info().subgroupSize;
+    if (const int size = work.launch.kernel.device->info().subgroupSize; size > 0)
+        inputs.dispatch.subgroupSize = size;
     inputs.dispatch.progress = [&](std::uint64_t done, std::uint64_t all) {
         return tick(work.launch.pass, work.info.id, done, all);
     };
@@ -61,7 +60,7 @@ sim::Outcome Simulation::State::run(const Work& work, bool keep, const Runner& r
     sim::Outcome outcome =
         runner(work.kernel.subject(inputs.dispatch, work.info.id.pass, work.launch.records), inputs);
     if (keep && outcome.groupsDone == work.groups)
-        inputs.upload();
+        inputs.upload(work.kernel.decoded());
     return outcome;
 }
 
@@ -76,24 +75,28 @@ bool Simulation::State::sanitize(const Work& work) {
         sim::SanitizeOptions options{.firstNan = request.firstNan && !hasNan, .node = work.info.id.node};
         if (work.launch.records) {
             options.level = &historyOf(work.info.id.level);
-            options.resources = inputs.resourceNames();
+            for (const auto& [name, resource] : build_->resources)
+                if (const std::span<const char> bytes = inputs.bytesOf(*resource); !bytes.empty())
+                    options.resources[bytes.data()] = name;
         }
         sim::Outcome ran = sim::sanitize(subject, report, options);
         standsIn = ran.groupsDone == work.groups && !needsDriver(work.launch, report);
         if (standsIn)
-            inputs.upload();
+            inputs.upload(work.kernel.decoded());
         return ran;
     });
     if (report.coverage.empty())
         report.add({work.info.id.pass, sim::Coverage::State::Unsupported, 0, work.groups, outcome.where,
                     outcome.message});
-    if (const auto& calls = work.launch.bindings.kernel().prints;
+    if (const auto& calls = work.launch.kernel.prints;
         standsIn && calls && calls->asserts && report.complete()) {
         report.coverage[0].state = sim::Coverage::State::Partial;
         report.coverage[0].reason = "its asserts were left out; they work in a run without the sanitizer";
     }
     // With a reason, more is missing than the groups that the user left out.
-    report.coverage[0].excused = outcome.ending == sim::Ending::Finished && report.coverage[0].reason.empty();
+    report.coverage[0].excused =
+        (outcome.ending == sim::Ending::Finished && report.coverage[0].reason.empty()) ||
+        (work.launch.draw && outcome.ending == sim::Ending::Unsupported);
     if (result.cancelled)
         report.coverage[0].reason = "the run was cancelled";
     for (sim::Finding& finding : report.findings)

@@ -10,7 +10,6 @@
 namespace gpulab {
 
 class HostInputs;
-class LessonScope;
 
 /// simulation.cpp follows the frames and reports progress; simulation_goals.cpp runs one dispatch.
 class Simulation::State {
@@ -19,7 +18,7 @@ public:
         : request(std::move(asked)), device_(device), listener_(std::move(listener)) {}
 
     void beginFrame(Frame& frame, bool again);
-    bool dispatch(const Launch& launch, Frame& frame);
+    bool dispatch(const Launch& launch);
     void finishRun(const Pass& pass);
     void endFrame();
     void endEarly(const std::string& reason);
@@ -36,7 +35,6 @@ private:
         const Launch& launch;
         const DispatchInfo& info;
         const SimulatedKernel& kernel;
-        const LessonScope& scope;
         std::uint64_t groups;
     };
     using Runner = std::function<sim::Outcome(const sim::Subject&, HostInputs&)>;

@@ -8,15 +8,23 @@
 namespace gpulab {
 namespace {
 
+using Limit = std::array<unsigned, 3>;
+
+const Limit& portableLimit() {
+    static const Limit limit = virtualGpuInfo().maxGroups;
+    return limit;
+}
+
+bool exceeds(const Groups& groups, const Limit& most) {
+    return groups[0] > most[0] || groups[1] > most[1] || groups[2] > most[2];
+}
+
 class ComputePass : public Pass {
 public:
     ComputePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
-        : Pass(spec, builder), device_(builder.device().info()),
-          bindings_(builder.kernelOf(spec), *this, builder) {
+        : Pass(spec, builder), bindings_(builder.kernelOf(spec), *this, builder) {
         const Kernel& kernel = bindings_.kernel();
         where_ = kernel.locate("main");
-        guarded_ = !kernel.loops.empty();
-        endsWithBarrier_ = bindings_.writes();
         const bool hasSizes = !compute.groupSize.empty() || !compute.local.empty();
         if (kernel.isHlsl() && hasSizes)
             failInput(spec.where, "an HLSL kernel declares its own group size and shared memory, so it takes "
@@ -29,112 +37,94 @@ public:
         builder.use(compute.groups);
         if (!compute.indirect.empty()) {
             indirect_ = &builder.groupCounts(compute.indirect);
-            noteUse(*indirect_, true, false, Place::Gl);
-            return;
-        }
-        // A size that changes from run to run is judged by its first value.
-        const bool runsAtOnce = !spec.when || spec.when->evaluate(builder.scope()) != 0;
-        if (runsAtOnce && exceedsLimit(groupsWanted(builder.scope()))) {
-            const auto shifted =
-                builder.device().kernels().get({withGroupOffset(kernel.stages[0])}, guarded_);
-            shifted->reflection = kernel.reflection;
-            shifted->hlslNames = kernel.hlslNames;
-            shifted->hlslUniforms = kernel.hlslUniforms;
-            inParts_.emplace(shifted, *this, builder);
+            noteNeed(*indirect_, true, false);
+        } else if (!spec.when || spec.when->evaluate(builder.scope()) != 0) {
+            startsHuge_ = exceeds(groupsWanted(builder.scope()), portableLimit());
         }
     }
 
     void execute(Frame& frame) override {
-        frame.on(Place::Gl, *this, [&] { dispatch(frame); });
+        frame.on(
+            *device(), *this, [&] { dispatch(frame); }, bindings_.writes());
     }
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
-    Location loopLocation(std::size_t number, std::size_t) const override {
-        return bindings_.loopLocation(number);
+    const Kernel* kernel(std::size_t) const override { return &bindings_.kernel(); }
+
+    void moveToVirtualGpu(Devices& devices, const std::string& why) override {
+        bindings_.replaceKernel(onVirtualGpu(bindings_.kernel(), devices, why));
+        noteKernel(bindings_.kernel());
     }
 
 private:
-    bool simulate(Frame& frame) {
-        const Groups groups = groupsWanted(frame.scope());
-        if (exceedsLimit(groups) && !inParts_)
-            return false;
-        bindings_.apply(frame);
-        Launch launch{*this, bindings_};
-        std::ranges::copy(groups, launch.groups.begin());
-        return frame.simulate(launch);
-    }
-
     void dispatch(Frame& frame) {
-        if (frame.simulation() && simulate(frame))
+        Bindings bindings = bindings_.resolve(frame);
+        // A GPU is asked for indirect counts off the clock, and not at all in a frame that has been run
+        // before.
+        const bool onGpu = indirect_ && !device()->info().software;
+        Groups groups{};
+        if (!onGpu)
+            groups = groupsWanted(frame.scope());
+        else if (!frame.measured || inParts_)
+            frame.untimed([&] { groups = groupsWanted(frame.scope()); });
+        refuseRunaway(groups);
+        if (frame.simulation() && frame.simulate({*this, bindings_.kernel(), bindings, groups}))
             return;
-        // A second binding would count as another run in what the kernel prints.
-        const auto bind = [&] {
-            if (!frame.simulation())
-                bindings_.apply(frame);
-        };
-        // A software renderer reads its memory back for nothing, and so can check indirect work too.
-        if (indirect_ && !device_.software) {
-            // A frame that is only timed has been checked before.
-            if (!frame.measured)
-                frame.untimed([&] { refusePastLimit(groupsWanted(frame.scope())); });
-            bind();
-            glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, indirect_->storage().gl().name());
-            glDispatchComputeIndirect(0);
-        } else if (const Groups groups = groupsWanted(frame.scope()); exceedsLimit(groups)) {
-            dispatchInParts(groups, frame);
-        } else {
-            bind();
-            glDispatchCompute(groups[0], groups[1], groups[2]);
-        }
-        bindings_.finish();
+
+        bindings_.addPrinting(frame, bindings);
+        const Pipeline& pipeline = frame.pipelineOf(bindings_.kernel());
+        if (exceeds(groups, device()->info().maxGroups))
+            dispatchInParts(groups, std::move(bindings), frame);
+        else if (onGpu)
+            device()->dispatchIndirect(pipeline, bindings, indirect_->storage().memory({device()}), 0);
+        else
+            device()->dispatch(pipeline, bindings, {groups});
     }
 
     Groups groupsWanted(const Scope& scope) const {
         return gpulab::groupsWanted(spec(), indirect_, bindings_.kernel().reflection.groupSize, scope);
     }
 
-    bool exceedsLimit(const Groups& groups) const {
-        return groups[0] > device_.maxGroups[0] || groups[1] > device_.maxGroups[1] ||
-               groups[2] > device_.maxGroups[2];
-    }
-
-    void refusePastLimit(const Groups& groups) const {
-        if (exceedsLimit(groups))
+    /// A count that only a kernel or a later run comes up with is more likely a mistake than so much work.
+    void refuseRunaway(const Groups& groups) const {
+        if (const Limit& most = portableLimit(); !startsHuge_ && exceeds(groups, most))
             failInput(spec().where,
-                      fmt::format(
-                          "pass '{}' asks for {} x {} x {} groups as it runs, and this device takes at most "
-                          "{} x {} x {}; use larger groups, or a second axis",
-                          spec().name, groups[0], groups[1], groups[2], device_.maxGroups[0],
-                          device_.maxGroups[1], device_.maxGroups[2]));
+                      fmt::format("pass '{}' asks for {} x {} x {} groups as it runs, and GPUs take at most "
+                                  "{} x {} x {}; use larger groups, or a second axis",
+                                  spec().name, groups[0], groups[1], groups[2], most[0], most[1], most[2]));
     }
 
-    void dispatchInParts(const Groups& groups, Frame& frame) {
+    void dispatchInParts(const Groups& groups, Bindings bindings, Frame& frame) {
+        const Kernel& whole = bindings_.kernel();
         if (!inParts_)
-            return refusePastLimit(groups);
-        inParts_->apply(frame);
-        const gl::Program& program = *inParts_->kernel().program;
-        const auto setVector = [&](const char* name, auto x, auto y, auto z) {
-            program.set(name, {static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)});
+            frame.untimed([&] {
+                Shader shifted = whole;
+                shifted.stages = {withGroupOffset(whole.stages[0])};
+                inParts_ = frame.devices().kernels().get(shifted, *device(), whole.options);
+            });
+        const auto vector = [](const char* name, const auto& values) {
+            return Bindings::Uniform{name, Scalar::U32, {values.begin(), values.end()}};
         };
-        const std::array<unsigned, 3>& size = bindings_.kernel().reflection.groupSize;
-        const std::array<unsigned, 3>& most = device_.maxGroups;
-        setVector(groupCountUniform, groups[0], groups[1], groups[2]);
-        setVector(groupSizeUniform, size[0], size[1], size[2]);
+        bindings.uniforms.push_back(vector(groupCountUniform, groups));
+        bindings.uniforms.push_back(vector(groupSizeUniform, whole.reflection.groupSize));
+        Bindings::Uniform& offset = bindings.uniforms.emplace_back();
+        const std::array<unsigned, 3>& most = device()->info().maxGroups;
         const auto part = [&](int axis, std::uint64_t start) {
-            return static_cast<GLuint>(std::min<std::uint64_t>(groups[axis] - start, most[axis]));
+            return std::min<std::uint64_t>(groups[axis] - start, most[axis]);
         };
         for (std::uint64_t z = 0; z < groups[2]; z += most[2])
             for (std::uint64_t y = 0; y < groups[1]; y += most[1])
                 for (std::uint64_t x = 0; x < groups[0]; x += most[0]) {
-                    setVector(groupOffsetUniform, x, y, z);
-                    glDispatchCompute(part(0, x), part(1, y), part(2, z));
+                    offset = vector(groupOffsetUniform, Groups{x, y, z});
+                    device()->dispatch(frame.pipelineOf(*inParts_), bindings,
+                                       {{part(0, x), part(1, y), part(2, z)}});
                 }
     }
 
-    const DeviceInfo& device_;
     ShaderBindings bindings_;
-    std::optional<ShaderBindings> inParts_; ///< For work past the device's limit on groups.
+    std::shared_ptr<const Kernel> inParts_; ///< For work past the device's limit on groups.
     Resource* indirect_ = nullptr;
+    bool startsHuge_ = false;
 };
 
 } // namespace

@@ -21,7 +21,7 @@ public:
             const bool farDepth = values.empty() && resource->isTexture() && resource->desc().format->depth;
             const std::string element =
                 elementOf(resource->shape().element, farDepth ? std::vector{1.0} : values, spec().where);
-            frame.on(resource->storage().home(), *this, [&] { resource->storage().clear(element); });
+            frame.on(*resource->storage().home().device, *this, [&] { resource->storage().clear(element); });
         }
     }
 
@@ -44,7 +44,7 @@ public:
     }
 
     void execute(Frame& frame) override {
-        frame.on(to_.storage().placeOfCopyFrom(from_.storage()), *this,
+        frame.on(*to_.storage().homeOfCopyFrom(from_.storage()).device, *this,
                  [&] { to_.storage().copyFrom(from_.storage()); });
     }
     double bytesMoved() const override {

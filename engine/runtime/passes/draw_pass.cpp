@@ -8,19 +8,6 @@
 namespace gpulab {
 namespace {
 
-void setBlending(DrawSpec::Blend blend) {
-    if (blend == DrawSpec::Blend::None)
-        return glDisable(GL_BLEND);
-    glEnable(GL_BLEND);
-    glBlendEquation(blend == DrawSpec::Blend::Min   ? GL_MIN
-                    : blend == DrawSpec::Blend::Max ? GL_MAX
-                                                    : GL_FUNC_ADD);
-    if (blend == DrawSpec::Blend::Alpha)
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    else
-        glBlendFunc(GL_ONE, GL_ONE);
-}
-
 /// Draw passes, and full-screen passes as their simplest case.
 class DrawPass : public Pass {
 public:
@@ -30,29 +17,19 @@ public:
           bindings_(capture_ ? capture_->kernel() : builder.kernelOf(spec), *this, builder) {
         const StageSource& last = bindings_.kernel().stages.back();
         where_ = last.code.locateName(last.shadertoy ? "mainImage" : "main");
-        guarded_ = !bindings_.kernel().loops.empty();
-        endsWithBarrier_ = bindings_.writes();
         builder.use(draw.viewport);
         builder.use(draw.count);
         builder.use(Expressions{draw.instances});
 
-        std::vector<GLenum> attachments;
-        for (const Word& target : draw.targets) {
+        for (const Word& target : draw.targets)
             targets_.push_back(&attachable(target, false, builder));
-            attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
-        }
-        glNamedFramebufferDrawBuffers(framebuffer_.get(), static_cast<GLsizei>(attachments.size()),
-                                      attachments.data());
         if (!targets_.empty() && !draw.fragment.empty())
-            builder.report(checkTargets(bindings_.kernel(), targets_, draw.blend != DrawSpec::Blend::None,
-                                        spec.name, spec.where));
+            builder.report(
+                checkTargets(bindings_.kernel(), targets_, draw.blend != Blend::None, spec.name, spec.where));
         if (!draw.depth.empty())
             depth_ = &attachable(draw.depth, true, builder);
-        // A draw needs a complete framebuffer even if it rasterises nothing.
-        for (const GLenum side : {GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT})
-            glNamedFramebufferParameteri(framebuffer_.get(), side, 1);
         checkGeometry(builder);
-        for (const gl::Variable& attribute : bindings_.kernel().program->attributes())
+        for (const PipelineVariable& attribute : bindings_.kernel().pipeline->attributes)
             addAttribute(attribute, builder);
         if (!draw.indices.empty()) {
             indices_ = &builder.resource(draw.indices.text);
@@ -61,7 +38,7 @@ public:
                 packedSize(indices_->shape().element) != indices_->shape().element.size)
                 failInput(draw.indices.where,
                           fmt::format("{} must be a buffer of uint to serve as indices", indices_->name()));
-            noteUse(*indices_, true, false, Place::Gl);
+            noteNeed(*indices_, true, false);
         }
         if (!draw.vertex.empty() && !draw.count && !indices_ && attributes_.empty())
             failInput(spec.where, "say how many vertices to draw, as in \"draw\": { \"count\": 3 }");
@@ -75,55 +52,56 @@ public:
     }
 
     void execute(Frame& frame) override {
-        frame.on(Place::Gl, *this, [&] { draw(frame); });
+        frame.on(
+            *device(), *this, [&] { draw(frame); }, bindings_.writes());
     }
 
     /// Geometry covers an unknown part of its target.
     double bytesMoved() const override { return draw_.vertex.empty() ? Pass::bytesMoved() * covered_ : 0; }
-    Location loopLocation(std::size_t number, std::size_t) const override {
-        return bindings_.loopLocation(number);
+    const Kernel* kernel(std::size_t) const override { return &bindings_.kernel(); }
+
+    void moveToVirtualGpu(Devices& devices, const std::string& why) override {
+        bindings_.replaceKernel(onVirtualGpu(bindings_.kernel(), devices, why));
+        noteKernel(bindings_.kernel());
     }
 
 private:
     void draw(Frame& frame) {
         const Scope& scope = frame.scope();
-        attachTargets();
-        if (!targets_.empty())
-            setViewport(scope);
-        setBlending(draw_.blend);
-        (depth_ ? glEnable : glDisable)(GL_DEPTH_TEST);
-        bindings_.apply(frame);
-        glBindVertexArray(vertexArray_.get());
-        for (const Attribute& attribute : attributes_)
-            glVertexArrayVertexBuffer(vertexArray_.get(), attribute.location,
-                                      attribute.buffer->storage().gl().name(), attribute.offset,
-                                      static_cast<GLsizei>(attribute.buffer->shape().element.size));
-
+        // Every run, since a swap exchanges the memory behind the names.
+        const auto memoryOf = [&](Resource* resource) {
+            return resource ? &resource->storage().memory({device()}) : nullptr;
+        };
         const DrawMode mode = describe(draw_.mode);
-        const GLsizei vertices = vertexCount(scope);
-        const auto instances =
-            static_cast<GLsizei>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX));
-        if (static_cast<std::size_t>(vertices) * instances > limits::drawVertices)
+        Draw command{.depth = memoryOf(depth_),
+                     .viewport = viewport(scope),
+                     .blend = draw_.blend,
+                     .topology = mode.topology,
+                     .vertices = vertexCount(scope),
+                     .instances =
+                         static_cast<int>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX)),
+                     .indices = memoryOf(indices_)};
+        if (static_cast<std::size_t>(command.vertices) * command.instances > limits::drawVertices)
             failInput(spec().where,
                       fmt::format("pass '{}' draws {} instances of {} vertices; the limit is {} in all",
-                                  spec().name, formatCount(instances), formatCount(vertices),
+                                  spec().name, formatCount(command.instances), formatCount(command.vertices),
                                   formatCount(limits::drawVertices)));
-        if (indices_)
-            glVertexArrayElementBuffer(vertexArray_.get(), indices_->storage().gl().name());
-        const auto submit = [&] {
-            if (targets_.empty())
-                glEnable(GL_RASTERIZER_DISCARD);
-            if (indices_)
-                glDrawElementsInstanced(mode.glMode, vertices, GL_UNSIGNED_INT, nullptr, instances);
-            else
-                glDrawArraysInstanced(mode.glMode, 0, vertices, instances);
-            glDisable(GL_RASTERIZER_DISCARD);
-        };
+        std::ranges::transform(targets_, std::back_inserter(command.targets), memoryOf);
+        for (const auto& [buffer, attribute] : attributes_)
+            command.attributes.emplace_back(attribute).buffer = memoryOf(buffer);
+
+        Bindings bindings = bindings_.resolve(frame);
+        if (frame.simulation() && draw_.vertex.empty() && command.instances == 1 &&
+            frame.simulate(
+                {.pass = *this, .kernel = bindings_.kernel(), .bindings = bindings, .draw = &command}))
+            return;
+        bindings_.addPrinting(frame, bindings);
         if (capture_)
-            capture_->record(mode.primitivesIn(vertices) * instances, submit);
-        else
-            submit();
-        bindings_.finish();
+            capture_->begin(command, mode.primitivesIn(command.vertices) * command.instances);
+        locatingErrors(spec().where,
+                       [&] { device()->draw(frame.pipelineOf(bindings_.kernel()), bindings, command); });
+        if (capture_)
+            capture_->end();
     }
 
     void checkGeometry(Builder& builder) const {
@@ -133,7 +111,7 @@ private:
             if (hasErrors(misfit))
                 throw Error(Fault::Kernel, misfit);
             const InterfaceVariable* layer = findNamed(stage.outputs, "gl_Layer");
-            if (layer && layer->written && !targets_.empty() && !targets_[0]->desc().layered)
+            if (layer && layer->written && !targets_.empty() && !targets_[0]->desc().layered())
                 builder.warn(layer->where,
                              fmt::format("gl_Layer has no effect here, since {} has no \"layers\"",
                                          targets_[0]->name()));
@@ -141,9 +119,8 @@ private:
     }
 
     struct Attribute {
-        GLuint location;
         Resource* buffer;
-        GLintptr offset;
+        Draw::Attribute format;
     };
 
     Resource& attachable(const Word& name, bool depth, Builder& builder) {
@@ -151,23 +128,23 @@ private:
         if (!resource.isTexture() || resource.desc().format->depth != depth)
             failInput(name.where, fmt::format("{} is {}; this needs a {} texture", name.text,
                                               resource.desc().describe(), depth ? "\"depth\"" : "colour"));
-        if (!targets_.empty() && resource.desc().layered != targets_[0]->desc().layered)
+        if (!targets_.empty() && resource.desc().layered() != targets_[0]->desc().layered())
             failInput(name.where, fmt::format("{} has \"layers\" and {} has none; a pass draws to textures "
                                               "with layers or to textures without",
-                                              (resource.desc().layered ? resource : *targets_[0]).name(),
-                                              (resource.desc().layered ? *targets_[0] : resource).name()));
+                                              (resource.desc().layered() ? resource : *targets_[0]).name(),
+                                              (resource.desc().layered() ? *targets_[0] : resource).name()));
         if (bindings_.samples(resource))
             failInput(
                 name.where,
                 fmt::format("pass '{}' reads {} while it draws to it, which has no defined result. Draw to "
                             "a second texture, then \"swap\" or \"copy\"",
                             spec().name, name.text));
-        noteUse(resource, false, true, Place::Gl);
+        noteNeed(resource, false, true);
         return resource;
     }
 
     /// An attribute takes the buffer of its name; of a struct buffer, the member of its name.
-    void addAttribute(const gl::Variable& variable, Builder& builder) {
+    void addAttribute(const PipelineVariable& variable, Builder& builder) {
         const Location where = bindings_.kernel().locate(variable.name);
         Resource& buffer = builder.bind(spec(), {variable.name}, false, where);
         const std::vector<Field> fields = fieldsOf(buffer.shape().element);
@@ -179,20 +156,12 @@ private:
             failKernel(where, fmt::format("the attribute '{}' cannot take its values from {} ({})",
                                           variable.name, buffer.name(), buffer.desc().describe()));
 
-        const auto location = static_cast<GLuint>(variable.location);
-        if (isInteger(variable.scalar))
-            glVertexArrayAttribIFormat(vertexArray_.get(), location, field->components,
-                                       gl::typeOf(field->scalar), 0);
-        else
-            glVertexArrayAttribFormat(vertexArray_.get(), location, field->components,
-                                      gl::typeOf(field->scalar), GL_FALSE, 0);
-        glEnableVertexArrayAttrib(vertexArray_.get(), location);
-        attributes_.push_back(
-            {location, &buffer, static_cast<GLintptr>(buffer.shape().headerBytes() + field->offset)});
-        noteUse(buffer, true, false, Place::Gl);
+        attributes_.push_back({&buffer, {variable.location, nullptr, *field, isInteger(variable.scalar)}});
+        attributes_.back().format.field.offset += buffer.shape().headerBytes();
+        noteNeed(buffer, true, false);
     }
 
-    GLsizei vertexCount(const Scope& scope) const {
+    int vertexCount(const Scope& scope) const {
         if (draw_.vertex.empty())
             return 3;
         std::size_t available = INT32_MAX;
@@ -200,45 +169,27 @@ private:
             available = indices_->shape().bytes() / sizeof(std::uint32_t);
         for (std::size_t i = 0; !indices_ && i < attributes_.size(); ++i)
             available = std::min(available, attributes_[i].buffer->shape().count);
-        return static_cast<GLsizei>(draw_.count ? draw_.count->whole(scope, "the vertex count", 0,
-                                                                     static_cast<std::int64_t>(available))
-                                                : available);
+        return static_cast<int>(draw_.count ? draw_.count->whole(scope, "the vertex count", 0,
+                                                                 static_cast<std::int64_t>(available))
+                                            : available);
     }
 
-    /// Every run, since a swap exchanges the textures behind the names.
-    void attachTargets() {
-        for (std::size_t i = 0; i < targets_.size(); ++i)
-            glNamedFramebufferTexture(framebuffer_.get(), GL_COLOR_ATTACHMENT0 + i,
-                                      targets_[i]->storage().gl().name(), 0);
-        if (depth_)
-            glNamedFramebufferTexture(framebuffer_.get(), GL_DEPTH_ATTACHMENT, depth_->storage().gl().name(),
-                                      0);
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.get());
-        if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-            failInput(
-                spec().where,
-                fmt::format("this device cannot draw to the targets of pass '{}' together", spec().name));
-    }
-
-    void setViewport(const Scope& scope) {
-        std::array<GLint, 4> box{0, 0, targets_[0]->shape().width, targets_[0]->shape().height};
+    std::array<int, 4> viewport(const Scope& scope) {
+        if (targets_.empty())
+            return {};
+        std::array box{0, 0, targets_[0]->shape().width, targets_[0]->shape().height};
         const std::size_t given = draw_.viewport.size();
         for (std::size_t i = 0; i < given; ++i)
             box[4 - given + i] =
-                static_cast<GLint>(draw_.viewport[i].whole(scope, "a viewport number", 0, 32768));
+                static_cast<int>(draw_.viewport[i].whole(scope, "a viewport number", 0, 32768));
         covered_ = std::min(1.0, static_cast<double>(box[2]) * box[3] / targets_[0]->shape().width /
                                      targets_[0]->shape().height);
-        glViewport(box[0], box[1], box[2], box[3]);
-        // A viewport alone lets wide points and lines spill over its edge.
-        glEnable(GL_SCISSOR_TEST);
-        glScissor(box[0], box[1], box[2], box[3]);
+        return box;
     }
 
     const DrawSpec& draw_;
     std::unique_ptr<VertexCapture> capture_;
     ShaderBindings bindings_;
-    gl::Framebuffer framebuffer_ = gl::create<gl::Framebuffer>(glCreateFramebuffers);
-    gl::VertexArray vertexArray_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
     std::vector<Resource*> targets_;
     std::vector<Attribute> attributes_;
     Resource* depth_ = nullptr;

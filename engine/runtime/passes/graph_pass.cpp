@@ -11,12 +11,11 @@ namespace {
 
 constexpr std::size_t probedRecords = 1 << 16;
 
-std::vector<graph::NodeProgram> programsOf(const GraphKernels& graph) {
-    std::vector<graph::NodeProgram> programs(graph.kernels.size());
-    for (std::size_t i = 0; i < programs.size(); ++i)
-        if (graph.kernels[i])
-            programs[i] = {graph.kernels[i]->program->name(), graph.sites[i]};
-    return programs;
+std::vector<std::vector<Location>> sitesOf(const GraphKernels& graph) {
+    std::vector<std::vector<Location>> sites;
+    for (const auto& kernel : graph.kernels)
+        sites.push_back(kernel ? kernel->nodeSites : std::vector<Location>());
+    return sites;
 }
 
 bool hasSeveralGraphs(const Lesson& lesson) {
@@ -29,23 +28,33 @@ bool hasSeveralGraphs(const Lesson& lesson) {
 
 GraphPass::GraphPass(const PassSpec& spec, const GraphSpec& graph, Builder& builder)
     : Pass(spec, builder), kernels_(builder.graphOf(spec)),
-      planner_(builder.device().kernels().get({graph::plannerKernel()}, false)),
       entry_(graph, topology().nodes[topology().entry], builder),
-      scheduler_(topology(), programsOf(*kernels_), planner_->program->name(), builder.device().info(),
-                 builder.queueSizesOf(spec)),
+      scheduler_(topology(), sitesOf(*kernels_), kernels_->compiledFor, builder.queueSizesOf(spec)),
       bindings_(kernels_->kernels.size()),
       probePrefix_(hasSeveralGraphs(builder.lesson()) ? spec.name + "/" : "") {
     where_ = topology().nodes[topology().entry].info.where;
     for (std::size_t node = 0; node < bindings_.size(); ++node)
-        if (const std::shared_ptr<const Kernel>& kernel = kernels_->kernels[node]) {
+        if (const std::shared_ptr<const Kernel>& kernel = kernels_->kernels[node])
             bindings_[node].emplace(kernel, *this, builder, node);
-            guarded_ |= !kernel->loops.empty();
-        }
-    scheduler_.prepare(entry_.blank());
+    scheduler_.prepare(entry_.blank(), *device());
     builder.noteGraph(*this);
 }
 
-std::function<bool(const graph::StepLaunch&)> GraphPass::simulator(Frame& frame) {
+void GraphPass::moveToVirtualGpu(Devices& devices, const std::string& why) {
+    GraphKernels moved = *kernels_;
+    moved.planner = onVirtualGpu(*moved.planner, devices, why);
+    for (std::shared_ptr<const Kernel>& kernel : moved.kernels)
+        if (kernel)
+            kernel = onVirtualGpu(*kernel, devices, why);
+    kernels_ = std::make_shared<const GraphKernels>(std::move(moved));
+    for (std::size_t node = 0; node < bindings_.size(); ++node)
+        if (bindings_[node]) {
+            bindings_[node]->replaceKernel(kernels_->kernels[node]);
+            noteKernel(*kernels_->kernels[node]);
+        }
+}
+
+std::function<bool(const graph::StepLaunch&, const Bindings&)> GraphPass::simulator(Frame& frame) {
     const std::vector<graph::RecordQueue> queues = scheduler_.queues();
     const auto records = std::make_shared<sim::RecordMemory>();
     for (const auto& [offset, capacity, record] : queues)
@@ -56,48 +65,50 @@ std::function<bool(const graph::StepLaunch&)> GraphPass::simulator(Frame& frame)
             records->markWritten(queue.offset, queue.capacity * queue.record->size);
     };
     markWritten(0);
-    return [this, &frame, records, markWritten](const graph::StepLaunch& step) {
-        if (frame.simulate({*this, *bindings_[step.node], step.groups, topology().nodes[step.node].name,
-                            step.level, records.get()}))
+    return [this, &frame, records, markWritten](const graph::StepLaunch& step, const Bindings& bindings) {
+        device()->barrier(Barrier::Everything);
+        if (frame.simulate({*this, *kernel(step.node), bindings, readGroups(step.arena, step.groupsOffset),
+                            nullptr, topology().nodes[step.node].name, step.level, records.get()}))
             return true;
-        std::ranges::for_each(step.writtenQueues, markWritten);
+        std::ranges::for_each(scheduler_.writtenQueues(step), markWritten);
         return false;
     };
 }
 
+void GraphPass::launch(Frame& frame) {
+    frame.untimed([&] { scheduler_.prepare(entry_.evaluate(frame.scope()), *device()); });
+    const auto simulate = frame.simulation() ? simulator(frame) : nullptr;
+    std::vector<std::optional<Bindings>> resolved(bindings_.size());
+    const auto run = [&](const graph::StepLaunch& step) {
+        ShaderBindings& node = *bindings_[step.node];
+        if (!resolved[step.node])
+            resolved[step.node] = node.resolve(frame);
+        Bindings bindings = *resolved[step.node];
+        step.addTo(bindings);
+        if (simulate && simulate(step, bindings))
+            return;
+        node.addPrinting(frame, bindings);
+        device()->dispatchIndirect(frame.pipelineOf(node.kernel()), bindings, step.arena, step.groupsOffset);
+    };
+    scheduler_.launch(frame.scope().frame.graph, *kernels_->planner->pipeline,
+                      {run, [&](std::optional<std::size_t> node) { frame.lap(*this, node); }});
+}
+
 void GraphPass::execute(Frame& frame) {
     hostCopies_.clear();
-    std::vector<bool> applied(bindings_.size());
-    const auto bind = [&](std::size_t node) {
-        std::optional<ShaderBindings>& bindings = bindings_[node];
-        if (bindings && applied[node])
-            bindings->resume(frame);
-        else if (bindings)
-            bindings->apply(frame);
-        applied[node] = true;
-    };
-    frame.on(Place::Gl, *this, [&] {
-        frame.untimed([&] { scheduler_.prepare(entry_.evaluate(frame.scope())); });
-        scheduler_.launch(frame.scope().frame.graph,
-                          {bind, [&](std::optional<std::size_t> node) { frame.lap(*this, node); },
-                           frame.simulation() ? simulator(frame) : nullptr});
-    });
+    frame.on(
+        *device(), *this, [&] { launch(frame); }, true);
     // A node that the guard cut short makes mistakes of every kind, so the guard speaks first.
-    frame.awaitGl();
+    frame.await(*device());
     try {
         if (!scheduler_.finish())
-            throw QueuesGrew{};
+            throw RunAgain{};
     } catch (const Error& error) {
         if (error.fault() == Fault::Device)
             throw;
         frame.noteMistake(error);
     }
     hasRun_ = true;
-}
-
-Location GraphPass::loopLocation(std::size_t number, std::size_t node) const {
-    const std::optional<ShaderBindings>& bindings = bindings_.at(node);
-    return bindings ? bindings->loopLocation(number) : where_;
 }
 
 std::string GraphPass::nodeName(const Kernel& kernel) const {

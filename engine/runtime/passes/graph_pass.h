@@ -1,13 +1,10 @@
 #pragma once
 
 #include "runtime/bind/shader_bindings.h"
-#include "runtime/build/hlsl_loader.h"
+#include "runtime/build/kernel_compiler.h"
 #include "runtime/passes/entry_records.h"
 
 namespace gpulab {
-
-/// Thrown out of a frame that lost records because a queue was too small. The queue is larger now.
-struct QueuesGrew {};
 
 class GraphPass : public Pass {
 public:
@@ -16,7 +13,8 @@ public:
     void execute(Frame& frame) override;
     /// Nodes touch little of the resources that they share, so their sizes tell nothing.
     double bytesMoved() const override { return 0; }
-    Location loopLocation(std::size_t number, std::size_t node) const override;
+    const Kernel* kernel(std::size_t node) const override { return kernels_->kernels.at(node).get(); }
+    void moveToVirtualGpu(Devices& devices, const std::string& why) override;
     std::string nodeName(const Kernel& kernel) const override;
 
     const graph::Topology& topology() const { return kernels_->topology; }
@@ -28,11 +26,11 @@ public:
     std::shared_ptr<const Data> records(std::size_t edge);
 
 private:
-    /// Offers each of a run's dispatches to the simulator.
-    std::function<bool(const graph::StepLaunch&)> simulator(Frame& frame);
+    /// Offers each of a run's dispatches to the simulator, and gives true if that did the work.
+    std::function<bool(const graph::StepLaunch&, const Bindings&)> simulator(Frame& frame);
+    void launch(Frame& frame);
 
     std::shared_ptr<const GraphKernels> kernels_;
-    std::shared_ptr<const Kernel> planner_;
     EntryRecordSource entry_;
     graph::Scheduler scheduler_;
     std::vector<std::optional<ShaderBindings>> bindings_; ///< By node.

@@ -7,11 +7,8 @@ Groups groupsWanted(const PassSpec& spec, Resource* indirect, const std::array<u
     const auto& compute = std::get<ComputeSpec>(spec.kind);
     Groups groups{1, 1, 1};
     constexpr std::int64_t largestId = 0xffffffff;
-    if (indirect) {
-        std::array<std::uint32_t, 3> counts{};
-        indirect->storage().download(reinterpret_cast<char*>(counts.data()), 0, sizeof counts);
-        std::copy(counts.begin(), counts.end(), groups.begin());
-    }
+    if (indirect)
+        groups = readGroups(indirect->storage().memory(indirect->storage().current()));
     for (std::size_t axis = 0; axis < compute.threads.size(); ++axis)
         groups[axis] =
             (compute.threads[axis].whole(scope, "the thread count", 0, largestId) + groupSize[axis] - 1) /

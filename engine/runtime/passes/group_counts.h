@@ -4,8 +4,6 @@
 
 namespace gpulab {
 
-using Groups = std::array<std::uint64_t, 3>;
-
 /// How many groups a compute pass asks for now. With `indirect`, that reads the buffer back.
 Groups groupsWanted(const PassSpec& spec, Resource* indirect, const std::array<unsigned, 3>& groupSize,
                     const Scope& scope);

@@ -91,8 +91,8 @@ public:
 private:
     bool isDone(Frame& frame) const {
         bool done = false;
-        frame.on(watched_.empty() ? Place::Gl : watched_[0]->storage().current(), *this,
-                 [&] { done = loop_.until->evaluate(ReadBackScope(frame.scope(), watched_)) != 0; });
+        frame.on(watched_.empty() ? frame.devices().chosen() : *watched_[0]->storage().current().device,
+                 *this, [&] { done = loop_.until->evaluate(ReadBackScope(frame.scope(), watched_)) != 0; });
         return done;
     }
 

@@ -1,5 +1,5 @@
-#include "base/wrapping.h"
-#include "device/cl/memory.h"
+#include "base/scope_exit.h"
+#include "compiler/clang/opencl_source.h"
 #include "runtime/bind/value_source.h"
 #include "runtime/build/builder.h"
 #include "runtime/debug/oclgrind.h"
@@ -15,28 +15,30 @@ namespace {
 using Sizes = std::array<std::size_t, 3>;
 
 /// Left to choose, Oclgrind takes groups of one thread, which hide every race in local memory.
-Sizes likelyGroup(const Sizes& threads) {
-    Sizes group{1, 1, 1};
+DispatchSize withLikelyGroup(DispatchSize grid) {
+    if (grid.groupSize[0] != 0)
+        return grid;
+    grid.groupSize = {1, 1, 1};
     std::size_t room = 64;
-    for (std::size_t axis = 0; axis < 3; room /= group[axis++])
+    for (std::size_t axis = 0; axis < 3; room /= grid.groupSize[axis++]) {
         for (std::size_t size = 2; size <= room; ++size)
-            if (threads[axis] > 0 && threads[axis] % size == 0)
-                group[axis] = size;
-    return group;
+            if (grid.groups[axis] > 0 && grid.groups[axis] % size == 0)
+                grid.groupSize[axis] = size;
+        grid.groups[axis] /= grid.groupSize[axis];
+    }
+    return grid;
 }
 
 class OpenClPass : public Pass {
 public:
     OpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder)
-        : Pass(spec, builder), compute_(compute), queue_(*builder.device().openCl()),
-          program_(builder.openClProgramOf(spec)),
-          entry_(
-              program_->entry(compute.entry.text, compute.entry.empty() ? spec.where : compute.entry.where)) {
-        where_ = program_->source.locateName(entry_.name);
-        guarded_ = entry_.guarded;
+        : Pass(spec, builder), compute_(compute), kernel_(builder.kernelOf(spec)),
+          source_(kernel_->stages[0].code), entry_(builder.entryOf(spec)) {
+        where_ = source_.locateName(entry_.name);
+        noteKernel(*kernel_);
         if (builder.simulated())
             oclgrindSource_ = builder.oclgrindSourceOf(spec);
-        for (const cl::Argument& argument : entry_.arguments)
+        for (const KernelArgument& argument : entry_.arguments)
             bindings_.push_back(bind(argument, builder));
         for (const NamedValues& local : compute.local)
             if (!findNamed(entry_.arguments, local.name))
@@ -51,59 +53,50 @@ public:
         if (compute.threads.empty() && compute.groupSize.empty() && entry_.requiredGroup[0] == 0)
             failInput(spec.where,
                       "to count in groups, an OpenCL pass needs their size, as in \"group\": [256]");
-        if (guarded_) {
-            setArgument(entry_.handle.get(), bindings_.size(), queue_.guardBuffer());
-            setArgument(entry_.handle.get(), bindings_.size() + 1, static_cast<cl_uint>(index()));
-        }
     }
 
     double bytesMoved() const override { return indirect_ ? 0 : Pass::bytesMoved(); }
-
-    Location loopLocation(std::size_t number, std::size_t) const override {
-        return number >= 1 && number <= program_->loops.size() ? program_->loops[number - 1] : where_;
-    }
+    const Kernel* kernel(std::size_t) const override { return kernel_.get(); }
 
     void execute(Frame& frame) override {
-        frame.on(Place::ClBuffer, *this, [&] { launch(frame); });
+        frame.on(*device(), *this, [&] { launch(frame); });
     }
 
 private:
     struct Binding {
         Resource* resource = nullptr;
-        Place place = Place::ClBuffer;
+        bool linear = false;
         const Expression* localBytes = nullptr;
         ValueSource value;
-        std::vector<Field> scalars;
     };
 
+    Memory& memoryOf(const Binding& binding) const {
+        return binding.resource->storage().memory({device(), binding.linear});
+    }
+
     void launch(Frame& frame) {
-        const Sizes group = groupSize(frame.scope());
-        const Sizes threads = threadCounts(frame.scope(), group);
+        const DispatchSize grid = gridOf(frame.scope());
+        const Bindings bindings = resolve(frame.scope());
         if (Simulation* simulation = frame.simulation(); simulation && simulation->sanitizing()) {
             // Oclgrind takes far longer than the loop guard allows a driver.
-            frame.device().stopWatching();
-            if (sanitize(*simulation, frame, threads, group[0] ? group : likelyGroup(threads)))
+            device()->stopWatching();
+            if (sanitize(*simulation, frame, bindings, withLikelyGroup(grid)))
                 return;
-            frame.device().onActivity(activity(), where_);
-            frame.watch(Place::ClBuffer);
+            frame.devices().onActivity(activity(), where_);
+            frame.watch(*this);
         }
-        setArguments(entry_.handle.get(), frame.scope(), [](const Binding& binding) {
-            return binding.resource->storage().cl(binding.place).get();
-        });
-        if (!contains(threads, 0U))
-            enqueue(queue_, entry_.handle.get(), threads, group);
-        if (!queue_.info().gpu)
+        locatingErrors(spec().where, [&] { device()->dispatch(*kernel_->pipeline, bindings, grid); });
+        if (device()->info().software)
             refuseStrayWrites();
     }
 
     /// A CPU lets a write just outside a buffer pass, into whatever lies there.
     void refuseStrayWrites() {
-        queue_.finish(activity());
+        device()->finish();
         Diagnostics errors;
         for (std::size_t i = 0; i < bindings_.size(); ++i) {
             Resource* resource = bindings_[i].resource;
-            const auto offset =
-                resource ? resource->storage().cl(bindings_[i].place).takeStrayWrite() : std::nullopt;
+            const auto offset = resource ? memoryOf(bindings_[i]).takeStrayWrite() : std::nullopt;
             if (offset)
                 errors.push_back({Severity::Error, locate(entry_.arguments[i].name),
                                   fmt::format("pass '{}' wrote {} {} ({}), at byte {}", spec().name,
@@ -116,36 +109,37 @@ private:
 
     /// True if the kernel is at fault, and so might crash the driver; Oclgrind's results then stand in.
     /// Otherwise they are dropped, since Oclgrind 21.10 miscomputes some vector code.
-    bool sanitize(Simulation& simulation, Frame& frame, const Sizes& threads, const Sizes& group) {
-        OclgrindSubject subject{spec().name, oclgrindSource_ ? *oclgrindSource_ : program_->source,
-                                entry_.arguments};
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            subject.groupSize[axis] = group[axis];
-            subject.groups[axis] = threads[axis] / subject.groupSize[axis];
-        }
-        std::map<Resource*, Data> results;
-        const auto run = [&](cl::Queue& queue, cl_kernel kernel) {
-            results.clear();
-            std::map<Resource*, cl::Memory> copies;
-            setArguments(kernel, frame.scope(), [&](const Binding& binding) {
-                Storage& storage = binding.resource->storage();
-                const auto [copy, isNew] = copies.try_emplace(
-                    binding.resource, queue, storage.desc().shape, binding.place == Place::ClImage,
-                    storage.desc().layered, storage.owner.name, cl::Memory::Margin::No);
-                if (isNew)
-                    copy->second.upload(storage.download().bytes.data());
-                return copy->second.get();
-            });
-            if (!contains(threads, 0U))
-                enqueue(queue, kernel, threads, group);
-            queue.finish(activity());
-            for (Resource* resource : writes())
-                copies.at(resource).download(
-                    results.emplace(resource, resource->shape()).first->second.bytes.data());
+    bool sanitize(Simulation& simulation, Frame& frame, const Bindings& bindings, DispatchSize grid) {
+        const Sizes& group = grid.groupSize;
+        const OclgrindSubject subject{spec().name,
+                                      oclgrindSource_ ? *oclgrindSource_ : source_,
+                                      entry_.arguments,
+                                      {grid.groups[0], grid.groups[1], grid.groups[2]},
+                                      group};
+        std::map<Memory*, std::unique_ptr<Memory>> copies;
+        std::map<Memory*, std::string> results;
+        const auto run = [&](Device& oclgrind, const Pipeline& pipeline, const EntryPoint& entry) {
+            const ScopeExit release([&] { copies.clear(); });
+            const auto copy = [&](Memory*& memory) {
+                if (memory && !copies.contains(memory))
+                    (copies[memory] = oclgrind.create(memory->desc(), "a copy for Oclgrind"))
+                        ->upload(memory->download());
+                memory = memory ? copies[memory].get() : nullptr;
+            };
+            Bindings copied = bindings;
+            std::ranges::for_each(copied.blocks, copy, &Bindings::Block::memory);
+            std::ranges::for_each(copied.textures, copy, &Bindings::Texture::memory);
+            grid.entry = &entry;
+            oclgrind.dispatch(pipeline, copied, grid);
+            oclgrind.finish();
+            oclgrind.check(activity());
+            for (const Need& need : needs())
+                if (Memory* memory = &need.resource->storage().memory(homeOf(need)); need.writes)
+                    results[memory] = copies.at(memory)->download();
         };
         simulation.tick(*this, 0, subject.groups[0] * subject.groups[1] * subject.groups[2]);
         // It tells of no progress, so a long kernel ends as a hang.
-        frame.device().onActivity(
+        frame.devices().onActivity(
             fmt::format(
                 "checking pass '{}' in Oclgrind, which is far slower than a driver and needs a small input",
                 spec().name),
@@ -156,42 +150,19 @@ private:
         simulation.add(*this, report);
         if (report.findings.empty() || !report.complete())
             return false;
-        for (const Binding& binding : bindings_)
-            if (results.contains(binding.resource))
-                binding.resource->storage()
-                    .cl(binding.place)
-                    .upload(results.at(binding.resource).bytes.data());
+        for (const auto& [memory, bytes] : results)
+            memory->upload(bytes);
         return true;
     }
 
-    void enqueue(cl::Queue& queue, cl_kernel kernel, const Sizes& threads, const Sizes& group) const {
-        const std::size_t axes =
-            indirect_ || entry_.requiredGroup[0] != 0
-                ? 3
-                : std::max({compute_.threads.size(), compute_.groups.size(), compute_.groupSize.size()});
-        queue.submit(activity(), [&](cl_event* event) {
-            const cl_int status = cl::api().clEnqueueNDRangeKernel(
-                queue.get(), kernel, static_cast<cl_uint>(axes), nullptr, threads.data(),
-                group[0] ? group.data() : nullptr, 0, nullptr, event);
-            if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
-                status == CL_OUT_OF_RESOURCES)
-                failInput(
-                    spec().where,
-                    fmt::format(
-                        "this device cannot run the kernel {} in groups of {} x {} x {}; try smaller ones",
-                        entry_.name, group[0], group[1], group[2]));
-            return status;
-        });
-    }
-
     /// An argument's declaration: other kernels of the file may use the same name.
-    Location locate(const std::string& name) const { return program_->source.locateName(name, entry_.name); }
+    Location locate(const std::string& name) const { return source_.locateName(name, entry_.name); }
 
-    Binding bind(const cl::Argument& argument, Builder& builder) {
-        using Kind = cl::Argument::Kind;
+    Binding bind(const KernelArgument& argument, Builder& builder) {
+        using Kind = KernelArgument::Kind;
         const Location where = locate(argument.name);
         if (argument.kind == Kind::Unsupported)
-            failKernel(where, cl::whyUnsupported(argument));
+            failKernel(where, whyUnsupported(argument));
         if (argument.kind == Kind::Local) {
             const NamedValues* bytes = findNamed(compute_.local, argument.name);
             if (!bytes)
@@ -204,8 +175,8 @@ private:
             return {.localBytes = bytes->values.data()};
         }
         if (argument.kind == Kind::Value) {
-            Binding binding{.scalars = scalarsOf(*argument.layout)};
-            binding.value = findValue(argument.name, *argument.layout, false, where, spec(), builder);
+            const Binding binding{
+                .value = findValue(argument.name, *argument.layout, false, where, spec(), builder)};
             if (!binding.value)
                 failNoValue(argument.name, where, spec(), builder);
             return binding;
@@ -215,14 +186,14 @@ private:
         const ResourceSpec* found = builder.findResource(spec(), {argument.name});
         Resource& resource =
             builder.bind(spec(), {argument.name}, image || (found && found->isTexture), where);
-        if (image && resource.desc().layered != (argument.typeName == "image2d_array_t"))
+        if (image && resource.desc().layered() != (argument.typeName == "image2d_array_t"))
             failKernel(where, fmt::format("{} is {}, so '{}' cannot be an {}", resource.name(),
                                           resource.desc().describe(), argument.name, argument.typeName));
-        if (resource.shape().bytes() > queue_.info().maxBufferBytes)
+        if (resource.shape().bytes() > device()->info().maxStorageBlockBytes)
             failInput(where, fmt::format("{} takes {}, and a buffer on this OpenCL device holds at most {}",
                                          resource.name(), formatBytes(resource.shape().bytes()),
-                                         formatBytes(queue_.info().maxBufferBytes)));
-        if (image && !cl::hasImagesOf(queue_, resource.shape()))
+                                         formatBytes(device()->info().maxStorageBlockBytes)));
+        if (image && !device()->hasFormatOf(resource.desc()))
             failInput(
                 where,
                 fmt::format(
@@ -230,58 +201,48 @@ private:
                     "channels, or take the texture as a global pointer",
                     resource.name(), resource.desc().typeName()));
         if (image)
-            for (const ImageCall& call : imageCallsOf(argument.name, entry_.name, program_->source))
+            for (const ImageCall& call : imageCallsOf(argument.name, entry_.name, source_))
                 builder.report(checkImageCall(call.function, resource, call.where));
         else if (argument.layout)
             builder.checkBuffer(
-                spec(), {BufferUse::Language::OpenCl, argument.name, where, arrayShape(*argument.layout, 0)},
-                resource);
+                spec(), {Language::OpenCl, argument.name, where, arrayShape(*argument.layout, 0)}, resource);
         else if (argument.typeName != "void")
             builder.warn(
                 where,
                 fmt::format(
                     "gpulab cannot work out the layout of {}, so it has not compared it with that of {}",
                     argument.typeName, resource.name()));
-        const Place place = image ? Place::ClImage : Place::ClBuffer;
-        noteUse(resource, argument.reads, argument.writes, place);
-        return {&resource, place};
+        const bool linear = !image && resource.isTexture();
+        noteNeed(resource, argument.reads, argument.writes, linear);
+        return {&resource, linear};
     }
 
-    template <class Value>
-    void setArgument(cl_kernel kernel, std::size_t index, const Value& value) const {
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
-        setArgument(kernel, index, sizeof(Value), static_cast<const void*>(&value));
-    }
-
-    void setArgument(cl_kernel kernel, std::size_t index, std::size_t size, const void* value) const {
-        cl::check(cl::api().clSetKernelArg(kernel, static_cast<cl_uint>(index), size, value), activity());
-    }
-
-    void setArguments(cl_kernel kernel, const LessonScope& scope,
-                      const std::function<cl_mem(const Binding&)>& memoryOf) const {
+    Bindings resolve(const LessonScope& scope) const {
+        Bindings resolved{.tag = static_cast<std::uint32_t>(index())};
         std::size_t localBytes = entry_.ownLocalBytes;
         for (std::size_t i = 0; i < bindings_.size(); ++i) {
             const Binding& binding = bindings_[i];
-            if (binding.resource) {
-                setArgument(kernel, i, memoryOf(binding));
+            const KernelArgument& argument = entry_.arguments[i];
+            if (argument.kind == KernelArgument::Kind::Image) {
+                resolved.textures.push_back({argument.name, &memoryOf(binding)});
+            } else if (binding.resource) {
+                resolved.blocks.push_back({argument.name, &memoryOf(binding)});
             } else if (binding.localBytes) {
                 const auto bytes = static_cast<std::size_t>(
                     binding.localBytes->whole(scope, "the size of local memory", 1, INT32_MAX));
                 localBytes += bytes;
-                setArgument(kernel, i, bytes, nullptr);
+                resolved.blocks.push_back({.name = argument.name, .localBytes = bytes});
             } else {
-                std::array<double, 16> numbers{};
-                std::array<char, sizeof numbers> bytes{};
-                binding.value(scope, numbers.data());
-                for (std::size_t n = 0; n < binding.scalars.size(); ++n)
-                    storeWrapping(binding.scalars[n].scalar, &bytes[binding.scalars[n].offset], numbers[n]);
-                setArgument(kernel, i, entry_.arguments[i].layout->size, bytes.data());
+                const Layout& layout = *argument.layout;
+                resolved.uniforms.push_back({argument.name, layout.scalar,
+                                             std::vector<double>(std::max<std::size_t>(layout.length, 1))});
+                binding.value(scope, resolved.uniforms.back().numbers.data());
             }
         }
-        if (localBytes > queue_.info().maxLocalBytes)
-            failInput(spec().where,
-                      fmt::format("pass '{}' needs {} of local memory, and this device has {}", spec().name,
-                                  formatBytes(localBytes), formatBytes(queue_.info().maxLocalBytes)));
+        if (const int most = device()->info().maxSharedBytes; localBytes > static_cast<std::size_t>(most))
+            failInput(spec().where, fmt::format("pass '{}' needs {} of local memory, and this device has {}",
+                                                spec().name, formatBytes(localBytes), formatBytes(most)));
+        return resolved;
     }
 
     /// All zero if the driver is to choose.
@@ -290,23 +251,26 @@ private:
             return entry_.requiredGroup;
         Sizes group{1, 1, 1};
         for (std::size_t axis = 0; axis < compute_.groupSize.size(); ++axis)
-            group[axis] = compute_.groupSize[axis].whole(
-                scope, "the group size", 1, static_cast<std::int64_t>(queue_.info().maxGroupThreads));
+            group[axis] =
+                compute_.groupSize[axis].whole(scope, "the group size", 1, device()->info().maxGroupThreads);
         return group;
     }
 
-    Sizes threadCounts(const Scope& scope, const Sizes& group) const {
-        const std::array<unsigned, 3> unit{static_cast<unsigned>(std::max<std::size_t>(group[0], 1)),
-                                           static_cast<unsigned>(std::max<std::size_t>(group[1], 1)),
-                                           static_cast<unsigned>(std::max<std::size_t>(group[2], 1))};
-        const Groups groups = groupsWanted(spec(), indirect_, unit, scope);
-        return {groups[0] * unit[0], groups[1] * unit[1], groups[2] * unit[2]};
+    DispatchSize gridOf(const Scope& scope) const {
+        const Sizes group = groupSize(scope);
+        std::array<unsigned, 3> unit{};
+        std::ranges::transform(group, unit.begin(),
+                               [](std::size_t size) { return std::max<std::size_t>(size, 1); });
+        return {groupsWanted(spec(), indirect_, unit, scope), &entry_, group,
+                indirect_ || entry_.requiredGroup[0] != 0
+                    ? 3
+                    : std::max({compute_.threads.size(), compute_.groups.size(), compute_.groupSize.size()})};
     }
 
     const ComputeSpec& compute_;
-    cl::Queue& queue_;
-    std::shared_ptr<const cl::Program> program_;
-    cl::Entry entry_;
+    std::shared_ptr<const Kernel> kernel_;
+    const MappedSource& source_;
+    const EntryPoint& entry_;
     std::optional<MappedSource> oclgrindSource_;
     std::vector<Binding> bindings_;
     Resource* indirect_ = nullptr;

@@ -2,6 +2,8 @@
 
 #include "runtime/build/builder.h"
 
+#include <utility>
+
 namespace gpulab {
 
 Pass::Pass(const PassSpec& spec, Builder& builder)
@@ -16,9 +18,20 @@ double Pass::bytesMoved() const {
     return bytes;
 }
 
-void Pass::noteUse(Resource& resource, bool reads, bool writes, std::optional<Place> place) {
-    if (place)
-        needs_.push_back({&resource, *place, writes});
+void Pass::noteKernel(const Kernel& kernel) {
+    if (std::exchange(device_, kernel.device) != kernel.device)
+        guarded_ = false;
+    whyVirtual_ = kernel.whyVirtual;
+    hasLoops_ |= !kernel.loops.empty();
+    guarded_ |= kernel.guarded();
+}
+
+void Pass::noteNeed(Resource& resource, bool reads, bool writes, bool linear) {
+    needs_.push_back({&resource, writes, linear});
+    noteUse(resource, reads, writes);
+}
+
+void Pass::noteUse(Resource& resource, bool reads, bool writes) {
     if (reads && !contains(reads_, &resource))
         reads_.push_back(&resource);
     if (writes && !contains(writes_, &resource))

@@ -7,7 +7,11 @@ namespace gpulab {
 
 class Builder;
 class Frame;
+class Devices;
 struct Kernel;
+
+/// Thrown out of a frame that has to start again: a queue has grown, or a pass has moved to the virtual GPU.
+struct RunAgain {};
 
 /// A step of the frame, ready to run. `Frame::run` deals with `when`, `once`, timing and probes.
 class Pass {
@@ -20,8 +24,10 @@ public:
     /// The memory traffic of the latest run: each resource that it used, once for a read and once for a
     /// write.
     virtual double bytesMoved() const;
-    /// Where the guarded loop with this number stands, in a graph's node or else in kernel 0.
-    virtual Location loopLocation(std::size_t /*number*/, std::size_t /*kernel*/) const { return where_; }
+    /// A graph has one for each node, and any other pass with kernels only number 0.
+    virtual const Kernel* kernel(std::size_t /*number*/) const { return nullptr; }
+    /// From now on. Throws CannotRun.
+    virtual void moveToVirtualGpu(Devices&, const std::string& /*why*/) {}
     /// Empty outside a work graph.
     virtual std::string nodeName(const Kernel&) const { return ""; }
 
@@ -36,27 +42,34 @@ public:
     const std::string& activity() const { return activity_; }
     const std::vector<Resource*>& reads() const { return reads_; }
     const std::vector<Resource*>& writes() const { return writes_; }
+    /// Null for a data pass, which works wherever the contents are.
+    Device* device() const { return device_; }
+    const std::string& whyVirtual() const { return whyVirtual_; }
+    bool hasLoops() const { return hasLoops_; }
     bool guarded() const { return guarded_; }
-    /// Whether its work on the OpenGL device ends with a memory barrier.
-    bool endsWithBarrier() const { return endsWithBarrier_; }
 
-    /// A resource that must be in a certain place before the pass runs.
+    /// A resource that must be on the pass's device before it runs.
     struct Need {
         Resource* resource;
-        Place place;
         bool writes;
+        bool linear;
     };
     const std::vector<Need>& needs() const { return needs_; }
+    Home homeOf(const Need& need) const { return {device_, need.linear}; }
 
-    /// Data passes name no place: they work wherever the contents are.
-    void noteUse(Resource& resource, bool reads, bool writes, std::optional<Place> place = {});
+    void noteKernel(const Kernel& kernel);
+    void noteUse(Resource& resource, bool reads, bool writes);
+    /// A use by a kernel.
+    void noteNeed(Resource& resource, bool reads, bool writes, bool linear = false);
 
 protected:
     Location where_;
-    bool guarded_ = false;
-    bool endsWithBarrier_ = false;
 
 private:
+    Device* device_ = nullptr;
+    std::string whyVirtual_;
+    bool hasLoops_ = false;
+    bool guarded_ = false;
     const PassSpec& spec_;
     std::size_t index_;
     std::string activity_;

@@ -12,7 +12,7 @@ StageSource counterKernel() {
     StageSource source{.code = {.file = "capture counts"}};
     source.code.append(R"(#version 450
 layout(local_size_x = 1) in;
-layout(std430, binding = 0) buffer Counts { uint primitivesIn, primitivesOut, vertices; };
+layout(std430) buffer Counts { uint primitivesIn, primitivesOut, vertices; };
 uniform uint given, room, corners;
 void main() {
     primitivesIn = given;
@@ -27,9 +27,7 @@ int cornersEmitted(const Kernel& kernel, const DrawSpec& draw) {
                   "a pass that captures primitives with adjacency needs a \"geometry\" stage");
     if (draw.geometry.empty())
         return describe(draw.mode).corners;
-    GLint output = 0;
-    glGetProgramiv(kernel.program->name(), GL_GEOMETRY_OUTPUT_TYPE, &output);
-    return output == GL_POINTS ? 1 : output == GL_LINE_STRIP ? 2 : 3;
+    return kernel.pipeline->emittedCorners;
 }
 
 } // namespace
@@ -57,7 +55,7 @@ VertexCapture::VertexCapture(const DrawSpec& draw, Pass& pass, Builder& builder)
     records_ = !varyings.empty();
     if (records_)
         kernel_ = builder.recordingKernelOf(pass.spec(), varyings);
-    pass.noteUse(buffer_, false, true, Place::Gl);
+    pass.noteNeed(buffer_, false, true);
     if (!draw.counts.empty())
         prepareCounts(pass, builder);
     builder.noteCapture(*this);
@@ -70,12 +68,11 @@ void VertexCapture::checkBuffer() const {
                   fmt::format("{} is {}; a capture needs a \"struct\" buffer, or one of vec4 for the "
                               "positions alone",
                               buffer_.name(), buffer_.desc().describe()));
-    GLint most = 0;
-    glGetIntegerv(GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, &most);
-    if (element.size > static_cast<std::size_t>(most) * 4)
+    const int most = kernel_->device->info().maxCaptureBytes;
+    if (element.size > static_cast<std::size_t>(most))
         failInput(draw_.capture.where,
                   fmt::format("a vertex in {} takes {} bytes, and this device captures at most {}",
-                              buffer_.name(), element.size, most * 4));
+                              buffer_.name(), element.size, most));
     if (const Location own = kernel_->locate("xfb_offset"); own.line > 0)
         failKernel(own, "\"capture\" places the outputs by their names; leave out xfb_offset");
 }
@@ -89,45 +86,35 @@ void VertexCapture::prepareCounts(Pass& pass, Builder& builder) {
                   fmt::format("{} is {}; the counts need a buffer of three uint: primitives in, primitives "
                               "out and vertices captured",
                               counts_->name(), counts_->desc().describe()));
-    counter_ = builder.device().kernels().get({counterKernel()}, false);
-    pass.noteUse(*counts_, false, true, Place::Gl);
+    counter_ = builder.devices().ownKernel(counterKernel(), *kernel_->device);
+    pass.noteNeed(*counts_, false, true);
 }
 
-void VertexCapture::record(std::uint64_t primitivesIn, const std::function<void()>& draw) {
-    if (runs_ == queries_.size())
-        queries_.push_back(gl::create<gl::Query>(glCreateQueries, GL_PRIMITIVES_GENERATED));
-    const GLuint query = queries_[runs_++].get();
+void VertexCapture::begin(Draw& draw, std::uint64_t primitivesIn) {
+    if (runs_ == counters_.size())
+        counters_.push_back(kernel_->device->createCounter());
+    draw.counter = counters_[runs_++].get();
+    draw.captured = records_ ? &buffer_.storage().memory({kernel_->device}) : nullptr;
+    draw.capturedCorners = primitiveVertices_;
     primitivesIn_ = primitivesIn;
-    if (records_) {
-        const Shape& shape = buffer_.shape();
-        glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer_.storage().gl().name(),
-                          static_cast<GLintptr>(shape.headerBytes()),
-                          static_cast<GLsizeiptr>(shape.count * shape.element.size));
-        glBeginTransformFeedback(
-            std::array<GLenum, 3>{GL_POINTS, GL_LINES, GL_TRIANGLES}.at(primitiveVertices_ - 1));
-    }
-    glBeginQuery(GL_PRIMITIVES_GENERATED, query);
-    draw();
-    glEndQuery(GL_PRIMITIVES_GENERATED);
-    if (records_) {
-        glEndTransformFeedback();
-        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0);
-    }
-    if (counts_)
-        writeCounts(query);
 }
 
-void VertexCapture::writeCounts(GLuint query) {
-    const GLuint counts = counts_->storage().gl().name();
-    glGetQueryBufferObjectuiv(query, counts, GL_QUERY_RESULT, sizeof(GLuint));
-    const gl::Program& program = *counter_->program;
-    program.set("given", {static_cast<double>(std::min<std::uint64_t>(primitivesIn_, UINT32_MAX))});
-    program.set("room", {static_cast<double>(roomForPrimitives())});
-    program.set("corners", {static_cast<double>(primitiveVertices_)});
-    glUseProgram(program.name());
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, counts, 0, 3 * sizeof(GLuint));
-    glDispatchCompute(1, 1, 1);
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+void VertexCapture::end() {
+    if (!counts_)
+        return;
+    Device& device = *kernel_->device;
+    Memory& counts = counts_->storage().memory({&device});
+    counters_[runs_ - 1]->copyTo(counts, sizeof(std::uint32_t));
+    const auto number = [](const char* name, std::uint64_t value) {
+        return Bindings::Uniform{
+            name, Scalar::U32, {static_cast<double>(std::min<std::uint64_t>(value, UINT32_MAX))}};
+    };
+    device.dispatch(*counter_->pipeline,
+                    {.blocks = {{"Counts", &counts}},
+                     .uniforms = {number("given", primitivesIn_), number("room", roomForPrimitives()),
+                                  number("corners", primitiveVertices_)}},
+                    {});
+    device.barrier(Barrier::Everything);
 }
 
 std::optional<Error> VertexCapture::endFrame() {
@@ -136,10 +123,10 @@ std::optional<Error> VertexCapture::endFrame() {
             report_.reset();
         return std::nullopt;
     }
-    GLuint64 latest = 0;
-    GLuint64 most = 0;
+    std::uint64_t latest = 0;
+    std::uint64_t most = 0;
     for (std::size_t run = 0; run < runs_; ++run) {
-        glGetQueryObjectui64v(queries_[run].get(), GL_QUERY_RESULT, &latest);
+        latest = counters_[run]->read();
         most = std::max(most, latest);
     }
     const std::uint64_t room = roomForPrimitives();

@@ -4,14 +4,12 @@
 #include "runtime/capture_report.h"
 #include "runtime/passes/pass.h"
 
-#include <functional>
-
 namespace gpulab {
 
 /// The vertex or geometry stage whose vertices a draw emits. Throws if glslang could not read it.
 const StageInterface& emittingStage(const Kernel& kernel, const DrawSpec& draw);
 
-/// Records what a draw pass emits, through transform feedback. The host reads no count before the frame ends.
+/// Records what a draw pass emits. The host reads no count before the frame ends.
 class VertexCapture {
 public:
     /// Tells `pass` which buffers it writes.
@@ -22,8 +20,9 @@ public:
     const Resource& buffer() const { return buffer_; }
     int primitiveVertices() const { return primitiveVertices_; }
 
-    /// Calls `draw` with the kernel current. Another program may be current afterwards.
-    void record(std::uint64_t primitivesIn, const std::function<void()>& draw);
+    /// Around each draw.
+    void begin(Draw& draw, std::uint64_t primitivesIn);
+    void end();
 
     void beginFrame() { runs_ = 0; }
     /// Reads the counts. Gives an error if any of the frame's runs overflowed the buffer.
@@ -34,7 +33,6 @@ public:
 private:
     void checkBuffer() const;
     void prepareCounts(Pass& pass, Builder& builder);
-    void writeCounts(GLuint query);
     std::uint64_t roomForPrimitives() const { return buffer_.shape().count / primitiveVertices_; }
 
     const DrawSpec& draw_;
@@ -45,8 +43,8 @@ private:
     std::shared_ptr<const Kernel> kernel_;
     std::shared_ptr<const Kernel> counter_;
     int primitiveVertices_ = 0;
-    bool records_ = false;           ///< False if the stage writes nothing that the buffer has a place for.
-    std::vector<gl::Query> queries_; ///< One for each run in a frame.
+    bool records_ = false; ///< False if the stage writes nothing that the buffer has a place for.
+    std::vector<std::unique_ptr<PrimitiveCounter>> counters_; ///< One for each run in a frame.
     std::size_t runs_ = 0;
     std::uint64_t primitivesIn_ = 0;
     std::optional<CaptureReport> report_;

@@ -10,8 +10,12 @@ constexpr std::size_t mostShadowBytes = std::size_t{3} << 30;
 void History::begin(const Subject& subject, const SourceFacts& facts, std::string node) {
     passing_.clear();
     ordering.beginDispatch(subject.kernel.threads(), subject.dispatch.subgroupSize);
-    Launch& launch = launches_.emplace_back(
-        Launch{std::move(node), subject.dispatch.groups, subject.kernel.groupSize, {}, ordering.now()});
+    Launch& launch = launches_.emplace_back(Launch{std::move(node),
+                                                   subject.dispatch.groups,
+                                                   subject.kernel.groupSize,
+                                                   subject.kernel.fragment,
+                                                   {},
+                                                   ordering.now()});
     for (SiteId site = 0; site < subject.kernel.sites.size(); ++site)
         launch.lines.push_back({subject.kernel.sites[site].where, facts[site].declaresRace});
 }
@@ -25,11 +29,9 @@ const History::Launch& History::launchOf(Stamp stamp) const {
 Act History::actOf(Stamp stamp, std::string_view verb) const {
     const Launch& launch = launchOf(stamp);
     const std::uint64_t group = ordering.groupOf(stamp);
-    return {
-        launch.lines[stamp.site].where,
-        {coordinatesOf(group, launch.groups), coordinatesOf(stamp.lane, launch.groupSize), group, stamp.lane},
-        std::string(verb),
-        launch.node};
+    return {launch.lines[stamp.site].where,
+            threadIdOf(group, stamp.lane, launch.groups, launch.groupSize, launch.fragment),
+            std::string(verb), launch.node};
 }
 
 RaceDetector& History::detectorFor(const std::string& resource, MemoryClass memory, std::size_t cellBytes,

@@ -18,6 +18,7 @@ public:
         std::string node;
         Uint3 groups{};
         Uint3 groupSize{};
+        bool fragment = false;
         std::vector<Line> lines; ///< By site.
         Tick lastTickBefore = 0;
     };

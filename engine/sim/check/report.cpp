@@ -1,6 +1,7 @@
 #include "sim/check/report.h"
 
 #include "base/json.h"
+#include "sim/kernel.h"
 
 namespace gpulab::sim {
 namespace {
@@ -57,7 +58,18 @@ bool repeats(const Finding& a, const Finding& b) {
            (a.where() == b.acts.back().where && a.acts.back().where == b.where());
 }
 
+ThreadId threadIdOf(std::uint64_t groupIndex, std::uint32_t lane, const Uint3& groups, const Uint3& groupSize,
+                    bool isPixel) {
+    const Uint3 group = coordinatesOf(groupIndex, groups), inTile = pixelInTile(lane);
+    return {group,
+            isPixel ? Uint3{group[0] * tileSide + inTile[0], group[1] * tileSide + inTile[1], 0}
+                    : coordinatesOf(lane, groupSize),
+            groupIndex, lane, isPixel};
+}
+
 std::string toString(const ThreadId& id) {
+    if (id.isPixel)
+        return fmt::format("pixel ({}, {})", id.thread[0], id.thread[1]);
     return fmt::format("thread {} of group {}", coordinates(id.thread), coordinates(id.group));
 }
 

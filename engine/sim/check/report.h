@@ -18,10 +18,14 @@ struct ThreadId {
     std::array<std::uint32_t, 3> thread{}; ///< Within the group.
     std::uint64_t groupIndex = 0;
     std::uint32_t lane = 0;
+    bool isPixel = false; ///< Then `thread` is the pixel, and the group its tile.
     bool operator==(const ThreadId&) const = default;
 };
 
-/// `thread 3 of group 0`, or `thread (3, 1) of group (0, 2)` where y or z is not 0.
+ThreadId threadIdOf(std::uint64_t groupIndex, std::uint32_t lane, const std::array<std::uint32_t, 3>& groups,
+                    const std::array<std::uint32_t, 3>& groupSize, bool isPixel);
+
+/// `thread 3 of group 0`, `thread (3, 1) of group (0, 2)` where y or z is not 0, or `pixel (3, 0)`.
 std::string toString(const ThreadId& id);
 
 enum class FindingKind { OutOfBounds, Race, Unwritten, DivergentBarrier, DivisionByZero, Nan, Other };

@@ -30,8 +30,7 @@ void RecordMemory::markWritten(std::size_t offset, std::size_t size) {
 }
 
 ThreadId Subject::threadId(std::uint64_t groupIndex, std::uint32_t lane) const {
-    return {coordinatesOf(groupIndex, dispatch.groups), coordinatesOf(lane, kernel.groupSize), groupIndex,
-            lane};
+    return threadIdOf(groupIndex, lane, dispatch.groups, kernel.groupSize, kernel.fragment);
 }
 
 std::string Subject::renamed(std::string_view path) const {

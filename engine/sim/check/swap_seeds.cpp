@@ -69,7 +69,7 @@ bool servesOnly(const Program& program, Pc load, Pc swap, LoopSpan loop) {
 }
 
 /// The object, and the part of the address that no index changes.
-std::pair<ObjectId, std::uint32_t> placeOf(const Program& program, const Instruction& access) {
+std::pair<ObjectId, std::uint32_t> targetOf(const Program& program, const Instruction& access) {
     if (access.op == Op::ImageLoad || access.op == Op::ImageAtomic)
         return {program.texels[access.detail].object, 0};
     const Address& address = program.addresses[access.detail];
@@ -85,8 +85,7 @@ SwapSeeds swapSeedsOf(const Kernel& kernel) {
         return seeds;
     std::multimap<Reg, const Instruction*> sources;
     for (const Instruction& instruction : program.code)
-        if (instruction.operation == copyWord || instruction.op == Op::Load ||
-            instruction.op == Op::ImageLoad)
+        if (instruction.copies || instruction.op == Op::Load || instruction.op == Op::ImageLoad)
             sources.emplace(instruction.to, &instruction);
 
     for (Pc pc = 0; pc < program.code.size(); ++pc) {
@@ -101,9 +100,9 @@ SwapSeeds swapSeedsOf(const Kernel& kernel) {
             for (const auto& [to, source] : std::ranges::subrange(first, end))
                 if (source->op == Op::Compute && seen.insert(source->a).second)
                     open.push_back(source->a);
-                else if (source->op != Op::Compute && placeOf(program, *source) == placeOf(program, swap) &&
+                else if (source->op != Op::Compute && targetOf(program, *source) == targetOf(program, swap) &&
                          servesOnly(program, static_cast<Pc>(source - program.code.data()), pc, *loop))
-                    seeds.emplace(source->site, placeOf(program, swap).first);
+                    seeds.emplace(source->site, targetOf(program, swap).first);
         }
     }
     return seeds;

@@ -32,7 +32,11 @@ bool Decoder::decodeAtomic(const Statement& statement) {
 
     const Pointer& target = pointer(statement[0]);
     const Scalar type = module_.scalarOf(statement.type != 0 ? statement.type : module_.typeOf(statement[3]));
-    Instruction atomic{.compares = compares};
+    const bool isRead = statement.result != 0 && module_.componentsUsed(statement.result) != 0;
+    Instruction atomic{.wideOperands = sizeOf(type) == 8,
+                       .compares = compares,
+                       .adds = op == spv::OpAtomicIAdd && sizeOf(type) == 4,
+                       .polls = isRead ? Polls::Atomics : Polls::Nothing};
     if (op == spv::OpAtomicLoad) {
         atomic.combine = [](std::uint64_t old, std::uint64_t) { return old; };
         atomic.a = emitter_.constant(type, 0).reg;

@@ -5,7 +5,34 @@
 namespace gpulab::sim {
 namespace {
 
-constexpr std::uint64_t mostThreads = 4096;
+/// Tells the jump that repeats each loop where the loop starts, and whether it may be waiting for another
+/// thread.
+void markLoops(const Kernel& kernel, Program& program) {
+    // One past the latest access of each kind, or 0.
+    Pc afterAtomic = 0, afterLoad = 0, afterGlobal = 0;
+    for (Pc pc = 0; pc < program.code.size(); ++pc) {
+        Instruction& instruction = program.code[pc];
+        const Op op = instruction.op;
+        if (op == Op::Load || op == Op::Atomic || op == Op::ImageLoad || op == Op::ImageAtomic) {
+            const bool image = op >= Op::ImageLoad;
+            if ((op == Op::Load && program.addresses[instruction.detail].coherent) ||
+                (op == Op::ImageLoad && program.texels[instruction.detail].coherent))
+                instruction.polls = Polls::Loads;
+            if (instruction.polls == Polls::Nothing)
+                continue;
+            (instruction.polls == Polls::Atomics ? afterAtomic : afterLoad) = pc + 1;
+            if (image || kernel.objects[program.addresses[instruction.detail].object].space != Space::Shared)
+                afterGlobal = pc + 1;
+        } else if ((op == Op::Jump || op == Op::Branch) && instruction.detail <= pc) {
+            const Pc start = instruction.detail;
+            instruction.loop = program.code[start].site;
+            instruction.polls = afterAtomic > start ? Polls::Atomics
+                                : afterLoad > start ? Polls::Loads
+                                                    : Polls::Nothing;
+            program.waitsForGroups |= afterGlobal > start;
+        }
+    }
+}
 
 } // namespace
 
@@ -21,8 +48,10 @@ Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource&
             std::uint64_t{size[0]} * size[1] * size[2] > mostThreads)
             throw NotSupported(fmt::format("groups of more than {} threads", formatCount(mostThreads)));
         kernel.groupSize = size;
+        kernel.fragment = module->isFragment();
         decoder.emplace(*module, source, kernel, *program).decode();
         markUnusedWords(kernel, *program);
+        markLoops(kernel, *program);
     } catch (const NotSupported& what) {
         kernel.unsupported = {Severity::Warning, decoder ? decoder->where() : Location{source.file},
                               fmt::format("the simulator cannot run {}", what.what())};
@@ -36,6 +65,8 @@ Decoder::Decoder(const Module& module, const MappedSource& source, Kernel& kerne
 
 void Decoder::decode() {
     inlineCall(module_.entryPoint(), {}, 0);
+    if (kernel_.fragment)
+        finishFragment();
     emitter_.emit({.op = Op::End, .silent = true});
 }
 
@@ -50,7 +81,8 @@ void Decoder::decode(const Statement& statement) {
         decodeStandard(statement);
     else if (!decodeControl(statement) && !decodeMemory(statement) && !decodeComposite(statement) &&
              !decodeArithmetic(statement) && !decodeBits(statement) && !decodeMatrix(statement) &&
-             !decodeImage(statement) && !decodeSubgroup(statement) && !decodeBallot(statement))
+             !decodeImage(statement) && !decodeFragment(statement) && !decodeSubgroup(statement) &&
+             !decodeBallot(statement))
         throw NotSupported(fmt::format("the instruction {}", nameOf(statement.op)));
 }
 

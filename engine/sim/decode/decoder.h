@@ -114,7 +114,7 @@ private:
     bool decodePacking(const Statement& statement);
     bool decodeImage(const Statement& statement);
     Texel texelOf(const Pointer& image, std::optional<AccessKind> kind, Regs coordinates);
-    Regs emitTexel(Op op, Texel texel);
+    Regs emitTexel(Op op, Texel texel, Reg operand = 0);
     static Id imageOperand(const Statement& statement, std::size_t maskAt, spv::ImageOperandsMask which);
     void decodeSample(const Statement& statement);
     bool decodeSubgroup(const Statement& statement);
@@ -122,6 +122,12 @@ private:
     Number fold(Op op, Math math, Number value, std::uint32_t cluster = 0);
     Number shuffle(Number value, Number lane);
     Number builtInNumber(BuiltIn which, int word = 0);
+
+    // fragments.cpp
+    bool decodeFragment(const Statement& statement);
+    /// Nothing for an input that compute kernels have too.
+    std::optional<Reg> fragmentInput(Id variable, const Layout& layout);
+    void finishFragment();
 
     const Module& module_;
     const MappedSource& source_;
@@ -133,6 +139,8 @@ private:
     std::vector<Regs> values_; ///< By ID. No function is active twice, so each call may overwrite its own.
     std::map<Id, Pointer> pointers_;
     std::map<Id, Reg> tables_;
+    std::vector<Id> outputs_;
+    std::vector<Pc> discards_;
     std::map<std::pair<Id, std::string>, ObjectId> objects_;
     std::map<std::pair<Id, bool>, const Layout*> layouts_;
 };

@@ -35,6 +35,7 @@ Number compute(Math math, std::uint8_t operands, Number a, Number b, Number c) {
     return a.emitter->emitFor(
         tests ? Scalar::Bool : a.type,
         {.op = divides ? Op::Divide : Op::Compute,
+         .wideOperands = a.wide(),
          .floatOperands = isFloat(a.type) && !tests && !movesBits ? operands : std::uint8_t{},
          .needs = needsOf(math, a.type),
          .a = a.reg,
@@ -62,7 +63,8 @@ Number Number::like(double value) const {
 Number Number::to(Scalar other) const {
     if (type == other || (!isFloat(type) && !isFloat(other) && sizeOf(other) <= sizeOf(type)))
         return as(other);
-    return emitter->emitFor(other, {.a = reg, .operation = findConversion(type, other)});
+    return emitter->emitFor(other,
+                            {.wideOperands = wide(), .a = reg, .operation = findConversion(type, other)});
 }
 
 Number apply(Math math, Number a) {
@@ -146,7 +148,7 @@ Pc Emitter::emit(Instruction instruction) {
 
 void Emitter::copy(Reg to, const Regs& from, std::int32_t read) {
     for (const Reg word : from)
-        emit({.to = to++, .a = word, .read = read, .operation = copyWord});
+        emit({.copies = true, .to = to++, .a = word, .read = read, .operation = copyOperation()});
 }
 
 Number Emitter::emitFor(Scalar type, Instruction instruction) {

@@ -19,9 +19,10 @@ Texel Decoder::texelOf(const Pointer& image, std::optional<AccessKind> kind, Reg
             .coherent = image.address.coherent};
 }
 
-Regs Decoder::emitTexel(Op op, Texel texel) {
+Regs Decoder::emitTexel(Op op, Texel texel, Reg operand) {
     const Reg to = emitter_.allocate(4);
-    emitter_.emit({.op = op, .to = to, .detail = static_cast<std::uint32_t>(program_.texels.size())});
+    emitter_.emit(
+        {.op = op, .to = to, .a = operand, .detail = static_cast<std::uint32_t>(program_.texels.size())});
     program_.texels.push_back(std::move(texel));
     return rangeOf(to, 4);
 }
@@ -36,14 +37,19 @@ Id Decoder::imageOperand(const Statement& statement, std::size_t maskAt, spv::Im
 }
 
 void Decoder::decodeSample(const Statement& statement) {
-    const bool gathers = statement.op == spv::OpImageGather, fetches = statement.op == spv::OpImageFetch;
-    const std::size_t maskAt = gathers ? 3 : 2;
+    const spv::Op op = statement.op;
+    const bool gathers = op == spv::OpImageGather || op == spv::OpImageDrefGather,
+               fetches = op == spv::OpImageFetch;
+    const bool projects =
+        op >= spv::OpImageSampleProjImplicitLod && op <= spv::OpImageSampleProjDrefExplicitLod;
+    const bool compares = op == spv::OpImageDrefGather ||
+                          (op < spv::OpImageFetch && (op - spv::OpImageSampleImplicitLod) % 4 >= 2);
+    const std::size_t maskAt = gathers || compares ? 3 : 2;
     const Id offset = imageOperand(statement, maskAt, spv::ImageOperandsConstOffsetMask) |
                       imageOperand(statement, maskAt, spv::ImageOperandsOffsetMask);
     Numbers coordinates = numbers(statement[1]);
     for (int axis = 0; axis < 2; ++axis) {
-        if (statement.op == spv::OpImageSampleProjExplicitLod ||
-            statement.op == spv::OpImageSampleProjImplicitLod)
+        if (projects)
             coordinates[axis] = coordinates[axis] / coordinates.at(2);
         if (fetches && offset != 0)
             coordinates[axis] = coordinates[axis] + numbers(offset).at(axis);
@@ -51,18 +57,22 @@ void Decoder::decodeSample(const Statement& statement) {
     Texel texel = texelOf(pointer(statement[0]), AccessKind::Load, wordsOf(coordinates));
     if (offset != 0)
         texel.offset = {words(offset).at(0), words(offset).at(1)};
-    texel.component = gathers ? static_cast<int>(literal(statement[2]) % 4) : 0;
+    texel.component = gathers && !compares ? static_cast<int>(literal(statement[2]) % 4) : 0;
+    texel.compares = compares;
+    const Reg depth = !compares  ? 0
+                      : projects ? (number(statement[2]) / coordinates.at(2)).reg
+                                 : number(statement[2]).reg;
 
     const Id offsets = imageOperand(statement, maskAt, spv::ImageOperandsConstOffsetsMask);
-    if (offsets == 0)
-        return define(statement, emitTexel(gathers   ? Op::Gather
-                                           : fetches ? Op::ImageLoad
-                                                     : Op::Sample,
-                                           texel));
     Regs result;
+    if (offsets == 0) {
+        result = emitTexel(gathers ? Op::Gather : fetches ? Op::ImageLoad : Op::Sample, texel, depth);
+        result.resize(module_.wordsOf(statement.type));
+        return define(statement, result);
+    }
     for (std::size_t i = 0; i < 4; ++i) {
         texel.offset = {words(offsets).at(2 * i), words(offsets).at(2 * i + 1)};
-        result.push_back(emitTexel(Op::Gather, texel)[3]);
+        result.push_back(emitTexel(Op::Gather, texel, depth)[3]);
     }
     define(statement, result);
 }
@@ -95,6 +105,11 @@ bool Decoder::decodeImage(const Statement& statement) {
     case spv::OpImageQueryLevels: define(statement, {integer(1)}); break;
     case spv::OpImageFetch:
     case spv::OpImageGather:
+    case spv::OpImageDrefGather:
+    case spv::OpImageSampleDrefImplicitLod:
+    case spv::OpImageSampleDrefExplicitLod:
+    case spv::OpImageSampleProjDrefImplicitLod:
+    case spv::OpImageSampleProjDrefExplicitLod:
     case spv::OpImageSampleImplicitLod:
     case spv::OpImageSampleExplicitLod:
     case spv::OpImageSampleProjImplicitLod:

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sim/kernel.h"
 
 #include <spirv-tools/libspirv.h>
 
@@ -71,7 +72,7 @@ Module::Module(const std::vector<std::uint32_t>& spirv) : statements_(1) {
             noteUses(statement);
     }
     if (entryPoint_ == 0)
-        throw NotSupported("a shader that is no compute kernel");
+        throw NotSupported("a shader that is neither a compute kernel nor a fragment shader");
 }
 
 void Module::index(const Statement& statement) {
@@ -80,10 +81,14 @@ void Module::index(const Statement& statement) {
     };
     switch (statement.op) {
     case spv::OpEntryPoint:
-        if (statement[0] == spv::ExecutionModelGLCompute)
+        fragment_ = statement[0] == spv::ExecutionModelFragment;
+        if (fragment_)
+            groupSize_ = {tileSide, tileSide, 1};
+        if (fragment_ || statement[0] == spv::ExecutionModelGLCompute)
             entryPoint_ = statement[1];
         break;
     case spv::OpExecutionMode:
+        modes_.push_back(static_cast<spv::ExecutionMode>(statement[1]));
         if (statement[1] == spv::ExecutionModeLocalSize)
             groupSize_ = {statement[2], statement[3], statement[4]};
         break;

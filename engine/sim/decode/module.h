@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/layout.h"
+#include "base/text.h"
 
 #include <spirv_cross/spirv.hpp>
 
@@ -42,6 +43,8 @@ public:
     std::size_t idCount() const { return definitions_.size(); }
     Id entryPoint() const { return entryPoint_; }
     std::array<std::uint32_t, 3> groupSize() const { return groupSize_; }
+    bool isFragment() const { return fragment_; }
+    bool hasMode(spv::ExecutionMode mode) const { return contains(modes_, mode); }
     const Statement& definition(Id id) const { return statements_[definitions_.at(id)]; }
     Id typeOf(Id id) const { return definition(id).type; }
     /// From after the OpFunction to before its end.
@@ -84,6 +87,8 @@ private:
     std::map<std::pair<Id, int>, std::string> names_;
     std::map<std::tuple<Id, int, std::uint32_t>, std::uint32_t> decorations_;
     Id entryPoint_ = 0;
+    bool fragment_ = false;
+    std::vector<spv::ExecutionMode> modes_;
     std::array<std::uint32_t, 3> groupSize_{1, 1, 1};
 };
 

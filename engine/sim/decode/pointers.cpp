@@ -112,11 +112,16 @@ Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
             objectOf(result, AccessKind::Load),
             std::string(reinterpret_cast<char*>(initial.data()), count * 4));
         return result;
-    case spv::StorageClassInput:
+    case spv::StorageClassInput: {
+        const std::optional<Reg> ofPixel =
+            kernel_.fragment ? fragmentInput(id, *result.layout) : std::nullopt;
         result.address.base =
-            builtIn(builtInOf(module_.decoration(id, spv::DecorationBuiltIn).value_or(0), name));
+            ofPixel ? *ofPixel
+                    : builtIn(builtInOf(module_.decoration(id, spv::DecorationBuiltIn).value_or(0), name));
         result.readOnly = true;
         break;
+    }
+    case spv::StorageClassOutput: outputs_.push_back(id); [[fallthrough]];
     case spv::StorageClassPrivate:
         result.address.base = emitter_.allocateGlobal(count);
         for (std::size_t word = 0; word < count; ++word) {

@@ -29,7 +29,7 @@ std::vector<bool> usedRegisters(const Kernel& kernel, const Program& program) {
         used[reg - program.lowestReg] = true;
     };
     for (const Instruction& instruction : program.code) {
-        if (instruction.operation == copyWord) {
+        if (instruction.copies) {
             copiedFrom.emplace(instruction.to, instruction.a);
             continue;
         }

@@ -1,127 +1,137 @@
 #include "sim/run/machine.h"
 
-#include <bit>
+#include "sim/run/simd.h"
+
+#include <atomic>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 namespace gpulab::sim {
 namespace {
 
 constexpr std::uint64_t stepsPerInstruction = 16;
-constexpr std::uint64_t stepsBetweenReports = 1 << 24;
+constexpr std::uint64_t stepsPerSlice = 1 << 21;
 
-/// Unwinds a run whose Outcome is settled.
-struct Stopped : std::exception {};
+/// After so many rounds that change nothing, a loop is taken to be waiting. Ordinary loops read shared memory
+/// too, so loads say less than atomics.
+std::uint32_t patienceWith(Polls polls) {
+    return polls == Polls::Atomics ? 2 : 256;
+}
+
+/// Rows start on cache lines.
+constexpr std::size_t lineWords = 16;
+
+std::uint32_t* aligned(std::vector<std::uint32_t>& words) {
+    void* start = words.data();
+    std::size_t room = words.size() * 4;
+    return static_cast<std::uint32_t*>(std::align(lineWords * 4, 0, start, room));
+}
 
 } // namespace
 
-Outcome simulate(const Kernel& kernel, const Dispatch& dispatch, Observer& observer) {
-    if (kernel.unsupported)
-        return {.ending = Ending::Unsupported,
-                .where = kernel.unsupported->where,
-                .message = kernel.unsupported->message};
-    if (!std::has_single_bit(dispatch.subgroupSize) || dispatch.subgroupSize > 128)
-        failInput({}, fmt::format("the subgroup size must be a power of two up to 128, not {}",
-                                  dispatch.subgroupSize));
-    return Machine(kernel, dispatch, observer).run();
-}
-
-Outcome simulate(const Kernel& kernel, const Dispatch& dispatch) {
-    Observer nobody;
-    return simulate(kernel, dispatch, nobody);
-}
-
-Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer& observer)
+Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer* observer)
     : kernel_(kernel), program_(*kernel.program), dispatch_(dispatch), observer_(observer),
-      groupsToRun_(dispatch.onlyGroups.empty() ? dispatch.groupCount() : dispatch.onlyGroups.size()),
-      stride_(kernel.threads()), registers_((program_.endReg - program_.lowestReg) * stride_),
-      rowZero_(registers_.data() + -program_.lowestReg * stride_), offsets_(stride_),
+      threads_(LaneMask::upTo(kernel.threads())), stride_(threads_.end * blockLanes),
+      registers_((program_.endReg - program_.lowestReg) * stride_ + lineWords),
+      rowZero_(aligned(registers_) + -program_.lowestReg * stride_), offsets_(stride_),
       shiftedOffsets_(stride_) {
     for (const auto& [reg, value] : program_.constants)
         std::fill_n(row(reg), stride_, value);
-    setBuiltIns(false);
+    setFixedBuiltIns();
     bindMemory();
-    if (observer.wantsUnset())
-        unset_.emplace(kernel, dispatch, observer, rowZero_);
+    if (observer && observer->wantsUnset())
+        unset_.emplace(kernel, dispatch, *observer, rowZero_, stride_);
 }
 
-Outcome Machine::run() {
-    try {
-        for (std::uint64_t i = 0; i < groupsToRun_ && dispatch_.groupCount() > 0; ++i) {
-            group_ = dispatch_.onlyGroups.empty() ? i : dispatch_.onlyGroups[i];
-            runGroup();
-            ++outcome_.groupsDone;
-            reportProgress();
-        }
-    } catch (const Stopped&) {
-        return outcome_;
-    }
-    return outcome_;
-}
-
-void Machine::runGroup() {
-    resetGroup();
-    observer_.beginGroup(*this);
+void Machine::start(std::uint64_t group) {
+    group_ = group;
+    setGroupBuiltIns();
+    const auto end = static_cast<Pc>(program_.code.size() - 1);
+    front_.start(kernel_.fragment ? coverTile() : threads_, end);
+    pc_ = lanes().empty() ? end : 0;
+    sliceEnd_ = steps_ + stepsPerSlice;
+    rounds_ = idleRounds_ = 0;
+    overdue_ = false;
+    outermost_ = latest_ = nullptr;
+    for (const Preset& global : program_.globals)
+        std::fill_n(row(global.reg), stride_, global.value);
+    for (ObjectId id = 0; id < memory_.size(); ++id)
+        if (kernel_.objects[id].space == Space::Shared)
+            std::ranges::fill(memory_[id], '\0');
+    if (!observer_)
+        return;
+    observer_->beginGroup(*this);
     if (unset_)
         unset_->beginGroup();
-    watchesNans_ = observer_.wantsNans();
-    traced_ = observer_.tracedLane();
+    watchesNans_ = observer_->wantsNans();
+    traced_ = observer_->tracedLane();
+    tracedSite_ = noSite;
+}
+
+Machine::State Machine::resume() {
+    const Instruction* const code = program_.code.data();
     for (;;) {
-        const Instruction& instruction = program_.code[pc_];
-        outcome_.steps += stepsPerInstruction + active().size();
-        if (traced_)
-            traceLine(instruction);
-        if (unset_)
-            unset_->step(instruction, active());
-        if (instruction.op == Op::End)
-            break;
-        if (instruction.op != Op::Jump && instruction.op != Op::Branch) {
+        const Instruction& instruction = code[pc_];
+        const Op op = instruction.op;
+        if (front_.apart() &&
+            (op >= Op::Reduce || (op == Op::Barrier && program_.barriers[instruction.detail].waits)))
+            if (const std::optional<Pc> other = front_.hold(
+                    pc_, op == Op::Barrier ? program_.barriers[instruction.detail].scope : Scope::Subgroup)) {
+                pc_ = *other;
+                continue;
+            }
+        steps_ += stepsPerInstruction + lanes().count;
+        if (observer_)
+            observeBefore(instruction);
+        if (op <= Op::Divide) {
+            instruction.operation({row(instruction.to), row(instruction.a), row(instruction.b),
+                                   row(instruction.c), stride_, lanes()});
+            if (watchesNans_ && instruction.floatOperands > 0)
+                findNans(instruction);
+            ++pc_;
+        } else if (op == Op::Jump || op == Op::Branch) {
+            const Pc next =
+                op == Op::Jump ? front_.jump(instruction.detail)
+                               : front_.branch(row(instruction.a), instruction.detail, instruction.otherwise);
+            if (std::exchange(pc_, next) >= next && instruction.loop != noSite)
+                if (const std::optional<State> pause = beginRound(instruction))
+                    return *pause;
+        } else if (op != Op::End) {
             execute(instruction);
             ++pc_;
-            continue;
+        } else if (front_.apart()) {
+            pc_ = front_.jump(pc_);
+        } else {
+            if (observer_)
+                observer_->endGroup(*this);
+            return State::Finished;
         }
-        const Pc next = instruction.op == Op::Jump
-                            ? front_.jump(instruction.detail)
-                            : front_.branch(row(instruction.a), instruction.detail, instruction.otherwise);
-        if (std::exchange(pc_, next) >= next)
-            beforeNextRound(next);
     }
-    observer_.endGroup(*this);
 }
 
 void Machine::execute(const Instruction& instruction) {
     switch (instruction.op) {
-    case Op::Compute: return compute(instruction);
-    case Op::Divide: {
-        const auto byZero = [&](Lane lane) { return number(instruction.b, lane, instruction.wide) == 0; };
-        if (const Lanes lanes = filter(active(), bad_, byZero); !lanes.empty())
-            observer_.divisionByZero(instruction.site, lanes);
-        return compute(instruction);
-    }
     case Op::Clear:
     case Op::Declare: return clear(instruction.to, instruction.detail);
-    case Op::Barrier: {
-        Barrier barrier = program_.barriers[instruction.detail];
-        barrier.lanes = active();
-        return observer_.barrier(barrier);
-    }
+    case Op::Barrier: return passBarrier(instruction);
     case Op::Load: return load(instruction);
     case Op::Store: return store(instruction);
     case Op::Atomic: {
         const Address& address = program_.addresses[instruction.detail];
-        return atomic(instruction, {.object = address.object,
-                                    .lanes = locate(address, AccessKind::Atomic, instruction.site),
-                                    .coherent = address.coherent});
+        return atomic(instruction, locate(address, AccessKind::Atomic, instruction.site),
+                      {.object = address.object, .coherent = address.coherent});
     }
     case Op::ArrayLength: {
         const Address& address = program_.addresses[instruction.detail];
         requireBound(address.object, instruction.site);
-        return forEachLane(active(),
-                           [to = row(instruction.to), length = lengthOf(address, address.indices[0])](
-                               std::size_t lane) { to[lane] = length; });
+        return assign(row(instruction.to), lanes(),
+                      [length = lengthOf(address, address.indices[0])](std::size_t) { return length; });
     }
     case Op::ImageLoad: return imageLoad(instruction);
-    case Op::ImageStore: return imageStore(instruction);
+    case Op::ImageStore:
+        return program_.texels[instruction.detail].isTarget ? writeTarget(instruction)
+                                                            : imageStore(instruction);
     case Op::ImageAtomic: return imageAtomic(instruction);
     case Op::ImageSize: return imageSize(instruction);
     case Op::Sample:
@@ -130,85 +140,105 @@ void Machine::execute(const Instruction& instruction) {
     case Op::InclusiveScan:
     case Op::ExclusiveScan: return fold(instruction);
     case Op::Shuffle: return shuffle(instruction);
-    case Op::Jump:
-    case Op::Branch:
-    case Op::End: return;
+    case Op::Derivative: return derivative(instruction);
+    default: return;
     }
 }
 
-void Machine::compute(const Instruction& instruction) {
-    instruction.operation(
-        {row(instruction.to), row(instruction.a), row(instruction.b), row(instruction.c), stride_, active()});
-    if (watchesNans_ && instruction.floatOperands > 0)
-        findNans(instruction);
+void Machine::observeBefore(const Instruction& instruction) {
+    if (lanes().empty())
+        return;
+    if (traced_)
+        traceLine(instruction);
+    if (unset_)
+        unset_->step(instruction, lanes());
+    if (instruction.op != Op::Divide)
+        return;
+    const LaneMask byZero = lanesWhere(
+        lanes(), [&](std::size_t lane) { return number(instruction.b, lane, instruction.wide) == 0; });
+    if (!byZero.empty())
+        observer_->divisionByZero(instruction.site, byZero.list(reportedList_));
 }
 
 void Machine::findNans(const Instruction& instruction) {
-    const auto isNan = [&](Reg reg, Lane lane) {
-        return instruction.wide ? std::isnan(std::bit_cast<double>(number(reg, lane, true)))
-                                : std::isnan(std::bit_cast<float>(row(reg)[lane]));
-    };
     const std::array operands{instruction.a, instruction.b, instruction.c};
-    const Lanes lanes = filter(active(), bad_, [&](Lane lane) {
-        return isNan(instruction.to, lane) &&
-               std::none_of(operands.begin(), operands.begin() + instruction.floatOperands,
-                            [&](Reg operand) { return isNan(operand, lane); });
+    const LaneMask made = lanesWhere(lanes(), [&](std::size_t lane) {
+        const auto isNan = [&](Reg reg) {
+            return instruction.wide ? std::isnan(std::bit_cast<double>(number(reg, lane, true)))
+                                    : std::isnan(std::bit_cast<float>(row(reg)[lane]));
+        };
+        return isNan(instruction.to) &&
+               std::none_of(operands.begin(), operands.begin() + instruction.floatOperands, isNan);
     });
-    if (lanes.empty())
+    if (made.empty())
         return;
-    observer_.madeNan(instruction.site, lanes, instruction.name);
-    watchesNans_ = observer_.wantsNans();
+    observer_->madeNan(instruction.site, made.list(reportedList_), instruction.name);
+    watchesNans_ = observer_->wantsNans();
 }
 
 void Machine::clear(Reg first, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i)
-        forEachLane(active(), [to = row(first) + i * stride_](std::size_t lane) { to[lane] = 0; });
-    outcome_.steps += count * active().size();
+    vectorised([&] {
+        for (std::size_t i = 0; i < count; ++i)
+            assign(row(first) + i * stride_, lanes(), [](std::size_t) { return 0U; });
+    });
+    steps_ += count * lanes().count;
 }
 
 void Machine::traceLine(const Instruction& instruction) {
     if (instruction.silent || instruction.site == tracedSite_ || kernel_.sites[instruction.site].generated ||
-        !std::ranges::binary_search(active(), traced_))
+        !lanes().has(*traced_))
         return;
     tracedSite_ = instruction.site;
     tracedPc_ = pc_;
-    observer_.line(instruction.site);
+    observer_->line(instruction.site);
 }
 
-void Machine::beforeNextRound(Pc loopStart) {
-    // A loop on one line would otherwise show as a single step.
-    if (traced_ && tracedPc_ <= loopStart && std::ranges::binary_search(active(), traced_) &&
-        !kernel_.sites[program_.code[loopStart].site].generated)
-        tracedSite_ = noSite;
-    if (outcome_.steps >= nextReport_)
-        reportProgress();
-
-    // Loops inside the endless one go round too, so we watch for a while before we lay the blame.
-    const std::uint64_t spent = outcome_.steps - stepsBeforeGroup_;
-    if (spent > dispatch_.stepBudget - dispatch_.stepBudget / 4)
-        outermostLoop_ = std::min(outermostLoop_, loopStart);
-    if (spent <= dispatch_.stepBudget)
+void Machine::passBarrier(const Instruction& instruction) {
+    Barrier barrier = program_.barriers[instruction.detail];
+    // Other groups run on other cores.
+    if (barrier.buffers || barrier.images)
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (!observer_)
         return;
-    const Uint3 thread = coordinatesOf(active().front(), kernel_.groupSize), group = id();
-    stop(Ending::GaveUp, program_.code[outermostLoop_].site,
-         fmt::format("the simulator gave up on this loop in thread ({}, {}, {}) of group ({}, {}, {}): it is "
-                     "endless or very long, or it waits for another thread or group",
-                     thread[0], thread[1], thread[2], group[0], group[1], group[2]));
+    barrier.lanes = lanes().list(reportedList_);
+    observer_->barrier(barrier);
 }
 
-void Machine::reportProgress() {
-    nextReport_ = outcome_.steps + stepsBetweenReports;
-    const bool wanted = !dispatch_.progress || dispatch_.progress(outcome_.groupsDone, groupsToRun_);
-    if ((!wanted || observer_.satisfied()) && outcome_.groupsDone < groupsToRun_)
-        stop(Ending::Cancelled);
+std::optional<Machine::State> Machine::beginRound(const Instruction& jump) {
+    // A loop on one line would otherwise show as a single step.
+    if (traced_ && tracedPc_ <= pc_ && lanes().has(*traced_) && !kernel_.sites[jump.loop].generated)
+        tracedSite_ = noSite;
+    ++rounds_;
+    latest_ = &jump;
+    outermost_ = std::max(outermost_, latest_);
+
+    if (jump.polls != Polls::Nothing && (++idleRounds_ >= patienceWith(jump.polls) || overdue_)) {
+        const bool idle = !std::exchange(overdue_, false);
+        idleRounds_ = 0;
+        const bool alone = !front_.othersCanRun();
+        if (!alone)
+            pc_ = front_.sleep(pc_);
+        if ((front_.takeWaking() || alone) && idle && !std::exchange(changedMemory_, false))
+            return State::Waiting;
+    }
+    if (steps_ < sliceEnd_)
+        return std::nullopt;
+    sliceEnd_ = steps_ + stepsPerSlice;
+    overdue_ = true;
+    return State::Busy;
 }
 
-void Machine::stop(Ending ending, SiteId site, std::string message) {
-    outcome_.ending = ending;
-    if (site != noSite)
-        outcome_.where = kernel_.sites[site].where;
-    outcome_.message = std::move(message);
-    throw Stopped();
+std::uint32_t* Machine::scratch(std::size_t rows) {
+    if (scratch_.size() < rows * stride_ + lineWords)
+        scratch_.resize(rows * stride_ + lineWords);
+    return aligned(scratch_);
+}
+
+std::size_t Machine::bytes() const {
+    std::size_t total = sizeof *this + registers_.size() * 4;
+    for (const std::string& own : ownMemory_)
+        total += own.size();
+    return total;
 }
 
 } // namespace gpulab::sim

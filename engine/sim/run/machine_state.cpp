@@ -1,4 +1,7 @@
 #include "sim/run/machine.h"
+#include "sim/run/simd.h"
+
+#include <fmt/format.h>
 
 #include <charconv>
 
@@ -40,17 +43,21 @@ using FourWords = std::array<std::uint32_t, 4>;
 /// The bits from `first` up to `end`.
 FourWords maskOf(std::uint32_t first, std::uint32_t end) {
     FourWords mask{};
-    for (std::uint32_t bit = first; bit < end; ++bit)
-        mask[bit / 32] |= 1U << bit % 32;
+    for (std::uint32_t word = 0; word < mask.size(); ++word) {
+        const auto below = [&](std::uint32_t bit) {
+            return (std::uint64_t{1} << (std::clamp(bit, word * 32, word * 32 + 32) - word * 32)) - 1;
+        };
+        mask[word] = static_cast<std::uint32_t>(below(end) & ~below(first));
+    }
     return mask;
 }
 
 FourWords builtInValue(BuiltIn builtIn, std::uint32_t lane, const Kernel& kernel, const Dispatch& dispatch) {
     const std::uint32_t size = dispatch.subgroupSize, own = lane % size;
-    const Uint3 local = coordinatesOf(lane, kernel.groupSize);
+    const Uint3 local = kernel.fragment ? pixelInTile(lane) : coordinatesOf(lane, kernel.groupSize);
     switch (builtIn) {
     case BuiltIn::GroupCount: return {dispatch.groups[0], dispatch.groups[1], dispatch.groups[2]};
-    case BuiltIn::GroupId: return {};
+
     case BuiltIn::GlobalId:
     case BuiltIn::LocalId: return {local[0], local[1], local[2]};
     case BuiltIn::LocalIndex: return {lane};
@@ -63,8 +70,8 @@ FourWords builtInValue(BuiltIn builtIn, std::uint32_t lane, const Kernel& kernel
     case BuiltIn::GreaterMask: return maskOf(own + 1, size);
     case BuiltIn::LessOrEqualMask: return maskOf(0, own + 1);
     case BuiltIn::LessMask: return maskOf(0, own);
+    default: return {};
     }
-    return {};
 }
 
 } // namespace
@@ -114,57 +121,42 @@ void Machine::setUniform(std::string_view path, std::string_view bytes) {
     }
 }
 
-void Machine::setBuiltIns(bool perGroup) {
-    for (const auto& [builtIn, reg] : program_.builtIns) {
-        if (!perGroup) {
-            for (std::uint32_t lane = 0; lane < stride_; ++lane) {
-                const FourWords value = builtInValue(builtIn, lane, kernel_, dispatch_);
-                for (int word = 0; word < 4; ++word)
-                    row(reg + word)[lane] = value[word];
-            }
-        } else if (builtIn == BuiltIn::GroupId || builtIn == BuiltIn::GlobalId) {
-            // Lane 0 still has the previous group's origin, so one step moves all lanes to the new one.
-            const Uint3 group = id();
-            for (int axis = 0; axis < 3; ++axis) {
-                std::uint32_t* values = row(reg + axis);
-                const std::uint32_t scale = builtIn == BuiltIn::GlobalId ? kernel_.groupSize[axis] : 1;
-                forEachLane(active(), [values, step = group[axis] * scale - values[0]](std::size_t lane) {
-                    values[lane] += step;
-                });
-            }
+void Machine::setFixedBuiltIns() {
+    for (const auto& [builtIn, reg] : program_.builtIns)
+        for (std::uint32_t lane = 0; lane < kernel_.threads(); ++lane) {
+            const FourWords value = builtInValue(builtIn, lane, kernel_, dispatch_);
+            for (int word = 0; word < 4; ++word)
+                row(reg + word)[lane] = value[word];
         }
-    }
 }
 
-void Machine::resetGroup() {
-    front_.start(stride_);
-    pc_ = 0;
-    stepsBeforeGroup_ = outcome_.steps;
-    outermostLoop_ = ~Pc{0};
-    tracedSite_ = noSite;
-    setBuiltIns(true);
-    for (const Preset& global : program_.globals)
-        std::fill_n(row(global.reg), stride_, global.value);
-    for (ObjectId id = 0; id < memory_.size(); ++id)
-        if (kernel_.objects[id].space == Space::Shared)
-            std::ranges::fill(memory_[id], '\0');
+void Machine::setGroupBuiltIns() {
+    const Uint3 group = id();
+    for (const auto& [builtIn, reg] : program_.builtIns)
+        for (int axis = 0; axis < 3 && (builtIn == BuiltIn::GroupId || builtIn == BuiltIn::GlobalId);
+             ++axis) {
+            // Lane 0 still has the previous group's origin, so one step moves all lanes to the new one.
+            std::uint32_t* const values = row(reg + axis);
+            const std::uint32_t scale = builtIn == BuiltIn::GlobalId ? kernel_.groupSize[axis] : 1;
+            if (const std::uint32_t step = group[axis] * scale - values[0]; step != 0)
+                vectorised(
+                    [&] { fill(values, threads_, [=](std::size_t lane) { return values[lane] + step; }); });
+        }
 }
 
-void Machine::requireBound(ObjectId object, SiteId site) {
+void Machine::requireBound(ObjectId object, SiteId site) const {
     if (!bound_[object])
-        stop(Ending::Unsupported, site,
-             fmt::format("nothing that the simulator can read is bound to '{}'",
-                         kernel_.objects[object].name));
+        throw Unsupported(site, fmt::format("nothing that the simulator can read is bound to '{}'",
+                                            kernel_.objects[object].name));
 }
 
 bool Machine::finished(Lane lane) const {
-    const auto end = static_cast<Pc>(program_.code.size() - 1);
-    return pc_ == end || front_.waitsAt(end, lane);
+    return lanes().has(lane) ? pc_ + 1 == program_.code.size() : !front_.isPending(lane);
 }
 
 std::vector<Variable> Machine::variables(Lane lane, int up) const {
     std::vector<Variable> found;
-    if (lane >= stride_)
+    if (lane >= kernel_.threads())
         return found;
     Pc pc = pc_;
     const Frame* frame = &program_.frames[program_.frameOfSite[program_.code[pc].site]];

@@ -1,6 +1,7 @@
 #include "sim/run/operations.h"
 
 #include "base/half.h"
+#include "sim/run/simd.h"
 
 #include <bit>
 #include <cmath>
@@ -36,29 +37,58 @@ T get(const std::uint32_t* row, std::size_t stride, std::size_t lane) {
 }
 
 template <class T>
-void put(std::uint32_t* row, std::size_t stride, std::size_t lane, T value) {
+void put(std::uint32_t* row, std::size_t stride, std::size_t lane, T value, std::uint32_t on) {
     const std::uint64_t bits = toBits(value);
-    row[lane] = static_cast<std::uint32_t>(bits);
+    setIfOn(row[lane], static_cast<std::uint32_t>(bits), on);
     if constexpr (sizeof(T) == 8)
-        row[stride + lane] = static_cast<std::uint32_t>(bits >> 32);
+        setIfOn(row[stride + lane], static_cast<std::uint32_t>(bits >> 32), on);
 }
 
-/// Makes an Operation from a lambda of one to three numbers. `C` is the type of the third.
+/// `Function` takes one to three numbers. `C` is the type of the third.
+template <class T, class C, class Function>
+auto laneVisitor(const Operands& rows) {
+    return [to = rows.to, a = rows.a, b = rows.b, c = rows.c, stride = rows.stride](std::size_t lane,
+                                                                                    std::uint32_t on = ~0U) {
+        const T first = get<T>(a, stride, lane);
+        if constexpr (std::is_invocable_v<Function, T>)
+            put(to, stride, lane, Function{}(first), on);
+        else if constexpr (std::is_invocable_v<Function, T, T>)
+            put(to, stride, lane, Function{}(first, get<T>(b, stride, lane)), on);
+        else
+            put(to, stride, lane, Function{}(first, get<T>(b, stride, lane), get<C>(c, stride, lane)), on);
+    };
+}
+
+template <class T, class C, class Function>
+void onEachLane(const Operands& rows) {
+    forEachLane(rows.lanes, laneVisitor<T, C, Function>(rows));
+}
+
+template <class T, class C, class Function>
+void onBlocks(const Operands& rows) {
+    forEachSlot(rows.lanes, laneVisitor<T, C, Function>(rows));
+}
+
+template <class T, class C, class Function>
+GPULAB_WIDE_VECTORS void onWideBlocks(const Operands& rows) {
+    forEachSlot(rows.lanes, laneVisitor<T, C, Function>(rows));
+}
+
+/// Makes an Operation from a lambda that the processor has vector instructions for.
 template <class T, class C = T, class Function>
 Operation lift(Function) {
-    return [](const Operands& operands) {
-        forEachLane(operands.lanes, [rows = operands](std::size_t lane) {
-            const std::size_t stride = rows.stride;
-            const T a = get<T>(rows.a, stride, lane);
-            if constexpr (std::is_invocable_v<Function, T>)
-                put(rows.to, stride, lane, Function{}(a));
-            else if constexpr (std::is_invocable_v<Function, T, T>)
-                put(rows.to, stride, lane, Function{}(a, get<T>(rows.b, stride, lane)));
-            else
-                put(rows.to, stride, lane,
-                    Function{}(a, get<T>(rows.b, stride, lane), get<C>(rows.c, stride, lane)));
-        });
-    };
+    if (hasWideVectors)
+        return onWideBlocks<T, C, Function>;
+    if constexpr (sizeof(T) == 4)
+        return onBlocks<T, C, Function>;
+    else
+        return onEachLane<T, C, Function>;
+}
+
+/// The same for one that is too slow to waste on idle lanes.
+template <class T, class Function>
+Operation liftSlow(Function) {
+    return onEachLane<T, T, Function>;
 }
 
 template <class Visitor>
@@ -87,6 +117,14 @@ bool isNegative(T value) {
     return std::is_signed_v<T> && value < T{};
 }
 
+template <class T>
+bool isNan(T value) {
+    if constexpr (std::is_integral_v<T>)
+        return false;
+    else
+        return std::isnan(value);
+}
+
 /// Hands `use` the lambda for one of the operations that folds can have too.
 template <class T, class Result, class Use>
 Result withFolding(Math math, Use use) {
@@ -94,8 +132,8 @@ Result withFolding(Math math, Use use) {
     case Math::Add: return use([](T a, T b) { return wrapping(a) + wrapping(b); });
     case Math::Multiply: return use([](T a, T b) { return wrapping(a) * wrapping(b); });
     // As on GPUs, a NaN loses against a number.
-    case Math::Min: return use([](T a, T b) { return b < a || std::isunordered(a, T{}) ? b : a; });
-    case Math::Max: return use([](T a, T b) { return a < b || std::isunordered(a, T{}) ? b : a; });
+    case Math::Min: return use([](T a, T b) { return (b < a) | isNan(a) ? b : a; });
+    case Math::Max: return use([](T a, T b) { return (a < b) | isNan(a) ? b : a; });
     default: break;
     }
     if constexpr (std::is_integral_v<T>) {
@@ -109,6 +147,15 @@ Result withFolding(Math math, Use use) {
     return nullptr;
 }
 
+/// For a divisor that is neither 0 nor -1. Doubles hold a 32-bit quotient exactly, and they vectorise.
+template <class T>
+T quotient(T a, T b) {
+    if constexpr (sizeof(T) == 4)
+        return static_cast<T>(static_cast<double>(a) / static_cast<double>(b));
+    else
+        return a / b;
+}
+
 template <class T>
 Operation integerOperation(Math math) {
     using U = std::make_unsigned_t<T>;
@@ -116,24 +163,25 @@ Operation integerOperation(Math math) {
     switch (math) {
     case Math::Divide:
         return lift<T>([](T a, T b) {
-            return b == 0 ? ones : isNegative(b) && U(b) == ones ? -U(a) : U(a / b);
+            const bool negates = isNegative(b) & (U(b) == ones);
+            const U plain = U(quotient(a, negates | (b == 0) ? T{1} : b));
+            return (negates ? -plain : plain) | -U(b == 0);
         });
     case Math::Modulo:
         return lift<T>([](T a, T b) {
-            if (b == 0 || (isNegative(b) && U(b) == ones))
-                return b == 0 ? ones : U{};
-            const T rest = a % b;
-            return U(rest != 0 && isNegative(rest) != isNegative(b) ? rest + b : rest);
+            const T divisor = (isNegative(b) & (U(b) == ones)) | (b == 0) ? T{1} : b;
+            const T rest = T(U(a) - U(quotient(a, divisor)) * U(divisor));
+            return (U(rest) + ((rest != 0) & (isNegative(rest) != isNegative(b)) ? U(b) : U{})) | -U(b == 0);
         });
     case Math::Abs: return lift<T>([](T a) { return isNegative(a) ? -U(a) : U(a); });
     case Math::ShiftLeft: return lift<U>([](U a, U b) { return a << (b & top); });
     case Math::ShiftRight: return lift<T>([](T a, T b) { return a >> (U(b) & top); });
-    case Math::BitCount: return lift<U>([](U a) { return U(std::popcount(a)); });
-    case Math::LowestBit: return lift<U>([](U a) { return a == 0 ? ones : U(std::countr_zero(a)); });
+    case Math::BitCount: return liftSlow<U>([](U a) { return U(std::popcount(a)); });
+    case Math::LowestBit: return liftSlow<U>([](U a) { return a == 0 ? ones : U(std::countr_zero(a)); });
     case Math::HighestBit:
-        return lift<T>([](T a) { return U(std::bit_width(U(isNegative(a) ? ~a : a))) - 1; });
+        return liftSlow<T>([](T a) { return U(std::bit_width(U(isNegative(a) ? ~a : a))) - 1; });
     case Math::ReverseBits:
-        return lift<U>([](U a) {
+        return liftSlow<U>([](U a) {
             U reversed = 0;
             for (U bit = 0; bit <= top; ++bit)
                 reversed |= (a >> bit & 1) << (top - bit);
@@ -146,26 +194,26 @@ Operation integerOperation(Math math) {
 /// GLSL has these in single precision only.
 Operation singleOperation(Math math) {
     switch (math) {
-    case Math::Sin: return lift<float>([](float a) { return std::sin(a); });
-    case Math::Cos: return lift<float>([](float a) { return std::cos(a); });
-    case Math::Tan: return lift<float>([](float a) { return std::tan(a); });
-    case Math::Asin: return lift<float>([](float a) { return std::asin(a); });
-    case Math::Acos: return lift<float>([](float a) { return std::acos(a); });
-    case Math::Atan: return lift<float>([](float a) { return std::atan(a); });
-    case Math::Atan2: return lift<float>([](float a, float b) { return std::atan2(a, b); });
-    case Math::Sinh: return lift<float>([](float a) { return std::sinh(a); });
-    case Math::Cosh: return lift<float>([](float a) { return std::cosh(a); });
-    case Math::Tanh: return lift<float>([](float a) { return std::tanh(a); });
-    case Math::Asinh: return lift<float>([](float a) { return std::asinh(a); });
-    case Math::Acosh: return lift<float>([](float a) { return std::acosh(a); });
-    case Math::Atanh: return lift<float>([](float a) { return std::atanh(a); });
-    case Math::Pow: return lift<float>([](float a, float b) { return std::pow(a, b); });
-    case Math::Exp: return lift<float>([](float a) { return std::exp(a); });
-    case Math::Log: return lift<float>([](float a) { return std::log(a); });
-    case Math::Exp2: return lift<float>([](float a) { return std::exp2(a); });
-    case Math::Log2: return lift<float>([](float a) { return std::log2(a); });
-    case Math::ToHalf: return lift<float>([](float a) { return toHalf(a); });
-    case Math::FromHalf: return lift<std::uint32_t>([](std::uint32_t a) { return fromHalf(a); });
+    case Math::Sin: return liftSlow<float>([](float a) { return std::sin(a); });
+    case Math::Cos: return liftSlow<float>([](float a) { return std::cos(a); });
+    case Math::Tan: return liftSlow<float>([](float a) { return std::tan(a); });
+    case Math::Asin: return liftSlow<float>([](float a) { return std::asin(a); });
+    case Math::Acos: return liftSlow<float>([](float a) { return std::acos(a); });
+    case Math::Atan: return liftSlow<float>([](float a) { return std::atan(a); });
+    case Math::Atan2: return liftSlow<float>([](float a, float b) { return std::atan2(a, b); });
+    case Math::Sinh: return liftSlow<float>([](float a) { return std::sinh(a); });
+    case Math::Cosh: return liftSlow<float>([](float a) { return std::cosh(a); });
+    case Math::Tanh: return liftSlow<float>([](float a) { return std::tanh(a); });
+    case Math::Asinh: return liftSlow<float>([](float a) { return std::asinh(a); });
+    case Math::Acosh: return liftSlow<float>([](float a) { return std::acosh(a); });
+    case Math::Atanh: return liftSlow<float>([](float a) { return std::atanh(a); });
+    case Math::Pow: return liftSlow<float>([](float a, float b) { return std::pow(a, b); });
+    case Math::Exp: return liftSlow<float>([](float a) { return std::exp(a); });
+    case Math::Log: return liftSlow<float>([](float a) { return std::log(a); });
+    case Math::Exp2: return liftSlow<float>([](float a) { return std::exp2(a); });
+    case Math::Log2: return liftSlow<float>([](float a) { return std::log2(a); });
+    case Math::ToHalf: return liftSlow<float>([](float a) { return toHalf(a); });
+    case Math::FromHalf: return liftSlow<std::uint32_t>([](std::uint32_t a) { return fromHalf(a); });
     default: return nullptr;
     }
 }
@@ -184,18 +232,18 @@ Operation floatOperation(Math math) {
     case Math::Fma: return lift<T>([](T a, T b, T c) { return std::fma(a, b, c); });
     case Math::IsInfinite: return lift<T>([](T a) { return std::isinf(a); });
     case Math::Mantissa:
-        return lift<T>([](T a) {
+        return liftSlow<T>([](T a) {
             int exponent = 0;
             return std::frexp(a, &exponent);
         });
     case Math::Exponent:
-        return lift<T>([](T a) {
+        return liftSlow<T>([](T a) {
             int exponent = 0;
             std::frexp(a, &exponent);
             return T(exponent);
         });
     case Math::Scale:
-        return lift<T>(
+        return liftSlow<T>(
             [](T a, T b) { return std::ldexp(a, static_cast<int>(std::clamp<T>(b, -9999, 9999))); });
     default: return sizeof(T) == 4 ? singleOperation(math) : nullptr;
     }
@@ -205,12 +253,11 @@ template <class To, class From>
 To convert(From value) {
     if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
         using Limits = std::numeric_limits<To>;
-        if (std::isnan(value))
-            return 0;
-        if (value <= static_cast<From>(Limits::min()))
-            return Limits::min();
-        if (value >= static_cast<From>(Limits::max()))
-            return Limits::max();
+        // Without branches, so that it vectorises.
+        const bool high = value >= static_cast<From>(Limits::max());
+        const From inRange =
+            std::max(high | std::isnan(value) ? From{} : value, static_cast<From>(Limits::min()));
+        return static_cast<To>(inRange) | (high ? Limits::max() : To{});
     }
     return static_cast<To>(value);
 }
@@ -246,9 +293,8 @@ Operation findConversion(Scalar from, Scalar to) {
     });
 }
 
-void copyWord(const Operands& operands) {
-    forEachLane(operands.lanes,
-                [to = operands.to, from = operands.a](std::size_t lane) { to[lane] = from[lane]; });
+Operation copyOperation() {
+    return lift<std::uint32_t>([](std::uint32_t a) { return a; });
 }
 
 Combine findCombine(Math math, Scalar type) {

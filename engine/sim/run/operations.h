@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/observer.h"
+#include "sim/run/lane_mask.h"
 
 namespace gpulab::sim {
 
@@ -11,7 +11,7 @@ struct Operands {
     const std::uint32_t* b;
     const std::uint32_t* c;
     std::size_t stride;
-    Lanes lanes;
+    const LaneMask& lanes;
 };
 using Operation = void (*)(const Operands&);
 
@@ -80,24 +80,12 @@ enum class Math {
 Operation findOperation(Math math, Scalar type);
 /// Floats saturate on their way to integers.
 Operation findConversion(Scalar from, Scalar to);
-void copyWord(const Operands& operands);
+Operation copyOperation();
 
 /// Folds two numbers, given by their bits, for atomics and subgroup operations.
 using Combine = std::uint64_t (*)(std::uint64_t, std::uint64_t);
 /// For Add, Multiply, Min, Max, And, Or and Xor.
 Combine findCombine(Math math, Scalar type);
 std::uint64_t identityOf(Math math, Scalar type);
-
-/// Calls `visit` for each lane, in a loop that vectorises when the lanes have no gaps.
-template <class Visit>
-inline void forEachLane(Lanes lanes, Visit visit) {
-    const std::size_t first = lanes.front(), end = lanes.back() + std::size_t{1};
-    if (end - first == lanes.size())
-        for (std::size_t lane = first; lane < end; ++lane)
-            visit(lane);
-    else
-        for (const Lane lane : lanes)
-            visit(lane);
-}
 
 } // namespace gpulab::sim

@@ -3,20 +3,28 @@
 namespace gpulab::sim {
 
 Regs Program::inputsOf(const Instruction& instruction) const {
-    Regs inputs{instruction.a, instruction.b, instruction.c};
-    const auto add = [&](const auto& regs) { inputs.insert(inputs.end(), regs.begin(), regs.end()); };
-    if (instruction.op == Op::Load || instruction.op == Op::Store || instruction.op == Op::Atomic) {
-        const Address& address = addresses[instruction.detail];
-        for (const Index& index : address.indices)
-            inputs.push_back(index.reg);
-        add(address.stored);
-    } else if (instruction.op >= Op::ImageLoad && instruction.op <= Op::Gather) {
-        const Texel& texel = texels[instruction.detail];
-        add(texel.coordinates);
-        add(texel.offset);
-        add(texel.stored);
-    }
+    Regs inputs;
+    forEachInput(*this, instruction, [&](Reg reg) { inputs.push_back(reg); });
     return inputs;
+}
+
+std::uint32_t Program::resultWords(const Instruction& instruction) const {
+    switch (instruction.op) {
+    case Op::Clear:
+    case Op::Declare: return instruction.detail;
+    case Op::Load: return addresses[instruction.detail].words();
+    case Op::ImageSize: return 3;
+    case Op::ImageLoad:
+    case Op::Sample:
+    case Op::Gather: return 4;
+    case Op::Jump:
+    case Op::Branch:
+    case Op::End:
+    case Op::Barrier:
+    case Op::Store:
+    case Op::ImageStore: return 0;
+    default: return instruction.wide ? 2 : 1;
+    }
 }
 
 } // namespace gpulab::sim

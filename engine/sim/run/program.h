@@ -2,6 +2,7 @@
 
 #include "sim/run/operations.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 
@@ -38,6 +39,7 @@ enum class Op : std::uint8_t {
     InclusiveScan,
     ExclusiveScan, ///< `b` is the identity.
     Shuffle,       ///< Reads `a` of the subgroup's lane `b`.
+    Derivative,    ///< Of `a`, within the quad. `detail` is 1 along x or 2 along y, plus 4 if coarse.
 };
 
 /// Which operands a result depends on.
@@ -48,11 +50,18 @@ enum class Needs : std::uint8_t {
     UntilTrue, ///< or if it is true.
 };
 
+/// What a loop reads that another thread could change meanwhile.
+enum class Polls : std::uint8_t { Nothing, Loads, Atomics };
+
 /// An atomic stores `combine(old, a)`; if it `compares`, then only where the old value is `b`.
 struct Instruction {
     Op op = Op::Compute;
     bool wide = false; ///< The numbers have 64 bits.
+    bool wideOperands = false;
+    bool copies = false;
     bool compares = false;
+    bool adds = false;
+    Polls polls = Polls::Nothing;   ///< Of an access, and of the jump that repeats a loop around one.
     bool silent = false;            ///< It is our own bookkeeping, so it does not start a line.
     std::uint8_t floatOperands = 0; ///< How many, if it could make a NaN.
     Needs needs = Needs::All;
@@ -64,6 +73,7 @@ struct Instruction {
     Pc otherwise = 0;
     std::int32_t read = -1; ///< In `Program::reads`, if it loads from a variable of the user's.
     SiteId site = 0;
+    SiteId loop = noSite; ///< For a jump that repeats a loop, where that starts.
     Operation operation = nullptr;
     Combine combine = nullptr;
     const char* name = ""; ///< Of the operation in the source.
@@ -97,6 +107,8 @@ struct Address {
     std::vector<Run> runs;
     Regs stored;
     bool coherent = false;
+
+    std::uint32_t words() const { return runs.empty() ? 0 : runs.back().firstWord + runs.back().words; }
 };
 
 struct Texel {
@@ -104,7 +116,9 @@ struct Texel {
     Regs coordinates; ///< x, y and perhaps the layer.
     std::array<Reg, 2> offset{};
     Regs stored;
-    int component = 0; ///< For a gather.
+    int component = 0;     ///< For a gather.
+    bool compares = false; ///< A sample tells whether `a` is at most the texel.
+    bool isTarget = false; ///< A store blends, and goes nowhere if no image is given.
     bool coherent = false;
 };
 
@@ -156,6 +170,10 @@ enum class BuiltIn {
     GreaterMask,
     LessOrEqualMask,
     LessMask,
+    // Of a fragment:
+    Coordinates,
+    Corner, ///< From 0 at the top left of the viewport to 1 at its bottom right.
+    Helper,
 };
 
 struct Preset {
@@ -173,6 +191,10 @@ struct Program {
     std::vector<VariableRead> reads;
     Regs unsetGlobals; ///< Those without an initialiser.
 
+    bool waitsForGroups = false; ///< A loop polls memory that other groups can write.
+    bool needsHelpers = false;   ///< Pixels look at their quads.
+    bool originAtBottom = false; ///< `Coordinates` count rows from the last.
+    bool wholeCentres = false;   ///< They lack the half.
     Reg lowestReg = 0;
     Reg endReg = 1;
     std::map<Reg, std::uint32_t> constants;
@@ -188,6 +210,25 @@ struct Program {
     /// The registers that it reads, with 0 for those that it lacks. Of a wide number, only the low word is
     /// sure.
     Regs inputsOf(const Instruction& instruction) const;
+    /// The same, to change.
+    template <class Self, class Code, class Visit>
+    static void forEachInput(Self& program, Code& instruction, Visit visit) {
+        for (auto* operand : {&instruction.a, &instruction.b, &instruction.c})
+            visit(*operand);
+        if (instruction.op >= Op::Load && instruction.op <= Op::Atomic) {
+            auto& address = program.addresses[instruction.detail];
+            for (auto& index : address.indices)
+                visit(index.reg);
+            std::ranges::for_each(address.stored, visit);
+        } else if (instruction.op >= Op::ImageLoad && instruction.op <= Op::Gather) {
+            auto& texel = program.texels[instruction.detail];
+            std::ranges::for_each(texel.coordinates, visit);
+            std::ranges::for_each(texel.offset, visit);
+            std::ranges::for_each(texel.stored, visit);
+        }
+    }
+    /// How many registers from `to` it sets.
+    std::uint32_t resultWords(const Instruction& instruction) const;
 };
 
 } // namespace gpulab::sim

@@ -23,16 +23,14 @@ void Machine::fold(const Instruction& instruction) {
 
 void Machine::shuffle(const Instruction& instruction) {
     // What an absent lane gives is undefined. We make it 0.
-    std::uint32_t* const offered = scratch(1).first;
+    std::uint32_t* const offered = scratch(1);
     std::fill_n(offered, stride_, 0);
-    forEachLane(active(),
-                [offered, from = row(instruction.a)](std::size_t lane) { offered[lane] = from[lane]; });
-    const std::uint32_t size = dispatch_.subgroupSize;
-    for (const Lane lane : active()) {
-        const std::uint32_t wanted = row(instruction.b)[lane];
-        const std::size_t source = std::size_t{lane & ~(size - 1)} + wanted;
-        row(instruction.to)[lane] = wanted < size && source < stride_ ? offered[source] : 0;
-    }
+    assign(offered, lanes(), [from = row(instruction.a)](std::size_t lane) { return from[lane]; });
+    const std::size_t size = dispatch_.subgroupSize;
+    forEachLane(lanes(), [=, this, to = row(instruction.to), wanted = row(instruction.b)](std::size_t lane) {
+        const std::size_t source = (lane & ~(size - 1)) + wanted[lane];
+        to[lane] = wanted[lane] < size && source < stride_ ? offered[source] : 0;
+    });
 }
 
 } // namespace gpulab::sim

@@ -12,26 +12,24 @@ bool isPadding(const std::string& element) {
     });
 }
 
-std::uint32_t wordsOf(const Address& address) {
-    return address.runs.empty() ? 0 : address.runs.back().firstWord + address.runs.back().words;
-}
-
 } // namespace
 
 UnsetValues::UnsetValues(const Kernel& kernel, const Dispatch& dispatch, Observer& observer,
-                         const std::uint32_t* registers)
+                         const std::uint32_t* registers, std::size_t stride)
     : kernel_(kernel), program_(*kernel.program), dispatch_(dispatch), observer_(observer),
-      registers_(registers), stride_(kernel.threads()), marks_(program_.endReg - program_.lowestReg) {}
+      registers_(registers), stride_(stride), marks_(program_.endReg - program_.lowestReg) {}
 
 void UnsetValues::beginGroup() {
     for (const Preset& global : program_.globals)
         marks(global.reg).clear();
-    for (const Reg reg : program_.unsetGlobals)
-        marks(reg).assign(stride_, unread);
+    for (const Reg reg : program_.unsetGlobals) {
+        marks(reg).assign(kernel_.threads(), unread);
+        marks(reg).resize(stride_);
+    }
 }
 
 template <class MarkOfLane>
-void UnsetValues::assign(Reg reg, Lanes lanes, MarkOfLane markOfLane) {
+void UnsetValues::assign(Reg reg, const LaneMask& lanes, MarkOfLane markOfLane) {
     std::vector<Mark>& row = marks(reg);
     row.resize(stride_);
     forEachLane(lanes, [&](std::size_t lane) { row[lane] = markOfLane(static_cast<Lane>(lane)); });
@@ -39,9 +37,9 @@ void UnsetValues::assign(Reg reg, Lanes lanes, MarkOfLane markOfLane) {
         row.clear();
 }
 
-void UnsetValues::markSet(Reg first, std::size_t count, Lanes lanes) {
+void UnsetValues::markSet(Reg first, std::size_t count, const LaneMask& lanes) {
     for (Reg reg = first; reg < first + static_cast<Reg>(count); ++reg)
-        if (lanes.size() == stride_)
+        if (lanes.count == kernel_.threads())
             marks(reg).clear();
         else if (!marks(reg).empty())
             assign(reg, lanes, [](Lane) { return Mark{0}; });
@@ -63,10 +61,11 @@ UnsetValues::Mark UnsetValues::read(const Instruction& instruction, Reg from, La
     return known->second;
 }
 
-void UnsetValues::use(Reg reg, const Instruction& instruction, Lanes lanes) {
+void UnsetValues::use(Reg reg, const Instruction& instruction, const LaneMask& users) {
     const std::vector<Mark>& row = marks(reg);
     if (row.empty())
         return;
+    const Lanes lanes = users.list(users_);
     for (auto lane = lanes.begin(); lane != lanes.end();) {
         const Mark mark = row[*lane];
         const auto end = std::find_if(lane, lanes.end(), [&](Lane other) { return row[other] != mark; });
@@ -82,7 +81,7 @@ void UnsetValues::use(Reg reg, const Instruction& instruction, Lanes lanes) {
     }
 }
 
-void UnsetValues::step(const Instruction& instruction, Lanes lanes) {
+void UnsetValues::step(const Instruction& instruction, const LaneMask& lanes) {
     const std::size_t words = instruction.wide ? 2 : 1;
     switch (instruction.op) {
     case Op::Compute:
@@ -103,6 +102,7 @@ void UnsetValues::step(const Instruction& instruction, Lanes lanes) {
     case Op::ImageSize:
     case Op::Sample:
     case Op::Gather: return accessImage(instruction, lanes);
+    case Op::Derivative: return compute(instruction, lanes);
     case Op::Reduce:
     case Op::InclusiveScan:
     case Op::ExclusiveScan:
@@ -114,9 +114,8 @@ void UnsetValues::step(const Instruction& instruction, Lanes lanes) {
         return assign(instruction.to, lanes, [&](Lane lane) {
             const std::uint32_t size = dispatch_.subgroupSize;
             const std::size_t source = (lane & ~(size - 1)) + std::size_t{valueOf(instruction.b, lane)};
-            return std::ranges::binary_search(lanes, source)
-                       ? markOf(instruction.a, static_cast<Lane>(source))
-                       : 0;
+            return source < stride_ && lanes.has(source) ? markOf(instruction.a, static_cast<Lane>(source))
+                                                         : 0;
         });
     case Op::Jump:
     case Op::Barrier:
@@ -124,7 +123,7 @@ void UnsetValues::step(const Instruction& instruction, Lanes lanes) {
     }
 }
 
-void UnsetValues::compute(const Instruction& instruction, Lanes lanes) {
+void UnsetValues::compute(const Instruction& instruction, const LaneMask& lanes) {
     const Reg a = instruction.a, b = instruction.b, c = instruction.c;
     if (marks(a).empty() && marks(b).empty() && marks(c).empty())
         return markSet(instruction.to, instruction.wide ? 2 : 1, lanes);
@@ -144,7 +143,7 @@ void UnsetValues::compute(const Instruction& instruction, Lanes lanes) {
         assign(instruction.to + 1, lanes, [&](Lane lane) { return markOf(instruction.to, lane); });
 }
 
-void UnsetValues::access(const Instruction& instruction, Lanes lanes) {
+void UnsetValues::access(const Instruction& instruction, const LaneMask& lanes) {
     const Address& address = program_.addresses[instruction.detail];
     for (const Index& index : address.indices)
         use(index.reg, instruction, lanes);
@@ -158,10 +157,10 @@ void UnsetValues::access(const Instruction& instruction, Lanes lanes) {
             use(instruction.b, instruction, lanes);
     }
     if (instruction.op != Op::Store)
-        markSet(instruction.to, wordsOf(address), lanes);
+        markSet(instruction.to, address.words(), lanes);
 }
 
-void UnsetValues::accessLocal(const Instruction& instruction, Lanes lanes) {
+void UnsetValues::accessLocal(const Instruction& instruction, const LaneMask& lanes) {
     const Address& address = program_.addresses[instruction.detail];
     // Nothing if an index is out of bounds, which is a finding of its own.
     const auto elementOf = [&](Lane lane) -> std::optional<Reg> {
@@ -173,7 +172,7 @@ void UnsetValues::accessLocal(const Instruction& instruction, Lanes lanes) {
         }
         return address.base + static_cast<Reg>(offset / 4);
     };
-    for (Reg word = 0; word < static_cast<Reg>(wordsOf(address)); ++word) {
+    for (Reg word = 0; word < static_cast<Reg>(address.words()); ++word) {
         if (instruction.op == Op::Load) {
             assign(instruction.to + word, lanes, [&](Lane lane) {
                 const std::optional<Reg> element = elementOf(lane);
@@ -181,7 +180,7 @@ void UnsetValues::accessLocal(const Instruction& instruction, Lanes lanes) {
             });
             continue;
         }
-        for (const Lane lane : lanes)
+        for (const Lane lane : lanes.list(users_))
             if (const std::optional<Reg> element = elementOf(lane))
                 if (const Mark mark = markOf(address.stored[word], lane);
                     mark != markOf(*element + word, lane)) {
@@ -191,7 +190,7 @@ void UnsetValues::accessLocal(const Instruction& instruction, Lanes lanes) {
     }
 }
 
-void UnsetValues::accessImage(const Instruction& instruction, Lanes lanes) {
+void UnsetValues::accessImage(const Instruction& instruction, const LaneMask& lanes) {
     const Texel& texel = program_.texels[instruction.detail];
     for (const Reg reg : texel.coordinates)
         use(reg, instruction, lanes);
@@ -200,7 +199,7 @@ void UnsetValues::accessImage(const Instruction& instruction, Lanes lanes) {
         return markSet(instruction.to, 1, lanes);
     }
     if (instruction.op != Op::ImageStore)
-        return markSet(instruction.to, 4, lanes);
+        return markSet(instruction.to, program_.resultWords(instruction), lanes);
     // Channels that the format lacks go nowhere.
     const auto image = dispatch_.images.find(kernel_.objects[texel.object].name);
     if (image != dispatch_.images.end() && image->second.format)

@@ -9,13 +9,13 @@ namespace gpulab::sim {
 /// matter.
 class UnsetValues {
 public:
-    /// `registers` is the Machine's row 0.
+    /// `registers` is the Machine's row 0, and `stride` the distance to the next.
     UnsetValues(const Kernel& kernel, const Dispatch& dispatch, Observer& observer,
-                const std::uint32_t* registers);
+                const std::uint32_t* registers, std::size_t stride);
 
     void beginGroup();
     /// Before the lanes run the instruction.
-    void step(const Instruction& instruction, Lanes lanes);
+    void step(const Instruction& instruction, const LaneMask& lanes);
 
 private:
     /// 0 for a value that is set, and `unread` for one that no variable of the user's has given out yet.
@@ -29,15 +29,15 @@ private:
         return registers_[reg * static_cast<std::ptrdiff_t>(stride_) + lane];
     }
     template <class MarkOfLane>
-    void assign(Reg reg, Lanes lanes, MarkOfLane markOfLane);
-    void markSet(Reg first, std::size_t count, Lanes lanes);
+    void assign(Reg reg, const LaneMask& lanes, MarkOfLane markOfLane);
+    void markSet(Reg first, std::size_t count, const LaneMask& lanes);
     Mark read(const Instruction& instruction, Reg from, Lane lane);
-    void use(Reg reg, const Instruction& instruction, Lanes lanes);
+    void use(Reg reg, const Instruction& instruction, const LaneMask& lanes);
 
-    void compute(const Instruction& instruction, Lanes lanes);
-    void access(const Instruction& instruction, Lanes lanes);
-    void accessLocal(const Instruction& instruction, Lanes lanes);
-    void accessImage(const Instruction& instruction, Lanes lanes);
+    void compute(const Instruction& instruction, const LaneMask& lanes);
+    void access(const Instruction& instruction, const LaneMask& lanes);
+    void accessLocal(const Instruction& instruction, const LaneMask& lanes);
+    void accessImage(const Instruction& instruction, const LaneMask& lanes);
 
     const Kernel& kernel_;
     const Program& program_;
@@ -47,6 +47,7 @@ private:
     std::size_t stride_;
     std::vector<std::vector<Mark>> marks_; ///< By register. Most rows are empty, which means all set.
     std::vector<UnsetUse> origins_{2};
+    std::vector<Lane> users_;
     std::map<std::pair<std::int32_t, Reg>, Mark> marksOfReads_;
 };
 

@@ -1,75 +1,106 @@
 #include "sim/run/wavefront.h"
 
-#include <numeric>
+#include "sim/run/simd.h"
+
+#include <algorithm>
+#include <utility>
 
 namespace gpulab::sim {
 
-void Wavefront::start(std::size_t threads) {
-    waiting_.clear();
-    active_.resize(threads);
-    std::iota(active_.begin(), active_.end(), Lane{0});
+void Wavefront::start(const LaneMask& lanes, Pc end) {
+    for (Queue* queue : {&waiting_, &asleep_, &atSubgroupOperations_, &atBarriers_})
+        queue->clear();
+    active_ = lanes;
+    end_ = end;
+    apart_ = released_ = woke_ = false;
 }
 
-bool Wavefront::waitsAt(Pc pc, Lane lane) const {
-    const auto found = std::ranges::find(waiting_, pc, &Waiting::pc);
-    return found != waiting_.end() && std::ranges::binary_search(found->lanes, lane);
+bool Wavefront::isPending(Lane lane) const {
+    for (const Queue* queue : {&waiting_, &asleep_, &atSubgroupOperations_, &atBarriers_})
+        for (const auto& [pc, lanes] : *queue)
+            if (pc != end_ && lanes.has(lane))
+                return true;
+    return false;
 }
 
-Pc Wavefront::jump(Pc target) {
-    if (waiting_.empty() || target < waiting_.back().pc)
+Pc Wavefront::meet(Pc target) {
+    if (!apart_ && target == waiting_.back().pc) {
+        active_.add(waiting_.back().lanes);
+        waiting_.pop_back();
         return target;
-    park(target, std::move(active_));
+    }
+    park(waiting_, target, active_);
     return resume();
 }
 
 Pc Wavefront::branch(const std::uint32_t* condition, Pc target, Pc otherwise) {
-    std::uint32_t count = 0;
-    forEachLane(active_, [&](std::size_t lane) { count += condition[lane] != 0; });
-    if (count == 0 || count == active_.size())
-        return jump(count == 0 ? otherwise : target);
-
-    // Writing each lane to both lists saves a branch that the processor could not predict.
-    List taken = spareList();
-    taken.resize(count + 1);
-    std::size_t yes = 0, no = 0;
-    for (const Lane lane : active_) {
-        const bool holds = condition[lane] != 0;
-        taken[yes] = active_[no] = lane;
-        yes += holds;
-        no += !holds;
+    const LaneMask taken = vectorised(
+        [&] { return lanesWhere(active_, [=](std::size_t lane) { return condition[lane] != 0; }); });
+    if (taken.empty() || taken.count == active_.count)
+        return jump(taken.empty() ? otherwise : target);
+    active_.remove(taken);
+    if (target >= otherwise) {
+        park(waiting_, target, taken);
+        return jump(otherwise);
     }
-    taken.resize(yes);
-    active_.resize(no);
-    park(target, std::move(taken));
-    park(otherwise, std::move(active_));
+    park(waiting_, otherwise, active_);
+    active_ = taken;
+    return jump(target);
+}
+
+Pc Wavefront::sleep(Pc at) {
+    apart_ = true;
+    park(asleep_, at, active_);
     return resume();
 }
 
-Wavefront::List Wavefront::spareList() {
-    if (spare_.empty())
-        return {};
-    List list = std::move(spare_.back());
-    spare_.pop_back();
-    return list;
+std::optional<Pc> Wavefront::hold(Pc at, Scope scope) {
+    if (std::exchange(released_, false))
+        return std::nullopt;
+    park(scope == Scope::Subgroup ? atSubgroupOperations_ : atBarriers_, at, active_);
+    return resume();
 }
 
-void Wavefront::park(Pc pc, List lanes) {
-    const auto place = std::ranges::lower_bound(waiting_, pc, std::greater{}, &Waiting::pc);
-    if (place == waiting_.end() || place->pc != pc) {
-        waiting_.insert(place, {pc, std::move(lanes)});
-        return;
+void Wavefront::park(Queue& queue, Pc pc, const LaneMask& lanes) {
+    const auto at = std::ranges::lower_bound(queue, pc, std::greater{}, &Parked::pc);
+    if (at == queue.end() || at->pc != pc)
+        queue.insert(at, {pc, lanes});
+    else
+        at->lanes.add(lanes);
+}
+
+/// Activates the earliest lanes at a subgroup operation that no sleeper of their subgroup could still join.
+std::optional<Pc> Wavefront::releaseSubgroups() {
+    for (auto held = atSubgroupOperations_.rbegin(); held != atSubgroupOperations_.rend(); ++held) {
+        active_ = held->lanes;
+        for (const Parked& sleepers : asleep_)
+            for (std::uint32_t block = sleepers.lanes.first; block < sleepers.lanes.end; ++block)
+                if (sleepers.lanes.bits[block] != 0)
+                    active_.bits[block] = 0;
+        active_.recount();
+        if (active_.empty())
+            continue;
+        const Pc pc = held->pc;
+        held->lanes.remove(active_);
+        std::erase_if(atSubgroupOperations_, [](const Parked& each) { return each.lanes.empty(); });
+        released_ = true;
+        return pc;
     }
-    List merged = spareList();
-    merged.resize(lanes.size() + place->lanes.size());
-    std::merge(lanes.begin(), lanes.end(), place->lanes.begin(), place->lanes.end(), merged.begin());
-    place->lanes.swap(merged);
-    spare_.push_back(std::move(merged));
-    spare_.push_back(std::move(lanes));
+    return std::nullopt;
 }
 
 Pc Wavefront::resume() {
+    if (apart_ && (waiting_.empty() || waiting_.back().pc == end_)) {
+        if (const std::optional<Pc> released = releaseSubgroups())
+            return *released;
+        woke_ = apart_ = !asleep_.empty();
+        Queue& next = apart_ ? asleep_ : atBarriers_;
+        for (const auto& [pc, lanes] : next)
+            park(waiting_, pc, lanes);
+        next.clear();
+    }
     const Pc pc = waiting_.back().pc;
-    active_ = std::move(waiting_.back().lanes);
+    active_ = waiting_.back().lanes;
     waiting_.pop_back();
     return pc;
 }

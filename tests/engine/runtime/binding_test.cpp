@@ -85,7 +85,7 @@ TEST_F(Binding, StructsThatDisagreeAreRefusedWhateverTheirMembersAreCalled) {
 }
 
 TEST_F(Binding, AWriteJustPastAnOpenClBufferOnTheCpuIsAnError) {
-    if (!device().openCl() || device().openCl()->info().gpu)
+    if (!device().openCl() || !device().openCl()->info().software)
         GTEST_SKIP() << "needs OpenCL on the CPU";
     EXPECT_THAT(bound("int", "k.cl", "kernel void k(global int* data) { data[4] = 1; }"),
                 HasSubstr("past the end of data"));

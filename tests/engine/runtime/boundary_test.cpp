@@ -184,7 +184,7 @@ TEST_F(Confinement, TheOpenClCompilerOpensNoFileByItself) {
 }
 
 TEST_F(Confinement, OnACpuAnOpenClKernelBringsNoNativeCode) {
-    if (!device().openCl() || device().openCl()->info().gpu)
+    if (!device().openCl() || !device().openCl()->info().software)
         GTEST_SKIP() << "OpenCL does not run on the CPU";
     for (const char* code :
          {"\nvoid f() { __asm__(\"\"); }", "#define JOIN(a, b) a##b\nvoid f() { JOIN(__as, m)(\"\"); }",

@@ -210,12 +210,12 @@ TEST_F(Compute, ReadingFloatsAsIntegersIsAWarning) {
 }
 
 TEST_F(Compute, AKernelThatOnlyTheDriverAcceptsStillRuns) {
-    if (!contains(deviceInfo().features, "NV_ATOMIC_FLOAT"))
-        GTEST_SKIP() << "needs GL_NV_shader_atomic_float";
+    if (deviceInfo().isVirtual || !contains(deviceInfo().features, "NV_ATOMIC_FLOAT"))
+        GTEST_SKIP() << "needs a driver with GL_NV_shader_atomic_float";
     write("k.comp", R"(#extension GL_NV_shader_atomic_float : require
         layout(local_size_x = 4) in;
         struct Item { float sum; vec3 place; };
-        buffer B { Item items[]; } v;
+        buffer B { Item items[]; } v; layout(shared) uniform NoSpirvHasThis { float unused; };
         uniform sampler2D t; layout(r32f) uniform image2D picture;
         void main() {
         #ifdef GPULAB_HAS_NV_ATOMIC_FLOAT
@@ -224,7 +224,8 @@ TEST_F(Compute, AKernelThatOnlyTheDriverAcceptsStillRuns) {
         #endif
         })");
     run(R"("resources": {"v": {"buffer": "struct", "count": 2}, "picture": {"texture": "r32f", "size": [1, 1]},
-        "t": {"texture": "r32f", "size": [1, 1], "fill": 0.5}}, "passes": [{"compute": "k.comp", "threads": 7}])");
+        "t": {"texture": "r32f", "size": [1, 1], "fill": 0.5}},
+        "passes": [{"compute": "k.comp", "threads": 7, "set": {"unused": 0}}])");
     runtime.advance({1});
     EXPECT_EQ(toJson(*runtime.read({"v"})), R"([{"sum":4,"place":[0,0,0]},{"sum":4,"place":[0,0,0]}])");
     EXPECT_EQ(numbers("picture"), Numbers{3});

@@ -27,28 +27,26 @@ protected:
                                     "void main() { int n = int(gl_GlobalInvocationID.x); r[n] = f(n); }");
     }
 
-    void expectRight(const std::string& file, int count) {
-        run(lessonFor(file));
+    /// Gives why it ran on the virtual GPU, if it did.
+    std::string runRight(const std::string& file, int count) {
+        const Timings timings = run(lessonFor(file));
         Numbers expected(threads, -1);
         for (int n = 0; n < count; ++n)
             expected[n] = 3 * n;
         EXPECT_EQ(numbers("r"), expected);
+        return timings.passes[0].whyVirtual;
     }
 
-    void expectWarnedOrRight(const std::string& file, int count, int line) {
+    void expectRight(const std::string& file, int count) { EXPECT_EQ(runRight(file, count), ""); }
+
+    void expectRightElsewhere(const std::string& file, int count, int line) {
         if (!deviceInfo().llvmpipe)
             return expectRight(file, count);
-        writeLesson(lessonFor(file));
-        load();
-        const Diagnostic warning = report.diagnostics.at(0);
-        EXPECT_EQ(warning.severity, Severity::Warning);
-        EXPECT_THAT(warning.where.file, testing::EndsWith(file));
-        EXPECT_EQ(warning.where.line, line);
-        EXPECT_THAT(warning.message, HasSubstr("conditions are nested 80 deep here"));
+        EXPECT_THAT(runRight(file, count), HasSubstr(fmt::format("nested 80 deep at {}:{},", file, line)));
     }
 };
 
-TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndIsWarnedOfFromThere) {
+TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndOnTheVirtualGpuFromThere) {
     const std::array<std::string, 3> kinds[] = {
         {"", "if (n == #) v = 3 * #; else", "{}"},
         {"", "if (n == #) return 3 * #;", ""},
@@ -62,7 +60,7 @@ TEST_F(DeepConditions, EveryKindRunsUpToTheLimitAndIsWarnedOfFromThere) {
         writeGlsl(function(79));
         expectRight("k.comp", 79);
         writeGlsl(function(100));
-        expectWarnedOrRight("k.comp", 100, 80);
+        expectRightElsewhere("k.comp", 100, 80);
     }
 }
 
@@ -74,14 +72,14 @@ TEST_F(DeepConditions, EachCaseThatEndsCounts) {
     writeGlsl(function(79));
     expectRight("k.comp", 79);
     writeGlsl(function(100));
-    expectWarnedOrRight("k.comp", 100, 79);
+    expectRightElsewhere("k.comp", 100, 79);
 }
 
 TEST_F(DeepConditions, CallsAddUp) {
     const std::string step = "if (n == #) return 3 * #;";
     writeGlsl("int g(int n) {" + linesOf(step, 100, 50) + "return -1; } int f(int n) {" + linesOf(step, 50) +
               "return g(n); }");
-    expectWarnedOrRight("k.comp", 100, 30);
+    expectRightElsewhere("k.comp", 100, 30);
 }
 
 TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
@@ -95,11 +93,21 @@ TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
     expectRight("k.comp", 99);
 }
 
-TEST_F(DeepConditions, HlslThatCannotBeFlattenedIsWarnedOfAtItsOwnLine) {
+TEST_F(DeepConditions, InAVertexStageTheyAreAnError) {
+    if (!deviceInfo().llvmpipe)
+        GTEST_SKIP() << "only llvmpipe ignores them";
+    write("k.vert", "int f(int n) {" + linesOf("if (n == #) return 3 * #;", 100) +
+                        "return -1; } void main() { gl_Position = vec4(f(gl_VertexID)); }");
+    EXPECT_THAT(refusal(R"("resources": {"v": {"buffer": "vec4", "count": 3}},
+        "passes": [{"vertex": "k.vert", "capture": "v", "draw": {"count": 3}}])"),
+                StartsWith("k.vert:80: error: conditions are nested 80 deep here"));
+}
+
+TEST_F(DeepConditions, HlslThatCannotBeFlattenedIsNamedByItsOwnLine) {
     write("k.hlsl", "int f(int n) { int v = -1; do {" + linesOf("if (n == #) { v = 3 * #; break; }", 100) +
                         "} while (false); return v; } RWStructuredBuffer<int> r;\n"
                         "[numthreads(32, 1, 1)] void main(uint n : SV_DispatchThreadID) { r[n] = f(n); }");
-    expectWarnedOrRight("k.hlsl", 100, 79); // The test of the buffer's bounds is one more level.
+    expectRightElsewhere("k.hlsl", 100, 79); // The test of the buffer's bounds is one more level.
 }
 
 } // namespace

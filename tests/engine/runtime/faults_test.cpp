@@ -1,5 +1,6 @@
 #include "base/scope_exit.h"
 #include "device/cl/api.h"
+#include "device/gl/handle.h"
 #include "fixture/runtime_fixture.h"
 #include "runtime/devices.h"
 #include "support/expect_error.h"
@@ -52,6 +53,11 @@ std::string countingLesson(const std::string& kernel, int count) {
 
 class DeviceFaults : public RuntimeFixture {
 protected:
+    void SetUp() override {
+        if (deviceInfo().isVirtual)
+            GTEST_SKIP() << "these are the faults of drivers";
+    }
+
     DeviceFaults() {
         writeKernel("count.comp", "buffer T { uint total; }; void main() { ++total; }");
         write("count.cl", "kernel void count(global uint* total, global uint* bulk) { ++*total; }");

@@ -1,6 +1,6 @@
 #include "fixture/runtime_fixture.h"
 
-#include "device/gl/peak_rate.h"
+#include "runtime/devices.h"
 
 #include <cmath>
 
@@ -256,7 +256,7 @@ TEST_F(Frames, ImpossibleResourcesAreRefusedByName) {
 
 TEST_F(Frames, MeasuringThePeakRateLeavesTheLessonAlone) {
     run(persistentCounter);
-    const gl::PeakRate peak = gl::measurePeakRate(deviceInfo());
+    const PeakRate peak = measurePeakRate(device().chosen());
     EXPECT_TRUE(std::isnormal(peak.read) && std::isnormal(peak.copy));
     runtime.advance({1});
     EXPECT_EQ(numbers("v"), Numbers{12});

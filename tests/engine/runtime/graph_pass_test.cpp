@@ -91,7 +91,8 @@ TEST_F(GraphPassTest, AnEditCompilesOnlyItsNodeAndMovesThePlacesOfTheRest) {
     write("g.hlsl",
           replaceAll(endless, "InterlockedAdd(total[1], 1);", "\nInterlockedAdd(total[1], 12345);"));
     EXPECT_THAT(refusal(twoRecords), StartsWith("g.hlsl:16"));
-    EXPECT_EQ(kernels().compilations(), before + 1);
+    // Where the driver caps loops, the node is built again for the virtual GPU.
+    EXPECT_EQ(kernels().compilations(), before + (deviceInfo().cappedLoops ? 2 : 1));
 }
 
 TEST_F(GraphPassTest, AFrameThatOutgrowsItsQueuesCountsOnce) {

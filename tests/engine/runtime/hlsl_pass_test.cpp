@@ -1,5 +1,6 @@
 #include "fixture/runtime_fixture.h"
 #include "runtime/build/kernel_library.h"
+#include "runtime/devices.h"
 
 namespace gpulab::test {
 namespace {
@@ -63,7 +64,7 @@ TEST_F(HlslPass, ErrorsInGeneratedCodePointIntoTheHlsl) {
     source.code.append("#version 450\nlayout(local_size_x = 1) in;");
     source.code.append("void main() { missing = 1; }", {"common.h", 40, 3});
     EXPECT_THAT(
-        [&] { kernels().get({source}, true); },
+        [&] { device().ownKernel(source, device().chosen()); },
         testing::ThrowsMessage<Error>(StartsWith("common.h:40:3: error: in the GLSL made from this")));
 }
 

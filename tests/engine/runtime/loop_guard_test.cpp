@@ -136,7 +136,7 @@ TEST_F(LoopGuard, StopsFragmentAndVertexShaders) {
 TEST_F(LoopGuard, TheNextKernelRunsInFull) {
     ASSERT_THAT(stopped("while (spin()) {}"), blames("k.comp:3"));
     writeMain("for (uint i = 0u; i < 9000u + id; ++i) state++;");
-    EXPECT_TRUE(run(computeLesson).guarded);
+    EXPECT_EQ(run(computeLesson).guarded, !deviceInfo().isVirtual);
     EXPECT_EQ(numbers("v")[63], 9064);
 }
 
@@ -164,27 +164,34 @@ TEST_F(LoopGuard, LeavesFiniteLoopsAlone) {
         expected[id] = 1 + (id < 5 ? 10 * id : 1000) + 2 + 5 + 12 + 2 + 2500 + (id == 0 ? 10 : 0) + 7;
     for (const bool guard : {true, false}) {
         request.guard = guard;
-        EXPECT_EQ(run(computeLesson).guarded, guard);
+        EXPECT_EQ(run(computeLesson).guarded, guard && !deviceInfo().isVirtual);
         EXPECT_EQ(numbers("v"), expected);
         EXPECT_EQ(messages(), "");
     }
 }
 
-TEST_F(LoopGuard, ReportsLlvmpipesCap) {
+TEST_F(LoopGuard, LoopsPastLlvmpipesCapGoToTheVirtualGpu) {
     if (!deviceInfo().cappedLoops)
         GTEST_SKIP() << "only llvmpipe caps loops";
     const auto counted = [&](const std::string& turns) {
         return "for (uint i = 0u; i < " + turns + " + v[id]; ++i) state++;";
     };
-    EXPECT_EQ(stopped(counted("65000u")), "it ran");
-    EXPECT_EQ(numbers("v"), Numbers(64, 65001));
-    EXPECT_THAT(stopped(counted("200000u") + "\n" + counted("100u")),
-                AllOf(blames("k.comp:3"), HasSubstr("65,535")));
+    const auto expectRun = [&](const std::string& body, bool moved, double steps) {
+        for (const bool guard : {true, false}) {
+            request.guard = guard;
+            writeMain(body);
+            EXPECT_EQ(run(computeLesson).passes[1].whyVirtual.find("65,535") != std::string::npos, moved);
+            EXPECT_EQ(numbers("v"), Numbers(64, 1 + steps));
+        }
+    };
+    request.loopLimit.seconds = 60;
+    expectRun(counted("65000u"), false, 65000);
+    expectRun(counted("200000u") + counted("100u"), true, 200100);
     // No thread comes near the cap, but eight that take turns do.
     std::string branches = "\n";
     for (int lane = 0; lane < 8; ++lane)
         branches += fmt::format("if (id % 8u == {}u) {} ", lane, counted("10000u"));
-    EXPECT_THAT(stopped(branches), blames("k.comp:4"));
+    expectRun(branches, true, 10000);
 }
 
 } // namespace

@@ -10,7 +10,7 @@ protected:
     void SetUp() override {
         // Asked once: a later context would make the sanitizer's log file again, and leave it behind.
         static const bool installed = [] {
-            const auto queue = cl::Queue::open("Oclgrind");
+            const auto queue = openOpenCl("Oclgrind");
             return queue && queue->info().name.starts_with("Oclgrind");
         }();
         if (!installed)

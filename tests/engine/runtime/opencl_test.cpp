@@ -1,4 +1,4 @@
-#include "device/cl/queue.h"
+#include "device/device.h"
 #include "fixture/runtime_fixture.h"
 
 namespace gpulab::test {
@@ -7,7 +7,7 @@ namespace {
 class OpenCl : public RuntimeFixture {
 protected:
     void SetUp() override {
-        static const bool available = cl::Queue::open("") != nullptr;
+        static const bool available = openOpenCl("") != nullptr;
         if (!available)
             GTEST_SKIP() << "no OpenCL device";
     }
@@ -164,7 +164,7 @@ kernel void together(global float* a, uint turns) {
             "passes": [{{"compute": "k.cl", "entry": "{}", "threads": 256, "group": 64, "set": {{"turns": {}}}}}])",
                            entry, turns);
     };
-    const bool gpu = cl::Queue::open("")->info().gpu;
+    const bool gpu = !openOpenCl("")->info().software;
     EXPECT_THAT(refusal(lesson("plain", gpu ? 50'000'000 : INT32_MAX)),
                 AllOf(StartsWith("k.cl:2:"), HasSubstr("did not end in pass 'plain'")));
     EXPECT_THAT(refusal(lesson("together", gpu ? 10'000'000 : INT32_MAX)), StartsWith("k.cl:11:"));

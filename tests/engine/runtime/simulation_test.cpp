@@ -298,17 +298,21 @@ TEST_F(Simulated, WhatWasNotCheckedIsNeverClean) {
     EXPECT_EQ(numbers("data"), Numbers(8, 1));
 
     write("show.frag", "out vec4 colour; void main() { colour = vec4(1); }");
+    write("show.vert", "void main() { gl_Position = vec4(0); }");
     const sim::SanitizerReport& drawn =
-        simulate(lessonOf(R"({"fragment": "show.frag", "target": "picture"})",
-                          R"("picture": {"texture": "rgba8", "size": [2, 2]},)"))
+        simulate(
+            lessonOf(
+                R"({"vertex": "show.vert", "fragment": "show.frag", "target": "picture", "draw": {"count": 3}})",
+                R"("picture": {"texture": "rgba8", "size": [2, 2]},)"))
             .report;
     EXPECT_FALSE(drawn.clean());
     EXPECT_EQ(drawn.coverage.at(0).state, Covered::NotChecked);
 
-    write("k.comp",
-          "uniform sampler2DShadow depth;" + simulatedGlsl("data[i] = uint(texture(depth, vec3(0.5)));"));
+    if (deviceInfo().isVirtual)
+        return;
+    write("k.comp", "layout(shared) uniform Odd { uint one; };" + simulatedGlsl("data[i] = one;"));
     const sim::SanitizerReport& refused =
-        simulate(lessonOf(passOf("k.comp"), R"("depth": {"texture": "depth", "size": [2, 2]},)")).report;
+        simulate(lessonOf(passOf("k.comp"), R"("Odd": {"buffer": "uint", "count": 4},)")).report;
     EXPECT_FALSE(refused.clean());
     EXPECT_EQ(refused.coverage.at(0).state, Covered::Unsupported);
 

@@ -1,4 +1,4 @@
-#include "device/cl/queue.h"
+#include "device/device.h"
 #include "fixture/runtime_fixture.h"
 
 namespace gpulab::test {
@@ -85,7 +85,7 @@ void Work(ThreadNodeInputRecord<Job> job) { total[0] = job.Get().tag; })");
 }
 
 TEST_F(Listing, ShowsAnOpenClKernelsArguments) {
-    if (!cl::Queue::open(""))
+    if (!openOpenCl(""))
         GTEST_SKIP() << "no OpenCL device";
     write("k.cl", "kernel void copy(global const int* from, global int* to, int n) { to[0] = from[0] + n; }");
     const auto kernels = stagesOf(R"("resources": {"from": {"buffer": "int", "count": 1},

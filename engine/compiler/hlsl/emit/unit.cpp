@@ -36,8 +36,8 @@ std::string functionName(const std::string& name) {
 } // namespace
 
 Unit::Unit(const Program& program, const Target& target, const NodeInfo* node)
-    : library(target.subgroups, target.guards, target.flushesDenormals), types(names, library),
-      words(names, types), resources(target, names, types), program_(program), node_(node) {}
+    : library(target.guards, target.flushesDenormals), types(names, library), words(names, types),
+      resources(target, names, types), program_(program), node_(node) {}
 
 const Instance& Unit::instance(const Function& function, const ResourceArguments& arguments,
                                const Location& calledAt) {

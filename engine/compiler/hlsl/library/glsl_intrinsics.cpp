@@ -86,10 +86,6 @@ std::string spellIntrinsic(GlslLibrary& library, const std::string& name, Result
 
 std::string GlslLibrary::intrinsic(const Expression& call, const Names& operands) {
     const std::string& name = call.name;
-    if (isWaveIntrinsic(name) && !subgroups_)
-        failKernel(call.where, fmt::format("'{}' cannot run here: this device has no subgroups. Test "
-                                           "'#if GPULAB_HAS_SUBGROUPS' and do without it there",
-                                           name));
     const bool flushes = !flushesDenormals_ && flushesOperands(name);
     const std::size_t inputs = isOneOf(name, {"sincos", "modf", "frexp"}) ? 1 : operands.size();
     Operands arguments;

@@ -1,19 +1,31 @@
-#include "runtime/build/kernel.h"
+#include "compiler/shader.h"
 
+#include "compiler/clang/opencl_source.h"
+#include "compiler/hlsl/module.h"
 #include "compiler/source/lexer.h"
 
 namespace gpulab {
 
-std::string Kernel::userName(const std::string& name) const {
+Language languageOf(const std::string& path) {
+    return isOpenClFile(path) ? Language::OpenCl : hlsl::isHlslFile(path) ? Language::Hlsl : Language::Glsl;
+}
+
+void failCompiling(Diagnostics diagnostics) {
+    std::ranges::stable_partition(diagnostics,
+                                  [](const Diagnostic& each) { return each.severity == Severity::Error; });
+    throw Error(Fault::Kernel, diagnostics);
+}
+
+std::string Shader::userName(const std::string& name) const {
     const auto found = hlslNames.find(name.substr(0, name.find_first_of(".[")));
     return found == hlslNames.end() ? name : found->second + name.substr(found->first.size());
 }
 
-Names Kernel::bindingNames(const BlockInfo& block) const {
+Names Shader::bindingNames(const BlockInfo& block) const {
     return isHlsl() ? Names{userName(block.name)} : block.bindingNames();
 }
 
-const Layout* Kernel::hlslLayoutOf(const std::string& path) const {
+const Layout* Shader::hlslLayoutOf(const std::string& path) const {
     const Layout* layout = nullptr;
     for (const std::string& part : split(path, '.')) {
         const std::string name = part.substr(0, part.find('['));
@@ -30,7 +42,7 @@ const Layout* Kernel::hlslLayoutOf(const std::string& path) const {
     return layout;
 }
 
-Location Kernel::locate(std::string_view name) const {
+Location Shader::locate(std::string_view name) const {
     for (const StageSource& stage : stages)
         if (Location where = stage.code.locateName(name); where.line > 0)
             return where;
@@ -38,7 +50,7 @@ Location Kernel::locate(std::string_view name) const {
 }
 
 // Outside all braces, `name =` can only be the initialiser.
-bool Kernel::hasInitialiser(std::string_view name) const {
+bool Shader::hasInitialiser(std::string_view name) const {
     for (const StageSource& stage : stages) {
         const Tokens tokens = tokenize(stage.code.text);
         for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {

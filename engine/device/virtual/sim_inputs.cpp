@@ -1,0 +1,44 @@
+#include "device/virtual/sim_inputs.h"
+
+#include "base/text.h"
+
+namespace gpulab {
+
+sim::Raster rasterOf(const Draw& draw) {
+    sim::Raster raster{draw.viewport, {INT32_MAX, INT32_MAX}, draw.blend};
+    for (const Memory* each : draw.targets)
+        for (int axis = 0; axis < 2; ++axis)
+            raster.size[axis] = std::min(raster.size[axis], each->desc().extent()[axis]);
+    return raster;
+}
+
+sim::Dispatch simInputs(const sim::Kernel& kernel, const Bindings& bindings, const Groups& groups,
+                        const Draw* draw, const HostBytes& hostBytes) {
+    sim::Dispatch dispatch;
+    std::ranges::copy(groups, dispatch.groups.begin());
+    const auto addImage = [&](const std::string& name, Memory& memory, Sampler sampler = {}) {
+        const Shape& shape = memory.desc().shape;
+        if (findNamed(kernel.objects, name))
+            dispatch.images[name] = {hostBytes(memory), memory.desc().format, shape.width, shape.height,
+                                     shape.layers,      sampler.linear,       sampler.wrap};
+    };
+    for (const Bindings::Block& block : bindings.blocks)
+        if (findNamed(kernel.objects, block.name)) // No kernel writes to constants.
+            dispatch.buffers[block.name] =
+                block.memory ? hostBytes(*block.memory)
+                             : std::span(const_cast<char*>(block.constants.data()), block.constants.size());
+    for (const auto& [name, memory, sampler] : bindings.textures)
+        addImage(name, *memory, sampler.value_or(Sampler{}));
+    for (const Bindings::Uniform& uniform : bindings.uniforms)
+        dispatch.uniforms[uniform.name] = bytesOf(uniform);
+    if (!draw)
+        return dispatch;
+
+    dispatch.raster = rasterOf(*draw);
+    dispatch.groups = dispatch.raster.tiles();
+    for (std::size_t location = 0; location < draw->targets.size(); ++location)
+        addImage(sim::targetName(location), *draw->targets[location]);
+    return dispatch;
+}
+
+} // namespace gpulab

@@ -1,0 +1,104 @@
+#include "base/clock.h"
+#include "base/limits.h"
+#include "device/device.h"
+#include "device/virtual/host_memory.h"
+#include "device/virtual/sim_inputs.h"
+#include "device/virtual/virtual_pipeline.h"
+#include "sim/thread_pool.h"
+
+#include <utility>
+
+namespace gpulab {
+namespace {
+
+/// The simulator as a device. Each command has run when its call returns.
+class VirtualDevice final : public Device {
+public:
+    explicit VirtualDevice(std::size_t cores) : pool_(cores > 0 ? cores : info_.units) {}
+
+    const DeviceInfo& info() const override { return info_; }
+    Capabilities capabilities() override { return {macrosOf(info_), info_.glslVersion}; }
+
+    std::unique_ptr<Memory> create(const ResourceDesc& desc, const std::string&) override {
+        return std::make_unique<HostMemory>(desc);
+    }
+
+    std::shared_ptr<const Pipeline> build(const PipelineDesc& desc, Diagnostics& diagnostics) override {
+        return VirtualPipeline::build(desc, info_, diagnostics);
+    }
+
+    void dispatch(const Pipeline& pipeline, const Bindings& bindings, const DispatchSize& grid) override {
+        if (!contains(grid.groups, 0U))
+            run(static_cast<const VirtualPipeline&>(pipeline), bindings, grid.groups, nullptr);
+    }
+
+    void draw(const Pipeline& pipeline, const Bindings& bindings, const Draw& draw) override {
+        for (int instance = 0; instance < draw.instances; ++instance)
+            run(static_cast<const VirtualPipeline&>(pipeline), bindings, {}, &draw);
+    }
+
+    Stopwatch& stopwatch() override { return stopwatch_; }
+
+    void watch(double seconds) override { deadline_ = {now(), now() + seconds}; }
+    void stopWatching() override { deadline_ = {}; }
+    bool hasStoppedLoop() const override { return stopped_.has_value(); }
+    std::optional<StoppedLoop> takeStoppedLoop() override { return std::exchange(stopped_, std::nullopt); }
+
+private:
+    void run(const VirtualPipeline& pipeline, const Bindings& bindings, const Groups& groups,
+             const Draw* draw) {
+        if (stopped_)
+            return;
+        sim::Dispatch dispatch = simInputs(pipeline.kernel, bindings, groups, draw, [](Memory& memory) {
+            return static_cast<HostMemory&>(memory).bytes();
+        });
+        dispatch.flushesDenormals = pipeline.flushesDenormals;
+        // The bindings may be those for a driver, which has dropped what cannot change the results.
+        for (const std::string& block : pipeline.blocks)
+            dispatch.buffers.try_emplace(block);
+        for (const PipelineVariable& texture : pipeline.textures)
+            if (!texture.name.starts_with("gpulab_"))
+                dispatch.images.try_emplace(texture.name, sim::Image{blank_, findTextureFormat("r32ui"), 1});
+
+        const sim::Outcome outcome = sim::runInParallel(pipeline.kernel, dispatch, pool_, deadline_);
+        if (outcome.ending == sim::Ending::Unsupported)
+            failKernel({}, replaceAll(outcome.message, "the simulator", "the virtual GPU"));
+        if (outcome.ending == sim::Ending::GaveUp)
+            stopped_ = {bindings.tag,
+                        1 + static_cast<std::size_t>(std::ranges::find(pipeline.loopLines, outcome.where) -
+                                                     pipeline.loopLines.begin())};
+    }
+
+    DeviceInfo info_ = virtualGpuInfo();
+    sim::ThreadPool pool_;
+    HostStopwatch stopwatch_;
+    sim::Deadline deadline_;
+    std::optional<StoppedLoop> stopped_;
+    std::array<char, 4> blank_{};
+};
+
+} // namespace
+
+DeviceInfo virtualGpuInfo() {
+    return {.name = "virtual GPU",
+            .vendor = "gpulab",
+            .version = "GLSL 4.60",
+            .software = true,
+            .isVirtual = true,
+            .glslVersion = 460,
+            .features = {"SUBGROUPS", "INT64", "BALLOT", "NV_ATOMIC_FLOAT", "NV_ATOMIC_INT64"},
+            .subgroupSize = 32,
+            .maxGroups = {INT32_MAX, 65535, 65535},
+            .maxGroupThreads = 1024,
+            .maxSharedBytes = 48 << 10,
+            .maxStorageBlockBytes = limits::resourceBytes,
+            .maxTextureSide = limits::imageSide,
+            .maxLayers = 2048,
+            .units = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U))};
+}
+
+std::unique_ptr<Device> openVirtualGpu(std::size_t cores) {
+    return std::make_unique<VirtualDevice>(cores);
+}
+
+} // namespace gpulab

@@ -1,0 +1,96 @@
+#include "runtime/peak_rate.h"
+
+#include "base/clock.h"
+#include "base/paths.h"
+
+#include <fmt/format.h>
+
+namespace gpulab {
+namespace {
+
+double medianRate(Device& device, std::size_t bytes, const std::function<void()>& work) {
+    std::vector<double> times(device.info().software ? 3 : 5);
+    Stopwatch& stopwatch = device.stopwatch();
+    stopwatch.reset();
+    for (std::size_t run = 0; run < times.size(); ++run) {
+        stopwatch.resume();
+        work();
+        device.barrier(Barrier::Kernels);
+        stopwatch.lap(run);
+    }
+    stopwatch.collect(times);
+    std::sort(times.begin(), times.end());
+    return static_cast<double>(bytes) / times[times.size() / 2] * 1e3;
+}
+
+/// One way to read the buffer: the kernel, with its chunks shared among each of several group counts.
+struct Reader {
+    std::shared_ptr<const Pipeline> pipeline;
+    std::size_t chunks;
+    std::size_t bytes;
+    std::vector<std::size_t> groupCounts;
+};
+
+Reader makeReader(Device& device, std::size_t bytes, std::size_t threads, std::size_t loads) {
+    Sources sources;
+    const Defines defines{{"THREADS", fmt::format("{}u", threads)}, {"LOADS", fmt::format("{}u", loads)}};
+    Diagnostics diagnostics;
+    const auto pipeline = device.build(
+        {{loadGlsl(shippedPath("shaders/peak_read.comp"), sources, {.defines = defines})}}, diagnostics);
+    if (!pipeline)
+        throw Error(Fault::Device, diagnostics);
+    const DeviceInfo& info = device.info();
+    const std::size_t chunkBytes = threads * 16 * loads;
+    const std::size_t chunks = bytes / chunkBytes;
+    Reader reader{pipeline, chunks, chunks * chunkBytes, {std::min<std::size_t>(chunks, info.maxGroups[0])}};
+    // Fewer groups that loop can be faster than a group for each chunk; the best number varies by card.
+    if (!info.software)
+        for (const std::size_t resident : {2, 3, 4, 8, 32})
+            reader.groupCounts.push_back(resident * (info.units > 0 ? info.units : 64));
+    return reader;
+}
+
+PeakRate measure(Device& device, std::size_t bytes) {
+    const bool software = device.info().software;
+    const std::unique_ptr<Memory> source = device.create(wordBuffer(bytes), "a buffer to read");
+    const std::unique_ptr<Memory> sink = device.create(wordBuffer(bytes / 4), "a buffer to write");
+    source->clear("\x35\x9a\xc6\x71");
+
+    std::vector<Reader> readers{makeReader(device, bytes, 256, 8)};
+    if (!software)
+        for (const auto& [threads, loads] : {std::pair{256, 4}, {256, 16}, {512, 8}})
+            readers.push_back(makeReader(device, bytes, threads, loads));
+
+    // A GPU may run at half its rate for its first tens of milliseconds.
+    const double end = now() + (software ? 0 : 0.25);
+    PeakRate peak;
+    do {
+        for (const Reader& reader : readers) {
+            const Bindings bindings{
+                .blocks = {{"Source", source.get()}, {"Sink", sink.get()}},
+                .uniforms = {{"chunks", Scalar::U32, {static_cast<double>(reader.chunks)}}}};
+            for (const std::size_t groups : reader.groupCounts)
+                peak.read = std::max(peak.read, medianRate(device, reader.bytes, [&] {
+                                         device.dispatch(*reader.pipeline, bindings, {{groups, 1, 1}});
+                                     }));
+        }
+    } while (now() < end);
+    peak.copy = medianRate(device, bytes / 2, [&] { sink->copyFrom(*source); });
+    device.check("measuring the peak memory rate");
+    return peak;
+}
+
+} // namespace
+
+PeakRate measurePeakRate(Device& device) {
+    const DeviceInfo& info = device.info();
+    const std::size_t bytes =
+        std::min<std::size_t>(std::size_t{info.software ? 32U : 256U} << 20, info.maxStorageBlockBytes);
+    const PeakRate first = measure(device, bytes);
+    // A card this fast needs more work to hide the launch, and has the memory for it.
+    constexpr double fastCard = 600e9;
+    return first.read > fastCard && info.maxStorageBlockBytes >= 4 * bytes ? measure(device, 4 * bytes)
+                                                                           : first;
+}
+
+} // namespace gpulab

@@ -1,0 +1,88 @@
+// A fragment shader that covers its viewport runs as a kernel with a thread for each pixel.
+#include "sim/decode/decoder.h"
+#include "sim/dispatch.h"
+
+#include <fmt/format.h>
+
+namespace gpulab::sim {
+
+bool Decoder::decodeFragment(const Statement& statement) {
+    const spv::Op op = statement.op;
+    if (op == spv::OpKill || op == spv::OpTerminateInvocation) {
+        discards_.push_back(emitter_.emit({.op = Op::Jump}));
+        return true;
+    }
+    if (op < spv::OpDPdx || op > spv::OpFwidthCoarse)
+        return false;
+    // They come in threes: plain, fine and coarse.
+    const int kind = (op - spv::OpDPdx) % 3;
+    const auto along = [&](Number value, std::uint32_t axis) {
+        return emitter_.emitFor(
+            Scalar::F32,
+            {.op = Op::Derivative, .a = value.reg, .detail = axis | (op >= spv::OpDPdxCoarse ? 4 : 0)});
+    };
+    map(statement, 0, 1, [&](const Numbers& x) {
+        return kind < 2 ? along(x[0], kind + 1)
+                        : apply(Math::Abs, along(x[0], 1)) + apply(Math::Abs, along(x[0], 2));
+    });
+    return true;
+}
+
+std::optional<Reg> Decoder::fragmentInput(Id variable, const Layout& layout) {
+    const std::optional<std::uint32_t> which = module_.decoration(variable, spv::DecorationBuiltIn);
+    if (!which && layout.typeName != "vec2")
+        throw NotSupported(fmt::format("the input '{}', which needs a vertex stage", module_.name(variable)));
+    switch (which.value_or(spv::BuiltInMax)) {
+    case spv::BuiltInMax: return builtIn(BuiltIn::Corner);
+    case spv::BuiltInFragCoord: return builtIn(BuiltIn::Coordinates);
+    case spv::BuiltInHelperInvocation: return builtIn(BuiltIn::Helper);
+    case spv::BuiltInFrontFacing: return integer(1).reg;
+    case spv::BuiltInPrimitiveId:
+    case spv::BuiltInLayer:
+    case spv::BuiltInViewportIndex:
+    case spv::BuiltInSampleId: return integer(0).reg;
+    default: return std::nullopt;
+    }
+}
+
+void Decoder::finishFragment() {
+    program_.originAtBottom = module_.hasMode(spv::ExecutionModeOriginUpperLeft);
+    program_.wholeCentres = module_.hasMode(spv::ExecutionModePixelCenterInteger);
+    program_.needsHelpers =
+        std::ranges::any_of(program_.code, [](const Instruction& each) { return each.op >= Op::Reduce; });
+    // The pixel is written at the last of the user's lines.
+    for (const Instruction& each : program_.code)
+        if (!each.silent && !kernel_.sites[each.site].generated)
+            emitter_.site = each.site;
+    emitter_.silent = true;
+    const Reg pixel = builtIn(BuiltIn::GlobalId);
+
+    for (const Id output : outputs_) {
+        const std::optional<std::uint32_t> location = module_.decoration(output, spv::DecorationLocation);
+        if (!location || module_.decoration(output, spv::DecorationIndex).value_or(0) != 0)
+            continue;
+        const Pointer& variable = pointer(output);
+        const Layout& layout = *variable.layout;
+        kernel_.outputs.push_back({module_.name(output), static_cast<int>(*location), layout});
+        const Regs words = rangeOf(emitter_.allocate(layout.size / 4), layout.size / 4);
+        emitter_.copy(words[0], rangeOf(variable.address.base, words.size()), readOf(variable));
+        const std::size_t count = layout.typeName.ends_with(']') ? layout.length : 1,
+                          each = words.size() / count;
+        for (std::size_t i = 0; i < count; ++i) {
+            Texel texel{.object = objectOf({.space = Space::Image, .name = targetName(*location + i)},
+                                           AccessKind::Store),
+                        .coordinates = {pixel, pixel + 1},
+                        .isTarget = true};
+            const std::span<const Reg> colour = std::span(words).subspan(i * each, each);
+            texel.stored.assign(colour.begin(), colour.end());
+            texel.stored.resize(4, integer(0).reg);
+            emitTexel(Op::ImageStore, std::move(texel));
+        }
+    }
+    // Threads meet only at jumps.
+    discards_.push_back(emitter_.emit({.op = Op::Jump}));
+    for (const Pc discard : discards_)
+        program_.code[discard].detail = emitter_.here();
+}
+
+} // namespace gpulab::sim
