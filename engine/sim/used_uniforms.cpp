@@ -11,15 +11,11 @@ using ByteRanges = std::vector<std::pair<std::size_t, std::size_t>>;
 
 ByteRanges rangesRead(const Program& program, ObjectId object) {
     ByteRanges ranges;
-    for (const Instruction& load : program.code) {
-        if (load.op != Op::Load || program.addresses[load.detail].object != object)
-            continue;
-        const Address& address = program.addresses[load.detail];
-        std::size_t end = std::size_t{address.offset} + address.extent;
-        for (const Index& index : address.indices)
-            end += std::size_t{index.length - 1} * index.stride;
-        ranges.emplace_back(address.offset, end);
-    }
+    for (const auto* part : {&program.prologue, &program.code})
+        for (const Instruction& load : *part)
+            if (load.op == Op::Load && program.addresses[load.detail].object == object)
+                ranges.emplace_back(program.addresses[load.detail].offset,
+                                    program.addresses[load.detail].furthest());
     return ranges;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/observer.h"
+#include "sim/run/simd.h"
 
 #include <bit>
 
@@ -93,26 +94,34 @@ inline void fill(std::uint32_t* row, const LaneMask& lanes, ValueOf valueOf) {
             row[start + i] = valueOf(start + i);
 }
 
-/// The lanes for which `holds`, which must be harmless for any lane.
+/// A bit for each of a block's lanes for which `holds`, which must be harmless for any lane.
+template <class Holds>
+inline std::uint32_t bitsWhere(std::size_t block, Holds holds) {
+    std::array<std::uint32_t, blockLanes> signs;
+#pragma omp simd
+    for (std::size_t i = 0; i < blockLanes; ++i)
+        signs[i] = -static_cast<std::uint32_t>(holds(block * blockLanes + i));
+    return signBits(signs.data());
+}
+
 template <class Holds>
 inline LaneMask lanesWhere(const LaneMask& lanes, Holds holds) {
-    LaneMask found{.first = lanes.first, .end = lanes.end};
-    for (std::size_t block = lanes.first, end = lanes.end; block < end; ++block) {
-        std::uint32_t bits = 0;
-#pragma omp simd reduction(| : bits)
-        for (std::uint32_t i = 0; i < blockLanes; ++i)
-            bits |= static_cast<std::uint32_t>(holds(block * blockLanes + i)) << i;
-        found.bits[block] = bits & lanes.bits[block];
-    }
+    LaneMask found = lanes;
+    for (std::size_t block = lanes.first, end = lanes.end; block < end; ++block)
+        if (found.bits[block] != 0)
+            found.bits[block] &= bitsWhere(block, holds);
     found.recount();
     return found;
 }
 
 template <class Holds>
 inline bool anyLane(const LaneMask& lanes, Holds holds) {
-    if (!lanes.dense())
-        return !lanesWhere(lanes, holds).empty();
     std::uint32_t any = 0;
+    if (!lanes.dense()) {
+        for (std::size_t block = lanes.first, end = lanes.end; block < end; ++block)
+            any |= lanes.bits[block] == 0 ? 0 : bitsWhere(block, holds) & lanes.bits[block];
+        return any != 0;
+    }
     const std::size_t first = lanes.first * blockLanes, end = lanes.end * blockLanes;
 #pragma omp simd reduction(| : any)
     for (std::size_t lane = first; lane < end; ++lane)

@@ -40,6 +40,9 @@ Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer* obser
         std::fill_n(row(reg), stride_, value);
     setFixedBuiltIns();
     bindMemory();
+    front_.start(threads_, 0);
+    for (const Instruction& instruction : program_.prologue)
+        instruction.op <= Op::Divide ? compute(instruction) : execute(instruction);
     if (observer && observer->wantsUnset())
         unset_.emplace(kernel, dispatch, *observer, rowZero_, stride_);
 }
@@ -85,8 +88,7 @@ Machine::State Machine::resume() {
         if (observer_)
             observeBefore(instruction);
         if (op <= Op::Divide) {
-            instruction.operation({row(instruction.to), row(instruction.a), row(instruction.b),
-                                   row(instruction.c), stride_, lanes()});
+            compute(instruction);
             if (watchesNans_ && instruction.floatOperands > 0)
                 findNans(instruction);
             ++pc_;

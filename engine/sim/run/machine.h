@@ -52,6 +52,10 @@ private:
             row(reg + 1)[lane] = static_cast<std::uint32_t>(bits >> 32);
     }
 
+    void compute(const Instruction& instruction) {
+        instruction.operation({row(instruction.to), row(instruction.a), row(instruction.b),
+                               row(instruction.c), stride_, lanes()});
+    }
     void noteChange() {
         idleRounds_ = 0;
         changedMemory_ = true;
@@ -89,6 +93,8 @@ private:
     const LaneMask& dropOutOfBounds(const Address& address, AccessKind kind, SiteId site);
     /// Takes the lanes out of `good_`.
     void drop(LaneMask outside, OutOfBounds event);
+    /// The offset that all the lanes have, if they agree.
+    std::optional<std::uint32_t> commonOffset(const LaneMask& lanes) const;
     std::string elementName(const Address& address, std::size_t indices, Lane lane) const;
     void load(const Instruction& instruction);
     void store(const Instruction& instruction);

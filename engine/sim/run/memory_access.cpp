@@ -116,6 +116,14 @@ const LaneMask& Machine::dropOutOfBounds(const Address& address, AccessKind kind
     return good_;
 }
 
+std::optional<std::uint32_t> Machine::commonOffset(const LaneMask& lanes) const {
+    const std::uint32_t* const offsets = offsets_.data();
+    const std::uint32_t first = offsets[lanes.front()];
+    const bool differ =
+        vectorised([&] { return anyLane(lanes, [=](std::size_t lane) { return offsets[lane] != first; }); });
+    return differ ? std::nullopt : std::optional(first);
+}
+
 std::string Machine::elementName(const Address& address, std::size_t indices, Lane lane) const {
     std::string name;
     for (const Index& index : std::span(address.indices).first(indices))
@@ -144,16 +152,22 @@ void Machine::load(const Instruction& instruction) {
         return;
     const std::size_t stride = stride_;
     const std::uint32_t* const offsets = offsets_.data();
+    // A thread's own array is mostly indexed by a loop's counter.
+    const std::optional<std::uint32_t> common = space == Space::Local ? commonOffset(lanes) : std::nullopt;
     for (const Run& run : address.runs) {
         std::uint32_t* const first = row(instruction.to) + run.firstWord * stride;
         vectorised([&] {
             for (std::size_t word = 0; word < run.words; ++word) {
                 std::uint32_t* const to = first + word * stride;
                 if (space == Space::Local) {
-                    forEachLane(lanes, [=, from = row(address.base) +
-                                                  (run.offset / 4 + word) * stride](std::size_t lane) {
-                        to[lane] = from[offsets[lane] / 4 * stride + lane];
-                    });
+                    const std::uint32_t* const from =
+                        row(address.base) + ((run.offset + common.value_or(0)) / 4 + word) * stride;
+                    if (common)
+                        assign(to, lanes, [=](std::size_t lane) { return from[lane]; });
+                    else
+                        forEachLane(lanes, [=](std::size_t lane) {
+                            to[lane] = from[offsets[lane] / 4 * stride + lane];
+                        });
                     continue;
                 }
                 const char* from = memory_[address.object].data() + run.offset + word * 4;
@@ -186,6 +200,7 @@ void Machine::store(const Instruction& instruction) {
     const bool local = kernel_.objects[address.object].space == Space::Local;
     const std::size_t stride = stride_;
     const std::uint32_t* const offsets = offsets_.data();
+    const std::optional<std::uint32_t> common = local ? commonOffset(lanes) : std::nullopt;
     if (!local)
         noteChange();
     for (const Run& run : address.runs) {
@@ -194,10 +209,13 @@ void Machine::store(const Instruction& instruction) {
         for (std::size_t word = 0; word < run.words; ++word) {
             const std::uint32_t* from = row(address.stored[run.firstWord + word]);
             if (local) {
-                forEachLane(lanes,
-                            [=, to = row(address.base) + (run.offset / 4 + word) * stride](std::size_t lane) {
-                                to[offsets[lane] / 4 * stride + lane] = from[lane];
-                            });
+                std::uint32_t* const to =
+                    row(address.base) + ((run.offset + common.value_or(0)) / 4 + word) * stride;
+                if (common)
+                    vectorised([&] { assign(to, lanes, [=](std::size_t lane) { return from[lane]; }); });
+                else
+                    forEachLane(
+                        lanes, [=](std::size_t lane) { to[offsets[lane] / 4 * stride + lane] = from[lane]; });
                 continue;
             }
             char* const to = memory_[address.object].data() + run.offset + word * 4;

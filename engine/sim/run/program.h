@@ -108,6 +108,13 @@ struct Address {
     Regs stored;
     bool coherent = false;
 
+    /// The end of what any indices can reach, if all arrays have a length.
+    std::size_t furthest() const {
+        std::size_t end = std::size_t{offset} + extent;
+        for (const Index& index : indices)
+            end += std::size_t{index.length - 1} * index.stride;
+        return end;
+    }
     std::uint32_t words() const { return runs.empty() ? 0 : runs.back().firstWord + runs.back().words; }
 };
 
@@ -176,6 +183,10 @@ enum class BuiltIn {
     Helper,
 };
 
+inline bool changesWithGroup(BuiltIn which) {
+    return which == BuiltIn::GroupId || which == BuiltIn::GlobalId || which >= BuiltIn::Coordinates;
+}
+
 struct Preset {
     Reg reg = 0;
     std::uint32_t value = 0;
@@ -184,6 +195,7 @@ struct Preset {
 /// The whole kernel as one function. Blocks stand in the order of the source, so that the place where
 /// threads meet again always lies after the code in which they are apart.
 struct Program {
+    std::vector<Instruction> prologue; ///< It has no jumps, and runs once for any number of groups.
     std::vector<Instruction> code;
     std::vector<Address> addresses;
     std::vector<Texel> texels;

@@ -34,18 +34,30 @@ Pc Wavefront::meet(Pc target) {
 }
 
 Pc Wavefront::branch(const std::uint32_t* condition, Pc target, Pc otherwise) {
-    const LaneMask taken = vectorised(
-        [&] { return lanesWhere(active_, [=](std::size_t lane) { return condition[lane] != 0; }); });
-    if (taken.empty() || taken.count == active_.count)
-        return jump(taken.empty() ? otherwise : target);
-    active_.remove(taken);
-    if (target >= otherwise) {
-        park(waiting_, target, taken);
-        return jump(otherwise);
-    }
-    park(waiting_, otherwise, active_);
-    active_ = taken;
-    return jump(target);
+    // Those that go to the later place are parked.
+    const std::uint32_t flip = target < otherwise ? 0 : ~0U;
+    std::array<std::uint32_t, mostThreads / blockLanes> staying;
+    std::uint32_t anyStay = 0, anyLeave = 0;
+    vectorised([&] {
+        for (std::size_t block = active_.first, end = active_.end; block < end; ++block) {
+            const std::uint32_t here = active_.bits[block];
+            const std::uint32_t holds =
+                here == 0 ? 0 : bitsWhere(block, [=](std::size_t lane) { return condition[lane] != 0; });
+            anyStay |= staying[block] = here & (holds ^ flip);
+            anyLeave |= here & ~(holds ^ flip);
+        }
+    });
+    const auto [early, late] = std::minmax(target, otherwise);
+    if (anyStay != 0 && anyLeave != 0)
+        vectorised([&, late = late] {
+            LaneMask leaving = active_;
+            for (std::size_t block = active_.first, end = active_.end; block < end; ++block)
+                leaving.bits[block] ^= active_.bits[block] = staying[block];
+            leaving.recount();
+            active_.recount();
+            park(waiting_, late, leaving);
+        });
+    return jump(anyStay != 0 ? early : late);
 }
 
 Pc Wavefront::sleep(Pc at) {
