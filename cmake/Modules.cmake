@@ -5,26 +5,14 @@ function(gpulab_warnings target)
                                            $<$<BOOL:${GPULAB_WERROR}>:-Werror>)
 endfunction()
 
-# Compiles a folder's sources a handful at a time, which shares the cost of their headers: a third of the time,
-# for the compiler and for clang-tidy. So names in anonymous namespaces must differ within a folder. A file's
-# batch follows from its name, and a growing folder only splits batches, so that a new file disturbs no others.
+# Compiles each folder's sources as one unit, which shares the cost of their headers: a third of the time, for
+# the compiler and for clang-tidy. So two names in anonymous namespaces clash exactly if they share a folder.
 function(gpulab_batch target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET source FILENAME file)
     cmake_path(GET folder FILENAME folder_name)
-    file(GLOB siblings ${folder}/*.cpp)
-    list(LENGTH siblings count)
-    set(batches 1)
-    while(count GREATER 8)
-      math(EXPR count "${count} / 2")
-      math(EXPR batches "${batches} * 2")
-    endwhile()
-    string(MD5 hash ${file})
-    string(SUBSTRING ${hash} 0 4 hash)
-    math(EXPR batch "0x${hash} % ${batches}")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder_name}_${batch})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder_name})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()

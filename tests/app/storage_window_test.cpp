@@ -10,8 +10,6 @@ namespace {
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr const char* yellowTop = "const vec3 top = vec3(1, 1, 0);";
-
 class Recovery : public Window {
 protected:
     /// By way of a shell that notes the process id.

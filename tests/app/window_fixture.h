@@ -8,6 +8,8 @@
 
 namespace gpulab::test {
 
+constexpr const char* yellowTop = "const vec3 top = vec3(1, 1, 0);";
+
 constexpr int windowWidth = 1200;
 constexpr int windowHeight = 700;
 

@@ -9,8 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* yellowTop = "const vec3 top = vec3(1, 1, 0);";
-
 TEST_F(Window, TypingChangesThePictureAndSavingWritesTheFile) {
     ASSERT_TRUE(startPaint());
     EXPECT_TRUE(titled("Paint"));

@@ -8,8 +8,8 @@ namespace gpulab::test {
 namespace {
 
 /// Around the sizes of a quad, a subgroup, a group and a chunk.
-constexpr std::size_t sizes[] = {1,   2,    3,    5,    31,   33,    255,   256,
-                                 257, 1021, 8191, 8192, 8193, 32769, 65535, 100003};
+constexpr std::size_t sumSizes[] = {1,   2,    3,    5,    31,   33,    255,   256,
+                                    257, 1021, 8191, 8192, 8193, 32769, 65535, 100003};
 
 template <class T>
 std::vector<T> randomValues(std::size_t count, const std::string& op) {
@@ -59,7 +59,7 @@ T giveRandomValues(LessonRun& run, std::size_t count, const std::string& op) {
 template <class T>
 void checkLadder(const std::string& type, const std::string& op) {
     LessonRun run("reduction", Version::Solution);
-    for (const std::size_t count : sizes) {
+    for (const std::size_t count : sumSizes) {
         const T expected = giveRandomValues<T>(run, count, op);
         run.start({{"type", type}, {"op", op}});
         EXPECT_EQ(run.buffer<T>("answers"), std::vector<T>(lowerRungs(), expected)) << count << " values";
@@ -119,7 +119,7 @@ TEST(Reduction, TheTunedRungTakesMillionsOfValues) {
 TEST(Reduction, TheStridedKernelMatchesTheCpu) {
     LessonRun run("reduction", Version::Solution);
     for (const char* op : {"add", "max"})
-        for (const std::size_t count : sizes) {
+        for (const std::size_t count : sumSizes) {
             const auto expected = giveRandomValues<std::int32_t>(run, count, op);
             run.start({{"type", "int"}, {"op", op}, {"rung", "strided"}});
             EXPECT_EQ(run.buffer<std::int32_t>("result")[0], expected) << op << " of " << count;

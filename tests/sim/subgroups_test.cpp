@@ -36,7 +36,7 @@ struct Wave {
     }
 };
 
-struct Case {
+struct WaveCase {
     const char* expression;
     std::function<Word(const Wave&)> expected;
 };
@@ -45,7 +45,7 @@ const auto least = [](Word a, Word b) { return std::min(a, b); };
 const auto most = [](Word a, Word b) { return std::max(a, b); };
 
 // Lanes are switched off in whole quads, so that each of these reads an active one.
-const std::vector<Case> cases{
+const std::vector<WaveCase> cases{
     {"subgroupAdd(x)", [](auto w) { return w.fold(~0U, 0, std::plus{}); }},
     {"subgroupMin(x)", [](auto w) { return w.fold(~0U, ~0U, least); }},
     {"subgroupMax(x)", [](auto w) { return w.fold(~0U, 0, most); }},

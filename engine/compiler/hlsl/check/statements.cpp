@@ -6,17 +6,17 @@
 namespace gpulab::hlsl {
 
 using StatementKind = Statement::Kind;
-using Written = ast::Statement::Kind;
+using WrittenStatement = ast::Statement::Kind;
 
 void Checker::statement(const ast::Statement& written, Statements& into) {
     const Location& where = written.where;
     const auto deeper = descend(where);
     switch (written.kind) {
-    case Written::Block:
+    case WrittenStatement::Block:
         if (!written.body.empty())
             into.push_back(block(written));
         break;
-    case Written::Declare:
+    case WrittenStatement::Declare:
         for (const ast::Declaration& declaration : written.declarations) {
             if (declaration.kind != ast::Declaration::Kind::Variables)
                 declare(declaration);
@@ -25,11 +25,11 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
                     declareLocal(declaration.type, declarator, into);
         }
         break;
-    case Written::Evaluate:
+    case WrittenStatement::Evaluate:
         if (written.value)
             into.push_back({StatementKind::Evaluate, where, expression(*written.value)});
         break;
-    case Written::If: {
+    case WrittenStatement::If: {
         Statement choice{StatementKind::If, where};
         if (written.value)
             choice.value = condition(*written.value);
@@ -38,26 +38,27 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
         into.push_back(std::move(choice));
         break;
     }
-    case Written::For:
-    case Written::While:
-    case Written::DoWhile: into.push_back(loop(written)); break;
-    case Written::Switch: into.push_back(switchStatement(written)); break;
-    case Written::Case:
-    case Written::Default:
+    case WrittenStatement::For:
+    case WrittenStatement::While:
+    case WrittenStatement::DoWhile: into.push_back(loop(written)); break;
+    case WrittenStatement::Switch: into.push_back(switchStatement(written)); break;
+    case WrittenStatement::Case:
+    case WrittenStatement::Default:
         failKernel(where, context_.switches > 0 ? "a label inside a nested statement is not supported"
                                                 : "this label is outside any switch");
-    case Written::Break:
+    case WrittenStatement::Break:
         if (context_.loops + context_.switches == 0)
             failKernel(where, "'break' is outside any loop or switch");
         into.push_back({StatementKind::Break, where});
         break;
-    case Written::Continue:
+    case WrittenStatement::Continue:
         if (context_.loops == 0)
             failKernel(where, "'continue' is outside any loop");
         into.push_back({StatementKind::Continue, where});
         break;
-    case Written::Return: into.push_back(returnStatement(written)); break;
-    case Written::Discard: failKernel(where, "'discard' is not supported: gpulab has no pixel shaders");
+    case WrittenStatement::Return: into.push_back(returnStatement(written)); break;
+    case WrittenStatement::Discard:
+        failKernel(where, "'discard' is not supported: gpulab has no pixel shaders");
     }
 }
 
@@ -65,7 +66,7 @@ void Checker::statement(const ast::Statement& written, Statements& into) {
 Statement Checker::block(const ast::Statement& written) {
     const Override inside(context_.scope, newScope(context_.scope));
     Statement result{StatementKind::Block, written.where};
-    if (written.kind != Written::Block)
+    if (written.kind != WrittenStatement::Block)
         statement(written, result.body);
     else
         for (const ast::Statement& inner : written.body)
@@ -76,9 +77,9 @@ Statement Checker::block(const ast::Statement& written) {
 Statement Checker::loop(const ast::Statement& written) {
     const Override inside(context_.scope, newScope(context_.scope));
     Statement outer{StatementKind::Block, written.where};
-    if (written.kind == Written::For)
+    if (written.kind == WrittenStatement::For)
         statement(written.body.front(), outer.body);
-    Statement result{written.kind == Written::DoWhile ? StatementKind::DoWhile : StatementKind::Loop,
+    Statement result{written.kind == WrittenStatement::DoWhile ? StatementKind::DoWhile : StatementKind::Loop,
                      written.where};
     if (written.value)
         result.value = condition(*written.value);
@@ -107,7 +108,7 @@ Statement Checker::switchStatement(const ast::Statement& written) {
     const Override switching(context_.switches, context_.switches + 1);
     std::set<std::optional<std::int64_t>> labels;
     for (const ast::Statement& inner : written.body) {
-        if (inner.kind != Written::Case && inner.kind != Written::Default) {
+        if (inner.kind != WrittenStatement::Case && inner.kind != WrittenStatement::Default) {
             statement(inner, result.body);
             continue;
         }

@@ -24,6 +24,9 @@ struct Form {
     static constexpr std::string_view byComponent = "";
 };
 
+constexpr std::string_view numbers = "iulmfd", integers = "iulm", everything = "biulmfd";
+constexpr std::string_view byComponent = Form::byComponent;
+
 /// The first that suits, or null.
 const Form* findForm(std::string_view name, Base base);
 

@@ -3,13 +3,10 @@
 namespace gpulab::hlsl::library {
 namespace {
 
-constexpr std::string_view numbers = "iulmfd";
-constexpr std::string_view everything = "biulmfd";
-constexpr std::string_view byComponent = Form::byComponent;
 constexpr std::string_view sameText = Form::sameText;
 
 /// An intrinsic that is not here has the same name and meaning in GLSL.
-constexpr Form forms[] = {
+constexpr Form ofIntrinsics[] = {
     {"abs", "um", "$T(@0)"},
     // Drivers' approximations lose NaN, and have no digit right for a tiny angle.
     {"sin", "f", "return abs(a) < 0.01 ? a - a * a * a / 6.0 : sin(a);",
@@ -190,7 +187,7 @@ constexpr Form forms[] = {
 } // namespace
 
 std::span<const Form> intrinsicForms() {
-    return forms;
+    return ofIntrinsics;
 }
 
 } // namespace gpulab::hlsl::library

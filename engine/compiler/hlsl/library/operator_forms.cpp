@@ -3,12 +3,7 @@
 namespace gpulab::hlsl::library {
 namespace {
 
-constexpr std::string_view numbers = "iulmfd";
-constexpr std::string_view integers = "iulm";
-constexpr std::string_view everything = "biulmfd";
-constexpr std::string_view byComponent = Form::byComponent;
-
-constexpr Form forms[] = {
+constexpr Form ofOperators[] = {
     {"negate", numbers, "-@0"},
     {"complement", integers, "~@0"},
     {"not", "b", "!@0", "not(@0)"},
@@ -73,7 +68,7 @@ constexpr Form forms[] = {
 } // namespace
 
 std::span<const Form> operatorForms() {
-    return forms;
+    return ofOperators;
 }
 
 } // namespace gpulab::hlsl::library
