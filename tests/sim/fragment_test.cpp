@@ -44,6 +44,21 @@ TEST_F(Fragments, KnowWhereTheyAre) {
         }
 }
 
+TEST_F(Fragments, HaveOneSampleAndOneLevel) {
+    for (const char* body :
+         {"colour = vec4(interpolateAtCentroid(uv), interpolateAtOffset(uv, vec2(0.25, -0.5)));",
+          "colour = texelFetch(noise, ivec2(1), int(gl_FragCoord.x) % 2);"}) {
+        writeMain(body);
+        expectAgreement(lessonWith(), {"t"}, 1e-4);
+    }
+    // Eight texels to a pixel are level 3.
+    writeMain("colour = vec4(textureQueryLod(noise, uv * vec2(8, 2)), gl_SamplePosition);");
+    run(lessonWith());
+    const Numbers t = numbers("t");
+    EXPECT_THAT(Numbers(t.begin(), t.begin() + 4),
+                testing::Pointwise(testing::DoubleNear(1e-4), Numbers{0, 3, 0.5, 0.5}));
+}
+
 TEST_F(Fragments, TakeDerivativesInQuads) {
     writeMain("float h = gl_FragCoord.x * gl_FragCoord.x * gl_FragCoord.y; colour = vec4(dFdxFine(h), "
               "dFdyFine(h), fwidth(uv * 7.0));");

@@ -98,6 +98,15 @@ TEST_F(Fallback, TakesOnlyThePassThatTheDriverCannotRun) {
     EXPECT_THAT(toJson(timings).dump(), HasSubstr("why_virtual"));
 }
 
+TEST_F(Fallback, FusesHlslsFma) {
+    // (1 + e)(1 - e) - 1 is -e^2, and 0 if the product is rounded first.
+    write("k.hlsl", "RWStructuredBuffer<double> v; [numthreads(1, 1, 1)] void main() { v[0] = fma(1 + v[0], "
+                    "1 - v[0], -1.0l); }");
+    run(R"("resources": {"v": {"buffer": "double", "data": [9.313225746154785e-10]}},
+        "passes": [{"compute": "k.hlsl", "groups": 1}])");
+    EXPECT_THAT(numbers("v"), ElementsAre(-0x1p-60));
+}
+
 TEST_F(Fallback, LeavesAKernelThatAsksWithTheDriverAndShowsItsMistakes) {
     const auto writeWith = [&](const char* portable) {
         writeKernel("k.comp", fmt::format("buffer B {{ uint v[]; }}; void main() {{\n#ifdef "

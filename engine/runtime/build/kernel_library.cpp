@@ -35,6 +35,9 @@ void refuseAtOnce(const Shader& shader, const DeviceInfo& device) {
         throw CannotRun(
             {{Severity::Error, shader.locate("main"), "this shader uses subgroups, and the driver has none"}},
             "it uses subgroups, and the driver has none");
+    if (device.llvmpipe && shader.isHlsl() && contains(tokenize(shader.stages.back().code.text), "fma"))
+        throw CannotRun({{Severity::Error, shader.locate("fma"), "llvmpipe rounds fma twice, and HLSL once"}},
+                        "it uses fma, which llvmpipe rounds twice");
     if (device.llvmpipe && shader.deepCondition)
         throw CannotRun(
             {{Severity::Error, *shader.deepCondition,

@@ -100,6 +100,7 @@ private:
             frame.untimed([&] {
                 Shader shifted = whole;
                 shifted.stages = {withGroupOffset(whole.stages[0])};
+                shifted.spirv = nullptr;
                 inParts_ = frame.devices().kernels().get(shifted, *device(), whole.options);
             });
         const auto vector = [](const char* name, const auto& values) {

@@ -125,6 +125,9 @@ private:
 
     // fragments.cpp
     bool decodeFragment(const Statement& statement);
+    bool decodeInterpolation(const Statement& statement);
+    void decodeLevelOfDetail(const Statement& statement);
+    Number slopeOf(Number value, std::uint32_t how); ///< See Op::Derivative.
     /// Nothing for an input that compute kernels have too.
     std::optional<Reg> fragmentInput(Id variable, const Layout& layout);
     void finishFragment();

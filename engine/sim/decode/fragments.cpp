@@ -3,11 +3,47 @@
 #include "sim/dispatch.h"
 
 #include <fmt/format.h>
+#include <spirv_cross/GLSL.std.450.h>
 
 namespace gpulab::sim {
 
+Number Decoder::slopeOf(Number value, std::uint32_t how) {
+    return emitter_.emitFor(Scalar::F32, {.op = Op::Derivative, .a = value.reg, .detail = how});
+}
+
+void Decoder::decodeLevelOfDetail(const Statement& statement) {
+    const Regs size = emitTexel(Op::ImageSize, texelOf(pointer(statement[0]), std::nullopt, {}));
+    const Numbers at = numbers(statement[1]);
+    const auto squaredStep = [&](std::uint32_t along) {
+        Numbers step;
+        for (int axis = 0; axis < 2; ++axis)
+            step.push_back(slopeOf(at[axis], along) * Number{&emitter_, size[axis]}.to(Scalar::F32));
+        return dot(step, step);
+    };
+    const Number longer = apply(Math::Max, squaredStep(1), squaredStep(2));
+    define(statement, Numbers{longer.like(0), apply(Math::Log2, longer) * longer.like(0.5)});
+}
+
+/// A pixel has one sample, at its centre.
+bool Decoder::decodeInterpolation(const Statement& statement) {
+    if (statement[1] < GLSLstd450InterpolateAtCentroid || statement[1] > GLSLstd450InterpolateAtOffset)
+        return false;
+    Numbers value;
+    for (const Reg word : load(pointer(statement[2])))
+        value.push_back({&emitter_, word, Scalar::F32});
+    if (statement[1] == GLSLstd450InterpolateAtOffset)
+        for (Number& part : value)
+            part = part + dot({slopeOf(part, 1), slopeOf(part, 2)}, numbers(statement[3]));
+    define(statement, value);
+    return true;
+}
+
 bool Decoder::decodeFragment(const Statement& statement) {
     const spv::Op op = statement.op;
+    if (op == spv::OpImageQueryLod) {
+        decodeLevelOfDetail(statement);
+        return true;
+    }
     if (op == spv::OpKill || op == spv::OpTerminateInvocation) {
         discards_.push_back(emitter_.emit({.op = Op::Jump}));
         return true;
@@ -17,9 +53,7 @@ bool Decoder::decodeFragment(const Statement& statement) {
     // They come in threes: plain, fine and coarse.
     const int kind = (op - spv::OpDPdx) % 3;
     const auto along = [&](Number value, std::uint32_t axis) {
-        return emitter_.emitFor(
-            Scalar::F32,
-            {.op = Op::Derivative, .a = value.reg, .detail = axis | (op >= spv::OpDPdxCoarse ? 4 : 0)});
+        return slopeOf(value, axis | (op >= spv::OpDPdxCoarse ? 4 : 0));
     };
     map(statement, 0, 1, [&](const Numbers& x) {
         return kind < 2 ? along(x[0], kind + 1)
@@ -37,6 +71,8 @@ std::optional<Reg> Decoder::fragmentInput(Id variable, const Layout& layout) {
     case spv::BuiltInFragCoord: return builtIn(BuiltIn::Coordinates);
     case spv::BuiltInHelperInvocation: return builtIn(BuiltIn::Helper);
     case spv::BuiltInFrontFacing: return integer(1).reg;
+    case spv::BuiltInSamplePosition:
+        return emitter_.constant(Scalar::U64, 0x3F000000'3F000000).reg; // Twice 0.5.
     case spv::BuiltInPrimitiveId:
     case spv::BuiltInLayer:
     case spv::BuiltInViewportIndex:

@@ -68,6 +68,11 @@ void Decoder::decodeSample(const Statement& statement) {
     if (offsets == 0) {
         result = emitTexel(gathers ? Op::Gather : fetches ? Op::ImageLoad : Op::Sample, texel, depth);
         result.resize(module_.wordsOf(statement.type));
+        // Drivers give zeros for a level that the texture lacks.
+        if (const Id level = imageOperand(statement, maskAt, spv::ImageOperandsLodMask);
+            fetches && level != 0 && module_.constant(level) != 0U)
+            for (Reg& word : result)
+                word = select(unequal(number(level), integer(0)), integer(0), {&emitter_, word}).reg;
         return define(statement, result);
     }
     for (std::size_t i = 0; i < 4; ++i) {

@@ -208,7 +208,7 @@ void Decoder::decodeStandard(const Statement& statement) {
         return map(statement, 2, statement.operands.size() - 2,
                    [&](X x) { return function->build(x).to(module_.scalarOf(statement.type)); });
     }
-    if (!decodeGeometric(statement) && !decodePacking(statement))
+    if (!decodeInterpolation(statement) && !decodeGeometric(statement) && !decodePacking(statement))
         throw NotSupported(fmt::format("function {} of GLSL.std.450", statement[1]));
 }
 

@@ -8,6 +8,8 @@ namespace gpulab::sim {
 namespace {
 
 constexpr std::uint64_t stepsBetweenReports = 1 << 24;
+/// No other group runs meanwhile, so only a wait that limits its own tries can end.
+constexpr std::uint64_t costOfWaiting = 64;
 
 class SequentialRun {
 public:
@@ -33,19 +35,22 @@ public:
 
 private:
     bool runGroup(std::uint64_t group) {
-        const std::uint64_t before = machine_.steps();
         machine_.start(group);
-        while (machine_.resume() != Machine::State::Finished) {
+        for (std::uint64_t spent = 0;;) {
+            const std::uint64_t before = machine_.steps();
+            const Machine::State state = machine_.resume();
+            if (state == Machine::State::Finished)
+                return true;
+            spent += (machine_.steps() - before) * (state == Machine::State::Waiting ? costOfWaiting : 1);
             if (machine_.steps() >= nextReport_ && !reportProgress())
                 return false;
             // The last quarter of the budget shows which loop is to blame.
-            const std::uint64_t spent = machine_.steps() - before;
+
             if (spent > dispatch_.stepBudget)
                 return giveUp();
             if (spent < dispatch_.stepBudget - dispatch_.stepBudget / 4)
                 machine_.forgetLoops();
         }
-        return true;
     }
 
     bool reportProgress() {

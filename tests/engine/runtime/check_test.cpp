@@ -228,6 +228,8 @@ TEST_F(Checks, NodesAreComparedByTheirLaunchAndGroups) {
 using PassFlags = RuntimeFixture;
 
 TEST_F(PassFlags, OnlyAPassWithAGuardedLoopCountsAsGuarded) {
+    if (deviceInfo().isVirtual)
+        GTEST_SKIP() << "the virtual GPU needs no guard";
     writeKernel("loop.comp", "buffer A { uint a; }; void main() { for (uint i = a; i < 3u; ++i) ++a; }");
     writeKernel("plain.comp", "buffer A { uint a; }; void main() { ++a; }");
     const Timings timings = run(R"("resources": { "a": { "buffer": "uint", "count": 1 } }, "passes": [

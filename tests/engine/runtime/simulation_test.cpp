@@ -239,6 +239,8 @@ void Add(ThreadNodeInputRecord<Big> item) { InterlockedAdd(data[0], item.Get().v
 }
 
 TEST_F(Simulated, AKernelThatGlslangRejectsRunsOnTheDriverAndItsTaskIsNotChecked) {
+    if (deviceInfo().isVirtual)
+        GTEST_SKIP() << "it takes a driver";
     TaskResult task{.sanitizer =
                         sanitize("k.comp", "subroutine void Unused();" + simulatedGlsl("data[i] = 1u;"))};
     EXPECT_THAT(task.sanitizer->coverage.at(0).reason, HasSubstr("glslang rejects"));

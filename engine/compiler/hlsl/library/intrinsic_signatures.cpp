@@ -88,7 +88,7 @@ Signature applyRule(const CallSite& call, const IntrinsicRule& rule) {
         size = {base, size.components()};
     }
     if (isInteger64(base) && (call.name.starts_with("Wave") || call.name.starts_with("Quad")))
-        call.fail("is not supported for 64-bit integers: OpenGL's subgroups do not take them");
+        call.fail("is not supported for 64-bit integers; take their two halves apart");
 
     const Shape common = size.with(baseWithin(call, rule.domain, base));
     Signature signature{resolve(rule.result, common, call.types)};

@@ -99,7 +99,7 @@ constexpr std::pair<std::string_view, std::string_view> refusals[] = {
     {"tex1D tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D texCUBE", "call the texture's SampleLevel"},
     {"WaveMatch WaveMultiPrefixBitAnd WaveMultiPrefixBitOr WaveMultiPrefixBitXor WaveMultiPrefixCountBits "
      "WaveMultiPrefixProduct WaveMultiPrefixSum",
-     "OpenGL's subgroups have no partitions"},
+     "gpulab has no partitioned wave operations"},
     {"CheckAccessFullyMapped", "gpulab has no tiled resources"},
     {"AddUint64", "add uint64_t values instead"},
     {"abort errorf msad4 noise", "OpenGL has nothing like it"},
