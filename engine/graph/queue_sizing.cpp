@@ -1,5 +1,7 @@
 #include "graph/queue_sizing.h"
 
+#include "device/cannot_run.h"
+
 namespace gpulab::graph {
 namespace {
 
@@ -13,23 +15,20 @@ QueueSizing::QueueSizing(const Topology& graph, const Schedule& schedule, const 
                          QueueSizes& learnt)
     : graph_(graph), schedule_(schedule), device_(device), learnt_(learnt) {}
 
-std::uint64_t QueueSizing::capBytes(const DeviceInfo& device) {
-    return std::min(mostBytes, device.maxStorageBlockBytes);
-}
-
 std::uint64_t QueueSizing::bytesFor(const Counts& capacities) const {
     return layOut(graph_, schedule_, capacities, device_).bytes;
 }
 
 bool QueueSizing::adopt(Counts capacities) {
     capacities[0] = worstCase_[0];
-    if (bytesFor(capacities) > capBytes(device_))
+    if (bytesFor(capacities) > capBytes_)
         return false;
     capacities_ = std::move(capacities);
     return true;
 }
 
-void QueueSizing::start(std::uint64_t entryRecords) {
+void QueueSizing::start(std::uint64_t entryRecords, std::uint64_t deviceBytes) {
+    capBytes_ = std::min(mostBytes, deviceBytes);
     worstCase_ = worstCase(graph_, schedule_, entryRecords);
     Counts guessed = worstCase_;
     Counts known = worstCase_;
@@ -81,15 +80,21 @@ void QueueSizing::failOverCap(const Counts& needed) const {
         largest = wordsIn(i) > wordsIn(largest) ? i : largest;
     const std::optional<std::size_t> index = schedule_.queues[largest].edge;
     const Topology::Edge* edge = index ? &graph_.edges[*index] : nullptr;
-    failKernel(
-        edge ? graph_.outputOf(*edge).where : graph_.nodes[graph_.entry].info.where,
-        fmt::format("{} sends {} records of {} bytes to {}, so the graph's queues need at least {}; on this "
-                    "device their cap is {}",
-                    edge ? "node " + graph_.nodes[edge->from].name : "the lesson",
-                    formatCount(needed[largest]), schedule_.queues[largest].recordWords * sizeof(arena::Word),
-                    graph_.nodes[edge ? edge->to : graph_.entry].name,
-                    formatBytes(static_cast<double>(bytesFor(needed))),
-                    formatBytes(static_cast<double>(capBytes(device_)))));
+    const auto bytes = static_cast<double>(bytesFor(needed));
+    const Diagnostics errors{
+        {Severity::Error, edge ? graph_.outputOf(*edge).where : graph_.nodes[graph_.entry].info.where,
+         fmt::format("{} sends {} records of {} bytes to {}, so the graph's queues need at least {}; on this "
+                     "device their cap is {}",
+                     edge ? "node " + graph_.nodes[edge->from].name : "the lesson",
+                     formatCount(needed[largest]),
+                     schedule_.queues[largest].recordWords * sizeof(arena::Word),
+                     graph_.nodes[edge ? edge->to : graph_.entry].name, formatBytes(bytes),
+                     formatBytes(static_cast<double>(capBytes_)))}};
+    if (bytes <= mostBytes)
+        throw CannotRun(errors,
+                        fmt::format("its queues need {}, and the driver's storage blocks hold at most {}",
+                                    formatBytes(bytes), formatBytes(static_cast<double>(capBytes_))));
+    throw Error(Fault::Kernel, errors);
 }
 
 } // namespace gpulab::graph

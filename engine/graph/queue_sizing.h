@@ -16,12 +16,10 @@ public:
     QueueSizing(const Topology& graph, const Schedule& schedule, const DeviceInfo& device,
                 QueueSizes& learnt);
 
-    /// The most that all queues of a graph may take together.
-    static std::uint64_t capBytes(const DeviceInfo& device);
-
-    /// Starts from what was learnt, or else from a guess.
-    void start(std::uint64_t entryRecords);
-    /// Makes room for a run that sent this much. Throws if that passes the cap.
+    /// Starts from what was learnt, or else from a guess. `deviceBytes` is the device's largest buffer.
+    void start(std::uint64_t entryRecords, std::uint64_t deviceBytes);
+    /// Makes room for a run that sent this much. Throws past the cap; CannotRun if only the device's is
+    /// passed.
     void grow(const Counts& sent);
 
     const Counts& capacities() const { return capacities_; }
@@ -39,6 +37,7 @@ private:
     const Schedule& schedule_;
     const DeviceInfo& device_;
     QueueSizes& learnt_;
+    std::uint64_t capBytes_ = 0; ///< Of all queues together.
     Counts worstCase_;
     Counts capacities_;
 };

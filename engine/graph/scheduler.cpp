@@ -112,7 +112,7 @@ void Scheduler::prepare(const EntryRecords& entry, Device& device) {
     if (!state.buffer || entry.count != state.entry.count || state.device != &device) {
         state.device = &device;
         state.buffer.reset(); // If this fails, the next call must start afresh too.
-        state.sizing.start(entry.count);
+        state.sizing.start(entry.count, device.info().maxStorageBlockBytes);
         state.entry = entry;
         state.allocate();
     } else if (entry.bytes != state.entry.bytes) {

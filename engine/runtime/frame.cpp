@@ -248,6 +248,12 @@ void Frame::finishRun(const Pass& pass) {
     }
 }
 
+void Frame::runAgainOnVirtualGpu(Pass& pass, const std::string& why) {
+    pass.moveToVirtualGpu(devices_, why);
+    build_.mixesHomes = true;
+    throw RunAgain{};
+}
+
 void Frame::checkGuard(Device& device) {
     const std::optional<StoppedLoop> stopped =
         watched_.erase(&device) > 0 ? device.takeStoppedLoop() : std::nullopt;
@@ -260,7 +266,7 @@ void Frame::checkGuard(Device& device) {
     const std::string start = fmt::format("this loop did not end in pass '{}'", pass.spec().name);
     if (device.info().cappedLoops) {
         try {
-            pass.moveToVirtualGpu(devices_, "its loops pass llvmpipe's cap of 65,535 iterations");
+            runAgainOnVirtualGpu(pass, "its loops pass llvmpipe's cap of 65,535 iterations");
         } catch (const CannotRun& refusal) {
             Diagnostics errors{
                 {Severity::Error, where,
@@ -270,8 +276,6 @@ void Frame::checkGuard(Device& device) {
             addUnique(errors, refusal.diagnostics());
             throw Error(Fault::Kernel, errors);
         }
-        build_.mixesHomes = true;
-        throw RunAgain{};
     }
     const double seconds = secondsAllowed(device);
     const std::string remedy =

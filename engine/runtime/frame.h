@@ -60,6 +60,8 @@ public:
     void await(Device& device);
     /// An error that lets the frame run to its end, so that its results can be looked at.
     void noteMistake(const Error& error);
+    /// Moves the pass, and throws RunAgain; or CannotRun.
+    [[noreturn]] void runAgainOnVirtualGpu(Pass& pass, const std::string& why);
     const std::optional<Error>& mistakes() const { return mistakes_; }
 
 private:

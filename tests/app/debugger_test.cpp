@@ -123,8 +123,25 @@ TEST_F(Debugging, APickedElementLeadsToItsThreadWhichStepsBothWays) {
     EXPECT_EQ(valueOf("value"), "6");
 }
 
-TEST_F(Debugging, ADrawPassIsNotCheckedAndHasNoThread) {
-    open(folder.write("a.frag", "out vec4 colour;\nvoid main() { colour = vec4(1.0); }\n"));
+TEST_F(Debugging, AShadertoyPixelHasAThread) {
+    open(folder.write("a.frag",
+                      "void mainImage(out vec4 colour, vec2 at) {\nfloat x = at.x;\ncolour = vec4(x);\n}"));
+    sanitizer->start();
+    settle();
+    EXPECT_TRUE(sanitizer->clean());
+    inspector->findWriter(session->views.at(0).probe, 21);
+    settle();
+    ASSERT_TRUE(inspector->shown());
+    EXPECT_EQ(line(), 3);
+    EXPECT_EQ(valueOf("x"), "21.5");
+}
+
+TEST_F(Debugging, APassWithAVertexStageIsNotCheckedAndHasNoThread) {
+    folder.write("l/a.vert", "void main() { gl_Position = vec4(0, 0, 0, 1); }");
+    folder.write("l/a.frag", "out vec4 colour;\nvoid main() { colour = vec4(1.0); }\n");
+    open(folder.write("l/lesson.json",
+                      R"({"format": 1, "resources": {"t": {"texture": "rgba8", "size": [2, 2]}},
+        "passes": [{"vertex": "a.vert", "fragment": "a.frag", "target": "t", "draw": {"count": 3}}]})"));
     sanitizer->start();
     settle();
     EXPECT_FALSE(sanitizer->clean());

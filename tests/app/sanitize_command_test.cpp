@@ -25,13 +25,15 @@ protected:
   "params": {"n": {"type": "uint", "value": 8}, "show": {"type": "bool"}},
   "resources": {"data": {"buffer": "uint", "count": "n", "fill": "iota"},
                 "picture": {"texture": "rgba8", "size": [2, 2]}},
-  "passes": [{"compute": "k.comp", "threads": "n"}, {"fragment": "show.frag", "target": "picture", "when": "show"}],
+  "passes": [{"compute": "k.comp", "threads": "n"},
+             {"vertex": "show.vert", "fragment": "show.frag", "target": "picture", "draw": {"count": 3}, "when": "show"}],
   "tasks": [{"id": "clean", "title": "C", "check": {"clean": true, "compare": "data"}},
             {"id": "drawn", "title": "D", "check": {"clean": true, "set": {"show": true}}},
             {"id": "lax", "title": "L", "check": {"clean": true, "compare": "picture", "cases": [{"clean": false}]}}]
 })");
         home.write("l/k.comp", reversingKernel(""));
         home.write("l/solution/k.comp", reversingKernel("barrier();"));
+        home.write("l/show.vert", "void main() { gl_Position = vec4(0, 0, 0, 1); }");
         home.write("l/show.frag", "out vec4 colour; void main() { colour = vec4(1); }");
     }
 

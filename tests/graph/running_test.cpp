@@ -31,6 +31,21 @@ TEST_F(Running, GivesEachRecordItsGridAndEachThreadItsIds) {
     EXPECT_EQ(node("Entry").groups, 32);
 }
 
+TEST_F(Running, HasQueuesPastTheDriversLargestBlock) {
+    runGraph(R"(
+        struct Big { uint v[4096]; };
+        BROADCASTING(1) [NodeDispatchGrid(9000, 1, 1)]
+        void Entry(uint id : SV_GroupID, [MaxRecords(1)] NodeOutput<Big> Take) {
+            ThreadNodeOutputRecords<Big> big = Take.GetThreadNodeOutputRecords(1);
+            big.Get().v[4095] = id;
+            big.OutputComplete();
+        }
+        COALESCING(1) void Take(GroupNodeInputRecords<Big> big) { InterlockedAdd(result[0], big[0].v[4095]); })",
+             "", 1);
+    EXPECT_EQ(numbers("result"), Numbers{9000 * 8999 / 2});
+    EXPECT_GT(graph().queueBytes, 128U << 20);
+}
+
 TEST_F(Running, GrowsQueuesAndRunsMoreGroupsThanOneAxisHolds) {
     constexpr unsigned count = 2400 * 64;
     const std::string source = R"(

@@ -1,20 +1,13 @@
 #pragma once
 
 #include "compiler/recent.h"
+#include "device/cannot_run.h"
 #include "runtime/build/kernel.h"
 
 namespace gpulab {
 
 constexpr std::string_view glslangAloneRejects =
     "this driver runs the kernel, but glslang rejects it, so other drivers may too: ";
-
-/// A valid shader that this device would refuse, or run wrongly.
-class CannotRun : public Error {
-public:
-    CannotRun(Diagnostics errors, std::string why)
-        : Error(Fault::Kernel, std::move(errors)), reason(std::move(why)) {}
-    std::string reason; ///< As in `Kernel::whyVirtual`.
-};
 
 /// Instruments shaders and has devices build them. It keeps the recent ones by their text alone, so a reload
 /// builds only what changed, and lines that have only moved cost nothing.

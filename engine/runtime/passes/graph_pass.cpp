@@ -103,6 +103,8 @@ void GraphPass::execute(Frame& frame) {
     try {
         if (!scheduler_.finish())
             throw RunAgain{};
+    } catch (const CannotRun& refusal) {
+        frame.runAgainOnVirtualGpu(*this, refusal.reason);
     } catch (const Error& error) {
         if (error.fault() == Fault::Device)
             throw;
