@@ -37,7 +37,7 @@ private:
     bool held_ = false;
     bool needsTimings_ = false;
     bool needsPeak_ = true;
-    /// From the last good frame; they stay on show when a later one fails.
+    /// From the last good frame; they stay visible when a later one fails.
     std::vector<std::pair<Probe, std::shared_ptr<const Data>>> shown_;
     std::vector<ViewContent> contents_;
 };
