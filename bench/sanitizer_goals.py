@@ -79,8 +79,8 @@ def main() -> int:
     for threads, (seconds, mib) in rows.items():
         print(f"| gpulab | {threads:,} | {seconds:.3f} | {mib:.0f} |")
     speed = theirs / rows[THREADS][0]
-    print(f"\n{speed:.1f}x Oclgrind's speed, start-up included (goal: 3x)")
-    return 0 if speed >= 3 else 1
+    print(f"\n{speed:.1f}x Oclgrind's speed, start-up included (goal: 5x)")
+    return 0 if speed >= 5 else 1
 
 
 if __name__ == "__main__":

@@ -80,6 +80,10 @@ constexpr Uint3 pixelInTile(std::uint32_t lane) {
     return {quad % (tileSide / 2) * 2 + lane % 2, quad / (tileSide / 2) * 2 + lane / 2 % 2, 0};
 }
 
+constexpr std::uint32_t laneInTile(std::uint32_t x, std::uint32_t y) {
+    return (y / 2 * (tileSide / 2) + x / 2) * 4 + y % 2 * 2 + x % 2;
+}
+
 /// A uniform outside any block that the kernel reads, split as OpenGL lists them.
 struct UsedUniform {
     std::string path;

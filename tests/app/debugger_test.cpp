@@ -1,6 +1,7 @@
 #include "model/background_sanitizer.h"
 #include "model/sanitizer_run.h"
 #include "model/thread_inspector.h"
+#include "sim/kernel.h"
 #include "window_fixture.h"
 
 #include <gmock/gmock.h>
@@ -134,6 +135,9 @@ TEST_F(Debugging, AShadertoyPixelHasAThread) {
     ASSERT_TRUE(inspector->shown());
     EXPECT_EQ(line(), 3);
     EXPECT_EQ(valueOf("x"), "21.5");
+    inspector->switchTo(inspector->dispatch().id, 2, sim::laneInTile(5, 3));
+    settle();
+    EXPECT_EQ(inspector->trace().thread.thread, (sim::Uint3{37, 3, 0}));
 }
 
 TEST_F(Debugging, APassWithAVertexStageIsNotCheckedAndHasNoThread) {

@@ -1,5 +1,7 @@
 #include "ui/debug/debugger.h"
 
+#include "sim/kernel.h"
+
 #include <cmath>
 
 namespace gpulab {
@@ -16,7 +18,7 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
 
 /// True if the user entered another number.
 bool indexField(const Theme& theme, const char* name, std::uint64_t& index, std::uint64_t count,
-                const std::array<std::uint32_t, 3>& coordinates) {
+                const std::optional<sim::Uint3>& coordinates = {}) {
     const std::uint64_t before = index;
     const std::uint64_t last = std::max<std::uint64_t>(count, 1) - 1;
     ImGui::SameLine();
@@ -27,8 +29,9 @@ bool indexField(const Theme& theme, const char* name, std::uint64_t& index, std:
     const bool entered = ImGui::InputScalar("##index", ImGuiDataType_U64, &index, nullptr, nullptr, nullptr,
                                             ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::PopID();
-    tooltip(theme, fmt::format("({}, {}, {}). Enter a number from 0 to {}; x runs fastest.", coordinates[0],
-                               coordinates[1], coordinates[2], formatCount(last)));
+    if (coordinates)
+        tooltip(theme, fmt::format("({}). Enter a number from 0 to {}; x runs fastest.",
+                                   fmt::join(*coordinates, ", "), formatCount(last)));
     index = std::min(index, last);
     return entered && index != before;
 }
@@ -102,8 +105,18 @@ void Debugger::drawInspectorHeader(Shell& shell) {
     }
     std::uint64_t group = thread.groupIndex;
     std::uint64_t lane = thread.lane;
-    bool changed = indexField(theme, "group", group, volumeOf(dispatch.groups), thread.group);
-    changed |= indexField(theme, "thread", lane, volumeOf(inspector.trace().groupSize), thread.thread);
+    bool changed = false;
+    if (thread.isPixel) {
+        constexpr std::uint64_t side = sim::tileSide;
+        std::uint64_t x = thread.thread[0], y = thread.thread[1];
+        changed |= indexField(theme, "pixel x", x, dispatch.groups[0] * side);
+        changed |= indexField(theme, "y", y, dispatch.groups[1] * side);
+        group = y / side * dispatch.groups[0] + x / side;
+        lane = sim::laneInTile(x % side, y % side);
+    } else {
+        changed |= indexField(theme, "group", group, volumeOf(dispatch.groups), thread.group);
+        changed |= indexField(theme, "thread", lane, volumeOf(inspector.trace().groupSize), thread.thread);
+    }
     if (changed)
         shell.attempt([&] { inspector.switchTo(dispatch.id, group, static_cast<std::uint32_t>(lane)); });
     alignRight(ImGui::GetFrameHeight());

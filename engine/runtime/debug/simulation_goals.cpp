@@ -57,8 +57,11 @@ sim::Outcome Simulation::State::run(const Work& work, bool keep, const Runner& r
     };
     if (work.launch.records)
         work.launch.records->start = inputs.arena();
-    sim::Outcome outcome =
-        runner(work.kernel.subject(inputs.dispatch, work.info.id.pass, work.launch.records), inputs);
+    sim::Subject subject = work.kernel.subject(inputs.dispatch, work.info.id.pass, work.launch.records);
+    if (const auto* draw = std::get_if<DrawSpec>(&work.launch.pass.spec().kind))
+        for (std::size_t i = 0; i < draw->targets.size(); ++i)
+            subject.names[sim::targetName(i)] = draw->targets[i].text;
+    sim::Outcome outcome = runner(subject, inputs);
     if (keep && outcome.groupsDone == work.groups)
         inputs.upload(work.kernel.decoded());
     return outcome;
