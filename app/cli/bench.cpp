@@ -15,11 +15,12 @@ void printRow(const PassTiming& pass, std::size_t nameWidth, double peakRate) {
     const std::string name =
         std::string(2 * pass.depth, ' ') + pass.name + (pass.whyVirtual.empty() ? "" : " *");
     const double rate = pass.bytesPerSecond();
-    fmt::print("{:<{}} {:>6} {:>10} {:>22} {:>12} {:>8}\n", name, nameWidth, pass.runs,
+    fmt::print("{:<{}} {:>6} {:>10} {:>22} {:>12} {:>8}{}\n", name, nameWidth, pass.runs,
                formatMilliseconds(pass.ms),
                formatMilliseconds(pass.lowMs) + " - " + formatMilliseconds(pass.highMs),
                rate > 0 ? formatRate(rate) : "",
-               rate > 0 && peakRate > 0 ? fmt::format("{:.1f}%", 100 * rate / peakRate) : "");
+               rate > 0 && peakRate > 0 ? fmt::format("{:.1f}%", 100 * rate / peakRate) : "",
+               pass.isMostlyLaunch() ? "  mostly launch cost" : "");
 }
 
 void printTable(const Benchmark& benchmark) {

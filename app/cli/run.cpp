@@ -38,7 +38,9 @@ void printCoverage(const sim::SanitizerReport& report) {
 Fault runCommand(const Options& options) {
     JobResult result;
     try {
-        const Job job = jobOf(Job::Kind::Run, options);
+        Job job = jobOf(Job::Kind::Run, options);
+        if (options.json && !job.simulation)
+            job.kind = Job::Kind::TimedRun;
         result =
             job.simulation ? runSanitized(job, options) : runAndExplain(job, options.device, options.timeout);
     } catch (const Error& error) {

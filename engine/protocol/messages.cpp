@@ -44,7 +44,8 @@ GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels,
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
 GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click)
-GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded, whyVirtual)
+GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded, whyVirtual, launchMs,
+               whyNotRun)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
 GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter, primitiveVertices)

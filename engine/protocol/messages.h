@@ -61,7 +61,7 @@ struct Output {
 
 /// One command-line task, from start to end.
 struct Job {
-    enum class Kind { Run, Bench, ListDevices, Compile };
+    enum class Kind { Run, TimedRun, Bench, ListDevices, Compile };
     Kind kind = Kind::Run;
     LoadRequest load;
     int frames = 1;

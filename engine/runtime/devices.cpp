@@ -1,6 +1,7 @@
 #include "runtime/devices.h"
 
 #include "base/platform/platform.h"
+#include "runtime/launch_cost.h"
 
 #include <utility>
 
@@ -61,6 +62,19 @@ void Devices::checkNotLost(std::string_view action) {
 
 std::shared_ptr<const Kernel> Devices::ownKernel(StageSource source, Device& device) {
     return kernels_.get(analyser_.analyse({std::move(source)}), device, {.guard = false, .trusted = true});
+}
+
+void Devices::learnLaunchCost(Device& device) {
+    if (launchCosts_.contains(&device))
+        return;
+    onActivity("measuring the cost of a launch", {});
+    launchCosts_[&device] =
+        measureLaunchCost(device, &device == openCl_.get() ? Language::OpenCl : Language::Glsl);
+}
+
+double Devices::launchCost(const Device& device) const {
+    const auto known = launchCosts_.find(&device);
+    return known == launchCosts_.end() ? 0 : known->second;
 }
 
 const PeakRate& Devices::peakRate() {

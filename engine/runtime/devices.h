@@ -36,6 +36,10 @@ public:
     std::shared_ptr<const Kernel> ownKernel(StageSource source, Device& device);
     /// Of the chosen device, measured on first use.
     const PeakRate& peakRate();
+    /// Not during a frame. It measures each device only once.
+    void learnLaunchCost(Device& device);
+    /// In milliseconds; 0 until it is learnt.
+    double launchCost(const Device& device) const;
 
     /// Told of each step before it starts, so that a crash or a hang can be laid at its door.
     std::function<void(const std::string& activity, const Location& where)> onActivity = [](auto&&, auto&&) {
@@ -52,6 +56,7 @@ private:
     GlslAnalyser analyser_;
     KernelLibrary kernels_;
     std::optional<PeakRate> peakRate_;
+    std::map<const Device*, double> launchCosts_;
 };
 
 } // namespace gpulab

@@ -79,13 +79,18 @@ Timings Frame::runAll() {
 
 void Frame::run(Pass& pass) {
     const PassSpec& spec = pass.spec();
-    if (spec.when && spec.when->evaluate(scope()) == 0)
+    PassTiming& timing = timings_[pass.index()];
+    if (spec.when && spec.when->evaluate(scope()) == 0) {
+        if (timing.whyNotRun.empty())
+            timing.whyNotRun = "only when " + spec.when->text();
         return;
-    if (spec.once && (timings_[pass.index()].runs > 0 || !isDue(pass, build_.lesson)))
+    }
+    if (spec.once && (timing.runs > 0 || !isDue(pass, build_.lesson))) {
+        timing.whyNotRun = "only once, after a load or a reset";
         return;
+    }
     ran_[pass.index()] = &pass;
     const bool wasOnce = std::exchange(once_, once_ || spec.once);
-    PassTiming& timing = timings_[pass.index()];
     if (spec.bytes)
         timing.bytes += spec.bytes->evaluate(scope());
 
@@ -94,8 +99,9 @@ void Frame::run(Pass& pass) {
     } else {
         for (Resource* resource : pass.writes())
             resource->noteWrite(once_);
-        guarded_ |= pass.guarded();
-        timing.guarded = pass.guarded();
+        Device* device = pass.device() ? pass.device() : &devices_.chosen();
+        build_.devices.insert(device);
+        timing.launchMs += measured ? devices_.launchCost(*device) : 0;
         timing.whyVirtual = pass.whyVirtual();
         warnOfRoundedGroups(spec);
         bringResources(pass);
@@ -178,6 +184,26 @@ void Frame::untimed(const std::function<void()>& work) {
     work();
     current_->stopwatch().skip();
     current_->stopwatch().resume();
+}
+
+const Pipeline& Frame::pipelineOf(const Pass& pass, const Kernel& kernel) {
+    PlainPipeline* const plain = kernel.plain.get();
+    if (!plain)
+        return *kernel.pipeline;
+    // Elsewhere a hang only costs the worker.
+    const bool mayFreezeDisplay = build_.guard && plain->mayWait && devices_.holdsUpDisplay(*kernel.device);
+    if (knownToEnd && !mayFreezeDisplay) {
+        if (const std::optional<PipelineDesc> desc = std::exchange(plain->unbuilt, std::nullopt)) {
+            Diagnostics toldBefore;
+            untimed([&] { plain->built = kernel.device->build(*desc, toldBefore); });
+            watch(pass);
+            hasCompiled = true;
+        }
+        if (plain->built)
+            return *plain->built;
+    }
+    guarded_ = timings_[pass.index()].guarded = build_.guard;
+    return *kernel.pipeline;
 }
 
 double Frame::secondsAllowed(const Device& device) const {

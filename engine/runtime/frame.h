@@ -28,7 +28,9 @@ public:
     /// Runs every pass and waits for the device. Throws if a pass fails or the loop guard stops one.
     Timings runAll();
 
-    bool measured = false; ///< It runs only for its timings.
+    bool measured = false;    ///< It runs only for its timings.
+    bool knownToEnd = false;  ///< It is measured, and has run to its end from this very state.
+    bool hasCompiled = false; ///< Then its times hold a driver's late compiling.
 
     // For the passes:
     LessonScope& scope() { return build_.scope; }
@@ -48,9 +50,8 @@ public:
     void on(Device& device, const Pass& pass, const std::function<void()>& work, bool writes = false);
     /// Keeps work inside `on` off the clock.
     void untimed(const std::function<void()>& work);
-    const Pipeline& pipelineOf(const Kernel& kernel) const {
-        return *(measured ? kernel.timedPipeline : kernel.pipeline);
-    }
+    /// Inside `on`: the kernel without its loop guard, where that is safe.
+    const Pipeline& pipelineOf(const Pass& pass, const Kernel& kernel);
     /// Starts the loop guard's clock anew.
     void watch(const Pass& pass);
     /// Inside `on`: the work since the last lap was this node's, or else the pass's own.

@@ -33,10 +33,14 @@ Timings Frame::collectTimings(double wallSeconds) {
     for (std::size_t i = own.size(); i-- > 0;) {
         PassTiming& pass = result.passes[i];
         pass.ms = own[i];
+        pass.launchMs = std::min(pass.launchMs, pass.ms);
+        if (pass.runs > 0)
+            pass.whyNotRun.clear();
         for (std::size_t inner = i + 1; inner < own.size() && result.passes[inner].depth > pass.depth;
              ++inner)
             if (result.passes[inner].depth == pass.depth + 1) {
                 pass.ms += result.passes[inner].ms;
+                pass.launchMs += result.passes[inner].launchMs;
                 pass.guarded |= result.passes[inner].guarded;
                 if (pass.whyVirtual.empty())
                     pass.whyVirtual = result.passes[inner].whyVirtual;

@@ -27,6 +27,7 @@ public:
     /// Restores what the last frame changed. A `repeat` starts from the same state as that frame did,
     /// which a persistent resource can only do if it was `rewindable`.
     void beginFrame(bool repeat, bool rewindable);
+    bool canRepeat() const { return !persist_ || checkpoint_; }
     /// Instead of `endFrame`, before a frame is repeated because it could not finish.
     void abandonFrame() { needsRestore_ |= fresh_ && written_; }
     void endFrame() { fresh_ = false; }

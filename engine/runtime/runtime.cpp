@@ -32,6 +32,9 @@ Runtime::Runtime(Devices& device) : device_(device), files_(std::make_unique<Fil
 Runtime::~Runtime() = default;
 
 Timings Runtime::run(const FrameInput& input, bool repeat) {
+    const bool knownToEnd =
+        measuring_ && frameIsComplete_ &&
+        std::ranges::all_of(build_->resources, [](const auto& each) { return each.second->canRepeat(); });
     frameIsComplete_ = false;
     build_->scope.frame = input;
     std::optional<Error> mistakes;
@@ -49,10 +52,12 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         try {
             Frame frame(*build_, device_, captures_, simulation);
             frame.measured = measuring_;
+            frame.knownToEnd = knownToEnd;
             if (simulation)
                 simulation->beginFrame(frame, again);
             latest_ = frame.runAll();
             mistakes = frame.mistakes();
+            hasCompiled_ = frame.hasCompiled;
             frameIsComplete_ = true;
         } catch (const RunAgain&) {
             for (const auto& [name, resource] : build_->resources)
@@ -99,11 +104,17 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
         setMeasuring(false);
     });
     std::vector<Timings> frames;
-    const double end = now() + budget.seconds;
+    for (Device* device : build_->devices)
+        device_.learnLaunchCost(*device);
+    double end = now() + budget.seconds;
     while (frames.size() < budget.fewest || (frames.size() < budget.most && now() < end)) {
         if (interrupted && interrupted())
             return std::nullopt;
         frames.push_back(repeat(FrameInput(build_->scope.frame)));
+        if (hasCompiled_) {
+            frames.clear();
+            end = now() + budget.seconds;
+        }
     }
     return latest_ = summarise(frames);
 }

@@ -24,6 +24,8 @@ struct RepeatBudget {
     double seconds = 0;
 };
 
+constexpr RepeatBudget shortBurst{1, 25, 0.25};
+
 /// Runs one lesson at a time. The window and the command line both drive it, from inside the worker.
 class Runtime {
 public:
@@ -88,6 +90,7 @@ private:
     Timings latest_;
     bool frameIsComplete_ = false;
     bool measuring_ = false;
+    bool hasCompiled_ = false; ///< See Frame.
 };
 
 } // namespace gpulab

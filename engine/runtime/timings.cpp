@@ -34,6 +34,10 @@ Json toJson(const PassTiming& pass, double peakRate) {
         json.set("node", true);
     if (!pass.whyVirtual.empty())
         json.set("device", virtualDeviceName).set("why_virtual", pass.whyVirtual);
+    if (pass.isMostlyLaunch())
+        json.set("mostly_launch_cost", true);
+    if (!pass.whyNotRun.empty())
+        json.set("why_not_run", pass.whyNotRun);
     if (peakRate > 0)
         json.set("share_of_peak", rounded(pass.bytesPerSecond() / peakRate));
     return json;

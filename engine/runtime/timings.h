@@ -16,6 +16,11 @@ struct PassTiming {
     bool guarded = false;   ///< Its kernel, or one inside it, ran with the loop guard.
     std::string whyVirtual; ///< Empty unless it went to the virtual GPU because the driver cannot run it.
 
+    double launchMs = 0;   ///< Of `ms`, what empty kernels would take too. Known for repeated frames.
+    std::string whyNotRun; ///< Its own condition, if `runs` is 0.
+
+    /// Then its time says little about its code.
+    bool isMostlyLaunch() const { return launchMs > 0 && 2 * launchMs >= ms; }
     double bytesPerSecond() const { return ms > 0 ? bytes / ms * 1e3 : 0; }
 };
 

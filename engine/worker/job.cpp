@@ -10,6 +10,8 @@ namespace gpulab {
 namespace {
 
 constexpr RepeatBudget warmUp{1, 50, 0.15};
+/// A run does not repeat a longer frame just to time it.
+constexpr double mostRepeatedMs = 1000;
 
 /// Mistakes in the command line are refused before a long run, not after it.
 std::vector<Probe> checkedProbes(const Job& job, const LessonInfo& lesson, const Names& known) {
@@ -58,9 +60,14 @@ SimResult endedEarly(Simulation& simulation) {
 }
 
 void runFrames(const Job& job, Runtime& runtime, Devices& device, Benchmark& benchmark) {
-    runtime.setRewindable(job.kind == Job::Kind::Bench);
-    for (int frame = 0; frame < job.frames; ++frame)
+    for (int frame = 0; frame < job.frames; ++frame) {
+        runtime.setRewindable(job.kind != Job::Kind::Run && frame + 1 == job.frames);
         benchmark.timings = runtime.advance(inputOf(job, frame));
+    }
+    if (job.kind == Job::Kind::TimedRun && benchmark.timings.total.ms < mostRepeatedMs) {
+        runtime.measure(warmUp);
+        benchmark.timings = *runtime.measure(shortBurst);
+    }
     if (job.kind != Job::Kind::Bench)
         return;
     benchmark.peakRate = device.peakRate().best();

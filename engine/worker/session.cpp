@@ -6,7 +6,6 @@
 namespace gpulab {
 namespace {
 
-constexpr RepeatBudget shortBurst{1, 25, 0.25};
 /// A copy of a larger persistent resource each frame would slow the playing.
 constexpr std::size_t rewindableWhilePlaying = std::size_t{100} << 20;
 

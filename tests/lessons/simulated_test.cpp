@@ -18,8 +18,8 @@ struct SimulatedCase {
     int frames = 1;
     std::string photo; ///< A texture that gets a small random picture.
     Names unordered;   ///< Resources whose order atomics decide.
-    /// Its integers come from rounded floats, which a GPU's fused arithmetic tips the other way.
-    bool roundsFloats = false;
+    /// Resources with integers from rounded floats, which a GPU's fused arithmetic may tip the other way.
+    Names rounded;
 };
 
 std::vector<SimulatedCase> simulatedCases() {
@@ -57,7 +57,7 @@ std::vector<SimulatedCase> simulatedCases() {
          .params = {{"compare", "true"}},
          .render = {{75, 43}},
          .unordered = {"lists"},
-         .roundsFloats = true},
+         .rounded = {"heights", "lists"}},
         {.lesson = "graph-recursion"},
         {.lesson = "graph-sync", .params = {{"dots", "203"}}},
         {.lesson = "geometry-amplify", .params = {{"n", "301"}, {"paint", "false"}}}};
@@ -127,7 +127,7 @@ TEST_P(SimulatedSolutions, EqualTheDriversAndHaveNoFindings) {
         if (resource.typeName.ends_with("16f")) // OpenGL lets a store round either way.
             rules.relative = 0x1p-10;
         rules.unordered = contains(input.unordered, resource.name);
-        if (input.roundsFloats && !sharedDevice().info().software && resource.name == "heights")
+        if (contains(input.rounded, resource.name) && !sharedDevice().info().software)
             rules.tolerance = 1;
         for (LessonRun* run : {&simulated, &onVirtualGpu})
             if (const std::optional<Mismatch> mismatch =

@@ -2,6 +2,8 @@
 
 #include "sim/kernel.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace gpulab {

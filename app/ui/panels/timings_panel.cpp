@@ -97,7 +97,8 @@ void drawFigures(const Theme& theme, const Columns& columns, const LessonSession
     const Palette& colours = theme.colours;
     const TimingHistory& history = session.timings();
     if (pass.runs == 0)
-        return cell(theme, columns.time, colours.dimText, "did not run", 0);
+        return cell(theme, {columns.time.min, columns.past.max}, colours.dimText,
+                    pass.whyNotRun.empty() ? "did not run" : "runs " + pass.whyNotRun, 0);
     bar(theme, columns.time, pass.ms, longestOf(*history.shown()), colours.accent);
     if (const std::optional<double> change = history.change(pass)) {
         cell(theme, columns.change,
@@ -106,7 +107,9 @@ void drawFigures(const Theme& theme, const Columns& columns, const LessonSession
                                           : colours.good,
              *change >= 9 ? fmt::format("x{:.0f}", *change + 1) : fmt::format("{:+.0f}%", *change * 100));
     }
-    if (const double rate = pass.bytesPerSecond(); rate > 0) {
+    if (const Box both{columns.rate.min, columns.share.max}; pass.isMostlyLaunch()) {
+        cell(theme, both, colours.dimText, columns.share.empty() ? "launch" : "launch cost");
+    } else if (const double rate = pass.bytesPerSecond(); rate > 0) {
         cell(theme, columns.rate, colours.text, replaceAll(formatRate(rate), " GB/s", ""));
         if (const double percent = 100 * rate / session.peakRate(); session.peakRate() > 0)
             cell(theme, columns.share, colours.text,
@@ -184,6 +187,19 @@ const Benchmark* closestRecord(const std::vector<Benchmark>& records, const Timi
                               [&](const auto& a, const auto& b) { return shared(a) < shared(b); });
 }
 
+std::string tipOf(const PassTiming& pass, std::size_t repeats) {
+    if (pass.runs == 0)
+        return pass.name +
+               (pass.whyNotRun.empty() ? " did not run, nor did its loop" : " runs " + pass.whyNotRun);
+    return fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s){}", pass.name,
+                       formatCount(pass.runs), formatMilliseconds(pass.lowMs),
+                       formatMilliseconds(pass.highMs), repeats,
+                       pass.isMostlyLaunch() ? fmt::format("\nEmpty kernels would take {}, so this time says "
+                                                           "little about the code. Give it more data.",
+                                                           formatMilliseconds(pass.launchMs))
+                                             : "");
+}
+
 /// `pass` is the row's own name, or its graph's.
 std::optional<Location> sourceOf(const LessonSession& session, const std::string& pass,
                                  const PassTiming& row) {
@@ -212,9 +228,10 @@ void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
         const std::string full = total(", with the loop guard");
         label(theme.colours.dimText,
               textWidth(theme.body, full) <= room ? full : elide(theme.body, total(", guarded"), room));
-        tooltip(theme, timings->guarded ? "The guard stops endless loops, and slows the others. Turn it off "
-                                          "in the Run menu, or use gpulab bench."
-                                        : "");
+        tooltip(theme, timings->guarded
+                           ? "The guard stops endless loops, and slows the others. Pause, turn it off "
+                             "in the Run menu, or use gpulab bench."
+                           : "");
     });
     if (!timings)
         return;
@@ -258,10 +275,7 @@ void TimingsPanel::draw(Shell& shell, const LessonSession& session, Box box) {
         }
         if (ImGui::IsItemHovered())
             fill(line, theme.colours.currentLine);
-        tooltip(theme, fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s){}", pass.name,
-                                   formatCount(pass.runs), formatMilliseconds(pass.lowMs),
-                                   formatMilliseconds(pass.highMs), timings->repeats,
-                                   moved ? "\n" + virtualGpuNote(*moved) : ""));
+        tooltip(theme, tipOf(pass, timings->repeats) + (moved ? "\n" + virtualGpuNote(*moved) : ""));
 
         Columns columns = columnsOf(theme, line, recorded);
         columns.name.cutLeft(theme.px(10) * pass.depth);

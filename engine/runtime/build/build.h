@@ -6,6 +6,8 @@
 #include "runtime/lesson_scope.h"
 #include "runtime/passes/pass.h"
 
+#include <set>
+
 namespace gpulab {
 
 class GraphPass;
@@ -27,6 +29,7 @@ struct Build {
     std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
     std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
     std::shared_ptr<Printer> printer;                                     ///< Null if no kernel prints.
+    std::set<Device*> devices; ///< Those that its frames have used.
     LoopLimit loopLimit;
     Diagnostics frameWarnings; ///< What only running could tell.
     bool usesOpenCl = false;

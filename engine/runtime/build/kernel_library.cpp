@@ -51,6 +51,15 @@ void refuseAtOnce(const Shader& shader, const DeviceInfo& device) {
                         shader.deepCondition->line));
 }
 
+std::shared_ptr<PlainPipeline> plainPipelineOf(PipelineDesc desc) {
+    const auto plain = std::make_shared<PlainPipeline>();
+    for (const StageSource& stage : desc.stages)
+        for (const char* word : {"atom", "Atomic", "coherent", "volatile"})
+            plain->mayWait |= stage.code.text.find(word) != std::string::npos;
+    plain->unbuilt = std::move(desc);
+    return plain;
+}
+
 /// Builds a kernel's stages with the loop guard, and the code behind their calls of `printf` and `assert`.
 class Linker {
 public:
@@ -78,9 +87,12 @@ public:
             for (StageSource& stage : stages)
                 stage = withLoopGuard(stage, style, built.loops);
             if (!built.loops.empty())
-                built.pipeline = build(stages, guardErrors);
+                built.pipeline = kernel_.device->build(describe(stages), guardErrors);
         }
-        built.timedPipeline = built.pipeline && guard ? built.pipeline : buildPlain();
+        if (built.pipeline)
+            built.plain = plainPipelineOf(describe(plain_));
+        else
+            built.pipeline = buildPlain();
         if (!guardErrors.empty()) {
             Diagnostics unguarded{
                 {Severity::Warning, built.loops[0],
@@ -92,30 +104,27 @@ public:
                                 "loops short unseen");
             built.notes = unguarded;
         }
-        if (!built.pipeline) {
-            built.pipeline = built.timedPipeline;
+        if (!built.plain)
             built.loops = built.pipeline->loops;
-        }
         if (!sites_.places.empty())
             built.prints = std::make_shared<const PrintSites>(sites_);
         return built;
     }
 
 private:
-    std::shared_ptr<const Pipeline> build(std::vector<StageSource> stages, Diagnostics& errors) {
+    PipelineDesc describe(std::vector<StageSource> stages) {
         for (std::size_t i = 0; i < stages.size(); ++i)
             stages[i] = withPrinting(std::move(stages[i]), plain_[i], checks_[i], sites_);
         const bool asChecked = stages.back().code.text == kernel_.stages.back().code.text;
-        return kernel_.device->build({.stages = std::move(stages),
-                                      .spirv = asChecked ? kernel_.spirv : nullptr,
-                                      .captured = kernel_.options.captured,
-                                      .flushesDenormals = kernel_.flushesDenormals},
-                                     errors);
+        return {.stages = std::move(stages),
+                .spirv = asChecked ? kernel_.spirv : nullptr,
+                .captured = kernel_.options.captured,
+                .flushesDenormals = kernel_.flushesDenormals};
     }
 
     std::shared_ptr<const Pipeline> buildPlain() {
         Diagnostics errors;
-        if (auto pipeline = build(plain_, errors))
+        if (auto pipeline = kernel_.device->build(describe(plain_), errors))
             return pipeline;
         if (hasErrors(kernel_.mismatches))
             throw Error(Fault::Kernel, kernel_.mismatches);
@@ -167,9 +176,12 @@ void KernelLibrary::buildOpenCl(Kernel& kernel) {
             kernel.device->build({.stages = kernel.stages, .guard = kernel.options.guard}, made.notes);
         if (!made.pipeline)
             throw explainScreening({Fault::Kernel, made.notes}, code);
+        if (!made.pipeline->loops.empty())
+            made.plain = plainPipelineOf({kernel.stages});
         return made;
     });
-    kernel.timedPipeline = kernel.pipeline = built->pipeline;
+    kernel.pipeline = built->pipeline;
+    kernel.plain = built->plain;
     kernel.loops = built->pipeline->loops;
     kernel.notes = built->notes;
 }
@@ -186,7 +198,7 @@ void KernelLibrary::buildGlsl(Kernel& kernel) {
         return Linker(kernel).link();
     });
     kernel.pipeline = built->pipeline;
-    kernel.timedPipeline = built->timedPipeline;
+    kernel.plain = built->plain;
     kernel.loops = built->loops;
     for (Location& loop : kernel.loops)
         restoreLocation(loop, stages);
@@ -210,9 +222,7 @@ void KernelLibrary::buildGlsl(Kernel& kernel) {
 }
 
 void KernelLibrary::trim() {
-    const auto inUse = [](const Built& built) {
-        return built.pipeline.use_count() > (built.pipeline == built.timedPipeline ? 2 : 1);
-    };
+    const auto inUse = [](const Built& built) { return built.pipeline.use_count() > 1; };
     glsl_.trim(inUse);
     openCl_.trim(inUse);
 }

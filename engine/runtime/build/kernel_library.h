@@ -23,7 +23,7 @@ public:
     /// What a device made of a text. Its locations are lines of that text.
     struct Built {
         std::shared_ptr<const Pipeline> pipeline;
-        std::shared_ptr<const Pipeline> timedPipeline;
+        std::shared_ptr<PlainPipeline> plain;
         std::vector<Location> loops;
         std::shared_ptr<const PrintSites> prints;
         Diagnostics notes;

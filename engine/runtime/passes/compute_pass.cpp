@@ -72,7 +72,7 @@ private:
             return;
 
         bindings_.addPrinting(frame, bindings);
-        const Pipeline& pipeline = frame.pipelineOf(bindings_.kernel());
+        const Pipeline& pipeline = frame.pipelineOf(*this, bindings_.kernel());
         if (exceeds(groups, device()->info().maxGroups))
             dispatchInParts(groups, std::move(bindings), frame);
         else if (onGpu)
@@ -117,7 +117,7 @@ private:
             for (std::uint64_t y = 0; y < groups[1]; y += most[1])
                 for (std::uint64_t x = 0; x < groups[0]; x += most[0]) {
                     offset = vector(groupOffsetUniform, Groups{x, y, z});
-                    device()->dispatch(frame.pipelineOf(*inParts_), bindings,
+                    device()->dispatch(frame.pipelineOf(*this, *inParts_), bindings,
                                        {{part(0, x), part(1, y), part(2, z)}});
                 }
     }

@@ -98,8 +98,9 @@ private:
         bindings_.addPrinting(frame, bindings);
         if (capture_)
             capture_->begin(command, mode.primitivesIn(command.vertices) * command.instances);
-        locatingErrors(spec().where,
-                       [&] { device()->draw(frame.pipelineOf(bindings_.kernel()), bindings, command); });
+        locatingErrors(spec().where, [&] {
+            device()->draw(frame.pipelineOf(*this, bindings_.kernel()), bindings, command);
+        });
         if (capture_)
             capture_->end();
     }

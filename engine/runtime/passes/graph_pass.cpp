@@ -88,7 +88,8 @@ void GraphPass::launch(Frame& frame) {
         if (simulate && simulate(step, bindings))
             return;
         node.addPrinting(frame, bindings);
-        device()->dispatchIndirect(frame.pipelineOf(node.kernel()), bindings, step.arena, step.groupsOffset);
+        device()->dispatchIndirect(frame.pipelineOf(*this, node.kernel()), bindings, step.arena,
+                                   step.groupsOffset);
     };
     scheduler_.launch(frame.scope().frame.graph, *kernels_->planner->pipeline,
                       {run, [&](std::optional<std::size_t> node) { frame.lap(*this, node); }});

@@ -75,7 +75,7 @@ private:
     }
 
     void launch(Frame& frame) {
-        const DispatchSize grid = gridOf(frame.scope());
+        DispatchSize grid = gridOf(frame.scope());
         const Bindings bindings = resolve(frame.scope());
         if (Simulation* simulation = frame.simulation(); simulation && simulation->sanitizing()) {
             // Oclgrind takes far longer than the loop guard allows a driver.
@@ -85,7 +85,9 @@ private:
             frame.devices().onActivity(activity(), where_);
             frame.watch(*this);
         }
-        locatingErrors(spec().where, [&] { device()->dispatch(*kernel_->pipeline, bindings, grid); });
+        const Pipeline& pipeline = frame.pipelineOf(*this, *kernel_);
+        grid.entry = findNamed(pipeline.entries, grid.entry->name);
+        locatingErrors(spec().where, [&] { device()->dispatch(pipeline, bindings, grid); });
         if (device()->info().software)
             refuseStrayWrites();
     }

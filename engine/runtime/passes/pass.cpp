@@ -2,8 +2,6 @@
 
 #include "runtime/build/builder.h"
 
-#include <utility>
-
 namespace gpulab {
 
 Pass::Pass(const PassSpec& spec, Builder& builder)
@@ -19,11 +17,9 @@ double Pass::bytesMoved() const {
 }
 
 void Pass::noteKernel(const Kernel& kernel) {
-    if (std::exchange(device_, kernel.device) != kernel.device)
-        guarded_ = false;
+    device_ = kernel.device;
     whyVirtual_ = kernel.whyVirtual;
     hasLoops_ |= !kernel.loops.empty();
-    guarded_ |= kernel.guarded();
 }
 
 void Pass::noteNeed(Resource& resource, bool reads, bool writes, bool linear) {

@@ -46,7 +46,6 @@ public:
     Device* device() const { return device_; }
     const std::string& whyVirtual() const { return whyVirtual_; }
     bool hasLoops() const { return hasLoops_; }
-    bool guarded() const { return guarded_; }
 
     /// A resource that must be on the pass's device before it runs.
     struct Need {
@@ -69,7 +68,7 @@ private:
     Device* device_ = nullptr;
     std::string whyVirtual_;
     bool hasLoops_ = false;
-    bool guarded_ = false;
+
     const PassSpec& spec_;
     std::size_t index_;
     std::string activity_;

@@ -241,6 +241,39 @@ TEST_F(PassFlags, OnlyAPassWithAGuardedLoopCountsAsGuarded) {
     EXPECT_EQ(numbers("a"), Numbers{4});
     runtime.advance({.frame = 1, .timeDelta = 0});
     EXPECT_EQ(numbers("a"), Numbers{3});
+    EXPECT_EQ(runtime.measure({1, 1})->passes[2].whyNotRun, "only when !paused");
+}
+
+TEST_F(PassFlags, AFrameThatHasEndedIsTimedWithoutTheGuard) {
+    writeKernel("k.comp", "buffer A { uint a; }; void main() { for (uint i = 0u, n = a; i < n; ++i) ++a; }");
+    write("k.cl", "kernel void k(global uint* a) { for (uint i = 0, n = *a; i < n; ++i) ++*a; }");
+    for (const char* file : {"k.comp", "k.cl"}) {
+        if (file == std::string("k.cl") && !device().openCl())
+            continue;
+        runtime.setRewindable(true);
+        run(fmt::format(R"("resources": {{"a": {{"buffer": "uint", "data": [3], "persist": true}}}},
+            "passes": [{{"compute": "{}", "threads": 1}}])",
+                        file));
+        EXPECT_FALSE(runtime.measure({3, 3})->guarded) << file;
+        EXPECT_EQ(numbers("a"), Numbers{6}) << file;
+        // Without a copy to go back to, each repeat is a new frame.
+        runtime.setRewindable(false);
+        runtime.advance({.frame = 1});
+        const bool guarded = runtime.measure({1, 1})->guarded;
+        EXPECT_TRUE(guarded || deviceInfo().isVirtual || numbers("a") == Numbers{12}) << file;
+        runtime.reset();
+    }
+}
+
+TEST_F(PassFlags, ALoopsLaunchCostIsThatOfItsRuns) {
+    writeKernel("k.comp", "buffer A { uint a; }; void main() { ++a; }");
+    run(R"("resources": {"a": {"buffer": "uint", "count": 1}},
+        "passes": [{"repeat": 5, "passes": [{"compute": "k.comp", "threads": 1}]}])");
+    const std::vector<PassTiming> passes = runtime.measure({1, 1})->passes;
+    EXPECT_DOUBLE_EQ(passes[0].launchMs, std::min(5 * device().launchCost(device().chosen()), passes[1].ms));
+    EXPECT_GT(passes[0].launchMs, 0);
+    EXPECT_TRUE((PassTiming{.ms = 0.008, .launchMs = 0.005}).isMostlyLaunch());
+    EXPECT_FALSE((PassTiming{.ms = 0.02, .launchMs = 0.005}).isMostlyLaunch());
 }
 
 } // namespace

@@ -1,0 +1,31 @@
+#include "runtime/launch_cost.h"
+
+namespace gpulab {
+
+double measureLaunchCost(Device& device, Language language) {
+    const bool openCl = language == Language::OpenCl;
+    StageSource empty;
+// NVIDIA's OpenCL cannot compile a kernel that is truly empty.
+    empty.code.append(openCl ? "kernel void idle(global uint* word) { if (get_global_id(0) > 0) *word = 0; }\n"
+                             : "#version 450\nlayout(local_size_x = 1) in; void main() {}\n");
+    Diagnostics errors;
+    const auto pipeline = device.build({{empty}}, errors);
+    if (!pipeline)
+        return 0;
+const std::unique_ptr<Memory> word = device.create(wordBuffer(4), "a word");
+const Bindings bindings{.blocks = {{"word", word.get()}}};
+    std::vector<double> times(21);
+    Stopwatch& stopwatch = device.stopwatch();
+    stopwatch.reset();
+    for (std::size_t run = 0; run < times.size(); ++run) {
+        stopwatch.resume();
+        device.dispatch(*pipeline, bindings, {.entry = openCl ? pipeline->entries.data() : nullptr});
+        device.barrier(Barrier::Everything);
+        stopwatch.lap(run);
+    }
+    stopwatch.collect(times);
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+} // namespace gpulab
