@@ -42,12 +42,12 @@ std::optional<double> LessonScope::builtIn(std::string_view name) const {
         return lesson_.render[name == "render.height"];
     }
     if (name == "device.software")
-        return device_.info().software;
+        return devices_.info().software;
     if (name == subgroupsName)
         return 1;
     if (!isOpenClName(name))
         return std::nullopt;
-    const Device* openCl = device_.openCl();
+    const Device* openCl = devices_.openCl();
     return !openCl                  ? 0
            : name == "opencl.gpu"   ? !openCl->info().software
            : name == "opencl.units" ? openCl->info().units

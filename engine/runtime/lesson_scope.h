@@ -20,7 +20,7 @@ std::string whyVirtualFor(const std::optional<Expression>& condition, const Devi
 /// The names that a lesson's expressions may use.
 class LessonScope : public Scope {
 public:
-    LessonScope(const Lesson& lesson, Devices& device) : lesson_(lesson), device_(device) {}
+    LessonScope(const Lesson& lesson, Devices& devices) : lesson_(lesson), devices_(devices) {}
 
     std::optional<Value> lookup(const std::string& name) const override;
     bool knows(const std::string& name) const override;
@@ -55,7 +55,7 @@ private:
     std::optional<double> builtIn(std::string_view name) const;
 
     const Lesson& lesson_;
-    Devices& device_;
+    Devices& devices_;
     mutable std::set<std::string> used_;
     mutable Names evaluating_;
     mutable std::map<std::string, double> evaluated_;

@@ -27,7 +27,7 @@ std::optional<Error> withFailedAsserts(Printer* printer, const std::optional<Err
 
 } // namespace
 
-Runtime::Runtime(Devices& device) : device_(device), files_(std::make_unique<FileCache>()) {}
+Runtime::Runtime(Devices& devices) : devices_(devices), files_(std::make_unique<FileCache>()) {}
 
 Runtime::~Runtime() = default;
 
@@ -40,7 +40,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
     std::optional<Error> mistakes;
     Simulation* simulation = simulation_ && !simulation_->paused ? simulation_ : nullptr;
     for (bool again = false; !frameIsComplete_; again = true) {
-        device_.onActivity("restoring the initial data", {build_->lesson.file});
+        devices_.onActivity("restoring the initial data", {build_->lesson.file});
         const bool mayRerun =
             build_->mayHitLoopCap || std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
@@ -50,7 +50,7 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
         if (build_->printer)
             build_->printer->beginFrame(input);
         try {
-            Frame frame(*build_, device_, captures_, simulation);
+            Frame frame(*build_, devices_, captures_, simulation);
             frame.measured = measuring_;
             frame.knownToEnd = knownToEnd;
             if (simulation)
@@ -105,7 +105,7 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
     });
     std::vector<Timings> frames;
     for (Device* device : build_->devices)
-        device_.learnLaunchCost(*device);
+        devices_.learnLaunchCost(*device);
     double end = now() + budget.seconds;
     while (frames.size() < budget.fewest || (frames.size() < budget.most && now() < end)) {
         if (interrupted && interrupted())
@@ -200,7 +200,7 @@ std::vector<CaptureReport> Runtime::captureReports() const {
 
 std::shared_ptr<const Data> Runtime::read(const Probe& probe) {
     const auto resource = build_->resources.find(probe.resource);
-    device_.onActivity(fmt::format("reading '{}'", probe.resource), {build_->lesson.file});
+    devices_.onActivity(fmt::format("reading '{}'", probe.resource), {build_->lesson.file});
     if (resource == build_->resources.end()) {
         for (GraphPass* graph : build_->graphs) {
             const GraphReport report = graph->report();

@@ -29,7 +29,7 @@ constexpr RepeatBudget shortBurst{1, 25, 0.25};
 /// Runs one lesson at a time. The window and the command line both drive it, from inside the worker.
 class Runtime {
 public:
-    explicit Runtime(Devices& device);
+    explicit Runtime(Devices& devices);
     ~Runtime();
 
     /// Builds the lesson anew. If that fails, the report says why and the previous build stays.
@@ -81,7 +81,7 @@ public:
 private:
     Timings run(const FrameInput& input, bool repeat);
 
-    Devices& device_;
+    Devices& devices_;
     std::unique_ptr<FileCache> files_;
     std::unique_ptr<Build> build_;
     std::vector<Capture> captures_;

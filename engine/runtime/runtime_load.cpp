@@ -41,7 +41,7 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
 LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     LoadReport report;
     Sources sources;
-    KernelCompiler compiler(device_, sources, report.diagnostics, request.guard, simulation_ != nullptr);
+    KernelCompiler compiler(devices_, sources, report.diagnostics, request.guard, simulation_ != nullptr);
     try {
         const std::string file = given                                    ? given->file
                                  : request.unsaved.contains(request.path) ? request.path
@@ -54,9 +54,9 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
             report.lesson->profile = request.profile;
         const std::string solved = sources.resolve(file);
         if (bare)
-            device_.onActivity("compiling " + fileNameOf(file), {file});
+            devices_.onActivity("compiling " + fileNameOf(file), {file});
         Lesson lesson = given  ? *given
-                        : bare ? bareLesson(file, request, compiler, device_.info(), report.diagnostics)
+                        : bare ? bareLesson(file, request, compiler, devices_.info(), report.diagnostics)
                                : parseLesson(sources.read(solved), solved, folderOf(file));
         applySettings(request, lesson);
         locateFiles(lesson, sources, request.allowed);
@@ -73,13 +73,13 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
 
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
-        Builder builder(std::move(lesson), device_, sources, *files_, compiler, report.diagnostics);
+        Builder builder(std::move(lesson), devices_, sources, *files_, compiler, report.diagnostics);
         build_ = builder.finish(sameLesson ? build_.get() : nullptr, request.whyVirtual);
         build_->loopLimit = request.loopLimit;
         build_->guard = request.guard;
         describeBuild(*build_, *report.lesson);
         if (build_->usesOpenCl)
-            report.lesson->openClDevice = device_.openCl()->info().name;
+            report.lesson->openClDevice = devices_.openCl()->info().name;
         captures_.clear();
         frameIsComplete_ = false;
     } catch (const Error& error) {
@@ -89,8 +89,8 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
                                   error.diagnostics().end());
     }
-    device_.kernels().trim();
-    device_.analyser().trim();
+    devices_.kernels().trim();
+    devices_.analyser().trim();
     if (report.lesson)
         report.lesson->generated = compiler.generated();
     addUnique(report.diagnostics, sources.warnings());

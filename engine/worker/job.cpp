@@ -59,7 +59,7 @@ SimResult endedEarly(Simulation& simulation) {
     return simulation.result();
 }
 
-void runFrames(const Job& job, Runtime& runtime, Devices& device, Benchmark& benchmark) {
+void runFrames(const Job& job, Runtime& runtime, Devices& devices, Benchmark& benchmark) {
     for (int frame = 0; frame < job.frames; ++frame) {
         runtime.setRewindable(job.kind != Job::Kind::Run && frame + 1 == job.frames);
         benchmark.timings = runtime.advance(inputOf(job, frame));
@@ -70,8 +70,8 @@ void runFrames(const Job& job, Runtime& runtime, Devices& device, Benchmark& ben
     }
     if (job.kind != Job::Kind::Bench)
         return;
-    benchmark.peakRate = device.peakRate().best();
-    benchmark.peakReadRate = device.peakRate().read;
+    benchmark.peakRate = devices.peakRate().best();
+    benchmark.peakReadRate = devices.peakRate().read;
     runtime.measure(warmUp);
     benchmark.timings = *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats}
                                                      : RepeatBudget{5, 101, job.repeatSeconds});
@@ -99,11 +99,11 @@ Diagnostics warningOfReplacedInput(const std::string& file, const Names& inputs)
              "this file was an input of the run, and has been replaced by its result"}};
 }
 
-JobResult runJob(const Job& job, Devices& device, const std::function<bool(const SimProgress&)>& listener) {
+JobResult runJob(const Job& job, Devices& devices, const std::function<bool(const SimProgress&)>& listener) {
     std::optional<Simulation> simulation;
-    Runtime runtime(device);
+    Runtime runtime(devices);
     if (job.simulation)
-        runtime.setSimulation(&simulation.emplace(*job.simulation, device, listener));
+        runtime.setSimulation(&simulation.emplace(*job.simulation, devices, listener));
     LoadReport report = runtime.load(job.load);
     JobResult result{report.fault, report.diagnostics};
     if (report.fault != Fault::None)
@@ -120,12 +120,12 @@ JobResult runJob(const Job& job, Devices& device, const std::function<bool(const
         }
     };
     result.resources = report.lesson->resources;
-    result.benchmark = describeRun(job, device.info());
+    result.benchmark = describeRun(job, devices.info());
     result.benchmark.openClDevice = report.lesson->openClDevice;
     attempt([&] {
         runtime.setProbes(checkedProbes(job, *report.lesson, runtime.probeNames()));
         if (!simulation || !job.simulation->input)
-            return runFrames(job, runtime, device, result.benchmark);
+            return runFrames(job, runtime, devices, result.benchmark);
         catchUp(job, *report.lesson, runtime, *simulation);
         runtime.advance(*job.simulation->input);
     });
@@ -141,7 +141,7 @@ JobResult runJob(const Job& job, Devices& device, const std::function<bool(const
     attempt([&] {
         for (const Output& output : job.outputs) {
             const std::shared_ptr<const Data> data = runtime.read(output.probe);
-            device.onActivity("", {}); // A large file may take any time.
+            devices.onActivity("", {}); // A large file may take any time.
             deliver(output, *data, report.watched, result);
         }
     });

@@ -10,7 +10,7 @@ class Devices;
 
 /// Runs or benchmarks a lesson. Errors end up in the result.
 /// A simulation tells `listener` of its progress, and ends if that gives false.
-JobResult runJob(const Job& job, Devices& device,
+JobResult runJob(const Job& job, Devices& devices,
                  const std::function<bool(const SimProgress&)>& listener = {});
 /// Saves or prints the data.
 void deliver(const Output& output, const Data& data, const Names& inputs, JobResult& result);

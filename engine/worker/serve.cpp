@@ -71,19 +71,19 @@ private:
         channel_.send(encode(Reply(result)));
     }
 
-    Devices& device() {
-        if (!device_) {
+    Devices& devices() {
+        if (!devices_) {
             channel_.setActivity("opening the device", {});
-            device_.emplace(deviceName_);
-            logInfo(fmt::format("opened {} ({})", device_->info().name, device_->info().version));
-            device_->onActivity = [this](const std::string& what, const Location& where) {
+            devices_.emplace(deviceName_);
+            logInfo(fmt::format("opened {} ({})", devices_->info().name, devices_->info().version));
+            devices_->onActivity = [this](const std::string& what, const Location& where) {
                 channel_.setActivity(what, where);
             };
         }
-        return *device_;
+        return *devices_;
     }
 
-    Session& session() { return session_ ? *session_ : session_.emplace(device()); }
+    Session& session() { return session_ ? *session_ : session_.emplace(devices()); }
 
     Snapshot handle(const SessionState& state) {
         takePrinted(0); // Repeats for timing have printed the same again.
@@ -98,24 +98,24 @@ private:
         if (job.background)
             platform::runInBackground();
         if (job.kind == Job::Kind::Compile)
-            return {.diagnostics = compileOnDriver(job.stages, job.defines, device())};
+            return {.diagnostics = compileOnDriver(job.stages, job.defines, devices())};
         if (job.kind != Job::Kind::ListDevices)
-            return runJob(job, device(), [&](const SimProgress& progress) {
+            return runJob(job, devices(), [&](const SimProgress& progress) {
                 channel_.send(encode(Reply(progress)));
                 return !channel_.wait(0); // Nothing but a Cancel is sent meanwhile.
             });
         channel_.setActivity("listing the devices", {});
         JobResult result{.devices = listOpenGl()};
         result.devices.push_back(virtualGpuInfo());
-        result.benchmark.device = device().info().name;
-        if (const Device* openCl = device().openCl())
+        result.benchmark.device = devices().info().name;
+        if (const Device* openCl = devices().openCl())
             result.openCl = openCl->info();
         return result;
     }
 
     TaskResult handle(const CheckStep& step) {
         takePrinted(0); // A report is no place for what kernels print.
-        return checkStep(step.request, step.task, step.step, device(), step.seeksBadAccess);
+        return checkStep(step.request, step.task, step.step, devices(), step.seeksBadAccess);
     }
 
     static std::optional<Reply> handle(const Cancel&) { return std::nullopt; }
@@ -133,7 +133,7 @@ private:
     WorkerChannel channel_ = WorkerChannel::toParent();
     std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
-    std::optional<Devices> device_;
+    std::optional<Devices> devices_;
     std::optional<Session> session_;
 };
 

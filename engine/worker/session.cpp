@@ -21,19 +21,19 @@ std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
 
 } // namespace
 
-Session::Session(Devices& device) : device_(device), runtime_(device) {}
+Session::Session(Devices& devices) : devices_(devices), runtime_(devices) {}
 
 Snapshot Session::update(const SessionState& state, const std::function<void(const Snapshot&)>& announce) {
     const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
     const bool reset = state_ && state.resets != state_->resets;
     std::vector<ViewRequest> views = state.views;
-    device_.checkNotLost("it was idle");
+    devices_.checkNotLost("it was idle");
     if (reload) {
         const double start = now();
-        Snapshot loaded{.device = device_.info(), .load = runtime_.load(state.load)};
+        Snapshot loaded{.device = devices_.info(), .load = runtime_.load(state.load)};
         loaded.loadMs = (now() - start) * 1e3;
         // On a lost device, a load fails for reasons that are not the lesson's.
-        device_.checkNotLost("loading the lesson");
+        devices_.checkNotLost("loading the lesson");
         announce(loaded);
         inputs_ = loaded.load->watched;
         current_ = loaded.load->fault == Fault::None;
@@ -135,7 +135,7 @@ std::optional<Snapshot> Session::idle(const std::function<bool()>& interrupted) 
     Snapshot snapshot;
     if (!needsTimings_) {
         needsPeak_ = false;
-        snapshot.peakRate = device_.peakRate().best();
+        snapshot.peakRate = devices_.peakRate().best();
         return snapshot;
     }
     std::optional<Timings> timings;

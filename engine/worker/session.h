@@ -8,7 +8,7 @@ namespace gpulab {
 /// The worker's side of the window: brings the runtime to each state that the window asks for.
 class Session {
 public:
-    explicit Session(Devices& device);
+    explicit Session(Devices& devices);
 
     /// A load's report goes to `announce` before any kernel runs, so that a crash cannot lose it.
     Snapshot update(const SessionState& state, const std::function<void(const Snapshot&)>& announce);
@@ -26,7 +26,7 @@ private:
     void runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run);
     void updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot);
 
-    Devices& device_;
+    Devices& devices_;
     Runtime runtime_;
     std::optional<SessionState> state_;
     Names inputs_;         ///< The files of the latest load.

@@ -22,7 +22,7 @@ protected:
     }
 
     SimResult simulate(const SimRequest& asked, const std::string& keys) {
-        Simulation simulation(asked, device());
+        Simulation simulation(asked, devices());
         runtime.setSimulation(&simulation);
         try {
             run(keys);

@@ -16,7 +16,7 @@ class VertexCapture;
 
 /// A lesson that is ready to run. Its parts refer to each other, so it stays in place.
 struct Build {
-    Build(Lesson parsed, Devices& device) : lesson(std::move(parsed)), scope(lesson, device) {}
+    Build(Lesson parsed, Devices& devices) : lesson(std::move(parsed)), scope(lesson, devices) {}
     Build(const Build&) = delete;
 
     Lesson lesson;

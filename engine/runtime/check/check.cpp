@@ -57,8 +57,9 @@ std::optional<Mismatch> compareLaunches(const GraphReport::Node& yours, const Gr
 /// One step of one task.
 class Checker {
 public:
-    Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input, Devices& device)
-        : request_(request), submission_(submission), input_(input), device_(device) {}
+    Checker(const CheckRequest& request, const Submission& submission, const CaseSpec& input,
+            Devices& devices)
+        : request_(request), submission_(submission), input_(input), devices_(devices) {}
 
     std::string whyVirtual; ///< As in LoadRequest.
 
@@ -70,7 +71,7 @@ public:
         for (const auto& [name, value] : input_.params)
             if (Param* param = findNamed(lesson.params, name))
                 assign(*param, value);
-        LessonScope scope(lesson, device_);
+        LessonScope scope(lesson, devices_);
         scope.measure = [](auto&&, auto&&) { return std::nullopt; };
         return condition.evaluate(scope) != 0;
     }
@@ -116,10 +117,10 @@ public:
 
     TaskResult runSpeedGoal(const SpeedSpec& goal) {
         const SpeedResult skipped{.within = goal.within};
-        if (device_.info().software)
+        if (devices_.info().software)
             return {.speed = skipped};
         const std::unique_ptr<Trial> solution = runSolution(false);
-        if ((solution->usesOpenCl() && device_.openCl()->info().software) || solution->usedVirtualGpu())
+        if ((solution->usesOpenCl() && devices_.openCl()->info().software) || solution->usedVirtualGpu())
             return {.speed = skipped};
         solution->timeOnce(goal.pass);
         // A loop may be endless at this size only.
@@ -147,7 +148,7 @@ private:
     }
 
     sim::SanitizerReport sanitize(const SimRequest& request) {
-        Simulation simulation(request, device_);
+        Simulation simulation(request, devices_);
         try {
             runYours(true, &simulation);
         } catch (const SimulationEnded&) {
@@ -162,8 +163,8 @@ private:
     /// A simulator takes far longer over an endless loop than the driver's guard does.
     sim::SanitizerReport sanitizeAfterLoopGuard() {
         const auto isOpenCl = [](const PassSpec* pass) { return runsOpenCl(*pass); };
-        if (std::ranges::any_of(allPasses(submission_.yours.passes), isOpenCl) && device_.openCl() &&
-            device_.openCl()->info().software)
+        if (std::ranges::any_of(allPasses(submission_.yours.passes), isOpenCl) && devices_.openCl() &&
+            devices_.openCl()->info().software)
             runYours(true); // Oclgrind never gives up.
         const sim::SanitizerReport report = sanitize({.impatient = true});
         const bool gaveUp =
@@ -175,7 +176,7 @@ private:
     void refuseNeedlessRaces(sim::SanitizerReport& report) {
         if (report.intendedRaces.empty() || request_.solution || !submission_.hasSolution)
             return;
-        Simulation simulation({}, device_);
+        Simulation simulation({}, devices_);
         runSolution(true, &simulation);
         const std::vector<sim::Finding>& meant = simulation.result().report.intendedRaces;
         for (sim::Finding& race : std::exchange(report.intendedRaces, {})) {
@@ -201,7 +202,7 @@ private:
                         .allowed = request_.allowed,
                         .loopLimit = {std::max(request_.loopSeconds, solutionLoopSeconds)},
                         .whyVirtual = whyVirtual},
-            input_, device_, simulation);
+            input_, devices_, simulation);
     }
 
     std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr) {
@@ -218,7 +219,7 @@ private:
                                                    .allowed = request_.allowed,
                                                    .loopLimit = limit,
                                                    .whyVirtual = whyVirtual},
-                                       input_, device_, simulation);
+                                       input_, devices_, simulation);
     }
 
     std::optional<Mismatch> compare(Trial& trial, const CompareSpec& spec, Trial::Reading& expected) {
@@ -252,7 +253,7 @@ private:
     const CheckRequest& request_;
     const Submission& submission_;
     const CaseSpec& input_;
-    Devices& device_;
+    Devices& devices_;
     bool learnersTurn_ = false;
     double solutionSeconds_ = 0;
 };
@@ -306,7 +307,7 @@ SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass,
     return speed;
 }
 
-TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& device,
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& devices,
                      bool seeksBadAccess) {
     const Submission submission(request);
     const CheckSpec& check = *submission.task(task).check;
@@ -314,12 +315,12 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
         failInput({submission.yours.file}, "the task changed while it was being checked");
     const bool timing = step == check.cases.size();
     const CaseSpec& input = timing ? check.speed->input : check.cases[step];
-    Checker checker(request, submission, input, device);
-    checker.whyVirtual = whyVirtualFor(check.when, device.info());
+    Checker checker(request, submission, input, devices);
+    checker.whyVirtual = whyVirtualFor(check.when, devices.info());
 
-    const auto tell = device.onActivity;
-    const ScopeExit restore([&] { device.onActivity = tell; });
-    device.onActivity = [&](const std::string& what, const Location& where) {
+    const auto tell = devices.onActivity;
+    const ScopeExit restore([&] { devices.onActivity = tell; });
+    devices.onActivity = [&](const std::string& what, const Location& where) {
         tell(checker.learnersTurn() ? what : what + std::string(ofTheSolution), where);
     };
     try {

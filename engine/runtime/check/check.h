@@ -14,7 +14,7 @@ constexpr std::string_view ofTheSolution = " of the solution";
 /// Runs one case of a task's check, or after the last case its speed goal. Fills in the verdict and what
 /// explains it. With `seeksBadAccess` it only sanitizes, and the result has a report if that finds a fault.
 /// Throws only if the lesson or the task cannot be found.
-TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& device,
+TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& devices,
                      bool seeksBadAccess = false);
 
 /// Times the two in turns, so that a change of clock speed meets both, and compares the medians.

@@ -53,9 +53,9 @@ Mouse mouseOf(const CaseSpec& input) {
 
 } // namespace
 
-Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices& device,
+Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices& devices,
              Simulation* simulation)
-    : runtime_(device) {
+    : runtime_(devices) {
     runtime_.setSimulation(simulation);
     applyCase(input, lesson);
     // Only kernels and data count here, and a learner's folder may have nothing else.

@@ -10,7 +10,7 @@ namespace gpulab {
 class Trial {
 public:
     /// Loads the lesson and runs the case's frames. Throws the compilers' errors, or a pass's.
-    Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices& device,
+    Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices& devices,
           Simulation* simulation = nullptr);
 
     /// What one comparison looks at.

@@ -141,7 +141,7 @@ bool Simulation::State::tick(const Pass& pass, const DispatchId& id, std::uint64
     const bool newPass = id.pass != progress_.dispatch.pass;
     if (groupsDone == 0 || now() >= nextReport_) {
         progress_ = {id, groupsDone, groups};
-        device_.onActivity(fmt::format("simulating pass '{}'", id.pass), pass.where());
+        devices_.onActivity(fmt::format("simulating pass '{}'", id.pass), pass.where());
     }
     if (now() >= nextReport_)
         tell(newPass);
@@ -162,8 +162,8 @@ void Simulation::State::stopIfCancelled() const {
         throw SimulationEnded{};
 }
 
-Simulation::Simulation(SimRequest request, Devices& device, Listener listener)
-    : state_(std::make_unique<State>(std::move(request), device, std::move(listener))) {}
+Simulation::Simulation(SimRequest request, Devices& devices, Listener listener)
+    : state_(std::make_unique<State>(std::move(request), devices, std::move(listener))) {}
 
 Simulation::~Simulation() = default;
 

@@ -36,7 +36,7 @@ class Simulation {
 public:
     /// `listener` gives false to cancel.
     using Listener = std::function<bool(const SimProgress&)>;
-    Simulation(SimRequest request, Devices& device, Listener listener = {});
+    Simulation(SimRequest request, Devices& devices, Listener listener = {});
     ~Simulation();
 
     const SimRequest& request() const;

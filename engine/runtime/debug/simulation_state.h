@@ -14,8 +14,8 @@ class HostInputs;
 /// simulation.cpp follows the frames and reports progress; simulation_goals.cpp runs one dispatch.
 class Simulation::State {
 public:
-    State(SimRequest asked, Devices& device, Listener listener)
-        : request(std::move(asked)), device_(device), listener_(std::move(listener)) {}
+    State(SimRequest asked, Devices& devices, Listener listener)
+        : request(std::move(asked)), devices_(devices), listener_(std::move(listener)) {}
 
     void beginFrame(Frame& frame, bool again);
     bool dispatch(const Launch& launch);
@@ -54,7 +54,7 @@ private:
     sim::Outcome run(const Work& work, bool keep, const Runner& runner);
     sim::History& historyOf(int level);
 
-    Devices& device_;
+    Devices& devices_;
     Listener listener_;
     const Build* build_ = nullptr;
     std::map<const Kernel*, SimulatedKernel> kernels_;

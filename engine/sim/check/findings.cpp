@@ -33,17 +33,18 @@ std::string boundsOf(const OutOfBounds& event, const std::string& element) {
 
 } // namespace
 
-void Findings::race(const Target& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite) {
+void Findings::race(const Target& target, MemoryClass memory, Conflict now, Conflict earlier,
+                    bool bothWrite) {
     const History::Launch::Line& otherLine = history_.launchOf(earlier.stamp).lines[earlier.stamp.site];
-    Finding* finding = count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), place.object, &otherLine);
+    Finding* finding = count(FindingKind::Race, now.stamp, 1, verbOf(now.kind), target.object, &otherLine);
     RaceShape& shape =
-        races_[known_.at({FindingKind::Race, SiteId{now.stamp.site}, &otherLine, place.object})];
+        races_[known_.at({FindingKind::Race, SiteId{now.stamp.site}, &otherLine, target.object})];
     shape.bothWrite |= bothWrite;
     const bool acrossGroups = !ordering_.inThisGroup(earlier.stamp);
     shape.alsoAcrossGroups |= acrossGroups;
     if (!finding)
         return;
-    name(*finding, place);
+    name(*finding, target);
     finding->intended = facts_[now.stamp.site].declaresRace || otherLine.declaresRace;
     const Act other = history_.actOf(earlier.stamp, verbOf(earlier.kind));
     finding->acts.push_back(other);
@@ -111,11 +112,11 @@ void Findings::unset(const UnsetUse& use) {
             fmt::format("uses the result of a function{} that ended without a 'return'", here(site));
 }
 
-void Findings::unwritten(const Target& place, Conflict read, bool record, std::uint64_t times) {
-    Finding* finding = count(FindingKind::Unwritten, read.stamp, times, verbOf(read.kind), place.object);
+void Findings::unwritten(const Target& target, Conflict read, bool record, std::uint64_t times) {
+    Finding* finding = count(FindingKind::Unwritten, read.stamp, times, verbOf(read.kind), target.object);
     if (!finding)
         return;
-    name(*finding, place);
+    name(*finding, target);
     finding->message =
         fmt::format("uninitialised: {} {} {}{}, but nothing has written it; {}",
                     toString(finding->acts[0].by), verbOf(read.kind), finding->element, here(read.stamp.site),
@@ -201,8 +202,8 @@ Finding* Findings::count(FindingKind kind, Stamp stamp, std::uint64_t times, std
         Finding{.kind = kind, .pass = subject_.pass, .acts = {history_.actOf(stamp, verb)}, .count = times});
 }
 
-void Findings::name(Finding& finding, const Target& place) const {
-    finding.element = subject_.element(place.object, place.memory, place.offset, place.size);
+void Findings::name(Finding& finding, const Target& target) const {
+    finding.element = subject_.element(target.object, target.memory, target.offset, target.size);
     finding.variable = variableOf(finding.element);
 }
 

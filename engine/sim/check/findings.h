@@ -20,9 +20,9 @@ public:
     };
 
     /// `bothWrite`: the earlier thread writes the place too, whatever its access in this race.
-    void race(const Target& place, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite);
+    void race(const Target& target, MemoryClass memory, Conflict now, Conflict earlier, bool bothWrite);
     void unset(const UnsetUse& use);
-    void unwritten(const Target& place, Conflict read, bool record, std::uint64_t times);
+    void unwritten(const Target& target, Conflict read, bool record, std::uint64_t times);
     void outOfBounds(const OutOfBounds& event);
     void divergentBarrier(const Barrier& barrier, const Group& group);
     void divisionByZero(SiteId site, Lanes lanes);
@@ -34,7 +34,7 @@ private:
     /// Counts, and gives the finding to fill in if it is new.
     Finding* count(FindingKind kind, Stamp stamp, std::uint64_t times, std::string_view verb,
                    ObjectId object = 0, const History::Launch::Line* other = nullptr);
-    void name(Finding& finding, const Target& place) const;
+    void name(Finding& finding, const Target& target) const;
     RaceShape::Gap gapSince(Stamp earlier) const;
     /// ` here`, and which call led there if the line is in a function.
     std::string here(SiteId site) const;

@@ -52,7 +52,7 @@ TEST_F(Binding, AReinterpretationIsSilentOnlyIfDeclared) {
 }
 
 TEST_F(Binding, OpenClStructsAndImagesAreCheckedToo) {
-    if (!device().openCl())
+    if (!devices().openCl())
         GTEST_SKIP() << "no OpenCL device";
     writeKernel("a.comp", "struct Body { vec3 p; float mass; }; buffer B { Body bodies[]; };\nvoid main() { "
                           "bodies[0].mass = 1.0; }");
@@ -85,7 +85,7 @@ TEST_F(Binding, StructsThatDisagreeAreRefusedWhateverTheirMembersAreCalled) {
 }
 
 TEST_F(Binding, AWriteJustPastAnOpenClBufferOnTheCpuIsAnError) {
-    if (!device().openCl() || !device().openCl()->info().software)
+    if (!devices().openCl() || !devices().openCl()->info().software)
         GTEST_SKIP() << "needs OpenCL on the CPU";
     EXPECT_THAT(bound("int", "k.cl", "kernel void k(global int* data) { data[4] = 1; }"),
                 HasSubstr("past the end of data"));

@@ -166,7 +166,7 @@ TEST_F(Confinement, AStrayHeaderAboveTheLessonGivesWayToTheShippedOne) {
 }
 
 TEST_F(Confinement, TheOpenClCompilerOpensNoFileByItself) {
-    if (!device().openCl())
+    if (!devices().openCl())
         GTEST_SKIP() << "there is no OpenCL device";
     const std::string file = jsonString(folder.path("lesson-2/value.h"));
     for (const char* start : {"#include \\\n", "#inc\\\nlude ", "#include_next ", "#import ", "%:include ",
@@ -184,7 +184,7 @@ TEST_F(Confinement, TheOpenClCompilerOpensNoFileByItself) {
 }
 
 TEST_F(Confinement, OnACpuAnOpenClKernelBringsNoNativeCode) {
-    if (!device().openCl() || !device().openCl()->info().software)
+    if (!devices().openCl() || !devices().openCl()->info().software)
         GTEST_SKIP() << "OpenCL does not run on the CPU";
     for (const char* code :
          {"\nvoid f() { __asm__(\"\"); }", "#define JOIN(a, b) a##b\nvoid f() { JOIN(__as, m)(\"\"); }",
@@ -205,7 +205,7 @@ using Spelling = Confinement;
 TEST_F(Spelling, SlashesAndCaseDoNotCountInIncludes) {
     const std::string real = folder.write("lesson/Lib/Größe Ä.h", "#define VALUE 3\n");
     for (const std::string& extension : kernelExtensions) {
-        if (extension == "cl" && !device().openCl())
+        if (extension == "cl" && !devices().openCl())
             continue;
         request.unsaved.clear();
         EXPECT_EQ(including(extension, ".\\lib\\GRÖßE ä.H"), "3") << extension;

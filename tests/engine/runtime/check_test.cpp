@@ -40,7 +40,7 @@ protected:
         TaskResult result;
         const std::size_t steps = Submission(asked).task("t").check->steps();
         for (std::size_t step = 0; step < steps && result.verdict == Verdict::Passed; ++step)
-            result = checkStep(asked, "t", step, device());
+            result = checkStep(asked, "t", step, devices());
         return result;
     }
     std::string failure(const std::string& keys) { return check(keys).message; }
@@ -168,7 +168,7 @@ TEST_F(Checks, WithoutASolutionNothingPassesByComparingWithItself) {
         "lesson.json",
         R"({ "format": 1, "resources": { "a": { "buffer": "uint", "count": 1 } }, "passes": [{ "clear": "a" }],
         "tasks": [{ "id": "t", "title": "T", "check": { "compare": "a" } }] })");
-    EXPECT_THAT(checkStep({lone.path()}, "t", 0, device()).message, HasSubstr("no solution/ folder"));
+    EXPECT_THAT(checkStep({lone.path()}, "t", 0, devices()).message, HasSubstr("no solution/ folder"));
 }
 
 TEST_F(Checks, SpeedGoalsAreSkippedOnSoftwareAndElseCompareTimes) {
@@ -178,8 +178,8 @@ TEST_F(Checks, SpeedGoalsAreSkippedOnSoftwareAndElseCompareTimes) {
               deviceInfo().software ? SpeedResult::State::Skipped : SpeedResult::State::Met);
 
     const Submission submission(asked);
-    Trial yours(submission.yours, {.guard = false}, {}, device());
-    Trial solution(submission.solution, {.solution = true, .guard = false}, {}, device());
+    Trial yours(submission.yours, {.guard = false}, {}, devices());
+    Trial solution(submission.solution, {.solution = true, .guard = false}, {}, devices());
     EXPECT_EQ(compareSpeed(yours, solution, "", 1e9).state, SpeedResult::State::Met);
     EXPECT_EQ(compareSpeed(yours, solution, "work", 1e-9).state, SpeedResult::State::Missed);
     EXPECT_THAT(errorOf([&] { compareSpeed(yours, solution, "wipe", 1); }), HasSubstr("does not run"));
@@ -201,9 +201,9 @@ void Entry(uint i : SV_GroupIndex, [MaxRecords(3)] [NodeId("Sink")] NodeOutput<I
         "check": { "cases": [{ "shuffle": 3 }], "compare": "Entry.items->Sink" } }])");
     write("solution/g.hlsl", graph("i"));
     write("g.hlsl", graph("2 - i"));
-    EXPECT_EQ(checkStep(asked, "t", 0, device()).message, "");
+    EXPECT_EQ(checkStep(asked, "t", 0, devices()).message, "");
     write("g.hlsl", graph("3 - i"));
-    EXPECT_THAT(checkStep(asked, "t", 0, device()).message, HasSubstr("{value = 0} is missing"));
+    EXPECT_THAT(checkStep(asked, "t", 0, devices()).message, HasSubstr("{value = 0} is missing"));
 }
 
 TEST_F(Checks, NodesAreComparedByTheirLaunchAndGroups) {
@@ -212,7 +212,7 @@ TEST_F(Checks, NodesAreComparedByTheirLaunchAndGroups) {
             "tasks": [{ "id": "t", "title": "T", "check": { "compare": )" +
                     keys + " } }]");
         write("g.hlsl", R"([Shader("node")] )" + attributes + " void Entry() {}");
-        return checkStep(asked, "t", 0, device()).message;
+        return checkStep(asked, "t", 0, devices()).message;
     };
     const std::string six = "[NodeDispatchGrid(3, 2, 1)] [numthreads(1, 1, 1)]";
     write("solution/g.hlsl", R"([Shader("node")] )" + six + " void Entry() {}");
@@ -248,7 +248,7 @@ TEST_F(PassFlags, AFrameThatHasEndedIsTimedWithoutTheGuard) {
     writeKernel("k.comp", "buffer A { uint a; }; void main() { for (uint i = 0u, n = a; i < n; ++i) ++a; }");
     write("k.cl", "kernel void k(global uint* a) { for (uint i = 0, n = *a; i < n; ++i) ++*a; }");
     for (const char* file : {"k.comp", "k.cl"}) {
-        if (file == std::string("k.cl") && !device().openCl())
+        if (file == std::string("k.cl") && !devices().openCl())
             continue;
         runtime.setRewindable(true);
         run(fmt::format(R"("resources": {{"a": {{"buffer": "uint", "data": [3], "persist": true}}}},
@@ -270,7 +270,8 @@ TEST_F(PassFlags, ALoopsLaunchCostIsThatOfItsRuns) {
     run(R"("resources": {"a": {"buffer": "uint", "count": 1}},
         "passes": [{"repeat": 5, "passes": [{"compute": "k.comp", "threads": 1}]}])");
     const std::vector<PassTiming> passes = runtime.measure({1, 1})->passes;
-    EXPECT_DOUBLE_EQ(passes[0].launchMs, std::min(5 * device().launchCost(device().chosen()), passes[1].ms));
+    EXPECT_DOUBLE_EQ(passes[0].launchMs,
+                     std::min(5 * devices().launchCost(devices().chosen()), passes[1].ms));
     EXPECT_GT(passes[0].launchMs, 0);
     EXPECT_TRUE((PassTiming{.ms = 0.008, .launchMs = 0.005}).isMostlyLaunch());
     EXPECT_FALSE((PassTiming{.ms = 0.02, .launchMs = 0.005}).isMostlyLaunch());

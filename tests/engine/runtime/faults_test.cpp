@@ -80,7 +80,7 @@ TEST_F(DeviceFaults, GlOutOfMemoryNamesTheResourceAndTheLastBuildGoesOn) {
 }
 
 TEST_F(DeviceFaults, SoDoesOpenClsWhichComesAtTheFirstUse) {
-    if (!device().openCl())
+    if (!devices().openCl())
         GTEST_SKIP() << "there is no OpenCL device";
     run(countingLesson("count.cl", 4));
     const auto full =
@@ -133,7 +133,7 @@ TEST_F(DeviceFaults, AGpusIndirectCountPastTheLimitIsRefused) {
 }
 
 TEST_F(DeviceFaults, CompilingAtTheFirstLaunchIsOffTheLoopGuardsClock) {
-    if (!device().openCl())
+    if (!devices().openCl())
         GTEST_SKIP() << "there is no OpenCL device";
     write("long.cl", R"(kernel void sum(global uint* total, global const uint* bulk) {
         for (uint i = 0; i < 200000; ++i) *total += bulk[i & 3] + 1; })");

@@ -256,7 +256,7 @@ TEST_F(Frames, ImpossibleResourcesAreRefusedByName) {
 
 TEST_F(Frames, MeasuringThePeakRateLeavesTheLessonAlone) {
     run(persistentCounter);
-    const PeakRate peak = measurePeakRate(device().chosen());
+    const PeakRate peak = measurePeakRate(devices().chosen());
     EXPECT_TRUE(std::isnormal(peak.read) && std::isnormal(peak.copy));
     runtime.advance({1});
     EXPECT_EQ(numbers("v"), Numbers{12});

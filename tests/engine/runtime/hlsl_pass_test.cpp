@@ -64,7 +64,7 @@ TEST_F(HlslPass, ErrorsInGeneratedCodePointIntoTheHlsl) {
     source.code.append("#version 450\nlayout(local_size_x = 1) in;");
     source.code.append("void main() { missing = 1; }", {"common.h", 40, 3});
     EXPECT_THAT(
-        [&] { device().ownKernel(source, device().chosen()); },
+        [&] { devices().ownKernel(source, devices().chosen()); },
         testing::ThrowsMessage<Error>(StartsWith("common.h:40:3: error: in the GLSL made from this")));
 }
 

@@ -39,7 +39,7 @@ TEST_F(Meaning, LineIsTheUsersInEveryLanguage) {
         results("k.hlsl",
                 "#include \"a.h\"\nRWStructuredBuffer<int> o; [numthreads(1, 1, 1)] void main() {\n" + body),
         lines);
-    if (device().openCl()) {
+    if (devices().openCl()) {
         EXPECT_EQ(results("k.cl", "#include \"a.h\"\nkernel void k(global int* o) {\n" + body), lines);
     }
 }
@@ -52,7 +52,7 @@ TEST_F(Meaning, MacrosAndConditionsCannotFoolTheRewriting) {
     EXPECT_EQ(
         results("k.comp", macros + "layout(local_size_x = 1) in; buffer O { int o[]; }; void main()" + body),
         (Numbers{1, 2, 3, 4}));
-    if (device().openCl()) {
+    if (devices().openCl()) {
         EXPECT_EQ(results("k.cl", macros + "#define ENTRY kernel void k(global int* o)\nENTRY" + body),
                   (Numbers{1, 2, 3, 4}));
     }
@@ -203,7 +203,7 @@ TEST_F(Meaning, HlslIntrinsicsGiveDirect3DsSpecialValuesOnTheDriverInTheSimulato
                                   count, special.call));
         run(lesson);
         expectAll(special, "driver");
-        Simulation simulation({}, device());
+        Simulation simulation({}, devices());
         runtime.setSimulation(&simulation);
         run(lesson);
         runtime.setSimulation(nullptr);
@@ -225,7 +225,7 @@ TEST_F(Meaning, HlslsBarriersOrderOnlyTheirOwnMemory) {
                                     "1)] void main(uint i : SV_GroupIndex) {{"
                                     "{0}[i] = i + 1; {1}; o[2 + i] = {0}[1 - i]; }}",
                                     memory, barrier));
-        Simulation simulation({}, device());
+        Simulation simulation({}, devices());
         runtime.setSimulation(&simulation);
         run(std::string(fourInts) + "\"k.hlsl\"}]");
         runtime.setSimulation(nullptr);

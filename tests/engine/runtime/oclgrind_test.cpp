@@ -23,7 +23,7 @@ protected:
         write("k.cl", "kernel void k(global uint* data) {\n"
                       "local uint tile[4]; uint i = get_global_id(0), t = get_local_id(0);\n" +
                           body + "\n}\n");
-        runtime.setSimulation(&simulation.emplace(asked, device()));
+        runtime.setSimulation(&simulation.emplace(asked, devices()));
         run(fmt::format(R"("resources": {{"data": {{"buffer": "uint", "count": {0}, "fill": "iota"}}}},
                            "passes": [{{"compute": "k.cl", "threads": {0}, "group": [4]}}])",
                         threads));
@@ -61,7 +61,7 @@ TEST_F(Oclgrind, NamesAnIndexOutOfBounds) {
 
 TEST_F(Oclgrind, SeesTheElementJustPastABufferOfAnySize) {
     write("k.cl", "kernel void k(global uint* data) { data[0] = data[5]; }");
-    runtime.setSimulation(&simulation.emplace(SimRequest{}, device()));
+    runtime.setSimulation(&simulation.emplace(SimRequest{}, devices()));
     run(R"("resources": {"data": {"buffer": "uint", "count": 5}}, "passes": [{"compute": "k.cl", "threads": 1}])");
     EXPECT_EQ(simulation->result().report.findings.at(0).element, "data[5]");
 }
@@ -70,7 +70,7 @@ TEST_F(Oclgrind, FindsARaceWhereTheDriverChoosesTheGroups) {
     write("k.cl",
           "kernel void k(global uint* data) { local uint s[1024]; uint t = get_local_id(0); s[t] = t;\n"
           "data[get_global_id(0)] = s[get_local_size(0) - 1 - t]; }");
-    runtime.setSimulation(&simulation.emplace(SimRequest{}, device()));
+    runtime.setSimulation(&simulation.emplace(SimRequest{}, devices()));
     run(R"("resources": {"data": {"buffer": "uint", "count": 100}}, "passes": [{"compute": "k.cl", "threads": 100}])");
     EXPECT_EQ(simulation->result().report.findings.at(0).kind, sim::FindingKind::Race);
     EXPECT_EQ(simulation->result().report.coverage.at(0).groupsRun, 2U);

@@ -61,7 +61,7 @@ protected:
 
     const SimResult& simulate(const std::string& keys, const SimRequest& asked = {},
                               Simulation::Listener listener = {}) {
-        runtime.setSimulation(&simulation.emplace(asked, device(), std::move(listener)));
+        runtime.setSimulation(&simulation.emplace(asked, devices(), std::move(listener)));
         writeLesson(keys);
         load();
         runtime.reset();
@@ -328,9 +328,9 @@ TEST_F(Simulated, WhatWasNotCheckedIsNeverClean) {
 // The worker counts as hung when its activity has not been renewed for too long.
 TEST_F(Simulated, EachReportOfProgressRenewsTheActivity) {
     bool renewed = false;
-    const auto before = device().onActivity;
-    const ScopeExit restore([&] { device().onActivity = before; });
-    device().onActivity = [&](const std::string& what, const Location&) {
+    const auto before = devices().onActivity;
+    const ScopeExit restore([&] { devices().onActivity = before; });
+    devices().onActivity = [&](const std::string& what, const Location&) {
         renewed = what == "simulating pass 'k'";
     };
     write("k.comp", simulatedGlsl("for (uint k = 0u; k < 5000u; ++k) tile[t] = k;"));
@@ -392,8 +392,8 @@ TEST_F(Simulated, AnotherRuntimeCanStartFromTheSameState) {
     runtime.advance({.frame = 1});
     runtime.advance({.frame = 2});
 
-    Runtime other(device());
-    other.setSimulation(&simulation.emplace(SimRequest{}, device()));
+    Runtime other(devices());
+    other.setSimulation(&simulation.emplace(SimRequest{}, devices()));
     ASSERT_EQ(other.load(request).fault, Fault::None);
     other.setStartState(runtime.startState());
     other.advance({.frame = 2});

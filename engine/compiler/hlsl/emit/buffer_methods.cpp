@@ -19,7 +19,7 @@ std::string FunctionWriter::bufferMethod(const Expression& expression) {
     const std::string& name = expression.name;
     const bool raw = operands[0].type->object == Object::ByteAddressBuffer;
     if (name == "Load" && !raw)
-        return load(place(expression, Hold::Once));
+        return load(lvalueOf(expression, Hold::Once));
 
     const Variable& buffer = resource(operands[0]);
     if (name == "GetDimensions") {

@@ -58,7 +58,7 @@ FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
         operands.size() > 1 && std::any_of(operands.begin(), operands.end(),
                                            [&](const auto& operand) { return unit_.effects.in(operand); });
     struct CopyBack {
-        Lvalue place;
+        Lvalue lvalue;
         const Type* type;
         std::string name;
     };
@@ -82,7 +82,7 @@ FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
         } else if (isPlainVariable(operand) && sameType(*operand.type, type)) {
             arguments.push_back(value(operand));
         } else {
-            Lvalue target = place(operand, Hold::Frozen);
+            Lvalue target = lvalueOf(operand, Hold::Frozen);
             arguments.push_back(
                 temporary(type, parameter.in ? convert(*operand.type, type, load(target)) : ""));
             copies.push_back({std::move(target), &type, arguments.back()});
@@ -96,7 +96,7 @@ FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
     else if (!copies.empty())
         text = temporary(*function.result, text);
     for (const CopyBack& copy : copies)
-        store(copy.place, convert(*copy.type, *copy.place.type, copy.name));
+        store(copy.lvalue, convert(*copy.type, *copy.lvalue.type, copy.name));
     return {text, instance.returnedResource};
 }
 
@@ -104,7 +104,7 @@ std::string FunctionWriter::intrinsic(const Expression& expression) {
     const Operands& operands = expression.operands;
     const std::string& name = expression.name;
     if (name.starts_with("Interlocked")) {
-        atomic(expression, place(operands[0], Hold::Frozen), 1);
+        atomic(expression, lvalueOf(operands[0], Hold::Frozen), 1);
         return "";
     }
     if (name.find("Barrier") != std::string::npos) {

@@ -6,8 +6,8 @@ namespace {
 using Kind = Expression::Kind;
 
 /// GLSL's own assignment operators work on it.
-bool isDirect(const Lvalue& place) {
-    return place.kind == Lvalue::Kind::Named && !place.original;
+bool isDirect(const Lvalue& lvalue) {
+    return lvalue.kind == Lvalue::Kind::Named && !lvalue.original;
 }
 
 } // namespace
@@ -30,7 +30,7 @@ std::string FunctionWriter::value(const Expression& expression) {
         [[fallthrough]];
     case Kind::Variable:
     case Kind::Member:
-    case Kind::Swizzle: return load(place(expression, Hold::Once));
+    case Kind::Swizzle: return load(lvalueOf(expression, Hold::Once));
     case Kind::Unary:
         return isIncrement(expression)
                    ? increment(expression, true)
@@ -120,7 +120,7 @@ std::string FunctionWriter::assign(const Expression& expression, bool wanted) {
     const bool plain = left.kind == Kind::Variable && op.empty();
     if (!plain && right.kind != Kind::Constant && (unit_.effects.in(left) || unit_.effects.in(right)))
         text = pin(*right.type, text, Hold::Frozen);
-    const Lvalue target = place(left, op.empty() && !wanted ? Hold::Once : Hold::Repeated);
+    const Lvalue target = lvalueOf(left, op.empty() && !wanted ? Hold::Once : Hold::Repeated);
     if (!op.empty()) {
         if (!wanted && isDirect(target) && sameType(*left.type, *right.type) &&
             library_.binary(op, *right.type, "a", "b") == fmt::format("a {} b", op)) {
@@ -141,7 +141,7 @@ std::string FunctionWriter::increment(const Expression& expression, bool wanted)
     const Type& type = *expression.operands[0].type;
     const bool postfix = expression.name[0] == 'x';
     const std::string op(1, expression.name.back());
-    const Lvalue target = place(expression.operands[0], Hold::Repeated);
+    const Lvalue target = lvalueOf(expression.operands[0], Hold::Repeated);
     if (isDirect(target) && type.kind != Type::Kind::Matrix && type.base != Base::Bool &&
         (!wanted || target.guard.empty())) {
         noteAccess(target, {});

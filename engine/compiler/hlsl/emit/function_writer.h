@@ -101,7 +101,7 @@ private:
     std::string regroup(const Type& type, const std::vector<ScalarText>& scalars);
 
     // lvalues.cpp
-    Lvalue place(const Expression& expression, Hold hold);
+    Lvalue lvalueOf(const Expression& expression, Hold hold);
     Lvalue variablePlace(const Expression& expression);
     Lvalue part(Lvalue whole, std::size_t index);
     Lvalue swizzle(const Expression& expression, Hold hold);
@@ -111,10 +111,10 @@ private:
     Lvalue opened(Lvalue whole);
     /// An index as `uint`.
     std::string index(const Expression& expression, Hold hold);
-    std::string load(const Lvalue& place);
+    std::string load(const Lvalue& lvalue);
     /// `text` must be free of effects if the place has a guard.
-    void store(const Lvalue& place, const std::string& text);
-    void noteAccess(const Lvalue& place, Access access);
+    void store(const Lvalue& lvalue, const std::string& text);
+    void noteAccess(const Lvalue& lvalue, Access access);
     /// Stores to an `out` operand, converting.
     void storeTo(const Expression& target, const Type& type, const std::string& text);
 

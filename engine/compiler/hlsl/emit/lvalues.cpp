@@ -5,14 +5,14 @@ namespace {
 
 using Kind = Expression::Kind;
 
-void addGuard(Lvalue& place, const std::string& condition) {
-    place.guard += (place.guard.empty() ? "" : " && ") + condition;
+void addGuard(Lvalue& lvalue, const std::string& condition) {
+    lvalue.guard += (lvalue.guard.empty() ? "" : " && ") + condition;
 }
 
 /// Adds `index` times `words` to the address.
-void advance(Lvalue& place, const std::string& index, std::size_t words) {
+void advance(Lvalue& lvalue, const std::string& index, std::size_t words) {
     const std::string distance = words == 1 ? tight(index) : fmt::format("{} * {}u", tight(index), words);
-    place.text = place.text.empty() ? distance : fmt::format("{} + {}", place.text, distance);
+    lvalue.text = lvalue.text.empty() ? distance : fmt::format("{} + {}", lvalue.text, distance);
 }
 
 bool isConstantBuffer(const Expression& expression) {
@@ -28,14 +28,14 @@ std::string FunctionWriter::index(const Expression& expression, Hold hold) {
                unit_.effects.in(expression) ? Hold::Frozen : hold);
 }
 
-Lvalue FunctionWriter::place(const Expression& expression, Hold hold) {
+Lvalue FunctionWriter::lvalueOf(const Expression& expression, Hold hold) {
     const Operands& operands = expression.operands;
     switch (expression.kind) {
     case Kind::Variable: return variablePlace(expression);
     case Kind::Member: {
         const auto member = static_cast<std::size_t>(expression.indices[0]);
         return isConstantBuffer(operands[0]) ? unit_.resources.constant(*operands[0].variable, member)
-                                             : part(place(operands[0], hold), member);
+                                             : part(lvalueOf(operands[0], hold), member);
     }
     case Kind::Swizzle: return swizzle(expression, hold);
     case Kind::Index:
@@ -119,7 +119,7 @@ Lvalue FunctionWriter::swizzle(const Expression& expression, Hold hold) {
     const std::vector<int>& indices = expression.indices;
     // Each component repeats the place, unless GLSL can swizzle it.
     const bool repeats = indices.size() > 1 && from.kind != Type::Kind::Vector;
-    Lvalue whole = place(operand, repeats ? std::max(hold, Hold::Repeated) : hold);
+    Lvalue whole = lvalueOf(operand, repeats ? std::max(hold, Hold::Repeated) : hold);
     if (whole.kind == Lvalue::Kind::Texel)
         whole = opened(std::move(whole));
     if (whole.kind == Lvalue::Kind::Named && from.kind == Type::Kind::Vector) {
@@ -141,7 +141,7 @@ Lvalue FunctionWriter::swizzle(const Expression& expression, Hold hold) {
 Lvalue FunctionWriter::element(const Expression& expression, Hold hold) {
     const Expression& array = expression.operands[0];
     const Expression& at = expression.operands[1];
-    Lvalue whole = place(array, unit_.effects.in(at) ? Hold::Frozen : hold);
+    Lvalue whole = lvalueOf(array, unit_.effects.in(at) ? Hold::Frozen : hold);
     if (array.type->kind == Type::Kind::Scalar) {
         discard(at);
         return whole;
@@ -191,52 +191,53 @@ Lvalue FunctionWriter::bufferElement(const Expression& expression, Hold hold) {
     return found;
 }
 
-std::string FunctionWriter::load(const Lvalue& place) {
-    if (place.kind == Lvalue::Kind::Texel)
-        return loadTexel(unit_.resources.texture(*place.resource), place.text);
-    if (place.kind == Lvalue::Kind::Scattered) {
+std::string FunctionWriter::load(const Lvalue& lvalue) {
+    if (lvalue.kind == Lvalue::Kind::Texel)
+        return loadTexel(unit_.resources.texture(*lvalue.resource), lvalue.text);
+    if (lvalue.kind == Lvalue::Kind::Scattered) {
         Names parts;
-        for (const Lvalue& inner : place.parts)
+        for (const Lvalue& inner : lvalue.parts)
             parts.push_back(load(inner));
-        return types_.assemble(*place.type, parts);
+        return types_.assemble(*lvalue.type, parts);
     }
-    noteAccess(place, {true, false});
+    noteAccess(lvalue, {true, false});
     std::string text =
-        place.kind == Lvalue::Kind::Named
-            ? place.text
-            : unit_.words.load(*place.memory, *place.type, place.layout, plus(place.text, place.offset));
-    if (place.guard.empty())
+        lvalue.kind == Lvalue::Kind::Named
+            ? lvalue.text
+            : unit_.words.load(*lvalue.memory, *lvalue.type, lvalue.layout, plus(lvalue.text, lvalue.offset));
+    if (lvalue.guard.empty())
         return text;
-    return fmt::format("{} ? {} : {}", place.guard, text, types_.constant(*place.type));
+    return fmt::format("{} ? {} : {}", lvalue.guard, text, types_.constant(*lvalue.type));
 }
 
-void FunctionWriter::store(const Lvalue& place, const std::string& text) {
-    if (place.kind == Lvalue::Kind::Texel) {
-        storeTexel(unit_.resources.texture(*place.resource), place.text, text);
-    } else if (place.kind == Lvalue::Kind::Scattered) {
-        const std::string whole = pin(*place.type, text, Hold::Frozen);
-        for (std::size_t i = 0; i < place.parts.size(); ++i)
-            store(place.parts[i], whole + types_.selector(*place.type, i));
+void FunctionWriter::store(const Lvalue& lvalue, const std::string& text) {
+    if (lvalue.kind == Lvalue::Kind::Texel) {
+        storeTexel(unit_.resources.texture(*lvalue.resource), lvalue.text, text);
+    } else if (lvalue.kind == Lvalue::Kind::Scattered) {
+        const std::string whole = pin(*lvalue.type, text, Hold::Frozen);
+        for (std::size_t i = 0; i < lvalue.parts.size(); ++i)
+            store(lvalue.parts[i], whole + types_.selector(*lvalue.type, i));
     } else {
-        step(place.kind == Lvalue::Kind::Named ? fmt::format("{} = {}", place.text, text)
-                                               : unit_.words.store(*place.memory, *place.type, place.layout,
-                                                                   plus(place.text, place.offset), text),
-             place.guard);
-        noteAccess(place, {false, true});
-        if (place.original)
-            store(*place.original, place.copy);
+        step(lvalue.kind == Lvalue::Kind::Named
+                 ? fmt::format("{} = {}", lvalue.text, text)
+                 : unit_.words.store(*lvalue.memory, *lvalue.type, lvalue.layout,
+                                     plus(lvalue.text, lvalue.offset), text),
+             lvalue.guard);
+        noteAccess(lvalue, {false, true});
+        if (lvalue.original)
+            store(*lvalue.original, lvalue.copy);
     }
 }
 
-void FunctionWriter::noteAccess(const Lvalue& place, Access access) {
-    if (!place.resource || place.kind == Lvalue::Kind::Texel)
+void FunctionWriter::noteAccess(const Lvalue& lvalue, Access access) {
+    if (!lvalue.resource || lvalue.kind == Lvalue::Kind::Texel)
         return;
-    unit_.resources.buffer(*place.resource).access.add(access);
+    unit_.resources.buffer(*lvalue.resource).access.add(access);
 }
 
 void FunctionWriter::storeTo(const Expression& target, const Type& type, const std::string& text) {
     const std::string converted = convert(type, *target.type, text);
-    store(place(target, Hold::Once), converted);
+    store(lvalueOf(target, Hold::Once), converted);
 }
 
 } // namespace gpulab::hlsl::emit

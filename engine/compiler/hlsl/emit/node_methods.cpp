@@ -30,7 +30,7 @@ std::string FunctionWriter::nodeMethod(const Expression& expression) {
         return load(record(expression, Hold::Once));
     if (name == "OutputComplete") {
         // It nulls the handle, so that must be a variable.
-        const Lvalue handle = place(operands[0], Hold::Repeated);
+        const Lvalue handle = lvalueOf(operands[0], Hold::Repeated);
         step(callText("gpulab_complete", {handle.text, unit_.site(expression.where)}));
         return "";
     }

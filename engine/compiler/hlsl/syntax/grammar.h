@@ -16,7 +16,7 @@ public:
 
 private:
     using Declarations = std::vector<ast::Declaration>;
-    enum class Place { Namespace, Struct, Function };
+    enum class DeclaredIn { Namespace, Struct, Function };
 
     /// Counts one level of recursion for as long as it lives.
     class Level {
@@ -94,20 +94,20 @@ private:
     ast::Expression condition(std::string_view keyword);
 
     // parse_declarations.cpp
-    void declaration(Declarations& list, Place place, ast::Attributes attributes);
-    void typedDeclaration(Declarations& list, Place place, ast::Declaration head);
+    void declaration(Declarations& list, DeclaredIn declaredIn, ast::Attributes attributes);
+    void typedDeclaration(Declarations& list, DeclaredIn declaredIn, ast::Declaration head);
     ast::Attributes attributes();
     void templateHead(ast::Declaration& head);
     bool startsFunction() const;
     void function(ast::Declaration& result);
     ast::Parameter parameter();
-    ast::Declarator declarator(bool needsName, Meaning meaning, Place place);
+    ast::Declarator declarator(bool needsName, Meaning meaning, DeclaredIn declaredIn);
     bool startsBitWidth() const;
-    void annotations(ast::Declarator& declarator, Place place);
+    void annotations(ast::Declarator& declarator, DeclaredIn declaredIn);
     std::size_t packOffset();
 
     // parse_scopes.cpp
-    void members(Declarations& list, Place place);
+    void members(Declarations& list, DeclaredIn declaredIn);
     bool startsTypeDefinition() const;
     void structure(ast::Declaration& head);
     void enumeration(ast::Declaration& head);

@@ -26,13 +26,13 @@ ast::Attributes Parser::attributes() {
     return list;
 }
 
-void Parser::declaration(Declarations& list, Place place, ast::Attributes attributes) {
+void Parser::declaration(Declarations& list, DeclaredIn declaredIn, ast::Attributes attributes) {
     const Level level(*this, statementDepth_, "declarations");
-    if (accept(";") || (place == Place::Namespace && skipsStateObject()))
+    if (accept(";") || (declaredIn == DeclaredIn::Namespace && skipsStateObject()))
         return;
     ast::Declaration head{.where = peek().where(), .attributes = std::move(attributes)};
     const Token& first = peek();
-    if (place == Place::Function && isOneOf(first.text, {"template", "namespace", "cbuffer"}))
+    if (declaredIn == DeclaredIn::Function && isOneOf(first.text, {"template", "namespace", "cbuffer"}))
         failKernel(first.where(),
                    fmt::format("a {} cannot stand inside a function; is a '}}' missing above?", first.text));
     if (isOneOf(first.text, {"interface", "union"}) && isName(peek(1)) &&
@@ -44,7 +44,7 @@ void Parser::declaration(Declarations& list, Place place, ast::Attributes attrib
         if (!peek().is("<")) {
             // Templates are instantiated where they are used, so an explicit instantiation adds nothing.
             Declarations ignored;
-            return typedDeclaration(ignored, place, std::move(head));
+            return typedDeclaration(ignored, declaredIn, std::move(head));
         }
         names_.enter();
         templateHead(head);
@@ -59,7 +59,7 @@ void Parser::declaration(Declarations& list, Place place, ast::Attributes attrib
     else if (first.is("static_assert") || first.is("_Static_assert"))
         staticAssert(list.emplace_back(std::move(head)));
     else
-        typedDeclaration(list, place, std::move(head));
+        typedDeclaration(list, declaredIn, std::move(head));
     if (isTemplate)
         names_.leave();
 }
@@ -94,7 +94,7 @@ void Parser::templateHead(ast::Declaration& head) {
         head.attributes.push_back(std::move(attribute));
 }
 
-void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration head) {
+void Parser::typedDeclaration(Declarations& list, DeclaredIn declaredIn, ast::Declaration head) {
     ast::TypeName prefix{.rowMajorByDefault = peek().rowMajor};
     qualifiers(prefix);
     const bool isTypedef = accept("typedef");
@@ -113,9 +113,9 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
         prefix.name = definition.name;
         head = {.type = std::move(prefix)};
     } else {
-        if (place != Place::Function && isName(peek()) && peek(1).is("("))
+        if (declaredIn != DeclaredIn::Function && isName(peek()) && peek(1).is("("))
             failKernel(peek().where(),
-                       place == Place::Struct && isType(names_.find(peek().text))
+                       declaredIn == DeclaredIn::Struct && isType(names_.find(peek().text))
                            ? "HLSL has no constructors; write a static method that returns the struct"
                            : fmt::format("expected a type before '{}'; a function needs a result type, and a "
                                          "call must stand inside a function",
@@ -126,7 +126,7 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
     }
     head.where = peek().where();
     if (!isTypedef && startsFunction()) {
-        if (place == Place::Function)
+        if (declaredIn == DeclaredIn::Function)
             failKernel(peek().where(),
                        fmt::format("a function cannot be declared inside another; is a '}}' missing "
                                    "above, or an '=' after '{}'?",
@@ -137,12 +137,12 @@ void Parser::typedDeclaration(Declarations& list, Place place, ast::Declaration 
         failKernel(head.where, "only a function, a struct or a 'using' can be a template");
     head.kind = isTypedef ? DeclarationKind::Typedef : DeclarationKind::Variables;
     do
-        head.declarators.push_back(declarator(true, isTypedef ? Meaning::Type : Meaning::Value, place));
+        head.declarators.push_back(declarator(true, isTypedef ? Meaning::Type : Meaning::Value, declaredIn));
     while (accept(","));
     if (peek().is("::") || (head.isTemplate && peek().is("<")))
         failKernel(head.where,
                    "defining a static member outside its struct is not supported; give it its value inside");
-    if (place == Place::Namespace && peek().is("{") &&
+    if (declaredIn == DeclaredIn::Namespace && peek().is("{") &&
         toLower(head.type.name.last()).starts_with("sampler")) {
         warnings_.push_back(
             {Severity::Warning, peek().where(), "a sampler's settings in braces are ignored, as in DXC"});
@@ -185,7 +185,7 @@ void Parser::function(ast::Declaration& result) {
         failKernel(peek().where(), "a function that returns an array needs a typedef for its result");
     result.constMethod = accept("const");
     ast::Declarator semantic;
-    annotations(semantic, Place::Function);
+    annotations(semantic, DeclaredIn::Function);
     if (peek().is("{"))
         result.body = block();
     else
@@ -205,21 +205,21 @@ ast::Parameter Parser::parameter() {
     result.type.qualifiers.insert(result.type.qualifiers.begin(), prefix.qualifiers.begin(),
                                   prefix.qualifiers.end());
     result.declarator =
-        declarator(!isOneOf(peek().text, {",", ")", "=", "[", ":"}), Meaning::Value, Place::Function);
+        declarator(!isOneOf(peek().text, {",", ")", "=", "[", ":"}), Meaning::Value, DeclaredIn::Function);
     return result;
 }
 
-ast::Declarator Parser::declarator(bool needsName, Meaning meaning, Place place) {
+ast::Declarator Parser::declarator(bool needsName, Meaning meaning, DeclaredIn declaredIn) {
     ast::Declarator result{.where = peek().where()};
     std::string_view word;
     if (needsName)
         result.name = word = identifier("a name").text;
     result.dimensions = dimensions();
-    annotations(result, place);
+    annotations(result, declaredIn);
     // Effect annotations, such as `<string label = "Size";>`, mean nothing to a compiler.
     if (peek().is("<") && isName(peek(1)) && isName(peek(2))) {
         skipBracketed(">");
-        annotations(result, place);
+        annotations(result, declaredIn);
     }
     if (accept("="))
         result.initial = initialiser();
@@ -234,7 +234,7 @@ bool Parser::startsBitWidth() const {
            (binaryPrecedence(peek(1)) > 0 && !peek(1).is("<"));
 }
 
-void Parser::annotations(ast::Declarator& declarator, Place place) {
+void Parser::annotations(ast::Declarator& declarator, DeclaredIn declaredIn) {
     while (accept(":")) {
         if (peek().is("register") && peek(1).is("(")) {
             take();
@@ -242,7 +242,7 @@ void Parser::annotations(ast::Declarator& declarator, Place place) {
         } else if (peek().is("packoffset")) {
             declarator.packOffset = packOffset();
         } else if (startsBitWidth()) {
-            if (place != Place::Struct)
+            if (declaredIn != DeclaredIn::Struct)
                 failKernel(peek().where(), "expected a semantic or register(...) after ':'");
             declarator.bitWidth = binary(1);
         } else {

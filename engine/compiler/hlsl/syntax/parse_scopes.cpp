@@ -18,14 +18,14 @@ bool isAccess(const Token& token) {
 
 } // namespace
 
-void Parser::members(Declarations& list, Place place) {
+void Parser::members(Declarations& list, DeclaredIn declaredIn) {
     const Token& opening = peek();
     expect("{", "after the name");
     while (!closesBrace(opening)) {
-        if (place == Place::Struct && isAccess(peek()) && peek(1).is(":"))
+        if (declaredIn == DeclaredIn::Struct && isAccess(peek()) && peek(1).is(":"))
             at_ += 2;
         else
-            declaration(list, place, attributes());
+            declaration(list, declaredIn, attributes());
     }
 }
 
@@ -63,7 +63,7 @@ void Parser::structure(ast::Declaration& head) {
             failKernel(peek().where(), "a struct can have only one base");
     }
     names_.enter(word.text);
-    members(head.members, Place::Struct);
+    members(head.members, DeclaredIn::Struct);
     names_.leave();
 }
 
@@ -118,7 +118,7 @@ void Parser::nameSpace(ast::Declaration& head) {
     if (peek().is("::"))
         nameSpace(head.members.emplace_back());
     else
-        members(head.members, Place::Namespace);
+        members(head.members, DeclaredIn::Namespace);
     names_.leave();
 }
 
@@ -129,8 +129,8 @@ void Parser::constantBuffer(ast::Declaration& head) {
     head.name = plainName(word, std::string(word.text));
     head.where = head.name.where;
     ast::Declarator binding;
-    annotations(binding, Place::Namespace);
-    members(head.members, Place::Namespace);
+    annotations(binding, DeclaredIn::Namespace);
+    members(head.members, DeclaredIn::Namespace);
 }
 
 void Parser::usingDeclaration(ast::Declaration& head) {
@@ -178,7 +178,7 @@ bool Parser::skipsStateObject() {
     if (!isState || isType(names_.find(peek().text)))
         return false;
     take();
-    declarator(true, Meaning::Value, Place::Namespace);
+    declarator(true, Meaning::Value, DeclaredIn::Namespace);
     expect(";", "after this state object");
     return true;
 }

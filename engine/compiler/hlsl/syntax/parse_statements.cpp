@@ -41,7 +41,7 @@ ast::Statement Parser::simpleStatement() {
         return result;
     if (startsDeclaration()) {
         result.kind = StatementKind::Declare;
-        declaration(result.declarations, Place::Function, {});
+        declaration(result.declarations, DeclaredIn::Function, {});
         return result;
     }
     result.kind = StatementKind::Evaluate;

@@ -69,7 +69,7 @@ std::vector<ast::Declaration> Parser::file() {
     while (peek().kind != Token::Kind::End) {
         if (peek().is("}"))
             failKernel(peek().where(), "this '}' has no '{' to close");
-        declaration(list, Place::Namespace, attributes());
+        declaration(list, DeclaredIn::Namespace, attributes());
     }
     return list;
 }
