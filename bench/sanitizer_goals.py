@@ -72,8 +72,11 @@ def main() -> int:
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab", help="the program to measure")
     gpulab = parser.parse_args().gpulab.resolve()
 
-    theirs = oclgrind()
+    # In turns, so that a busy spell of the machine slows both.
+    turns = [(oclgrind(), sanitize(gpulab, THREADS)) for _ in range(REPEATS)]
+    theirs = statistics.median(seconds for seconds, _ in turns)
     rows = {threads: sanitize(gpulab, threads) for threads in (GROUP, THREADS, 5 * THREADS, 10 * THREADS)}
+    rows[THREADS] = statistics.median_low(ours for _, ours in turns)
     print("| Checker | Threads | Seconds | Peak MiB |\n| --- | --- | --- | --- |")
     print(f"| Oclgrind | {THREADS:,} | {theirs:.3f} | |")
     for threads, (seconds, mib) in rows.items():

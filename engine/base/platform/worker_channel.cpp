@@ -123,9 +123,17 @@ WorkerChannel WorkerChannel::startWorker(const std::string& device) {
     std::array<std::string, 4> words{"gpulab", std::string(workerFlag), device, "--verbose"};
     const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(),
                                          logIsVerbose() ? words[3].data() : nullptr, nullptr};
+    // One heap in huge pages saves most page faults: a quarter of the time to start. glibc takes the second
+    // setting only from here.
+    std::string heap = "GLIBC_TUNABLES=glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1";
+    std::vector<char*> variables{heap.data()};
+    for (char** each = environ; *each; ++each)
+        variables.push_back(*each);
+    variables.push_back(nullptr);
     pid_t child = 0;
     // This path still leads to our own code after the binary on disk is replaced.
-    const int failed = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+    const int failed =
+        posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
     errno = failed;
     checked(failed ? -1 : 0, "start the worker");
