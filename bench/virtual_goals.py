@@ -81,7 +81,8 @@ def memory_overhead(program: str) -> float:
             "resources": {"a": {"buffer": "uint", "count": count, "fill": "iota"},
                           "b": {"buffer": "uint", "count": count}},
             "passes": [{"compute": "scale.comp", "threads": [count]}]}))
-        return peak_megabytes([program, "run", folder, "--device", "virtual", "--frames", "3"]) - 8 * count / 1e6
+        peak = peak_megabytes([program, "run", folder, "--device", "virtual", "--frames", "3"])
+        return peak - 8 * count / 1e6
 
 
 def main() -> int:
@@ -104,7 +105,7 @@ def main() -> int:
             scaling = alone[name] / virtual[name]
             if alone[name] >= SCALING_FLOOR_MS:
                 scalings.append(scaling)
-            print(f"{name:40} {ms:12.3f} {virtual[name]:12.3f} {ratios[-1]:6.2f}x {scaling:7.2f}x", flush=True)
+            print(f"{name:40} {ms:12.3f} {virtual[name]:12.3f} {ratios[-1]:6.2f}x {scaling:7.2f}x")
     speed, scaling, overhead = geometric_mean(ratios), geometric_mean(scalings), memory_overhead(args.program)
     print(f"speed against llvmpipe, over {len(ratios)} passes: {speed:.2f}x (goal: 0.33x)")
     print(f"two cores against one, over the {len(scalings)} passes of {SCALING_FLOOR_MS} ms or more: "

@@ -10,7 +10,7 @@ product_packages=(
     libfmt-dev libspdlog-dev nlohmann-json3-dev libcli11-dev libcereal-dev
     libpng-dev libgif-dev libopenexr-dev libstb-dev libexif-dev libicu-dev
     glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
-    libegl-dev libglfw3-dev libimgui-dev libmd4c-dev libdtl-dev
+    libegl-dev libglfw3-dev libimgui-dev libmd4c-dev
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind
     libgl1-mesa-dri libegl-mesa0 libglx-mesa0
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core

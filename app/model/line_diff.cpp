@@ -1,8 +1,50 @@
 #include "model/line_diff.h"
 
-#include <dtl/dtl.hpp>
+#include <span>
 
 namespace gpulab {
+namespace {
+
+using Lines = std::span<const std::string>;
+using Match = std::pair<std::size_t, std::size_t>;
+
+/// A longest common subsequence, by Myers's method: `reach[d][i]` is how far into `a` a path of d edits gets
+/// on which i of them are removals. Empty if there is none within `mostEdits`.
+std::vector<Match> commonLines(Lines a, Lines b, std::size_t mostEdits) {
+    std::vector<std::vector<std::size_t>> reach;
+    const auto byAddition = [&](std::size_t d, std::size_t i) {
+        return i == 0 || (i < d && reach[d - 1][i] > reach[d - 1][i - 1]);
+    };
+    const auto afterEdit = [&](std::size_t d, std::size_t i) {
+        return d == 0 ? 0 : byAddition(d, i) ? reach[d - 1][i] : reach[d - 1][i - 1] + 1;
+    };
+    const auto inB = [](std::size_t x, std::size_t d, std::size_t i) { return x + (d - i) - i; };
+    const auto traceBack = [&](std::size_t d, std::size_t i) {
+        std::vector<Match> matches;
+        for (;; --d) {
+            for (std::size_t x = reach[d][i]; x > afterEdit(d, i); --x)
+                matches.emplace_back(x - 1, inB(x - 1, d, i));
+            if (d == 0)
+                return std::vector<Match>(matches.rbegin(), matches.rend());
+            i -= byAddition(d, i) ? 0 : 1;
+        }
+    };
+
+    for (std::size_t d = 0; d <= mostEdits; ++d) {
+        reach.emplace_back(d + 1);
+        for (std::size_t i = 0; i <= d; ++i) {
+            std::size_t x = afterEdit(d, i);
+            while (x < a.size() && inB(x, d, i) < b.size() && a[x] == b[inB(x, d, i)])
+                ++x;
+            reach[d][i] = x;
+            if (x >= a.size() && inB(x, d, i) >= b.size())
+                return traceBack(d, i);
+        }
+    }
+    return {};
+}
+
+} // namespace
 
 std::vector<DiffLine> diffLines(const Names& before, const Names& after, std::size_t mostEdits) {
     const std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
@@ -11,10 +53,8 @@ std::vector<DiffLine> diffLines(const Names& before, const Names& after, std::si
            before[before.size() - 1 - tail] == after[after.size() - 1 - tail])
         ++tail;
     const auto middle = [&](const Names& lines) {
-        return Names(lines.data() + head, lines.data() + lines.size() - tail);
+        return Lines(lines).subspan(head, lines.size() - head - tail);
     };
-    dtl::Diff<std::string> search(middle(before), middle(after));
-    search.compose();
 
     std::vector<DiffLine> diff;
     std::size_t x = 0;
@@ -30,12 +70,10 @@ std::vector<DiffLine> diffLines(const Names& before, const Names& after, std::si
             diff.push_back({DiffLine::Kind::Same, x++, y++});
     };
     keep(head);
-    if (static_cast<std::size_t>(search.getEditDistance()) <= mostEdits)
-        for (const auto& [line, edit] : search.getSes().getSequence())
-            if (edit.type == dtl::SES_COMMON) {
-                editUpTo(head + edit.beforeIdx - 1, head + edit.afterIdx - 1);
-                keep(1);
-            }
+    for (const auto& [inBefore, inAfter] : commonLines(middle(before), middle(after), mostEdits)) {
+        editUpTo(head + inBefore, head + inAfter);
+        keep(1);
+    }
     editUpTo(before.size() - tail, after.size() - tail);
     keep(tail);
     return diff;

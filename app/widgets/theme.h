@@ -5,6 +5,8 @@
 #include <set>
 #include <string_view>
 
+#include <cmath>
+
 namespace gpulab {
 
 struct Palette {
@@ -30,7 +32,7 @@ public:
     int fontBuilds() const { return fontBuilds_; }
 
     float scale() const { return scale_; }
-    float px(float length) const { return static_cast<float>(static_cast<int>(length * scale_ + 0.5F)); }
+    float px(float length) const { return std::round(length * scale_); }
 
     Palette colours{};
     ImFont* body = nullptr;

@@ -20,7 +20,7 @@ constexpr Word scratchWords = 8192;
 constexpr Word lineWords = 32;
 
 template <class T>
-constexpr Word wordsOf = sizeof(T) / sizeof(Word);
+constexpr Word wordsOf = sizeof(T) / 4;
 
 enum class FaultKind : Word {
     None,

@@ -5,15 +5,16 @@ namespace gpulab {
 double measureLaunchCost(Device& device, Language language) {
     const bool openCl = language == Language::OpenCl;
     StageSource empty;
-// NVIDIA's OpenCL cannot compile a kernel that is truly empty.
-    empty.code.append(openCl ? "kernel void idle(global uint* word) { if (get_global_id(0) > 0) *word = 0; }\n"
-                             : "#version 450\nlayout(local_size_x = 1) in; void main() {}\n");
+    // NVIDIA's OpenCL cannot compile a kernel that is truly empty.
+    empty.code.append(openCl
+                          ? "kernel void idle(global uint* word) { if (get_global_id(0) > 0) *word = 0; }\n"
+                          : "#version 450\nlayout(local_size_x = 1) in; void main() {}\n");
     Diagnostics errors;
     const auto pipeline = device.build({{empty}}, errors);
     if (!pipeline)
         return 0;
-const std::unique_ptr<Memory> word = device.create(wordBuffer(4), "a word");
-const Bindings bindings{.blocks = {{"word", word.get()}}};
+    const std::unique_ptr<Memory> word = device.create(wordBuffer(4), "a word");
+    const Bindings bindings{.blocks = {{"word", word.get()}}};
     std::vector<double> times(21);
     Stopwatch& stopwatch = device.stopwatch();
     stopwatch.reset();

@@ -5,7 +5,8 @@
 
 namespace gpulab {
 
-/// The milliseconds that a frame would show for a pass with an empty kernel; 0 if unknown. Not during a frame.
+/// The milliseconds that a frame would show for a pass with an empty kernel; 0 if unknown. Not during a
+/// frame.
 double measureLaunchCost(Device& device, Language language);
 
 } // namespace gpulab

@@ -42,7 +42,7 @@ TEST_F(Running, HasQueuesPastTheDriversLargestBlock) {
         }
         COALESCING(1) void Take(GroupNodeInputRecords<Big> big) { InterlockedAdd(result[0], big[0].v[4095]); })",
              "", 1);
-    EXPECT_EQ(numbers("result"), Numbers{9000 * 8999 / 2});
+    EXPECT_EQ(numbers("result"), Numbers{9000 * 8999 / 2.0});
     EXPECT_GT(graph().queueBytes, 128U << 20);
 }
 

@@ -132,6 +132,7 @@ TEST_F(Fragments, AreSteppedThroughFromTheirPixel) {
     ASSERT_TRUE(stepped.inspection) << stepped.note;
     const sim::Trace& trace = stepped.inspection->trace;
     std::vector<int> lines;
+    lines.reserve(trace.steps.size());
     for (const sim::Trace::Step& step : trace.steps)
         lines.push_back(trace.stacks[step.stack].back().where.line);
     EXPECT_THAT(lines, testing::IsSupersetOf({2, 3, 4, 5}));

@@ -13,6 +13,7 @@ constexpr std::size_t probedRecords = 1 << 16;
 
 std::vector<std::vector<Location>> sitesOf(const GraphKernels& graph) {
     std::vector<std::vector<Location>> sites;
+    sites.reserve(graph.kernels.size());
     for (const auto& kernel : graph.kernels)
         sites.push_back(kernel ? kernel->nodeSites : std::vector<Location>());
     return sites;

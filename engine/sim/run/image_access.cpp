@@ -17,7 +17,9 @@ const LaneMask& Machine::locate(const Texel& texel, AccessKind kind, SiteId site
     const std::uint32_t *x = row(texel.coordinates[0]), *y = row(texel.coordinates[1]),
                         *layer = row(layered ? texel.coordinates[2] : 0);
     const auto outside = [=](std::size_t lane) {
-        return (x[lane] >= sides[0]) | (y[lane] >= sides[1]) | (layer[lane] >= sides[2]);
+        const bool pastX = x[lane] >= sides[0], pastY = y[lane] >= sides[1],
+                   pastLayer = layer[lane] >= sides[2];
+        return pastX | pastY | pastLayer;
     };
     steps_ += std::uint64_t{16} * lanes.count;
     if (!vectorised([&, bytes = static_cast<std::uint32_t>(image.texelBytes())] {

@@ -47,8 +47,11 @@ void put(std::uint32_t* row, std::size_t stride, std::size_t lane, T value, std:
 /// `Function` takes one to three numbers. `C` is the type of the third.
 template <class T, class C, class Function>
 auto laneVisitor(const Operands& rows) {
-    return [to = rows.to, a = rows.a, b = rows.b, c = rows.c, stride = rows.stride](std::size_t lane,
-                                                                                    std::uint32_t on = ~0U) {
+    // Copies, which the compiler knows that no store can change.
+    std::uint32_t* const to = rows.to;
+    const std::uint32_t *a = rows.a, *b = rows.b, *c = rows.c;
+    const std::size_t stride = rows.stride;
+    return [=](std::size_t lane, std::uint32_t on = ~0U) {
         const T first = get<T>(a, stride, lane);
         if constexpr (std::is_invocable_v<Function, T>)
             put(to, stride, lane, Function{}(first), on);
@@ -132,8 +135,8 @@ Result withFolding(Math math, Use use) {
     case Math::Add: return use([](T a, T b) { return wrapping(a) + wrapping(b); });
     case Math::Multiply: return use([](T a, T b) { return wrapping(a) * wrapping(b); });
     // As on GPUs, a NaN loses against a number.
-    case Math::Min: return use([](T a, T b) { return (b < a) | isNan(a) ? b : a; });
-    case Math::Max: return use([](T a, T b) { return (a < b) | isNan(a) ? b : a; });
+    case Math::Min: return use([](T a, T b) { return ((b < a) | isNan(a)) ? b : a; });
+    case Math::Max: return use([](T a, T b) { return ((a < b) | isNan(a)) ? b : a; });
     default: break;
     }
     if constexpr (std::is_integral_v<T>) {
@@ -164,14 +167,15 @@ Operation integerOperation(Math math) {
     case Math::Divide:
         return lift<T>([](T a, T b) {
             const bool negates = isNegative(b) & (U(b) == ones);
-            const U plain = U(quotient(a, negates | (b == 0) ? T{1} : b));
+            const U plain = U(quotient(a, (negates | (b == 0)) ? T{1} : b));
             return (negates ? -plain : plain) | -U(b == 0);
         });
     case Math::Modulo:
         return lift<T>([](T a, T b) {
-            const T divisor = (isNegative(b) & (U(b) == ones)) | (b == 0) ? T{1} : b;
+            const T divisor = ((isNegative(b) & (U(b) == ones)) | (b == 0)) ? T{1} : b;
             const T rest = T(U(a) - U(quotient(a, divisor)) * U(divisor));
-            return (U(rest) + ((rest != 0) & (isNegative(rest) != isNegative(b)) ? U(b) : U{})) | -U(b == 0);
+            return (U(rest) + (((rest != 0) & (isNegative(rest) != isNegative(b))) ? U(b) : U{})) |
+                   -U(b == 0);
         });
     case Math::Abs: return lift<T>([](T a) { return isNegative(a) ? -U(a) : U(a); });
     case Math::ShiftLeft: return lift<U>([](U a, U b) { return a << (b & top); });
@@ -256,7 +260,7 @@ To convert(From value) {
         // Without branches, so that it vectorises.
         const bool high = value >= static_cast<From>(Limits::max());
         const From inRange =
-            std::max(high | std::isnan(value) ? From{} : value, static_cast<From>(Limits::min()));
+            std::max((high | std::isnan(value)) ? From{} : value, static_cast<From>(Limits::min()));
         return static_cast<To>(inRange) | (high ? Limits::max() : To{});
     }
     return static_cast<To>(value);

@@ -106,9 +106,9 @@ private:
         return !ended_;
     }
 
-    void end(Ending ending, SiteId site, std::string message) {
+    void end(Ending ending, SiteId site, const std::string& message) {
         if (!ended_.exchange(true))
-            outcome_ = {.ending = ending, .where = kernel_.sites[site].where, .message = std::move(message)};
+            outcome_ = {.ending = ending, .where = kernel_.sites[site].where, .message = message};
     }
 
     const Kernel& kernel_;

@@ -55,7 +55,7 @@ void findTaps(const Taps& taps, const std::uint32_t* coordinates, const std::uin
             return inPair < side ? inPair : 2 * side - 1 - inPair;
         });
     case Wrap::Border:
-        return find([](double at, double side) { return (at >= 0) & (at < side) ? at : -1.0; });
+        return find([](double at, double side) { return ((at >= 0) & (at < side)) ? at : -1.0; });
     }
 }
 

@@ -78,10 +78,10 @@ private:
         return false;
     }
 
-    void end(Ending ending, SiteId site, std::string message) {
+    void end(Ending ending, SiteId site, const std::string& message) {
         outcome_.ending = ending;
         outcome_.where = kernel_.sites[site].where;
-        outcome_.message = std::move(message);
+        outcome_.message = message;
     }
 
     const Kernel& kernel_;
