@@ -7,11 +7,11 @@ void RaceDetector::beginGroup() {
         crowds_ = {};
 }
 
-std::optional<Conflict> RaceDetector::load(std::size_t index, Stamp now) {
+Conflict RaceDetector::load(std::size_t index, Stamp now) {
     Shadow::Cell cell = shadow_[index];
-    std::optional<Conflict> conflict = conflictWith(cell, AccessKind::Store, now, true);
+    Conflict conflict = conflictWith(cell, AccessKind::Store, now, true);
     if (conflict && followsOneOfCrowd(cell, index, now))
-        conflict.reset();
+        conflict = {};
     now.flag = !conflict && live(cell.get(AccessKind::Store, 0));
     if (!conflict)
         conflict = conflictWithAtomics(cell, index, now);
@@ -19,14 +19,14 @@ std::optional<Conflict> RaceDetector::load(std::size_t index, Stamp now) {
     return conflict;
 }
 
-std::optional<Conflict> RaceDetector::store(std::size_t index, Stamp now, bool same) {
+Conflict RaceDetector::store(std::size_t index, Stamp now, bool same) {
     Shadow::Cell cell = shadow_[index];
     const Stamp last = cell.get(AccessKind::Store, 0);
     const Stamp other = cell.get(AccessKind::Store, 1);
-    std::optional<Conflict> conflict = conflictWith(cell, AccessKind::Store, now, true);
+    Conflict conflict = conflictWith(cell, AccessKind::Store, now, true);
     const bool joinsCrowd = same && conflict;
     if (joinsCrowd)
-        conflict.reset();
+        conflict = {};
     if (!conflict && other.flag && concurrent(other, AccessKind::Store, now))
         conflict = {other, AccessKind::Store};
     if (!conflict)
@@ -54,9 +54,9 @@ std::optional<Conflict> RaceDetector::store(std::size_t index, Stamp now, bool s
     return conflict;
 }
 
-std::optional<Conflict> RaceDetector::atomic(std::size_t index, Stamp now) {
+Conflict RaceDetector::atomic(std::size_t index, Stamp now) {
     Shadow::Cell cell = shadow_[index];
-    std::optional<Conflict> conflict = conflictWith(cell, AccessKind::Store, now, true);
+    Conflict conflict = conflictWith(cell, AccessKind::Store, now, true);
     if (!conflict)
         conflict = conflictWith(cell, AccessKind::Load, now, false);
     remember(cell, AccessKind::Atomic, now);
@@ -68,20 +68,19 @@ bool RaceDetector::written(std::size_t index) {
     return live(cell.get(AccessKind::Store, 0)) || live(cell.get(AccessKind::Atomic, 0));
 }
 
-std::optional<Conflict> RaceDetector::conflictWith(const Shadow::Cell& cell, AccessKind kind, Stamp now,
-                                                   bool skipFlagged) const {
+Conflict RaceDetector::conflictWith(const Shadow::Cell& cell, AccessKind kind, Stamp now,
+                                    bool skipFlagged) const {
     for (const int which : {0, 1})
         if (const Stamp earlier = cell.get(kind, which);
             !(skipFlagged && earlier.flag) && concurrent(earlier, kind, now))
             return Conflict{earlier, kind};
-    return std::nullopt;
+    return {};
 }
 
 // Whoever draws the last ticket from a counter may read and reset the counter itself.
-std::optional<Conflict> RaceDetector::conflictWithAtomics(const Shadow::Cell& cell, std::size_t index,
-                                                          Stamp now) const {
-    const std::optional<Conflict> conflict = conflictWith(cell, AccessKind::Atomic, now, false);
-    return conflict && ordering_->caughtUp(addressOf(index * cellBytes_), now.lane) ? std::nullopt : conflict;
+Conflict RaceDetector::conflictWithAtomics(const Shadow::Cell& cell, std::size_t index, Stamp now) const {
+    const Conflict conflict = conflictWith(cell, AccessKind::Atomic, now, false);
+    return conflict && ordering_->caughtUp(addressOf(index * cellBytes_), now.lane) ? Conflict{} : conflict;
 }
 
 // When several threads store one value, a load after any of those stores gets it.

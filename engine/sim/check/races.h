@@ -8,6 +8,9 @@ namespace gpulab::sim {
 struct Conflict {
     Stamp stamp;
     AccessKind kind = AccessKind::Load;
+
+    /// False for none. An optional would pass through memory, which stalls every access.
+    explicit operator bool() const { return stamp.tick != 0; }
 };
 
 /// Finds the races in one buffer, image or shared variable, whatever names it goes by.
@@ -21,10 +24,10 @@ public:
 
     void beginGroup();
     /// Each checks an access to a cell, and then remembers it.
-    std::optional<Conflict> load(std::size_t index, Stamp now);
+    Conflict load(std::size_t index, Stamp now);
     /// `same`: it stores what the cell already holds.
-    std::optional<Conflict> store(std::size_t index, Stamp now, bool same);
-    std::optional<Conflict> atomic(std::size_t index, Stamp now);
+    Conflict store(std::size_t index, Stamp now, bool same);
+    Conflict atomic(std::size_t index, Stamp now);
 
     /// For shared memory: whether this group has written the cell.
     bool written(std::size_t index);
@@ -40,9 +43,8 @@ private:
     bool concurrent(Stamp earlier, AccessKind kind, Stamp now) const {
         return live(earlier) && !ordering_->ordered(earlier, kind != AccessKind::Load, memory_, now.lane);
     }
-    std::optional<Conflict> conflictWith(const Shadow::Cell& cell, AccessKind kind, Stamp now,
-                                         bool skipFlagged) const;
-    std::optional<Conflict> conflictWithAtomics(const Shadow::Cell& cell, std::size_t index, Stamp now) const;
+    Conflict conflictWith(const Shadow::Cell& cell, AccessKind kind, Stamp now, bool skipFlagged) const;
+    Conflict conflictWithAtomics(const Shadow::Cell& cell, std::size_t index, Stamp now) const;
     bool followsOneOfCrowd(const Shadow::Cell& cell, std::size_t index, Stamp now) const;
     void remember(Shadow::Cell& cell, AccessKind kind, Stamp now) const;
 

@@ -161,15 +161,15 @@ private:
                 const std::size_t cell = first + word;
                 const bool unwritten =
                     startsUnwritten && !(records ? recordWritten(cell) : detector.written(cell));
-                const std::optional<Conflict> conflict =
+                const Conflict conflict =
                     access.kind == AccessKind::Load ? detector.load(cell, now.stamp)
                     : access.kind == AccessKind::Atomic
                         ? detector.atomic(cell, now.stamp)
                         : detector.store(cell, now.stamp,
                                          !unwritten && keepsValue(access, lane, word, texels));
                 if (conflict && !std::exchange(raced, true))
-                    findings_.race(place, detector.memory(), now, *conflict,
-                                   bothWrite(access, offset, *conflict));
+                    findings_.race(place, detector.memory(), now, conflict,
+                                   bothWrite(access, offset, conflict));
                 if (access.kind != AccessKind::Load && conflict && !earlyReads_.empty())
                     earlyReads_.erase(start + cell * 4);
                 if (!unwritten)
