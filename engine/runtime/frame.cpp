@@ -11,9 +11,15 @@
 namespace gpulab {
 namespace {
 
+std::string conditionOf(const PassSpec& spec) {
+    const std::string when = spec.when ? " when " + spec.when->text() : "";
+    return spec.once ? "only after a load or a reset" + when : spec.when ? "only" + when : "";
+}
+
 void listPasses(const std::vector<PassSpec>& specs, int depth, std::vector<PassTiming>& timings) {
     for (const PassSpec& spec : specs) {
-        timings.push_back({spec.name, depth});
+        // It is taken back from those that run.
+        timings.push_back({.name = spec.name, .depth = depth, .whyNotRun = conditionOf(spec)});
         if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
             listPasses(loop->passes, depth + 1, timings);
     }
@@ -80,15 +86,10 @@ Timings Frame::runAll() {
 void Frame::run(Pass& pass) {
     const PassSpec& spec = pass.spec();
     PassTiming& timing = timings_[pass.index()];
-    if (spec.when && spec.when->evaluate(scope()) == 0) {
-        if (timing.whyNotRun.empty())
-            timing.whyNotRun = "only when " + spec.when->text();
+    if (spec.when && spec.when->evaluate(scope()) == 0)
         return;
-    }
-    if (spec.once && (timing.runs > 0 || !isDue(pass, build_.lesson))) {
-        timing.whyNotRun = "only once, after a load or a reset";
+    if (spec.once && (timing.runs > 0 || !isDue(pass, build_.lesson)))
         return;
-    }
     ran_[pass.index()] = &pass;
     const bool wasOnce = std::exchange(once_, once_ || spec.once);
     if (spec.bytes)

@@ -13,8 +13,11 @@ void drawStatus(const Theme& theme, LessonSession& session) {
     };
     ImGui::AlignTextToFramePadding();
     if (const std::optional<DeviceInfo>& device = session.device())
-        item(theme.colours.dimText, device->name.substr(0, device->name.find_first_of("(/")) +
-                                        (device->software ? "(software, no GPU)" : ""));
+        item(theme.colours.dimText,
+             std::string(trim(device->name.substr(0, device->name.find_first_of("(/")))) +
+                 (device->isVirtual  ? " (on the CPU)"
+                  : device->software ? " (software, no GPU)"
+                                     : ""));
     if (const std::string& openCl = session.lesson().openClDevice; !openCl.empty())
         item(theme.colours.dimText, "OpenCL: " + elide(theme.small, openCl, theme.px(150)));
     if (session.lesson().profile == "es31") {

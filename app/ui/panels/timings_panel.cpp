@@ -189,8 +189,7 @@ const Benchmark* closestRecord(const std::vector<Benchmark>& records, const Timi
 
 std::string tipOf(const PassTiming& pass, std::size_t repeats) {
     if (pass.runs == 0)
-        return pass.name +
-               (pass.whyNotRun.empty() ? " did not run, nor did its loop" : " runs " + pass.whyNotRun);
+        return pass.name + (pass.whyNotRun.empty() ? " did not run" : " runs " + pass.whyNotRun);
     return fmt::format("{}: {} run(s) a frame; {} to {} over {} frame(s){}", pass.name,
                        formatCount(pass.runs), formatMilliseconds(pass.lowMs),
                        formatMilliseconds(pass.highMs), repeats,

@@ -244,6 +244,16 @@ TEST_F(PassFlags, OnlyAPassWithAGuardedLoopCountsAsGuarded) {
     EXPECT_EQ(runtime.measure({1, 1})->passes[2].whyNotRun, "only when !paused");
 }
 
+TEST_F(PassFlags, APassThatAParamLeavesOutSaysWhy) {
+    writeKernel("k.comp", "buffer A { uint a; }; void main() { ++a; }");
+    const Timings timings =
+        run(R"("params": {"on": {"type": "bool"}}, "resources": {"a": {"buffer": "uint", "count": 1}},
+        "passes": [{"name": "a", "compute": "k.comp", "threads": 1, "when": "on"},
+                   {"name": "b", "compute": "k.comp", "threads": 1, "when": "!on"}])");
+    EXPECT_EQ(timings.passes[0].whyNotRun, "only when on");
+    EXPECT_EQ(timings.passes[1].whyNotRun, "");
+}
+
 TEST_F(PassFlags, AFrameThatHasEndedIsTimedWithoutTheGuard) {
     writeKernel("k.comp", "buffer A { uint a; }; void main() { for (uint i = 0u, n = a; i < n; ++i) ++a; }");
     write("k.cl", "kernel void k(global uint* a) { for (uint i = 0, n = *a; i < n; ++i) ++*a; }");
