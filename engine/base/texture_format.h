@@ -11,6 +11,20 @@ enum class TextureKind { Flat, Array };            ///< A 2D texture, or layers 
 enum class Wrap { Clamp, Repeat, Mirror, Border }; ///< The border is all zero.
 enum class Blend { None, Alpha, Add, Min, Max };
 
+enum class PrimitiveTopology {
+    Triangles,
+    TriangleStrip,
+    TriangleFan,
+    Lines,
+    LineStrip,
+    LineLoop,
+    Points,
+    LinesAdjacency,
+    LineStripAdjacency,
+    TrianglesAdjacency,
+    TriangleStripAdjacency
+};
+
 /// A texture format, named as in GLSL's image qualifiers. Half floats are held as floats on the host.
 struct TextureFormat {
     std::string_view name;

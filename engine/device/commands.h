@@ -50,20 +50,6 @@ struct DispatchSize {
     std::size_t axes = 3;
 };
 
-enum class PrimitiveTopology {
-    Triangles,
-    TriangleStrip,
-    TriangleFan,
-    Lines,
-    LineStrip,
-    LineLoop,
-    Points,
-    LinesAdjacency,
-    LineStripAdjacency,
-    TrianglesAdjacency,
-    TriangleStripAdjacency
-};
-
 /// Counts the primitives that one draw emits.
 class PrimitiveCounter {
 public:

@@ -32,6 +32,21 @@ Groups readGroups(const Memory& counts, std::size_t offset) {
     return {words[0], words[1], words[2]};
 }
 
+double medianMs(Device& device, std::size_t runs, Barrier barrier, const std::function<void()>& work) {
+    std::vector<double> times(runs);
+    Stopwatch& stopwatch = device.stopwatch();
+    stopwatch.reset();
+    for (std::size_t run = 0; run < runs; ++run) {
+        stopwatch.resume();
+        work();
+        device.barrier(barrier);
+        stopwatch.lap(run);
+    }
+    stopwatch.collect(times);
+    std::ranges::sort(times);
+    return times[runs / 2];
+}
+
 Defines macrosOf(const DeviceInfo& device) {
     Defines macros{{"GPULAB", "1"}};
     for (const std::string& feature : device.features)

@@ -6,6 +6,8 @@
 #include "device/pipeline.h"
 #include "device/stopwatch.h"
 
+#include <functional>
+
 namespace gpulab {
 
 /// What has to see the kernels' writes so far, and to wait for their reads.
@@ -63,6 +65,9 @@ public:
 };
 
 Groups readGroups(const Memory& counts, std::size_t offset = 0);
+
+/// Times each run with its barrier. It resets the stopwatch, so not during a frame.
+double medianMs(Device& device, std::size_t runs, Barrier barrier, const std::function<void()>& work);
 
 /// The macros that every GLSL or HLSL kernel gets on this device.
 Defines macrosOf(const DeviceInfo& device);

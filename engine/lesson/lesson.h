@@ -65,24 +65,11 @@ struct ComputeSpec {
 
 /// Without a vertex shader, a full-screen pass.
 struct DrawSpec {
-    enum class Mode {
-        Triangles,
-        TriangleStrip,
-        TriangleFan,
-        Lines,
-        LineStrip,
-        LineLoop,
-        Points,
-        LinesAdjacency,
-        LineStripAdjacency,
-        TrianglesAdjacency,
-        TriangleStripAdjacency
-    };
     Word vertex;
     Word fragment; ///< A pass that captures may go without it, and without targets.
     std::vector<Word> targets;
     Expressions viewport;
-    Mode mode = Mode::Triangles;
+    PrimitiveTopology mode = PrimitiveTopology::Triangles;
     std::optional<Expression> count;
     Expression instances = 1;
     Word indices;
@@ -95,7 +82,7 @@ struct DrawSpec {
     bool zeroOutputs = false;
 };
 
-/// In the order of `DrawSpec::Mode`.
+/// In the order of `PrimitiveTopology`.
 const Names& drawModeNames();
 
 struct GraphSpec {

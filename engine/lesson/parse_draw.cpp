@@ -54,7 +54,7 @@ DrawSpec drawPass(const Json& json, Lesson& lesson) {
     if (const Json* draw = json.find("draw")) {
         draw->allowKeys({"mode", "count", "instances"});
         if (const Json* mode = draw->find("mode")) {
-            spec.mode = static_cast<DrawSpec::Mode>(mode->choice(drawModeNames()));
+            spec.mode = static_cast<PrimitiveTopology>(mode->choice(drawModeNames()));
             spec.modeWhere = mode->where;
         }
         spec.count = expressionAt(*draw, "count");

@@ -97,7 +97,7 @@ template <class Archive>
 void serialize(Archive&, AskStart&) {}
 
 GPULAB_MEMBERS(DispatchId, pass, run, node, level)
-GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize, pixels)
+GPULAB_MEMBERS(DispatchInfo, id, groups, groupSize)
 GPULAB_MEMBERS(SimRequest, goal, input, start, firstNan, mostGroups, probe, element, fieldOffset, fieldSize,
                dispatch, groupIndex, lane, endsAtBadAccess, impatient, mostThreads)
 GPULAB_MEMBERS(SimResult, report, foundIn, writer, inspection, dispatch, note, dispatches, cancelled)

@@ -15,18 +15,9 @@ double measureLaunchCost(Device& device, Language language) {
         return 0;
     const std::unique_ptr<Memory> word = device.create(wordBuffer(4), "a word");
     const Bindings bindings{.blocks = {{"word", word.get()}}};
-    std::vector<double> times(21);
-    Stopwatch& stopwatch = device.stopwatch();
-    stopwatch.reset();
-    for (std::size_t run = 0; run < times.size(); ++run) {
-        stopwatch.resume();
+    return medianMs(device, 21, Barrier::Everything, [&] {
         device.dispatch(*pipeline, bindings, {.entry = openCl ? pipeline->entries.data() : nullptr});
-        device.barrier(Barrier::Everything);
-        stopwatch.lap(run);
-    }
-    stopwatch.collect(times);
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    });
 }
 
 } // namespace gpulab

@@ -9,18 +9,8 @@ namespace gpulab {
 namespace {
 
 double medianRate(Device& device, std::size_t bytes, const std::function<void()>& work) {
-    std::vector<double> times(device.info().software ? 3 : 5);
-    Stopwatch& stopwatch = device.stopwatch();
-    stopwatch.reset();
-    for (std::size_t run = 0; run < times.size(); ++run) {
-        stopwatch.resume();
-        work();
-        device.barrier(Barrier::Kernels);
-        stopwatch.lap(run);
-    }
-    stopwatch.collect(times);
-    std::sort(times.begin(), times.end());
-    return static_cast<double>(bytes) / times[times.size() / 2] * 1e3;
+    return static_cast<double>(bytes) /
+           medianMs(device, device.info().software ? 3 : 5, Barrier::Kernels, work) * 1e3;
 }
 
 /// One way to read the buffer: the kernel, with its chunks shared among each of several group counts.

@@ -20,7 +20,6 @@ struct DispatchInfo {
     DispatchId id;
     std::array<std::uint32_t, 3> groups{};
     std::array<std::uint32_t, 3> groupSize{};
-    bool pixels = false; ///< Of a fragment shader, whose groups are tiles.
 };
 
 /// What persistent resources held when a frame began, by name.

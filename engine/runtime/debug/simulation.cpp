@@ -52,7 +52,6 @@ bool Simulation::State::dispatch(const Launch& launch) {
     if (launch.draw) {
         info.groups = rasterOf(*launch.draw).tiles();
         info.groupSize = {sim::tileSide, sim::tileSide, 1};
-        info.pixels = true;
     }
     handled_.insert(&launch.pass);
     const std::uint64_t groups = sim::Dispatch{info.groups}.groupCount();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "device/commands.h"
-#include "lesson/lesson.h"
+#include "base/texture_format.h"
 
 namespace gpulab {
 
@@ -20,7 +19,7 @@ struct DrawMode {
     }
 };
 
-inline DrawMode describe(DrawSpec::Mode mode) {
+inline DrawMode describe(PrimitiveTopology mode) {
     constexpr std::array<DrawMode, 11> modes{{{PrimitiveTopology::Triangles, 3, 3, 3},
                                               {PrimitiveTopology::TriangleStrip, 3, 3, 1},
                                               {PrimitiveTopology::TriangleFan, 3, 3, 1},
