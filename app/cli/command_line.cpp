@@ -50,6 +50,15 @@ void describeBench(CLI::App& bench, Options& options) {
         ->needs("--sweep");
 }
 
+void describeCalibrate(CLI::App& calibrate, Options& options) {
+    calibrate.add_option("-o,--output", options.output, "The card's file; by default named after the GPU")
+        ->type_name("FILE");
+    addDeviceFlag(calibrate, options.device);
+    calibrate
+        .add_option("--from", options.measuredCard, "Fit anew to this card's measurements; needs no GPU")
+        ->type_name("CARD");
+}
+
 void describeCompile(CLI::App& compile, Options& options) {
     compile.add_option("FILE", options.path, "A .comp, .vert, .geom, .frag, .glsl, .hlsl or .cl file")
         ->required()
@@ -152,6 +161,13 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     describeCheck(subcommand("check", "Run the tasks' checks", [&](auto&) { return checkCommand(check); }),
                   check);
     describeBench(subcommand("bench", "Time each pass, without the loop guard", benchCommand), options);
+    CLI::App& profile = subcommand(
+        "profile", "Predict each pass's time on a real card, and say why; needs no GPU", profileCommand);
+    describeBench(profile, options);
+    addGpuFlag(profile, options.gpu);
+    describeCalibrate(
+        subcommand("calibrate", "Measure this machine's GPU, as a card for 'profile'", calibrateCommand),
+        options);
     describeCompile(
         subcommand("compile", "Check a kernel and show its interface; needs no GPU", compileCommand),
         options);

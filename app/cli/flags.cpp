@@ -31,6 +31,12 @@ void addProfileFlag(CLI::App& app, std::string& profile) {
         ->check(CLI::IsMember(profileNames()));
 }
 
+void addGpuFlag(CLI::App& app, std::string& card) {
+    app.add_option("--gpu", card,
+                   "The card to predict for: h200 (the default), h100, or a file from 'calibrate'")
+        ->type_name("NAME");
+}
+
 void addAllowFlag(CLI::App& app, Names& folders) {
     addRepeatable(app, "--allow", folders, "FOLDER", "Let the lesson read files in a folder outside its own");
 }
@@ -94,6 +100,7 @@ void addVerboseFlag(CLI::App& app, bool& verbose) {
 
 void addJobFlags(CLI::App& app, Options& options) {
     addLessonFlags(app, options, true);
+    app.add_flag("--full-size", options.fullSize, "Take the size at which the lesson compares its passes");
     addFramesFlag(app, options);
     addRepeatable(app, "--save", options.saves, "RESOURCE=FILE",
                   "Write a resource to an image or array file");

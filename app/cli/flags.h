@@ -16,6 +16,7 @@ CLI::Option* addRepeatable(CLI::App& app, const char* flag, Names& values, const
 
 CLI::Option* addDeviceFlag(CLI::App& app, std::string& device);
 void addProfileFlag(CLI::App& app, std::string& profile);
+void addGpuFlag(CLI::App& app, std::string& card);
 void addAllowFlag(CLI::App& app, Names& folders);
 void addTimeoutFlag(CLI::App& app, double& seconds);
 void addOutputFlag(CLI::App& app, Options& options, const char* help);

@@ -79,6 +79,7 @@ LoadRequest loadRequestOf(const Options& options) {
         .profile = options.profile,
         .allowed = allowedFolders(options.allowed),
         .loopLimit = {.seconds = options.timeout, .remedy = "If it is only slow, --timeout allows more"}};
+    request.fullSize = options.fullSize;
     for (const std::string& set : options.sets) {
         const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
         request.params[name] = value;

@@ -31,6 +31,9 @@ struct Options {
     std::size_t repeats = 0;
     std::string sweep;
     std::string pass;
+    bool fullSize = false;
+    std::string gpu = sim::defaultCardName;
+    std::string measuredCard;
 
     std::string output;
     std::string window;

@@ -159,8 +159,8 @@ std::string timingsMarkup(const Benchmark& benchmark) {
                                    ? formatMilliseconds(pass.lowMs) + " to " + formatMilliseconds(pass.highMs)
                                    : "",
                                rate > 0 ? formatRate(rate) : "",
-                               rate > 0 && benchmark.peakRate > 0
-                                   ? fmt::format("{:.1f}%", 100 * rate / benchmark.peakRate)
+                               rate > 0 && benchmark.peaks.bytes > 0
+                                   ? fmt::format("{:.1f}%", 100 * rate / benchmark.peaks.bytes)
                                    : ""});
     }
     // A recorded benchmark does not keep its number of repeats.
@@ -168,8 +168,8 @@ std::string timingsMarkup(const Benchmark& benchmark) {
                                                       : "the time of each pass";
     if (!benchmark.settings.empty())
         about += ", with " + benchmark.settings;
-    if (benchmark.peakRate > 0)
-        about += "; measured peak " + formatRate(benchmark.peakRate);
+    if (benchmark.peaks.bytes > 0)
+        about += "; measured peak " + formatRate(benchmark.peaks.bytes);
     if (!benchmark.openClDevice.empty())
         about += "; OpenCL passes on " + benchmark.openClDevice;
     about +=

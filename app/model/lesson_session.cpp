@@ -14,7 +14,7 @@ LessonSession::LessonSession(const LaunchOptions& options)
 }
 
 bool LessonSession::settled() const {
-    const bool measured = stale() || playback.held() || (!editedSinceTimings_ && peakRate_ != 0);
+    const bool measured = stale() || playback.held() || (!editedSinceTimings_ && peaks_);
     return worker.halted() ||
            (!worker.waiting() && !playback.playing() && worker.sent() == wantedState() && measured);
 }
@@ -85,8 +85,8 @@ void LessonSession::send() try {
 void LessonSession::apply(Snapshot snapshot) {
     if (snapshot.device)
         device_ = snapshot.device;
-    if (snapshot.peakRate)
-        peakRate_ = *snapshot.peakRate > 0 ? *snapshot.peakRate : -1;
+    if (snapshot.peaks)
+        peaks_ = snapshot.peaks;
     if (snapshot.load) {
         earlyLoad_ = std::move(snapshot.load);
         reloadMs_ = snapshot.loadMs;
@@ -199,7 +199,7 @@ void LessonSession::switchDevice(const std::string& name) {
     worker.switchTo(name);
     device_.reset();
     timings_ = {};
-    peakRate_ = 0;
+    peaks_.reset();
     problems.setRun(Fault::None, {}, Symptom::None);
     if (lesson_.persists && !playback.held())
         playback.reset();

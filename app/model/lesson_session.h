@@ -48,7 +48,7 @@ public:
     /// What the draw that filled the buffer emitted, if one did.
     const CaptureReport* capture(const Probe& probe) const { return captureOf(captures_, probe); }
     const TimingHistory& timings() const { return timings_; }
-    double peakRate() const { return peakRate_; }
+    Peaks peaks() const { return peaks_.value_or(Peaks{}); }
     Diagnostics diagnostics() const;
     /// The views show an older result than the text.
     bool stale() const { return problems.fault() != Fault::None; }
@@ -77,7 +77,7 @@ private:
     std::vector<CaptureReport> captures_;
     TimingHistory timings_;
     bool editedSinceTimings_ = false;
-    double peakRate_ = 0;
+    std::optional<Peaks> peaks_;
     double reloadMs_ = 0;
     std::string printed_;
     Diagnostics notices_;

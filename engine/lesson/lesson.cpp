@@ -100,7 +100,7 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
         checkFormat(*format);
     json.allowKeys({"format", "title", "summary", "text", "picture", "order", "open", "recorded", "render",
                     "params", "let", "resources", "passes", "views", "requires", "tasks", "profile",
-                    "$schema"});
+                    "full_size", "$schema"});
     json.require("format");
     checkLengths(json);
 
@@ -141,6 +141,8 @@ Lesson parseLesson(const std::string& text, const std::string& file, const std::
     if (const Json* needed = json.find("requires"))
         for (const Json& name : needed->oneOrMany())
             lesson.prerequisites.push_back(parse::word(name).text);
+    if (const Json* size = json.find("full_size"))
+        lesson.fullSize = parse::fullSize(*size, json.require("resources"), lesson);
     if (const Json* tasks = json.find("tasks"))
         lesson.tasks = parse::tasks(*tasks, json.require("resources"), lesson);
     return lesson;

@@ -141,6 +141,8 @@ struct TaskSpec {
     Location placeWhere;                    ///< Where lesson.json names the task's file.
 };
 
+struct CaseSpec;
+
 struct Lesson {
     std::string file;   ///< The lesson.json, or the bare kernel.
     std::string folder; ///< Every path below is already joined with it.
@@ -160,6 +162,7 @@ struct Lesson {
     Names prerequisites; ///< Lessons, by folder name.
     std::vector<TaskSpec> tasks;
     std::string profile = "gl45";
+    std::shared_ptr<const CaseSpec> fullSize; ///< At which its passes are compared, if that is not as shown.
 };
 
 /// Paths in the text are relative to `folder`.

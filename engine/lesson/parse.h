@@ -40,5 +40,6 @@ DrawSpec drawPass(const Json& json, Lesson& lesson);
 std::vector<PassSpec> passes(const Json& json, Lesson& lesson);
 /// `resources` is the lesson's table of them, which a case may vary.
 std::vector<TaskSpec> tasks(const Json& json, const Json& resources, const Lesson& lesson);
+std::shared_ptr<const CaseSpec> fullSize(const Json& json, const Json& resources, const Lesson& lesson);
 
 } // namespace gpulab::parse

@@ -222,6 +222,11 @@ TaskSpec task(const Json& json, const Json& resources, const Lesson& lesson) {
 
 } // namespace
 
+std::shared_ptr<const CaseSpec> fullSize(const Json& json, const Json& resources, const Lesson& lesson) {
+    json.allowKeys({"name", "set", "size", "resources"});
+    return std::make_shared<const CaseSpec>(input(json, {}, resources, lesson));
+}
+
 std::vector<TaskSpec> tasks(const Json& json, const Json& resources, const Lesson& lesson) {
     std::vector<TaskSpec> all;
     for (const Json& each : json.list()) {

@@ -37,7 +37,7 @@ GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
 GPULAB_MEMBERS(LoopLimit, seconds, freezesDisplay, remedy)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
-               wantsJson, loopLimit, whyVirtual)
+               wantsJson, loopLimit, whyVirtual, fullSize)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
@@ -45,9 +45,10 @@ GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, 
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
 GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded, whyVirtual, launchMs,
-               whyNotRun)
+               whyNotRun, profile, operations)
+GPULAB_MEMBERS(Peaks, bytes, operations)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
-GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peakRate, timings, openClDevice)
+GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peaks, timings, openClDevice)
 GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter, primitiveVertices)
 GPULAB_MEMBERS(CaptureReport, pass, buffer, primitiveVertices, primitivesIn, primitivesOut, vertices,
                overflow)
@@ -59,7 +60,7 @@ GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
                passes, recorded, open, files, generated, prerequisites, tasks, resources, continuous,
-               usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile)
+               usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile, fullSize)
 GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched, refusedFolder)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
@@ -82,14 +83,14 @@ GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evid
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
-GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peakRate,
-               views, graphs, captures, symptom, frameWarnings)
+GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peaks, views,
+               graphs, captures, symptom, frameWarnings)
 GPULAB_MEMBERS(Output, probe, file)
 GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation,
-               stages, defines, background)
+               stages, defines, background, card)
 GPULAB_MEMBERS(Export, output)
 GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
-               captures, kernelOutput, simulation, start, symptom)
+               captures, kernelOutput, simulation, start, symptom, card)
 
 template <class Archive>
 void serialize(Archive&, Cancel&) {}
@@ -121,6 +122,20 @@ GPULAB_MEMBERS(AccessPicture::Line, where, variable, verb, shared, begin, end, c
                executions)
 GPULAB_MEMBERS(AccessPicture, groupIndex, threads, lines)
 GPULAB_MEMBERS(Inspection, trace, picture)
+GPULAB_MEMBERS(Profile::Line, where, ms, counts)
+GPULAB_MEMBERS(Profile, ms, counts, lines, whyUnknown)
+
+template <class Archive>
+void serialize(Archive& archive, Card& card) {
+    archive(card.name, card.device, card.usualError, card.measuredMs);
+    for (const CardFigure& figure : cardFigures())
+        archive(card.*figure.member);
+}
+
+template <class Archive, class Enum, Enum last>
+void serialize(Archive& archive, Tally<Enum, last>& tally) {
+    archive(tally.values);
+}
 } // namespace sim
 
 namespace {

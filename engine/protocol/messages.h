@@ -8,6 +8,7 @@
 #include "runtime/debug/sim_request.h"
 #include "runtime/lesson_info.h"
 #include "runtime/request.h"
+#include "sim/cost/card.h"
 #include "view/view_content.h"
 
 #include <variant>
@@ -46,7 +47,7 @@ struct Snapshot {
     double frameMs = 0;
     std::optional<std::string> printed; ///< By the frame's kernels.
     std::optional<Timings> timings;
-    std::optional<double> peakRate;
+    std::optional<Peaks> peaks;
     std::vector<ViewUpdate> views;
     std::optional<std::vector<GraphReport>> graphs;     ///< Present when a frame ran to its end.
     std::optional<std::vector<CaptureReport>> captures; ///< Likewise.
@@ -61,7 +62,7 @@ struct Output {
 
 /// One command-line task, from start to end.
 struct Job {
-    enum class Kind { Run, TimedRun, Bench, ListDevices, Compile };
+    enum class Kind { Run, TimedRun, Bench, Profile, Calibrate, ListDevices, Compile };
     Kind kind = Kind::Run;
     LoadRequest load;
     int frames = 1;
@@ -76,6 +77,8 @@ struct Job {
     Names stages; ///< To compile: GLSL files, with `defines`.
     Defines defines;
     bool background = false; ///< Nobody waits for it, so it yields to all other work.
+    /// To predict for. For a calibration, one whose measurements take the place of new ones.
+    std::optional<sim::Card> card;
 };
 
 /// Ends a simulation that is under way. It has no reply of its own.
@@ -111,6 +114,7 @@ struct JobResult {
     std::optional<SimResult> simulation;
     std::optional<StartState> start;
     Symptom symptom = Symptom::None;
+    std::optional<sim::Card> card; ///< From a calibration.
 };
 
 using Request = std::variant<SessionState, Job, Export, CheckStep, Cancel, AskStart>;

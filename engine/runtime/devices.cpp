@@ -1,14 +1,23 @@
 #include "runtime/devices.h"
 
 #include "base/platform/platform.h"
+#include "device/model/model_gpu.h"
 #include "runtime/launch_cost.h"
 
 #include <utility>
 
 namespace gpulab {
 
+namespace {
+
+bool namesVirtualGpu(const std::string& wanted) {
+    return toLower(wanted) == virtualDeviceName || toLower(wanted) == toLower(virtualGpuInfo().name);
+}
+
+} // namespace
+
 Devices::Devices(std::string wanted) : wanted_(std::move(wanted)) {
-    if (toLower(wanted_) == virtualDeviceName || toLower(wanted_) == toLower(virtualGpuInfo().name)) {
+    if (namesVirtualGpu(wanted_)) {
         wanted_ = "software"; // For what the virtual GPU cannot run.
         chosen_ = &virtualGpu();
         return;
@@ -20,6 +29,14 @@ Devices::Devices(std::string wanted) : wanted_(std::move(wanted)) {
             throw;
         chosen_ = &virtualGpu();
     }
+}
+
+Devices::Devices(const sim::Card& card, std::string wanted)
+    : wanted_(namesVirtualGpu(wanted) ? "software" : std::move(wanted)) {
+    auto model = std::make_unique<ModelGpu>(card);
+    model_ = model.get();
+    model_->onProgress = [this] { onActivity("predicting", {}); };
+    chosen_ = keep(std::move(model), virtualGpu_);
 }
 
 Device* Devices::keep(std::unique_ptr<Device> device, std::unique_ptr<Device>& slot) {
@@ -79,7 +96,7 @@ double Devices::launchCost(const Device& device) const {
 
 const PeakRate& Devices::peakRate() {
     if (!peakRate_) {
-        onActivity("measuring the peak memory rate", {});
+        onActivity("measuring the peak rates", {});
         try {
             peakRate_ = measurePeakRate(chosen());
         } catch (const Error& error) {

@@ -4,18 +4,27 @@
 #include "device/device.h"
 #include "runtime/build/kernel_library.h"
 #include "runtime/peak_rate.h"
+#include "sim/cost/card.h"
 
 namespace gpulab {
+
+class ModelGpu;
 
 /// The devices of this process, and what outlives any one lesson on them.
 class Devices {
 public:
     /// `wanted` is part of a name, "software" or "virtual". Without OpenGL, the virtual GPU is the default.
     explicit Devices(std::string wanted = "");
+    /// For predictions: the model of a card takes the place of both the GPU and the virtual one.
+    Devices(const sim::Card& card, std::string wanted);
 
     /// Where GLSL and HLSL run if they can.
     Device& chosen() { return *chosen_; }
     const DeviceInfo& info() const { return chosen_->info(); }
+
+    /// Null unless these devices predict.
+    ModelGpu* model() const { return model_; }
+    const std::string& wanted() const { return wanted_; }
 
     // These open on first use.
     Device& virtualGpu();
@@ -53,6 +62,7 @@ private:
     bool triedOpenCl_ = false;
     std::vector<Device*> opened_;
     Device* chosen_ = nullptr;
+    ModelGpu* model_ = nullptr;
     GlslAnalyser analyser_;
     KernelLibrary kernels_;
     std::optional<PeakRate> peakRate_;

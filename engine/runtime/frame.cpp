@@ -59,7 +59,6 @@ Frame::~Frame() {
     for (Device* device : devices_.opened()) {
         device->finish();
         device->stopWatching();
-        device->stopwatch().reset();
     }
     // Taking a report clears it for the next frame.
     for (Device* device : watched_)

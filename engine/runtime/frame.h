@@ -74,7 +74,10 @@ private:
     void checkGuard(Device& device);
     void warnOfRoundedGroups(const PassSpec& spec);
     Timings collectTimings(double wallSeconds);
-    void insertNodes(const std::vector<double>& accounts, std::vector<PassTiming>& passes) const;
+    /// `profiles` go by account, as the times do. Only a predicted frame has any.
+    void addProfiles(std::vector<sim::Profile> profiles, Timings& timings) const;
+    void insertNodes(const std::vector<double>& accounts, const std::vector<sim::Profile>& profiles,
+                     std::vector<PassTiming>& passes) const;
 
     Build& build_;
     Devices& devices_;

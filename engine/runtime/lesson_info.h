@@ -56,6 +56,7 @@ struct LessonInfo {
     std::string openClDevice;     ///< Empty unless a pass uses OpenCL.
     std::string bareJson;         ///< If `wantsJson`: the lesson.json that would do the same.
     std::string profile = "gl45"; ///< The one in force; known after a failed load too.
+    std::string fullSize;         ///< In words; empty if the lesson has none.
 };
 
 struct LoadReport {

@@ -8,9 +8,20 @@
 namespace gpulab {
 namespace {
 
-double medianRate(Device& device, std::size_t bytes, const std::function<void()>& work) {
-    return static_cast<double>(bytes) /
+double medianRate(Device& device, std::size_t amount, const std::function<void()>& work) {
+    return static_cast<double>(amount) /
            medianMs(device, device.info().software ? 3 : 5, Barrier::Kernels, work) * 1e3;
+}
+
+std::shared_ptr<const Pipeline> buildShipped(Device& device, const std::string& path,
+                                             const Defines& defines) {
+    Sources sources;
+    Diagnostics diagnostics;
+    const auto pipeline =
+        device.build({{loadGlsl(shippedPath(path), sources, {.defines = defines})}}, diagnostics);
+    if (!pipeline)
+        throw Error(Fault::Device, diagnostics);
+    return pipeline;
 }
 
 /// One way to read the buffer: the kernel, with its chunks shared among each of several group counts.
@@ -22,13 +33,9 @@ struct Reader {
 };
 
 Reader makeReader(Device& device, std::size_t bytes, std::size_t threads, std::size_t loads) {
-    Sources sources;
-    const Defines defines{{"THREADS", fmt::format("{}u", threads)}, {"LOADS", fmt::format("{}u", loads)}};
-    Diagnostics diagnostics;
-    const auto pipeline = device.build(
-        {{loadGlsl(shippedPath("shaders/peak_read.comp"), sources, {.defines = defines})}}, diagnostics);
-    if (!pipeline)
-        throw Error(Fault::Device, diagnostics);
+    const auto pipeline =
+        buildShipped(device, "shaders/peak_read.comp",
+                     {{"THREADS", fmt::format("{}u", threads)}, {"LOADS", fmt::format("{}u", loads)}});
     const DeviceInfo& info = device.info();
     const std::size_t chunkBytes = threads * 16 * loads;
     const std::size_t chunks = bytes / chunkBytes;
@@ -38,6 +45,23 @@ Reader makeReader(Device& device, std::size_t bytes, std::size_t threads, std::s
         for (const std::size_t resident : {2, 3, 4, 8, 32})
             reader.groupCounts.push_back(resident * (info.units > 0 ? info.units : 64));
     return reader;
+}
+
+double measureArithmetic(Device& device, Memory& sink) {
+    constexpr std::size_t threads = 256, chains = 8, stepsInRound = 16;
+    const auto pipeline = buildShipped(device, "shaders/microbenchmarks/arithmetic.comp",
+                                       {{"T", "float"},
+                                        {"GROUP", std::to_string(threads)},
+                                        {"CHAINS", std::to_string(chains)},
+                                        {"STEP", "x[i] * a + b"}});
+    const std::size_t groups = device.info().software ? 32 : 8448, rounds = device.info().software ? 8 : 64;
+    const Bindings bindings{.blocks = {{"Sink", &sink}},
+                            .uniforms = {{"rounds", Scalar::U32, {static_cast<double>(rounds)}},
+                                         {"one", Scalar::U32, {1}},
+                                         {"scale", Scalar::F32, {1}}}};
+    return medianRate(device, 2 * groups * threads * rounds * stepsInRound * chains, [&] {
+        device.dispatch(*pipeline, bindings, {{groups, 1, 1}});
+    });
 }
 
 PeakRate measure(Device& device, std::size_t bytes) {
@@ -66,7 +90,8 @@ PeakRate measure(Device& device, std::size_t bytes) {
         }
     } while (now() < end);
     peak.copy = medianRate(device, bytes / 2, [&] { sink->copyFrom(*source); });
-    device.check("measuring the peak memory rate");
+    peak.operations = measureArithmetic(device, *sink);
+    device.check("measuring the peak rates");
     return peak;
 }
 

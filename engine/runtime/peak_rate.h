@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device.h"
+#include "runtime/timings.h"
 
 namespace gpulab {
 
@@ -9,7 +10,9 @@ struct PeakRate {
     double read = 0; ///< By a compute kernel.
     double copy = 0; ///< By the device, read plus written.
 
-    double best() const { return std::max(read, copy); }
+    double operations = 0; ///< On floats; a multiply-add counts as two.
+
+    Peaks best() const { return {std::max(read, copy), operations}; }
 };
 
 PeakRate measurePeakRate(Device& device);

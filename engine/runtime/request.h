@@ -36,6 +36,8 @@ struct LoadRequest {
     bool wantsJson = false; ///< Of a bare kernel: fill in `LessonInfo::bareJson`.
     LoopLimit loopLimit;
     std::string whyVirtual; ///< If given, every pass that can goes to the virtual GPU.
+    /// Takes the lesson's `full_size`, if it has one. Only `strict` settings go before that.
+    bool fullSize = false;
     bool operator==(const LoadRequest&) const = default;
 };
 

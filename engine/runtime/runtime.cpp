@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/scope_exit.h"
+#include "device/model/model_gpu.h"
 #include "runtime/build/resource_planner.h"
 #include "runtime/debug/printer.h"
 #include "runtime/debug/simulation.h"
@@ -95,6 +96,8 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
     std::vector<Capture> captures = std::exchange(captures_, {});
     const auto setMeasuring = [&](bool on) {
         measuring_ = on;
+        if (ModelGpu* model = devices_.model())
+            model->predicts = on;
         if (build_->printer)
             build_->printer->muted = on;
     };
@@ -105,7 +108,8 @@ std::optional<Timings> Runtime::measure(const RepeatBudget& budget,
     });
     std::vector<Timings> frames;
     for (Device* device : build_->devices)
-        devices_.learnLaunchCost(*device);
+        if (!devices_.model())
+            devices_.learnLaunchCost(*device);
     double end = now() + budget.seconds;
     while (frames.size() < budget.fewest || (frames.size() < budget.most && now() < end)) {
         if (interrupted && interrupted())

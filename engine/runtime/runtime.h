@@ -43,7 +43,8 @@ public:
     Timings repeat(const FrameInput& input);
     /// Whether the latest frame ran to its end. One that threw for a node's mistake did, and can be read.
     bool frameIsComplete() const { return frameIsComplete_; }
-    /// Repeats the latest frame for steady timings. Gives nothing if `interrupted` says so first.
+    /// Repeats the latest frame for steady timings, or on the model of a card for predicted ones.
+    /// Gives nothing if `interrupted` says so first.
     std::optional<Timings> measure(const RepeatBudget& budget, const std::function<bool()>& interrupted = {});
     /// Lets `repeat` rewind persistent resources, at the cost of a copy each frame.
     /// Those over `mostBytes` are not worth that, and carry on instead.

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "lesson/catalog.h"
+#include "lesson/task.h"
 #include "lesson/write_lesson.h"
 #include "runtime/build/bare_lesson.h"
 #include "runtime/build/builder.h"
@@ -10,6 +11,20 @@
 
 namespace gpulab {
 namespace {
+
+LoadRequest atFullSize(LoadRequest request, Lesson& lesson) {
+    const CaseSpec& size = *lesson.fullSize;
+    applyCase(size, lesson);
+    for (const auto& [name, value] : size.params)
+        if (!request.strict || !request.params.contains(name))
+            request.params[name] = value;
+    if (request.strict)
+        return request;
+    std::erase_if(request.inputs, [&](const auto& input) { return findNamed(size.resources, input.first); });
+    if (size.render)
+        request.render.reset();
+    return request;
+}
 
 void applySettings(const LoadRequest& request, Lesson& lesson) {
     for (const auto& [name, value] : request.params) {
@@ -58,7 +73,11 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         Lesson lesson = given  ? *given
                         : bare ? bareLesson(file, request, compiler, devices_.info(), report.diagnostics)
                                : parseLesson(sources.read(solved), solved, folderOf(file));
-        applySettings(request, lesson);
+        if (request.fullSize && request.strict && !lesson.fullSize)
+            report.diagnostics.push_back({Severity::Warning,
+                                          {file},
+                                          "the lesson has no \"full_size\", so --full-size changes nothing"});
+        applySettings(request.fullSize && lesson.fullSize ? atFullSize(request, lesson) : request, lesson);
         locateFiles(lesson, sources, request.allowed);
         // A bare kernel's params have help only where their value is a guess.
         for (const Param& param : lesson.params)

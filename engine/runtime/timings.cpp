@@ -22,14 +22,18 @@ double rounded(double value) {
     return parseNumber(fmt::format("{:.5g}", value)).value_or(0);
 }
 
-Json toJson(const PassTiming& pass, double peakRate) {
+Json toJson(const PassTiming& pass, const Peaks& peaks) {
     Json json = Json::object();
-    json.set("name", pass.name)
-        .set("depth", pass.depth)
-        .set("runs", pass.runs)
-        .set("median_ms", rounded(pass.ms));
-    json.set("p10_ms", rounded(pass.lowMs)).set("p90_ms", rounded(pass.highMs)).set("bytes", pass.bytes);
-    json.set("gb_per_s", rounded(pass.bytesPerSecond() / 1e9));
+    json.set("name", pass.name).set("depth", pass.depth).set("runs", pass.runs);
+    if (pass.profile)
+        addJson(*pass.profile, json);
+    else
+        json.set("median_ms", rounded(pass.ms))
+            .set("p10_ms", rounded(pass.lowMs))
+            .set("p90_ms", rounded(pass.highMs));
+    json.set("bytes", pass.bytes).set("gb_per_s", rounded(pass.bytesPerSecond() / 1e9));
+    if (pass.operations > 0)
+        json.set("operations", std::round(pass.operations));
     if (pass.isNode)
         json.set("node", true);
     if (!pass.whyVirtual.empty())
@@ -38,8 +42,9 @@ Json toJson(const PassTiming& pass, double peakRate) {
         json.set("mostly_launch_cost", true);
     if (!pass.whyNotRun.empty())
         json.set("why_not_run", pass.whyNotRun);
-    if (peakRate > 0)
-        json.set("share_of_peak", rounded(pass.bytesPerSecond() / peakRate));
+    if (peaks.bytes > 0)
+        json.set("share_of_peak", rounded(peaks.shareOf(pass)))
+            .set("peak", peaks.arithmeticBinds(pass) ? "arithmetic" : "bandwidth");
     return json;
 }
 
@@ -55,6 +60,11 @@ PassTiming parsePass(const Json& json) {
 }
 
 } // namespace
+
+std::string formatOperationRate(double perSecond) {
+    return perSecond >= 1e12 ? fmt::format("{:.3g} Top/s", perSecond / 1e12)
+                             : fmt::format("{:.3g} Gop/s", perSecond / 1e9);
+}
 
 Diagnostics virtualGpuNotes(const Timings& timings) {
     Diagnostics notes;
@@ -87,15 +97,33 @@ Timings summarise(const std::vector<Timings>& frames) {
     return summary;
 }
 
-Json toJson(const Timings& timings, double peakRate) {
+const PassTiming* counterpartOf(const Timings& own, const PassTiming& row, const Timings& others) {
+    // Only nodes of different graphs share names, and both lists have them in one order.
+    auto namesakes =
+        std::count_if(own.passes.data(), &row, [&](const PassTiming& each) { return each.name == row.name; });
+    for (const PassTiming& other : others.passes)
+        if (other.name == row.name && namesakes-- == 0)
+            return other.runs > 0 ? &other : nullptr;
+    return nullptr;
+}
+
+void takeOperations(Timings& measured, const Timings& predicted) {
+    for (PassTiming& row : measured.passes)
+        if (const PassTiming* counted = counterpartOf(measured, row, predicted);
+            counted && counted->runs == row.runs)
+            row.operations = counted->operations;
+    measured.total.operations = predicted.total.operations;
+}
+
+Json toJson(const Timings& timings, const Peaks& peaks) {
     Json passes = Json::array();
     for (const PassTiming& pass : timings.passes)
-        passes.add(toJson(pass, peakRate));
+        passes.add(toJson(pass, peaks));
     Json json = Json::object();
     json.set("repeats", timings.repeats)
         .set("guarded", timings.guarded)
         .set("wall_ms", rounded(timings.wallMs));
-    return json.set("total", toJson(timings.total, peakRate)).set("passes", passes);
+    return json.set("total", toJson(timings.total, peaks)).set("passes", passes);
 }
 
 Json toJson(const Benchmark& benchmark) {
@@ -105,16 +133,20 @@ Json toJson(const Benchmark& benchmark) {
         .set("settings", benchmark.settings);
     if (!benchmark.openClDevice.empty())
         json.set("opencl_device", benchmark.openClDevice);
-    json.set("peak_gb_per_s", rounded(benchmark.peakRate / 1e9))
-        .set("peak_read_gb_per_s", rounded(benchmark.peakReadRate / 1e9));
-    for (const Json& member : toJson(benchmark.timings, benchmark.peakRate).items)
+    json.set("peak_gb_per_s", rounded(benchmark.peaks.bytes / 1e9))
+        .set("peak_read_gb_per_s", rounded(benchmark.peakReadRate / 1e9))
+        .set("peak_operations_per_s", rounded(benchmark.peaks.operations));
+    for (const Json& member : toJson(benchmark.timings, benchmark.peaks).items)
         json.set(member.name, member);
     return json;
 }
 
 Benchmark parseBenchmark(const Json& json) {
-    Benchmark benchmark{json.require("device").string(), json.boolAt("software"), json.stringAt("settings"),
-                        json.numberAt("peak_read_gb_per_s") * 1e9, json.numberAt("peak_gb_per_s") * 1e9};
+    Benchmark benchmark{json.require("device").string(),
+                        json.boolAt("software"),
+                        json.stringAt("settings"),
+                        json.numberAt("peak_read_gb_per_s") * 1e9,
+                        {json.numberAt("peak_gb_per_s") * 1e9}};
     for (const Json& pass : json.require("passes").list())
         benchmark.timings.passes.push_back(parsePass(pass));
     benchmark.timings.total = parsePass(json.require("total"));

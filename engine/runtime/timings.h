@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "sim/cost/profile.h"
 
 namespace gpulab {
 
@@ -19,9 +20,31 @@ struct PassTiming {
     double launchMs = 0;   ///< Of `ms`, what empty kernels would take too. Known for repeated frames.
     std::string whyNotRun; ///< Its own condition, if `runs` is 0.
 
+    std::optional<sim::Profile> profile; ///< If its time is a prediction.
+    double operations = 0;               ///< As a profile counts them; 0 if unknown.
+
     /// Then its time says little about its code.
     bool isMostlyLaunch() const { return launchMs > 0 && 2 * launchMs >= ms; }
     double bytesPerSecond() const { return ms > 0 ? bytes / ms * 1e3 : 0; }
+    double operationsPerSecond() const { return ms > 0 ? operations / ms * 1e3 : 0; }
+    bool hasTime() const { return runs > 0 && (!profile || profile->isKnown()); }
+};
+
+/// What a device can do in a second; 0 if unknown.
+struct Peaks {
+    double bytes = 0;
+    double operations = 0;
+
+    /// Whether the pass comes closer to the peak of arithmetic than to that of memory.
+    bool arithmeticBinds(const PassTiming& pass) const {
+        return operations > 0 && pass.operations * bytes > pass.bytes * operations;
+    }
+    /// Of the peak that binds; 0 if unknown.
+    double shareOf(const PassTiming& pass) const {
+        return arithmeticBinds(pass) ? pass.operationsPerSecond() / operations
+               : bytes > 0           ? pass.bytesPerSecond() / bytes
+                                     : 0;
+    }
 };
 
 struct Timings {
@@ -31,6 +54,8 @@ struct Timings {
     std::size_t repeats = 1;
     bool guarded = false; ///< A kernel ran with the loop guard, which costs time.
 };
+
+std::string formatOperationRate(double perSecond); ///< 29.0 Top/s
 
 /// A note for each outermost pass that went to the virtual GPU by itself.
 Diagnostics virtualGpuNotes(const Timings& timings);
@@ -44,12 +69,17 @@ struct Benchmark {
     bool software = false;
     std::string settings; ///< What was changed from the lesson's defaults, as `n=1024 op=min`.
     double peakReadRate = 0;
-    double peakRate = 0; ///< Bytes per second.
+    Peaks peaks;
     Timings timings;
     std::string openClDevice;
 };
 
-Json toJson(const Timings& timings, double peakRate = 0);
+/// The row of other timings of the same lesson that stands for the same pass or node.
+const PassTiming* counterpartOf(const Timings& own, const PassTiming& row, const Timings& others);
+/// Gives measured rows the operations that a prediction has counted.
+void takeOperations(Timings& measured, const Timings& predicted);
+
+Json toJson(const Timings& timings, const Peaks& peaks = {});
 Json toJson(const Benchmark& benchmark);
 Benchmark parseBenchmark(const Json& json);
 

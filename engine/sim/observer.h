@@ -13,6 +13,11 @@ using Lane = std::uint16_t;
 /// not by position in this list, and hold nothing of use for other lanes. Events live only during the call.
 using Lanes = std::span<const Lane>;
 
+/// A row of one word per lane. Those below 0 hold constants and globals; the others are a stack for calls.
+using Reg = std::int32_t;
+using Regs = std::vector<Reg>;
+using Pc = std::uint32_t; ///< An index into `Program::code`.
+
 enum class AccessKind { Load, Store, Atomic };
 
 /// Lanes have just accessed a buffer, an image, a sampler or shared memory, in rising order. A value with
@@ -111,6 +116,8 @@ protected:
     ~Group() = default;
 };
 
+struct LaneMask;
+
 /// Hears what a run does. All threads of a group run in lockstep: where they part, one side runs up to the
 /// place where they meet again, and then the other.
 class Observer {
@@ -139,6 +146,13 @@ public:
     virtual std::optional<Lane> tracedLane() const { return std::nullopt; }
     /// The traced lane is about to run another of the user's lines, or the same one in a loop's next round.
     virtual void line(SiteId) {}
+
+    /// Asked once, before the first group. Such an observer hears of loads only through `addressed`.
+    virtual bool wantsInstructions() const { return false; }
+    /// The lanes are about to run this one of `Program::code`.
+    virtual void instruction(Pc, const LaneMask&) {}
+    /// They have run one that accesses memory of any space, at these offsets. Some may be out of bounds.
+    virtual void addressed(Pc, const LaneMask&, const std::uint32_t* /*offsets*/) {}
 
     /// Asked whenever progress is reported. True ends the run.
     virtual bool satisfied() const { return false; }

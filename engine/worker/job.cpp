@@ -1,10 +1,13 @@
 #include "worker/job.h"
 
 #include "base/files.h"
+#include "device/model/model_gpu.h"
 #include "formats/data_file.h"
 #include "runtime/debug/simulation.h"
 #include "runtime/devices.h"
 #include "runtime/runtime.h"
+
+#include <cmath>
 
 namespace gpulab {
 namespace {
@@ -30,8 +33,10 @@ std::vector<Probe> checkedProbes(const Job& job, const LessonInfo& lesson, const
     return probes;
 }
 
-Benchmark describeRun(const Job& job, const DeviceInfo& device) {
+Benchmark describeRun(const Job& job, const LessonInfo& lesson, const DeviceInfo& device) {
     Names settings;
+    if (job.load.fullSize && !lesson.fullSize.empty())
+        settings.push_back(lesson.fullSize);
     for (const auto& [name, value] : job.load.params)
         settings.push_back(name + "=" + value);
     return {device.name, device.software, join(settings, " ")};
@@ -68,9 +73,13 @@ void runFrames(const Job& job, Runtime& runtime, Devices& devices, Benchmark& be
         runtime.measure(warmUp);
         benchmark.timings = *runtime.measure(shortBurst);
     }
+    if (job.kind == Job::Kind::Profile) {
+        benchmark.peaks = {job.card->peakBytes(), job.card->peakOperations()};
+        benchmark.timings = *runtime.measure({});
+    }
     if (job.kind != Job::Kind::Bench)
         return;
-    benchmark.peakRate = devices.peakRate().best();
+    benchmark.peaks = devices.peakRate().best();
     benchmark.peakReadRate = devices.peakRate().read;
     runtime.measure(warmUp);
     benchmark.timings = *runtime.measure(job.repeats ? RepeatBudget{job.repeats, job.repeats}
@@ -100,6 +109,11 @@ Diagnostics warningOfReplacedInput(const std::string& file, const Names& inputs)
 }
 
 JobResult runJob(const Job& job, Devices& devices, const std::function<bool(const SimProgress&)>& listener) {
+    // What is to be saved or printed has to be worked out, however long that takes.
+    if (ModelGpu* model = devices.model())
+        model->patience = !job.outputs.empty() ? INFINITY
+                          : job.background     ? ModelGpu::usualPatience / 8
+                                               : ModelGpu::usualPatience;
     std::optional<Simulation> simulation;
     Runtime runtime(devices);
     if (job.simulation)
@@ -120,7 +134,7 @@ JobResult runJob(const Job& job, Devices& devices, const std::function<bool(cons
         }
     };
     result.resources = report.lesson->resources;
-    result.benchmark = describeRun(job, devices.info());
+    result.benchmark = describeRun(job, *report.lesson, devices.info());
     result.benchmark.openClDevice = report.lesson->openClDevice;
     attempt([&] {
         runtime.setProbes(checkedProbes(job, *report.lesson, runtime.probeNames()));

@@ -1,7 +1,9 @@
 #include "base/log.h"
 #include "base/platform/platform.h"
 #include "compiler/glsl/glslang_check.h"
+#include "device/model/model_gpu.h"
 #include "runtime/build/kernel_compiler.h"
+#include "runtime/calibration.h"
 #include "runtime/check/check.h"
 #include "runtime/devices.h"
 #include "worker/job.h"
@@ -76,11 +78,16 @@ private:
             channel_.setActivity("opening the device", {});
             devices_.emplace(deviceName_);
             logInfo(fmt::format("opened {} ({})", devices_->info().name, devices_->info().version));
-            devices_->onActivity = [this](const std::string& what, const Location& where) {
-                channel_.setActivity(what, where);
-            };
+            devices_->onActivity = tell_;
         }
         return *devices_;
+    }
+
+    /// They stay, so that the next edit compiles only what has changed.
+    Devices& modelOf(const sim::Card& card) {
+        if (!model_ || model_->model()->card() != card)
+            model_.emplace(card, deviceName_).onActivity = tell_;
+        return *model_;
     }
 
     Session& session() { return session_ ? *session_ : session_.emplace(devices()); }
@@ -99,17 +106,35 @@ private:
             platform::runInBackground();
         if (job.kind == Job::Kind::Compile)
             return {.diagnostics = compileOnDriver(job.stages, job.defines, devices())};
+        if (job.kind == Job::Kind::Calibrate)
+            return {.card = fitCard(job.card ? *job.card : measureCard(devices()), tell_)};
+        if (job.kind == Job::Kind::Bench)
+            return bench(job);
         if (job.kind != Job::Kind::ListDevices)
-            return runJob(job, devices(), [&](const SimProgress& progress) {
-                channel_.send(encode(Reply(progress)));
-                return !channel_.wait(0); // Nothing but a Cancel is sent meanwhile.
-            });
+            return runJob(job, job.kind == Job::Kind::Profile ? modelOf(*job.card) : devices(),
+                          [&](const SimProgress& progress) {
+                              channel_.send(encode(Reply(progress)));
+                              return !channel_.wait(0); // Nothing but a Cancel is sent meanwhile.
+                          });
         channel_.setActivity("listing the devices", {});
         JobResult result{.devices = listOpenGl()};
         result.devices.push_back(virtualGpuInfo());
         result.benchmark.device = devices().info().name;
         if (const Device* openCl = devices().openCl())
             result.openCl = openCl->info();
+        return result;
+    }
+
+    /// Only the virtual GPU can count a pass's operations, which tell whether arithmetic binds it.
+    JobResult bench(Job job) {
+        JobResult result = runJob(job, devices(), {});
+        if (result.fault != Fault::None)
+            return result;
+        job.kind = Job::Kind::Profile;
+        job.card = sim::Card{};
+        job.outputs.clear();
+        job.background = true;
+        takeOperations(result.benchmark.timings, runJob(job, modelOf(*job.card), {}).benchmark.timings);
         return result;
     }
 
@@ -133,7 +158,9 @@ private:
     WorkerChannel channel_ = WorkerChannel::toParent();
     std::jthread preparation_{prepareGlslChecks}; ///< Takes about as long as opening the device.
     std::string deviceName_;
-    std::optional<Devices> devices_;
+    std::function<void(const std::string&, const Location&)> tell_ =
+        [this](const std::string& what, const Location& where) { channel_.setActivity(what, where); };
+    std::optional<Devices> devices_, model_;
     std::optional<Session> session_;
 };
 

@@ -135,7 +135,7 @@ std::optional<Snapshot> Session::idle(const std::function<bool()>& interrupted) 
     Snapshot snapshot;
     if (!needsTimings_) {
         needsPeak_ = false;
-        snapshot.peakRate = devices_.peakRate().best();
+        snapshot.peaks = devices_.peakRate().best();
         return snapshot;
     }
     std::optional<Timings> timings;

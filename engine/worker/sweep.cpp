@@ -5,7 +5,7 @@ namespace gpulab {
 Sweep::Sweep(Job job, std::string param, Names values, std::string device, double hangSeconds)
     : job_(std::move(job)), param_(std::move(param)), values_(std::move(values)), device_(std::move(device)),
       hangSeconds_(hangSeconds) {
-    job_.kind = Job::Kind::Bench;
+    job_.kind = job_.card ? Job::Kind::Profile : Job::Kind::Bench;
     job_.load.guard = false;
     job_.load.strict = true;
     startNext();
@@ -53,7 +53,7 @@ bool Sweep::poll(double seconds) {
 const PassTiming* Sweep::timingOf(const Point& point, const std::string& pass) {
     const Timings& timings = point.result.benchmark.timings;
     const PassTiming* timing = pass.empty() ? &timings.total : findNamed(timings.passes, pass);
-    return !point.failed() && timing && timing->runs > 0 ? timing : nullptr;
+    return !point.failed() && timing && timing->hasTime() ? timing : nullptr;
 }
 
 bool Sweep::judgedByRate(const std::string& pass) const {

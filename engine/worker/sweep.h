@@ -4,7 +4,7 @@
 
 namespace gpulab {
 
-/// Benchmarks a lesson at each value of a param, one after another, in a worker of its own.
+/// Times a lesson at each value of a param, in a worker of its own. With a card, it predicts instead.
 /// A value that fails, even by a crash, does not stop the rest. Destroying the sweep cancels it.
 class Sweep {
 public:

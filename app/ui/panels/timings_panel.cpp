@@ -111,7 +111,7 @@ void drawFigures(const Theme& theme, const Columns& columns, const LessonSession
         cell(theme, both, colours.dimText, columns.share.empty() ? "launch" : "launch cost");
     } else if (const double rate = pass.bytesPerSecond(); rate > 0) {
         cell(theme, columns.rate, colours.text, replaceAll(formatRate(rate), " GB/s", ""));
-        if (const double percent = 100 * rate / session.peakRate(); session.peakRate() > 0)
+        if (const double percent = 100 * rate / session.peaks().bytes; session.peaks().bytes > 0)
             cell(theme, columns.share, colours.text,
                  fmt::format("{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
     }
@@ -137,7 +137,7 @@ void drawHeadings(const Theme& theme, const Columns& columns, const LessonSessio
             "Each resource that the pass uses counts once for reading and once for writing.");
     heading(columns.share, "peak", 1,
             "Data that stays in a cache can pass 100% of this device's measured peak" +
-                (session.peakRate() > 0 ? ", " + formatRate(session.peakRate()) : "") + ".");
+                (session.peaks().bytes > 0 ? ", " + formatRate(session.peaks().bytes) : "") + ".");
     heading(columns.past, "history", 1, "Earlier measurements, the newest on the right.");
     if (recorded)
         heading(columns.recorded, replaceAll(cardName(*recorded), "NVIDIA ", ""), 0,

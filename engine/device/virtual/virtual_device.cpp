@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "device/device.h"
 #include "device/virtual/host_memory.h"
-#include "device/virtual/sim_inputs.h"
+
 #include "device/virtual/virtual_pipeline.h"
 #include "sim/thread_pool.h"
 
@@ -49,18 +49,8 @@ private:
              const Draw* draw) {
         if (stopped_)
             return;
-        sim::Dispatch dispatch = simInputs(pipeline.kernel, bindings, groups, draw, [](Memory& memory) {
-            return static_cast<HostMemory&>(memory).bytes();
-        });
-        dispatch.flushesDenormals = pipeline.flushesDenormals;
-        // The bindings may be those for a driver, which has dropped what cannot change the results.
-        for (const std::string& block : pipeline.blocks)
-            dispatch.buffers.try_emplace(block);
-        for (const PipelineVariable& texture : pipeline.textures)
-            if (!texture.name.starts_with("gpulab_"))
-                dispatch.images.try_emplace(texture.name, sim::Image{blank_, findTextureFormat("r32ui"), 1});
-
-        const sim::Outcome outcome = sim::runInParallel(pipeline.kernel, dispatch, pool_, deadline_);
+        const sim::Outcome outcome =
+            sim::runInParallel(pipeline.kernel, pipeline.inputs(bindings, groups, draw), pool_, deadline_);
         if (outcome.ending == sim::Ending::Unsupported)
             failKernel({}, replaceAll(outcome.message, "the simulator", "the virtual GPU"));
         if (outcome.ending == sim::Ending::GaveUp)
@@ -74,7 +64,6 @@ private:
     HostStopwatch stopwatch_;
     sim::Deadline deadline_;
     std::optional<StoppedLoop> stopped_;
-    std::array<char, 4> blank_{};
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "compiler/glsl/glslang_check.h"
 #include "compiler/instrument/loops.h"
+#include "device/virtual/host_memory.h"
+#include "device/virtual/sim_inputs.h"
 
 #include <fmt/format.h>
 
@@ -91,11 +93,29 @@ std::shared_ptr<VirtualPipeline> VirtualPipeline::build(const PipelineDesc& desc
     }
     auto pipeline = std::make_shared<VirtualPipeline>();
     pipeline->kernel = sim::optimised(decoded);
+    if (!device.software && !decoded.fragment)
+        pipeline->machineCode = std::make_shared<sim::MachineCode>(decoded);
     pipeline->flushesDenormals = desc.flushesDenormals;
     listInterface(pipeline->kernel, *pipeline);
     pipeline->loopLines = sim::loopsOf(pipeline->kernel);
     pipeline->loops = keywordsOf(pipeline->loopLines, stage.code);
     return pipeline;
+}
+
+sim::Dispatch VirtualPipeline::inputs(const Bindings& bindings, const Groups& groups,
+                                      const Draw* draw) const {
+    static std::array<char, 4> blank{};
+    sim::Dispatch dispatch = simInputs(kernel, bindings, groups, draw, [](Memory& memory) {
+        return static_cast<HostMemory&>(memory).bytes();
+    });
+    dispatch.flushesDenormals = flushesDenormals;
+    // The bindings may be those for a driver, which has dropped what cannot change the results.
+    for (const std::string& block : blocks)
+        dispatch.buffers.try_emplace(block);
+    for (const PipelineVariable& texture : textures)
+        if (!texture.name.starts_with("gpulab_"))
+            dispatch.images.try_emplace(texture.name, sim::Image{blank, findTextureFormat("r32ui"), 1});
+    return dispatch;
 }
 
 } // namespace gpulab

@@ -1,6 +1,7 @@
 #include "runtime/build/describe.h"
 
 #include "base/files.h"
+#include "lesson/task.h"
 #include "runtime/passes/vertex_capture.h"
 
 #include <utility>
@@ -58,6 +59,7 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
                     .render = lesson.render,
                     .views = lesson.views};
     info.profile = lesson.profile;
+    info.fullSize = lesson.fullSize ? lesson.fullSize->label : "";
     info.hasSolution = extensionOf(lesson.file) == ".json" && isFolder(joinPath(lesson.folder, "solution"));
     for (const PassSpec* pass : allPasses(lesson.passes)) {
         PassInfo& entry = info.passes.emplace_back(

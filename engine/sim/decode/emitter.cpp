@@ -38,6 +38,8 @@ Number compute(Math math, std::uint8_t operands, Number a, Number b, Number c) {
          .wideOperands = a.wide(),
          .floatOperands = isFloat(a.type) && !tests && !movesBits ? operands : std::uint8_t{},
          .needs = needsOf(math, a.type),
+         .math = math,
+         .type = a.type,
          .a = a.reg,
          .b = b.reg,
          .c = c.reg,
@@ -63,8 +65,11 @@ Number Number::like(double value) const {
 Number Number::to(Scalar other) const {
     if (type == other || (!isFloat(type) && !isFloat(other) && sizeOf(other) <= sizeOf(type)))
         return as(other);
-    return emitter->emitFor(other,
-                            {.wideOperands = wide(), .a = reg, .operation = findConversion(type, other)});
+    return emitter->emitFor(other, {.wideOperands = wide(),
+                                    .math = Math::Convert,
+                                    .type = type,
+                                    .a = reg,
+                                    .operation = findConversion(type, other)});
 }
 
 Number apply(Math math, Number a) {

@@ -35,6 +35,8 @@ std::size_t firstOperand(spv::Op op) {
 Number Decoder::fold(Op op, Math math, Number value, std::uint32_t cluster) {
     return emitter_.emitFor(value.type, {.op = op,
                                          .wideOperands = value.wide(),
+                                         .math = math,
+                                         .type = value.type,
                                          .a = value.reg,
                                          .b = emitter_.constant(value.type, identityOf(math, value.type)).reg,
                                          .detail = cluster,

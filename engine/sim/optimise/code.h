@@ -84,7 +84,13 @@ void reuseValues(Code& code);
 /// Removes what is never used, and lets `t = a + b; x = t` write `x` at once.
 void removeDeadCode(Code& code);
 
+/// Works out what is known before the launch, and unrolls the counted loops that a GPU's compiler would.
+/// Subgroups must have 32 lanes.
+void foldAndUnroll(Code& code);
 /// Lets values that are never alive together share a register, so that they stay in the cache.
 void packRegisters(Code& code);
+
+/// Like `optimised`, but closer to what a GPU's compiler makes, and with each value in a register of its own.
+Kernel unrolled(Kernel kernel);
 
 } // namespace gpulab::sim

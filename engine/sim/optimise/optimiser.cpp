@@ -26,9 +26,9 @@ void dropNeedlessJumps(Code& code) {
     code.remove(gone);
 }
 
-} // namespace
+enum class Target { Interpreter, Gpu };
 
-Kernel optimised(Kernel kernel) {
+Kernel optimisedFor(Target target, Kernel kernel) {
     if (kernel.unsupported)
         return kernel;
     const auto program = std::make_shared<Program>(*kernel.program);
@@ -40,6 +40,8 @@ Kernel optimised(Kernel kernel) {
 
     Code code(kernel, *program);
     splitDeclarations(code);
+    if (target == Target::Gpu)
+        foldAndUnroll(code);
     dropNeedlessJumps(code);
     // Liveness takes a bit for each register in each block.
     if (code.blocks().size() * code.registerCount() > std::size_t{1} << 29)
@@ -49,8 +51,19 @@ Kernel optimised(Kernel kernel) {
         reuseValues(code);
     }
     removeDeadCode(code);
-    packRegisters(code);
+    if (target == Target::Interpreter)
+        packRegisters(code);
     return kernel;
+}
+
+} // namespace
+
+Kernel optimised(Kernel kernel) {
+    return optimisedFor(Target::Interpreter, std::move(kernel));
+}
+
+Kernel unrolled(Kernel kernel) {
+    return optimisedFor(Target::Gpu, std::move(kernel));
 }
 
 } // namespace gpulab::sim

@@ -43,6 +43,7 @@ Machine::Machine(const Kernel& kernel, const Dispatch& dispatch, Observer* obser
     front_.start(threads_, 0);
     for (const Instruction& instruction : program_.prologue)
         instruction.op <= Op::Divide ? compute(instruction) : execute(instruction);
+    tellsInstructions_ = observer && observer->wantsInstructions();
     if (observer && observer->wantsUnset())
         unset_.emplace(kernel, dispatch, *observer, rowZero_, stride_);
 }
@@ -101,6 +102,8 @@ Machine::State Machine::resume() {
                     return *pause;
         } else if (op != Op::End) {
             execute(instruction);
+            if (tellsInstructions_ && isAccess(instruction))
+                observer_->addressed(pc_, lanes(), offsets_.data());
             ++pc_;
         } else if (front_.apart()) {
             pc_ = front_.jump(pc_);
@@ -150,6 +153,8 @@ void Machine::execute(const Instruction& instruction) {
 void Machine::observeBefore(const Instruction& instruction) {
     if (lanes().empty())
         return;
+    if (tellsInstructions_)
+        return observer_->instruction(pc_, lanes());
     if (traced_)
         traceLine(instruction);
     if (unset_)

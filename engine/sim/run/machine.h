@@ -150,6 +150,7 @@ private:
 
     std::optional<UnsetValues> unset_;
     bool watchesNans_ = false;
+    bool tellsInstructions_ = false;
     std::optional<Lane> traced_;
     SiteId tracedSite_ = noSite;
     Pc tracedPc_ = 0;

@@ -132,6 +132,8 @@ std::string Machine::elementName(const Address& address, std::size_t indices, La
 }
 
 void Machine::report(MemoryAccess access, const LaneMask& lanes, std::uint32_t shift) {
+    if (tellsInstructions_ && access.kind == AccessKind::Load)
+        return;
     access.offsets = offsets_.data();
     if (shift != 0) {
         fill(shiftedOffsets_.data(), lanes, [&](std::size_t lane) { return access.offsets[lane] + shift; });

@@ -16,7 +16,7 @@ struct Operands {
 using Operation = void (*)(const Operands&);
 
 /// Comparisons and tests give a Bool, which is 0 or 1. The others give their operands' type.
-enum class Math {
+enum class Math : std::uint8_t {
     // For all numbers.
     Add,
     Subtract,
@@ -74,6 +74,7 @@ enum class Math {
     Log2,
     ToHalf,
     FromHalf,
+    Convert, ///< To another type; see `findConversion`.
 };
 
 /// Null if the type has no such operation.

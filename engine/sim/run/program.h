@@ -8,11 +8,6 @@
 
 namespace gpulab::sim {
 
-/// A row of one word per lane. Those below 0 hold constants and globals; the others are a stack for calls.
-using Reg = std::int32_t;
-using Regs = std::vector<Reg>;
-using Pc = std::uint32_t; ///< An index into `Program::code`.
-
 enum class Op : std::uint8_t {
     Compute, ///< `operation`
     Divide,  ///< Likewise, after a look at the divisor `b`.
@@ -65,6 +60,8 @@ struct Instruction {
     bool silent = false;            ///< It is our own bookkeeping, so it does not start a line.
     std::uint8_t floatOperands = 0; ///< How many, if it could make a NaN.
     Needs needs = Needs::All;
+    Math math = Math::Add;     ///< What `operation` or `combine` does, unless it copies,
+    Scalar type = Scalar::U32; ///< and to which operands.
     Reg to = 0;
     Reg a = 0;
     Reg b = 0;
@@ -78,6 +75,11 @@ struct Instruction {
     Combine combine = nullptr;
     const char* name = ""; ///< Of the operation in the source.
 };
+
+inline bool isAccess(const Instruction& each) {
+    return each.op >= Op::Load && each.op <= Op::Gather && each.op != Op::ArrayLength &&
+           each.op != Op::ImageSize;
+}
 
 /// An index that is only known at run time.
 struct Index {
@@ -238,6 +240,10 @@ struct Program {
             std::ranges::for_each(texel.offset, visit);
             std::ranges::for_each(texel.stored, visit);
         }
+    }
+    /// What an access goes to.
+    ObjectId objectOf(const Instruction& access) const {
+        return access.op < Op::ImageLoad ? addresses[access.detail].object : texels[access.detail].object;
     }
     /// How many registers from `to` it sets.
     std::uint32_t resultWords(const Instruction& instruction) const;

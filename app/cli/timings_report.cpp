@@ -1,0 +1,116 @@
+#include "cli/timings_report.h"
+
+#include "base/files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gpulab {
+namespace {
+
+using OptionalCard = std::optional<sim::Card>;
+
+void printHeading(const char* first, std::size_t width, const OptionalCard& card) {
+    fmt::print("{:<{}} {:>6} {:>10} {:>22} {:>12} {:>8}\n", first, width, "runs",
+               card ? "predicted" : "median", card ? "limit" : "10th - 90th percentile", "traffic",
+               "of peak");
+}
+
+std::string rowName(const PassTiming& pass) {
+    return std::string(2 * pass.depth, ' ') + pass.name + (pass.whyVirtual.empty() ? "" : " *");
+}
+
+void printRow(const std::string& name, const PassTiming& pass, std::size_t nameWidth, const Peaks& peaks) {
+    if (!pass.hasTime())
+        return fmt::print("{:<{}} {:>6} {:>10}\n", name, nameWidth, pass.runs, "unknown");
+    const double rate = pass.bytesPerSecond(), share = peaks.shareOf(pass);
+    fmt::print("{:<{}} {:>6} {:>10} {:>22} {:>12} {:>8}{}\n", name, nameWidth, pass.runs,
+               formatMilliseconds(pass.ms),
+               !pass.profile ? formatMilliseconds(pass.lowMs) + " - " + formatMilliseconds(pass.highMs)
+               : pass.ms > 0 ? nameOf(pass.profile->limit())
+                             : "",
+               rate > 0 ? formatRate(rate) : "", share > 0 ? fmt::format("{:.1f}%", 100 * share) : "",
+               !pass.profile && pass.isMostlyLaunch() ? "  mostly launch cost"
+               : peaks.arithmeticBinds(pass)          ? " of arithmetic"
+                                                      : "");
+}
+
+void printCauses(const PassTiming& pass) {
+    constexpr std::size_t mostLines = 3;
+    fmt::print("\n{}: {}.\n", pass.name, explainWithLine(*pass.profile));
+    const std::vector<sim::Profile::Line> lines = pass.profile->costliestLines();
+    for (const sim::Profile::Line& line : std::span(lines).first(std::min(lines.size(), mostLines)))
+        if (line.ms.sum() >= 0.05 * pass.ms)
+            fmt::print("{:>6.0f}%  {}:{}  {}\n", 100 * line.ms.sum() / pass.ms, fileNameOf(line.where.file),
+                       line.where.line, nameOf(line.ms.largest()));
+}
+
+} // namespace
+
+void printTimings(const Benchmark& benchmark, const OptionalCard& card) {
+    const std::vector<PassTiming>& passes = benchmark.timings.passes;
+    const std::string peaks = fmt::format("{} and {}", formatRate(benchmark.peaks.bytes),
+                                          formatOperationRate(benchmark.peaks.operations));
+    fmt::print("{}{}\n",
+               card ? fmt::format("Times {}; peaks {}", labelOf(*card), peaks)
+                    : fmt::format("{}: measured peaks {}; {} repeats", benchmark.device, peaks,
+                                  benchmark.timings.repeats),
+               benchmark.settings.empty() ? "" : "; " + benchmark.settings);
+    if (!benchmark.openClDevice.empty() && !card)
+        fmt::print("OpenCL passes: {}\n", benchmark.openClDevice);
+    std::size_t width = 5;
+    for (const PassTiming& pass : passes)
+        width = std::max(width, rowName(pass).size());
+    printHeading("pass", width, card);
+    for (const PassTiming& pass : passes)
+        if (pass.runs > 0)
+            printRow(rowName(pass), pass, width, benchmark.peaks);
+    printRow("total", benchmark.timings.total, width, benchmark.peaks);
+    for (std::size_t i = 0; i < passes.size(); ++i)
+        if (const bool isParent = i + 1 < passes.size() && passes[i + 1].depth > passes[i].depth;
+            passes[i].profile && !isParent && (passes[i].ms > 0 || !passes[i].hasTime()))
+            printCauses(passes[i]);
+    for (const Diagnostic& note : virtualGpuNotes(benchmark.timings))
+        fmt::print("* {}.\n", note.message);
+    if (benchmark.software)
+        fmt::print("These times are the CPU's. 'gpulab profile' predicts a GPU's.\n");
+}
+
+Json timingsReport(const Benchmark& benchmark, const OptionalCard& card) {
+    if (!card)
+        return toJson(benchmark);
+    const Json timings = toJson(benchmark.timings, benchmark.peaks);
+    Json json = Json::object();
+    json.set("gpu", card->name)
+        .set("device", card->device)
+        .set("usual_error", card->usualError > 0 ? Json(card->usualError) : Json());
+    json.set("settings", benchmark.settings)
+        .set("peak_gb_per_s", std::round(benchmark.peaks.bytes / 1e9))
+        .set("peak_operations_per_s", std::round(benchmark.peaks.operations));
+    return json.set("total", timings.require("total")).set("passes", timings.require("passes"));
+}
+
+void printSweep(const Sweep& sweep, const std::string& pass, const OptionalCard& card) {
+    const Sweep::Point* best = sweep.best(pass);
+    fmt::print("{}; {}\n", card ? "Times " + labelOf(*card) : best->result.benchmark.device,
+               pass.empty() ? "the whole frame" : "pass " + pass);
+    std::size_t width = 0;
+    for (const std::string& value : sweep.values())
+        width = std::max(width, sweep.param().size() + 1 + value.size());
+    printHeading("value", width, card);
+    for (const Sweep::Point& point : sweep.points()) {
+        const std::string name = sweep.param() + "=" + point.value;
+        if (const PassTiming* timing = Sweep::timingOf(point, pass))
+            printRow(name, *timing, width, point.result.benchmark.peaks);
+        else
+            fmt::print("{:<{}} {}\n", name, width,
+                       point.failed() ? "failed"
+                       : card         ? "no prediction"
+                                      : "did not run");
+    }
+    fmt::print("best: {}={} ({})\n", sweep.param(), best->value,
+               sweep.judgedByRate(pass) ? "the most traffic per second" : "the least time");
+}
+
+} // namespace gpulab
