@@ -92,7 +92,11 @@ Json taskJson(const TaskResult& task) {
               std::array{"met", "missed", "skipped"}.at(static_cast<std::size_t>(task.speed->state)));
     speed.set("within", task.speed->within);
     if (task.speed->state != SpeedResult::State::Skipped)
-        speed.set("median_ms", task.speed->yoursMs).set("solution_median_ms", task.speed->solutionMs);
+        speed.set("median_ms", task.speed->yoursMs)
+            .set("solution_median_ms", task.speed->solutionMs)
+            .set("predicted", !task.speed->prediction.empty());
+    if (task.speed->where.line > 0)
+        speed.set("file", task.speed->where.file).set("line", task.speed->where.line);
     return json.set("speed", speed);
 }
 
@@ -114,7 +118,7 @@ Fault statusOf(std::span<const CheckReport> reports) {
 
 std::string reportText(const TaskResult& task) {
     std::string text = fmt::format("  {:<11}  {}: {}\n", toString(task.verdict), task.id, task.title);
-    const bool tellsSpeed = task.speed && task.verdict != Verdict::Failed;
+    const bool tellsSpeed = task.speed && task.verdict == Verdict::Passed;
     for (const std::string& detail : {task.message, tellsSpeed ? toString(*task.speed) : ""})
         if (!detail.empty())
             text += fmt::format("{:15}{}\n", "", detail);

@@ -160,11 +160,24 @@ Names inputKeysAnd(Names keys) {
     return keys;
 }
 
+CounterBound counterBound(const Json& json) {
+    json.allowKeys({"min", "max"});
+    if (json.items.empty())
+        json.failExpected(R"("min", "max" or both)");
+    const auto bound = [&](const char* key) {
+        return json.find(key) ? std::optional(json.numberAt(key)) : std::nullopt;
+    };
+    return {{json.name, json.where}, bound("min"), bound("max")};
+}
+
 SpeedSpec speedGoal(const Json& json, const CaseSpec& shared, const Json& resources, const Lesson& lesson) {
-    json.allowKeys(inputKeysAnd({"pass", "within"}));
-    SpeedSpec speed{.within = json.require("within").asNumber(),
-                    .input = input(json, shared, resources, lesson)};
-    if (speed.within <= 0)
+    json.allowKeys(inputKeysAnd({"pass", "within", "counters"}));
+    SpeedSpec speed{.input = input(json, shared, resources, lesson)};
+    if (const Json* counters = json.find("counters"))
+        for (const Json& counter : counters->members())
+            speed.bounds.push_back(counterBound(counter));
+    if ((speed.bounds.empty() || json.find("within")) &&
+        (speed.within = json.require("within").asNumber()) <= 0)
         json.require("within").failExpected("a factor above 0");
     if (const Json* pass = json.find("pass"))
         speed.pass = passName(*pass, lesson);

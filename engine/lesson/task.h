@@ -32,10 +32,17 @@ struct CaseSpec {
     bool clean = false; ///< The sanitizer must find nothing.
 };
 
+/// On one of a profile's counters, whose names only the runtime knows.
+struct CounterBound {
+    Word counter;
+    std::optional<double> min, max;
+};
+
 struct SpeedSpec {
-    std::string pass; ///< Empty for the whole frame.
-    double within = 1;
+    std::string pass;  ///< Empty for the whole frame.
+    double within = 0; ///< 0 if only counters are bounded.
     CaseSpec input;
+    std::vector<CounterBound> bounds;
 };
 
 struct CheckSpec {

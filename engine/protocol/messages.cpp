@@ -77,7 +77,7 @@ GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed, loopSeconds)
 GPULAB_MEMBERS(CheckStep, request, task, step, seeksBadAccess)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
-GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs)
+GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs, prediction, detail, where)
 GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evidence, cases, casesPassed,
                speed, seconds, sanitizer, symptom)
 

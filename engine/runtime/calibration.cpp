@@ -21,40 +21,37 @@ void runMicrobenchmarks(Runtime& runtime) {
     runtime.advance({});
 }
 
-/// The value from `start / reach` to `start * reach` with the least error. Of equals, the middle one.
-double bestValue(double start, double reach, double step, const std::function<double(double)>& errorOf) {
-    constexpr int tries = 8;
-    std::vector<double> best;
-    double least = INFINITY;
-    for (int i = -tries; i <= tries; ++i) {
-        const double near = start * std::pow(reach, static_cast<double>(i) / tries);
-        const double value = step > 0 ? std::max(1.0, std::round(near / step)) * step : near,
-                     error = errorOf(value);
-        if (error < least - 1e-9) {
-            least = error;
-            best.clear();
-        }
-        if (error < least + 1e-9)
-            best.push_back(value);
+/// Predictions only rise or only fall with a figure, so halving finds where the errors balance.
+double balancedValue(const sim::CardFigure& figure, const std::function<double(double)>& errorOf) {
+    double low = figure.low, high = figure.high;
+    const bool rises = errorOf(high) > errorOf(low);
+    while (high / low > 1.001) {
+        const double middle = std::sqrt(low * high);
+        ((errorOf(middle) > 0) == rises ? high : low) = middle;
     }
-    return best.empty() || contains(best, start) ? start : best[best.size() / 2];
+    if (figure.step == 0)
+        return low;
+    // A size makes the time change in steps, and lies somewhere on one.
+    const double below = std::max(figure.low, std::floor(low / figure.step - 0.01) * figure.step);
+    const double above = std::min(figure.high, below + figure.step);
+    return std::abs(errorOf(below)) < std::abs(errorOf(above)) ? below : above;
 }
 
-void fitFigure(const sim::CardFigure& figure, double reach, const Timings& rows, const ModelClock& clock,
-               sim::Card& card) {
-    const auto errorOf = [&](double value) {
-        sim::Card trial = card;
+void fitFigure(const sim::CardFigure& figure, const Timings& rows, const ModelClock& clock, sim::Card& card) {
+    std::map<std::size_t, double> measured;
+    for (std::size_t row = 0; row < rows.passes.size(); ++row)
+        if (const std::string& name = rows.passes[row].name;
+            split(name, ' ')[0] == figure.name && card.measuredMs.contains(name))
+            measured[row] = card.measuredMs.at(name);
+    if (measured.empty())
+        return;
+    card.*figure.member = balancedValue(figure, [&, trial = card](double value) mutable {
         trial.*figure.member = value;
-        double error = trial.overlap < 1 || trial.overlap > 16 ? INFINITY : 0;
-        for (std::size_t row = 0; row < rows.passes.size(); ++row)
-            if (const auto measured = card.measuredMs.find(rows.passes[row].name);
-                measured != card.measuredMs.end() &&
-                contains(split(split(measured->first, ' ')[0], '+'), figure.name))
-                error += std::pow(std::log(clock.profileOf(row, trial).ms.sum() / measured->second), 2);
+        double error = 0;
+        for (const auto& [row, ms] : measured)
+            error += std::log(clock.profileOf(row, trial).ms.sum() / ms);
         return error;
-    };
-    for (; reach > 1.005; reach = std::pow(reach, 0.2))
-        card.*figure.member = bestValue(card.*figure.member, reach, figure.step, errorOf);
+    });
 }
 
 } // namespace
@@ -93,7 +90,7 @@ sim::Card fitCard(const sim::Card& measured,
         for (int sweep = 0; sweep < sweeps; ++sweep)
             for (const sim::CardFigure& figure : sim::cardFigures()) {
                 tell(fmt::format("fitting '{}'", figure.name), {});
-                fitFigure(figure, sampling + sweep == 0 ? 32 : 2, rows, devices.model()->clock(), card);
+                fitFigure(figure, rows, devices.model()->clock(), card);
             }
     }
     return card;

@@ -74,7 +74,8 @@ private:
     void checkGuard(Device& device);
     void warnOfRoundedGroups(const PassSpec& spec);
     Timings collectTimings(double wallSeconds);
-    /// `profiles` go by account, as the times do. Only a predicted frame has any.
+    /// They go by account, as the times do. Only a predicted frame has any.
+    std::vector<sim::Profile> collectProfiles() const;
     void addProfiles(std::vector<sim::Profile> profiles, Timings& timings) const;
     void insertNodes(const std::vector<double>& accounts, const std::vector<sim::Profile>& profiles,
                      std::vector<PassTiming>& passes) const;

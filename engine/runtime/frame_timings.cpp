@@ -1,3 +1,4 @@
+#include "compiler/glsl/own_locations.h"
 #include "device/model/model_gpu.h"
 #include "runtime/frame.h"
 #include "runtime/passes/graph_pass.h"
@@ -6,6 +7,18 @@
 namespace gpulab {
 
 namespace {
+
+/// A pipeline knows only the lines of its own text. Without a kernel, they are gpulab's.
+void takeUsersLines(sim::Profile& profile, const Kernel* kernel) {
+    sim::Profile moved{.lines = std::exchange(profile.lines, {})};
+    if (!kernel)
+        return;
+    for (sim::Profile::Line& line : moved.lines) {
+        restoreLocation(line.where, kernel->stages);
+        line.where.column = 0;
+    }
+    profile.add(moved);
+}
 
 void setProfile(PassTiming& row, const sim::Profile& profile) {
     if (row.runs == 0)
@@ -17,6 +30,18 @@ void setProfile(PassTiming& row, const sim::Profile& profile) {
 }
 
 } // namespace
+
+std::vector<sim::Profile> Frame::collectProfiles() const {
+    std::vector<sim::Profile> profiles = devices_.model()->clock().profiles(accounts_);
+    for (std::size_t i = 0; i < ran_.size(); ++i) {
+        const auto nodes = nodeAccounts_.find(i);
+        takeUsersLines(profiles[i], ran_[i] && nodes == nodeAccounts_.end() ? ran_[i]->kernel(0) : nullptr);
+    }
+    for (const GraphPass* graph : build_.graphs)
+        for (std::size_t node = 0; node < graph->topology().nodes.size(); ++node)
+            takeUsersLines(profiles[nodeAccounts_.at(graph->index()) + node], graph->kernel(node));
+    return profiles;
+}
 
 void Frame::addProfiles(std::vector<sim::Profile> profiles, Timings& timings) const {
     for (const GraphPass* graph : build_.graphs)
@@ -91,8 +116,7 @@ Timings Frame::collectTimings(double wallSeconds) {
         result.total.ms += own[i];
         result.total.bytes += pass.depth == 0 ? pass.bytes : 0;
     }
-    const std::vector<sim::Profile> profiles =
-        predicts ? devices_.model()->clock().profiles(accounts_) : std::vector<sim::Profile>{};
+    const std::vector<sim::Profile> profiles = predicts ? collectProfiles() : std::vector<sim::Profile>{};
     if (predicts)
         addProfiles(profiles, result);
     insertNodes(accounts, profiles, result.passes);

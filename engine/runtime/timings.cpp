@@ -7,11 +7,6 @@
 namespace gpulab {
 namespace {
 
-double percentile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1) + 0.499)];
-}
-
 void setSpread(PassTiming& timing, const std::vector<double>& samples) {
     timing.ms = percentile(samples, 0.5);
     timing.lowMs = percentile(samples, 0.1);
@@ -60,6 +55,11 @@ PassTiming parsePass(const Json& json) {
 }
 
 } // namespace
+
+double percentile(std::vector<double> values, double share) {
+    std::sort(values.begin(), values.end());
+    return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1) + 0.499)];
+}
 
 std::string formatOperationRate(double perSecond) {
     return perSecond >= 1e12 ? fmt::format("{:.3g} Top/s", perSecond / 1e12)

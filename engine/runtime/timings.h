@@ -55,6 +55,7 @@ struct Timings {
     bool guarded = false; ///< A kernel ran with the loop guard, which costs time.
 };
 
+double percentile(std::vector<double> values, double share);
 std::string formatOperationRate(double perSecond); ///< 29.0 Top/s
 
 /// A note for each outermost pass that went to the virtual GPU by itself.

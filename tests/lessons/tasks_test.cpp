@@ -10,7 +10,7 @@
 namespace gpulab::test {
 namespace {
 
-/// The first case that does not pass. Speed goals are left out, since tests never judge times.
+/// The first case that does not pass. Speed goals have a test of their own.
 TaskResult checkCases(const CheckRequest& request, const TaskSpec& task) {
     for (std::size_t step = 0; step < task.check->cases.size(); ++step)
         if (TaskResult result = checkStep(request, task.info.id, step, sharedDevice());

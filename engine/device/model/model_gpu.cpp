@@ -112,6 +112,7 @@ struct ModelGpu::Launch {
 ModelGpu::ModelGpu(sim::Card card) : card_(std::move(card)), info_(virtualGpuInfo()) {
     info_.name = card_.device;
     info_.software = false;
+    info_.maxGroups.fill(UINT32_MAX);
     info_.units = static_cast<int>(std::min(card_.units, 1e6));
 }
 

@@ -5,6 +5,7 @@
 #include "base/scope_exit.h"
 #include "lesson/pass_language.h"
 #include "runtime/check/compare.h"
+#include "runtime/check/speed_goal.h"
 #include "runtime/check/submission.h"
 #include "runtime/check/trial.h"
 #include "runtime/debug/simulation.h"
@@ -17,18 +18,10 @@
 namespace gpulab {
 namespace {
 
-constexpr RepeatBudget warmUp{2, 50, 0.2};
-constexpr RepeatBudget timedRounds{7, 101, 1};
-
 /// A learner's loop gets this many times what the whole solution took, and at least so many seconds.
 constexpr double loopPatience = 20;
 constexpr double fewestLoopSeconds = 3;
 constexpr double solutionLoopSeconds = 25;
-
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-}
 
 std::string nameOf(const Probe& probe) {
     return probe.resource + (probe.after.empty() ? "" : fmt::format(" after '{}'", probe.after)) +
@@ -116,16 +109,27 @@ public:
     }
 
     TaskResult runSpeedGoal(const SpeedSpec& goal) {
-        const SpeedResult skipped{.within = goal.within};
-        if (devices_.info().software)
-            return {.speed = skipped};
-        const std::unique_ptr<Trial> solution = runSolution(false);
-        if ((solution->usesOpenCl() && devices_.openCl()->info().software) || solution->usedVirtualGpu())
-            return {.speed = skipped};
-        solution->timeOnce(goal.pass);
-        // A loop may be endless at this size only.
-        runYours(true);
-        TaskResult result{.speed = compareSpeed(*runYours(false), *solution, goal.pass, goal.within)};
+        checkCounterNames(goal);
+        std::optional<SpeedResult> speed = goal.within > 0 ? measureSpeed(goal) : std::nullopt;
+        if (!speed || speed->state == SpeedResult::State::Missed || !goal.bounds.empty()) {
+            // Always the same card, so that marks do not depend on the machine.
+            const sim::Card card = sim::loadCard(sim::defaultCardName);
+            Devices model(card, devices_.wanted());
+            model.onActivity = devices_.onActivity;
+            const sim::Profile solution = *runSolution(false, nullptr, &model)->timeOnce(goal.pass).profile;
+            const sim::Profile yours = *runYours(false, nullptr, &model)->timeOnce(goal.pass).profile;
+            if (!speed) {
+                speed = compareSpeed(yours, solution, goal.within);
+                speed->prediction = labelOf(card);
+            }
+            judgeCounters(goal, yours, solution, *speed);
+            // Else a kernel that is too slow even to follow would pass.
+            if (speed->state == SpeedResult::State::Skipped && solution.isKnown())
+                return {.verdict = Verdict::NotChecked,
+                        .message = inCase(input_.label, toString(*speed)),
+                        .speed = speed};
+        }
+        TaskResult result{.speed = speed};
         if (result.speed->state == SpeedResult::State::Missed) {
             result.verdict = Verdict::Failed;
             result.fault = Fault::Kernel;
@@ -140,6 +144,19 @@ public:
     }
 
 private:
+    /// Nothing unless a GPU runs the passes.
+    std::optional<SpeedResult> measureSpeed(const SpeedSpec& goal) {
+        if (devices_.info().software)
+            return std::nullopt;
+        const std::unique_ptr<Trial> solution = runSolution(false);
+        if ((solution->usesOpenCl() && devices_.openCl()->info().software) || solution->usedVirtualGpu())
+            return std::nullopt;
+        solution->timeOnce(goal.pass);
+        // A loop may be endless at this size only.
+        runYours(true);
+        return compareSpeed(*runYours(false), *solution, goal.pass, goal.within);
+    }
+
     TaskResult resultOfFindings(const sim::SanitizerReport& report) const {
         TaskResult result = resultOfError(
             {Fault::Kernel, sim::toDiagnostics(sim::SanitizerReport{report.findings})}, true, input_.label);
@@ -187,7 +204,8 @@ private:
         }
     }
 
-    std::unique_ptr<Trial> runSolution(bool guard, Simulation* simulation = nullptr) {
+    std::unique_ptr<Trial> runSolution(bool guard, Simulation* simulation = nullptr,
+                                       Devices* model = nullptr) {
         learnersTurn_ = false;
         if (!submission_.hasSolution)
             failInput({submission_.solution.file},
@@ -202,10 +220,10 @@ private:
                         .allowed = request_.allowed,
                         .loopLimit = {std::max(request_.loopSeconds, solutionLoopSeconds)},
                         .whyVirtual = whyVirtual},
-            input_, devices_, simulation);
+            input_, model ? *model : devices_, simulation);
     }
 
-    std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr) {
+    std::unique_ptr<Trial> runYours(bool guard, Simulation* simulation = nullptr, Devices* model = nullptr) {
         learnersTurn_ = true;
         const double patience =
             std::clamp(std::ceil(loopPatience * solutionSeconds_), fewestLoopSeconds, solutionLoopSeconds);
@@ -219,7 +237,7 @@ private:
                                                    .allowed = request_.allowed,
                                                    .loopLimit = limit,
                                                    .whyVirtual = whyVirtual},
-                                       input_, devices_, simulation);
+                                       input_, model ? *model : devices_, simulation);
     }
 
     std::optional<Mismatch> compare(Trial& trial, const CompareSpec& spec, Trial::Reading& expected) {
@@ -287,24 +305,6 @@ TaskResult resultOfError(const Error& error, bool learners, const std::string& l
                 (learners ? "" : "the check itself cannot run: ") + inCase(label, place + first.message),
             .diagnostics = error.diagnostics(),
             .symptom = error.symptom()};
-}
-
-SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within) {
-    std::vector<double> yourTimes;
-    std::vector<double> solutionTimes;
-    for (const RepeatBudget& budget : {warmUp, timedRounds}) {
-        yourTimes.clear();
-        solutionTimes.clear();
-        const double end = now() + budget.seconds;
-        while (yourTimes.size() < budget.fewest || (yourTimes.size() < budget.most && now() < end)) {
-            solutionTimes.push_back(solution.timeOnce(pass));
-            yourTimes.push_back(yours.timeOnce(pass));
-        }
-    }
-    SpeedResult speed{.within = within, .yoursMs = median(yourTimes), .solutionMs = median(solutionTimes)};
-    speed.state =
-        speed.yoursMs <= within * speed.solutionMs ? SpeedResult::State::Met : SpeedResult::State::Missed;
-    return speed;
 }
 
 TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& devices,

@@ -6,7 +6,6 @@
 namespace gpulab {
 
 class Devices;
-class Trial;
 
 /// Ends the name of each activity while the solution runs, so that a crash there is not the learner's.
 constexpr std::string_view ofTheSolution = " of the solution";
@@ -16,9 +15,6 @@ constexpr std::string_view ofTheSolution = " of the solution";
 /// Throws only if the lesson or the task cannot be found.
 TaskResult checkStep(const CheckRequest& request, const std::string& task, std::size_t step, Devices& devices,
                      bool seeksBadAccess = false);
-
-/// Times the two in turns, so that a change of clock speed meets both, and compares the medians.
-SpeedResult compareSpeed(Trial& yours, Trial& solution, const std::string& pass, double within);
 
 /// Once every step of a task has passed, says what the sanitizer left unchecked. A kernel that it could not
 /// follow to its end makes the task "not checked"; a draw pass, or Oclgrind's absence, is only mentioned.

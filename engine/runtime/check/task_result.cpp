@@ -13,9 +13,13 @@ const char* toString(Verdict verdict) {
 
 std::string toString(const SpeedResult& speed) {
     if (speed.state == SpeedResult::State::Skipped)
-        return "speed goal skipped on a software device";
-    return fmt::format("{}, {:.2f} times the solution's time (goal: {})", formatMilliseconds(speed.yoursMs),
-                       speed.yoursMs / speed.solutionMs, speed.within);
+        return "speed goal skipped, since " + speed.detail;
+    if (speed.within == 0)
+        return speed.detail.empty() ? "the counters are within their bounds" : speed.detail;
+    return fmt::format(
+        "{}{}, {:.2f} times the solution's time (goal: {}){}", formatMilliseconds(speed.yoursMs),
+        speed.prediction.empty() ? "" : " (" + speed.prediction + ")", speed.yoursMs / speed.solutionMs,
+        speed.within, speed.detail.empty() ? "" : ". " + speed.detail);
 }
 
 } // namespace gpulab

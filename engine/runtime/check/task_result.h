@@ -33,6 +33,9 @@ struct SpeedResult {
     double within = 0;
     double yoursMs = 0;
     double solutionMs = 0;
+    std::string prediction; ///< If the times are predicted, the label of that.
+    std::string detail;     ///< Why it was skipped, or what to look at after a miss.
+    Location where;         ///< The line that `detail` names.
 };
 
 struct TaskResult {
@@ -58,7 +61,7 @@ struct TaskResult {
 
 /// "passed", "failed", "not checked" or "broken".
 const char* toString(Verdict verdict);
-/// Such as "1.21 times the solution's time (goal: 1.5)" or "speed goal skipped on a software device".
+/// Such as "0.1 ms, 1.21 times the solution's time (goal: 1.5)", with its detail.
 std::string toString(const SpeedResult& speed);
 
 } // namespace gpulab

@@ -75,11 +75,12 @@ Trial::Trial(Lesson lesson, LoadRequest request, const CaseSpec& input, Devices&
     // Without the guard it runs to be timed, and each repeat must start from the same state.
     runtime_.setRewindable(!request.guard);
     for (int frame = 0; frame < input.frames; ++frame) {
-        frame_ = {.frame = frame, .time = input.time + frame / framesPerSecond, .mouse = mouseOf(input)};
-        frame_.click = frame == 0 && frame_.mouse.down;
+        FrameInput next{
+            .frame = frame, .time = input.time + frame / framesPerSecond, .mouse = mouseOf(input)};
+        next.click = frame == 0 && next.mouse.down;
         if (input.shuffle)
-            frame_.graph.shuffle = *input.shuffle;
-        for (const PassTiming& pass : runtime_.advance(frame_).passes)
+            next.graph.shuffle = *input.shuffle;
+        for (const PassTiming& pass : runtime_.advance(next).passes)
             usedVirtualGpu_ |= !pass.whyVirtual.empty();
     }
 }
@@ -133,13 +134,13 @@ Data Trial::stated(const CompareSpec& compare, const Shape& like) {
     return data;
 }
 
-double Trial::timeOnce(const std::string& pass) {
+PassTiming Trial::timeOnce(const std::string& pass) {
     runtime_.setProbes({});
-    const Timings timings = runtime_.repeat(frame_);
+    const Timings timings = *runtime_.measure({});
     const PassTiming* timing = pass.empty() ? &timings.total : findNamed(timings.passes, pass);
     if (!timing || timing->runs == 0)
         failInput({info_.file}, fmt::format("the pass '{}' does not run, so it cannot be timed", pass));
-    return timing->ms;
+    return *timing;
 }
 
 } // namespace gpulab

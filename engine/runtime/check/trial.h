@@ -27,14 +27,14 @@ public:
 
     bool usedVirtualGpu() const { return usedVirtualGpu_; }
     bool usesOpenCl() const { return !info_.openClDevice.empty(); }
-    /// Runs the last frame again, and gives the time of a pass, or with "" of the frame.
-    double timeOnce(const std::string& pass);
+    /// Runs the last frame again, and gives the time of a pass, or with "" of the frame. On a model it is
+    /// predicted.
+    PassTiming timeOnce(const std::string& pass);
 
 private:
     Runtime runtime_;
     LessonInfo info_;
     bool usedVirtualGpu_ = false;
-    FrameInput frame_;
 };
 
 } // namespace gpulab

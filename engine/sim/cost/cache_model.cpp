@@ -66,6 +66,8 @@ GroupTrace::Fetch::From CacheModel::request(const WarpRequest& request, ObjectId
         const std::uint32_t sectors = line.sectors(), missing = cached ? sectors & ~entry.held : sectors;
         const unsigned fresh = blocksOf(sectors) & ~entry.touched;
         traffic[Traffic::Sectors] += std::popcount(sectors);
+        traffic[Traffic::PartSectors] +=
+            std::popcount(sectors & WarpRequest::CacheLine{0, ~line.words}.sectors());
         traffic[Traffic::FarSectors] += std::popcount(missing);
         traffic[Traffic::NewBlocks] += std::popcount(fresh);
         if (missing != 0) {

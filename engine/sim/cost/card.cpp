@@ -12,64 +12,69 @@ namespace {
 
 constexpr int cardFormat = 1;
 constexpr const char* cardFolder = "assets/cards";
-constexpr CardFigure figures[] = {{"launch", &Card::launch},
-                                  {"indirect_launch", &Card::indirectLaunch},
-                                  {"group_start", &Card::groupStart},
-                                  {"units", &Card::units, 1},
-                                  {"issue", &Card::issue},
-                                  {"integer", &Card::integer},
-                                  {"multiply", &Card::multiply},
-                                  {"special", &Card::special},
-                                  {"fp64", &Card::fp64},
-                                  {"shuffle", &Card::shuffle},
-                                  {"arithmetic_latency", &Card::arithmeticLatency},
-                                  {"special_latency", &Card::specialLatency},
-                                  {"fp64_latency", &Card::fp64Latency},
-                                  {"shuffle_latency", &Card::shuffleLatency},
-                                  {"branch_latency", &Card::branchLatency},
-                                  {"bank", &Card::bank},
-                                  {"shared_atomic", &Card::sharedAtomic},
-                                  {"shared_latency", &Card::sharedLatency},
-                                  {"barrier", &Card::barrier},
-                                  {"barrier_latency", &Card::barrierLatency},
-                                  {"fence_latency", &Card::fenceLatency},
-                                  {"resident_groups", &Card::residentGroups, 8},
-                                  {"shared_bytes", &Card::sharedBytes, 4096},
-                                  {"l1_latency", &Card::l1Latency},
-                                  {"memory_latency", &Card::memoryLatency},
-                                  {"l2_latency", &Card::l2Latency},
-                                  {"texture_latency", &Card::textureLatency},
-                                  {"texture", &Card::texture},
-                                  {"image", &Card::image},
-                                  {"memory_read", &Card::memoryRead},
-                                  {"memory_write", &Card::memoryWrite},
-                                  {"l2_read", &Card::l2Read},
-                                  {"l2_write", &Card::l2Write},
-                                  {"l2_bytes", &Card::l2Bytes},
-                                  {"l2_request", &Card::l2Request},
-                                  {"near_page_miss", &Card::nearPageMiss},
-                                  {"near_pages_bytes", &Card::nearPagesBytes},
-                                  {"l1_bytes", &Card::l1Bytes},
-                                  {"far_page_miss", &Card::farPageMiss},
-                                  {"far_pages_bytes", &Card::farPagesBytes},
-                                  {"resident_threads", &Card::residentThreads, 512},
-                                  {"group_latency", &Card::groupLatency},
-                                  {"overlap", &Card::overlap},
-                                  {"atomic", &Card::atomic},
-                                  {"atomic_same", &Card::atomicSame},
-                                  {"clear", &Card::clear},
-                                  {"copy", &Card::copy},
-                                  {"image_clear", &Card::imageClear},
-                                  {"image_copy", &Card::imageCopy}};
+constexpr CardFigure figures[] = {
+    {"launch", &Card::launch, 500, 200000},
+    {"indirect_launch", &Card::indirectLaunch, 500, 200000},
+    {"group_start", &Card::groupStart, 0.05, 200},
+    {"units", &Card::units, 1, 512, 1},
+    {"issue", &Card::issue, 0.03, 30},
+    {"integer", &Card::integer, 0.03, 30},
+    {"multiply", &Card::multiply, 0.03, 100},
+    {"special", &Card::special, 0.1, 100},
+    {"fp64", &Card::fp64, 0.05, 1000},
+    {"shuffle", &Card::shuffle, 0.1, 100},
+    {"arithmetic_latency", &Card::arithmeticLatency, 0.5, 50},
+    {"special_latency", &Card::specialLatency, 1, 200},
+    {"fp64_latency", &Card::fp64Latency, 1, 1000},
+    {"shuffle_latency", &Card::shuffleLatency, 1, 200},
+    {"branch_latency", &Card::branchLatency, 1, 200},
+    {"bank", &Card::bank, 0.1, 50},
+    {"shared_atomic", &Card::sharedAtomic, 0.1, 200},
+    {"shared_latency", &Card::sharedLatency, 3, 200},
+    {"barrier", &Card::barrier, 0.05, 100},
+    {"unit_overlap", &Card::unitOverlap, 1, 16},
+    {"barrier_latency", &Card::barrierLatency, 1, 500},
+    {"fence_latency", &Card::fenceLatency, 1, 5000},
+    {"shared_bytes", &Card::sharedBytes, 1 << 14, 1 << 18, 4096},
+    {"l1_latency", &Card::l1Latency, 5, 500},
+    {"l2_latency", &Card::l2Latency, 30, 1000},
+    {"memory_latency", &Card::memoryLatency, 100, 2000},
+    {"resident_groups", &Card::residentGroups, 8, 64, 8},
+    {"resident_threads", &Card::residentThreads, 512, 3072, 512},
+    {"texture_latency", &Card::textureLatency, 5, 1000},
+    {"texture", &Card::texture, 0.5, 100},
+    {"image", &Card::image, 0.5, 100},
+    {"memory_read", &Card::memoryRead, 5e-05, 0.5},
+    {"memory_write", &Card::memoryWrite, 5e-05, 0.5},
+    {"memory_copy", &Card::memoryCopy, 5e-05, 0.5},
+    {"l2_read", &Card::l2Read, 0.0005, 1},
+    {"l2_write", &Card::l2Write, 0.0005, 2},
+    {"l2_part_write", &Card::l2PartWrite, 0.0005, 5},
+    {"l2_bytes", &Card::l2Bytes, 1 << 18, 1 << 28},
+    {"l2_request", &Card::l2Request, 0.0005, 5},
+    {"l1_bytes", &Card::l1Bytes, 1 << 13, 1 << 18},
+    {"near_page_miss", &Card::nearPageMiss, 0.0005, 5},
+    {"near_pages_bytes", &Card::nearPagesBytes, 1 << 16, 1 << 24},
+    {"far_page_miss", &Card::farPageMiss, 0.0005, 5},
+    {"far_pages_bytes", &Card::farPagesBytes, 1 << 24, 1 << 29},
+    {"overlap", &Card::overlap, 1, 8},
+    {"atomic", &Card::atomic, 0.0005, 5},
+    {"atomic_same", &Card::atomicSame, 0.1, 100},
+    {"atomic_lines", &Card::atomicLines, 1, 8},
+    {"clear", &Card::clear, 5e-05, 2},
+    {"copy", &Card::copy, 5e-05, 2},
+    {"image_clear", &Card::imageClear, 5e-05, 2},
+    {"image_copy", &Card::imageCopy, 5e-05, 2},
+};
 
 std::string stemOf(const std::string& path) {
     const std::string name = fileNameOf(path);
     return name.substr(0, name.size() - extensionOf(name).size());
 }
 
-double positiveNumber(const Json& json) {
-    if (!(json.asNumber() >= 1e-9 && json.asNumber() <= 1e12))
-        json.failExpected("a number from 1e-9 to 1e12");
+double numberBetween(const Json& json, double low, double high) {
+    if (!(json.asNumber() >= low && json.asNumber() <= high))
+        json.failExpected(fmt::format("a number from {} to {}", low, high));
     return json.number;
 }
 
@@ -105,16 +110,14 @@ Card loadCard(const std::string& nameOrPath) {
     json.allowKeys({"format", "device", "usual_error", "figures", "measured_ms"});
     Card card{stemOf(file), json.require("device").string()};
     if (const Json* error = json.find("usual_error"))
-        card.usualError = positiveNumber(*error);
+        card.usualError = numberBetween(*error, 0, 10);
     const Json& given = json.require("figures");
     given.allowKeys(namesOf(figures));
     for (const CardFigure& figure : figures)
-        card.*figure.member = positiveNumber(given.require(figure.name));
-    if (card.overlap < 1 || card.overlap > 16)
-        given.require("overlap").failExpected("a number from 1 to 16");
+        card.*figure.member = numberBetween(given.require(figure.name), figure.low, figure.high);
     if (const Json* measured = json.find("measured_ms"))
         for (const Json& each : measured->members())
-            card.measuredMs[each.name] = positiveNumber(each);
+            card.measuredMs[each.name] = numberBetween(each, 1e-6, 1e6);
     return card;
 }
 

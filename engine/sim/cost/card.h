@@ -17,7 +17,7 @@ struct Card {
 
     double units = 64; ///< Multiprocessors.
     double residentThreads = 2048, residentGroups = 32, sharedBytes = 65536;
-    double l1Bytes = 131072, l2Bytes = 8388608, nearPagesBytes = 524288, farPagesBytes = 134217728;
+    double l1Bytes = 131072, l2Bytes = 33554432, nearPagesBytes = 524288, farPagesBytes = 134217728;
 
     // How long one warp keeps a part of its multiprocessor busy.
     double issue = 0.15, integer = 0.3, multiply = 0.3, special = 1, fp64 = 1, shuffle = 0.6;
@@ -27,16 +27,19 @@ struct Card {
     double arithmeticLatency = 2, specialLatency = 10, fp64Latency = 5, shuffleLatency = 12,
            branchLatency = 10;
     double sharedLatency = 12, barrierLatency = 8, fenceLatency = 150, textureLatency = 50;
-    double l1Latency = 20, l2Latency = 150, memoryLatency = 350, groupLatency = 200;
+    double l1Latency = 20, l2Latency = 150, memoryLatency = 350;
 
     // Of the whole chip.
     double launch = 5000, indirectLaunch = 7000, groupStart = 0.6;
-    double l2Read = 0.004, l2Write = 0.008, l2Request = 0.006, nearPageMiss = 0.02, farPageMiss = 0.2;
-    double memoryRead = 0.001, memoryWrite = 0.001, atomic = 0.01, atomicSame = 0.7;
+    double l2Read = 0.004, l2Write = 0.008, l2PartWrite = 0.012, l2Request = 0.006, nearPageMiss = 0.02,
+           farPageMiss = 0.2;
+    double memoryRead = 0.001, memoryWrite = 0.001, memoryCopy = 0.001;
+    double atomic = 0.01, atomicSame = 0.7, atomicLines = 2;
     double clear = 0.01, copy = 0.01, imageClear = 0.01, imageCopy = 0.01;
 
-    /// Limits combine as a norm of this order: 1 adds them up, and a high one takes the worst.
-    double overlap = 3;
+    /// Limits combine as norms of these orders: 1 adds them up, and a high one takes the worst. First those
+    /// of a multiprocessor's parts, and then that with the rest.
+    double unitOverlap = 4, overlap = 3;
 
     std::map<std::string, double> measuredMs; ///< Of each microbenchmark.
 
@@ -49,7 +52,8 @@ struct Card {
 struct CardFigure {
     const char* name;
     double Card::*member;
-    double step = 0; ///< If given, real cards have multiples of it.
+    double low, high; ///< Any real card lies between.
+    double step = 0;  ///< If given, real cards have multiples of it.
 };
 /// In the order of fitting: the microbenchmarks of each depend mostly on those before it.
 std::span<const CardFigure> cardFigures();

@@ -145,6 +145,12 @@ Fetch GroupRecorder::inMemory(const WarpRequest& request, Pc pc) {
     const double farBefore = traffic[Traffic::FarSectors];
     const Fetch::From from = cache_.request(request, object, kind == AccessKind::Load && !coherent, traffic);
     traffic[Traffic::UsefulBytes] += request.usefulBytes();
+    // A texture's true tiling is not known, and its caches hide half-used sectors.
+    if (target.image) {
+        traffic[Traffic::PartSectors] = 0;
+        traffic[Traffic::UsefulBytes] = std::min(traffic[Traffic::UsefulBytes] + 3 * request.usefulBytes(),
+                                                 traffic[Traffic::Sectors] * sectorBytes);
+    }
     double turns = 0;
     for (const WarpRequest::CacheLine& touched : request.lines()) {
         target.lowest = std::min(target.lowest, touched.number);
@@ -153,7 +159,7 @@ Fetch GroupRecorder::inMemory(const WarpRequest& request, Pc pc) {
             continue;
         const double own =
             request.hasOneAddress() && !each.compares && !target.image ? 1 : request.sectorTurns(touched);
-        record_.atomicTurns[{object, touched.number / (atomicStretchBytes / cacheLineBytes)}] += own;
+        record_.atomicTurns[{object, touched.number}] += own;
         turns += own;
     }
     if (kind == AccessKind::Atomic)

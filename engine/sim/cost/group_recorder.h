@@ -11,7 +11,7 @@ struct GroupRecord {
     };
     std::vector<Count> counts; ///< By instruction.
     std::vector<TrafficTally> accesses;
-    /// The turns of atomics, by object and stretch of memory.
+    /// The turns of atomics, by object and cache line.
     std::map<std::pair<ObjectId, std::uint32_t>, double> atomicTurns;
     GroupTrace trace;
     std::uint64_t steps = 0;

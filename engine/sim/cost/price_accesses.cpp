@@ -133,7 +133,7 @@ private:
         key.push_back(widens ? 0 : own.usedWords);
         const auto [known, isNew] = earlier_.try_emplace(key, number, at);
         const auto [first, firstAt] = known->second;
-        if (isNew || !flow_.dominates(first, number)) {
+        if (isNew || !flow_.dominates(first, number) || at < firstAt) {
             known->second = {number, at};
             return false;
         }

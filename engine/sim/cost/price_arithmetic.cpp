@@ -45,6 +45,8 @@ public:
         MachineInstruction& to = priced_[number];
         if (each.op == Op::Barrier)
             return priceBarrier(program_.barriers[each.detail], to);
+        if (each.op == Op::ImageSize)
+            return charge(to, {.plain = 4, .integer = 2});
         if (each.op >= Op::Reduce)
             return charge(to, ofSubgroups(each));
         if (each.op > Op::Divide || each.copies)
@@ -90,14 +92,19 @@ private:
         });
     }
 
-    /// 1 unless the divisor's reciprocal is at hand.
+    /// Whether an instruction that must have run has asked about the same values.
+    bool isAtHand(std::initializer_list<DataFlow::Operand> operands) {
+        std::vector<std::pair<Reg, std::uint32_t>> values;
+        for (const DataFlow::Operand& operand : operands)
+            values.emplace_back(operand.reg, operand.version);
+        const auto [known, isNew] = asked_.try_emplace(values, number_);
+        return !isNew && flow_.dominates(known->second, number_);
+    }
+
+    /// 1 unless the divisor's reciprocal is there already.
     double reciprocals() {
         const DataFlow::Operand& divisor = node_->operands[1];
-        const auto [known, isNew] = reciprocals_.try_emplace({divisor.reg, divisor.version}, number_);
-        return constant(1) || divisor.level < node_->level ||
-                       (!isNew && flow_.dominates(known->second, number_))
-                   ? 0
-                   : 1;
+        return isAtHand({divisor}) || constant(1) || divisor.level < node_->level ? 0 : 1;
     }
 
     Mix ofFloats(Math math) {
@@ -161,10 +168,14 @@ private:
 
     Mix ofDivision(const Instruction& each) {
         const double sign = isSigned(each.type) ? 1 : 0;
-        if (!constant(1))
+        // A quotient and its remainder come from one division.
+        if (isAtHand({node_->operands[0], node_->operands[1]}))
+            return {.integer = 1, .multiply = constant(1) ? 0.0 : 1.0};
+        const bool isPowerOfTwo = std::has_single_bit(constant(1).value_or(0));
+        if (!constant(1) || (sign > 0 && each.math == Math::Divide && !isPowerOfTwo))
             return {
                 .plain = 6 + 4 * sign, .integer = 6 + 2 * sign, .multiply = 2, .special = 2 + reciprocals()};
-        if (std::has_single_bit(*constant(1)))
+        if (isPowerOfTwo)
             return {.integer = 1 + 2 * sign};
         return {.plain = sign, .integer = 2, .multiply = each.math == Math::Modulo ? 3.0 : 2.0};
     }
@@ -226,7 +237,7 @@ private:
     const DataFlow& flow_;
     Priced priced_;
     std::vector<bool> hasFused_;
-    std::map<std::pair<Reg, std::uint32_t>, int> reciprocals_;
+    std::map<std::vector<std::pair<Reg, std::uint32_t>>, int> asked_;
     int number_ = 0;
     const DataFlow::Node* node_ = nullptr;
 };

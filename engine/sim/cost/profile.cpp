@@ -120,11 +120,11 @@ void Profile::add(const Profile& more) {
         whyUnknown = more.whyUnknown;
 }
 
-const Profile::Line* Profile::worstLine() const {
+const Profile::Line* Profile::worstLine(Limit cause) const {
     const auto worst = std::ranges::max_element(
-        lines, {}, [&](const Line& line) { return line.where.line > 0 ? line.ms[limit()] : 0; });
-    return isKnown() && worst != lines.end() && worst->where.line > 0 && worst->ms[limit()] > 0 ? &*worst
-                                                                                                : nullptr;
+        lines, {}, [&](const Line& line) { return line.where.line > 0 ? line.ms[cause] : 0; });
+    return isKnown() && worst != lines.end() && worst->where.line > 0 && worst->ms[cause] > 0 ? &*worst
+                                                                                              : nullptr;
 }
 
 std::vector<Profile::Line> Profile::costliestLines() const {
@@ -139,13 +139,13 @@ double Profile::operations() const {
                                                                         : counts[Count::IntegerOperations];
 }
 
-std::string explain(const Profile& profile) {
+std::string explain(const Profile& profile, Limit cause) {
     const Counts& pass = profile.counts;
-    const Counts& line = profile.worstLine() ? profile.worstLine()->counts : pass;
+    const Counts& line = profile.worstLine(cause) ? profile.worstLine(cause)->counts : pass;
     const auto wasteOr = [&](const std::string& otherwise) {
         return wasteOf(line).empty() ? otherwise : wasteOf(line);
     };
-    switch (profile.limit()) {
+    switch (cause) {
     case Limit::Launch:
         return pass[Count::Launches] > 1 ? fmt::format("Most of its time is the cost of {} launches",
                                                        counted(pass[Count::Launches]))
@@ -185,8 +185,8 @@ std::string explain(const Profile& profile) {
 std::string explainWithLine(const Profile& profile) {
     if (!profile.isKnown())
         return "No prediction: " + profile.whyUnknown;
-    const Profile::Line* line = profile.worstLine();
-    return explain(profile) +
+    const Profile::Line* line = profile.worstLine(profile.limit());
+    return explain(profile, profile.limit()) +
            (line ? fmt::format(": {}, line {}", fileNameOf(line->where.file), line->where.line) : "");
 }
 

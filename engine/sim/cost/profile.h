@@ -45,7 +45,7 @@ enum class Count {
     SharedRounds,
     BankConflicts,
     Atomics,     ///< Of lanes.
-    AtomicTurns, ///< Those that the busiest stretch of memory takes one after another.
+    AtomicTurns, ///< Those that the busiest cache line takes one after another.
     Barriers,    ///< Of warps.
     Occupancy,   ///< Times `Warps`.
     WaitMs,      ///< Of the latency, the part that is for loads.
@@ -75,18 +75,18 @@ struct Profile {
     void add(const Profile& more);
     bool isKnown() const { return whyUnknown.empty(); }
     Limit limit() const { return ms.largest(); }
-    /// The line that has the most of that limit's time. Null if no line has any.
-    const Line* worstLine() const;
+    /// The line that has the most of a limit's time. Null if no line has any.
+    const Line* worstLine(Limit cause) const;
     /// Those with any time, the most first.
     std::vector<Line> costliestLines() const;
     /// On floats; or on integers, if it has next to none on floats.
     double operations() const;
 };
 
-/// What limits the pass, as one sentence without its line: "Each read uses 4 of the 32 bytes that it
+/// One cause, as a sentence without its line: "Each read uses 4 of the 32 bytes that it
 /// fetches".
-std::string explain(const Profile& profile);
-/// With the line, or else with why there is no prediction.
+std::string explain(const Profile& profile, Limit cause);
+/// The main cause and its line, or else why there is no prediction.
 std::string explainWithLine(const Profile& profile);
 /// Adds its members to an object.
 void addJson(const Profile& profile, Json& json);

@@ -18,6 +18,17 @@ struct Demand {
     double total() const { return std::accumulate(ns.begin(), ns.end(), 0.0); }
 };
 
+/// Gives the norm of the times, and leaves in their place each one's share of it.
+double shareNorm(std::vector<double>& times, double order) {
+    const double largest = std::max(std::ranges::max(times), 1e-9);
+    double powers = 0;
+    for (double& time : times)
+        powers += time = std::pow(time / largest, order);
+    for (double& time : times)
+        time /= std::max(powers, 1e-9);
+    return largest * std::pow(powers, 1 / order);
+}
+
 /// What becomes of the traffic that leaves a group for one object.
 struct Fate {
     double leavesUnit = 1;   ///< The share of loads that no other group has brought into L1.
@@ -43,9 +54,10 @@ public:
         for (ObjectId id = 0; id < work_.objects.size(); ++id)
             fates_.push_back(fateOf(id));
         addUnits();
+        const std::size_t ofUnits = demands_.size();
         addMemory();
         addLatency();
-        combine();
+        combine(ofUnits);
         count();
         return std::move(profile_);
     }
@@ -83,9 +95,12 @@ private:
                             (1 - missRate(object.distance + std::max(object.lastFootprint, object.footprint) +
                                           (footprint_ - object.footprint) / 2));
         const double again = std::max(0.0, (loaded + stored) * (1 - object.sharing) - object.footprint);
-        const double share =
-            (object.footprint * (1 - kept) + again * missRate((object.span + footprint_) / 2)) /
-            (loaded + stored);
+        // Between two uses of a block, the rest of the object passes by, and a like share of all else.
+        const double between =
+            object.footprint + (footprint_ - object.footprint) * object.footprint / (loaded + stored);
+        const bool isRandom = total(id, true, Traffic::Pages) + total(id, false, Traffic::Pages) > 0;
+        const double missed = isRandom ? std::max(0.0, 1 - card_.l2Bytes / between) : missRate(between);
+        const double share = (object.footprint * (1 - kept) + again * missed) / (loaded + stored);
 
         Fate fate{.readShare = share};
         // What is stored after being loaded was not new to the group, and goes back all the same.
@@ -146,7 +161,7 @@ private:
     void addMemory() {
         Demand sectors = none(Limit::L2), requests = sectors, memory = none(Limit::Bandwidth),
                pages = none(Limit::Pages);
-        Demand atomics = none(Limit::Atomics), queue = atomics;
+        Demand atomics = none(Limit::Atomics), queue = atomics, writes = memory;
         for (std::size_t i = 0; i < code_.accesses.size(); ++i) {
             const auto [line, id, kind] = code_.accesses[i];
             const TrafficTally& traffic = work_.accesses[i];
@@ -158,7 +173,9 @@ private:
             const double far =
                 traffic[space == Space::Local ? Traffic::Sectors : Traffic::FarSectors] * leaves;
             counts[Count::L2Bytes] += far * sectorBytes;
-            sectors.ns[line] += far * (kind == AccessKind::Load ? card_.l2Read : card_.l2Write);
+            const double inPart = kind == AccessKind::Store ? traffic[Traffic::PartSectors] : 0;
+            sectors.ns[line] += (far - inPart) * (kind == AccessKind::Load ? card_.l2Read : card_.l2Write) +
+                                inPart * card_.l2PartWrite;
             requests.ns[line] += traffic[Traffic::FarLines] * leaves * card_.l2Request;
             if (object.span == 0)
                 continue;
@@ -174,21 +191,23 @@ private:
             const double fresh = traffic[Traffic::NewBlocks] * memoryBlockBytes * fate.readShare;
             const double read = kind == AccessKind::Store ? part * fate.fillBytes : fresh,
                          written = part * fate.writtenBytes;
-            memory.ns[line] += read * card_.memoryRead + written * card_.memoryWrite;
+            memory.ns[line] += read * card_.memoryRead + written * card_.memoryCopy;
+            writes.ns[line] += written * card_.memoryWrite;
             counts[Count::MemoryBytes] += read + written;
             counts[Count::L1Hits] += kind == AccessKind::Load ? traffic[Traffic::Sectors] - far : 0;
             if (kind != AccessKind::Atomic)
                 continue;
-            // If the sample found no hot spot, the turns are at least spread evenly.
-            const double turns =
-                part * std::max(object.hotTurns, total(id, false, Traffic::FarSectors) /
-                                                     std::ceil(object.span / atomicStretchBytes));
+            // If the sample found no hot spot, the turns are at least spread evenly. A few lines share one
+            // queue.
+            const double all = total(id, false, Traffic::FarSectors),
+                         hottest = std::max(object.hotTurns, all * cacheLineBytes / object.span);
+            const double turns = part * std::min(all, hottest * std::max(1.0, card_.atomicLines));
             atomics.ns[line] += far * card_.atomic;
             queue.ns[line] += turns * card_.atomicSame;
-            counts[Count::AtomicTurns] += turns;
+            counts[Count::AtomicTurns] += part * hottest;
         }
         // They all pass through the same queues, so they do not hinder each other as separate parts do.
-        addWorst({sectors, requests, memory, pages, atomics, queue});
+        addWorst({sectors, requests, memory, writes, pages, atomics, queue});
     }
 
     void addLatency() {
@@ -211,29 +230,29 @@ private:
                 demand.ns[line] += times * life.byLine[line];
             loadNs_ += times * life.forLoads;
         }
-        const double living = std::max(demand.total(), 1e-9), turnover = (waves - 1) * card_.groupLatency;
-        for (double& ns : demand.ns)
-            ns *= 1 + turnover / living;
         demands_.push_back(demand);
     }
 
-    void combine() {
+    /// The demands are those of the multiprocessor's parts, then memory's, and last the latency.
+    void combine(std::size_t ofUnits) {
+        std::vector<double> times;
+        std::ranges::transform(demands_, std::back_inserter(times), &Demand::total);
+        const double waiting = std::max(times.back(), 1e-9);
+        std::vector<double> parts(times.begin(), times.begin() + static_cast<std::ptrdiff_t>(ofUnits));
+        const double ofUnit = shareNorm(parts, card_.unitOverlap);
+        std::vector<double> all{ofUnit, times[ofUnits], times.back(), work_.groups * card_.groupStart};
         // The warps of one group wait at a barrier together, so only other groups can fill that time.
-        const double order = code_.hasBarriers ? std::lerp(card_.overlap, 1.0, 1 / resident_) : card_.overlap;
-        const double starts = work_.groups * card_.groupStart;
-        double powers = std::pow(starts, order);
-        for (const Demand& demand : demands_)
-            powers += std::pow(demand.total(), order);
-        const double ms = std::pow(powers, 1 / order) * msPerNs;
-        profile_.ms[Limit::GroupStarts] = ms * std::pow(starts, order) / powers;
-        for (const Demand& demand : demands_) {
-            const double total = demand.total(), own = ms * std::pow(total, order) / powers;
-            profile_.ms[demand.limit] += own;
-            for (std::size_t line = 0; line < demand.ns.size() && total > 0; ++line)
-                profile_.lines[line].ms[demand.limit] += own * demand.ns[line] / total;
+        const double ms =
+            msPerNs *
+            shareNorm(all, code_.hasBarriers ? std::lerp(card_.overlap, 1.0, 1 / resident_) : card_.overlap);
+        for (std::size_t i = 0; i < demands_.size(); ++i) {
+            const double own = ms * (i < ofUnits ? all[0] * parts[i] : all[1 + i - ofUnits]);
+            profile_.ms[demands_[i].limit] += own;
+            for (std::size_t line = 0; line < code_.lines.size() && times[i] > 0; ++line)
+                profile_.lines[line].ms[demands_[i].limit] += own * demands_[i].ns[line] / times[i];
         }
-        profile_.counts[Count::WaitMs] =
-            profile_.ms[Limit::Latency] * loadNs_ / std::max(demands_.back().total(), 1e-9);
+        profile_.ms[Limit::GroupStarts] = ms * all.back();
+        profile_.counts[Count::WaitMs] = profile_.ms[Limit::Latency] * loadNs_ / waiting;
     }
 
     void count() {

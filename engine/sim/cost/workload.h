@@ -18,13 +18,12 @@ enum class Traffic {
     UsefulBytes,
     FarSectors, ///< Those that a group's share of L1 does not hold; for atomics, their turns.
     FarLines,
-    Pages,     ///< Of the far lines, if they lie at random.
-    NewBlocks, ///< Those that the group has not touched before.
+    PartSectors, ///< Those that are not used whole.
+    Pages,       ///< Of the far lines, if they lie at random.
+    NewBlocks,   ///< Those that the group has not touched before.
 };
 using TrafficTally = Tally<Traffic, Traffic::NewBlocks>;
 constexpr double memoryBlockBytes = 64;
-/// Atomics within so many bytes take turns.
-constexpr std::uint32_t atomicStretchBytes = 512;
 
 /// What the warps of one group did, in order.
 struct GroupTrace {
@@ -53,7 +52,7 @@ struct Workload {
     struct Object {
         double span = 0;      ///< The bytes within which its accesses lie.
         double sharing = 0;   ///< How much of what a group touches, those that run beside it touch too.
-        double hotTurns = 0;  ///< Of atomics, in the stretch of memory that has the most.
+        double hotTurns = 0;  ///< Of atomics, in the cache line that has the most.
         double footprint = 0; ///< The distinct bytes that are touched.
         double distance = 0;  ///< The bytes that have gone through L2 since its last use.
         double lastFootprint = 0;

@@ -40,11 +40,14 @@ Kernel optimisedFor(Target target, Kernel kernel) {
 
     Code code(kernel, *program);
     splitDeclarations(code);
-    if (target == Target::Gpu)
+    // Liveness takes a bit for each register in each block.
+    const auto isTooLarge = [&] {
+        return code.blocks().size() * code.registerCount() > std::size_t{1} << 29;
+    };
+    if (target == Target::Gpu && !isTooLarge())
         foldAndUnroll(code);
     dropNeedlessJumps(code);
-    // Liveness takes a bit for each register in each block.
-    if (code.blocks().size() * code.registerCount() > std::size_t{1} << 29)
+    if (isTooLarge())
         return kernel;
     for (int round = 0; round < 2; ++round) {
         removeDeadCode(code);

@@ -1,4 +1,4 @@
-#include "sim/optimise/code.h"
+#include "sim/optimise/liveness.h"
 
 #include <algorithm>
 #include <map>
@@ -10,6 +10,8 @@ namespace {
 /// NVIDIA's GLSL compiler unrolls a loop to about this much work, and no further.
 constexpr std::size_t mostUnrolledWork = 2000;
 constexpr int mostUnrolledRounds = 512;
+/// Failed attempts at nested loops multiply.
+constexpr std::size_t mostVisits = 500'000;
 
 std::uint32_t evaluate(const Instruction& each, const std::array<std::uint32_t, 3>& operands) {
     alignas(64) std::array<std::array<std::uint32_t, blockLanes>, 4> rows{};
@@ -23,7 +25,9 @@ std::uint32_t evaluate(const Instruction& each, const std::array<std::uint32_t, 
 /// Walks the code with the values that are known so far, and writes what is left to do at run time.
 class Unroller {
 public:
-    explicit Unroller(Code& code) : code_(code), program_(code.program), loopEnd_(code.code.size()) {
+    explicit Unroller(Code& code)
+        : code_(code), program_(code.program), liveness_(code), lowestReg_(code.program.lowestReg),
+          loopEnd_(code.code.size()) {
         for (Pc pc = 0; pc < code.code.size(); ++pc)
             if (const Instruction& jump = code.code[pc]; isJump(jump))
                 for (const Pc target : {jump.detail, jump.op == Op::Branch ? jump.otherwise : jump.detail})
@@ -44,6 +48,7 @@ public:
         arrive(end);
         fresh_.push_back(code_.code[end]);
         code_.code = std::move(fresh_);
+        program_.lowestReg = lowestReg_;
     }
 
 private:
@@ -81,7 +86,7 @@ private:
     Reg constant(std::uint32_t value) {
         const auto [entry, isNew] = constants_.try_emplace(value);
         if (isNew)
-            program_.constants[entry->second = --program_.lowestReg] = value;
+            program_.constants[entry->second = --lowestReg_] = value;
         return entry->second;
     }
 
@@ -108,9 +113,13 @@ private:
 
     /// The latest instruction goes there.
     void aim(Pc target, std::uint32_t Instruction::*field) {
-        const auto [label, isNew] = at_.labels.try_emplace(target, *at_.known);
+        const Liveness::Set& live = liveness_.before({target, target});
+        Known known;
+        std::ranges::copy_if(*at_.known, std::inserter(known, known.end()),
+                             [&](const auto& each) { return liveness_.has(live, each.first); });
+        const auto [label, isNew] = at_.labels.try_emplace(target, known);
         if (!isNew)
-            keepShared(label->second.known, *at_.known);
+            keepShared(label->second.known, known);
         label->second.jumps.emplace_back(fresh_.size() - 1, field);
     }
 
@@ -131,22 +140,24 @@ private:
         const Position before = at_;
         const std::size_t size = fresh_.size();
         std::vector<std::uint32_t> gaps;
-        for (int round = 0; round < mostUnrolledRounds && at_.work - before.work < mostUnrolledWork;
+        for (int round = 0;
+             round < mostUnrolledRounds && visits_ < mostVisits && at_.work - before.work < mostUnrolledWork;
              ++round) {
             const std::size_t decided = decisions_.size();
             walk(first, end, true);
+            // The counter's test may be only the first half of the loop's condition.
+            const std::span<const Decision> own = std::span(decisions_).subspan(decided);
             const auto exit =
-                std::find_if(decisions_.begin() + static_cast<std::ptrdiff_t>(decided), decisions_.end(),
-                             [&](const Decision& each) { return each.furthestTarget >= end; });
+                std::ranges::find_if(own, [&](const Decision& each) { return each.furthestTarget >= end; });
             if (!at_.labels.contains(first)) {
                 for (Pc pc = static_cast<Pc>(size); pc < fresh_.size(); ++pc)
                     if (isJump(fresh_[pc]) && fresh_[pc].loop == code_.code[end - 1].loop)
                         fresh_[pc].loop = noSite;
                 return true;
             }
-            if (exit == decisions_.end())
+            if (own.empty())
                 break;
-            gaps.push_back(exit->gap);
+            gaps.push_back((exit != own.end() ? *exit : own[0]).gap);
             if (round >= 2 && gaps[round] - gaps[round - 1] != gaps[1] - gaps[0])
                 break;
         }
@@ -245,6 +256,7 @@ private:
     }
 
     void visit(Instruction each) {
+        ++visits_;
         if (isJump(each))
             return visitJump(each);
         if ((each.op <= Op::Divide || each.op == Op::Reduce) && !each.wide && !each.wideOperands)
@@ -268,6 +280,9 @@ private:
 
     Code& code_;
     Program& program_;
+    Liveness liveness_;
+    Reg lowestReg_; ///< The program gets the new one only at the end, since liveness counts from it.
+    std::size_t visits_ = 0;
     std::vector<Pc> loopEnd_; ///< By a loop's first instruction, the one after its last.
     std::vector<Instruction> fresh_;
     Position at_;
