@@ -29,7 +29,7 @@ Fault runSweep(const Job& job, const Options& options) {
         printOutputs(point.result);
         fault = std::max(fault, point.result.fault);
         runs.add(point.failed() ? Json::object().set("diagnostics", toJson(point.result.diagnostics))
-                                : timingsReport(point.result.benchmark, job.card));
+                                : toJson(point.result.benchmark, job.card));
         runs.items.back().set("value", point.value);
     }
     const Sweep::Point* best = sweep.best(options.pass);
@@ -60,7 +60,7 @@ Fault timeJob(Job job, const Options& options) {
     const JobResult result = runAndExplain(job, options.device, options.timeout);
     printOutputs(result);
     if (result.fault == Fault::None && options.json)
-        printJson(timingsReport(result.benchmark, job.card));
+        printJson(toJson(result.benchmark, job.card));
     else if (result.fault == Fault::None)
         printTimings(result.benchmark, job.card);
     return result.fault;
@@ -74,7 +74,7 @@ Fault benchCommand(const Options& options) {
 
 Fault profileCommand(const Options& options) {
     Job job = jobOf(Job::Kind::Profile, options);
-    job.card = sim::loadCard(options.gpu);
+    job.card = sim::loadCard(options.gpu.empty() ? sim::defaultCardName : options.gpu);
     return timeJob(job, options);
 }
 

@@ -21,9 +21,10 @@ void describeScreenshot(CLI::App& screenshot, Options& options) {
     addWindowFlags(screenshot, options);
     addFramesFlag(screenshot, options);
     addOutputFlag(screenshot, options, "The picture to write");
-    screenshot.add_option("--part", options.part, "The window, the views side by side, or one view")
+    screenshot
+        .add_option("--part", options.part, "The window, the views side by side, one view, or the timings")
         ->type_name("")
-        ->check(CLI::IsMember({"window", "views", "1", "2", "3", "4"}));
+        ->check(CLI::IsMember({"window", "views", "1", "2", "3", "4", "timings"}));
 }
 
 void addSanitizerFlags(CLI::App& run, Options& options) {

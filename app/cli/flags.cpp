@@ -113,6 +113,7 @@ void addJobFlags(CLI::App& app, Options& options) {
 void addWindowFlags(CLI::App& app, Options& options) {
     addLessonFlags(app, options, false);
     addGuardFlag(app, options);
+    addGpuFlag(app, options.gpu);
     app.add_option("--window", options.window, "The window's size in pixels")->type_name("WxH");
     app.add_option("--scale", options.scale, "The size of text and controls; 2 is 200%")
         ->type_name("S")

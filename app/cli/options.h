@@ -32,7 +32,7 @@ struct Options {
     std::string sweep;
     std::string pass;
     bool fullSize = false;
-    std::string gpu = sim::defaultCardName;
+    std::string gpu; ///< Empty for the default.
     std::string measuredCard;
 
     std::string output;

@@ -67,28 +67,13 @@ void printTimings(const Benchmark& benchmark, const OptionalCard& card) {
         if (pass.runs > 0)
             printRow(rowName(pass), pass, width, benchmark.peaks);
     printRow("total", benchmark.timings.total, width, benchmark.peaks);
-    for (std::size_t i = 0; i < passes.size(); ++i)
-        if (const bool isParent = i + 1 < passes.size() && passes[i + 1].depth > passes[i].depth;
-            passes[i].profile && !isParent && (passes[i].ms > 0 || !passes[i].hasTime()))
-            printCauses(passes[i]);
+    for (const PassTiming& pass : passes)
+        if (pass.profile && !hasChildren(benchmark.timings, pass) && (pass.ms > 0 || !pass.hasTime()))
+            printCauses(pass);
     for (const Diagnostic& note : virtualGpuNotes(benchmark.timings))
         fmt::print("* {}.\n", note.message);
     if (benchmark.software)
         fmt::print("These times are the CPU's. 'gpulab profile' predicts a GPU's.\n");
-}
-
-Json timingsReport(const Benchmark& benchmark, const OptionalCard& card) {
-    if (!card)
-        return toJson(benchmark);
-    const Json timings = toJson(benchmark.timings, benchmark.peaks);
-    Json json = Json::object();
-    json.set("gpu", card->name)
-        .set("device", card->device)
-        .set("usual_error", card->usualError > 0 ? Json(card->usualError) : Json());
-    json.set("settings", benchmark.settings)
-        .set("peak_gb_per_s", std::round(benchmark.peaks.bytes / 1e9))
-        .set("peak_operations_per_s", std::round(benchmark.peaks.operations));
-    return json.set("total", timings.require("total")).set("passes", timings.require("passes"));
 }
 
 void printSweep(const Sweep& sweep, const std::string& pass, const OptionalCard& card) {

@@ -8,7 +8,7 @@ namespace gpulab {
 
 // What `bench` and `profile` print. With a card, the times are predictions for it.
 void printTimings(const Benchmark& benchmark, const std::optional<sim::Card>& card);
-Json timingsReport(const Benchmark& benchmark, const std::optional<sim::Card>& card);
+
 /// The sweep must have a best point.
 void printSweep(const Sweep& sweep, const std::string& pass, const std::optional<sim::Card>& card);
 

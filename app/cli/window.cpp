@@ -28,6 +28,8 @@ LaunchOptions launchOptionsOf(const Options& options) {
         failInput({}, fmt::format("--window takes at most {} pixels a side", limits::windowSide));
     launch.graph = options.graph;
     launch.task = options.task;
+    if (!options.gpu.empty())
+        launch.card = sim::loadCard(options.gpu);
     if (options.present)
         launch.present = options.panes;
     if (!options.path.empty())
@@ -54,7 +56,9 @@ Fault screenshotCommand(const Options& options, const WindowHost& host) {
     checkWritable(options.output);
     Shot shot{.file = options.output};
     if (options.part != "window")
-        shot.part = options.part == "views" ? Shot::Part::Views : Shot::Part::OneView;
+        shot.part = options.part == "views"     ? Shot::Part::Views
+                    : options.part == "timings" ? Shot::Part::Timings
+                                                : Shot::Part::OneView;
     if (shot.part == Shot::Part::OneView)
         shot.view = options.part[0] - '1';
     const ShotResult result = host.takeScreenshot(launchOptionsOf(options), options.frames, shot);

@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "editor/syntax.h"
 
+#include <map>
 #include <set>
 #include <span>
 
@@ -13,11 +14,12 @@ void drawCodeLine(const Theme& theme, ImVec2 origin, std::string_view line, cons
 /// The bytes that a diagnostic at a 1-based column underlines.
 TextSelection underlinedRange(std::string_view line, int column);
 
-/// What a debugger shows in an editor. Lines count from 1.
+/// What a debugger or a profile shows in an editor. Lines count from 1.
 struct LineMarks {
     std::set<int> breakpoints;
-    int current = 0;        ///< The line that runs next; 0 for none.
-    bool clickable = false; ///< A click on a line's number toggles its breakpoint, and selects nothing.
+    int current = 0;             ///< The line that runs next; 0 for none.
+    std::map<int, double> costs; ///< Each line's share of its kernel's, from 0 to 1.
+    bool clickable = false;      ///< A click on a line's number toggles its breakpoint, and selects nothing.
 
     void toggle(int line) {
         if (breakpoints.erase(line) == 0)
@@ -66,6 +68,7 @@ private:
     void fillRange(const TextBuffer& buffer, TextSelection range, ImU32 colour) const;
     void paint(Theme& theme, const Content& content);
     void paintRanges(const Theme& theme, const Content& content);
+    void paintCosts(const Theme& theme) const;
     void paintMarks(const Theme& theme) const;
     void paintLineNumbers(const Theme& theme, const TextBuffer& buffer) const;
     void paintDiagnostics(Theme& theme, const Content& content);

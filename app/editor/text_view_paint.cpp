@@ -106,6 +106,7 @@ void TextView::paint(Theme& theme, const Content& content) {
     if (buffer.selection().empty())
         list.AddRectFilled({areaMin_.x, cursor.y}, {areaMax_.x, cursor.y + cell_.y},
                            theme.colours.currentLine);
+    paintCosts(theme);
     paintMarks(theme);
     paintLineNumbers(theme, buffer);
     paintDiagnostics(theme, content);
@@ -149,6 +150,21 @@ void TextView::paintRanges(const Theme& theme, const Content& content) {
     if (brackets_)
         for (const std::size_t at : {brackets_->anchor, brackets_->cursor})
             fillRange(buffer, {at, at + 1}, faint(theme.colours.accent));
+}
+
+void TextView::paintCosts(const Theme& theme) const {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (const auto& [line, share] : marks.costs) {
+        if (share < 0.015 || !shows(line - 1))
+            continue;
+        const ImVec2 corner{areaMin_.x + theme.px(1), topOf(line - 1) + theme.px(1)};
+        const float width = (gutter_ - 1.5F * cell_.x) * static_cast<float>(share);
+        list.AddRectFilled(corner, {corner.x + std::max(width, theme.px(2)), topOf(line) - theme.px(1)},
+                           faded(theme.colours.warning, 0.3F), theme.px(2));
+        const std::string text = std::to_string(std::min(std::lround(100 * share), 99L)) + "%";
+        list.AddText(theme.smallMono, fontSize(theme.smallMono) * 0.85F,
+                     {corner.x + theme.px(1), corner.y + theme.px(3)}, theme.colours.warning, text.c_str());
+    }
 }
 
 void TextView::paintMarks(const Theme& theme) const {

@@ -66,6 +66,15 @@ Diagnostics exportHandout(const HandoutRequest& request, const ExportProgress& p
         if (timed.fault != Fault::None)
             throw Error(timed.fault, timed.diagnostics);
         results.benchmark = std::move(timed.benchmark);
+
+        step = "predicting the passes' times";
+        job.kind = Job::Kind::Profile;
+        job.card = results.card = sim::loadCard(sim::defaultCardName);
+        job.load.strict = false;
+        job.load.fullSize = job.impatient = true;
+        if (std::ranges::any_of(session.lesson()->passes, &PassInfo::isPredictable))
+            if (JobResult predicted = session.run(job); predicted.fault == Fault::None)
+                results.prediction = std::move(predicted.benchmark);
     } catch (const Error& error) {
         if (error.fault() != Fault::Kernel || !session.lesson())
             throw;

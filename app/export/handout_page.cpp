@@ -205,7 +205,9 @@ private:
     }
 
     std::string timings() const {
-        std::string markup = results_.benchmark ? timingsMarkup(*results_.benchmark) : "";
+        std::string markup = results_.prediction ? predictionMarkup(*results_.prediction, results_.card) : "";
+        if (results_.benchmark)
+            markup += timingsMarkup(*results_.benchmark);
         if (!lesson_.recorded.empty())
             markup += element("h3", "Recorded by the lesson's author");
         for (const Benchmark& benchmark : lesson_.recorded)

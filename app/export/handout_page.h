@@ -8,7 +8,8 @@ namespace gpulab {
 /// What running the lesson gave.
 struct HandoutResults {
     std::vector<std::pair<ExportView, ViewUpdate>> views;
-    std::optional<Benchmark> benchmark;
+    std::optional<Benchmark> benchmark, prediction;
+    sim::Card card; ///< Of the prediction.
     Diagnostics errors;
 };
 
@@ -17,6 +18,7 @@ ViewRequest handoutRequest(const ExportView& view, int longestSide);
 
 /// The views have the anchors `view-0`, `view-1` and so on.
 std::string resultsMarkup(const LessonInfo& lesson, const HandoutResults& results);
+std::string predictionMarkup(const Benchmark& prediction, const sim::Card& card);
 std::string timingsMarkup(const Benchmark& benchmark);
 
 /// The whole page. What has to be left out goes to `warnings`.

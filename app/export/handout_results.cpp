@@ -111,6 +111,10 @@ std::string viewMarkup(const LessonInfo& lesson, const ExportView& view, const V
                 : pictureMarkup(view, content, title));
 }
 
+std::string shareText(const Peaks& peaks, const PassTiming& pass) {
+    return peaks.shareOf(pass) > 0 ? fmt::format("{:.1f}%", 100 * peaks.shareOf(pass)) : "";
+}
+
 } // namespace
 
 ViewRequest handoutRequest(const ExportView& view, int longestSide) {
@@ -142,6 +146,21 @@ std::string resultsMarkup(const LessonInfo& lesson, const HandoutResults& result
     return markup + element("div", views);
 }
 
+std::string predictionMarkup(const Benchmark& prediction, const sim::Card& card) {
+    std::string rows = row("th", {"Pass", "Runs", "Predicted", "Of peak", "Limit"});
+    for (const PassTiming& pass : prediction.timings.passes)
+        if (pass.profile && (pass.ms > 0 || !pass.hasTime()))
+            rows += row("td", {std::string(2 * pass.depth, ' ') + pass.name, formatCount(pass.runs),
+                               pass.hasTime() ? formatMilliseconds(pass.ms) : "",
+                               shareText(prediction.peaks, pass), explainWithLine(*pass.profile)});
+    return element(
+        R"(div class="timings")",
+        element("p", textElement("b", "Times " + labelOf(card)) +
+                         html::escaped(prediction.settings.empty() ? "."
+                                                                   : ", with " + prediction.settings + ".")) +
+            element(R"(table class="numbers")", rows));
+}
+
 std::string timingsMarkup(const Benchmark& benchmark) {
     std::string rows = row("th", {"Pass", "Runs", "Median", "10th to 90th percentile", "Traffic", "Of peak"});
     std::vector<PassTiming> passes = benchmark.timings.passes;
@@ -158,10 +177,7 @@ std::string timingsMarkup(const Benchmark& benchmark) {
                                pass.highMs > pass.lowMs
                                    ? formatMilliseconds(pass.lowMs) + " to " + formatMilliseconds(pass.highMs)
                                    : "",
-                               rate > 0 ? formatRate(rate) : "",
-                               rate > 0 && benchmark.peaks.bytes > 0
-                                   ? fmt::format("{:.1f}%", 100 * rate / benchmark.peaks.bytes)
-                                   : ""});
+                               rate > 0 ? formatRate(rate) : "", shareText(benchmark.peaks, pass)});
     }
     // A recorded benchmark does not keep its number of repeats.
     std::string about = benchmark.timings.repeats > 1 ? fmt::format("{} repeats", benchmark.timings.repeats)
@@ -172,8 +188,7 @@ std::string timingsMarkup(const Benchmark& benchmark) {
         about += "; measured peak " + formatRate(benchmark.peaks.bytes);
     if (!benchmark.openClDevice.empty())
         about += "; OpenCL passes on " + benchmark.openClDevice;
-    about +=
-        benchmark.software ? ". This is a software renderer: what speeds up a GPU often slows it down." : ".";
+    about += benchmark.software ? ". These times are the CPU's." : ".";
     return element(R"(div class="timings")",
                    element("p", textElement("b", benchmark.device) + ": " + html::escaped(about)) +
                        element(R"(table class="numbers")", rows) + notes);

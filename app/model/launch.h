@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/request.h"
+#include "sim/cost/card.h"
 
 namespace gpulab {
 
@@ -18,11 +19,12 @@ struct LaunchOptions {
     /// Starts in presenter mode with these panes, or if there are none with the remembered ones.
     std::optional<Names> present;
     bool sanitizesEdits = false;
+    std::optional<sim::Card> card; ///< To predict for; else the one of the settings.
 };
 
 /// What a picture of the window holds.
 struct Shot {
-    enum class Part { Window, Views, OneView };
+    enum class Part { Window, Views, OneView, Timings };
     Part part = Part::Window;
     std::size_t view = 0;
     std::string file;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "sim/cost/card.h"
 
 #include <array>
 
@@ -33,6 +34,7 @@ struct Settings {
     float presenterViewsShare = 0.58F;
     double presenterZoom = 1.5;
     Names presenterPanes{"lesson", "editor", "views"};
+    std::string card = sim::defaultCardName; ///< To predict for: a shipped one's name, or a path.
     Names recent;
     std::string asLoaded; ///< JSON, by which saving tells what this run changed.
 

@@ -36,8 +36,8 @@ void ThreadInspector::inspect(const SimSnapshot& snapshot, const DispatchId& dis
            {act.where, act.verb + " " + element}});
 }
 
-void ThreadInspector::inspectPass(const std::string& pass) {
-    begin({SimSnapshot(session_), threadRequest({pass}, 0, 0)});
+void ThreadInspector::inspectPass(const std::string& pass, const Location& line) {
+    begin({SimSnapshot(session_), threadRequest({pass}, 0, 0), {line}});
 }
 
 void ThreadInspector::switchTo(const DispatchId& dispatch, std::uint64_t groupIndex, std::uint32_t lane) {

@@ -15,8 +15,8 @@ public:
     /// The thread of a finding, at the moment of that act.
     void inspect(const SimSnapshot& snapshot, const DispatchId& dispatch, const sim::Act& act,
                  const std::string& element);
-    /// The first thread of a pass in the current frame.
-    void inspectPass(const std::string& pass);
+    /// The first thread of a pass in the current frame, at that line if it gets there.
+    void inspectPass(const std::string& pass, const Location& line = {});
     /// Another thread of the same frame, at the same line if it gets there.
     void switchTo(const DispatchId& dispatch, std::uint64_t groupIndex, std::uint32_t lane);
     /// The same thread, with the present text.

@@ -34,13 +34,17 @@ std::vector<Menu> App::menus() {
     std::vector<Menu> all{fileMenu(shell, settings, navigator_, dialogues_),
                           editMenu(shell, navigator_, presenter_),
                           viewMenu(shell, settings, navigator_, dialogues_, presenter_, toasts_),
-                          lessonMenu(shell, settings, navigator_, dialogues_), runMenu(navigator_)};
+                          lessonMenu(shell, settings, navigator_, dialogues_), runMenu(shell, navigator_)};
     if (navigator_.showsLesson())
         all.push_back(navigator_.lesson->debugger.menu(shell));
     if (navigator_.showsLesson() && session()->hasGraph())
         all.push_back(graphMenu(shell, *session()));
     all.insert(all.end(), {exportMenu(shell, navigator_), helpMenu(shell, navigator_)});
     return all;
+}
+
+bool App::settled() const {
+    return !navigator_.lesson || (session()->settled() && !navigator_.lesson->profiler.busy());
 }
 
 std::string App::title() const {
@@ -62,7 +66,8 @@ Box App::boxOf(const Shot& shot) const {
         return {{}, ImGui::GetIO().DisplaySize};
     if (!navigator_.lesson)
         failInput({}, "there are no views without a lesson");
-    return navigator_.lesson->views.boxOf(shot);
+    return shot.part == Shot::Part::Timings ? navigator_.lesson->timings.drawnBox()
+                                            : navigator_.lesson->views.boxOf(shot);
 }
 
 void App::drop(const std::string& path, ImVec2 point) {
@@ -109,6 +114,7 @@ void App::draw() {
     if (navigator_.showsLesson()) {
         drawHeldBanner(shell.theme, *session(), box);
         navigator_.lesson->debugger.prepare(shell);
+        navigator_.lesson->timings.markLines(*session(), navigator_.lesson->profiler);
         drawPanes(shell, settings, *navigator_.lesson, presenter_, box, !dialogues_.isOpen());
         navigator_.lesson->debugger.takePick(shell);
     } else {
@@ -143,8 +149,9 @@ void App::carryOutRequests() {
     if (const auto shot = std::exchange(shell.shot, std::nullopt)) {
         const std::string name = shot->part == Shot::Part::OneView
                                      ? session()->views[shot->view].probe.resource
-                                 : shot->part == Shot::Part::Views ? "views"
-                                                                   : "gpulab";
+                                 : shot->part == Shot::Part::Views   ? "views"
+                                 : shot->part == Shot::Part::Timings ? "timings"
+                                                                     : "gpulab";
         shell.fileQuestion = {"Export a picture",
                               "Export",
                               name + ".png",

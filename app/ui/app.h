@@ -28,6 +28,8 @@ public:
     std::optional<Shot> takeShot() { return std::exchange(readyShot_, std::nullopt); }
     Box boxOf(const Shot& shot) const;
     bool quitting() const { return navigator_.quitting && !navigator_.exporting(); }
+    /// Whether all results and timings have arrived.
+    bool settled() const;
     std::string title() const;
     double zoom() const { return shell.presenting ? settings.presenterZoom : settings.zoom; }
     LessonSession* session() const { return navigator_.session(); }

@@ -8,6 +8,8 @@ namespace gpulab {
 Navigator::Navigator(LaunchOptions options, bool usesWorkspace, Shell& shell, Settings& settings)
     : course(shippedLessons(), shell.progress), autosave(usesWorkspace), options_(std::move(options)),
       device_(options_.device), usesWorkspace_(usesWorkspace), shell_(shell), settings_(settings) {
+    if (!options_.card && !shell.attempt([&] { options_.card = sim::loadCard(settings.card); }))
+        options_.card = sim::loadCard(sim::defaultCardName);
     if (!options_.load.path.empty())
         open(options_);
     else if (const std::string last = autosave.interruptedLesson(); !last.empty())
@@ -37,6 +39,7 @@ void Navigator::open(LaunchOptions options) {
             options.load.allowed.push_back(folder);
     options.held = autosave.wasInterrupted(options.load.path);
     options.device = device_;
+    options.card = options_.card;
     options.hangSeconds = options_.hangSeconds;
     options.sanitizesEdits = options_.sanitizesEdits;
     if (usesWorkspace_)
@@ -78,6 +81,13 @@ bool Navigator::saveAll() {
             autosave.keepCopy(*document);
         }
     return saved;
+}
+
+void Navigator::useCard(const std::string& nameOrPath) {
+    options_.card = sim::loadCard(nameOrPath);
+    settings_.card = nameOrPath;
+    if (lesson)
+        lesson->profiler.card = *options_.card;
 }
 
 void Navigator::useVirtualGpu(bool on) {

@@ -23,6 +23,10 @@ public:
     void useVirtualGpu(bool on);
 
     bool usesVirtualGpu() const { return device_ == virtualDeviceName; }
+    /// To predict for, from now on. Throws if it cannot be read.
+    void useCard(const std::string& nameOrPath);
+    const sim::Card& card() const { return *options_.card; }
+
     LessonSession* session() const { return lesson ? &lesson->session : nullptr; }
     bool showsLesson() const { return lesson && !showsGallery; }
     /// The worker is writing a file, and must not be ended.

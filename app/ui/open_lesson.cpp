@@ -9,6 +9,7 @@ bool OpenLesson::poll(Shell& shell) {
         debugger.stopInspecting(shell);
     news |= tutor.poll();
     news |= debugger.poll(shell);
+    news |= profiler.poll();
     news |= sweep.poll();
     news |= exports.poll();
     addUnique(shell.notices, session.takeNotices());

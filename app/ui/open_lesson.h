@@ -8,15 +8,16 @@
 #include "ui/panels/lesson_panel.h"
 #include "ui/panels/reflection_panel.h"
 #include "ui/panels/sweep_dialogue.h"
-#include "ui/panels/timings_panel.h"
 #include "ui/panels/views_panel.h"
+#include "ui/timings/timings_panel.h"
 
 namespace gpulab {
 
 /// Everything in the window that belongs to one opened lesson.
 struct OpenLesson {
     OpenLesson(const LaunchOptions& options, Progress& progress)
-        : session(options), tutor(session, progress, options), debugger(session, options) {}
+        : session(options), tutor(session, progress, options), debugger(session, options),
+          profiler(session, *options.card) {}
 
     /// True if there is something new to draw.
     bool poll(Shell& shell);
@@ -26,6 +27,7 @@ struct OpenLesson {
     LessonSession session;
     Tutor tutor;
     Debugger debugger;
+    Profiler profiler;
     std::optional<std::size_t> inCourse;
     LessonPanel text;
     DiffPanel diff;

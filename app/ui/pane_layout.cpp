@@ -54,7 +54,9 @@ PaneBoxes arrangePanes(Shell& shell, Settings& settings, OpenLesson& lesson, Pre
         return boxes;
     }
     // A picture of the views needs them on screen, and large.
-    const PaneId alone = shell.exporting ? PaneId::Views : shell.maximised;
+    const PaneId alone = !shell.exporting                               ? shell.maximised
+                         : shell.exporting->part == Shot::Part::Timings ? PaneId::Timings
+                                                                        : PaneId::Views;
     PaneBoxes boxes;
     if (alone == PaneId::Graph && open.inspection.selected()) {
         boxes[PaneId::Graph] = split(theme, "records", box, Axis::X, settings.recordsShare);
@@ -110,7 +112,7 @@ void drawPanes(Shell& shell, Settings& settings, OpenLesson& lesson, Presenter& 
         else if (pane == PaneId::Views)
             lesson.views.draw(shell, open, area);
         else if (pane == PaneId::Timings)
-            lesson.timings.draw(shell, open, area);
+            lesson.timings.draw(shell, open, lesson.profiler, lesson.debugger, area);
         else if (pane == PaneId::Graph)
             lesson.graph.draw(shell, open, area);
         else if (open.inspection.selected()) // The graph may just have dropped it.

@@ -55,7 +55,7 @@ GPULAB_MEMBERS(CaptureReport, pass, buffer, primitiveVertices, primitivesIn, pri
 GPULAB_MEMBERS(ListedName, name, type, note, where, depth, builtIn, used)
 GPULAB_MEMBERS(ListedGroup, title, names)
 GPULAB_MEMBERS(StageListing, title, where, facts, groups)
-GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings)
+GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings, isPredictable)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
@@ -87,7 +87,7 @@ GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, pri
                graphs, captures, symptom, frameWarnings)
 GPULAB_MEMBERS(Output, probe, file)
 GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation,
-               stages, defines, background, card)
+               stages, defines, background, card, impatient)
 GPULAB_MEMBERS(Export, output)
 GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
                captures, kernelOutput, simulation, start, symptom, card)

@@ -79,6 +79,7 @@ struct Job {
     bool background = false; ///< Nobody waits for it, so it yields to all other work.
     /// To predict for. For a calibration, one whose measurements take the place of new ones.
     std::optional<sim::Card> card;
+    bool impatient = false; ///< A prediction gives up sooner on results that it has to work out in full.
 };
 
 /// Ends a simulation that is under way. It has no reply of its own.

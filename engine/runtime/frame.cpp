@@ -11,17 +11,20 @@
 namespace gpulab {
 namespace {
 
-std::string conditionOf(const PassSpec& spec) {
-    const std::string when = spec.when ? " when " + spec.when->text() : "";
+std::string conditionOf(const PassSpec& spec, const Lesson& lesson) {
+    // The name of a `let` would say little.
+    const NamedValues* let = spec.when ? findNamed(lesson.lets, spec.when->text()) : nullptr;
+    const std::string when = spec.when ? " when " + (let ? let->values[0] : *spec.when).text() : "";
     return spec.once ? "only after a load or a reset" + when : spec.when ? "only" + when : "";
 }
 
-void listPasses(const std::vector<PassSpec>& specs, int depth, std::vector<PassTiming>& timings) {
+void listPasses(const Lesson& lesson, const std::vector<PassSpec>& specs, int depth,
+                std::vector<PassTiming>& timings) {
     for (const PassSpec& spec : specs) {
         // It is taken back from those that run.
-        timings.push_back({.name = spec.name, .depth = depth, .whyNotRun = conditionOf(spec)});
+        timings.push_back({.name = spec.name, .depth = depth, .whyNotRun = conditionOf(spec, lesson)});
         if (const auto* loop = std::get_if<LoopSpec>(&spec.kind))
-            listPasses(loop->passes, depth + 1, timings);
+            listPasses(lesson, loop->passes, depth + 1, timings);
     }
 }
 
@@ -45,7 +48,7 @@ Frame::Frame(Build& build, Devices& devices, std::vector<Capture>& captures, Sim
       ran_(build.specs.size()), accounts_(build.specs.size()) {
     for (const GraphPass* graph : build.graphs)
         nodeAccounts_[graph->index()] = std::exchange(accounts_, accounts_ + graph->topology().nodes.size());
-    listPasses(build.lesson.passes, 0, timings_);
+    listPasses(build.lesson, build.lesson.passes, 0, timings_);
     for (Device* device : devices.opened())
         device->stopwatch().reset();
     for (Capture& capture : captures) {

@@ -25,6 +25,7 @@ struct PassInfo {
     Location where; ///< Its kernel, or else its place in lesson.json.
     bool isGraph = false;
     std::vector<StageListing> listings; ///< Known only after a successful load.
+    bool isPredictable = false;         ///< A GLSL or HLSL compute kernel, or a graph.
 };
 
 /// What the window shows of a lesson. A failed load fills in as much as it got to.

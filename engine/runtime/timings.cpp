@@ -107,6 +107,10 @@ const PassTiming* counterpartOf(const Timings& own, const PassTiming& row, const
     return nullptr;
 }
 
+bool hasChildren(const Timings& timings, const PassTiming& row) {
+    return &row != &timings.passes.back() && (&row + 1)->depth > row.depth;
+}
+
 void takeOperations(Timings& measured, const Timings& predicted) {
     for (PassTiming& row : measured.passes)
         if (const PassTiming* counted = counterpartOf(measured, row, predicted);
@@ -126,18 +130,22 @@ Json toJson(const Timings& timings, const Peaks& peaks) {
     return json.set("total", toJson(timings.total, peaks)).set("passes", passes);
 }
 
-Json toJson(const Benchmark& benchmark) {
+Json toJson(const Benchmark& benchmark, const std::optional<sim::Card>& card) {
     Json json = Json::object();
-    json.set("device", benchmark.device)
-        .set("software", benchmark.software)
-        .set("settings", benchmark.settings);
-    if (!benchmark.openClDevice.empty())
-        json.set("opencl_device", benchmark.openClDevice);
+    if (card)
+        json.set("gpu", card->name)
+            .set("usual_error", card->usualError > 0 ? Json(card->usualError) : Json());
+    json.set("device", benchmark.device).set("settings", benchmark.settings);
     json.set("peak_gb_per_s", rounded(benchmark.peaks.bytes / 1e9))
-        .set("peak_read_gb_per_s", rounded(benchmark.peakReadRate / 1e9))
         .set("peak_operations_per_s", rounded(benchmark.peaks.operations));
+    if (!card)
+        json.set("software", benchmark.software)
+            .set("peak_read_gb_per_s", rounded(benchmark.peakReadRate / 1e9));
+    if (!card && !benchmark.openClDevice.empty())
+        json.set("opencl_device", benchmark.openClDevice);
     for (const Json& member : toJson(benchmark.timings, benchmark.peaks).items)
-        json.set(member.name, member);
+        if (!card || isOneOf(member.name, {"total", "passes"}))
+            json.set(member.name, member);
     return json;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "sim/cost/card.h"
 #include "sim/cost/profile.h"
 
 namespace gpulab {
@@ -58,6 +59,9 @@ struct Timings {
 double percentile(std::vector<double> values, double share);
 std::string formatOperationRate(double perSecond); ///< 29.0 Top/s
 
+/// Whether the next row lies inside this one.
+bool hasChildren(const Timings& timings, const PassTiming& row);
+
 /// A note for each outermost pass that went to the virtual GPU by itself.
 Diagnostics virtualGpuNotes(const Timings& timings);
 
@@ -81,7 +85,8 @@ const PassTiming* counterpartOf(const Timings& own, const PassTiming& row, const
 void takeOperations(Timings& measured, const Timings& predicted);
 
 Json toJson(const Timings& timings, const Peaks& peaks = {});
-Json toJson(const Benchmark& benchmark);
+/// With a card, the times are predictions for it.
+Json toJson(const Benchmark& benchmark, const std::optional<sim::Card>& card = {});
 Benchmark parseBenchmark(const Json& json);
 
 } // namespace gpulab

@@ -112,7 +112,7 @@ JobResult runJob(const Job& job, Devices& devices, const std::function<bool(cons
     // What is to be saved or printed has to be worked out, however long that takes.
     if (ModelGpu* model = devices.model())
         model->patience = !job.outputs.empty() ? INFINITY
-                          : job.background     ? ModelGpu::usualPatience / 8
+                          : job.impatient      ? ModelGpu::usualPatience / 5
                                                : ModelGpu::usualPatience;
     std::optional<Simulation> simulation;
     Runtime runtime(devices);

@@ -133,7 +133,7 @@ private:
         job.kind = Job::Kind::Profile;
         job.card = sim::Card{};
         job.outputs.clear();
-        job.background = true;
+        job.impatient = true;
         takeOperations(result.benchmark.timings, runJob(job, modelOf(*job.card), {}).benchmark.timings);
         return result;
     }

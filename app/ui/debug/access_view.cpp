@@ -239,8 +239,12 @@ void AccessView::draw(Shell& shell, const ThreadInspector& inspector, Box box) {
     if (recording_ != inspector.recordings()) {
         recording_ = inspector.recordings();
         line_ = std::ranges::max_element(picture.lines, {},
-                                         [](const AccessLine& line) { return line.cost.transactions; }) -
+                                         [&](const AccessLine& line) {
+                                             return std::pair(sameLine(line.where, wanted),
+                                                              line.cost.transactions);
+                                         }) -
                 picture.lines.begin();
+        wanted = {};
         execution_.reset();
     }
     const FontScope font(theme.small);

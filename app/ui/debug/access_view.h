@@ -10,6 +10,8 @@ class AccessView {
 public:
     void draw(Shell& shell, const ThreadInspector& inspector, Box box);
 
+    Location wanted; ///< The line to start at in the next recording, if it has one.
+
 private:
     void drawLines(Shell& shell, const sim::AccessPicture& picture, Box box);
     /// Returns the execution to show alone, if there is one.

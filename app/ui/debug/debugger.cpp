@@ -63,6 +63,14 @@ void Debugger::sanitize(Shell& shell) {
         shell.maximised = PaneId::None;
 }
 
+void Debugger::showAccesses(Shell& shell, const std::string& pass, const Location& line) {
+    shell.marked.reset();
+    shell.maximised = PaneId::None;
+    tab_ = 1;
+    accessView_.wanted = line;
+    shell.attempt([&] { inspector.inspectPass(pass, line); });
+}
+
 void Debugger::stopInspecting(Shell& shell) {
     inspector.close();
     shell.marked.reset();

@@ -21,6 +21,8 @@ public:
     /// After them: acts on a click in a view.
     void takePick(Shell& shell);
     Menu menu(Shell& shell);
+    /// Inspects the pass's first group, and shows how that line accesses memory.
+    void showAccesses(Shell& shell, const std::string& pass, const Location& line);
     void stopInspecting(Shell& shell);
 
     /// Whether the Problems pane has findings to show, or what a picked pixel printed.

@@ -25,7 +25,7 @@ ShotResult takeScreenshot(const LaunchOptions& options, int frames, const Shot& 
             session->worker.wait(0.01);
         app.poll();
         canvas.build(app, size, scale);
-    } while (app.shell.theme.glyphsPending() || (session && !session->settled()));
+    } while (app.shell.theme.glyphsPending() || !app.settled());
     canvas.capture(app, size, scale, shot);
     return session ? ShotResult{session->problems.fault(), session->diagnostics()} : ShotResult{};
 }

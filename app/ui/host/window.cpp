@@ -59,7 +59,7 @@ public:
 private:
     void turn() {
         const LessonSession* open = app_->session();
-        const bool busy = open && (open->worker.waiting() || open->playback.playing());
+        const bool busy = open && (open->worker.waiting() || open->playback.playing() || !app_->settled());
         const double polledAt = now();
         GlfwWindow::pollEvents(window_.input.busy() ? 0 : busy || frameDue_ ? busySeconds : idleSeconds);
         closeAsked_ |= window_.takeCloseRequest();

@@ -1,7 +1,27 @@
+#include "base/files.h"
 #include "ui/menus/menus.h"
 #include "ui/panels/task_actions.h"
 
 namespace gpulab {
+namespace {
+
+std::vector<Action> cardActions(Shell& shell, Navigator& navigator) {
+    static const Names shipped = sim::shippedCards();
+    const auto use = [&](const std::string& card) { shell.attempt([&] { navigator.useCard(card); }); };
+    const auto isJson = [](const std::string& path) { return extensionOf(path) == ".json"; };
+    std::vector<Action> cards;
+    for (const std::string& name : shipped)
+        cards.push_back({name, {}, [=] { use(name); }, true, navigator.card().name == name});
+    cards.push_back(
+        {"A calibrated card…",
+         {},
+         [=, &shell] { shell.fileQuestion = {"Open a card's file", "Open", "", false, isJson, use}; },
+         true,
+         !contains(shipped, navigator.card().name)});
+    return cards;
+}
+
+} // namespace
 
 Action presentAction(Shell& shell, Navigator& navigator, Presenter& presenter) {
     const auto flip = [&] {
@@ -37,7 +57,7 @@ Menu lessonMenu(Shell& shell, const Settings& settings, Navigator& navigator, Di
     return menu;
 }
 
-Menu runMenu(Navigator& navigator) {
+Menu runMenu(Shell& shell, Navigator& navigator) {
     LessonSession* open = navigator.session();
     const bool moving = open && open->lesson().continuous && !open->playback.held();
     std::vector<Action> sizes;
@@ -83,6 +103,9 @@ Menu runMenu(Navigator& navigator) {
               [&] { navigator.useVirtualGpu(!navigator.usesVirtualGpu()); },
               !navigator.exporting(),
               navigator.usesVirtualGpu()},
+             toggle("Time at full size", {}, open ? &navigator.lesson->profiler.atFullSize : nullptr,
+                    open && !open->lesson().fullSize.empty()),
+             submenu("Predict for", cardActions(shell, navigator)),
              submenu("Profile", {profile("OpenGL 4.5", "gl45"), profile("Weakest ES 3.1 device", "es31")},
                      open != nullptr),
              {"Sweep a parameter…",
@@ -126,6 +149,11 @@ Menu exportMenu(Shell& shell, Navigator& navigator) {
          {"The view's raw data…", withCtrl('E'),
           [&, open] { ViewsPanel::askForRawExport(shell, *open, navigator.lesson->views.current(*open)); },
           hasViews},
+         {"The timings…", {}, shot(Shot::Part::Timings), navigator.showsLesson()},
+         {"The timings' data…",
+          {},
+          [&] { askForTimingsExport(shell, navigator.lesson->profiler); },
+          navigator.showsLesson() && navigator.lesson->profiler.history().shown()},
          {},
          {"An animation of the view…", withCtrl('G', true),
           [&, open] {

@@ -58,10 +58,22 @@ void drawWayOn(Shell& shell, Tutor& tutor, float margin) {
     drawNextLesson(shell, !tabbed, margin);
 }
 
+std::string placeOf(const Location& where) {
+    return fmt::format("line {} of {}", where.line, fileNameOf(where.file));
+}
+
+void drawLink(Shell& shell, const std::string& text, const Location& where, float margin) {
+    const FontScope font(shell.theme.small);
+    paragraph(shell.theme, shell.theme.colours.accent, text, margin);
+    if (ImGui::IsItemHovered())
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (ImGui::IsItemClicked())
+        shell.jumpTo = where;
+}
+
 /// The first few errors, each a way to its line, and after a race its other access.
 void drawErrors(Shell& shell, const TaskResult& result, float margin) {
     constexpr int most = 3;
-    const FontScope font(shell.theme.small);
     const bool findings = result.sanitizer && !result.sanitizer->findings.empty();
     int count = 0;
     for (const auto& [severity, where, message] : result.diagnostics) {
@@ -69,17 +81,12 @@ void drawErrors(Shell& shell, const TaskResult& result, float margin) {
             continue;
         if (where.line == 0)
             continue;
-        const std::string location = fmt::format("line {} of {}", where.line, fileNameOf(where.file));
-        paragraph(shell.theme, shell.theme.colours.accent,
-                  severity != Severity::Error ? "The other access: " + location
-                  : result.message.find(message) != std::string::npos
-                      ? "Go to " + location
-                      : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
-                  margin);
-        if (ImGui::IsItemHovered())
-            ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-        if (ImGui::IsItemClicked())
-            shell.jumpTo = where;
+        drawLink(shell,
+                 severity != Severity::Error ? "The other access: " + placeOf(where)
+                 : result.message.find(message) != std::string::npos
+                     ? "Go to " + placeOf(where)
+                     : fmt::format("{}:{}: {}", fileNameOf(where.file), where.line, message),
+                 where, margin);
     }
 }
 
@@ -131,6 +138,8 @@ void drawFailure(Shell& shell, Tutor& tutor, std::size_t task) {
                         : result.message.substr(colon == npos ? 0 : colon + 2),
                     margin);
         drawErrors(shell, result, margin);
+        if (result.speed && result.speed->where.line > 0)
+            drawLink(shell, "Go to " + placeOf(result.speed->where), result.speed->where, margin);
         if (colon != npos)
             note(theme, "Checked " + result.message.substr(0, colon) + ".", margin);
         if (findings)

@@ -82,8 +82,9 @@ Names footerLines(const ViewContext& view, const ResourceInfo& resource, ImVec2 
 }
 
 /// From the fullest to the barest.
-Names timeTexts(const PassTiming& timing) {
-    const std::string time = formatMilliseconds(timing.ms);
+Names timeTexts(const ViewContext& view, const PassTiming& timing) {
+    const bool onCpu = view.session.device() && view.session.device()->software;
+    const std::string time = formatMilliseconds(timing.ms) + (onCpu ? " CPU" : "");
     const std::string qualified =
         time + (timing.runs > 1 ? fmt::format(", all {} runs", formatCount(timing.runs)) : "") +
         (timing.guarded ? ", guarded" : "");
@@ -96,12 +97,12 @@ Footer::Footer(const ViewContext& view, const ResourceInfo& resource, bool timed
     : timing(timed ? view.session.timings().findWork(passBehind(view)) : nullptr) {
     const Theme& theme = view.theme();
     // Room for a stand-in, so that the layout holds still while the time changes.
-    const float timeWidth =
-        timing ? textWidth(
-                     theme.small,
-                     timeTexts({.name = timing->name, .runs = timing->runs, .guarded = timing->guarded})[0]) +
-                     theme.px(14)
-               : 0;
+    const float timeWidth = timing
+                                ? textWidth(theme.small, timeTexts(view, {.name = timing->name,
+                                                                          .runs = timing->runs,
+                                                                          .guarded = timing->guarded})[0]) +
+                                      theme.px(14)
+                                : 0;
     lines = footerLines(view, resource, box.size() - ImVec2(theme.px(16) + timeWidth, 0));
     inside =
         box.cutBottom(fontSize(theme.small) * lines.size() + theme.px(7)).inset(theme.px(8), theme.px(3));
@@ -118,7 +119,7 @@ void Footer::draw(const ViewContext& view, const ResourceInfo& resource) const {
     for (std::size_t i = 0; i < lines.size(); ++i)
         drawText(theme.small, {inside.min.x, top(i)}, theme.colours.dimText,
                  elide(theme.small, lines[i], inside.width()));
-    const Names times = timing ? timeTexts(*timing) : Names{};
+    const Names times = timing ? timeTexts(view, *timing) : Names{};
     ImGui::SetCursorScreenPos(inside.min);
     ImGui::Dummy(inside.size());
     tooltip(theme, allStatistics(view, resource) + (timing ? "\nThe pass " + times[0] : ""));

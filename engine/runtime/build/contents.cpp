@@ -9,7 +9,7 @@ namespace gpulab {
 namespace {
 
 /// SplitMix64: the same on every platform, and each index stands alone.
-std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index) {
+inline std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index) {
     std::uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
@@ -88,8 +88,9 @@ Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<
         } else {
             if (!range)
                 return static_cast<T>(scalar == Scalar::Bool ? bits & 1 : bits);
-            return static_cast<T>(std::floor(
-                (low + (high - low) * static_cast<double>(bits >> 24) * 0x1p-40) * unitOf(scalar)));
+            const double unit = sizeof(T) < 4 ? unitOf(scalar) : 1;
+            return static_cast<T>(
+                std::floor((low + (high - low) * static_cast<double>(bits >> 24) * 0x1p-40) * unit));
         }
     });
 }

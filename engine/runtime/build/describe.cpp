@@ -1,6 +1,7 @@
 #include "runtime/build/describe.h"
 
 #include "base/files.h"
+#include "lesson/pass_language.h"
 #include "lesson/task.h"
 #include "runtime/passes/vertex_capture.h"
 
@@ -64,6 +65,8 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
     for (const PassSpec* pass : allPasses(lesson.passes)) {
         PassInfo& entry = info.passes.emplace_back(
             PassInfo{pass->name, pass->where, std::holds_alternative<GraphSpec>(pass->kind)});
+        entry.isPredictable =
+            entry.isGraph || (std::holds_alternative<ComputeSpec>(pass->kind) && !runsOpenCl(*pass));
         for (const Word& file : kernelFilesOf(*pass)) {
             entry.where = {sources.resolve(file.text)};
             if (!contains(info.files, entry.where.file) && sources.exists(entry.where.file))
