@@ -94,10 +94,8 @@ class Trial:
     gpulab: Path
     peers: Path
     folder: Path
-    device: str = ""
     goals: list[str] = field(default_factory=list)
     missed: bool = False
-    records: dict[str, list[Json]] = field(default_factory=dict)
 
     def lesson(self, name: str, resource: str, file: str = "input.bin", **params: object) -> Lesson:
         return Lesson(self.gpulab, name, self.folder,
@@ -119,11 +117,6 @@ class Trial:
         self.goals.append(f"| {work} | {against} | {ratio:.3f}x | {verdict} |")
         self.missed |= goal is not None and ratio < goal
 
-    def record(self, lesson: Lesson, result: Json, settings: str) -> Json:
-        self.device = result["device"]
-        self.records.setdefault(lesson.name, []).append(result | {"settings": settings})
-        return result
-
 
 def measure_sum(trial: Trial) -> None:
     peers = trial.run_peers("sum")
@@ -133,7 +126,7 @@ def measure_sum(trial: Trial) -> None:
     opencl = trial.time("sum", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
     laps = lesson.bench(rung="tuned", laps=LAPS)
     glsl = trial.time("sum", "GLSL", ms_of(laps, "tuned"))
-    ladder = trial.record(lesson, lesson.bench(), f"n={VALUE_COUNT} groups={groups}")
+    ladder = lesson.bench()
     trial.time("sum", "OpenCL, once after the other rungs", ms_of(ladder, "opencl"))
     trial.time("sum", "GLSL, once after the other rungs", ms_of(ladder, "tuned"))
     lesson.check("result", "opencl_result")
@@ -154,7 +147,7 @@ def measure_edges(trial: Trial) -> None:
                                               header.encode() + (trial.folder / "input.bin").read_bytes())
     lesson = trial.lesson("edge-filter", "source", "source.npy")
     opencl = trial.time("edges", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
-    ladder = trial.record(lesson, lesson.bench(), f"source={IMAGE_SIDE}x{IMAGE_SIDE}")
+    ladder = lesson.bench()
     glsl = trial.time("edges", "GLSL", ms_of(ladder, "tuned"))
     lesson.check("edges", "opencl_edges")
     trial.goal("Laplacian, 8192x8192 RGBA8, OpenCL", "NPP's fastest", npp / opencl, 1.8)
@@ -166,7 +159,7 @@ def measure_list(trial: Trial) -> None:
     answer = (trial.folder / "answer.bin").read_bytes()
     for language, name in TILE_LESSONS.items():
         lesson = trial.lesson(name, "first", mode="list", compare="less", operand=STAMP_LIMIT)
-        result = trial.record(lesson, lesson.bench(), f"mode=list n={STAMP_COUNT}")
+        result = lesson.bench()
         ms = trial.time("list", f"{language}, once a frame", ms_of(result, "list only"))
         if language == "OpenCL":
             ms = trial.time("list", language, ms_of(lesson.bench(laps=LAPS), "list only"))
@@ -180,7 +173,7 @@ def measure_scan(trial: Trial) -> None:
     cub = min(trial.run_peers("scan")["ms"].values())
     lesson = trial.lesson("prefix-sum", "values")
     opencl = trial.time("scan", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
-    ladder = trial.record(lesson, lesson.bench(), f"n={VALUE_COUNT}")
+    ladder = lesson.bench()
     glsl = trial.time("scan", "GLSL", ms_of(ladder, "tuned"))
     lesson.check("result", "opencl_result")
     trial.goal("Exclusive scan of 2^28 uint, OpenCL", "CUB DeviceScan", cub / opencl, 1.0)
@@ -223,7 +216,7 @@ def measure_growcut(trial: Trial) -> None:
               "--size", f"{PHOTO_SIDE}x{PHOTO_SIDE}", "--save", f"RenderTarget={trial.folder}/photo.npy")
     for language, name in TILE_LESSONS.items():
         lesson = trial.lesson(name, "photo", "photo.npy", mode="converge")
-        result = trial.record(lesson, lesson.bench(3), f"mode=converge photo={PHOTO_SIDE}x{PHOTO_SIDE}")
+        result = lesson.bench(3)
         every, active = (trial.time("growcut", f"{language}, {way}", ms_of(result, way))
                          for way in ("every tile", "active tiles"))
         check_growth(lesson)
@@ -233,20 +226,6 @@ def measure_growcut(trial: Trial) -> None:
 
 WORKS = {"sum": measure_sum, "edges": measure_edges, "list": measure_list, "scan": measure_scan,
          "growcut": measure_growcut}
-
-
-def record_text(result: Json) -> str:
-    """One pass to a line."""
-    head = json.dumps({key: value for key, value in result.items() if key != "passes"})
-    passes = ",\n".join("  " + json.dumps(each) for each in result["passes"])
-    return f'{head[:-1]},\n "passes": [\n{passes}]}}'
-
-
-def write_records(records: dict[str, list[Json]], folder: Path) -> None:
-    for name, results in records.items():
-        text = ",\n".join(record_text(result) for result in results)
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        (folder / name / "recorded.json").write_text(f"{text}\n" if len(results) == 1 else f"[{text}]\n")
 
 
 def build_peers(folder: Path) -> Path:
@@ -260,8 +239,6 @@ def main() -> int:
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab", help="the program to measure")
     parser.add_argument("--peers", type=Path, help="a build of peers.cu to use, instead of making one")
     parser.add_argument("--only", nargs="+", choices=WORKS, default=list(WORKS), help="the work to measure")
-    parser.add_argument("--record", type=Path, metavar="FOLDER",
-                        help="also write FOLDER/LESSON/recorded.json for each lesson measured")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
@@ -270,9 +247,9 @@ def main() -> int:
         print("| Work | Kernel | ms |\n| --- | --- | --- |")
         for work in options.only:
             WORKS[work](trial)
-            if options.record:
-                write_records(trial.records, options.record)
-    print(f"\nOn {trial.device}, with every result verified:\n")
+    devices = json.loads(output_of(trial.gpulab, "info", "--json"))["devices"]
+    device = next(each["name"] for each in devices if each["chosen"])
+    print(f"\nOn {device}, with every result verified:\n")
     print("| Work | Against | Speed | Goal |\n| --- | --- | --- | --- |", *trial.goals, sep="\n")
     return 1 if trial.missed else 0
 

@@ -24,9 +24,10 @@ ROOT = Path(__file__).resolve().parent.parent
 KERNELS = ROOT / "tests" / "kernels"
 SETS = ["lessons", "development", "held-out"]
 # Each is a lesson with its flags. A ladder's passes are variants of one job, and so must be in order.
-LADDERS = ["reduction", "reduction --set rung=strided", "prefix-sum", "histogram", "matrix-multiply", "edge-filter",
-           "edge-filter --set rung=block", "tile-list"]
-OTHER_LESSONS = ["game-of-life", "graph-classify", "graph-records", "graph-rectangles", "graph-recursion", "graph-sync"]
+LADDERS = ["reduction", "reduction --set rung=strided", "prefix-sum", "histogram", "matrix-multiply",
+           "edge-filter", "edge-filter --set rung=block", "tile-list"]
+OTHER_LESSONS = ["game-of-life", "graph-classify", "graph-records", "graph-rectangles", "graph-recursion",
+                 "graph-sync"]
 NO_VARIANTS = {"setup", "make inputs", "make values", "starts", "display", "sow"}
 MEDIAN_GOAL, WITHIN_TWO_GOAL, CLEARLY_APART = 0.2, 0.9, 1.5
 
@@ -41,7 +42,8 @@ class Result:
 
     @property
     def factor(self) -> float:
-        return max(self.predicted / self.measured, self.measured / self.predicted) if self.predicted else math.inf
+        ratio = self.predicted / self.measured
+        return max(ratio, 1 / ratio) if ratio else math.inf
 
     def __str__(self) -> str:
         return (f"{self.case + ': ' + self.name:50} {self.measured:8.3g} ms, predicted {self.predicted:8.3g} "
@@ -63,7 +65,8 @@ def report_of(command: list[str]) -> Any:
 def measure(program: str, arguments: list[str]) -> dict[str, float]:
     rows = report_of([program, "run", *arguments])["timings"]["passes"]
     return {row["name"]: row["median_ms"] for row in rows
-            if row["depth"] == 0 and row["runs"] > 0 and row["median_ms"] > 0 and "opencl" not in row["name"].lower()}
+            if row["depth"] == 0 and row["runs"] > 0 and row["median_ms"] > 0
+            and "opencl" not in row["name"].lower()}
 
 
 def wrong_orders(results: list[Result]) -> tuple[int, list[tuple[Result, Result]]]:
@@ -81,13 +84,15 @@ def judge(program: str, gpu: str, group: str, measured: dict[str, dict[str, floa
         start = time.monotonic()
         rows = report_of([program, "profile", *arguments, "--gpu", gpu])["passes"]
         slowest = max(slowest, (time.monotonic() - start, case))
-        results += [Result(case, row["name"], measured[case][row["name"]], row["predicted_ms"] or 0, row["limit"])
-                    for row in rows if row["depth"] == 0 and row["name"] in measured[case]]
+        times = measured[case]
+        results += [Result(case, row["name"], times[row["name"]], row["predicted_ms"] or 0, row["limit"])
+                    for row in rows if row["depth"] == 0 and row["name"] in times]
     median = statistics.median(abs(each.predicted / each.measured - 1) for each in results)
     within_two = sum(each.factor <= 2 for each in results)
     pairs, wrong = wrong_orders(results)
     print(f"{group}: {len(results)} passes, median error {median:.1%}, {within_two} within a factor of 2, "
-          f"{pairs - len(wrong)} of {pairs} pairs in order; the longest prediction took {slowest[0]:.1f} s ({slowest[1]})")
+          f"{pairs - len(wrong)} of {pairs} pairs in order; "
+          f"the longest prediction took {slowest[0]:.1f} s ({slowest[1]})")
     for each in results if show_all else sorted(results, key=lambda each: -each.factor)[:3]:
         print("   ", each)
     for fast, slow in wrong:
@@ -96,7 +101,7 @@ def judge(program: str, gpu: str, group: str, measured: dict[str, dict[str, floa
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default=str(ROOT / "build" / "gpulab"))
     parser.add_argument("--gpu", default="h200")
     parser.add_argument("--measure", action="store_true")
@@ -106,7 +111,7 @@ def main() -> int:
     file = KERNELS / f"{options.gpu}.json"
     known = json.loads(file.read_text()) if file.exists() else {}
     if not options.measure:
-        met = [judge(options.program, options.gpu, group, known[group], options.all) for group in options.sets]
+        met = [judge(options.program, options.gpu, each, known[each], options.all) for each in options.sets]
         return 0 if all(met) else 1
     for group in options.sets:
         known[group] = {case: measure(options.program, arguments) for case, arguments in cases_of(group)}

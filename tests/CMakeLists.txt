@@ -51,4 +51,7 @@ add_dependencies(app_test gpulab mock_faults)
 find_package(Python3 REQUIRED)
 add_test(NAME monkey COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/monkey.py --events 200
                              --program $<TARGET_FILE:gpulab>)
+add_test(NAME predictions COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/bench/prediction_goals.py
+                                  --program $<TARGET_FILE:gpulab>)
+set_tests_properties(predictions PROPERTIES TIMEOUT ${test_seconds})
 set_tests_properties(monkey PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)

@@ -33,7 +33,7 @@ void addProfileFlag(CLI::App& app, std::string& profile) {
 
 void addGpuFlag(CLI::App& app, std::string& card) {
     app.add_option("--gpu", card,
-                   "The card to predict for: h200 (the default), h100, or a file from 'calibrate'")
+                   "The card to predict for: h200 (the default), or a file from 'calibrate'")
         ->type_name("NAME");
 }
 

@@ -122,7 +122,7 @@ GPULAB_MEMBERS(AccessPicture::Line, where, variable, verb, shared, begin, end, c
                executions)
 GPULAB_MEMBERS(AccessPicture, groupIndex, threads, lines)
 GPULAB_MEMBERS(Inspection, trace, picture)
-GPULAB_MEMBERS(Profile::Line, where, ms, counts)
+GPULAB_MEMBERS(Profile::Line, where, ms, counts, calledMs)
 GPULAB_MEMBERS(Profile, ms, counts, lines, whyUnknown)
 
 template <class Archive>

@@ -62,8 +62,10 @@ double percentile(std::vector<double> values, double share) {
 }
 
 std::string formatOperationRate(double perSecond) {
-    return perSecond >= 1e12 ? fmt::format("{:.3g} Top/s", perSecond / 1e12)
-                             : fmt::format("{:.3g} Gop/s", perSecond / 1e9);
+    std::size_t thousands = 0;
+    for (; perSecond >= 999.5 && thousands < 5; ++thousands)
+        perSecond /= 1000;
+    return fmt::format("{:.3g} {}op/s", perSecond, std::array{"", "k", "M", "G", "T", "P"}.at(thousands));
 }
 
 Diagnostics virtualGpuNotes(const Timings& timings) {

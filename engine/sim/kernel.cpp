@@ -3,6 +3,8 @@
 #include "sim/dispatch.h"
 #include "sim/run/program.h"
 
+#include <algorithm>
+
 namespace gpulab::sim {
 namespace {
 
@@ -47,6 +49,13 @@ std::string describe(const MemoryObject& object, std::size_t offset, std::size_t
         part = &element;
     }
     return path.empty() ? object.name : path;
+}
+
+bool mayWait(const Kernel& kernel) {
+    return kernel.program->waitsForGroups ||
+           std::ranges::any_of(kernel.program->code, [](const Instruction& jump) {
+               return jump.loop != noSite && jump.polls == Polls::Atomics;
+           });
 }
 
 std::vector<Location> loopsOf(const Kernel& kernel) {

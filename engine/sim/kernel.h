@@ -73,6 +73,8 @@ Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource&
 
 /// The same results sooner, for a run that nobody observes: variables and unused work are gone.
 Kernel optimised(Kernel kernel);
+/// Closer to what a GPU's compiler makes, and with each value in a register of its own.
+Kernel unrolled(Kernel kernel);
 
 /// Where a lane lies in a fragment shader's tile.
 constexpr Uint3 pixelInTile(std::uint32_t lane) {
@@ -93,6 +95,9 @@ struct UsedUniform {
 };
 
 std::vector<UsedUniform> usedUniforms(const Kernel& kernel);
+
+/// Whether a loop looks at what atomics or other groups do, and so may wait for them.
+bool mayWait(const Kernel& kernel);
 
 /// Each place that an Outcome may give for a loop.
 std::vector<Location> loopsOf(const Kernel& kernel);

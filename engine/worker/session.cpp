@@ -49,7 +49,8 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
 
     Snapshot snapshot{.answer = true};
     if (runtime_.loaded()) {
-        runtime_.setRewindable(true, state.playing ? rewindableWhilePlaying : SIZE_MAX);
+        const bool isTimingDue = state.playing && !devices_.info().software && now() >= nextTiming_;
+        runtime_.setRewindable(true, state.playing && !isTimingDue ? rewindableWhilePlaying : SIZE_MAX);
         const bool newProbe = runtime_.setProbes(probesOf(views));
         if (reset)
             runtime_.reset();
@@ -62,6 +63,8 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             // The first frame of a build also pays for the driver's late compiling.
             if (reload || !state.playing)
                 snapshot.timings.reset();
+            else if (snapshot.timings && snapshot.timings->guarded && !devices_.info().software)
+                isTimingDue ? timeWhilePlaying(snapshot) : snapshot.timings.reset();
             needsTimings_ = snapshot.frameErrors == Diagnostics{} && !snapshot.timings;
         } else if (newProbe && healthy_) {
             runFrame(input_, snapshot, [&] { return runtime_.repeat(input_); });
@@ -96,6 +99,14 @@ void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::f
         snapshot.captures = runtime_.captureReports();
     }
     snapshot.frameMs = (now() - start) * 1e3;
+}
+
+void Session::timeWhilePlaying(Snapshot& snapshot) {
+    constexpr RepeatBudget glimpse{2, 9, 0.004};
+    const double start = now();
+    runFrame(input_, snapshot, [&] { return *runtime_.measure(glimpse); });
+    // At most a tenth of the time goes into this.
+    nextTiming_ = now() + std::max(0.5, 9 * (now() - start));
 }
 
 std::shared_ptr<const Data> Session::read(const Probe& probe) {

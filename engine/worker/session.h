@@ -13,7 +13,9 @@ public:
     /// A load's report goes to `announce` before any kernel runs, so that a crash cannot lose it.
     Snapshot update(const SessionState& state, const std::function<void(const Snapshot&)>& announce);
     /// Whether there are timings to take while nothing else is asked for.
-    bool hasIdleWork() const { return needsTimings_ ? !playing_ : needsPeak_ && healthy_; }
+    bool hasIdleWork() const {
+        return (needsTimings_ && !playing_) || (needsPeak_ && healthy_ && !needsTimings_);
+    }
     bool playing() const { return playing_; }
     /// Gives nothing if it was interrupted, and can then be called again.
     std::optional<Snapshot> idle(const std::function<bool()>& interrupted);
@@ -24,6 +26,8 @@ public:
 
 private:
     void runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run);
+    /// A frame with the loop guard says little about a GPU, so now and then one is repeated without.
+    void timeWhilePlaying(Snapshot& snapshot);
     void updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot);
 
     Devices& devices_;
@@ -37,6 +41,7 @@ private:
     bool held_ = false;
     bool needsTimings_ = false;
     bool needsPeak_ = true;
+    double nextTiming_ = 0;
     /// From the last good frame; they stay visible when a later one fails.
     std::vector<std::pair<Probe, std::shared_ptr<const Data>>> shown_;
     std::vector<ViewContent> contents_;

@@ -74,8 +74,8 @@ TEST_F(CheckCommand, SaysWhatDiffersAndWhatWasSkipped) {
                       HasSubstr("1 of 3 passed, 1 failed, 1 not checked")));
     const Outcome solved = check("teacher --solution");
     EXPECT_EQ(solved.status, 4);
-    EXPECT_THAT(solved.out,
-                AllOf(HasSubstr("speed goal skipped"), HasSubstr("2 of 3 passed, 1 not checked")));
+    EXPECT_THAT(solved.out, AllOf(HasSubstr("predicted for NVIDIA H200"), HasSubstr("1.00 times"),
+                                  HasSubstr("2 of 3 passed, 1 not checked")));
     EXPECT_EQ(check("teacher --task two").status, 0);
 }
 
@@ -97,7 +97,7 @@ TEST_F(CheckCommand, OneBrokenSubmissionDoesNotStopTheRest) {
 root = tree.parse("out.xml").getroot()
 print(*(root.get(key) for key in ("tests", "failures", "errors")), sum(int(suite.get("skipped")) for suite in root), ascii(root[5].get("name"))))"},
                                     home.path());
-    EXPECT_EQ(parsed.out, "15 3 2 5 '<a&\"b\\ufffd\\ufffd>'\n") << parsed.err;
+    EXPECT_EQ(parsed.out, "14 3 2 4 '<a&\"b\\ufffd\\ufffd>'\n") << parsed.err;
 }
 
 TEST_F(CheckCommand, AHangFailsItsTaskAlone) {

@@ -249,7 +249,7 @@ TEST_F(Tutoring, AFailureOpensAtTheFirstWrongElementUntilTheNextEdit) {
     tutor.checkCurrent();
     finishCheck();
     ASSERT_EQ(tutor.state(1), TaskState::Passed);
-    EXPECT_EQ(tutor.result(1)->speed->state, SpeedResult::State::Skipped);
+    EXPECT_EQ(tutor.result(1)->speed->state, SpeedResult::State::Met);
     EXPECT_EQ(tutor.nextOpenTask(), 0U);
 }
 

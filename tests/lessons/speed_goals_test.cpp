@@ -151,6 +151,24 @@ INSTANTIATE_TEST_SUITE_P(, ShippedSpeedGoals, testing::ValuesIn(shippedAnswers()
     return replaceAll(each.param.lesson + "_" + each.param.task, "-", "_");
 });
 
+TEST(GraphRectangles, RefusesTheWrongLaunchModeAndAFixedGrid) {
+    const TaskResult mode =
+        checkAnswer({"graph-rectangles", "label", "bars.hlsl", "[NodeLaunch(\"thread\")]", " input)"},
+                    "[NodeLaunch(\"broadcasting\")] [NodeDispatchGrid(1, 1, 1)] [NumThreads(1, 1, 1)]\n"
+                    "void Label(DispatchNodeInputRecord<Tag>");
+    EXPECT_EQ(mode.verdict, Verdict::Failed);
+    EXPECT_THAT(mode.message, testing::HasSubstr("launch"));
+
+    CheckRequest fixed{"graph-rectangles"};
+    const std::string folder = Submission(fixed).yours.folder;
+    fixed.unsaved[joinPath(folder, "bars.hlsl")] =
+        replaceAll(replaceAll(readFile(joinPath(folder, "solution/bars.hlsl")), " : SV_DispatchGrid", ""),
+                   "NodeMaxDispatchGrid", "NodeDispatchGrid");
+    const TaskResult grid = checkStep(fixed, "grid", 0, sharedDevice());
+    EXPECT_EQ(grid.verdict, Verdict::Failed);
+    EXPECT_THAT(grid.message, testing::HasSubstr("groups"));
+}
+
 TEST(ShippedSpeedGoalList, HasAnswersForEveryGoal) {
     Names goals, answered;
     for (const std::string& lesson : namesOf(shippedLessons()))

@@ -25,6 +25,26 @@ TEST_F(AgainstDriver, RandomKernels) {
     }
 }
 
+TEST(Unrolling, KeepsTheResultsOfRandomKernels) {
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        std::vector<std::uint32_t> got(std::size_t{3} * randomGroupSize * randomResultsPerThread);
+        sim::Dispatch dispatch{.groups = {3, 1, 1}};
+        const auto expected = simulated(randomKernel(seed), got, dispatch);
+        dispatch.buffers["B"] = bytesOf(got);
+        sim::simulate(sim::unrolled(compileKernel(randomKernel(seed))), dispatch);
+        EXPECT_TRUE(got == expected) << "seed " << seed;
+    }
+}
+
+TEST(Waiting, OnlyALoopThatLooksAtOthersMayWait) {
+    const auto mayWait = [](const char* body) {
+        return sim::mayWait(compileKernel(kernelAround(32, "", body)));
+    };
+    EXPECT_FALSE(mayWait("for (uint i = 0u; i < v[1]; i++) atomicAdd(v[0], i);"));
+    EXPECT_FALSE(mayWait("v[atomicAdd(v[0], 1u)] = t;"));
+    EXPECT_TRUE(mayWait("while (atomicCompSwap(v[0], 0u, 1u) != 0u) {}"));
+}
+
 struct Images : RuntimeFixture {
     /// Runs `fill` and then `read` over a texture of 5 by 3 on the driver and the simulator, and compares
     /// the texels and the floats of the buffer `v`.

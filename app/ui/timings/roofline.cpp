@@ -107,7 +107,7 @@ const PassTiming* drawRoofline(Shell& shell, const TimingsReport& report, const 
     if (plot.box.empty())
         return nullptr;
     plot.x.cover(peaks.operations / peaks.bytes * 2);
-    plot.y.cover(peaks.operations * 1.5);
+    plot.y.cover(peaks.operations);
     for (const PassTiming* pass : passes) {
         plot.x.cover(pass->operations / pass->bytes);
         plot.y.cover(pass->operationsPerSecond());

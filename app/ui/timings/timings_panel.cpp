@@ -13,7 +13,7 @@ namespace {
 double msIn(const sim::Profile& profile, const std::string& file) {
     double ms = 0;
     for (const sim::Profile::Line& line : profile.lines)
-        ms += line.where.file == file ? line.ms.sum() : 0;
+        ms += line.where.file == file ? line.ms.sum() + line.calledMs : 0;
     return ms;
 }
 
@@ -151,7 +151,7 @@ void TimingsPanel::markLines(const LessonSession& session, const Profiler& profi
              row.profile ? row.profile->lines : std::vector<sim::Profile::Line>{}) {
             all += line.ms.sum();
             if (line.where.file == document->path())
-                costs[line.where.line] = line.ms.sum();
+                costs[line.where.line] = line.ms.sum() + line.calledMs;
         }
         for (auto& [line, cost] : costs)
             cost /= std::max(all, 1e-12);

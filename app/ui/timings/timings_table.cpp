@@ -254,6 +254,10 @@ const PassTiming* TimingsTable::draw(Shell& shell, const TimingsReport& report, 
     const auto nextLine = [&] {
         return Box{std::exchange(next, next + ImVec2(0, lineHeight)), next + ImVec2(width, 0)};
     };
+    if (beside.recorded && columnsOf(theme, {top, top + ImVec2(width, 1)}, beside).recorded.width() > 0)
+        cell(theme, nextLine(), theme.colours.dimText,
+             fmt::format("{}: recorded with {}", shortDeviceName(beside.recorded->device),
+                         beside.recorded->settings));
     drawHeadings(theme, columnsOf(theme, nextLine(), beside), report, beside.recorded);
 
     const std::vector<PassTiming>& passes = report.leading.timings.passes;

@@ -116,6 +116,12 @@ ModelGpu::ModelGpu(sim::Card card) : card_(std::move(card)), info_(virtualGpuInf
     info_.units = static_cast<int>(std::min(card_.units, 1e6));
 }
 
+// As on GPUs, denormals are flushed at no cost, so HLSL gets no code for that.
+Capabilities ModelGpu::capabilities() {
+    return {
+        .macros = macrosOf(info_), .glslVersion = info_.glslVersion, .flushesDenormals = [] { return true; }};
+}
+
 std::unique_ptr<Memory> ModelGpu::create(const ResourceDesc& desc, const std::string&) {
     return std::make_unique<ModelMemory>(desc, *this);
 }

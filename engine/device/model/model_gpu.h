@@ -26,7 +26,7 @@ public:
     std::function<void()> onProgress = [] {};
 
     const DeviceInfo& info() const override { return info_; }
-    Capabilities capabilities() override { return {macrosOf(info_), info_.glslVersion}; }
+    Capabilities capabilities() override;
     std::unique_ptr<Memory> create(const ResourceDesc& desc, const std::string& label) override;
     std::shared_ptr<const Pipeline> build(const PipelineDesc& desc, Diagnostics& diagnostics) override;
     void dispatch(const Pipeline& pipeline, const Bindings& bindings, const DispatchSize& grid) override;

@@ -6,6 +6,7 @@
 #include "compiler/glsl/own_locations.h"
 #include "compiler/instrument/loop_guard.h"
 #include "compiler/instrument/print_code.h"
+#include "sim/kernel.h"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,11 @@ std::shared_ptr<PlainPipeline> plainPipelineOf(PipelineDesc desc) {
     for (const StageSource& stage : desc.stages)
         for (const char* word : {"atom", "Atomic", "coherent", "volatile"})
             plain->mayWait |= stage.code.text.find(word) != std::string::npos;
+    // Most such kernels only count, which the simulator's decoder can tell.
+    if (plain->mayWait && desc.spirv && desc.stages.size() == 1)
+        if (const sim::Kernel decoded = sim::decodeKernel(*desc.spirv, desc.stages[0].code);
+            !decoded.unsupported)
+            plain->mayWait = sim::mayWait(decoded);
     plain->unbuilt = std::move(desc);
     return plain;
 }

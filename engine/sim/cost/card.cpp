@@ -58,6 +58,7 @@ constexpr CardFigure figures[] = {
     {"far_page_miss", &Card::farPageMiss, 0.0005, 5},
     {"far_pages_bytes", &Card::farPagesBytes, 1 << 24, 1 << 29},
     {"overlap", &Card::overlap, 1, 8},
+    {"own_array", &Card::ownArray, 5e-05, 0.5},
     {"atomic", &Card::atomic, 0.0005, 5},
     {"atomic_same", &Card::atomicSame, 0.1, 100},
     {"atomic_lines", &Card::atomicLines, 1, 8},

@@ -33,7 +33,7 @@ struct Card {
     double launch = 5000, indirectLaunch = 7000, groupStart = 0.6;
     double l2Read = 0.004, l2Write = 0.008, l2PartWrite = 0.012, l2Request = 0.006, nearPageMiss = 0.02,
            farPageMiss = 0.2;
-    double memoryRead = 0.001, memoryWrite = 0.001, memoryCopy = 0.001;
+    double memoryRead = 0.001, memoryWrite = 0.001, memoryCopy = 0.001, ownArray = 0.001;
     double atomic = 0.01, atomicSame = 0.7, atomicLines = 2;
     double clear = 0.01, copy = 0.01, imageClear = 0.01, imageCopy = 0.01;
 

@@ -86,35 +86,55 @@ bool DataFlow::couldMove(const Node& node, int number) const {
         return !object.written && !kernel_.program->addresses[node.code->detail].coherent &&
                dominates(number, loops[node.loop].last);
     }
+    // The driver's code for these has branches, which keep it where it is.
+    const Math math = node.code->math;
+    if (op == Op::Compute && (math == Math::Atan2 || (node.code->type == Scalar::F64 &&
+                                                      (math == Math::Divide || math == Math::Sqrt))))
+        return false;
     return op <= Op::Divide || op == Op::ArrayLength || op == Op::ImageSize;
 }
 
 void DataFlow::findSources() {
     struct Write {
         int by = none;
-        std::uint32_t version = 0;
+        int value = 0;
     };
     std::unordered_map<Reg, Write> latest;
+    std::map<std::array<std::uintptr_t, 4>, std::pair<int, int>> computed;
+    int values = 0;
     for (int i = 0; i < std::ssize(nodes); ++i) {
         Node& node = nodes[i];
+        const Instruction& each = *node.code;
         if (node.loop != none && loops[node.loop].first == i)
             for (const Reg reg : loops[node.loop].changed)
-                latest[reg] = {none, latest[reg].version + 1};
+                latest.erase(reg);
         node.level = couldMove(node, i) ? 0 : depthOf(node);
-        std::set<int> sources;
-        for (const Reg reg : kernel_.program->inputsOf(*node.code)) {
-            const auto [by, version] = latest[reg];
-            Operand operand{reg, by != none && dominates(by, i) ? by : none, 0, version};
+        for (const Reg reg : kernel_.program->inputsOf(each)) {
+            Write& write = latest[reg];
+            // After ways have met, it may hold what any of them wrote.
+            if (write.value == 0 || (write.by != none && !dominates(write.by, i)))
+                write = {none, ++values};
+            Operand& operand = node.operands.emplace_back(Operand{reg, write.by, 0, write.value});
             operand.level = levelOf(operand, node);
             node.level = std::max(node.level, operand.level);
-            if (by != none && sources.insert(by).second)
-                ++nodes[by].uses;
-            node.operands.push_back(operand);
         }
-        for (std::uint32_t word = 0; word < kernel_.program->resultWords(*node.code); ++word) {
-            Write& write = latest[node.code->to + static_cast<Reg>(word)];
-            write = {i, write.version + 1};
+        const auto valueOf = [&](int operand) {
+            return static_cast<std::uintptr_t>(node.operands[operand].value);
+        };
+        int same = each.copies ? node.operands[0].value : 0;
+        if (each.op <= Op::Divide && !each.copies && !each.wide) {
+            auto& [first, value] = computed[{reinterpret_cast<std::uintptr_t>(each.operation), valueOf(0),
+                                             valueOf(1), valueOf(2)}];
+            if (node.repeats = value != 0 && dominates(first, i); !node.repeats)
+                std::tie(first, value) = std::pair(i, ++values);
+            same = value;
         }
+        std::set<int> sources;
+        for (const Operand& operand : node.operands)
+            if (operand.source != none && !node.repeats && sources.insert(operand.source).second)
+                ++nodes[operand.source].uses;
+        for (std::uint32_t word = 0; word < kernel_.program->resultWords(each); ++word)
+            latest[each.to + static_cast<Reg>(word)] = {i, same != 0 ? same : ++values};
     }
 }
 

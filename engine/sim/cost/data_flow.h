@@ -21,9 +21,9 @@ public:
     };
     struct Operand {
         Reg reg = 0;
-        int source = none;         ///< The one instruction that can have set it.
-        int level = 0;             ///< The depth of the innermost loop in which it changes.
-        std::uint32_t version = 0; ///< With `reg`, it names the value.
+        int source = none; ///< The one instruction that can have set it.
+        int level = 0;     ///< The depth of the innermost loop in which it changes.
+        int value = 0;     ///< Equal for operands that are sure to be equal.
     };
     struct Node {
         const Instruction* code = nullptr;
@@ -32,6 +32,7 @@ public:
         int loop = none;
         int level = 0; ///< Below the loop's depth if a compiler would move it out.
         int uses = 0;
+        bool repeats = false; ///< An earlier one has computed the same.
     };
 
     explicit DataFlow(const Kernel& kernel);

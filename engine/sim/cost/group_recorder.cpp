@@ -110,7 +110,7 @@ void GroupRecorder::addressed(Pc pc, const LaneMask& lanes, const std::uint32_t*
                                              : at & ~(bytes - 1));
             if (request.empty())
                 continue;
-            const Fetch fetch = space == Space::Shared ? inShared(request, pc, bytes)
+            const Fetch fetch = space == Space::Shared ? inShared(request, pc)
                                 : isFar                ? inMemory(request, pc)
                                                        : inOwnArray(request, pc);
             TrafficTally& traffic = record_.accesses[own.access];
@@ -124,12 +124,11 @@ void GroupRecorder::addressed(Pc pc, const LaneMask& lanes, const std::uint32_t*
     }
 }
 
-Fetch GroupRecorder::inShared(const WarpRequest& request, Pc pc, std::uint32_t bytes) {
+Fetch GroupRecorder::inShared(const WarpRequest& request, Pc pc) {
     const MachineInstruction& own = code_.code[pc];
     const bool takesTurns =
         code_.accesses[own.access].kind == AccessKind::Atomic && !own.counts && !request.hasOneAddress();
-    // Even when all lanes read one place, a round gives each only 8 bytes.
-    const std::uint32_t ideal = std::max((request.words() + 31) / 32, bytes / 8);
+    const std::uint32_t ideal = request.leastRounds();
     record_.accesses[own.access][Traffic::IdealRounds] += ideal;
     return {.rounds = static_cast<std::uint8_t>(
                 std::max(ideal, takesTurns ? request.bankTurns() : request.bankRounds()))};
@@ -167,16 +166,21 @@ Fetch GroupRecorder::inMemory(const WarpRequest& request, Pc pc) {
     // L1 looks up four lines in a round.
     const auto lookUps = static_cast<std::uint32_t>(request.lines().size() + 3) / 4;
     return {from,
-            static_cast<std::uint8_t>(target.image ? lookUps : std::max(lookUps, request.bankRounds()))};
+            static_cast<std::uint8_t>(
+                target.image ? lookUps : std::max({lookUps, request.bankRounds(), request.leastRounds()}))};
 }
 
 // Lanes with the same index share a round, in constant memory as in a thread's own array.
 Fetch GroupRecorder::inOwnArray(const WarpRequest& request, Pc pc) {
-    const std::uint32_t bytes = code_.code[pc].pieces[0].bytes,
-                        rounds = std::max(request.words() * 4 / bytes, 1U);
-    record_.accesses[code_.code[pc].access][Traffic::Sectors] +=
-        std::max(rounds, request.lanes() * bytes / sectorBytes);
-    return {.rounds = static_cast<std::uint8_t>(rounds)};
+    const MachineInstruction& own = code_.code[pc];
+    if (!code_.kernel.objects[code_.accesses[own.access].object].written)
+        return {.rounds = static_cast<std::uint8_t>(2 * request.words())};
+    const std::uint32_t bytes = own.pieces[0].bytes, rounds = std::max(request.words() * 4 / bytes, 1U);
+    std::uint32_t& used = targets_[code_.accesses[own.access].object].ownBytes;
+    for (const auto& [line, words] : request.lines())
+        used = std::max<std::uint32_t>(used, line * cacheLineBytes + 4 * std::bit_width(words));
+    record_.accesses[own.access][Traffic::Sectors] += std::max(rounds, request.lanes() * bytes / sectorBytes);
+    return {Fetch::From::Anywhere, static_cast<std::uint8_t>(rounds)};
 }
 
 } // namespace gpulab::sim

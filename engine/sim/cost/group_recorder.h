@@ -29,6 +29,7 @@ public:
 
     double span(ObjectId object) const; ///< The bytes within which all groups' accesses lay.
     double size(ObjectId object) const;
+    double ownBytes(ObjectId object) const { return targets_[object].ownBytes; }
     const CacheModel& cache() const { return cache_; }
     const Outcome& outcome() const { return outcome_; }
 
@@ -36,7 +37,8 @@ private:
     struct Target {
         std::span<char> bytes;
         const Image* image = nullptr;
-        std::uint32_t lowest = ~0U, highest = 0;
+        std::uint32_t lowest = ~0U, highest = 0; ///< Cache lines.
+        std::uint32_t ownBytes = 0;
     };
     struct Overwritten {
         char* at;
@@ -48,7 +50,7 @@ private:
     void addressed(Pc pc, const LaneMask& lanes, const std::uint32_t* offsets) override;
     void access(const MemoryAccess& access) override;
 
-    GroupTrace::Fetch inShared(const WarpRequest& request, Pc pc, std::uint32_t bytes);
+    GroupTrace::Fetch inShared(const WarpRequest& request, Pc pc);
     GroupTrace::Fetch inMemory(const WarpRequest& request, Pc pc);
     GroupTrace::Fetch inOwnArray(const WarpRequest& request, Pc pc);
 

@@ -52,6 +52,13 @@ int followValues(const Kernel& kernel, Priced priced) {
     return most;
 }
 
+std::vector<Location> callsOf(const Kernel& kernel, SiteId site) {
+    std::vector<Location> calls;
+    for (; site != noSite; site = kernel.sites[site].caller)
+        indexIn(calls, kernel.sites[site].where);
+    return calls;
+}
+
 AccessKind kindOf(const Instruction& access) {
     return access.op == Op::Store || access.op == Op::ImageStore     ? AccessKind::Store
            : access.op == Op::Atomic || access.op == Op::ImageAtomic ? AccessKind::Atomic
@@ -74,7 +81,7 @@ MachineCode::MachineCode(const Kernel& decoded)
         const Instruction& each = *flow.nodes[i].code;
         const auto [known, isNew] = lineOfSite.try_emplace(each.site);
         if (isNew)
-            known->second = indexIn(lines, kernel.sites[each.site].where);
+            known->second = indexIn(lines, callsOf(kernel, each.site));
         all[i].line = known->second;
         for (const DataFlow::Operand& operand : flow.nodes[i].operands)
             if (operand.reg != 0 && !flow.constantOf(operand))

@@ -72,7 +72,8 @@ struct MachineCode {
 
     Kernel kernel; ///< Unrolled.
     std::vector<MachineInstruction> prologue, code;
-    std::vector<Location> lines;
+    std::vector<std::vector<Location>>
+        lines; ///< Each with the user's lines that led to it, inner ones first.
     std::vector<AccessSite> accesses;
     int registers = 0;
     std::size_t sharedBytes = 0;

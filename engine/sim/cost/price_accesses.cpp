@@ -93,8 +93,7 @@ private:
                     priced_[value.source].work = {};
                 value = sum.operands[1 - known];
             }
-            found.base.insert(found.base.end(),
-                              {static_cast<std::uint32_t>(value.reg), value.version, stride});
+            found.base.insert(found.base.end(), {static_cast<std::uint32_t>(value.value), stride});
             found.alignment =
                 std::min(found.alignment, factorOf(value) << std::countr_zero(stride | widestAccess));
             found.level = std::max(found.level, value.level);
@@ -157,6 +156,9 @@ private:
         }
         const Symbolic place = symbolic(node, address, space == Space::Shared);
         to.pieces = piecesOf(address, each.op == Op::Load ? to.usedWords : ~std::uint64_t{0});
+        // Constant memory gives 8 bytes at a time.
+        if (space != Space::Buffer && space != Space::Shared && !object.written)
+            to.pieces.assign((std::popcount(to.usedWords) + 1) / 2, {});
         if (each.op != Op::Load)
             std::erase_if(earlier_,
                           [&](const auto& entry) { return kernel_.objects[entry.first[0]].space == space; });
@@ -181,7 +183,9 @@ private:
 
     static void priceTexel(const Instruction& each, Space space, MachineInstruction& to) {
         to.pieces = {{}};
-        to.work[space == Space::Sampler ? Unit::Texture : Unit::Image] = 1;
+        // A texture unit hands out two channels at a time.
+        to.work[space == Space::Sampler ? Unit::Texture : Unit::Image] =
+            space == Space::Sampler && std::popcount(to.usedWords) <= 2 ? 0.5 : 1;
         spend(to, space == Space::Sampler ? 2 : each.op == Op::ImageLoad ? 4 : 6, 0, 1);
     }
 

@@ -47,22 +47,22 @@ public:
             return priceBarrier(program_.barriers[each.detail], to);
         if (each.op == Op::ImageSize)
             return charge(to, {.plain = 4, .integer = 2});
-        if (each.op >= Op::Reduce)
-            return charge(to, ofSubgroups(each));
-        if (each.op > Op::Divide || each.copies)
-            return;
         const bool isFloat = each.type == Scalar::F32 || each.type == Scalar::F64;
+        if (each.op >= Op::Reduce) {
+            (isFloat ? to.flops : to.integerOperations) = each.combine ? 1 : 0;
+            return charge(to, ofSubgroups(each));
+        }
+        if (each.op > Op::Divide || each.copies || node_->repeats)
+            return;
         const bool moves = each.math == Math::Select || each.math == Math::Convert ||
                            isComparison(each.math) || each.math == Math::Negate || each.math == Math::Abs ||
                            each.type == Scalar::Bool;
         (isFloat ? to.flops : to.integerOperations) = moves ? 0 : each.math == Math::Fma ? 2 : 1;
-        charge(to,
-               each.math == Math::Convert
-                   ? (isFloat || (each.wide && !each.wideOperands) ? Mix{.special = 1} : Mix{.integer = 1})
-               : each.type == Scalar::F32 ? ofFloats(each.math)
-               : isFloat                  ? ofDoubles(each.math)
-               : each.wideOperands        ? ofLongs(each.math)
-                                          : ofIntegers(each));
+        charge(to, each.math == Math::Convert ? ofConversion(each)
+                   : each.type == Scalar::F32 ? ofFloats(each.math)
+                   : isFloat                  ? ofDoubles(each.math)
+                   : each.wideOperands        ? ofLongs(each.math)
+                                              : ofIntegers(each));
     }
 
 private:
@@ -77,7 +77,7 @@ private:
             if (operand.source == DataFlow::none)
                 continue;
             const DataFlow::Node& source = flow_.nodes[operand.source];
-            if (source.code->op != Op::Compute || source.code->copies || source.uses != 1 ||
+            if (source.code->op != Op::Compute || source.code->copies || source.uses != 1 || source.repeats ||
                 source.level != node_->level || hasFused_[operand.source] || !fits(*source.code))
                 continue;
             charge(priced_[operand.source], {});
@@ -94,9 +94,9 @@ private:
 
     /// Whether an instruction that must have run has asked about the same values.
     bool isAtHand(std::initializer_list<DataFlow::Operand> operands) {
-        std::vector<std::pair<Reg, std::uint32_t>> values;
+        std::vector<int> values;
         for (const DataFlow::Operand& operand : operands)
-            values.emplace_back(operand.reg, operand.version);
+            values.push_back(operand.value);
         const auto [known, isNew] = asked_.try_emplace(values, number_);
         return !isNew && flow_.dominates(known->second, number_);
     }
@@ -105,6 +105,15 @@ private:
     double reciprocals() {
         const DataFlow::Operand& divisor = node_->operands[1];
         return isAtHand({divisor}) || constant(1) || divisor.level < node_->level ? 0 : 1;
+    }
+
+    Mix ofConversion(const Instruction& each) {
+        if (isInteger(each.type) || each.type == Scalar::Bool)
+            return {.integer = 1};
+        fuse([](const Instruction& source) {
+            return source.math >= Math::Floor && source.math <= Math::Round;
+        });
+        return {.special = 1};
     }
 
     Mix ofFloats(Math math) {
@@ -142,6 +151,10 @@ private:
         case Math::Asin:
         case Math::Acos: return {.plain = 10, .integer = 4, .special = 2};
         case Math::Sign: return {.plain = 1, .integer = 2};
+        // Any instruction can clamp its result to the range from 0 to 1.
+        case Math::Min:
+            return constant(1) == std::bit_cast<std::uint32_t>(1.0F) && fuse(Math::Max) ? Mix{}
+                                                                                        : Mix{.integer = 1};
         default:
             return math >= Math::Sinh && math <= Math::Atanh ? Mix{.plain = 5, .special = 2}
                                                              : Mix{.integer = 1};
@@ -160,9 +173,10 @@ private:
         return {.fp64 = 1};
     }
 
-    static Mix ofLongs(Math math) {
-        if (math == Math::Divide || math == Math::Modulo)
-            return {.plain = 30, .integer = 20, .multiply = 20, .special = 3};
+    Mix ofLongs(Math math) const {
+        // The driver divides bit by bit.
+        if ((math == Math::Divide || math == Math::Modulo) && !std::has_single_bit(constant(1).value_or(0)))
+            return {.plain = 150, .integer = 650};
         return math == Math::Multiply ? Mix{.multiply = 4} : Mix{.plain = 1, .integer = 1};
     }
 
@@ -201,6 +215,8 @@ private:
         case Math::LowestBit: return {.special = 2};
         default: break;
         }
+        if (isComparison(each.math) && constant(1) == 0U)
+            fuse(Math::And);
         if (!isLogic(each.math))
             return {.integer = 1};
         // A comparison takes in another's result for free.
@@ -237,7 +253,7 @@ private:
     const DataFlow& flow_;
     Priced priced_;
     std::vector<bool> hasFused_;
-    std::map<std::vector<std::pair<Reg, std::uint32_t>>, int> asked_;
+    std::map<std::vector<int>, int> asked_;
     int number_ = 0;
     const DataFlow::Node* node_ = nullptr;
 };

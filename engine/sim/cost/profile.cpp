@@ -74,7 +74,7 @@ std::string ofArithmetic(const Counts& pass, const Counts& line) {
                            std::max(1.0, 32 * busyLanes(pass)));
     if (line[Count::SpecialInstructions] > 0.125 * line[Count::Instructions])
         return "Divisions, roots, conversions and the like keep the slow arithmetic unit busy";
-    return fmt::format("Arithmetic: each warp runs {} instructions",
+    return fmt::format("Each warp has {} instructions to run",
                        counted(ratio(pass[Count::Instructions], pass[Count::Warps])));
 }
 
@@ -115,6 +115,7 @@ void Profile::add(const Profile& more) {
             own = lines.insert(own, {line.where});
         own->ms.add(line.ms);
         own->counts.add(line.counts);
+        own->calledMs += line.calledMs;
     }
     if (whyUnknown.empty())
         whyUnknown = more.whyUnknown;
@@ -170,7 +171,7 @@ std::string explain(const Profile& profile, Limit cause) {
     case Limit::Bandwidth:
         return pass[Count::Groups] == 0
                    ? fmt::format("The driver takes this long over {}", formatBytes(pass[Count::MemoryBytes]))
-                   : wasteOr(fmt::format("Memory's bandwidth: it moves {}",
+                   : wasteOr(fmt::format("It moves {} to and from memory",
                                          formatBytes(pass[Count::MemoryBytes])));
     case Limit::Pages: return "Neighbouring threads use places far apart, at random";
     case Limit::Atomics:

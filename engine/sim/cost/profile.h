@@ -65,6 +65,7 @@ struct Profile {
         Location where;
         LimitTally ms;
         Counts counts;
+        double calledMs = 0; ///< In the functions that it calls, whose lines have it too.
     };
 
     LimitTally ms;

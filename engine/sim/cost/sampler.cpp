@@ -179,6 +179,8 @@ private:
                               : std::min(recorder_.span(id), recorder_.size(id) + cacheLineBytes);
             const double touched = newBytes(workload_.accesses, id);
             object.footprint = std::min(touched, object.span);
+            object.ownBytes =
+                std::min(recorder_.ownBytes(id), static_cast<double>(code_.kernel.objects[id].layout.size));
             mayThrash |= touched > 1.2 * object.span && object.span > card_.l2Bytes / 4;
         }
         findHotSpots();

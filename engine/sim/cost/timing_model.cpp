@@ -44,8 +44,8 @@ public:
         : work_(workload), code_(*workload.code), card_(card),
           perUnit_(std::ceil(workload.groups / card.units)),
           resident_(std::min(residentGroups(code_, card), perUnit_)) {
-        for (const Location& where : code_.lines)
-            profile_.lines.push_back({where});
+        for (const std::vector<Location>& calls : code_.lines)
+            profile_.lines.push_back({calls[0]});
     }
 
     Profile run() {
@@ -59,7 +59,14 @@ public:
         addLatency();
         combine(ofUnits);
         count();
-        return std::move(profile_);
+        Profile callers;
+        for (std::size_t line = 0; line < code_.lines.size(); ++line)
+            for (const Location& caller : std::span(code_.lines[line]).subspan(1))
+                callers.lines.push_back({.where = caller, .calledMs = profile_.lines[line].ms.sum()});
+        Profile merged;
+        merged.add(profile_);
+        merged.add(callers);
+        return merged;
     }
 
 private:
@@ -84,9 +91,11 @@ private:
     Fate fateOf(ObjectId id) const {
         const Workload::Object& object = work_.objects[id];
         const MemoryObject& declared = code_.kernel.objects[id];
-        if (declared.space == Space::Local && declared.written)
-            return {std::max(0.0, 1 - card_.l1Bytes / (static_cast<double>(declared.layout.size) * resident_ *
-                                                       code_.kernel.threads()))};
+        if (object.ownBytes > 0) {
+            const double inUnit = object.ownBytes * resident_ * code_.kernel.threads();
+            return {std::max(0.0, 1 - card_.l1Bytes / inUnit),
+                    std::max(0.0, 1 - card_.l2Bytes / (inUnit * std::min(card_.units, work_.groups)))};
+        }
         if (object.footprint == 0)
             return {0};
         const double loaded = total(id, true, Traffic::NewBlocks) * memoryBlockBytes,
@@ -177,6 +186,10 @@ private:
             sectors.ns[line] += (far - inPart) * (kind == AccessKind::Load ? card_.l2Read : card_.l2Write) +
                                 inPart * card_.l2PartWrite;
             requests.ns[line] += traffic[Traffic::FarLines] * leaves * card_.l2Request;
+            if (space == Space::Local) {
+                counts[Count::MemoryBytes] += far * sectorBytes * fate.readShare;
+                memory.ns[line] += far * sectorBytes * fate.readShare * card_.ownArray;
+            }
             if (object.span == 0)
                 continue;
             if (space == Space::Buffer)
@@ -206,6 +219,10 @@ private:
             queue.ns[line] += turns * card_.atomicSame;
             counts[Count::AtomicTurns] += part * hottest;
         }
+        // A few multiprocessors have only their own share of the way to L2.
+        for (Demand* demand : {&sectors, &requests})
+            for (double& ns : demand->ns)
+                ns *= busiestShare() * card_.units;
         // They all pass through the same queues, so they do not hinder each other as separate parts do.
         addWorst({sectors, requests, memory, writes, pages, atomics, queue});
     }

@@ -30,7 +30,9 @@ public:
     std::uint32_t usefulBytes() const;
     /// How many distinct words the busiest bank has to give.
     std::uint32_t bankRounds() const;
-    /// The same if lanes on one word take turns, as atomics do.
+    /// Without conflicts. Even when all lanes read one place, a round gives each only 8 bytes.
+    std::uint32_t leastRounds() const { return std::max((words() + 31) / 32, bytes_ / 8); }
+    /// As `bankRounds`, if lanes on one word take turns, as atomics do.
     std::uint32_t bankTurns() const;
     /// For atomics, each of a line's sectors takes as many turns as its busiest word.
     std::uint32_t sectorTurns(const CacheLine& line) const;

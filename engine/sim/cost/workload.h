@@ -56,6 +56,7 @@ struct Workload {
         double footprint = 0; ///< The distinct bytes that are touched.
         double distance = 0;  ///< The bytes that have gone through L2 since its last use.
         double lastFootprint = 0;
+        double ownBytes = 0; ///< Of a thread's own array, up to the last that is used.
     };
 
     std::shared_ptr<const MachineCode> code;

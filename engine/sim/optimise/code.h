@@ -90,7 +90,4 @@ void foldAndUnroll(Code& code);
 /// Lets values that are never alive together share a register, so that they stay in the cache.
 void packRegisters(Code& code);
 
-/// Like `optimised`, but closer to what a GPU's compiler makes, and with each value in a register of its own.
-Kernel unrolled(Kernel kernel);
-
 } // namespace gpulab::sim

@@ -127,10 +127,14 @@ private:
         for (Pc pc = first; pc < end;) {
             arrive(pc);
             const Pc loopEnd = isLoopBody && pc == first ? 0 : loopEnd_[pc];
-            if (at_.known && loopEnd == 0)
+            if (at_.known && loopEnd == 0) {
                 visit(code_.code[pc]);
-            else if (at_.known && !unroll(pc, loopEnd))
-                keep(pc, loopEnd);
+            } else if (at_.known) {
+                const std::vector<Decision> outer = std::exchange(decisions_, {});
+                if (!unroll(pc, loopEnd))
+                    keep(pc, loopEnd);
+                decisions_ = outer;
+            }
             pc = std::max(pc + 1, loopEnd);
         }
     }
@@ -143,10 +147,10 @@ private:
         for (int round = 0;
              round < mostUnrolledRounds && visits_ < mostVisits && at_.work - before.work < mostUnrolledWork;
              ++round) {
-            const std::size_t decided = decisions_.size();
+            decisions_.clear();
             walk(first, end, true);
             // The counter's test may be only the first half of the loop's condition.
-            const std::span<const Decision> own = std::span(decisions_).subspan(decided);
+            const std::vector<Decision>& own = decisions_;
             const auto exit =
                 std::ranges::find_if(own, [&](const Decision& each) { return each.furthestTarget >= end; });
             if (!at_.labels.contains(first)) {
@@ -158,7 +162,8 @@ private:
             if (own.empty())
                 break;
             gaps.push_back((exit != own.end() ? *exit : own[0]).gap);
-            if (round >= 2 && gaps[round] - gaps[round - 1] != gaps[1] - gaps[0])
+            if (round >= 1 && (gaps[round] - gaps[round - 1] != gaps[1] - gaps[0] ||
+                               (exit == own.end() && gaps[0] == gaps[1])))
                 break;
         }
         at_ = before;
@@ -286,7 +291,7 @@ private:
     std::vector<Pc> loopEnd_; ///< By a loop's first instruction, the one after its last.
     std::vector<Instruction> fresh_;
     Position at_;
-    std::vector<Decision> decisions_;
+    std::vector<Decision> decisions_; ///< In this round of the innermost loop.
     std::uint32_t latestGap_ = 0;
     std::map<std::uint32_t, Reg> constants_;
 };

@@ -1,6 +1,7 @@
 #include "fixture/runtime_fixture.h"
 #include "runtime/build/kernel_library.h"
 #include "runtime/check/check.h"
+#include "runtime/check/speed_goal.h"
 #include "runtime/check/submission.h"
 #include "runtime/check/trial.h"
 #include "support/expect_error.h"
@@ -171,11 +172,11 @@ TEST_F(Checks, WithoutASolutionNothingPassesByComparingWithItself) {
     EXPECT_THAT(checkStep({lone.path()}, "t", 0, devices()).message, HasSubstr("no solution/ folder"));
 }
 
-TEST_F(Checks, SpeedGoalsAreSkippedOnSoftwareAndElseCompareTimes) {
+TEST_F(Checks, SpeedGoalsArePredictedWithoutAGpuAndElseMeasured) {
     asked.solution = true;
     const TaskResult result = check(R"("compare": "result", "speed": { "pass": "work", "within": 1e9 })");
-    EXPECT_EQ(result.speed.value().state,
-              deviceInfo().software ? SpeedResult::State::Skipped : SpeedResult::State::Met);
+    EXPECT_EQ(result.speed.value().state, SpeedResult::State::Met);
+    EXPECT_EQ(toString(*result.speed).find("predicted") != std::string::npos, deviceInfo().software);
 
     const Submission submission(asked);
     Trial yours(submission.yours, {.guard = false}, {}, devices());
