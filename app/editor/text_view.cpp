@@ -65,7 +65,7 @@ void TextView::measure(const Theme& theme, const TextBuffer& buffer) {
     if (before.y > 0 && before.y != cell_.y)
         pendingScroll_ = {scroll_.x * (cell_.x / before.x - 1), scroll_.y * (cell_.y / before.y - 1)};
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(buffer.lineCount()).size());
-    gutter_ = cell_.x * static_cast<float>(digits + 4);
+    gutter_ = cell_.x * static_cast<float>(digits + 5);
     if (measuredRevision_ == buffer.revision())
         return;
     measuredRevision_ = buffer.revision();

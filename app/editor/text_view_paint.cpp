@@ -106,8 +106,8 @@ void TextView::paint(Theme& theme, const Content& content) {
     if (buffer.selection().empty())
         list.AddRectFilled({areaMin_.x, cursor.y}, {areaMax_.x, cursor.y + cell_.y},
                            theme.colours.currentLine);
-    paintCosts(theme);
     paintMarks(theme);
+    paintCosts(theme);
     paintLineNumbers(theme, buffer);
     paintDiagnostics(theme, content);
 
