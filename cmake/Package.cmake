@@ -22,6 +22,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libegl-mesa0 | libegl-vendor, libgl1, libgl1-mesa-dri, libxrandr2, fonts-inter, fonts-jetbrains-mono, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd, oclgrind, libxcursor1, libxinerama1")
+  "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd, clang, libxcursor1, libxinerama1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS fonts-noto-cjk)
 include(CPack)

@@ -16,6 +16,9 @@ target_compile_options(gpulab_sim PRIVATE -fopenmp-simd -fno-math-errno -fno-tra
 gpulab_module(device PUBLIC gpulab_sim PRIVATE glad PkgConfig::EGL Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gpulab_device SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
+gpulab_module(program PUBLIC gpulab_device)
+target_include_directories(gpulab_program SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/shaders/cuda)
+
 gpulab_module(graph PUBLIC gpulab_device)
 gpulab_module(runtime PUBLIC gpulab_formats gpulab_lesson gpulab_graph)
 gpulab_module(view PUBLIC gpulab_base)

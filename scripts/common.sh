@@ -11,7 +11,7 @@ product_packages=(
     libpng-dev libgif-dev libopenexr-dev libstb-dev libexif-dev libicu-dev
     glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
     libegl-dev libglfw3-dev libimgui-dev libmd4c-dev
-    opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind
+    opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd clang
     libgl1-mesa-dri libegl-mesa0 libglx-mesa0
     fonts-inter fonts-jetbrains-mono fonts-dejavu-core
 )

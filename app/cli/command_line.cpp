@@ -9,6 +9,7 @@
 #include "cli/flags.h"
 #include "cli/new.h"
 #include "lesson/catalog.h"
+#include "program/execute.h"
 #include "worker/job.h"
 
 #include <sstream>
@@ -94,7 +95,8 @@ void describeCheck(CLI::App& check, CheckOptions& options) {
 
 void describeNew(CLI::App& app, NewOptions& options, Options& from) {
     app.add_option("DIR", options.folder, "The folder to make")->required()->type_name("");
-    app.add_option("--template", options.templateName, "glsl (the default), fragment, hlsl, opencl or graph")
+    app.add_option("--template", options.templateName,
+                   "glsl (the default), fragment, hlsl, opencl, cuda or graph")
         ->type_name("NAME");
     app.add_option("--from", from.path, "A kernel file to make the lesson of")
         ->type_name("FILE")
@@ -140,11 +142,36 @@ void refuseUnknownSubcommand(const CLI::App& app, const std::string& word, bool 
         failInput({}, fmt::format("there is no subcommand '{}'{}", word, suggestion(word, commands)));
 }
 
+void describeExec(CLI::App& exec, program::ExecuteRequest& request, Options& options) {
+    exec.add_option("files", request.build.files,
+                    "The program's .cu, .cpp and .c files. Its arguments follow --")
+        ->required();
+    exec.add_option("-I", request.build.includeFolders, "Look for includes there too")
+        ->type_name("FOLDER")
+        ->allow_extra_args(false);
+    exec.add_option("-D", request.build.defines, "Define a macro")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    CLI::Option* sanitize =
+        exec.add_flag("--sanitize", request.sanitizes, "Check every launch for races and other faults");
+    exec.add_flag("--first-nan", request.findsFirstNan, "Also report the operation that first makes a NaN")
+        ->needs(sanitize);
+    exec.add_flag("--profile", request.profiles, "Predict each kernel's time on a real card, and say why");
+    exec.add_option("--record", request.recordFolder, "Write the launches as a lesson")->type_name("FOLDER");
+    exec.add_option("--timeout", request.secondsPerLaunch,
+                    "Stop a launch on the virtual GPU that loops for longer")
+        ->type_name("SECONDS")
+        ->check(CLI::PositiveNumber);
+    addGpuFlag(exec, options.gpu);
+    addDeviceFlag(exec, request.device);
+}
+
 Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     Options options;
     CheckOptions check;
     NewOptions fresh;
     AnimateOptions animate;
+    program::ExecuteRequest exec;
     using Command = std::function<Fault(const Options&)>;
     Command command = [&](auto&) { return openCommand(options, host); };
     CLI::App app("A playground for GPU compute. With no subcommand, opens the window.", "gpulab");
@@ -169,6 +196,13 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     describeCalibrate(
         subcommand("calibrate", "Measure this machine's GPU, as a card for 'profile'", calibrateCommand),
         options);
+    describeExec(subcommand("exec", "Compile a CUDA program and run it, with your rights; needs no GPU",
+                            [&](auto&) -> Fault {
+                                exec.card =
+                                    sim::loadCard(options.gpu.empty() ? sim::defaultCardName : options.gpu);
+                                program::execute(exec);
+                            }),
+                 exec, options);
     describeCompile(
         subcommand("compile", "Check a kernel and show its interface; needs no GPU", compileCommand),
         options);
@@ -199,7 +233,12 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     if (argc > 1)
         refuseUnknownSubcommand(app, argv[1], argc > 2 && argv[2][0] != '-');
     try {
-        app.parse(argc, argv);
+        // What follows is the program's, even if it looks like a flag of ours.
+        char** const own = argc > 1 && argv[1] == std::string_view("exec")
+                               ? std::find(argv, argv + argc, std::string_view("--"))
+                               : argv + argc;
+        exec.arguments.assign(std::min(own + 1, argv + argc), argv + argc);
+        app.parse(static_cast<int>(own - argv), argv);
     } catch (const CLI::Success& help) {
         std::ostringstream text;
         app.exit(help, text);

@@ -1,8 +1,8 @@
 #include "cli/compile.h"
 
 #include "base/files.h"
-#include "compiler/clang/opencl_source.h"
 #include "compiler/hlsl/module.h"
+#include "compiler/shader.h"
 #include "lesson/catalog.h"
 
 namespace gpulab {
@@ -38,7 +38,7 @@ Fault compileCommand(const Options& options) {
     paths.insert(paths.begin(), options.path);
     for (const std::string& path : paths) {
         refuseLesson(path);
-        const bool glsl = !hlsl::isHlslFile(path) && !isOpenClFile(path);
+        const bool glsl = languageOf(path) == Language::Glsl;
         if (!glsl && paths.size() > 1)
             failInput({path}, "only the GLSL stages of a draw can be checked together: give this file alone");
         if (!glsl && profile == Profile::Es31)
@@ -46,10 +46,10 @@ Fault compileCommand(const Options& options) {
     }
     if (hlsl::isHlslFile(options.path))
         return compileHlsl(defines, options);
-    if (!options.entry.empty())
-        failInput({}, "--entry is for HLSL files");
-    return isOpenClFile(options.path) ? compileOpenCl(defines, options)
-                                      : compileGlsl(paths, defines, profile, options);
+    if (!options.entry.empty() && languageOf(options.path) != Language::Cuda)
+        failInput({}, "--entry is for HLSL and CUDA files");
+    return isCFamily(languageOf(options.path)) ? compileC(defines, options)
+                                               : compileGlsl(paths, defines, profile, options);
 }
 
 } // namespace gpulab

@@ -9,6 +9,6 @@ namespace gpulab {
 /// `paths` is one kernel, or the stages of a draw.
 Fault compileGlsl(const Names& paths, const Defines& defines, Profile profile, const Options& options);
 Fault compileHlsl(const Defines& defines, const Options& options);
-Fault compileOpenCl(const Defines& defines, const Options& options);
+Fault compileC(const Defines& defines, const Options& options);
 
 } // namespace gpulab

@@ -17,7 +17,7 @@ Json toJson(const DeviceInfo& device, bool chosen) {
         .set("max_texture_side", device.maxTextureSide);
 }
 
-Json openClJson(const DeviceInfo& device) {
+Json computeJson(const DeviceInfo& device) {
     return Json::object()
         .set("name", device.name)
         .set("version", device.version)
@@ -68,13 +68,15 @@ Fault infoCommand(const Options& options) {
                        ? fmt::format("{}\n  {}; {} compute units; {} of local memory", result.openCl->name,
                                      result.openCl->version, result.openCl->units,
                                      formatBytes(result.openCl->maxSharedBytes))
-                       : "no device (on Debian, install pocl-opencl-icd)");
+                       : "no device (on Debian, install pocl-opencl-icd or clang)");
+    fmt::print("\nCUDA: {}\n", result.cuda ? result.cuda->name : "needs clang (on Debian, install clang)");
     if (options.json)
         printJson(Json::object()
                       .set("version", version())
                       .set("lesson_format", lessonFormat)
                       .set("devices", devices)
-                      .set("opencl", result.openCl ? openClJson(*result.openCl) : Json()));
+                      .set("opencl", result.openCl ? computeJson(*result.openCl) : Json())
+                      .set("cuda", result.cuda ? computeJson(*result.cuda) : Json()));
     printDiagnostics(result.diagnostics);
     return result.fault;
 }

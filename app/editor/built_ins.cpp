@@ -42,10 +42,10 @@ Symbol entryOf(const std::string& line, Symbol symbol) {
     return symbol;
 }
 
-std::map<Language, Symbols> readBuiltIns() {
-    std::map<Language, Symbols> all;
+std::map<TextLanguage, Symbols> readBuiltIns() {
+    std::map<TextLanguage, Symbols> all;
     Symbol section;
-    std::vector<Language> languages;
+    std::vector<TextLanguage> languages;
     for (const std::string& line : split(readText(shippedPath("assets/built-ins.txt")).text, '\n')) {
         if (line.starts_with("== ")) {
             const Names words = split(line.substr(3), ' ');
@@ -53,13 +53,13 @@ std::map<Language, Symbols> readBuiltIns() {
                                                          kindNames.begin())};
             languages.clear();
             for (std::size_t i = 1; i < words.size(); ++i)
-                if (const Language language = languageNamed(words[i]); language != Language::Plain)
+                if (const TextLanguage language = languageNamed(words[i]); language != TextLanguage::Plain)
                     languages.push_back(language);
                 else
                     section.owners.push_back(words[i]);
         } else if (!line.empty() && !line.starts_with('#')) {
             for (const std::string& entry : alternativesOf(line))
-                for (const Language language : languages)
+                for (const TextLanguage language : languages)
                     all[language].push_back(entryOf(entry, section));
         }
     }
@@ -68,14 +68,14 @@ std::map<Language, Symbols> readBuiltIns() {
 
 } // namespace
 
-const Symbols& builtInsOf(Language language) {
-    static std::map<Language, Symbols> all = [] {
+const Symbols& builtInsOf(TextLanguage language) {
+    static std::map<TextLanguage, Symbols> all = [] {
         try {
             return readBuiltIns();
         } catch (const Error& error) {
             // Editing must go on without them.
             fmt::print(stderr, "{}\n", error.what());
-            return std::map<Language, Symbols>();
+            return std::map<TextLanguage, Symbols>();
         }
     }();
     return all[language];

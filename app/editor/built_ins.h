@@ -6,6 +6,6 @@
 namespace gpulab {
 
 /// What assets/built-ins.txt has for the language.
-const Symbols& builtInsOf(Language language);
+const Symbols& builtInsOf(TextLanguage language);
 
 } // namespace gpulab

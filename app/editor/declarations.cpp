@@ -25,7 +25,7 @@ std::string commentText(std::string_view comment) {
 
 class Scanner {
 public:
-    Scanner(Language language, std::string_view text) : language_(language), size_(text.size()) {
+    Scanner(TextLanguage language, std::string_view text) : language_(language), size_(text.size()) {
         Tokens directives;
         for (const Token& token : tokenize(text, true)) {
             if (token.kind == Token::Kind::Comment) {
@@ -172,7 +172,7 @@ private:
         };
         // A GLSL block's members are global unless it has an instance name.
         const std::size_t block =
-            language_ == Language::Glsl ? follows({"buffer", "uniform", "in", "out"}) : none;
+            language_ == TextLanguage::Glsl ? follows({"buffer", "uniform", "in", "out"}) : none;
         const std::size_t record = follows({"struct", "class", "union"});
         const bool named = isName(level.close + 1);
         level.role = Role::Code;
@@ -212,8 +212,9 @@ private:
         const bool opens =
             last == start || isOneOf(at(last - 1), {"]", ")", ":"}) ||
             (is(last - 1, Syntax::Keyword) && !isOneOf(at(last - 1), {"return", "else", "case", "do"}));
-        const bool likely = isName(last) && opens && code_[last].line == code_[i].line &&
-                            (last + 1 == i || language_ == Language::OpenCl);
+        const bool likely =
+            isName(last) && opens && code_[last].line == code_[i].line &&
+            (last + 1 == i || language_ == TextLanguage::OpenCl || language_ == TextLanguage::Cuda);
         symbol.type = at(last);
         return isType(last) || likely;
     }
@@ -298,7 +299,7 @@ private:
         std::size_t start;
     };
 
-    Language language_;
+    TextLanguage language_;
     std::size_t size_;
     Tokens code_;
     std::vector<std::size_t> partners_;
@@ -314,7 +315,7 @@ private:
 
 } // namespace
 
-Declarations findDeclarations(Language language, std::string_view text) {
+Declarations findDeclarations(TextLanguage language, std::string_view text) {
     return Scanner(language, text).scan();
 }
 

@@ -11,6 +11,6 @@ struct Declarations {
 };
 
 /// What a source file declares. It goes by the tokens alone, so it copes with code that does not compile.
-Declarations findDeclarations(Language language, std::string_view text);
+Declarations findDeclarations(TextLanguage language, std::string_view text);
 
 } // namespace gpulab

@@ -212,9 +212,9 @@ void unindentLines(TextBuffer& buffer) {
     applyAll(buffer, std::move(splices));
 }
 
-void toggleComment(TextBuffer& buffer, Language language) {
-    const std::string open = language == Language::Markdown ? "<!--" : "//";
-    const std::string close = language == Language::Markdown ? " -->" : "";
+void toggleComment(TextBuffer& buffer, TextLanguage language) {
+    const std::string open = language == TextLanguage::Markdown ? "<!--" : "//";
+    const std::string close = language == TextLanguage::Markdown ? " -->" : "";
     const auto [first, last] = selectedLines(buffer);
     std::vector<int> lines;
     std::size_t margin = std::string::npos;

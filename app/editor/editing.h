@@ -26,7 +26,7 @@ void eraseForward(TextBuffer& buffer, bool word);
 void insertTab(TextBuffer& buffer);
 void indentLines(TextBuffer& buffer);
 void unindentLines(TextBuffer& buffer);
-void toggleComment(TextBuffer& buffer, Language language);
+void toggleComment(TextBuffer& buffer, TextLanguage language);
 void duplicateLines(TextBuffer& buffer);
 void moveLines(TextBuffer& buffer, bool up);
 

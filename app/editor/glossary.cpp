@@ -59,7 +59,7 @@ TextSelection identifierAt(std::string_view text, std::size_t offset) {
 }
 
 bool Glossary::knowsLanguage() const {
-    return language_ == Language::Glsl || language_ == Language::Hlsl || language_ == Language::OpenCl;
+    return isKernelLanguage(language_);
 }
 
 void Glossary::addFile(const std::string& path, std::string_view text, Names& visited) {
@@ -88,7 +88,7 @@ void Glossary::addInclude(const std::string& name, const std::string& from, Name
     Names folders{folderOf(from)};
     if (fileNameOf(folderOf(from)) == "solution")
         folders.push_back(joinPath(folderOf(from), ".."));
-    if (language_ == Language::Hlsl)
+    if (language_ == TextLanguage::Hlsl)
         folders.push_back(joinPath(folderOf(path_), ".."));
     folders.push_back(shippedPath("shaders/include"));
     for (const std::string& folder : folders) {
@@ -159,7 +159,7 @@ Glossary::Found Glossary::usableAt(std::string_view text, std::size_t begin) {
     // `[` opens an attribute, unless it follows something to index.
     const std::string_view lead = trim(before.substr(0, before.size() - 1));
     const bool attribute =
-        language_ == Language::Hlsl && before.ends_with('[') &&
+        language_ == TextLanguage::Hlsl && before.ends_with('[') &&
         (lead.empty() || std::string_view("(,;{}").find(lead.back()) != std::string_view::npos ||
          lead.ends_with(")]"));
     Found usable;

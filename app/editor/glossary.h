@@ -14,7 +14,7 @@ public:
     /// The text of a file that is open in another editor, or null.
     using OpenFiles = std::function<const std::string*(const std::string& path)>;
 
-    Glossary(std::string path, Language language) : path_(std::move(path)), language_(language) {}
+    Glossary(std::string path, TextLanguage language) : path_(std::move(path)), language_(language) {}
 
     bool knowsLanguage() const;
     /// What the word that starts at `begin` may become, given its part up to `end`. The best come first.
@@ -43,7 +43,7 @@ private:
     bool isVisible(const Symbol& symbol, std::size_t offset) const;
 
     std::string path_;
-    Language language_;
+    TextLanguage language_;
     std::map<std::string, File> files_;
     Found all_;
 };

@@ -22,11 +22,11 @@ bool isLayoutQualifier(const Tokens& tokens, std::size_t index) {
     return false;
 }
 
-Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
+Syntax syntaxOf(TextLanguage language, const Tokens& tokens, std::size_t index) {
     const Token& token = tokens[index];
     if (token.kind == Token::Kind::Comment)
         return Syntax::Comment;
-    if (token.directive != 0 && language != Language::Json) {
+    if (token.directive != 0 && language != TextLanguage::Json) {
         const bool opens = token == "#" && (index == 0 || tokens[index - 1].directive == 0);
         if (opens || (index > 0 && !directiveAt(tokens, index - 1).empty()))
             return Syntax::Directive;
@@ -35,14 +35,15 @@ Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
     case Token::Kind::Number: return Syntax::Number;
     case Token::Kind::String: {
         const bool isKey =
-            language == Language::Json && index + 1 < tokens.size() && tokens[index + 1] == ":";
+            language == TextLanguage::Json && index + 1 < tokens.size() && tokens[index + 1] == ":";
         return isKey ? Syntax::BuiltIn : Syntax::String;
     }
     case Token::Kind::Identifier: {
-        if (language == Language::Hlsl && index > 0 && tokens[index - 1] == "[" &&
+        if (language == TextLanguage::Hlsl && index > 0 && tokens[index - 1] == "[" &&
             isHlslAttribute(token.text))
             return Syntax::Directive;
-        if (language == Language::Glsl && isGeometryQualifier(token.text) && isLayoutQualifier(tokens, index))
+        if (language == TextLanguage::Glsl && isGeometryQualifier(token.text) &&
+            isLayoutQualifier(tokens, index))
             return Syntax::Keyword;
         const Syntax syntax = syntaxOfWord(language, token.text);
         const bool called = index + 1 < tokens.size() && tokens[index + 1] == "(";
@@ -53,7 +54,7 @@ Syntax syntaxOf(Language language, const Tokens& tokens, std::size_t index) {
     }
 }
 
-/// The same line, with HLSL's character literals and `1.#INF` in forms that the GLSL lexer reads as one
+/// The same line, with character literals and HLSL's `1.#INF` in forms that the GLSL lexer reads as one
 /// token.
 std::string withPlainLiterals(std::string_view line) {
     std::string text(line);
@@ -81,7 +82,7 @@ bool looksLikeHlsl(std::string_view text) {
     return std::ranges::any_of(tokens, [](const Token& token) { return isOnlyInHlsl(token.text); });
 }
 
-void highlightCode(Language language, std::string_view line, bool& inComment, LineSyntax& syntax) {
+void highlightCode(TextLanguage language, std::string_view line, bool& inComment, LineSyntax& syntax) {
     std::size_t start = 0;
     if (inComment) {
         const std::size_t close = line.find("*/");
@@ -89,8 +90,9 @@ void highlightCode(Language language, std::string_view line, bool& inComment, Li
         start = inComment ? line.size() : close + 2;
         paint(syntax, 0, start, Syntax::Comment);
     }
-    const std::string code =
-        language == Language::Hlsl ? withPlainLiterals(line.substr(start)) : std::string(line.substr(start));
+    const std::string code = language == TextLanguage::Hlsl || language == TextLanguage::Cuda
+                                 ? withPlainLiterals(line.substr(start))
+                                 : std::string(line.substr(start));
     const Tokens tokens = tokenize(code, true);
     for (std::size_t i = 0; i < tokens.size(); ++i)
         paint(syntax, start + tokens[i].offset, start + tokens[i].end(), syntaxOf(language, tokens, i));
@@ -143,24 +145,29 @@ constexpr std::string_view brackets = "()[]{}";
 
 } // namespace
 
-Language languageNamed(std::string_view name) {
+TextLanguage languageNamed(std::string_view name) {
     const std::string word = toLower(name);
     if (isOneOf(word, {"glsl", "comp", "frag", "vert", "geom", "tesc", "tese"}))
-        return Language::Glsl;
+        return TextLanguage::Glsl;
     if (isOneOf(word, {"hlsl", "hlsli"}))
-        return Language::Hlsl;
-    if (isOneOf(word, {"cl", "opencl", "c", "h", "cpp", "cu", "cuda"}))
-        return Language::OpenCl;
+        return TextLanguage::Hlsl;
+    if (isOneOf(word, {"cl", "opencl", "c", "h"}))
+        return TextLanguage::OpenCl;
+    if (isOneOf(word, {"cu", "cuh", "cuda", "cpp", "hpp"}))
+        return TextLanguage::Cuda;
     if (isOneOf(word, {"json", "jsonc"}))
-        return Language::Json;
-    return isOneOf(word, {"md", "markdown"}) ? Language::Markdown : Language::Plain;
+        return TextLanguage::Json;
+    return isOneOf(word, {"md", "markdown"}) ? TextLanguage::Markdown : TextLanguage::Plain;
 }
 
-Language languageOfFile(std::string_view path, std::string_view text) {
-    if ((path.ends_with(".h") || path.ends_with(".H")) && looksLikeHlsl(text))
-        return Language::Hlsl;
+TextLanguage languageOfFile(std::string_view path, std::string_view text) {
+    const bool isHeader = path.ends_with(".h") || path.ends_with(".H");
+    if (isHeader && (text.find("__device__") != npos || text.find("__global__") != npos))
+        return TextLanguage::Cuda;
+    if (isHeader && looksLikeHlsl(text))
+        return TextLanguage::Hlsl;
     const std::size_t dot = path.rfind('.');
-    return dot == npos ? Language::Plain : languageNamed(path.substr(dot + 1));
+    return dot == npos ? TextLanguage::Plain : languageNamed(path.substr(dot + 1));
 }
 
 ColourRole colourOf(Syntax syntax) {
@@ -176,11 +183,11 @@ ColourRole colourOf(Syntax syntax) {
     }
 }
 
-LineSyntax highlightLine(Language language, std::string_view line, bool& inBlock) {
+LineSyntax highlightLine(TextLanguage language, std::string_view line, bool& inBlock) {
     LineSyntax syntax(line.size(), Syntax::Plain);
-    if (language == Language::Markdown)
+    if (language == TextLanguage::Markdown)
         highlightMarkdown(line, inBlock, syntax);
-    else if (language != Language::Plain)
+    else if (language != TextLanguage::Plain)
         highlightCode(language, line, inBlock, syntax);
     return syntax;
 }
@@ -193,7 +200,7 @@ LineSyntax Highlighter::line(const TextBuffer& buffer, int line) {
     for (int known = static_cast<int>(startsInBlock_.size()) - 1; known < line; ++known) {
         bool inBlock = startsInBlock_.back();
         const std::string_view text = buffer.line(known);
-        const bool mayChange = language_ == Language::Markdown
+        const bool mayChange = language_ == TextLanguage::Markdown
                                    ? text.find("```") != npos || text.find("~~~") != npos
                                    : text.find(inBlock ? "*/" : "/*") != npos;
         if (mayChange)

@@ -53,6 +53,25 @@ bool isOpenClType(std::string_view word) {
                                isOneOf(word.substr(digits), {"", "2", "3", "4", "8", "16"}));
 }
 
+Syntax syntaxOfCudaWord(std::string_view word) {
+    static const Words keywords(
+        "__global__ __device__ __host__ __shared__ __constant__ __managed__ __restrict__ "
+        "__forceinline__ __noinline__ __launch_bounds__ __align__ typedef enum union static inline extern "
+        "sizeof goto "
+        "namespace using class template typename operator this public private protected constexpr nullptr "
+        "new delete "
+        "static_assert static_cast reinterpret_cast const_cast");
+    static const Words types(
+        "auto dim3 __half __half2 half2 int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t "
+        "uint64_t cudaError_t cudaStream_t cudaEvent_t cudaDeviceProp");
+    if (keywords.has(word))
+        return Syntax::Keyword;
+    if (types.has(word) || isOpenClType(word))
+        return Syntax::Type;
+    return isOneOf(word, {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}) ? Syntax::BuiltIn
+                                                                                       : Syntax::Plain;
+}
+
 bool isHlslObject(std::string_view word) {
     static const Words objects(
         "Buffer StructuredBuffer ByteAddressBuffer AppendStructuredBuffer ConsumeStructuredBuffer "
@@ -139,7 +158,7 @@ bool isOnlyInHlsl(std::string_view word) {
     return words.has(word) || (isHlslObject(word) && word != "Buffer");
 }
 
-Syntax syntaxOfWord(Language language, std::string_view word) {
+Syntax syntaxOfWord(TextLanguage language, std::string_view word) {
     static const Words common("if else for while do switch case default break continue return struct const "
                               "volatile restrict true false");
     static const Words glsl(
@@ -149,11 +168,13 @@ Syntax syntaxOfWord(Language language, std::string_view word) {
         "kernel global local constant private __kernel __global __local __constant __private "
         "read_only write_only read_write __read_only __write_only __attribute__ typedef "
         "enum union static inline extern sizeof goto");
-    if (language == Language::Json)
+    if (language == TextLanguage::Json)
         return isOneOf(word, {"true", "false", "null"}) ? Syntax::Keyword : Syntax::Plain;
-    if (language == Language::Hlsl)
+    if (language == TextLanguage::Hlsl)
         return common.has(word) ? Syntax::Keyword : syntaxOfHlslWord(word);
-    const bool isGlsl = language == Language::Glsl;
+    if (language == TextLanguage::Cuda)
+        return common.has(word) ? Syntax::Keyword : syntaxOfCudaWord(word);
+    const bool isGlsl = language == TextLanguage::Glsl;
     if (common.has(word) || (isGlsl ? glsl : openCl).has(word))
         return Syntax::Keyword;
     if (isGlsl ? isGlslType(word) : isOpenClType(word))
@@ -161,7 +182,7 @@ Syntax syntaxOfWord(Language language, std::string_view word) {
     return word.starts_with(isGlsl ? "gl_" : "CLK_") ? Syntax::BuiltIn : Syntax::Plain;
 }
 
-bool isBuiltInFunction(Language language, std::string_view word) {
+bool isBuiltInFunction(TextLanguage language, std::string_view word) {
     static const Words common(
         "abs sign min max clamp mix step smoothstep floor ceil round trunc fract modf fma pow exp "
         "exp2 log log2 sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh radians "
@@ -182,10 +203,17 @@ bool isBuiltInFunction(Language language, std::string_view word) {
         "atom_* work_group_* sub_group_* read_image* write_image* vload* vstore* convert_* as_* native_* "
         "mem_fence "
         "fabs fmin fmax fmod mad mad24 mul24 mul_hi rsqrt atan2 hypot select popcount clz rotate printf");
-    if (language == Language::Hlsl)
+    static const Words cuda(
+        "__* atomic* make_* cuda* printf assert fabs fmin fmax fmod rsqrt atan2 hypot erf");
+    if (language == TextLanguage::Cuda) {
+        // `sqrtf` is `sqrt` for floats.
+        const std::string_view plain = word.substr(0, word.size() - (word.ends_with('f') ? 1 : 0));
+        return cuda.has(word) || cuda.has(plain) || common.has(plain);
+    }
+    if (language == TextLanguage::Hlsl)
         return isHlslFunction(word);
-    return language != Language::Json &&
-           (common.has(word) || (language == Language::Glsl ? glsl : openCl).has(word));
+    return language != TextLanguage::Json &&
+           (common.has(word) || (language == TextLanguage::Glsl ? glsl : openCl).has(word));
 }
 
 } // namespace gpulab

@@ -5,9 +5,9 @@
 namespace gpulab {
 
 /// Keyword, type or built-in variable; else plain.
-Syntax syntaxOfWord(Language language, std::string_view word);
+Syntax syntaxOfWord(TextLanguage language, std::string_view word);
 /// Kept apart because names such as `step` and `length` are also common as variables.
-bool isBuiltInFunction(Language language, std::string_view word);
+bool isBuiltInFunction(TextLanguage language, std::string_view word);
 /// A keyword only inside `layout(...)`.
 bool isGeometryQualifier(std::string_view word);
 bool isHlslAttribute(std::string_view word);

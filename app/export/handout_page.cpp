@@ -94,9 +94,7 @@ private:
 
     /// Includes from elsewhere, such as gpulab's own, are not the lesson's code.
     void addListing(const std::string& path, bool hasTab) {
-        const Language language = languageOfFile(path);
-        const bool kernel =
-            language == Language::Glsl || language == Language::Hlsl || language == Language::OpenCl;
+        const bool kernel = isKernelLanguage(languageOfFile(path));
         if (listingOf(path) || !sources_.exists(path) ||
             !(leadsInto(path, folder_) ? hasTab || kernel : hasTab && kernel))
             return;

@@ -156,7 +156,7 @@ std::string dataAddress(const Data& picture) {
     return "data:image/png;base64," + base64(codecs::encodePng(picture));
 }
 
-Names highlighted(Language language, std::string_view text) {
+Names highlighted(TextLanguage language, std::string_view text) {
     Names lines = split(text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)), '\n');
     bool inBlock = false;
     for (std::string& line : lines) {

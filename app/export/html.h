@@ -19,7 +19,7 @@ std::string textElement(std::string_view tag, std::string_view text);
 /// Takes a Unorm8 picture.
 std::string dataAddress(const Data& picture);
 /// The markup of each line.
-Names highlighted(Language language, std::string_view text);
+Names highlighted(TextLanguage language, std::string_view text);
 
 /// Each gives an address, or "" to leave just the text.
 struct Targets {

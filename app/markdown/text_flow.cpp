@@ -231,7 +231,7 @@ FlowedText flowText(const std::vector<Span>& spans, const TextStyle& style, cons
     return flow.finish();
 }
 
-FlowedText flowCode(std::string_view code, Language language, const Theme& theme, float width) {
+FlowedText flowCode(std::string_view code, TextLanguage language, const Theme& theme, float width) {
     if (code.ends_with('\n'))
         code.remove_suffix(1);
     Names lines = split(code, '\n');

@@ -26,6 +26,6 @@ float lineHeight(const Theme& theme, FontRole font);
 FlowedText flowText(const std::vector<Span>& spans, const TextStyle& style, const Theme& theme, float width,
                     const std::vector<ImVec2>& imageSizes);
 /// Colours code and wraps it, hanging the rest of a long line under its indentation.
-FlowedText flowCode(std::string_view code, Language language, const Theme& theme, float width);
+FlowedText flowCode(std::string_view code, TextLanguage language, const Theme& theme, float width);
 
 } // namespace gpulab::markdown

@@ -26,15 +26,16 @@ bool App::poll() {
     }
     news |= shell.progress.refresh();
     news |= navigator_.poll();
+    news |= dialogues_.program.poll();
     addUnique(shell.notices, shell.progress.takeNotices());
     return news || !shell.notices.empty();
 }
 
 std::vector<Menu> App::menus() {
-    std::vector<Menu> all{fileMenu(shell, settings, navigator_, dialogues_),
-                          editMenu(shell, navigator_, presenter_),
-                          viewMenu(shell, settings, navigator_, dialogues_, presenter_, toasts_),
-                          lessonMenu(shell, settings, navigator_, dialogues_), runMenu(shell, navigator_)};
+    std::vector<Menu> all{
+        fileMenu(shell, settings, navigator_, dialogues_), editMenu(shell, navigator_, presenter_),
+        viewMenu(shell, settings, navigator_, dialogues_, presenter_, toasts_),
+        lessonMenu(shell, settings, navigator_, dialogues_), runMenu(shell, navigator_, dialogues_)};
     if (navigator_.showsLesson())
         all.push_back(navigator_.lesson->debugger.menu(shell));
     if (navigator_.showsLesson() && session()->hasGraph())

@@ -6,7 +6,7 @@ namespace gpulab {
 
 bool Dialogues::isOpen() const {
     const OpenLesson* lesson = navigator_.lesson.get();
-    return browser.isOpen() || afterSaving_ || asksToForget || palette.isOpen() ||
+    return browser.isOpen() || afterSaving_ || asksToForget || program.isOpen() || palette.isOpen() ||
            (lesson && (lesson->sweep.isOpen() || lesson->exports.isOpen()));
 }
 
@@ -17,6 +17,8 @@ void Dialogues::draw(const std::function<std::vector<Command>()>& commands) {
         drawUnsavedQuestion();
     else if (asksToForget)
         drawForgetQuestion();
+    else if (program.isOpen())
+        program.draw();
     else if (browser.isOpen())
         browser.draw(shell_);
     else if (palette.isOpen())

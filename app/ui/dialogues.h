@@ -3,13 +3,15 @@
 #include "ui/navigator.h"
 #include "ui/palette/command_palette.h"
 #include "ui/panels/file_browser.h"
+#include "ui/program_dialogue.h"
 
 namespace gpulab {
 
 /// The window's modal dialogues, of which one shows at a time.
 class Dialogues {
 public:
-    Dialogues(Shell& shell, Navigator& navigator) : shell_(shell), navigator_(navigator) {}
+    Dialogues(Shell& shell, Navigator& navigator)
+        : program(shell, navigator), shell_(shell), navigator_(navigator) {}
 
     bool isOpen() const;
     /// `commands` gives the palette's rows.
@@ -20,6 +22,7 @@ public:
 
     CommandPalette palette;
     FileBrowser browser;
+    ProgramDialogue program;
     bool asksToForget = false;
 
 private:

@@ -13,6 +13,7 @@ struct Capabilities {
     CompilerLog compiler; ///< The driver's own, which tells about its macros. Without one, glslang does.
     std::function<bool()> flushesDenormals = [] { return false; };
     bool runsNativeCode = false; ///< OpenCL on a CPU.
+    int cudaArchitecture = 0;    ///< Such as 90, if the device wants PTX.
 };
 
 struct CompileRequest {
@@ -22,7 +23,7 @@ struct CompileRequest {
         std::optional<Stage> stage; ///< Without one, the file tells.
     };
     std::vector<File> files; ///< Several only for the stages of a draw, in their order.
-    std::string entry;       ///< In HLSL; empty for the default.
+    std::string entry;       ///< In HLSL and CUDA; empty for the default.
     Location entryNamedAt;
     Defines defines;
     Profile profile = Profile::Gl45;

@@ -33,6 +33,10 @@ const EntryPoint& findEntry(const std::vector<EntryPoint>& entries, const std::s
         failInput(namedAt,
                   "the file has several kernels, so the pass needs an \"entry\": " + join(names, ", "));
     const EntryPoint* entry = name.empty() ? entries.data() : findNamed(entries, name);
+    // Overloads differ only there.
+    if (const auto bySymbol = std::ranges::find(entries, name, &EntryPoint::symbol);
+        !entry && bySymbol != entries.end())
+        entry = &*bySymbol;
     if (!entry)
         failInput(namedAt, fmt::format("there is no kernel '{}'{}", name, suggestion(name, names)));
     return *entry;

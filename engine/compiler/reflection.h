@@ -51,7 +51,7 @@ struct VariableInfo {
     int location = -1;
 };
 
-/// Of an OpenCL kernel.
+/// Of an OpenCL or CUDA kernel. A CUDA struct gives one for each of its parts, such as `matrix.width`.
 struct KernelArgument {
     enum class Kind { Buffer, Local, Image, Value, Unsupported };
     std::string name;
@@ -60,17 +60,40 @@ struct KernelArgument {
     std::optional<Layout> layout; ///< Of a scalar or vector, or of what the pointer points to.
     bool reads = true;
     bool writes = false;
+    /// Where it lies among the parameters. An `extern __shared__` array is none of them.
+    std::optional<std::size_t> parameter;
+    std::size_t offset = 0;
+};
+
+/// A `__device__` or `__constant__` variable.
+struct KernelVariable {
+    std::string name;
+    std::string symbol;
+    Layout layout;
+    std::string initial; ///< Its bytes.
+    bool writable = false;
 };
 
 std::string whyUnsupported(const KernelArgument& argument);
 
-/// One `kernel` function of an OpenCL file.
+/// One kernel of an OpenCL or CUDA file.
 struct EntryPoint {
     std::string name;
     std::vector<KernelArgument> arguments;
     std::array<std::size_t, 3> requiredGroup{}; ///< Zero without reqd_work_group_size.
     std::size_t ownLocalBytes = 0;
     bool guarded = false;
+
+    // Only from clang:
+    struct Parameter {
+        std::string name;
+        Layout layout;
+    };
+    std::string symbol;
+    Location where;
+    std::vector<Parameter> parameters;
+    std::vector<KernelVariable> variables;
+    std::optional<Diagnostic> unsupported; ///< What the simulator cannot run in it.
 };
 
 /// An empty name stands for the only one. `namedAt` is the place for errors.

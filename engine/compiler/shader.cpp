@@ -1,5 +1,6 @@
 #include "compiler/shader.h"
 
+#include "base/files.h"
 #include "compiler/clang/opencl_source.h"
 #include "compiler/hlsl/module.h"
 #include "compiler/source/lexer.h"
@@ -7,6 +8,8 @@
 namespace gpulab {
 
 Language languageOf(const std::string& path) {
+    if (extensionOf(path) == ".cu")
+        return Language::Cuda;
     return isOpenClFile(path) ? Language::OpenCl : hlsl::isHlslFile(path) ? Language::Hlsl : Language::Glsl;
 }
 

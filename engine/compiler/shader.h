@@ -1,13 +1,16 @@
 #pragma once
 
 #include "compiler/glsl/stage_interface.h"
+#include "compiler/language.h"
 #include "compiler/reflection.h"
 
 #include <memory>
 
 namespace gpulab {
 
-enum class Language { Glsl, Hlsl, OpenCl };
+namespace ir {
+struct Module;
+}
 
 /// From the file's extension.
 Language languageOf(const std::string& path);
@@ -22,7 +25,7 @@ struct UnguardedHlsl {
 /// What a FrontEnd makes of a kernel's files. No device has seen it yet.
 struct Shader {
     Language language = Language::Glsl;
-    std::vector<StageSource> stages; ///< The text for a driver: GLSL, or OpenCL C.
+    std::vector<StageSource> stages; ///< The text for a driver: GLSL, OpenCL C or CUDA.
     /// The last stage for the simulator, with silent prints. Null if glslang rejects it.
     std::shared_ptr<const std::vector<std::uint32_t>> spirv;
     Reflection reflection;
@@ -36,6 +39,13 @@ struct Shader {
     std::vector<Location> nodeSites;              ///< A node's calls to the scheduler, by number.
     bool flushesDenormals = false;                ///< It counts on the device to take them for 0.
     std::shared_ptr<const UnguardedHlsl> unguarded; ///< Only for HLSL that is to be sanitized.
+
+    // Of CUDA; and of OpenCL C, unless only a driver has seen it:
+    std::shared_ptr<const ir::Module> module; ///< For the simulator.
+    std::optional<Diagnostic> whyNoModule;
+    std::string ptx; ///< Only for an NVIDIA card.
+
+    std::vector<EntryPoint> entries; ///< Of both, once it is built.
 
     bool isHlsl() const { return language == Language::Hlsl; }
     /// What the user calls a block, texture or uniform.

@@ -18,8 +18,10 @@ struct Bindings {
     struct Block {
         std::string name;
         Memory* memory = nullptr;
-        std::string constants;      ///< Of a uniform block without memory.
-        std::size_t localBytes = 0; ///< Of OpenCL's `local` pointers.
+        std::string
+            constants; ///< Of a uniform block or a variable without memory. A pointer without is null.
+        std::size_t localBytes = 0; ///< Of a `local` pointer or an `extern __shared__` array.
+        std::size_t offset = 0;     ///< Of a pointer, in bytes.
     };
     struct Texture {
         std::string name;
@@ -44,10 +46,11 @@ using Groups = std::array<std::uint64_t, 3>;
 
 struct DispatchSize {
     Groups groups{1, 1, 1};
-    // OpenCL only:
+    // OpenCL and CUDA only:
     const EntryPoint* entry = nullptr;
     std::array<std::size_t, 3> groupSize{}; ///< All 0 lets the driver choose; `groups` then counts threads.
     std::size_t axes = 3;
+    bool prints = true; ///< Else a device may keep `printf` quiet.
 };
 
 /// Counts the primitives that one draw emits.

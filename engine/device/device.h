@@ -19,8 +19,8 @@ struct StoppedLoop {
     std::size_t number = 0; ///< From 1.
 };
 
-/// Something that runs kernels: an OpenGL driver, an OpenCL one, or the virtual GPU. It knows no lesson and
-/// checks nothing. Commands run in order, perhaps later. It must outlive all that it makes.
+/// Something that runs kernels: a driver for OpenGL, OpenCL or CUDA, or the virtual GPU. It knows no lesson
+/// and checks nothing. Commands run in order, perhaps later. It must outlive all that it makes.
 class Device {
 public:
     virtual ~Device() = default;
@@ -83,6 +83,8 @@ void reportOpenGlObjects();
 /// Null if there is no device at all.
 std::unique_ptr<Device> openOpenCl(const std::string& wanted);
 
+/// The NVIDIA card whose name holds `wanted`, or else the first. Null if there is none.
+std::unique_ptr<Device> openCuda(const std::string& wanted);
 /// By default it uses every core.
 std::unique_ptr<Device> openVirtualGpu(std::size_t cores = 0);
 DeviceInfo virtualGpuInfo();

@@ -2,6 +2,7 @@
 
 #include "compiler/glsl/glsl_source.h"
 #include "compiler/reflection.h"
+#include "compiler/shader.h"
 
 #include <memory>
 
@@ -12,9 +13,11 @@ struct PipelineDesc {
     std::vector<StageSource> stages;
     /// Of the last stage, if glslang has seen just this text.
     std::shared_ptr<const std::vector<std::uint32_t>> spirv;
-    Names captured;                ///< The outputs that a draw records, one after another.
-    bool guard = false;            ///< For OpenCL, whose loop guard takes arguments.
-    bool flushesDenormals = false; ///< The code counts on it.
+    Names captured;                           ///< The outputs that a draw records, one after another.
+    bool guard = false;                       ///< For OpenCL and CUDA, whose devices add the loop guard.
+    bool flushesDenormals = false;            ///< The code counts on it.
+    std::shared_ptr<const ir::Module> module; ///< Of OpenCL or CUDA, for the virtual GPU.
+    std::string ptx;
 };
 
 /// A uniform outside any block, a texture, a vertex attribute or a fragment output.
@@ -43,7 +46,7 @@ public:
     std::vector<PipelineVariable> outputs;
     bool usesAtomicCounters = false;
     int emittedCorners = 0;          ///< Of a geometry stage's primitives.
-    std::vector<EntryPoint> entries; ///< OpenCL's.
+    std::vector<EntryPoint> entries; ///< As an OpenCL driver sees them.
     std::vector<Location> loops;     ///< Those that the device guards by itself, by number from 1.
 
     /// The driver's own reflection, for a kernel that glslang rejects. It knows less: every access counts

@@ -39,7 +39,7 @@ std::vector<CatalogEntry> shippedLessons() {
 }
 
 bool isKernelFile(const std::string& path) {
-    return isOneOf(extensionOf(path), {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".cl"});
+    return isOneOf(extensionOf(path), {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".cl", ".cu"});
 }
 
 bool namesShippedLesson(const std::string& path) {

@@ -59,8 +59,11 @@ struct ComputeSpec {
     Expressions threads;
     Expressions groups;
     Word indirect;
-    Expressions groupSize;          ///< OpenCL only.
-    std::vector<NamedValues> local; ///< OpenCL only: bytes for each `local` argument.
+    Expressions groupSize; ///< OpenCL and CUDA only.
+    std::vector<NamedValues>
+        local; ///< Likewise: bytes for each `local` argument or `extern __shared__` array.
+    std::vector<NamedValues> offsets; ///< CUDA only: how many bytes into its buffer a pointer points,
+    std::vector<Word> nulls;          ///< and the pointers that are null.
 };
 
 /// Without a vertex shader, a full-screen pass.

@@ -11,10 +11,11 @@ struct LessonTemplate {
     const char* name; ///< Its folder in assets/templates.
     const char* label;
 };
-constexpr std::array<LessonTemplate, 5> lessonTemplates{{{"glsl", "GLSL compute kernel"},
+constexpr std::array<LessonTemplate, 6> lessonTemplates{{{"glsl", "GLSL compute kernel"},
                                                          {"fragment", "Fragment shader"},
                                                          {"hlsl", "HLSL compute kernel"},
                                                          {"opencl", "OpenCL kernel"},
+                                                         {"cuda", "CUDA kernel"},
                                                          {"graph", "Work graph"}}};
 
 /// Returns the files that it wrote, relative to the folder.

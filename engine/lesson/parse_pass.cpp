@@ -11,7 +11,7 @@ struct KindKeys {
 
 const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes", "reinterpret"};
 const std::vector<KindKeys> kinds{
-    {"compute", {"entry", "threads", "groups", "indirect", "group", "local"}},
+    {"compute", {"entry", "threads", "groups", "indirect", "group", "local", "offset", "null"}},
     {"vertex",
      {"geometry", "fragment", "capture", "zero_outputs", "draw", "attributes", "indices", "target",
       "viewport", "depth", "blend"}},
@@ -204,6 +204,10 @@ private:
             json.fail("a compute pass needs exactly one of \"threads\", \"groups\" and \"indirect\"");
         spec.groupSize = expressionsAt(json, "group", 1, 3);
         spec.local = namedValuesAt(json, "local", 1);
+        spec.offsets = namedValuesAt(json, "offset", 1);
+        if (const Json* nulls = json.find("null"))
+            for (const Json& name : nulls->oneOrMany())
+                spec.nulls.push_back(word(name));
         return spec;
     }
 

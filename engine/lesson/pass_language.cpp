@@ -21,6 +21,10 @@ bool runsHlsl(const PassSpec& pass) {
     return computesWith(pass, ".hlsl") || std::holds_alternative<GraphSpec>(pass.kind);
 }
 
+bool runsC(const PassSpec& pass) {
+    return runsOpenCl(pass) || computesWith(pass, ".cu");
+}
+
 bool runsOpenCl(const PassSpec& pass) {
     return computesWith(pass, ".cl");
 }

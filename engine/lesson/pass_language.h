@@ -10,5 +10,7 @@ bool runsKernels(const PassSpec& pass);
 // Kernels that are neither are GLSL.
 bool runsHlsl(const PassSpec& pass);
 bool runsOpenCl(const PassSpec& pass);
+/// OpenCL C or CUDA.
+bool runsC(const PassSpec& pass);
 
 } // namespace gpulab

@@ -89,7 +89,7 @@ GPULAB_MEMBERS(Output, probe, file)
 GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation,
                stages, defines, background, card, impatient)
 GPULAB_MEMBERS(Export, output)
-GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, graphs,
+GPULAB_MEMBERS(JobResult, fault, diagnostics, printed, benchmark, resources, devices, openCl, cuda, graphs,
                captures, kernelOutput, simulation, start, symptom, card)
 
 template <class Archive>

@@ -108,7 +108,7 @@ struct JobResult {
     Benchmark benchmark;
     std::vector<ResourceInfo> resources;
     std::vector<DeviceInfo> devices;
-    std::optional<DeviceInfo> openCl;
+    std::optional<DeviceInfo> openCl, cuda;
     std::vector<GraphReport> graphs;     ///< Of the last frame.
     std::vector<CaptureReport> captures; ///< Likewise.
     std::string kernelOutput;            ///< From `printf`.

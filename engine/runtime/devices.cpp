@@ -1,6 +1,7 @@
 #include "runtime/devices.h"
 
 #include "base/platform/platform.h"
+#include "compiler/clang/clang.h"
 #include "device/model/model_gpu.h"
 #include "runtime/launch_cost.h"
 
@@ -16,8 +17,8 @@ bool namesVirtualGpu(const std::string& wanted) {
 
 } // namespace
 
-Devices::Devices(std::string wanted) : wanted_(std::move(wanted)) {
-    if (namesVirtualGpu(wanted_)) {
+Devices::Devices(std::string wanted) : wanted_(std::move(wanted)), wantsVirtual_(namesVirtualGpu(wanted_)) {
+    if (wantsVirtual_) {
         wanted_ = "software"; // For what the virtual GPU cannot run.
         chosen_ = &virtualGpu();
         return;
@@ -32,7 +33,7 @@ Devices::Devices(std::string wanted) : wanted_(std::move(wanted)) {
 }
 
 Devices::Devices(const sim::Card& card, std::string wanted)
-    : wanted_(namesVirtualGpu(wanted) ? "software" : std::move(wanted)) {
+    : wanted_(namesVirtualGpu(wanted) ? "software" : std::move(wanted)), wantsVirtual_(true) {
     auto model = std::make_unique<ModelGpu>(card);
     model_ = model.get();
     model_->onProgress = [this] { onActivity("predicting", {}); };
@@ -54,6 +55,20 @@ Device& Devices::openGl() {
 }
 
 Device* Devices::openCl() {
+    const bool hasClang = !clangPath().empty();
+    Device* driver = wantsVirtual_ && (hasClang || model_) ? nullptr : openClDriver();
+    return driver ? driver : hasClang ? &virtualGpu() : nullptr;
+}
+
+Device& Devices::cuda() {
+    if (!std::exchange(triedCuda_, true) && wanted_ != "software" && !wantsVirtual_) {
+        onActivity("opening the CUDA device", {});
+        keep(openCuda(wanted_), cuda_);
+    }
+    return cuda_ ? *cuda_ : virtualGpu();
+}
+
+Device* Devices::openClDriver() {
     if (std::exchange(triedOpenCl_, true))
         return openCl_.get();
     onActivity("opening the OpenCL device", {});
@@ -85,8 +100,9 @@ void Devices::learnLaunchCost(Device& device) {
     if (launchCosts_.contains(&device))
         return;
     onActivity("measuring the cost of a launch", {});
-    launchCosts_[&device] =
-        measureLaunchCost(device, &device == openCl_.get() ? Language::OpenCl : Language::Glsl);
+    launchCosts_[&device] = measureLaunchCost(device, &device == openCl_.get() ? Language::OpenCl
+                                                      : &device == cuda_.get() ? Language::Cuda
+                                                                               : Language::Glsl);
 }
 
 double Devices::launchCost(const Device& device) const {

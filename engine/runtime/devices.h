@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/clang/clang_front_end.h"
 #include "compiler/glsl/glsl_front_end.h"
 #include "device/device.h"
 #include "runtime/build/kernel_library.h"
@@ -31,7 +32,12 @@ public:
     /// Throws if there is none.
     Device& openGl();
     /// Null if there is none.
+    Device* openClDriver();
+    /// Where OpenCL C runs: on a driver, or else on the virtual GPU. Null if that would need clang, which is
+    /// missing.
     Device* openCl();
+    /// An NVIDIA card, or else the virtual GPU.
+    Device& cuda();
     const std::vector<Device*>& opened() const { return opened_; }
 
     /// Whether long work there would freeze a screen.
@@ -40,6 +46,7 @@ public:
     void checkNotLost(std::string_view action);
 
     GlslAnalyser& analyser() { return analyser_; }
+    ClangCache& clangCache() { return clangCache_; }
     KernelLibrary& kernels() { return kernels_; }
     /// One of gpulab's own, whose loops need no guard.
     std::shared_ptr<const Kernel> ownKernel(StageSource source, Device& device);
@@ -58,12 +65,13 @@ private:
     Device* keep(std::unique_ptr<Device> device, std::unique_ptr<Device>& slot);
 
     std::string wanted_;
-    std::unique_ptr<Device> openGl_, virtualGpu_, openCl_;
-    bool triedOpenCl_ = false;
+    std::unique_ptr<Device> openGl_, virtualGpu_, openCl_, cuda_;
+    bool wantsVirtual_ = false, triedOpenCl_ = false, triedCuda_ = false;
     std::vector<Device*> opened_;
     Device* chosen_ = nullptr;
     ModelGpu* model_ = nullptr;
     GlslAnalyser analyser_;
+    ClangCache clangCache_;
     KernelLibrary kernels_;
     std::optional<PeakRate> peakRate_;
     std::map<const Device*, double> launchCosts_;

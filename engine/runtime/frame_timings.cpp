@@ -14,7 +14,8 @@ void takeUsersLines(sim::Profile& profile, const Kernel* kernel) {
     if (!kernel)
         return;
     for (sim::Profile::Line& line : moved.lines) {
-        restoreLocation(line.where, kernel->stages);
+        if (!kernel->module)
+            restoreLocation(line.where, kernel->stages);
         line.where.column = 0;
     }
     profile.add(moved);
@@ -52,8 +53,6 @@ void Frame::addProfiles(std::vector<sim::Profile> profiles, Timings& timings) co
         PassTiming& pass = timings.passes[i];
         if (ran_[i] && std::holds_alternative<DrawSpec>(ran_[i]->spec().kind))
             profiles[i].whyUnknown = "the model does not judge draws";
-        else if (ran_[i] && ran_[i]->device() && ran_[i]->device() != devices_.model())
-            profiles[i].whyUnknown = "the model does not judge OpenCL";
         for (std::size_t inner = i + 1;
              inner < timings.passes.size() && timings.passes[inner].depth > pass.depth; ++inner)
             if (timings.passes[inner].depth == pass.depth + 1)
@@ -121,7 +120,8 @@ Timings Frame::collectTimings(double wallSeconds) {
         addProfiles(profiles, result);
     insertNodes(accounts, profiles, result.passes);
     if (build_.mixesHomes && !predicts) {
-        copies_.name = build_.usesOpenCl ? "GL-OpenCL copies" : "copies between devices";
+        copies_.name =
+            build_.usesOpenCl && !devices_.info().isVirtual ? "GL-OpenCL copies" : "copies between devices";
         copies_.lowMs = copies_.highMs = copies_.ms;
         result.passes.push_back(copies_);
         result.total.ms += copies_.ms;

@@ -47,8 +47,7 @@ std::optional<double> LessonScope::builtIn(std::string_view name) const {
         return 1;
     if (!isOpenClName(name))
         return std::nullopt;
-    // The model cannot judge OpenCL, so a lesson that can do without it does.
-    const Device* openCl = devices_.model() ? nullptr : devices_.openCl();
+    const Device* openCl = devices_.openCl();
     return !openCl                  ? 0
            : name == "opencl.gpu"   ? !openCl->info().software
            : name == "opencl.units" ? openCl->info().units

@@ -37,6 +37,15 @@ struct Raster {
 /// A fragment shader's outputs go to the images of these names, if they are given.
 std::string targetName(std::size_t location);
 
+/// What a thread of a CUDA or OpenCL kernel did wrong. The run goes on, unless the listener throws.
+struct ThreadFault {
+    enum class Kind { Assertion, BadPointer, Misaligned, ReadOutside, WriteOutside };
+
+    Kind kind = Kind::Assertion;
+    Location where;
+    std::string message;
+};
+
 /// One launch. Buffers and images are changed in place, and several names may share the same bytes.
 struct Dispatch {
     Uint3 groups{1, 1, 1};
@@ -58,6 +67,10 @@ struct Dispatch {
     std::uint64_t stepBudget = 4'000'000'000;
     /// Called after each group, and now and then within a long one. Returning false cancels the run.
     std::function<bool(std::uint64_t groupsDone, std::uint64_t groupsToRun)> progress;
+
+    // For CUDA and OpenCL. Any thread may call them, but only one at a time.
+    std::function<void(std::string_view)> print;
+    std::function<void(const ThreadFault&)> onFault; ///< Only without an observer.
 
     std::uint64_t groupCount() const { return std::uint64_t{groups[0]} * groups[1] * groups[2]; }
 };

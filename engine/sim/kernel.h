@@ -1,10 +1,16 @@
 #pragma once
 
 #include "base/layout.h"
+#include "compiler/language.h"
 #include "compiler/source/mapped_source.h"
 
 #include <array>
+#include <map>
 #include <memory>
+
+namespace gpulab::ir {
+struct Module;
+}
 
 /// Runs compute kernels and fragment shaders on the CPU, and tells an Observer what they do.
 namespace gpulab::sim {
@@ -27,6 +33,7 @@ struct MemoryObject {
     Layout layout;
     bool read = false; ///< Whether any code reads it, and any code writes it. Atomics do both.
     bool written = false;
+    std::uint32_t narrowest = 4; ///< The fewest bytes that one access has.
 };
 
 /// The smallest part of an object that holds `size` bytes at `offset`: `tile[3][17]`, `lights[2].colour`.
@@ -51,6 +58,7 @@ constexpr std::uint32_t tileSide = 16;
 
 /// Ready to simulate. Cheap to keep, and any number of runs may share it.
 struct Kernel {
+    Language language = Language::Glsl; ///< HLSL has become GLSL by now.
     Uint3 groupSize{1, 1, 1};
     bool fragment = false;             ///< Its groups are tiles, and each four lanes are a quad.
     std::vector<MemoryObject> objects; ///< Only those that `main` can reach.
@@ -70,6 +78,33 @@ struct Kernel {
 
 /// `spirv` is what `checkGlsl` makes of `source`.
 Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource& source);
+
+/// A pointer's low word above this lies before the start of its memory, and has borrowed from the high word.
+constexpr std::uint32_t largestOffset = 0xff000000;
+
+/// What a CUDA or OpenCL kernel learns only at its launch, and its program depends on.
+struct LaunchShape {
+    std::string symbol;
+    Uint3 groupSize{1, 1, 1};
+    std::uint32_t axes = 3;
+    std::map<std::string, std::size_t> localBytes; ///< By argument.
+    /// Of pointer arguments and variables, by name. The high word tells the memory, and the low one the
+    /// offset in it. Where the high word is 0 or nothing is given, the memory gets a number of its own.
+    std::map<std::string, std::uint64_t> addresses;
+    Names nullArguments;
+    std::map<std::string, std::string> strayArguments; ///< Each with what it points to, in place of a buffer.
+    Names imagesWithoutAlpha;
+    Names otherMemories; ///< More buffers, with `addresses`, that only a pointer from memory can lead to.
+
+    auto operator<=>(const LaunchShape&) const = default;
+};
+
+/// Its buffers and images go by the names of the arguments and variables, and its uniforms by the
+/// parameters'.
+Kernel lowerKernel(const ir::Module& module, const LaunchShape& shape);
+
+/// Whether it uses pointers that it finds in memory, and so needs `otherMemories`.
+bool followsStoredPointers(const ir::Module& module, const std::string& symbol);
 
 /// The same results sooner, for a run that nobody observes: variables and unused work are gone.
 Kernel optimised(Kernel kernel);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/dispatch.h"
 #include "sim/kernel.h"
 
 #include <functional>
@@ -29,8 +30,8 @@ struct MemoryAccess {
     SiteId site = 0;
     Lanes lanes;
     const std::uint32_t* offsets = nullptr; ///< In bytes from the start of the object.
-    std::uint32_t size = 4;                 ///< A multiple of 4, or a whole texel of `Image::texelBytes`.
-    bool coherent = false;                  ///< Declared `coherent` or `volatile`. Shared memory always is.
+    std::uint32_t size = 4; ///< 1, 2, a multiple of 4, or a whole texel of `Image::texelBytes`.
+    bool coherent = false;  ///< Declared `coherent` or `volatile`. Shared memory always is.
 
     /// The memory's `word`th 4 bytes as the lane found them, and as it left them. A short texel is padded
     /// with 0.
@@ -60,6 +61,9 @@ struct OutOfBounds {
     std::function<std::string(Lane)> element;
 };
 
+/// Such as `a has 16 elements, 0 to 15`. `element` is what the event's first lane asked for.
+std::string boundsOf(const OutOfBounds& event, const std::string& element);
+
 enum class Scope { Subgroup, Group, Device };
 
 /// `barrier()` and `subgroupBarrier()` wait; `memoryBarrier*()` and their kin only order memory.
@@ -73,13 +77,15 @@ struct Barrier {
     bool shared = false;
     bool buffers = false;
     bool images = false;
+    bool masked = false; ///< It stands for one of CUDA's warp functions, which take a mask of lanes.
+    const std::uint32_t* masks = nullptr;
 };
 
 /// A value that nothing has set decided a branch or an address, or went to memory that other threads can see.
 /// Copying one about, or computing with it, is harmless until then.
 struct UnsetUse {
     /// An `out` parameter is read inside its function as a `Parameter`, and copied back after the `Call`.
-    enum class Origin { Variable, Parameter, Call, Result };
+    enum class Origin { Variable, Parameter, Call, Result, Shuffle };
 
     SiteId site = 0;     ///< Where it was read; for a function's missing `Result`, where it was used.
     std::string element; ///< `sum`, `hit.normal.y`; for the first two origins.
@@ -132,6 +138,8 @@ public:
     virtual void barrier(const Barrier&) {}
     /// Of integers, by `/` or `%`. The result has all bits set.
     virtual void divisionByZero(SiteId, Lanes) {}
+    /// `message` continues "thread 3 of group 0 ".
+    virtual void trapped(SiteId, Lanes, ThreadFault::Kind, const std::string& /*message*/) {}
 
     /// Asked once, before the first group.
     virtual bool wantsUnset() const { return false; }

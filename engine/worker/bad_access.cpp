@@ -19,9 +19,12 @@ Diagnostics findBadAccess(Job job, const std::string& device, double seconds) {
         for (; run.running(); run.poll(0.1))
             if (now() > end)
                 run.cancel();
-        std::ranges::copy_if(
-            run.simulation().report.findings, std::back_inserter(found.findings),
-            [](const sim::Finding& each) { return each.kind == sim::FindingKind::OutOfBounds; });
+        std::ranges::copy_if(run.simulation().report.findings, std::back_inserter(found.findings),
+                             [](const sim::Finding& each) {
+                                 return each.kind == sim::FindingKind::OutOfBounds ||
+                                        each.kind == sim::FindingKind::BadPointer ||
+                                        each.kind == sim::FindingKind::Assertion;
+                             });
         if (!found.findings.empty() || now() > end)
             break;
     }

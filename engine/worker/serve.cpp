@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "base/platform/platform.h"
+#include "compiler/clang/clang.h"
 #include "compiler/glsl/glslang_check.h"
 #include "device/model/model_gpu.h"
 #include "runtime/build/kernel_compiler.h"
@@ -122,6 +123,8 @@ private:
         result.benchmark.device = devices().info().name;
         if (const Device* openCl = devices().openCl())
             result.openCl = openCl->info();
+        if (!clangPath().empty())
+            result.cuda = devices().cuda().info();
         return result;
     }
 

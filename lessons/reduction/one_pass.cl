@@ -59,17 +59,15 @@ void reduce(global const T* restrict values, uint count,
         ulong soFar = atom_add(both, mine) + mine;
         if ((uint)soFar == groups) {
             *result = soFar >> 32;
-            // All others have signed, which Oclgrind
-            // cannot tell.
-            *both = 0; // gpulab: race
+            *both = 0;
         }
     }
 #else
     // The fences make sure that the last to sign sees
-    // every partial. Oclgrind takes that for a race.
+    // every partial.
     local bool isLast;
     if (me == 0) {
-        partials[get_group_id(0)] = total; // gpulab: race
+        partials[get_group_id(0)] = total;
         deviceFence();
         isLast = atomic_inc(tally) == groups - 1;
         deviceFence();
@@ -82,7 +80,7 @@ void reduce(global const T* restrict values, uint count,
         total = groupTotal(total, tree);
         if (me == 0) {
             *result = total;
-            *tally = 0; // gpulab: race
+            *tally = 0;
         }
     }
 #endif

@@ -125,7 +125,7 @@ TEST_F(Confined, TheWindowNeitherOpensNorSavesThroughALink) {
 TEST_F(Confined, TheEditorReadsNoNamesFromOutside) {
     const std::string text = "#include \"..\\Common\\INK.h\"\nink";
     for (const Names& allowed : {Names{}, Names{common}}) {
-        Glossary glossary(home.path("class/a.frag"), Language::Glsl);
+        Glossary glossary(home.path("class/a.frag"), TextLanguage::Glsl);
         glossary.boundary = [&] { return Boundary(home.path("class"), allowed); };
         EXPECT_EQ(glossary.meanings(text, text.size() - 3, text.size()).size(), allowed.size());
     }

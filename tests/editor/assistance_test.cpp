@@ -97,7 +97,7 @@ Source inMain(const std::string& code) {
 }
 
 TEST(BuiltIns, EachHasANameAndAllButPlainKeywordsADescription) {
-    for (const Language language : {Language::Glsl, Language::Hlsl, Language::OpenCl}) {
+    for (const TextLanguage language : {TextLanguage::Glsl, TextLanguage::Hlsl, TextLanguage::OpenCl}) {
         EXPECT_GT(builtInsOf(language).size(), 150U);
         for (const Symbol& symbol : builtInsOf(language)) {
             EXPECT_TRUE(isIdentifier(symbol.name)) << symbol.declaration;

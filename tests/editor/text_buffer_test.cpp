@@ -40,7 +40,7 @@ std::string after(const std::string& before, const std::function<void(TextBuffer
 }
 
 void type(TextBuffer& buffer, std::string_view text) {
-    Highlighter highlighter(Language::Glsl);
+    Highlighter highlighter(TextLanguage::Glsl);
     for (const char c : text)
         typeCharacter(buffer, highlighter, c);
 }
@@ -121,11 +121,11 @@ TEST(Editing, IndentsSelections) {
 }
 
 TEST(Editing, TogglesComments) {
-    const auto glsl = [](TextBuffer& buffer) { toggleComment(buffer, Language::Glsl); };
+    const auto glsl = [](TextBuffer& buffer) { toggleComment(buffer, TextLanguage::Glsl); };
     EXPECT_EQ(after("^  a\n\n    b|", glsl), "^  // a\n\n  //   b|");
     EXPECT_EQ(after("^  // a\n\n  //b|", glsl), "^  a\n\n  b|");
     EXPECT_EQ(after("^// a\nb|", glsl), "^// // a\n// b|");
-    const auto markdown = [](TextBuffer& buffer) { toggleComment(buffer, Language::Markdown); };
+    const auto markdown = [](TextBuffer& buffer) { toggleComment(buffer, TextLanguage::Markdown); };
     EXPECT_EQ(after("a|b", markdown), "<!-- a|b -->");
     EXPECT_EQ(after("<!-- a|b -->", markdown), "a|b");
 }
@@ -158,7 +158,7 @@ void editAtRandom(TextBuffer& buffer, std::mt19937& random) {
     case 3: eraseForward(buffer, random() % 2 == 0); break;
     case 4: breakLine(buffer); break;
     case 5: (random() % 2 == 0 ? insertTab : unindentLines)(buffer); break;
-    case 6: toggleComment(buffer, random() % 2 == 0 ? Language::Glsl : Language::Markdown); break;
+    case 6: toggleComment(buffer, random() % 2 == 0 ? TextLanguage::Glsl : TextLanguage::Markdown); break;
     case 7: moveLines(buffer, random() % 2 == 0); break;
     case 8: buffer.replaceText(piece + buffer.text().substr(buffer.size() / 4) + piece); break;
     case 9: duplicateLines(buffer); break;
@@ -230,13 +230,13 @@ TEST(Highlighter, ColoursHlsl) {
 }
 
 TEST(Highlighter, TellsTheLanguageOfAHeaderFromItsWords) {
-    EXPECT_EQ(languageOfFile("a.h", "cbuffer Constants { float Time; };"), Language::Hlsl);
-    EXPECT_EQ(languageOfFile("a.h", "// no cbuffer\nfloat4 load(global float4* p);"), Language::OpenCl);
+    EXPECT_EQ(languageOfFile("a.h", "cbuffer Constants { float Time; };"), TextLanguage::Hlsl);
+    EXPECT_EQ(languageOfFile("a.h", "// no cbuffer\nfloat4 load(global float4* p);"), TextLanguage::OpenCl);
 }
 
 TEST(Highlighter, FollowsBlockCommentsThroughEdits) {
     TextBuffer buffer("/*/\nif\n*/ if // /*\nif");
-    Highlighter highlighter(Language::Glsl);
+    Highlighter highlighter(TextLanguage::Glsl);
     EXPECT_EQ(letters(highlighter.line(buffer, 3)), "kk");
     EXPECT_EQ(letters(highlighter.line(buffer, 2)), "cc.kk.ccccc");
     EXPECT_EQ(letters(highlighter.line(buffer, 1)), "cc");
@@ -246,7 +246,7 @@ TEST(Highlighter, FollowsBlockCommentsThroughEdits) {
 
 TEST(Highlighter, MatchesBracketsInCodeOnly) {
     const auto brackets = [](const char* text) {
-        return Highlighter(Language::Glsl).bracketsAtCursor(marked(text));
+        return Highlighter(TextLanguage::Glsl).bracketsAtCursor(marked(text));
     };
     EXPECT_EQ(brackets("f|(a(), /* ) */\n\")\")"), (TextSelection{1, 18}));
     EXPECT_EQ(brackets("[[]]|"), (TextSelection{3, 0}));

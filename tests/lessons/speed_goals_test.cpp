@@ -97,6 +97,19 @@ const std::vector<Answers>& shippedAnswers() {
              })",
           R"(uint each = ((n - 1) / threads + 1) * BINS, start = gl_WorkGroupID.x * each;
              for (uint i = start + me; i < min(n, start + each); i += BINS) atomicAdd(tally[values[i]], 1);)"}},
+        {"cuda-reduction",
+         "stride",
+         "stride.cu",
+         "for (unsigned i",
+         "sum = blockSum",
+         R"(unsigned each = (n + threads - 1) / threads;
+            for (unsigned i = first * each; i < min(n, (first + 1) * each); i++) sum += values[i];)",
+         {"for (; first < n; first += threads) sum += __ldg(values + first);",
+          R"(for (unsigned i = first; i < n / 4; i += threads) {
+                 int4 four = ((const int4*)values)[i];
+                 sum += four.x + four.y + four.z + four.w;
+             }
+             if (first < n % 4) sum += values[n - 1 - first];)"}},
         {"matrix-multiply",
          "blocks",
          "blocked.comp",

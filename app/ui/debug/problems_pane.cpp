@@ -37,7 +37,9 @@ const char* findingTitle(sim::FindingKind kind) {
     case sim::FindingKind::DivergentBarrier: return "Divergent barrier";
     case sim::FindingKind::DivisionByZero: return "Division by zero";
     case sim::FindingKind::Nan: return "First NaN";
-    case sim::FindingKind::Other: break;
+    case sim::FindingKind::WrongMask: return "Wrong mask";
+    case sim::FindingKind::BadPointer: return "Bad pointer";
+    case sim::FindingKind::Assertion: return "Failed assert";
     }
     return "Fault";
 }
@@ -104,9 +106,7 @@ void Debugger::drawFinding(Shell& shell, std::size_t index) {
     wrapped(stale ? theme.colours.dimText : theme.colours.text,
             finding.message.substr(finding.message.starts_with(title) ? title.size() : 0));
     linkTo(shell, finding.where());
-    // Oclgrind's findings belong to no dispatch that the simulator could record.
-    const bool inspectable = !stale && index < result.foundIn.size() && !result.foundIn[index].pass.empty() &&
-                             extensionOf(finding.where().file) != ".cl";
+    const bool inspectable = !stale && index < result.foundIn.size() && !result.foundIn[index].pass.empty();
     for (const sim::Act& act : finding.acts) {
         ImGui::PushID(&act);
         ImGui::AlignTextToFramePadding();

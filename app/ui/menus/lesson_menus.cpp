@@ -57,7 +57,7 @@ Menu lessonMenu(Shell& shell, const Settings& settings, Navigator& navigator, Di
     return menu;
 }
 
-Menu runMenu(Shell& shell, Navigator& navigator) {
+Menu runMenu(Shell& shell, Navigator& navigator, Dialogues& dialogues) {
     LessonSession* open = navigator.session();
     const bool moving = open && open->lesson().continuous && !open->playback.held();
     std::vector<Action> sizes;
@@ -85,6 +85,7 @@ Menu runMenu(Shell& shell, Navigator& navigator) {
              {"Step one frame", {Key::F6}, [=] { open->playback.step(); }, open && open->lesson().continuous},
              {"Reset", {Key::F7}, [=] { open->playback.reset(); }, open != nullptr},
              {"Reload from disk", withCtrl('R'), [=] { open->files.reload(); }, open != nullptr},
+             {"Run the program…", {}, [&] { dialogues.program.ask(); }, dialogues.program.canRun()},
              {"Stop the kernel",
               {Key::F5, false, true},
               [=] { open->stop(); },

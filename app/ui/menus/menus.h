@@ -14,7 +14,7 @@ Menu editMenu(Shell& shell, Navigator& navigator, Presenter& presenter);
 Menu viewMenu(Shell& shell, Settings& settings, Navigator& navigator, Dialogues& dialogues,
               Presenter& presenter, Toasts& toasts);
 Menu lessonMenu(Shell& shell, const Settings& settings, Navigator& navigator, Dialogues& dialogues);
-Menu runMenu(Shell& shell, Navigator& navigator);
+Menu runMenu(Shell& shell, Navigator& navigator, Dialogues& dialogues);
 Menu graphMenu(Shell& shell, LessonSession& session);
 Menu exportMenu(Shell& shell, Navigator& navigator);
 Menu helpMenu(Shell& shell, Navigator& navigator);

@@ -37,7 +37,7 @@ void drawToolbar(Shell& shell, Navigator& navigator, Dialogues& dialogues, Prese
     if (navigator.showsGallery)
         return;
     gap();
-    const Menu run = runMenu(shell, navigator);
+    const Menu run = runMenu(shell, navigator, dialogues);
     const bool playing = open->lesson().continuous && !open->playback.paused && !open->playback.held();
     action(playing ? Icon::Pause : Icon::Play, run.actions[0], playing ? "Pause" : "Run",
            open->lesson().continuous

@@ -20,7 +20,7 @@ Names linesOf(std::string text) {
     return lines;
 }
 
-std::vector<LineSyntax> syntaxOf(Language language, const Names& lines) {
+std::vector<LineSyntax> syntaxOf(TextLanguage language, const Names& lines) {
     std::vector<LineSyntax> syntax;
     bool inBlock = false;
     for (const std::string& line : lines)
@@ -56,7 +56,7 @@ void DiffPanel::refresh(Tutor& tutor, const std::string& file, std::size_t colum
         return;
     }
     const std::array sides{linesOf(tutor.textOf(file).value_or("")), linesOf(*solution)};
-    const Language language = languageOfFile(file, *solution);
+    const TextLanguage language = languageOfFile(file, *solution);
     const std::array syntaxes{syntaxOf(language, sides[0]), syntaxOf(language, sides[1])};
     const std::vector<DiffLine> diff = diffLines(sides[0], sides[1]);
     for (std::size_t i = 0; i < diff.size(); ++i) {

@@ -25,7 +25,7 @@ void GeneratedPanel::follow(const LessonSession& session, const Location& cursor
         // A new buffer keeps no undo history, and starts its revisions anew; so must those that cache by
         // them.
         buffer_ = TextBuffer(generated.text);
-        highlighter_ = Highlighter(Language::Glsl);
+        highlighter_ = Highlighter(TextLanguage::Glsl);
         view_ = {};
     }
     for (const int line : match->lines)

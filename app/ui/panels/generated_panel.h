@@ -18,7 +18,7 @@ private:
     void drawHeader(const Shell& shell, const Box& box);
 
     TextBuffer buffer_;
-    Highlighter highlighter_{Language::Glsl};
+    Highlighter highlighter_{TextLanguage::Glsl};
     TextView view_;
     std::string name_;
     std::vector<TextSelection> marked_;

@@ -11,12 +11,8 @@ extern "C" int dlclose(void*) noexcept {
 
 namespace gpulab::platform {
 
-void* libraryFunction(const char* library, const char* name, bool isolated) {
-#ifdef GPULAB_SANITIZED
-    if (isolated) // The compiler's sanitizers cannot follow such a library.
-        return nullptr;
-#endif
-    void* handle = dlopen(library, RTLD_NOW | (isolated ? RTLD_DEEPBIND : 0));
+void* libraryFunction(const char* library, const char* name) {
+    void* handle = dlopen(library, RTLD_NOW);
     return handle ? dlsym(handle, name) : nullptr;
 }
 

@@ -51,8 +51,7 @@ private:
 };
 
 /// A function of a shared library, which stays loaded; null if either is missing.
-/// An `isolated` library prefers its own dependencies' symbols to those already loaded.
-void* libraryFunction(const char* library, const char* name, bool isolated = false);
+void* libraryFunction(const char* library, const char* name);
 
 /// Changes whenever a file is written or replaced. All zero for a file that is missing.
 struct FileStamp {

@@ -6,7 +6,7 @@ namespace gpulab {
 namespace {
 
 constexpr std::string_view hiddenIncludeMessage =
-    "a lesson cannot leave an include to the OpenCL compiler; write it as a plain include on one line";
+    "a lesson cannot leave an include to the compiler; write it as a plain include on one line";
 constexpr std::string_view nativeWords = "asm __asm __asm__ redefine_extname __cl_clang_function_pointers";
 
 /// The text as a C compiler reads it: with trigraphs replaced and continued lines joined.
@@ -37,7 +37,9 @@ JoinedText joinLines(std::string_view original) {
 bool mayOpenFile(std::string_view rest) {
     while (!rest.empty() && (rest.starts_with("/*") || contains(std::string_view(" \t\f\v"), rest[0]))) {
         const std::size_t end = rest[0] == '/' ? rest.find("*/", 2) : 0;
-        rest.remove_prefix(end == std::string_view::npos ? rest.size() : end == 0 ? 1 : end + 2);
+        if (end == std::string_view::npos) // The comment may end in the next part of a file.
+            return true;
+        rest.remove_prefix(end == 0 ? 1 : end + 2);
     }
     for (const std::string_view start : {"include", "__include", "import", "embed", "\\u", "\\U"})
         if (rest.starts_with(start))

@@ -29,28 +29,12 @@ DeviceInfo describe(cl_device_id device) {
     return info;
 }
 
-/// Oclgrind is a driver that does not register itself, so it is asked directly. Its LLVM is not Mesa's,
-/// and the two crash if they meet.
-cl_platform_id oclgrindPlatform() {
-    const std::string chosen = platform::environment("GPULAB_OCLGRIND");
-    using Ask = cl_int (*)(cl_uint, cl_platform_id*, cl_uint*);
-    cl_platform_id found = nullptr;
-    for (const char* library : {"/usr/lib/oclgrind/liboclgrind-rt-icd.so", "liboclgrind-rt-icd.so"})
-        if (void* ask = platform::libraryFunction(chosen.empty() ? library : chosen.c_str(),
-                                                  "clIcdGetPlatformIDsKHR", true);
-            ask && !found)
-            reinterpret_cast<Ask>(ask)(1, &found, nullptr);
-    return found;
-}
-
-std::vector<cl_device_id> allDevices(bool withOclgrind) {
+std::vector<cl_device_id> allDevices() {
     constexpr cl_uint most = 16;
     std::array<cl_platform_id, most> platforms{};
     cl_uint platformCount = 0;
     if (!api().loaded || api().clGetPlatformIDs(most, platforms.data(), &platformCount) != CL_SUCCESS)
         return {};
-    if (cl_platform_id oclgrind = withOclgrind && platformCount < most ? oclgrindPlatform() : nullptr)
-        platforms[platformCount++] = oclgrind;
     std::vector<cl_device_id> all;
     for (cl_uint i = 0; i < std::min(platformCount, most); ++i) {
         std::array<cl_device_id, most> devices{};
@@ -206,7 +190,7 @@ std::unique_ptr<Device> openOpenCl(const std::string& wanted) {
         const bool named = !wanted.empty() && toLower(info.name).find(toLower(wanted)) != std::string::npos;
         return std::tuple(named, info.software == (wanted == "software"), info.ownMemoryBytes > 0);
     };
-    const std::vector<cl_device_id> devices = cl::allDevices(wanted == "Oclgrind");
+    const std::vector<cl_device_id> devices = cl::allDevices();
     const auto best = std::ranges::max_element(devices, {}, rank);
     return best == devices.end() ? nullptr : std::make_unique<cl::Device>(*best);
 }

@@ -58,7 +58,7 @@ bool hasImagesOf(const Device& device, const Shape& shape) {
 
 Memory::Memory(Device& device, const ResourceDesc& desc, std::string label)
     : gpulab::Memory(desc), device_(device), label_(std::move(label)) {
-    const bool image = desc.format != nullptr, margin = !device.info().name.starts_with("Oclgrind");
+    const bool image = desc.format != nullptr;
     cl_int status = CL_SUCCESS;
     // PoCL aborts if it finds no memory later on, but reports it if it has to look now.
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.info().software ? CL_MEM_ALLOC_HOST_PTR : 0);
@@ -70,7 +70,7 @@ Memory::Memory(Device& device, const ResourceDesc& desc, std::string label)
         description.image_height = desc.shape.height;
         description.image_array_size = desc.shape.layers;
         memory_.reset(api().clCreateImage(device.context(), flags, &format, &description, nullptr, &status));
-    } else if (margin && device.info().software) {
+    } else if (device.info().software) {
         std::size_t room = size() + 3 * marginBytes;
         host_ = std::make_unique_for_overwrite<char[]>(room);
         void* aligned = host_.get() + marginBytes;
@@ -80,7 +80,7 @@ Memory::Memory(Device& device, const ResourceDesc& desc, std::string label)
         memory_.reset(api().clCreateBuffer(device.context(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size(),
                                            start_, &status));
     } else {
-        const std::size_t bytes = !margin ? size() : (size() + 15) / 16 * 16;
+        const std::size_t bytes = (size() + 15) / 16 * 16;
         memory_.reset(api().clCreateBuffer(device.context(), flags, bytes, nullptr, &status));
     }
     // Drivers find the memory at its first use. That must come while a failure can still refuse the build.

@@ -7,7 +7,7 @@
 namespace gpulab::cl {
 
 /// A buffer has a margin. On a GPU that lets a kernel read the last elements as part of a 16-byte vector, and
-/// on a CPU it also shows stray writes. It would hide those from Oclgrind, which gets none.
+/// on a CPU it also shows stray writes.
 class Memory final : public gpulab::Memory {
 public:
     Memory(Device& device, const ResourceDesc& desc, std::string label);

@@ -131,7 +131,8 @@ std::shared_ptr<const Pipeline> ModelGpu::build(const PipelineDesc& desc, Diagno
 }
 
 void ModelGpu::dispatch(const Pipeline& pipeline, const Bindings& bindings, const DispatchSize& grid) {
-    launch(pipeline, bindings, grid.groups, false);
+    launch(*static_cast<const VirtualPipeline&>(pipeline).forLaunch(bindings, grid), bindings, grid.groups,
+           false);
 }
 
 void ModelGpu::dispatchIndirect(const Pipeline& pipeline, const Bindings& bindings, const Memory& counts,

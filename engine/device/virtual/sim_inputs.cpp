@@ -1,8 +1,34 @@
 #include "device/virtual/sim_inputs.h"
 
 #include "base/text.h"
+#include <cstdio>
 
 namespace gpulab {
+
+sim::LaunchShape shapeOf(const Bindings& bindings, const DispatchSize& grid) {
+    const EntryPoint& entry = *grid.entry;
+    sim::LaunchShape shape{.symbol = entry.symbol.empty() ? entry.name : entry.symbol,
+                           .axes = static_cast<std::uint32_t>(grid.axes)};
+    std::ranges::copy(grid.groupSize, shape.groupSize.begin());
+    for (const KernelArgument& argument : entry.arguments) {
+        const Bindings::Block* block = findNamed(bindings.blocks, argument.name);
+        if (argument.kind == KernelArgument::Kind::Local)
+            shape.localBytes[argument.name] = block->localBytes;
+        else if (block && !block->memory)
+            shape.nullArguments.push_back(argument.name);
+        else if (block && block->offset > 0)
+            shape.addresses[argument.name] = block->offset;
+    }
+    for (const Bindings::Texture& texture : bindings.textures)
+        if (texture.memory->desc().format->channels < 4)
+            shape.imagesWithoutAlpha.push_back(texture.name);
+    return shape;
+}
+
+void printFromKernel(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+}
 
 sim::Raster rasterOf(const Draw& draw) {
     sim::Raster raster{draw.viewport, {INT32_MAX, INT32_MAX}, draw.blend};
@@ -23,7 +49,8 @@ sim::Dispatch simInputs(const sim::Kernel& kernel, const Bindings& bindings, con
                                      shape.layers,      sampler.linear,       sampler.wrap};
     };
     for (const Bindings::Block& block : bindings.blocks)
-        if (findNamed(kernel.objects, block.name)) // No kernel writes to constants.
+        if (findNamed(kernel.objects,
+                      block.name)) // What a kernel writes to constants is lost with the bindings.
             dispatch.buffers[block.name] =
                 block.memory ? hostBytes(*block.memory)
                              : std::span(const_cast<char*>(block.constants.data()), block.constants.size());

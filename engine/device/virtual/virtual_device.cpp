@@ -3,6 +3,7 @@
 #include "device/device.h"
 #include "device/virtual/host_memory.h"
 
+#include "device/virtual/sim_inputs.h"
 #include "device/virtual/virtual_pipeline.h"
 #include "sim/thread_pool.h"
 
@@ -28,13 +29,25 @@ public:
     }
 
     void dispatch(const Pipeline& pipeline, const Bindings& bindings, const DispatchSize& grid) override {
-        if (!contains(grid.groups, 0U))
-            run(static_cast<const VirtualPipeline&>(pipeline), bindings, grid.groups, nullptr);
+        if (contains(grid.groups, 0U))
+            return;
+        const auto own = static_cast<const VirtualPipeline&>(pipeline).forLaunch(bindings, grid);
+        sim::Dispatch inputs = own->inputs(bindings, grid.groups);
+        if (grid.entry && grid.prints)
+            inputs.print = printFromKernel;
+        // A read gives 0, as in GLSL. The sanitizer finds those.
+        if (grid.entry)
+            inputs.onFault = [](const sim::ThreadFault& fault) {
+                if (fault.kind != sim::ThreadFault::Kind::ReadOutside)
+                    failKernel(fault.where, fault.message);
+            };
+        run(*own, inputs, bindings.tag);
     }
 
     void draw(const Pipeline& pipeline, const Bindings& bindings, const Draw& draw) override {
+        const auto& own = static_cast<const VirtualPipeline&>(pipeline);
         for (int instance = 0; instance < draw.instances; ++instance)
-            run(static_cast<const VirtualPipeline&>(pipeline), bindings, {}, &draw);
+            run(own, own.inputs(bindings, {}, &draw), bindings.tag);
     }
 
     Stopwatch& stopwatch() override { return stopwatch_; }
@@ -45,16 +58,14 @@ public:
     std::optional<StoppedLoop> takeStoppedLoop() override { return std::exchange(stopped_, std::nullopt); }
 
 private:
-    void run(const VirtualPipeline& pipeline, const Bindings& bindings, const Groups& groups,
-             const Draw* draw) {
+    void run(const VirtualPipeline& pipeline, const sim::Dispatch& inputs, std::uint32_t tag) {
         if (stopped_)
             return;
-        const sim::Outcome outcome =
-            sim::runInParallel(pipeline.kernel, pipeline.inputs(bindings, groups, draw), pool_, deadline_);
+        const sim::Outcome outcome = sim::runInParallel(pipeline.kernel, inputs, pool_, deadline_);
         if (outcome.ending == sim::Ending::Unsupported)
             failKernel({}, replaceAll(outcome.message, "the simulator", "the virtual GPU"));
         if (outcome.ending == sim::Ending::GaveUp)
-            stopped_ = {bindings.tag,
+            stopped_ = {tag,
                         1 + static_cast<std::size_t>(std::ranges::find(pipeline.loopLines, outcome.where) -
                                                      pipeline.loopLines.begin())};
     }

@@ -1,5 +1,6 @@
 #include "device/virtual/virtual_pipeline.h"
 
+#include "compiler/clang/ir/debug_info.h"
 #include "compiler/glsl/glslang_check.h"
 #include "compiler/instrument/loops.h"
 #include "device/virtual/host_memory.h"
@@ -55,6 +56,18 @@ std::vector<Location> keywordsOf(std::vector<Location> lines, const MappedSource
     return lines;
 }
 
+/// The last stands for any loop that the source does not show.
+std::vector<Location> loopsIn(const ir::Module& module) {
+    std::vector<Location> loops;
+    for (const auto& [symbol, function] : module.functions)
+        for (const ir::Block& block : function.blocks)
+            for (const ir::NodeId item : module.node(block.code.back().detail).items())
+                if (module.node(item).kind == "DILocation")
+                    loops.push_back(ir::locationOf(module, item));
+    loops.push_back({module.source.file});
+    return loops;
+}
+
 /// What a GPU of this kind would refuse, though the simulator could run it.
 std::optional<Diagnostic> excessOf(const sim::Kernel& kernel, const MappedSource& code,
                                    const DeviceInfo& device) {
@@ -77,6 +90,12 @@ std::optional<Diagnostic> excessOf(const sim::Kernel& kernel, const MappedSource
 
 std::shared_ptr<VirtualPipeline> VirtualPipeline::build(const PipelineDesc& desc, const DeviceInfo& device,
                                                         Diagnostics& diagnostics) {
+    auto pipeline = std::make_shared<VirtualPipeline>();
+    pipeline->predicts_ = !device.software;
+    if ((pipeline->module_ = desc.module)) {
+        pipeline->loops = pipeline->loopLines = loopsIn(*desc.module);
+        return pipeline;
+    }
     StageSource stage = desc.stages.back();
     stage.profile = Profile::Gl45; // The instrumentation is beyond any other.
     const GlslCheck check = desc.spirv ? GlslCheck{} : checkGlsl(stage, KeepSpirv::Yes);
@@ -91,15 +110,40 @@ std::shared_ptr<VirtualPipeline> VirtualPipeline::build(const PipelineDesc& desc
                                replaceAll(refusal->message, "the simulator", "the virtual GPU")});
         return nullptr;
     }
-    auto pipeline = std::make_shared<VirtualPipeline>();
-    pipeline->kernel = sim::optimised(decoded);
-    if (!device.software && !decoded.fragment)
-        pipeline->machineCode = std::make_shared<sim::MachineCode>(decoded);
+    pipeline->adopt(decoded);
     pipeline->flushesDenormals = desc.flushesDenormals;
     listInterface(pipeline->kernel, *pipeline);
     pipeline->loopLines = sim::loopsOf(pipeline->kernel);
     pipeline->loops = keywordsOf(pipeline->loopLines, stage.code);
     return pipeline;
+}
+
+void VirtualPipeline::adopt(const sim::Kernel& decoded) {
+    kernel = sim::optimised(decoded);
+    if (predicts_ && !decoded.fragment)
+        machineCode = std::make_shared<sim::MachineCode>(decoded);
+}
+
+std::shared_ptr<const VirtualPipeline> VirtualPipeline::forLaunch(const sim::LaunchShape& shape) const {
+    constexpr std::size_t mostShapes = 256;
+    if (const auto known = launches_.find(shape); known != launches_.end())
+        return known->second;
+    const sim::Kernel lowered = sim::lowerKernel(*module_, shape);
+    if (lowered.unsupported)
+        failKernel(lowered.unsupported->where,
+                   replaceAll(lowered.unsupported->message, "the simulator", "the virtual GPU"));
+    const auto made = std::make_shared<VirtualPipeline>();
+    made->predicts_ = predicts_;
+    made->loopLines = loopLines;
+    made->adopt(lowered);
+    if (launches_.size() >= mostShapes)
+        launches_.clear();
+    return launches_[shape] = made;
+}
+
+std::shared_ptr<const VirtualPipeline> VirtualPipeline::forLaunch(const Bindings& bindings,
+                                                                  const DispatchSize& grid) const {
+    return module_ ? forLaunch(shapeOf(bindings, grid)) : shared_from_this();
 }
 
 sim::Dispatch VirtualPipeline::inputs(const Bindings& bindings, const Groups& groups,

@@ -25,6 +25,10 @@ std::string causeOf(LayoutMismatch mismatch, const BufferUse& use, const Shape& 
     if (use.language == Language::OpenCl)
         return structs ? "Make the two agree: in OpenCL C a float3 takes 16 bytes, and nothing shares them"
                        : "Make the two agree";
+    if (use.language == Language::Cuda)
+        return structs
+                   ? "Make the two agree"
+                   : "Make the two agree. In CUDA a float3 takes 12 bytes, which needs a \"struct\" buffer";
     if (use.language == Language::Hlsl)
         return "Make the two agree: in HLSL a buffer's float3 takes 12 bytes, which needs a \"struct\" "
                "buffer, and each element of a cbuffer's array takes 16";

@@ -21,8 +21,8 @@ bool isPartOf(const std::string& part, const std::string& whole) {
 class KernelNames {
 public:
     KernelNames(const PassKernels& pass, Sources& sources) : pass_(pass), sources_(sources) {
-        if (pass.openCl)
-            addArguments(*pass.openCl);
+        if (pass.entry)
+            addArguments(*pass.entry);
         for (const Kernel* kernel : pass.kernels)
             addKernel(*kernel);
     }
@@ -79,8 +79,9 @@ private:
     void addArguments(const EntryPoint& entry) {
         for (const KernelArgument& argument : entry.arguments) {
             (argument.kind == KernelArgument::Kind::Value ? values_ : resources_).push_back(argument.name);
-            words_.insert(argument.name);
+            words_.insert(rootOf(argument.name));
         }
+        std::ranges::copy(namesOf(entry.variables), std::back_inserter(values_));
     }
 
     void addKernel(const Kernel& kernel) {

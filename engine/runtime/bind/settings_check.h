@@ -9,7 +9,7 @@ namespace gpulab {
 struct PassKernels {
     const PassSpec* spec = nullptr;
     std::vector<const Kernel*> kernels;
-    const EntryPoint* openCl = nullptr;
+    const EntryPoint* entry = nullptr;
     Names reached; ///< The "set" entries that a uniform or an argument takes.
 };
 

@@ -311,8 +311,8 @@ Lesson bareHlslLesson(const CompileRequest& source, const LoadRequest& request, 
 Lesson bareLesson(const std::string& file, const LoadRequest& request, KernelCompiler& compiler,
                   const DeviceInfo& device, Diagnostics& notes) {
     CompileRequest source{.files = {{file, {file}}}, .entryNamedAt = {file}};
-    if (languageOf(file) == Language::OpenCl)
-        return bareOpenClLesson(file, request, *compiler.kernel(source));
+    if (isCFamily(languageOf(file)))
+        return bareCLesson(file, request, *compiler.kernel(source), notes);
     if (languageOf(file) == Language::Hlsl)
         return bareHlslLesson(source, request, compiler, device, notes);
 

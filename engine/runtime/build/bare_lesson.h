@@ -11,7 +11,11 @@ namespace gpulab {
 Lesson bareLesson(const std::string& file, const LoadRequest& request, KernelCompiler& compiler,
                   const DeviceInfo& device, Diagnostics& notes);
 
-/// Its part for an OpenCL file with one kernel.
-Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel);
+/// Its part for OpenCL and CUDA. Of several kernels, the first runs.
+Lesson bareCLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel,
+                   Diagnostics& notes);
+
+/// A lesson's buffer type for what a pointer points to. A `void` is shown as uint.
+std::string bufferTypeOf(const KernelArgument& argument);
 
 } // namespace gpulab

@@ -64,10 +64,14 @@ std::unique_ptr<Build> Builder::finish(const Build* previous, const std::string&
 
 /// Each resource lives where its first kernel wants it, so that restoring it needs no copy.
 void Builder::chooseHomes() {
-    const bool onlyOpenCl =
-        build_->usesOpenCl && graphs_.empty() && std::ranges::all_of(kernels_, [](const auto& each) {
-            return !each.second || each.second->language == Language::OpenCl;
-        });
+    // With no shader in the lesson, what no kernel uses stays beside the others.
+    Device* cDevice = nullptr;
+    bool hasShaders = !graphs_.empty();
+    for (const auto& [spec, kernel] : kernels_)
+        if (kernel && isCFamily(kernel->language))
+            cDevice = kernel->device;
+        else
+            hasShaders |= kernel != nullptr;
     std::map<Storage*, Home> chosen;
     for (const ResourceSpec& spec : lesson().resources) {
         Storage& storage = resource(spec.name).storage();
@@ -78,7 +82,7 @@ void Builder::chooseHomes() {
             if (resource->name() == spec.name && !contains(homes, home))
                 homes.push_back(home);
         if (homes.empty())
-            homes.push_back(onlyOpenCl ? Home{devices_.openCl(), spec.isTexture}
+            homes.push_back(cDevice && !hasShaders                    ? Home{cDevice, spec.isTexture}
                             : fitsOn(devices_.info(), storage.desc()) ? Home{&devices_.chosen()}
                                                                       : Home{&devices_.virtualGpu()});
         for (const Home home : homes)
@@ -160,8 +164,8 @@ void Builder::checkSettings() {
     std::vector<PassKernels> passes;
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
         PassKernels& pass = passes.emplace_back(PassKernels{spec, shadersOf(*spec)});
-        if (runsOpenCl(*spec))
-            pass.openCl = &entryOf(*spec);
+        if (runsC(*spec))
+            pass.entry = &entryOf(*spec);
         for (const NamedValues& set : spec->set)
             if (reached_.contains({spec->name, set.name}))
                 pass.reached.push_back(set.name);

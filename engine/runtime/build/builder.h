@@ -31,10 +31,8 @@ public:
     std::shared_ptr<const Kernel> kernelOf(const PassSpec& spec);
     /// A draw pass's kernel, linked to record these outputs.
     std::shared_ptr<const Kernel> recordingKernelOf(const PassSpec& spec, const Names& captured);
-    /// Of an OpenCL pass.
+    /// Of an OpenCL or CUDA pass.
     const EntryPoint& entryOf(const PassSpec& spec);
-    /// The same file as Oclgrind gets it; nothing if that is not installed.
-    std::optional<MappedSource> oclgrindSourceOf(const PassSpec& spec);
     std::shared_ptr<const GraphKernels> graphOf(const PassSpec& spec);
     /// What the pass's queues have grown to, in this build and those before.
     std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
@@ -64,7 +62,7 @@ private:
     bool isSwitchedOff(const PassSpec& spec) const;
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
     CompileRequest requestOf(const PassSpec& spec) const;
-    /// A graph has one for each node that runs; an OpenCL pass has none.
+    /// A graph has one for each node that runs; an OpenCL or CUDA pass has none.
     std::vector<const Kernel*> shadersOf(const PassSpec& spec);
     void compileAll();
     void assignToVirtualGpu(const std::vector<PassSpec>& specs, const std::string& why);

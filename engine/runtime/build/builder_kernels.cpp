@@ -1,10 +1,8 @@
 #include "runtime/build/builder.h"
 
 #include "base/files.h"
-#include "compiler/clang/opencl_screen.h"
 #include "lesson/pass_language.h"
 #include "runtime/bind/capture_layout.h"
-#include "runtime/debug/oclgrind.h"
 #include "runtime/passes/vertex_capture.h"
 
 // The Builder's part in compiling: which kernels a lesson has, and what they tell about its resources.
@@ -30,9 +28,12 @@ std::string defineText(const Word& word, const LessonScope& scope) {
 /// A profile judges GLSL that the user wrote, and would pass anything else unseen.
 void checkLanguage(const PassSpec& spec, const std::string& profile) {
     const bool isHlsl = runsHlsl(spec);
-    if (parseProfile(profile) != Profile::Gl45 && (isHlsl || runsOpenCl(spec)))
+    if (parseProfile(profile) != Profile::Gl45 && (isHlsl || runsC(spec)))
         failInput(spec.where, fmt::format("pass '{}' is {}, and the {} profile is for GLSL alone", spec.name,
-                                          isHlsl ? "HLSL" : "OpenCL", profile));
+                                          isHlsl             ? "HLSL"
+                                          : runsOpenCl(spec) ? "OpenCL"
+                                                             : "CUDA",
+                                          profile));
 }
 
 } // namespace
@@ -58,7 +59,7 @@ void Builder::compileAll() {
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
         try {
             checkLanguage(*spec, lesson().profile);
-            if (runsOpenCl(*spec))
+            if (runsC(*spec))
                 addUnique(diagnostics_, kernelOf(*spec)->notes);
             for (const Kernel* kernel : shadersOf(*spec))
                 addUnique(diagnostics_, kernel->notes);
@@ -126,15 +127,8 @@ std::shared_ptr<const Kernel> Builder::recordingKernelOf(const PassSpec& spec, c
 const EntryPoint& Builder::entryOf(const PassSpec& spec) {
     const Kernel& kernel = *kernelOf(spec);
     const Word& entry = std::get<ComputeSpec>(spec.kind).entry;
-    return findEntry(kernel.pipeline->entries, entry.text, kernel.stages[0].code.file,
+    return findEntry(kernel.entries, entry.text, kernel.stages[0].code.file,
                      entry.empty() ? spec.where : entry.where);
-}
-
-std::optional<MappedSource> Builder::oclgrindSourceOf(const PassSpec& spec) {
-    const CompilerLog compiler = oclgrindCompiler();
-    if (!compiler)
-        return std::nullopt;
-    return withoutCompilerIncludes(compiler_.preprocessFor(compiler, requestOf(spec)));
 }
 
 std::shared_ptr<const GraphKernels> Builder::graphOf(const PassSpec& spec) {
@@ -153,7 +147,7 @@ std::shared_ptr<graph::QueueSizes> Builder::queueSizesOf(const PassSpec& spec) {
 }
 
 std::vector<const Kernel*> Builder::shadersOf(const PassSpec& spec) {
-    if (runsOpenCl(spec))
+    if (runsC(spec))
         return {};
     return std::holds_alternative<GraphSpec>(spec.kind) ? graphOf(spec)->all()
                                                         : std::vector{kernelOf(spec).get()};
@@ -185,12 +179,18 @@ Shape Builder::shapeFromKernel(const ResourceSpec& resource) {
         if (const auto* draw = std::get_if<DrawSpec>(&spec->kind);
             draw && draw->capture.text == resource.name)
             return arrayShape(capturedVertexLayout(emittingStage(*kernelOf(*spec), *draw)), 0);
+    // What is only copied has the layout of its copy.
+    Names alike{resource.name};
+    for (const PassSpec* spec : build_->specs)
+        if (const auto* copy = std::get_if<CopySpec>(&spec->kind); copy && copy->from.text == resource.name)
+            alike.push_back(copy->to.text);
     for (const PassSpec* spec : kernelPasses(lesson().passes)) {
-        if (!runsOpenCl(*spec))
+        if (!runsC(*spec))
             continue;
         for (const KernelArgument& argument : entryOf(*spec).arguments)
-            if (argument.kind == KernelArgument::Kind::Buffer && argument.layout &&
-                findResource(*spec, {argument.name}) == &resource)
+            if (const ResourceSpec* bound = findResource(*spec, {argument.name});
+                argument.kind == KernelArgument::Kind::Buffer && argument.layout && bound &&
+                contains(alike, bound->name))
                 return arrayShape(*argument.layout, 0);
     }
     // A capturing pass that is switched off leaves its buffer unused, but still in need of a layout.

@@ -65,8 +65,7 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
     for (const PassSpec* pass : allPasses(lesson.passes)) {
         PassInfo& entry = info.passes.emplace_back(
             PassInfo{pass->name, pass->where, std::holds_alternative<GraphSpec>(pass->kind)});
-        entry.isPredictable =
-            entry.isGraph || (std::holds_alternative<ComputeSpec>(pass->kind) && !runsOpenCl(*pass));
+        entry.isPredictable = entry.isGraph || std::holds_alternative<ComputeSpec>(pass->kind);
         for (const Word& file : kernelFilesOf(*pass)) {
             entry.where = {sources.resolve(file.text)};
             if (!contains(info.files, entry.where.file) && sources.exists(entry.where.file))

@@ -32,8 +32,8 @@ struct Kernel : Shader {
     std::vector<Location> loops;              ///< Those that can be stopped, by number from 1.
     std::shared_ptr<const PrintSites> prints; ///< Null if it has no `printf` or `assert`.
 
-    /// The virtual GPU has no vertex stage, and runs no OpenCL.
-    bool couldBeVirtual() const { return language != Language::OpenCl && stages[0].stage != Stage::Vertex; }
+    /// Whether it could move to the virtual GPU, which has no vertex stage.
+    bool couldBeVirtual() const { return !isCFamily(language) && stages[0].stage != Stage::Vertex; }
 };
 
 } // namespace gpulab

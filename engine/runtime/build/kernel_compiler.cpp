@@ -42,7 +42,9 @@ KernelCompiler::KernelCompiler(Devices& devices, Sources& sources, Diagnostics& 
                                bool forSanitizer)
     : devices_(devices), sources_(sources), warnings_(warnings), guard_(guard), forSanitizer_(forSanitizer),
       glsl_(sources, devices.analyser()), hlsl_(sources, devices.analyser(), warnings),
-      openCl_(sources, warnings) {}
+      openCl_(sources, warnings), clang_(sources, devices.clangCache()) {
+    devices.clangCache().trim([](const ClangOutput& output) { return output.module.use_count() > 1; });
+}
 
 template <class Make>
 auto KernelCompiler::onSuitableDevice(std::string whyVirtual, Make make) {
@@ -81,6 +83,12 @@ std::shared_ptr<const Kernel> KernelCompiler::kernel(CompileRequest request, Lin
         first.stage.value_or(Stage::Compute) == Stage::Compute ? languageOf(first.path) : Language::Glsl;
     if (language == Language::OpenCl)
         return openClKernel(request);
+    if (language == Language::Cuda) {
+        Device& device = devices_.cuda();
+        return clangKernel(request, device,
+                           device.info().isVirtual ? Capabilities{{{"GPULAB", "1"}}} : device.capabilities(),
+                           "it is CUDA, and no NVIDIA card is in use");
+    }
     FrontEnd& frontEnd = language == Language::Hlsl ? static_cast<FrontEnd&>(hlsl_) : glsl_;
     const auto make = [&](Device& device, const std::string& why) -> std::shared_ptr<const Kernel> {
         const auto kernel =
@@ -101,18 +109,33 @@ std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest&
             Fault::Device, namedAt,
             "this kernel needs OpenCL, and there is no OpenCL device. Install your GPU's OpenCL driver, "
             "or PoCL, which runs on any CPU (on Debian: sudo apt install pocl-opencl-icd). PoCL must be able "
-            "to write in ~/.cache, or in $POCL_CACHE_DIR");
+            "to write in ~/.cache, or in $POCL_CACHE_DIR. With clang, the virtual GPU runs it too");
+    // The simulator takes a kernel's portable path in place of inline assembly.
+    Capabilities portable{{{"GPULAB", "1"}}};
+    if (!device->info().software)
+        portable.macros["GPULAB_OPENCL_GPU"] = "1";
+    if (device->info().isVirtual)
+        return clangKernel(request, *device, portable, "there is no OpenCL driver");
     devices_.onActivity("compiling " + fileNameOf(path), {sources_.resolve(path)});
-    return devices_.kernels().get(openCl_.compile(request, device->capabilities()), *device, {guard_});
+    const std::shared_ptr<Kernel> kernel =
+        devices_.kernels().get(openCl_.compile(request, device->capabilities()), *device, {guard_});
+    try {
+        kernel->module = forSanitizer_ ? clang_.compile(request, portable).module : nullptr;
+    } catch (const Error& error) {
+        kernel->whyNoModule = error.diagnostics()[0];
+        kernel->whyNoModule->message.insert(0, error.fault() == Fault::Device ? ""
+                                                                              : "clang rejects the kernel: ");
+    }
+    return kernel;
 }
 
-MappedSource KernelCompiler::preprocessFor(const CompilerLog& compiler, const CompileRequest& request) {
-    Capabilities other{devices_.openCl()->capabilities().macros};
-    other.compiler = compiler;
-    // Inline assembly for a GPU gives way to the kernel's portable path.
-    other.macros.erase("GPULAB_OPENCL_NVIDIA");
-    Diagnostics toldAlready;
-    return OpenClFrontEnd(sources_, toldAlready).compile(request, other).stages[0].code;
+std::shared_ptr<const Kernel> KernelCompiler::clangKernel(const CompileRequest& request, Device& device,
+                                                          const Capabilities& capabilities,
+                                                          const char* whyVirtual) {
+    const std::shared_ptr<Kernel> kernel =
+        devices_.kernels().get(clang_.compile(request, capabilities), device, {guard_});
+    kernel->whyVirtual = device.info().isVirtual && !devices_.info().isVirtual ? whyVirtual : "";
+    return kernel;
 }
 
 std::vector<StageSource> KernelCompiler::preprocess(const CompileRequest& request) {

@@ -26,6 +26,7 @@ public:
                    bool forSanitizer = false);
 
     bool forSanitizer() const { return forSanitizer_; }
+
     const std::vector<GeneratedGlsl>& generated() const { return hlsl_.generated; }
 
     /// With a `whyVirtual`, the chosen device is not even tried. Throws the compilers' errors.
@@ -36,13 +37,13 @@ public:
     bool isGraph(const CompileRequest& request);
     /// A GLSL request's text, for the chosen device.
     std::vector<StageSource> preprocess(const CompileRequest& request);
-    /// An OpenCL request's text, for another compiler than the device's.
-    MappedSource preprocessFor(const CompilerLog& compiler, const CompileRequest& request);
 
 private:
     template <class Make>
     auto onSuitableDevice(std::string whyVirtual, Make make);
     std::shared_ptr<const Kernel> openClKernel(const CompileRequest& request);
+    std::shared_ptr<const Kernel> clangKernel(const CompileRequest& request, Device& device,
+                                              const Capabilities& capabilities, const char* whyVirtual);
     std::shared_ptr<const GraphKernels> graphOn(Device& device, const CompileRequest& request,
                                                 const std::string& whyVirtual);
 
@@ -54,6 +55,7 @@ private:
     GlslFrontEnd glsl_;
     HlslFrontEnd hlsl_;
     OpenClFrontEnd openCl_;
+    ClangFrontEnd clang_;
     std::map<std::pair<const hlsl::Module*, std::string>, std::shared_ptr<const GraphKernels>> graphs_;
 };
 

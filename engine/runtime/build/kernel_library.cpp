@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "compiler/clang/opencl_screen.h"
+#include "compiler/clang/opencl_source.h"
 #include "compiler/glsl/condition_depth.h"
 #include "compiler/glsl/own_locations.h"
 #include "compiler/instrument/loop_guard.h"
@@ -147,6 +148,24 @@ private:
     PrintSites sites_;
 };
 
+/// Which pointers a kernel reads and writes through, and whether the simulator can run it.
+void learnUses(const Shader& shader, EntryPoint& entry) {
+    const sim::Kernel lowered = sim::lowerKernel(*shader.module, {entry.symbol});
+    if ((entry.unsupported = lowered.unsupported))
+        return;
+    for (KernelArgument& argument : entry.arguments) {
+        const sim::MemoryObject* object = findNamed(lowered.objects, argument.name);
+        if (!object || argument.kind != KernelArgument::Kind::Buffer)
+            continue;
+        // OpenCL goes by the text, as it must on a driver.
+        const bool isCuda = shader.language == Language::Cuda;
+        argument.reads =
+            isCuda ? object->read || !object->written
+                   : !argument.writes || !isOnlyAssignedTo(argument.name, entry.name, shader.stages[0].code);
+        argument.writes = object->written || (argument.writes && !isCuda);
+    }
+}
+
 /// glslang has rejected what the driver accepts.
 void trustDriver(Kernel& kernel) {
     const auto rejection = std::ranges::find(kernel.notes, Severity::Error, &Diagnostic::severity);
@@ -162,7 +181,9 @@ void trustDriver(Kernel& kernel) {
 
 std::shared_ptr<Kernel> KernelLibrary::get(Shader shader, Device& device, const LinkOptions& options) {
     auto kernel = std::make_shared<Kernel>(Kernel{std::move(shader), &device, "", options});
-    if (kernel->language == Language::OpenCl)
+    if (kernel->module)
+        buildFromClang(*kernel);
+    else if (kernel->language == Language::OpenCl)
         buildOpenCl(*kernel);
     else
         buildGlsl(*kernel);
@@ -190,6 +211,30 @@ void KernelLibrary::buildOpenCl(Kernel& kernel) {
     kernel.plain = built->plain;
     kernel.loops = built->pipeline->loops;
     kernel.notes = built->notes;
+    kernel.entries = built->pipeline->entries;
+}
+
+void KernelLibrary::buildFromClang(Kernel& kernel) {
+    const auto built =
+        fromClang_.get(fmt::format("{} {}", fmt::ptr(kernel.module.get()), kernel.options.guard), [&] {
+            Built made{.module = kernel.module, .entries = kernel.entries};
+            PipelineDesc desc{.stages = kernel.stages,
+                              .guard = kernel.options.guard,
+                              .module = kernel.module,
+                              .ptx = kernel.ptx};
+            made.pipeline = kernel.device->build(desc, made.notes);
+            if (!made.pipeline)
+                failCompiling(made.notes);
+            if (desc.guard = false; !made.pipeline->loops.empty() && !kernel.device->info().isVirtual)
+                made.plain = plainPipelineOf(desc);
+            for (EntryPoint& entry : made.entries)
+                learnUses(kernel, entry);
+            return made;
+        });
+    kernel.pipeline = built->pipeline;
+    kernel.plain = built->plain;
+    kernel.loops = built->pipeline->loops;
+    kernel.entries = built->entries;
 }
 
 void KernelLibrary::buildGlsl(Kernel& kernel) {
@@ -231,6 +276,7 @@ void KernelLibrary::trim() {
     const auto inUse = [](const Built& built) { return built.pipeline.use_count() > 1; };
     glsl_.trim(inUse);
     openCl_.trim(inUse);
+    fromClang_.trim(inUse);
 }
 
 } // namespace gpulab

@@ -27,14 +27,17 @@ public:
         std::vector<Location> loops;
         std::shared_ptr<const PrintSites> prints;
         Diagnostics notes;
+        std::shared_ptr<const ir::Module> module; ///< Its address is part of the key.
+        std::vector<EntryPoint> entries;
     };
 
 private:
     void buildOpenCl(Kernel& kernel);
+    void buildFromClang(Kernel& kernel);
     void buildGlsl(Kernel& kernel);
 
-    Recent<Built> glsl_,
-        openCl_; ///< Apart, or old programs of one kind would crowd out new ones of the other.
+    /// Apart, or old programs of one kind would crowd out new ones of another.
+    Recent<Built> glsl_, openCl_, fromClang_;
     std::size_t compilations_ = 0;
 };
 

@@ -192,15 +192,18 @@ StageListing listNode(const hlsl::NodeInfo& node, const Kernel& kernel) {
     return listing;
 }
 
-StageListing listOpenCl(const MappedSource& source, const EntryPoint& entry) {
+StageListing listEntry(Language language, const MappedSource& source, const EntryPoint& entry) {
     using Kind = KernelArgument::Kind;
-    StageListing listing{"kernel " + entry.name, source.locateName(entry.name), {"OpenCL C"}};
+    StageListing listing{"kernel " + entry.name,
+                         entry.where.line > 0 ? entry.where : source.locateName(entry.name),
+                         {language == Language::Cuda ? "CUDA" : "OpenCL C"}};
     if (const auto [x, y, z] = entry.requiredGroup; x > 0)
         listing.facts.push_back(fmt::format("groups of {} x {} x {}", x, y, z));
-    for (const auto& [kind, title] : {std::pair{Kind::Value, "Values"},
-                                      {Kind::Buffer, "Buffers"},
-                                      {Kind::Local, "Local memory"},
-                                      {Kind::Image, "Textures"}}) {
+    for (const auto& [kind, title] :
+         {std::pair{Kind::Value, "Values"},
+          {Kind::Buffer, "Buffers"},
+          {Kind::Local, language == Language::Cuda ? "Shared memory" : "Local memory"},
+          {Kind::Image, "Textures"}}) {
         Listed listed;
         for (const KernelArgument& argument : entry.arguments)
             if (argument.kind == kind)
@@ -227,8 +230,8 @@ std::vector<StageListing> listStages(const PassSpec& spec, Builder& builder) {
         return listings;
     }
     const std::shared_ptr<const Kernel> kernel = builder.kernelOf(spec);
-    if (kernel->language == Language::OpenCl)
-        return {listOpenCl(kernel->stages[0].code, builder.entryOf(spec))};
+    if (isCFamily(kernel->language))
+        return {listEntry(kernel->language, kernel->stages[0].code, builder.entryOf(spec))};
     for (const StageSource& source : kernel->stages)
         listings.push_back(listStage(*kernel, source));
     return listings;

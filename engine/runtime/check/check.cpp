@@ -146,7 +146,10 @@ public:
 private:
     /// Nothing unless a GPU runs the passes.
     std::optional<SpeedResult> measureSpeed(const SpeedSpec& goal) {
-        if (devices_.info().software)
+        const std::vector<const PassSpec*> passes = allPasses(submission_.yours.passes);
+        const bool hasCuda = std::ranges::any_of(
+            passes, [](const PassSpec* pass) { return runsC(*pass) && !runsOpenCl(*pass); });
+        if (devices_.info().software || (hasCuda && devices_.cuda().info().software))
             return std::nullopt;
         const std::unique_ptr<Trial> solution = runSolution(false);
         if ((solution->usesOpenCl() && devices_.openCl()->info().software) || solution->usedVirtualGpu())
@@ -179,10 +182,6 @@ private:
 
     /// A simulator takes far longer over an endless loop than the driver's guard does.
     sim::SanitizerReport sanitizeAfterLoopGuard() {
-        const auto isOpenCl = [](const PassSpec* pass) { return runsOpenCl(*pass); };
-        if (std::ranges::any_of(allPasses(submission_.yours.passes), isOpenCl) && devices_.openCl() &&
-            devices_.openCl()->info().software)
-            runYours(true); // Oclgrind never gives up.
         const sim::SanitizerReport report = sanitize({.impatient = true});
         const bool gaveUp =
             std::ranges::count(report.coverage, sim::Coverage::State::GaveUp, &sim::Coverage::state) > 0;

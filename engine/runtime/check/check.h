@@ -17,7 +17,7 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
                      bool seeksBadAccess = false);
 
 /// Once every step of a task has passed, says what the sanitizer left unchecked. A kernel that it could not
-/// follow to its end makes the task "not checked"; a draw pass, or Oclgrind's absence, is only mentioned.
+/// follow to its end makes the task "not checked"; a draw pass is only mentioned.
 void noteUnchecked(TaskResult& result);
 
 /// "with n=1003: " and the text; the text alone for a case with no label.

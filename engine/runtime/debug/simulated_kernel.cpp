@@ -1,5 +1,6 @@
 #include "runtime/debug/simulated_kernel.h"
 
+#include "compiler/clang/ir/module.h"
 #include "compiler/glsl/glslang_check.h"
 #include "compiler/source/lexer.h"
 
@@ -34,8 +35,17 @@ Names possibleStems(std::string name) {
 
 } // namespace
 
-SimulatedKernel::SimulatedKernel(const Kernel& kernel)
+SimulatedKernel::SimulatedKernel(const Kernel& kernel, const sim::LaunchShape& shape)
     : kernel_(kernel), source_(kernel.unguarded ? kernel.unguarded->source : kernel.stages.back()) {
+    if (isCFamily(kernel.language)) {
+        decoded_ = kernel.module && kernel.module->functions.contains(shape.symbol)
+                       ? sim::lowerKernel(*kernel.module, shape)
+                       : sim::Kernel{.groupSize = shape.groupSize,
+                                     .unsupported = kernel.whyNoModule.value_or(Diagnostic{
+                                         .where = {source_.code.file},
+                                         .message = "only the driver's compiler sees this kernel"})};
+        return;
+    }
     const bool isAtHand = kernel.spirv && !kernel.unguarded;
     const GlslCheck check = isAtHand ? GlslCheck{} : checkGlsl(source_, KeepSpirv::Yes);
     if (!isAtHand && check.spirv.empty()) {
@@ -94,7 +104,9 @@ void SimulatedKernel::takeHlslLayouts() {
 
 sim::Subject SimulatedKernel::subject(const sim::Dispatch& dispatch, const std::string& pass,
                                       sim::RecordMemory* records) const {
-    sim::Subject subject{decoded_, source_.code, dispatch, pass, names_, {}, records};
+    sim::Subject subject{
+        decoded_, kernel_.module ? kernel_.module->source : source_.code, dispatch, pass, names_, {},
+        records};
     if (kernel_.unguarded)
         subject.lineText = [this](const Location& where) { return lineText(where); };
     return subject;

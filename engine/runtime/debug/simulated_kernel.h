@@ -8,7 +8,8 @@ namespace gpulab {
 /// A compute kernel or a node, decoded, with the user's names for its parts.
 class SimulatedKernel {
 public:
-    explicit SimulatedKernel(const Kernel& kernel);
+    /// Only OpenCL and CUDA need the shape.
+    SimulatedKernel(const Kernel& kernel, const sim::LaunchShape& shape);
 
     /// Its `unsupported` also tells if glslang rejects it.
     const sim::Kernel& decoded() const { return decoded_; }

@@ -53,6 +53,9 @@ bool Simulation::State::dispatch(const Launch& launch) {
         info.groups = rasterOf(*launch.draw).tiles();
         info.groupSize = {sim::tileSide, sim::tileSide, 1};
     }
+    const sim::LaunchShape shape = launch.grid ? shapeOf(launch.bindings, *launch.grid) : sim::LaunchShape{};
+    if (launch.grid)
+        info.groupSize = shape.groupSize;
     handled_.insert(&launch.pass);
     const std::uint64_t groups = sim::Dispatch{info.groups}.groupCount();
     if (groups == 0) {
@@ -63,7 +66,8 @@ bool Simulation::State::dispatch(const Launch& launch) {
     if (result.dispatches.size() < mostListedDispatches)
         result.dispatches.push_back(info);
     tick(launch.pass, info.id, 0, groups);
-    const Work work{launch, info, kernels_.try_emplace(&source, source).first->second, groups};
+    const Work work{launch, info, kernels_.try_emplace({&source, shape}, source, shape).first->second,
+                    groups};
     const bool done = result.cancelled                   ? false
                       : request.goal == Goal::Sanitize   ? sanitize(work)
                       : request.goal == Goal::FindWriter ? findWriter(work)
@@ -86,9 +90,7 @@ void Simulation::State::finishRun(const Pass& pass) {
                                         .state = sim::Coverage::State::NotChecked,
                                         .where = pass.where(),
                                         .reason = draws ? "draws with a vertex stage are not simulated"
-                                                  : std::holds_alternative<GraphSpec>(spec.kind)
-                                                      ? "none of its nodes ran"
-                                                      : "OpenCL needs Oclgrind",
+                                                        : "none of its nodes ran",
                                         .excused = draws});
     stopIfCancelled();
 }
@@ -100,8 +102,8 @@ void Simulation::State::endFrame() {
         result.dispatch = origin.dispatch;
         result.note = origin.writer ? "" : origin.note;
     } else if (request.goal == Goal::Inspect && !result.inspection && result.note.empty()) {
-        result.note = fmt::format("This frame has no such dispatch of a GLSL or HLSL kernel in pass '{}'.",
-                                  request.dispatch.pass);
+        result.note =
+            fmt::format("This frame has no such dispatch of a kernel in pass '{}'.", request.dispatch.pass);
     }
 }
 
@@ -129,10 +131,6 @@ void Simulation::State::add(const Pass& pass, const DispatchId& id, const sim::S
     if (request.endsAtBadAccess &&
         std::ranges::count(report.findings, sim::FindingKind::OutOfBounds, &sim::Finding::kind) > 0)
         throw SimulationEnded{};
-}
-
-DispatchId Simulation::State::idOf(const Pass& pass) {
-    return {pass.spec().name, runs_[pass.spec().name]};
 }
 
 bool Simulation::State::tick(const Pass& pass, const DispatchId& id, std::uint64_t groupsDone,
@@ -192,14 +190,6 @@ void Simulation::endFrame() {
 
 void Simulation::endEarly(const std::string& reason) {
     state_->endEarly(reason);
-}
-
-void Simulation::add(const Pass& pass, const sim::SanitizerReport& report) {
-    state_->add(pass, state_->idOf(pass), report);
-}
-
-bool Simulation::tick(const Pass& pass, std::uint64_t groupsDone, std::uint64_t groups) {
-    return state_->tick(pass, state_->idOf(pass), groupsDone, groups);
 }
 
 } // namespace gpulab

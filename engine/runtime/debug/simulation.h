@@ -29,6 +29,7 @@ struct Launch {
     std::string node;
     int level = 0;
     sim::RecordMemory* records = nullptr;
+    const DispatchSize* grid = nullptr; ///< Of OpenCL and CUDA.
 };
 
 /// Follows a runtime's frames, and runs their dispatches on the CPU.
@@ -54,13 +55,6 @@ public:
     void endFrame();
     /// Marks what a frame that did not reach its end has left unchecked. The build must still be there.
     void endEarly(const std::string& reason);
-
-    // For passes that another tool checks:
-    bool sanitizing() const { return request().goal == SimRequest::Goal::Sanitize; }
-    /// Folds in findings and coverage, and sends them on before the driver runs the pass.
-    void add(const Pass& pass, const sim::SanitizerReport& report);
-    /// Call it often: it keeps the worker from counting as hung. False once the run is cancelled.
-    bool tick(const Pass& pass, std::uint64_t groupsDone, std::uint64_t groups);
 
 private:
     class State;

@@ -1,4 +1,5 @@
 #include "compiler/instrument/print_code.h"
+#include "device/virtual/sim_inputs.h"
 #include "runtime/build/build.h"
 #include "runtime/debug/host_inputs.h"
 #include "runtime/debug/simulation_state.h"
@@ -38,7 +39,7 @@ bool needsDriver(const Launch& launch, const sim::SanitizerReport& report) {
 bool dependsOnOrder(const Launch& launch) {
     const Reflection& reflection = launch.kernel.reflection;
     const auto isAtomic = [](const auto& each) { return each.access.atomic; };
-    return launch.records || std::ranges::any_of(reflection.blocks, isAtomic) ||
+    return launch.records || launch.grid || std::ranges::any_of(reflection.blocks, isAtomic) ||
            std::ranges::any_of(reflection.images, isAtomic);
 }
 
@@ -75,6 +76,8 @@ bool Simulation::State::sanitize(const Work& work) {
     const sim::Outcome outcome = run(work, false, [&](const sim::Subject& subject, HostInputs& inputs) {
         inputs.dispatch.onlyGroups =
             sampleOfGroups(work.groups, request.groupsToCheck(subject.kernel.threads()));
+        if (work.launch.grid && work.launch.grid->prints && inputs.dispatch.onlyGroups.empty())
+            inputs.dispatch.print = printFromKernel;
         sim::SanitizeOptions options{.firstNan = request.firstNan && !hasNan, .node = work.info.id.node};
         if (work.launch.records) {
             options.level = &historyOf(work.info.id.level);

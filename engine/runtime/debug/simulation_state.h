@@ -23,7 +23,6 @@ public:
     void endFrame();
     void endEarly(const std::string& reason);
     void add(const Pass& pass, const DispatchId& id, const sim::SanitizerReport& report);
-    DispatchId idOf(const Pass& pass);
     bool tick(const Pass& pass, const DispatchId& id, std::uint64_t groupsDone, std::uint64_t groups);
 
     const SimRequest request;
@@ -57,7 +56,7 @@ private:
     Devices& devices_;
     Listener listener_;
     const Build* build_ = nullptr;
-    std::map<const Kernel*, SimulatedKernel> kernels_;
+    std::map<std::pair<const Kernel*, sim::LaunchShape>, SimulatedKernel> kernels_;
     SimResult atFrameStart_;
     std::map<std::string, int> runs_; ///< Finished in this frame, by pass.
     std::set<const Pass*> handled_;   ///< In their present run.

@@ -26,6 +26,8 @@ public:
         const Kernel& kernel = bindings_.kernel();
         where_ = kernel.locate("main");
         const bool hasSizes = !compute.groupSize.empty() || !compute.local.empty();
+        if (!compute.offsets.empty() || !compute.nulls.empty())
+            failInput(spec.where, R"(only a CUDA pass takes "offset" and "null")");
         if (kernel.isHlsl() && hasSizes)
             failInput(spec.where, "an HLSL kernel declares its own group size and shared memory, so it takes "
                                   "no \"group\" or \"local\"");
@@ -131,8 +133,8 @@ private:
 } // namespace
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder) {
-    if (runsOpenCl(spec))
-        return makeOpenClPass(spec, compute, builder);
+    if (runsC(spec))
+        return makeCPass(spec, compute, builder);
     return std::make_unique<ComputePass>(spec, compute, builder);
 }
 

@@ -80,7 +80,7 @@ private:
 using Passes = std::vector<std::unique_ptr<Pass>>;
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
-std::unique_ptr<Pass> makeOpenClPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
+std::unique_ptr<Pass> makeCPass(const PassSpec& spec, const ComputeSpec& compute, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const DrawSpec& draw, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const GraphSpec& graph, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder);

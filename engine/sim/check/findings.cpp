@@ -17,20 +17,6 @@ std::string withoutGroup(const ThreadId& id) {
     return text.substr(0, text.find(" of group"));
 }
 
-std::string boundsOf(const OutOfBounds& event, const std::string& element) {
-    const Uint3& length = event.length;
-    if (event.dimensions == 0)
-        return fmt::format("that needs {} bytes and the buffer has {}",
-                           formatCount(event.index(event.lanes[0])[0]), formatCount(length[0]));
-    if (event.dimensions > 1)
-        return fmt::format("{} is {} x {} texels{}", variableOf(element), length[0], length[1],
-                           event.dimensions == 3 ? fmt::format(" in {} layers", length[2]) : "");
-    const std::string array = element.substr(0, element.rfind('['));
-    if (length[0] <= 1)
-        return fmt::format("{} has {}", array, length[0] == 0 ? "no elements" : "only element 0");
-    return fmt::format("{} has {} elements, 0 to {}", array, length[0], length[0] - 1);
-}
-
 } // namespace
 
 void Findings::race(const Target& target, MemoryClass memory, Conflict now, Conflict earlier,
@@ -42,6 +28,8 @@ void Findings::race(const Target& target, MemoryClass memory, Conflict now, Conf
     shape.bothWrite |= bothWrite;
     const bool acrossGroups = !ordering_.inThisGroup(earlier.stamp);
     shape.alsoAcrossGroups |= acrossGroups;
+    const bool acrossWarps = acrossGroups || !ordering_.sameSubgroup(earlier.stamp.lane, now.stamp.lane);
+    shape.alsoAcrossWarps |= acrossWarps;
     if (!finding)
         return;
     name(*finding, target);
@@ -62,14 +50,15 @@ void Findings::race(const Target& target, MemoryClass memory, Conflict now, Conf
                     ordering_.inThisGroup(earlier.stamp) ? withoutGroup(other.by) : whose(other), did,
                     other.where == finding->where() ? "on this same line"
                                                     : "at " + lineOf(other.where, finding->where()));
-    shape = {subject_.source.translated ? RaceShape::Language::Hlsl : RaceShape::Language::Glsl,
+    shape = {subject_.source.translated ? Language::Hlsl : subject_.kernel.language,
              gapSince(earlier.stamp),
              memory,
              earlier.kind,
              now.kind,
              other.where == finding->where(),
              bothWrite,
-             acrossGroups};
+             acrossGroups,
+             acrossWarps};
 }
 
 RaceShape::Gap Findings::gapSince(Stamp earlier) const {
@@ -103,6 +92,11 @@ void Findings::unset(const UnsetUse& use) {
     else if (use.origin == Origin::Parameter)
         finding->message +=
             read + "an 'out' parameter does not bring the caller's value along, as 'inout' does";
+    else if (use.origin == Origin::Shuffle)
+        finding->message += fmt::format(
+            "uses a value that the shuffle{} took from {}, which took no part: it has returned, or is "
+            "not in the mask",
+            here(site), use.element);
     else if (use.origin == Origin::Call)
         finding->message += fmt::format("uses an 'out' argument that the call{} left unset, which wipes its "
                                         "old value; set it on every path, or make it 'inout'",
@@ -145,14 +139,11 @@ void Findings::outOfBounds(const OutOfBounds& event) {
                     wrapped ? fmt::format("; the index is {} as an unsigned number", index - wrap) : "");
 }
 
-void Findings::divergentBarrier(const Barrier& barrier, const Group& group) {
+void Findings::divergentBarrier(const Barrier& barrier, Lane missing, const Group& group) {
     Finding* finding =
         count(FindingKind::DivergentBarrier, ordering_.stamp(barrier.lanes[0], barrier.site), 1, "reaches");
     if (!finding)
         return;
-    Lane missing = 0;
-    while (missing < barrier.lanes.size() && barrier.lanes[missing] == missing)
-        ++missing;
     finding->acts.push_back(history_.actOf(ordering_.stamp(missing, barrier.site), "misses"));
     finding->message =
         fmt::format("divergent barrier: only {} of {} threads reach {}{}: {} does, but {} {}; all of a group "
@@ -161,6 +152,28 @@ void Findings::divergentBarrier(const Barrier& barrier, const Group& group) {
                     subject_.bookkeeping(barrier.site) ? "the group-wide call" : "the barrier",
                     here(barrier.site), toString(finding->acts[0].by), withoutGroup(finding->acts[1].by),
                     group.finished(missing) ? "has already returned" : "went another way");
+}
+
+void Findings::wrongMask(const Barrier& barrier, Lane lane, Lane other) {
+    Finding* finding = count(FindingKind::WrongMask, ordering_.stamp(lane, barrier.site), 1, "reaches");
+    if (!finding)
+        return;
+    const std::string cause =
+        other == lane ? fmt::format("that leaves out its own lane, {}", lane % 32)
+        : std::ranges::binary_search(barrier.lanes, other)
+            ? fmt::format("lane {} of that mask gives {:#010x}", other % 32, barrier.masks[other])
+            : fmt::format("lane {} of that mask went another way", other % 32);
+    finding->message = fmt::format(
+        "wrong mask: {} gives the mask {:#010x}{}, but {}. Name just the lanes that take part, as "
+        "__ballot_sync() before the branch does; or let the whole warp make the call",
+        toString(finding->acts[0].by), barrier.masks[lane], here(barrier.site), cause);
+}
+
+void Findings::trap(SiteId site, Lanes lanes, ThreadFault::Kind kind, const std::string& message) {
+    const FindingKind own =
+        kind == ThreadFault::Kind::Assertion ? FindingKind::Assertion : FindingKind::BadPointer;
+    if (Finding* finding = count(own, ordering_.stamp(lanes[0], site), lanes.size(), "reaches"))
+        finding->message = fmt::format("{} {}", toString(finding->acts[0].by), message);
 }
 
 void Findings::divisionByZero(SiteId site, Lanes lanes) {

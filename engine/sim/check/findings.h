@@ -24,7 +24,10 @@ public:
     void unset(const UnsetUse& use);
     void unwritten(const Target& target, Conflict read, bool record, std::uint64_t times);
     void outOfBounds(const OutOfBounds& event);
-    void divergentBarrier(const Barrier& barrier, const Group& group);
+    void divergentBarrier(const Barrier& barrier, Lane missing, const Group& group);
+    /// The lane's mask names the other wrongly; or lacks it, if that is the lane itself.
+    void wrongMask(const Barrier& barrier, Lane lane, Lane other);
+    void trap(SiteId site, Lanes lanes, ThreadFault::Kind kind, const std::string& message);
     void divisionByZero(SiteId site, Lanes lanes);
     void nan(SiteId site, Lanes lanes, std::string_view operation);
 

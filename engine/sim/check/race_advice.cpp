@@ -4,12 +4,13 @@ namespace gpulab::sim {
 namespace {
 
 using Gap = RaceShape::Gap;
-using Language = RaceShape::Language;
 
 std::string atomicAddOf(const RaceShape& race) {
     if (race.language == Language::Glsl)
         return race.memory == MemoryClass::Image ? "imageAtomicAdd" : "atomicAdd";
-    return race.language == Language::Hlsl ? "InterlockedAdd" : "atomic_add";
+    return race.language == Language::Hlsl   ? "InterlockedAdd"
+           : race.language == Language::Cuda ? "atomicAdd"
+                                             : "atomic_add";
 }
 
 std::string glslFenceOf(const RaceShape& race) {
@@ -19,6 +20,8 @@ std::string glslFenceOf(const RaceShape& race) {
 /// One that orders the accesses whichever comes first.
 std::string barrierOf(const RaceShape& race) {
     const bool shared = race.memory == MemoryClass::Shared;
+    if (race.language == Language::Cuda)
+        return race.alsoAcrossWarps ? "__syncthreads()" : "__syncwarp()";
     if (race.language == Language::OpenCl)
         return shared ? "barrier(CLK_LOCAL_MEM_FENCE)" : "barrier(CLK_GLOBAL_MEM_FENCE)";
     if (race.language == Language::Hlsl)
@@ -28,11 +31,16 @@ std::string barrierOf(const RaceShape& race) {
 
 std::string causeOf(const RaceShape& race) {
     switch (race.gap) {
-    case Gap::NoBarrier: return " with no barrier between";
+    case Gap::NoBarrier:
+        return race.language == Language::Cuda && !race.alsoAcrossWarps
+                   ? "; the threads of a warp do not always run in step, even with volatile"
+                   : " with no barrier between";
     case Gap::Groups: return "; groups run in any order, and no barrier reaches across them";
     case Gap::Nodes: return "; the nodes of one level run at the same time";
     case Gap::WeakBarrier: break;
     }
+    if (race.language == Language::OpenCl)
+        return "; the barrier between lacks the flag for this memory";
     if (race.language != Language::Hlsl)
         return "; barrier() orders only shared memory";
     return race.memory == MemoryClass::Shared ? "; the barrier between does not order groupshared memory"
@@ -53,7 +61,8 @@ std::string remedyAcrossGroups(const RaceShape& race) {
 
 std::string remedyOf(const RaceShape& race) {
     if (race.gap == Gap::WeakBarrier && !race.alsoAcrossGroups)
-        return race.language == Language::Hlsl
+        return race.language == Language::OpenCl ? "Use " + barrierOf(race)
+               : race.language == Language::Hlsl
                    ? "Use AllMemoryBarrierWithGroupSync()"
                    : fmt::format("The writer needs {} before it", glslFenceOf(race));
     if (race.sameLine && race.bothWrite)

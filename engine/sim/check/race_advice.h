@@ -6,7 +6,6 @@ namespace gpulab::sim {
 
 /// What decides how a race can be mended.
 struct RaceShape {
-    enum class Language { Glsl, Hlsl, OpenCl };
     /// What lies between the two threads. A `WeakBarrier` does not order the memory in question.
     enum class Gap { NoBarrier, WeakBarrier, Groups, Nodes };
 
@@ -18,6 +17,7 @@ struct RaceShape {
     bool sameLine = false;
     bool bothWrite = false;        ///< Also where the race was first seen between a read and a write.
     bool alsoAcrossGroups = false; ///< The same lines race between groups too, so no barrier will do.
+    bool alsoAcrossWarps = true;
 };
 
 /// The end of a race's message: why nothing orders the two accesses, and what would.

@@ -74,8 +74,9 @@ std::string toString(const ThreadId& id) {
 }
 
 const char* toString(FindingKind kind) {
-    constexpr std::array names{"out-of-bounds",    "race", "unwritten", "divergent-barrier",
-                               "division-by-zero", "nan",  "other"};
+    constexpr std::array names{
+        "out-of-bounds", "race",        "unwritten", "divergent-barrier", "division-by-zero", "nan",
+        "wrong-mask",    "bad-pointer", "assert"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -28,8 +28,18 @@ ThreadId threadIdOf(std::uint64_t groupIndex, std::uint32_t lane, const std::arr
 /// `thread 3 of group 0`, `thread (3, 1) of group (0, 2)` where y or z is not 0, or `pixel (3, 0)`.
 std::string toString(const ThreadId& id);
 
-enum class FindingKind { OutOfBounds, Race, Unwritten, DivergentBarrier, DivisionByZero, Nan, Other };
-/// `out-of-bounds`, `race`, `unwritten`, `divergent-barrier`, `division-by-zero`, `nan`, `other`.
+enum class FindingKind {
+    OutOfBounds,
+    Race,
+    Unwritten,
+    DivergentBarrier,
+    DivisionByZero,
+    Nan,
+    WrongMask,
+    BadPointer,
+    Assertion
+};
+/// `out-of-bounds`, `race`, `unwritten`, `divergent-barrier`, `division-by-zero`, `nan`, and so on.
 const char* toString(FindingKind kind);
 
 /// What one thread did at one line.
@@ -43,7 +53,7 @@ struct Act {
 
 /// A fault, told by its first occurrence.
 struct Finding {
-    FindingKind kind = FindingKind::Other;
+    FindingKind kind = FindingKind::Race;
     std::string pass;
     std::string variable; ///< `tile`; empty for barriers and arithmetic.
     std::string element;  ///< `tile[3][17]`.
@@ -75,7 +85,7 @@ struct Coverage {
 };
 /// `complete`, `partial`, `gave-up`, `unsupported`, `not-checked`.
 const char* toString(Coverage::State state);
-/// `checked 12 of 4,096 groups`, `not checked: Oclgrind is not installed`.
+/// `checked 12 of 4,096 groups`, `not checked: none of its nodes ran`.
 std::string toString(const Coverage& coverage);
 
 struct SanitizerReport {

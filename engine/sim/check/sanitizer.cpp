@@ -56,9 +56,11 @@ public:
     // The scheduler's own barriers order nothing for the user, since D3D12 does not promise them.
     void barrier(const Barrier& barrier) override {
         if (barrier.waits && barrier.scope != Scope::Subgroup &&
-            barrier.lanes.size() < subject_.kernel.threads() &&
             subject_.kernel.sites[barrier.site].where.line != 0)
-            findings_.divergentBarrier(barrier, *group_);
+            if (const std::optional<Lane> missing = missingFrom(barrier))
+                findings_.divergentBarrier(barrier, *missing, *group_);
+        if (barrier.masked)
+            checkMasks(barrier);
         if (!facts_[barrier.site].bookkeeping)
             ordering_.barrier(barrier);
     }
@@ -71,6 +73,10 @@ public:
         if (!facts_[site].bookkeeping)
             findings_.divisionByZero(site, lanes);
     }
+    void trapped(SiteId site, Lanes lanes, ThreadFault::Kind kind, const std::string& message) override {
+        findings_.trap(site, lanes, kind, message);
+    }
+
     bool wantsUnset() const override { return true; }
 
     void usedUnset(const UnsetUse& use) override {
@@ -108,6 +114,37 @@ private:
         const char* start = nullptr;
     };
 
+    /// In CUDA, nobody waits for a thread that has returned.
+    bool isAwaited(std::uint32_t lane) const {
+        return lane < subject_.kernel.threads() &&
+               !(subject_.kernel.language == Language::Cuda && group_->finished(static_cast<Lane>(lane)));
+    }
+
+    std::optional<Lane> missingFrom(const Barrier& barrier) const {
+        for (Lane lane = 0;
+             lane < subject_.kernel.threads() && barrier.lanes.size() < subject_.kernel.threads(); ++lane)
+            if (!std::ranges::binary_search(barrier.lanes, lane) && isAwaited(lane))
+                return lane;
+        return std::nullopt;
+    }
+
+    /// Each lane must name itself, and only lanes that come with the same mask.
+    void checkMasks(const Barrier& barrier) {
+        std::uint32_t checked = 0;
+        for (Lane first = 0; const Lane lane : barrier.lanes) {
+            const std::uint32_t mask = barrier.masks[lane];
+            if ((mask >> lane % 32 & 1) == 0)
+                return findings_.wrongMask(barrier, lane, lane);
+            if (std::exchange(first, lane / 32 * 32) == lane / 32 * 32 && mask == checked)
+                continue;
+            for (std::uint32_t rest = checked = mask; rest != 0; rest &= rest - 1)
+                if (const auto other = static_cast<Lane>(first + std::countr_zero(rest));
+                    std::ranges::binary_search(barrier.lanes, other) ? barrier.masks[other] != mask
+                                                                     : isAwaited(other))
+                    return findings_.wrongMask(barrier, lane, other);
+        }
+    }
+
     /// One for each memory that can hold a fault, however many objects share it.
     void makeDetectors(const Group& group) {
         const std::vector<MemoryObject>& objects = subject_.kernel.objects;
@@ -127,9 +164,11 @@ private:
             if (memory != MemoryClass::Shared && !any(&MemoryObject::written) && !holdsRecords(start) &&
                 resource.empty())
                 continue;
-            const std::size_t cellBytes = memory == MemoryClass::Image
-                                              ? subject_.dispatch.images.at(objects[ids[0]].name).texelBytes()
-                                              : 4;
+            std::size_t cellBytes = 4;
+            for (const ObjectId id : ids)
+                cellBytes = memory == MemoryClass::Image
+                                ? subject_.dispatch.images.at(objects[id].name).texelBytes()
+                                : std::min<std::size_t>(cellBytes, objects[id].narrowest);
             detectors_.push_back(
                 &history_.detectorFor(resource, memory, cellBytes, any(&MemoryObject::read)));
             for (const ObjectId id : ids)
@@ -145,20 +184,20 @@ private:
         const bool texels = detector.memory() == MemoryClass::Image;
         const bool records = holdsRecords(start);
         const bool startsUnwritten = records || detector.memory() == MemoryClass::Shared;
-        const std::uint32_t cells = texels ? 1 : access.words();
+        const std::size_t cellBytes = detector.cellBytes(), cells = texels ? 1 : access.size / cellBytes;
         for (const Lane lane : access.lanes) {
             const std::size_t offset = access.offsets[lane];
             if (records && !subject_.queueAt(offset))
                 continue;
             const Conflict now{ordering_.stamp(lane, access.site), access.kind};
-            const std::size_t first = texels ? offset / detector.cellBytes() : offset / 4;
+            const std::size_t first = offset / cellBytes;
             const Findings::Target place{access.object, start, offset, access.size};
             bool raced = false;
             bool readEarly = false;
-            for (std::uint32_t word = 0; word < cells; ++word) {
+            for (std::size_t cell = first; cell < first + cells; ++cell) {
+                const auto word = static_cast<std::uint32_t>((cell - first) * cellBytes / 4);
                 if (word < 64 && (access.unused >> word & 1) != 0)
                     continue;
-                const std::size_t cell = first + word;
                 const bool unwritten =
                     startsUnwritten && !(records ? recordWritten(cell) : detector.written(cell));
                 const Conflict conflict =
@@ -171,11 +210,11 @@ private:
                     findings_.race(place, detector.memory(), now, conflict,
                                    bothWrite(access, offset, conflict));
                 if (access.kind != AccessKind::Load && conflict && !earlyReads_.empty())
-                    earlyReads_.erase(start + cell * 4);
+                    earlyReads_.erase(start + cell * cellBytes);
                 if (!unwritten)
                     continue;
                 if (access.kind != AccessKind::Store && !readEarly)
-                    readEarly = noteEarlyRead(place, cell, now);
+                    readEarly = noteEarlyRead(place, cell, cellBytes, now);
                 if (records && access.kind != AccessKind::Load)
                     subject_.records->markWritten(cell * 4, 4);
             }
@@ -203,17 +242,18 @@ private:
     }
 
     /// False if the word is only carried along with others.
-    bool noteEarlyRead(const Findings::Target& loaded, std::size_t word, Conflict read) {
-        const Findings::Target place{loaded.object, loaded.memory, word * 4, 4};
+    bool noteEarlyRead(const Findings::Target& loaded, std::size_t cell, std::size_t cellBytes,
+                       Conflict read) {
+        const Findings::Target place{loaded.object, loaded.memory, cell * cellBytes, cellBytes};
         const SiteId site = read.stamp.site;
-        const auto [verdict, isNew] = matters_.try_emplace({site, fieldKey(loaded, word)});
+        const auto [verdict, isNew] = matters_.try_emplace({site, fieldKey(loaded, place.offset)});
         if (isNew)
             verdict->second =
                 read.kind == AccessKind::Atomic
                     ? !facts_.exchanges(site)
                     : facts_.uses(site,
                                   subject_.element(loaded.object, loaded.memory, loaded.offset, loaded.size),
-                                  subject_.element(place.object, place.memory, place.offset, 4));
+                                  subject_.element(place.object, place.memory, place.offset, place.size));
         if (!verdict->second)
             return false;
         std::vector<EarlyRead>& reads = earlyReads_[place.memory + place.offset];
@@ -226,10 +266,9 @@ private:
     }
 
     /// The same for all words that play one part in what a site loads.
-    std::size_t fieldKey(const Findings::Target& loaded, std::size_t word) const {
-        const RecordMemory::Queue* queue = holdsRecords(loaded.memory) ? subject_.queueAt(word * 4) : nullptr;
-        return queue ? queue->offset + (word * 4 - queue->offset) % queue->record.size
-                     : word * 4 - loaded.offset;
+    std::size_t fieldKey(const Findings::Target& loaded, std::size_t offset) const {
+        const RecordMemory::Queue* queue = holdsRecords(loaded.memory) ? subject_.queueAt(offset) : nullptr;
+        return queue ? queue->offset + (offset - queue->offset) % queue->record.size : offset - loaded.offset;
     }
 
     void reportUnwritten() {

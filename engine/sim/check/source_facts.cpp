@@ -82,7 +82,8 @@ SourceFacts::SourceFacts(const Subject& subject)
 }
 
 bool SourceFacts::exchanges(SiteId site) const {
-    return glslLine(site).find("atomicExchange") != std::string_view::npos;
+    return glslLine(site).find("atomicExch") != std::string_view::npos ||
+           glslLine(site).find("_xchg") != std::string_view::npos;
 }
 
 bool SourceFacts::uses(SiteId site, std::string_view loaded, std::string_view part) const {

@@ -34,7 +34,7 @@ public:
         }
         // The bounds check of a lone load is a branch rather than a predicate.
         for (const auto& [block, loads] : loadsByBlock)
-            if (loads.size() == 1)
+            if (loads.size() == 1 && !isCFamily(kernel_.language))
                 priced_[loads[0]].work[Unit::Issue] += 3;
     }
 
@@ -102,6 +102,8 @@ private:
     }
 
     static std::vector<MachineInstruction::Piece> piecesOf(const Address& address, std::uint64_t usedWords) {
+        if (address.wordBytes < 4)
+            return {{0, address.wordBytes}};
         std::uint32_t alignment = widestAccess;
         for (const Index& index : address.indices)
             alignment = std::min(alignment, 1U << std::countr_zero(index.stride));
@@ -126,7 +128,7 @@ private:
     bool isRepeat(int number, const Symbolic& place, bool widens) {
         MachineInstruction& own = priced_[number];
         const std::int64_t at = place.offset + (own.pieces.empty() ? 0 : own.pieces[0].offset);
-        widens &= own.pieces.size() == 1 && place.alignment == widestAccess;
+        widens &= own.pieces.size() == 1 && own.pieces[0].bytes >= 4 && place.alignment == widestAccess;
         std::vector<std::uint32_t> key = place.base;
         key.push_back(static_cast<std::uint32_t>(widens ? at & ~std::int64_t{widestAccess - 1} : at));
         key.push_back(widens ? 0 : own.usedWords);
@@ -154,7 +156,7 @@ private:
             const double picks = static_cast<double>(object.layout.size) / 4;
             return spend(to, 2 * picks, 2 * picks, 3);
         }
-        const Symbolic place = symbolic(node, address, space == Space::Shared);
+        const Symbolic place = symbolic(node, address, space == Space::Shared || isCFamily(kernel_.language));
         to.pieces = piecesOf(address, each.op == Op::Load ? to.usedWords : ~std::uint64_t{0});
         // Constant memory gives 8 bytes at a time.
         if (space != Space::Buffer && space != Space::Shared && !object.written)
@@ -172,7 +174,8 @@ private:
             spend(to, (space == Space::Buffer ? 7 : 0) + (to.counts ? 0 : 3), 1, 4);
             to.work[Unit::SharedAtomic] = space == Space::Shared && !to.counts;
         }
-        if (space == Space::Buffer)
+        // Only OpenGL checks bounds, and a pointer's constant offset goes into the instruction.
+        if (space == Space::Buffer && !isCFamily(kernel_.language))
             return spend(to, pieces * (each.op == Op::Load ? 4.5 : 3.5), pieces * 1.5, 4);
         const auto [scaled, isNew] = scaled_.try_emplace(place.base, number);
         const bool isAtHand =

@@ -36,7 +36,8 @@ bool isLogic(Math math) {
 class ArithmeticPricer {
 public:
     ArithmeticPricer(const Kernel& kernel, const DataFlow& flow, Priced priced)
-        : program_(*kernel.program), flow_(flow), priced_(priced), hasFused_(priced.size()) {}
+        : program_(*kernel.program), flow_(flow), priced_(priced), hasFused_(priced.size()),
+          roundsExactly_(kernel.language == Language::Cuda) {}
 
     void price(int number) {
         number_ = number;
@@ -117,6 +118,9 @@ private:
     }
 
     Mix ofFloats(Math math) {
+        if (roundsExactly_ && (math == Math::Divide || math == Math::Sqrt) &&
+            !std::string_view(node_->code->name).starts_with("native_"))
+            return {.plain = 7, .integer = 1, .special = 1};
         switch (math) {
         case Math::Negate:
         case Math::Abs: return {};
@@ -145,6 +149,7 @@ private:
                 power >= 1 && power <= 4 && power == std::floor(power))
                 return {std::min(power - 1.0, 2.0)};
             return {.plain = 1, .special = 2};
+        case Math::Library: return {.plain = 16, .integer = 6, .special = 1};
         case Math::Tan: return {.plain = 2, .special = 3};
         case Math::Atan2: return {.plain = 16, .integer = 18, .special = 2};
         case Math::Atan:
@@ -170,7 +175,7 @@ private:
             return {.integer = 2};
         if (math == Math::Divide || math == Math::Modulo || math == Math::Sqrt)
             return {.plain = 60, .integer = 20, .special = 1, .fp64 = 10};
-        return {.fp64 = 1};
+        return math == Math::Library ? Mix{.plain = 10, .integer = 10, .fp64 = 24} : Mix{.fp64 = 1};
     }
 
     Mix ofLongs(Math math) const {
@@ -253,6 +258,7 @@ private:
     const DataFlow& flow_;
     Priced priced_;
     std::vector<bool> hasFused_;
+    bool roundsExactly_; ///< Its quotients and roots.
     std::map<std::vector<int>, int> asked_;
     int number_ = 0;
     const DataFlow::Node* node_ = nullptr;

@@ -262,9 +262,11 @@ private:
 double residentGroups(const MachineCode& code, const Card& card) {
     const double threads = code.warps() * warpLanes, registers = std::ceil(code.registers / 8.0) * 8;
     const double shared = static_cast<double>(code.sharedBytes) + sharedBytesOfDriver;
-    return std::max(
-        1.0, std::floor(std::min({card.residentGroups, card.residentThreads / threads,
-                                  registersOfUnit / (registers * threads), card.sharedBytes / shared})));
+    // Shared memory is carved out of L1, and only OpenGL's driver keeps it small.
+    const double room =
+        isCFamily(code.kernel.language) ? std::max(card.sharedBytes, 0.875 * card.l1Bytes) : card.sharedBytes;
+    return std::max(1.0, std::floor(std::min({card.residentGroups, card.residentThreads / threads,
+                                              registersOfUnit / (registers * threads), room / shared})));
 }
 
 Workload sampleWorkload(const std::shared_ptr<const MachineCode>& code, const Dispatch& dispatch,

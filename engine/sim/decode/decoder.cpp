@@ -25,7 +25,7 @@ void markLoops(const Kernel& kernel, Program& program) {
                 afterGlobal = pc + 1;
         } else if ((op == Op::Jump || op == Op::Branch) && instruction.detail <= pc) {
             const Pc start = instruction.detail;
-            instruction.loop = program.code[start].site;
+            instruction.loop = instruction.loop == noSite ? program.code[start].site : instruction.loop;
             instruction.polls = afterAtomic > start ? Polls::Atomics
                                 : afterLoad > start ? Polls::Loads
                                                     : Polls::Nothing;
@@ -35,6 +35,11 @@ void markLoops(const Kernel& kernel, Program& program) {
 }
 
 } // namespace
+
+void analyse(const Kernel& kernel, Program& program) {
+    markUnusedWords(kernel, program);
+    markLoops(kernel, program);
+}
 
 Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource& source) {
     Kernel kernel;
@@ -50,8 +55,7 @@ Kernel decodeKernel(const std::vector<std::uint32_t>& spirv, const MappedSource&
         kernel.groupSize = size;
         kernel.fragment = module->isFragment();
         decoder.emplace(*module, source, kernel, *program).decode();
-        markUnusedWords(kernel, *program);
-        markLoops(kernel, *program);
+        analyse(kernel, *program);
     } catch (const NotSupported& what) {
         kernel.unsupported = {Severity::Warning, decoder ? decoder->where() : Location{source.file},
                               fmt::format("the simulator cannot run {}", what.what())};

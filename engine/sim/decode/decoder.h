@@ -92,7 +92,6 @@ private:
     void declareLocal(const Statement& variable);
     const Layout* layoutOf(Id type, bool inBlock);
     void step(Pointer& pointer, Id index);
-    Reg builtIn(BuiltIn which);
     ObjectId objectOf(const Pointer& pointer, std::optional<AccessKind> kind);
     std::uint32_t addressOf(const Pointer& pointer, AccessKind kind, Regs stored = {});
     void noteUse(const Pointer& pointer);
@@ -119,9 +118,7 @@ private:
     void decodeSample(const Statement& statement);
     bool decodeSubgroup(const Statement& statement);
     bool decodeBallot(const Statement& statement);
-    Number fold(Op op, Math math, Number value, std::uint32_t cluster = 0);
     Number shuffle(Number value, Number lane);
-    Number builtInNumber(BuiltIn which, int word = 0);
 
     // fragments.cpp
     bool decodeFragment(const Statement& statement);

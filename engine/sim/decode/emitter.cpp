@@ -156,6 +156,24 @@ void Emitter::copy(Reg to, const Regs& from, std::int32_t read) {
         emit({.copies = true, .to = to++, .a = word, .read = read, .operation = copyOperation()});
 }
 
+Number Emitter::builtIn(BuiltIn which, int word) {
+    for (const auto& [known, reg] : program_.builtIns)
+        if (known == which)
+            return {this, reg + word};
+    return {this, program_.builtIns.emplace_back(which, allocateGlobal(4)).second + word};
+}
+
+Number Emitter::fold(Op op, Math math, Number value, std::uint32_t cluster) {
+    return emitFor(value.type, {.op = op,
+                                .wideOperands = value.wide(),
+                                .math = math,
+                                .type = value.type,
+                                .a = value.reg,
+                                .b = constant(value.type, identityOf(math, value.type)).reg,
+                                .detail = cluster,
+                                .combine = findCombine(math, value.type)});
+}
+
 Number Emitter::emitFor(Scalar type, Instruction instruction) {
     instruction.wide = sizeOf(type) == 8;
     instruction.to = allocate(instruction.wide ? 2 : 1);

@@ -3,8 +3,14 @@
 #include "sim/run/program.h"
 
 #include <map>
+#include <stdexcept>
 
 namespace gpulab::sim {
+
+/// What decoding throws at something that it cannot do. The text ends "the simulator cannot run ...".
+struct NotSupported : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 class Emitter;
 
@@ -91,6 +97,9 @@ public:
     /// Fills in the site and the name.
     Pc emit(Instruction instruction);
     void copy(Reg to, const Regs& from, std::int32_t read = -1);
+    Number builtIn(BuiltIn which, int word = 0);
+    /// Over the active lanes of a subgroup, or of clusters of so many lanes.
+    Number fold(Op op, Math math, Number value, std::uint32_t cluster = 0);
     /// Gives the instruction a register for its result, and emits it.
     Number emitFor(Scalar type, Instruction instruction);
 

@@ -67,9 +67,9 @@ std::optional<Reg> Decoder::fragmentInput(Id variable, const Layout& layout) {
     if (!which && layout.typeName != "vec2")
         throw NotSupported(fmt::format("the input '{}', which needs a vertex stage", module_.name(variable)));
     switch (which.value_or(spv::BuiltInMax)) {
-    case spv::BuiltInMax: return builtIn(BuiltIn::Corner);
-    case spv::BuiltInFragCoord: return builtIn(BuiltIn::Coordinates);
-    case spv::BuiltInHelperInvocation: return builtIn(BuiltIn::Helper);
+    case spv::BuiltInMax: return emitter_.builtIn(BuiltIn::Corner).reg;
+    case spv::BuiltInFragCoord: return emitter_.builtIn(BuiltIn::Coordinates).reg;
+    case spv::BuiltInHelperInvocation: return emitter_.builtIn(BuiltIn::Helper).reg;
     case spv::BuiltInFrontFacing: return integer(1).reg;
     case spv::BuiltInSamplePosition:
         return emitter_.constant(Scalar::U64, 0x3F000000'3F000000).reg; // Twice 0.5.
@@ -91,7 +91,7 @@ void Decoder::finishFragment() {
         if (!each.silent && !kernel_.sites[each.site].generated)
             emitter_.site = each.site;
     emitter_.silent = true;
-    const Reg pixel = builtIn(BuiltIn::GlobalId);
+    const Reg pixel = emitter_.builtIn(BuiltIn::GlobalId).reg;
 
     for (const Id output : outputs_) {
         const std::optional<std::uint32_t> location = module_.decoration(output, spv::DecorationLocation);

@@ -2,6 +2,7 @@
 
 #include "base/layout.h"
 #include "base/text.h"
+#include "sim/decode/emitter.h"
 
 #include <spirv_cross/spirv.hpp>
 
@@ -13,11 +14,6 @@
 namespace gpulab::sim {
 
 using Id = std::uint32_t;
-
-/// What decoding throws at something that it cannot do. The text ends "the simulator cannot run ...".
-struct NotSupported : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// A SPIR-V instruction.
 struct Statement {

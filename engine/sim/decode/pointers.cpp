@@ -63,13 +63,6 @@ Decoder::Pointer Decoder::localPointer(Id root, Id type, Reg base) {
     return {Space::Local, root, type, layout, layout, name, false, {.base = base, .suffix = name}};
 }
 
-Reg Decoder::builtIn(BuiltIn which) {
-    for (const auto& [known, reg] : program_.builtIns)
-        if (known == which)
-            return reg;
-    return program_.builtIns.emplace_back(which, emitter_.allocateGlobal(4)).second;
-}
-
 Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
     const Id id = variable.result, type = module_.definition(variable.type)[1];
     const Id core = withoutArrays(module_, type);
@@ -116,8 +109,11 @@ Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
         const std::optional<Reg> ofPixel =
             kernel_.fragment ? fragmentInput(id, *result.layout) : std::nullopt;
         result.address.base =
-            ofPixel ? *ofPixel
-                    : builtIn(builtInOf(module_.decoration(id, spv::DecorationBuiltIn).value_or(0), name));
+            ofPixel
+                ? *ofPixel
+                : emitter_
+                      .builtIn(builtInOf(module_.decoration(id, spv::DecorationBuiltIn).value_or(0), name))
+                      .reg;
         result.readOnly = true;
         break;
     }

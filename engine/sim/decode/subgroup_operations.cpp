@@ -32,26 +32,11 @@ std::size_t firstOperand(spv::Op op) {
 
 } // namespace
 
-Number Decoder::fold(Op op, Math math, Number value, std::uint32_t cluster) {
-    return emitter_.emitFor(value.type, {.op = op,
-                                         .wideOperands = value.wide(),
-                                         .math = math,
-                                         .type = value.type,
-                                         .a = value.reg,
-                                         .b = emitter_.constant(value.type, identityOf(math, value.type)).reg,
-                                         .detail = cluster,
-                                         .combine = findCombine(math, value.type)});
-}
-
 Number Decoder::shuffle(Number value, Number lane) {
     const Reg to = emitter_.allocate(value.wide() ? 2 : 1);
     for (int word = 0; word <= value.wide(); ++word)
         emitter_.emit({.op = Op::Shuffle, .to = to + word, .a = value.reg + word, .b = lane.reg});
     return {&emitter_, to, value.type};
-}
-
-Number Decoder::builtInNumber(BuiltIn which, int word) {
-    return {&emitter_, builtIn(which) + word, Scalar::U32};
 }
 
 bool Decoder::decodeSubgroup(const Statement& statement) {
@@ -64,11 +49,11 @@ bool Decoder::decodeSubgroup(const Statement& statement) {
                       : kind == spv::GroupOperationExclusiveScan ? Op::ExclusiveScan
                                                                  : Op::Reduce;
         const std::uint32_t cluster = kind == spv::GroupOperationClusteredReduce ? literal(statement[3]) : 0;
-        map(statement, 2, 1, [&](const Numbers& x) { return fold(op, *math, x[0], cluster); });
+        map(statement, 2, 1, [&](const Numbers& x) { return emitter_.fold(op, *math, x[0], cluster); });
         return true;
     }
-    const auto own = [&] { return builtInNumber(BuiltIn::SubgroupLane); };
-    const auto first = [&] { return fold(Op::Reduce, Math::Min, own()); };
+    const auto own = [&] { return emitter_.builtIn(BuiltIn::SubgroupLane); };
+    const auto first = [&] { return emitter_.fold(Op::Reduce, Math::Min, own()); };
     const auto given = [&] { return number(statement[at + 1]).as(Scalar::U32); };
     const auto readFrom = [&](Number lane) {
         map(statement, at, 1, [&](const Numbers& x) { return shuffle(x[0], lane); });
@@ -77,17 +62,19 @@ bool Decoder::decodeSubgroup(const Statement& statement) {
     case spv::OpGroupNonUniformElect: define(statement, {equal(own(), first())}); break;
     case spv::OpGroupNonUniformAll:
     case spv::OpSubgroupAllKHR:
-        define(statement, {fold(Op::Reduce, Math::And, number(statement[at]))});
+        define(statement, {emitter_.fold(Op::Reduce, Math::And, number(statement[at]))});
         break;
     case spv::OpGroupNonUniformAny:
-    case spv::OpSubgroupAnyKHR: define(statement, {fold(Op::Reduce, Math::Or, number(statement[at]))}); break;
+    case spv::OpSubgroupAnyKHR:
+        define(statement, {emitter_.fold(Op::Reduce, Math::Or, number(statement[at]))});
+        break;
     case spv::OpGroupNonUniformAllEqual:
     case spv::OpSubgroupAllEqualKHR: {
         const Number leader = first();
         Number same = emitter_.constant(Scalar::Bool, 1);
         for (const Number& part : numbers(statement[at]))
             same = same & equal(part, shuffle(part, leader));
-        define(statement, {fold(Op::Reduce, Math::And, same)});
+        define(statement, {emitter_.fold(Op::Reduce, Math::And, same)});
         break;
     }
     case spv::OpGroupNonUniformBroadcastFirst:
@@ -109,8 +96,8 @@ bool Decoder::decodeBallot(const Statement& statement) {
     constexpr int maskWords = 4;
     // Bits beyond the subgroup's size do not count.
     const auto wordOf = [&](Id ballot, int word) {
-        return numbers(ballot).at(word) &
-               (builtInNumber(BuiltIn::LessMask, word) | builtInNumber(BuiltIn::GreaterOrEqualMask, word));
+        return numbers(ballot).at(word) & (emitter_.builtIn(BuiltIn::LessMask, word) |
+                                           emitter_.builtIn(BuiltIn::GreaterOrEqualMask, word));
     };
     const auto bitOf = [&](Id ballot, Number index) {
         Number word = integer(0);
@@ -123,12 +110,12 @@ bool Decoder::decodeBallot(const Statement& statement) {
     case spv::OpGroupNonUniformBallot:
     case spv::OpSubgroupBallotKHR:
         for (int word = 0; word < maskWords; ++word)
-            result.push_back(fold(Op::Reduce, Math::Or,
-                                  select(number(statement[firstOperand(statement.op)]),
-                                         builtInNumber(BuiltIn::EqualMask, word), integer(0))));
+            result.push_back(emitter_.fold(Op::Reduce, Math::Or,
+                                           select(number(statement[firstOperand(statement.op)]),
+                                                  emitter_.builtIn(BuiltIn::EqualMask, word), integer(0))));
         break;
     case spv::OpGroupNonUniformInverseBallot:
-        result = {bitOf(statement[1], builtInNumber(BuiltIn::SubgroupLane))};
+        result = {bitOf(statement[1], emitter_.builtIn(BuiltIn::SubgroupLane))};
         break;
     case spv::OpGroupNonUniformBallotBitExtract: result = {bitOf(statement[1], number(statement[2]))}; break;
     case spv::OpGroupNonUniformBallotBitCount:
@@ -136,10 +123,10 @@ bool Decoder::decodeBallot(const Statement& statement) {
         for (int word = 0; word < maskWords; ++word) {
             Number bits = wordOf(statement[2], word);
             if (statement[1] != spv::GroupOperationReduce)
-                bits = bits & builtInNumber(statement[1] == spv::GroupOperationInclusiveScan
-                                                ? BuiltIn::LessOrEqualMask
-                                                : BuiltIn::LessMask,
-                                            word);
+                bits = bits & emitter_.builtIn(statement[1] == spv::GroupOperationInclusiveScan
+                                                   ? BuiltIn::LessOrEqualMask
+                                                   : BuiltIn::LessMask,
+                                               word);
             result[0] = result[0] + apply(Math::BitCount, bits);
         }
         break;

@@ -40,6 +40,12 @@ Kernel optimisedFor(Target target, Kernel kernel) {
 
     Code code(kernel, *program);
     splitDeclarations(code);
+    // A card makes these checks at no cost.
+    if (target == Target::Gpu)
+        code.rewrite([&](Pc pc, std::vector<Instruction>& fresh) {
+            if (code.code[pc].op != Op::Trap)
+                fresh.push_back(code.code[pc]);
+        });
     // Liveness takes a bit for each register in each block.
     const auto isTooLarge = [&] {
         return code.blocks().size() * code.registerCount() > std::size_t{1} << 29;

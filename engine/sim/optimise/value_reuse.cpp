@@ -92,8 +92,8 @@ private:
             key.push_back(program_.texels[each.detail].object);
         } else if (each.op > Op::Divide) {
             const Address& address = program_.addresses[each.detail];
-            key.insert(key.end(),
-                       {address.object, address.offset, address.indices.empty() ? 0 : each.detail + 1});
+            key.insert(key.end(), {address.object, address.offset, address.wordBytes,
+                                   address.indices.empty() ? 0 : each.detail + 1});
             for (const Run& run : address.runs)
                 key.insert(key.end(), {run.offset, run.firstWord, run.words});
         }

@@ -79,7 +79,8 @@ Machine::State Machine::resume() {
         const Instruction& instruction = code[pc_];
         const Op op = instruction.op;
         if (front_.apart() &&
-            (op >= Op::Reduce || (op == Op::Barrier && program_.barriers[instruction.detail].waits)))
+            (op >= Op::Reduce || (op == Op::Barrier && (program_.barriers[instruction.detail].waits ||
+                                                        program_.barriers[instruction.detail].masked))))
             if (const std::optional<Pc> other = front_.hold(
                     pc_, op == Op::Barrier ? program_.barriers[instruction.detail].scope : Scope::Subgroup)) {
                 pc_ = *other;
@@ -120,6 +121,8 @@ void Machine::execute(const Instruction& instruction) {
     case Op::Clear:
     case Op::Declare: return clear(instruction.to, instruction.detail);
     case Op::Barrier: return passBarrier(instruction);
+    case Op::Trap: return trap(instruction);
+    case Op::Print: return print(instruction);
     case Op::Load: return load(instruction);
     case Op::Store: return store(instruction);
     case Op::Atomic: {
@@ -208,6 +211,7 @@ void Machine::passBarrier(const Instruction& instruction) {
     if (!observer_)
         return;
     barrier.lanes = lanes().list(reportedList_);
+    barrier.masks = row(instruction.a);
     observer_->barrier(barrier);
 }
 

@@ -98,6 +98,8 @@ private:
     std::string elementName(const Address& address, std::size_t indices, Lane lane) const;
     void load(const Instruction& instruction);
     void store(const Instruction& instruction);
+    /// A load or store of one or two bytes.
+    void accessPart(const Instruction& instruction, const LaneMask& lanes);
     void atomic(const Instruction& instruction, const LaneMask& lanes, MemoryAccess access);
     /// Rows that last until the next call.
     std::uint32_t* scratch(std::size_t rows);
@@ -115,6 +117,13 @@ private:
     void imageAtomic(const Instruction& instruction);
     void imageSize(const Instruction& instruction);
     void sample(const Instruction& instruction);
+
+    // messages.cpp
+    void print(const Instruction& instruction);
+    void trap(const Instruction& instruction);
+    void tellFault(ThreadFault::Kind kind, SiteId site, const std::string& label, Lane lane,
+                   const std::string& message) const;
+    void tellOutside(const OutOfBounds& event) const;
 
     // subgroups.cpp
     void fold(const Instruction& instruction);
@@ -159,6 +168,7 @@ private:
     LaneMask good_;
     mutable std::vector<Lane> activeList_;
     std::vector<Lane> reportedList_;
+    Names printed_; ///< By lane, the line so far.
 };
 
 } // namespace gpulab::sim

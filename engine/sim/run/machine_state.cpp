@@ -165,9 +165,10 @@ std::vector<Variable> Machine::variables(Lane lane, int up) const {
         frame = &program_.frames[frame->parent];
     }
     const auto read = [&](const VariableSlot& slot, bool global) {
-        Variable variable{slot.name, slot.layout, std::string(slot.words.size() * 4, '\0'), global};
+        Variable variable{slot.name, slot.layout, std::string(slot.words.size() * slot.wordBytes, '\0'),
+                          global};
         for (std::size_t i = 0; i < slot.words.size(); ++i)
-            storeAs(&variable.bytes[i * 4], row(slot.words[i])[lane]);
+            std::memcpy(&variable.bytes[i * slot.wordBytes], &row(slot.words[i])[lane], slot.wordBytes);
         return variable;
     };
     for (const VariableSlot& slot : frame->variables) {
@@ -181,7 +182,8 @@ std::vector<Variable> Machine::variables(Lane lane, int up) const {
             found.push_back(read(slot, true));
     for (ObjectId id = 0; id < memory_.size(); ++id) {
         const MemoryObject& object = kernel_.objects[id];
-        if (object.space == Space::Uniform && isUsersName(object.name) && !findNamed(found, object.name))
+        if (object.space == Space::Uniform && !isCFamily(kernel_.language) && isUsersName(object.name) &&
+            !findNamed(found, object.name))
             found.push_back({object.name, &object.layout, ownMemory_[id], true});
     }
     return found;

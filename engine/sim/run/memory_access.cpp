@@ -82,14 +82,14 @@ const LaneMask& Machine::locate(const Address& address, AccessKind kind, SiteId 
 
 void Machine::drop(LaneMask outside, OutOfBounds event) {
     good_.remove(outside);
-    if (!observer_)
+    if (!observer_ && !dispatch_.onFault)
         return;
     // A helper lies past the edge by no fault of the shader's.
     if (kernel_.fragment)
         outside = lanesWhere(outside, [&](std::size_t lane) { return real_.has(lane); });
     event.lanes = outside.list(reportedList_);
     if (!event.lanes.empty())
-        observer_->outOfBounds(event);
+        observer_ ? observer_->outOfBounds(event) : tellOutside(event);
 }
 
 const LaneMask& Machine::dropOutOfBounds(const Address& address, AccessKind kind, SiteId site) {
@@ -100,7 +100,27 @@ const LaneMask& Machine::dropOutOfBounds(const Address& address, AccessKind kind
         event.length = {lengthOf(address, index)};
         event.index = [&](Lane lane) { return std::array<std::int64_t, 3>{indexValue(index, values[lane])}; };
         event.element = [&](Lane lane) { return elementName(address, i + 1, lane); };
-        drop(lanesWhere(good_, [&](std::size_t lane) { return values[lane] >= event.length[0]; }), event);
+        const std::uint32_t length = event.length[0];
+        if (const std::int64_t size = index.elementBytes; size > 0) {
+            const bool isLocal = kernel_.objects[address.object].space == Space::Local;
+            const std::size_t bytes =
+                isLocal ? kernel_.objects[address.object].layout.size : memory_[address.object].size();
+            event.length = {static_cast<std::uint32_t>(bytes / size)};
+            event.index = [&, size](Lane lane) {
+                // An unsigned index is what is left of an offset that may have wrapped.
+                const std::int64_t first =
+                    (index.isSigned ? indexValue(index, values[lane]) * index.stride
+                                    : static_cast<std::int32_t>(values[lane] * index.stride)) +
+                    address.offset;
+                return std::array<std::int64_t, 3>{
+                    first < 0 ? (first + 1) / size - 1
+                              : std::max<std::int64_t>((first + address.extent - 1) / size, event.length[0])};
+            };
+            event.element = [&](Lane lane) {
+                return fmt::format("{}[{}]", index.prefix, event.index(lane)[0]);
+            };
+        }
+        drop(lanesWhere(good_, [&](std::size_t lane) { return values[lane] >= length; }), event);
     }
     if (kernel_.objects[address.object].space != Space::Local) {
         const auto bytes = static_cast<std::int64_t>(memory_[address.object].size());
@@ -152,6 +172,8 @@ void Machine::load(const Instruction& instruction) {
         clear(instruction.to, address.words());
     if (lanes.empty())
         return;
+    if (address.wordBytes < 4)
+        return accessPart(instruction, lanes);
     const std::size_t stride = stride_;
     const std::uint32_t* const offsets = offsets_.data();
     // A thread's own array is mostly indexed by a loop's counter.
@@ -199,6 +221,8 @@ void Machine::store(const Instruction& instruction) {
     const LaneMask& lanes = locate(address, AccessKind::Store, instruction.site);
     if (lanes.empty())
         return;
+    if (address.wordBytes < 4)
+        return accessPart(instruction, lanes);
     const bool local = kernel_.objects[address.object].space == Space::Local;
     const std::size_t stride = stride_;
     const std::uint32_t* const offsets = offsets_.data();
@@ -242,6 +266,38 @@ void Machine::store(const Instruction& instruction) {
                     left},
                    lanes, run.offset);
     }
+}
+
+void Machine::accessPart(const Instruction& instruction, const LaneMask& lanes) {
+    const Address& address = program_.addresses[instruction.detail];
+    const bool loads = instruction.op == Op::Load;
+    char* const memory = memory_[address.object].data();
+    const std::uint32_t* const offsets = offsets_.data();
+    std::uint32_t* const found = loads ? row(instruction.to) : scratch(1);
+    const std::uint32_t* const left = loads ? found : row(address.stored[0]);
+    const auto access = [&]<class T>(T) {
+        forEachLane(lanes, [=](std::size_t lane) {
+            found[lane] = loadAs<T>(memory + offsets[lane]);
+            if (!loads)
+                storeAs(memory + offsets[lane], static_cast<T>(left[lane]));
+        });
+    };
+    address.wordBytes == 1 ? access(std::uint8_t{}) : access(std::uint16_t{});
+    if (!loads)
+        noteChange();
+    steps_ += lanes.count;
+    if (const Space space = kernel_.objects[address.object].space;
+        observer_ && (space == Space::Buffer || space == Space::Shared))
+        report({loads ? AccessKind::Load : AccessKind::Store,
+                address.object,
+                instruction.site,
+                {},
+                nullptr,
+                address.wordBytes,
+                address.coherent,
+                found,
+                left},
+               lanes);
 }
 
 void Machine::atomic(const Instruction& instruction, const LaneMask& lanes, MemoryAccess access) {

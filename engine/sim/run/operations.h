@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/run/lane_mask.h"
+#include <string_view>
 
 namespace gpulab::sim {
 
@@ -74,6 +75,7 @@ enum class Math : std::uint8_t {
     Log2,
     ToHalf,
     FromHalf,
+    Library, ///< One of C's; see `findLibraryFunction`.
     Convert, ///< To another type; see `findConversion`.
 };
 
@@ -82,6 +84,15 @@ Operation findOperation(Math math, Scalar type);
 /// Floats saturate on their way to integers.
 Operation findConversion(Scalar from, Scalar to);
 Operation copyOperation();
+
+struct LibraryFunction {
+    const char* name;
+    int operands;
+    Operation onFloats;
+    Operation onDoubles;
+};
+/// One of the maths library's that takes and gives floats or doubles, such as `erf`. Null if there is none.
+const LibraryFunction* findLibraryFunction(std::string_view name);
 
 /// Folds two numbers, given by their bits, for atomics and subgroup operations.
 using Combine = std::uint64_t (*)(std::uint64_t, std::uint64_t);

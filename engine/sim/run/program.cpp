@@ -21,6 +21,8 @@ std::uint32_t Program::resultWords(const Instruction& instruction) const {
     case Op::Branch:
     case Op::End:
     case Op::Barrier:
+    case Op::Trap:
+    case Op::Print:
     case Op::Store:
     case Op::ImageStore: return 0;
     default: return instruction.wide ? 2 : 1;

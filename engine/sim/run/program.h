@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/dispatch.h"
 #include "sim/run/operations.h"
 
 #include <algorithm>
@@ -16,7 +17,9 @@ enum class Op : std::uint8_t {
     Jump,    ///< To `detail`.
     Branch,  ///< To `detail` where `a` holds, and elsewhere to `otherwise`.
     End,
-    Barrier, ///< `barriers[detail]`
+    Barrier, ///< `barriers[detail]`. If that is masked, `a` has the lanes that should take part.
+    Trap,    ///< Reports `traps[detail]` where `a` holds.
+    Print,   ///< `prints[detail]`, with the low word `a` and the high word `b`.
     // With `addresses[detail]`:
     Load,
     Store,
@@ -30,7 +33,7 @@ enum class Op : std::uint8_t {
     Sample,
     Gather,
     // Over subgroups. The folds use `combine`.
-    Reduce, ///< In clusters of `detail` lanes, unless that is 0.
+    Reduce, ///< In clusters of `detail` lanes, unless that is 0. `mostThreads` is the whole group.
     InclusiveScan,
     ExclusiveScan, ///< `b` is the identity.
     Shuffle,       ///< Reads `a` of the subgroup's lane `b`.
@@ -56,6 +59,7 @@ struct Instruction {
     bool copies = false;
     bool compares = false;
     bool adds = false;
+    bool needsSource = false;       ///< Of a shuffle: what an absent lane gives counts as unset.
     Polls polls = Polls::Nothing;   ///< Of an access, and of the jump that repeats a loop around one.
     bool silent = false;            ///< It is our own bookkeeping, so it does not start a line.
     std::uint8_t floatOperands = 0; ///< How many, if it could make a NaN.
@@ -89,6 +93,9 @@ struct Index {
     std::uint32_t length = 0; ///< 0 for an open-ended array, which begins at `start`.
     std::uint32_t start = 0;
     std::string prefix; ///< The text since the previous such index.
+    /// Through a pointer, an index need not count the object's own elements. Messages count those of this
+    /// size.
+    std::uint32_t elementBytes = 0;
 };
 
 /// Words of a value that lie back to back in memory.
@@ -109,6 +116,7 @@ struct Address {
     std::vector<Run> runs;
     Regs stored;
     bool coherent = false;
+    std::uint32_t wordBytes = 4; ///< 1 or 2 for an access to so little, which has one word.
 
     /// The end of what any indices can reach, if all arrays have a length.
     std::size_t furthest() const {
@@ -131,6 +139,19 @@ struct Texel {
     bool coherent = false;
 };
 
+struct Trap {
+    ThreadFault::Kind kind = ThreadFault::Kind::Assertion;
+    std::string message; ///< It continues "thread 3 of group 0 ".
+};
+
+/// Text, and then one conversion of a `printf`. The last part of a call has none, and sends the line off.
+struct PrintPart {
+    std::string text;
+    std::string conversion; ///< As for `printf`, without a length.
+    Scalar type = Scalar::U32;
+    std::map<std::uint32_t, std::string> strings; ///< For `%s`, by the high word of their address.
+};
+
 /// A load from a thread's own variable.
 struct VariableRead {
     std::string name;
@@ -145,6 +166,7 @@ struct VariableSlot {
     Regs words;
     Pc from = 0; ///< It is in scope from here, up to `to`.
     Pc to = ~Pc{0};
+    std::uint32_t wordBytes = 4; ///< How much of the variable each register holds.
 };
 
 /// False for the variables that gpulab adds.
@@ -202,6 +224,8 @@ struct Program {
     std::vector<Address> addresses;
     std::vector<Texel> texels;
     std::vector<Barrier> barriers;
+    std::vector<Trap> traps;
+    std::vector<PrintPart> prints;
     std::vector<VariableRead> reads;
     Regs unsetGlobals; ///< Those without an initialiser.
 
@@ -248,5 +272,9 @@ struct Program {
     /// How many registers from `to` it sets.
     std::uint32_t resultWords(const Instruction& instruction) const;
 };
+
+/// The last steps of decoding: which words of a load are used, where each loop starts, and whether it may
+/// wait.
+void analyse(const Kernel& kernel, Program& program);
 
 } // namespace gpulab::sim

@@ -4,8 +4,9 @@ namespace gpulab::sim {
 
 void Machine::fold(const Instruction& instruction) {
     const bool wide = instruction.wide;
-    const std::uint32_t size = instruction.detail > 0 ? std::min(instruction.detail, dispatch_.subgroupSize)
-                                                      : dispatch_.subgroupSize;
+    const std::uint32_t size = instruction.detail == mostThreads ? instruction.detail
+                               : instruction.detail > 0 ? std::min(instruction.detail, dispatch_.subgroupSize)
+                                                        : dispatch_.subgroupSize;
     for (Lanes rest = active(); !rest.empty();) {
         const Lanes members(rest.begin(), std::ranges::upper_bound(rest, rest.front() | (size - 1)));
         rest = rest.subspan(members.size());

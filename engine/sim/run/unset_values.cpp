@@ -1,4 +1,5 @@
 #include "sim/run/unset_values.h"
+#include <fmt/format.h>
 
 namespace gpulab::sim {
 namespace {
@@ -114,9 +115,19 @@ void UnsetValues::step(const Instruction& instruction, const LaneMask& lanes) {
         return assign(instruction.to, lanes, [&](Lane lane) {
             const std::uint32_t size = dispatch_.subgroupSize;
             const std::size_t source = (lane & ~(size - 1)) + std::size_t{valueOf(instruction.b, lane)};
-            return source < stride_ && lanes.has(source) ? markOf(instruction.a, static_cast<Lane>(source))
-                                                         : 0;
+            if (source < stride_ && lanes.has(source))
+                return markOf(instruction.a, static_cast<Lane>(source));
+            if (!instruction.needsSource)
+                return Mark{0};
+            const auto [known, isNew] =
+                marksOfShuffles_.try_emplace(instruction.site, static_cast<Mark>(origins_.size()));
+            if (isNew)
+                origins_.push_back(
+                    {instruction.site, fmt::format("lane {}", source % size), UnsetUse::Origin::Shuffle});
+            return known->second;
         });
+    case Op::Print: return use(instruction.a, instruction, lanes);
+    case Op::Trap:
     case Op::Jump:
     case Op::Barrier:
     case Op::End: return;

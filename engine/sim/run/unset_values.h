@@ -49,6 +49,7 @@ private:
     std::vector<UnsetUse> origins_{2};
     std::vector<Lane> users_;
     std::map<std::pair<std::int32_t, Reg>, Mark> marksOfReads_;
+    std::map<SiteId, Mark> marksOfShuffles_;
 };
 
 } // namespace gpulab::sim

@@ -12,8 +12,16 @@ namespace {
 
 using Kind = KernelArgument::Kind;
 
-/// A lesson's buffer type for what a pointer points to. A `void` is shown as uint.
-std::string bufferType(const KernelArgument& argument) {
+/// `matrix_width` for `matrix.width`.
+std::string plainName(std::string path) {
+    std::ranges::replace_if(
+        path, [](char c) { return !isIdentifierChar(c); }, '_');
+    return path;
+}
+
+} // namespace
+
+std::string bufferTypeOf(const KernelArgument& argument) {
     if (!argument.layout)
         return "uint";
     const Layout& layout = *argument.layout;
@@ -23,18 +31,29 @@ std::string bufferType(const KernelArgument& argument) {
     return layoutOfType(name) ? name : "struct";
 }
 
-} // namespace
-
-Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel) {
+Lesson bareCLesson(const std::string& file, const LoadRequest& request, const Kernel& kernel,
+                   Diagnostics& notes) {
     const Location where{file};
     const MappedSource& source = kernel.stages[0].code;
-    const Names names = namesOf(kernel.pipeline->entries);
-    if (names.size() > 1)
-        failInput(
-            where,
-            fmt::format("the file has several kernels ({}), so it needs a lesson.json with a pass for each",
-                        join(names, ", ")));
-    const EntryPoint& entry = findEntry(kernel.pipeline->entries, "", source.file, where);
+    const bool isCuda = kernel.language == Language::Cuda, isProgram = isCuda && source.mentions("main");
+    if (kernel.entries.empty())
+        failKernel(where, isProgram ? "the file has no kernel function. To run it as a program: gpulab exec, "
+                                      "or Run > Run the program"
+                          : isCuda  ? "the file has no kernel function, or only templates, which a lesson's "
+                                      "\"entry\" must name in full"
+                                    : "the file has no kernel function");
+    const EntryPoint& entry = kernel.entries[0];
+    const Names names = namesOf(kernel.entries);
+    if (isProgram)
+        notes.push_back({Severity::Note, source.locateName("main"),
+                         fmt::format("main has not run: this is {} alone, on made-up data. For the whole "
+                                     "program: gpulab exec, or "
+                                     "Run > Run the program",
+                                     entry.name)});
+    else if (names.size() > 1)
+        notes.push_back({Severity::Note, where,
+                         fmt::format("only {} runs; a lesson.json can have a pass for each of {}", entry.name,
+                                     join(names, ", "))});
     const auto expression = [&](const std::string& text) { return Expression::parse(text, where); };
 
     Lesson lesson{.file = file, .folder = folderOf(file), .title = fileNameOf(file)};
@@ -47,15 +66,20 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, con
             picture = argument.name;
     }
 
-    PassSpec pass{.name = entry.name, .where = where};
+    PassSpec pass{.name = plainName(entry.name.substr(0, entry.name.find('<'))), .where = where};
     ComputeSpec compute{.file = {file, where}, .threads = {expression(count)}};
+    if (names.size() > 1)
+        compute.entry = {entry.name.find('<') == std::string::npos ? entry.name : entry.symbol, where};
     for (const KernelArgument& argument : entry.arguments) {
         const Location declared = source.locateName(argument.name, entry.name);
+        const std::string name = plainName(argument.name);
         if (argument.kind == Kind::Buffer) {
+            if (name != argument.name)
+                pass.bind.push_back({argument.name, {name, declared}});
             lesson.resources.push_back(
-                {.name = argument.name,
+                {.name = name,
                  .where = declared,
-                 .type = {bufferType(argument)},
+                 .type = {bufferTypeOf(argument)},
                  .count = expression(count),
                  .fill = argument.reads ? ResourceSpec::Fill::Iota : ResourceSpec::Fill::Constant});
         } else if (argument.kind == Kind::Image) {
@@ -83,11 +107,13 @@ Lesson bareOpenClLesson(const std::string& file, const LoadRequest& request, con
             if (scalars.size() == 1 && roleOf({.name = argument.name, .scalar = scalar}) == Role::Count)
                 pass.set.push_back({argument.name, declared, {expression(count)}});
             else
-                lesson.params.push_back({argument.name,
+                lesson.params.push_back({name,
                                          !isInteger(scalar) ? Param::Type::Float
                                          : isSigned(scalar) ? Param::Type::Int
                                                             : Param::Type::Uint,
                                          std::vector<double>(scalars.size(), 1)});
+            if (name != argument.name && !findNamed(pass.set, argument.name))
+                pass.set.push_back({argument.name, declared, {expression(name)}});
         }
     }
     pass.kind = compute;

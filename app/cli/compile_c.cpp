@@ -1,28 +1,37 @@
 #include "cli/compile.h"
 #include "cli/reflection_report.h"
+#include "compiler/clang/clang_front_end.h"
 #include "compiler/clang/opencl_front_end.h"
 #include "runtime/build/kernel_library.h"
 
 namespace gpulab {
 
-/// OpenCL has no compiler apart from its drivers', so this needs a device, though a CPU will do.
-Fault compileOpenCl(const Defines& defines, const Options& options) {
+Fault compileC(const Defines& defines, const Options& options) {
     Sources sources;
-    sources.read(options.path); // A missing file comes before a missing device.
-    const std::unique_ptr<Device> device = openOpenCl("");
-    if (!device)
-        failDevice("checking OpenCL C needs an OpenCL device (on Debian, install pocl-opencl-icd)");
+    sources.read(options.path); // A missing file comes before a missing compiler.
+    const bool isCuda = languageOf(options.path) == Language::Cuda;
+    std::unique_ptr<Device> device = isCuda ? nullptr : openOpenCl("");
+    const bool usesClang = !device;
+    if (usesClang)
+        device = openVirtualGpu(1);
     Diagnostics diagnostics;
     Json kernels = Json::array();
     try {
+        const CompileRequest request{.files = {{options.path}},
+                                     .entry = options.entry,
+                                     .entryNamedAt = {options.path},
+                                     .defines = defines};
+        ClangCache cache;
         const std::shared_ptr<const Kernel> kernel = KernelLibrary().get(
-            OpenClFrontEnd(sources, diagnostics)
-                .compile({.files = {{options.path}}, .defines = defines}, device->capabilities()),
+            usesClang ? ClangFrontEnd(sources, cache).compile(request, {})
+                      : OpenClFrontEnd(sources, diagnostics).compile(request, device->capabilities()),
             *device);
         addUnique(diagnostics, kernel->notes);
-        const std::vector<EntryPoint>& entries = kernel->pipeline->entries;
+        const std::vector<EntryPoint>& entries = kernel->entries;
         for (const EntryPoint& entry : entries) {
             const std::string& name = entry.name;
+            if (entry.unsupported)
+                addUnique(diagnostics, {*entry.unsupported});
             Json arguments = Json::array();
             for (const KernelArgument& argument : entry.arguments) {
                 if (argument.kind ==
@@ -51,7 +60,7 @@ Fault compileOpenCl(const Defines& defines, const Options& options) {
         printJson(Json::object()
                       .set("ok", !hasErrors(diagnostics))
                       .set("file", options.path)
-                      .set("stage", "opencl")
+                      .set("stage", isCuda ? "cuda" : "opencl")
                       .set("diagnostics", toJson(diagnostics))
                       .set("kernels", kernels));
     else

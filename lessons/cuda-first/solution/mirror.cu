@@ -1,0 +1,13 @@
+constexpr int BLOCK = 64;
+
+// Turns each block's 64 values round. It starts whole
+// blocks only, so it needs no guard.
+__global__ void mirror(const int* ramp, int* mirrored) {
+    __shared__ int tile[BLOCK];
+    int me = threadIdx.x;
+    int i = blockIdx.x * BLOCK + me;
+
+    tile[me] = ramp[i];
+    __syncthreads();
+    mirrored[i] = tile[BLOCK - 1 - me];
+}
