@@ -11,13 +11,13 @@ GUARD = re.compile(rf"(?:<|>=) (?:rect\.)?{SIZE}\b|>= (?:stride|gap|1u << level)
                    r"|^whole$|<= (?:last|count)|me\.[xy] > 0|me >= 1 << level|other < 0")
 CHOICE = re.compile(r"(?: = |return (?!\(uint4)|\(uint4\)\(|^ +(?! |return))"
                     r"((?:[^;?=\n]|>=)+) \?", re.MULTILINE)
-BARRIER = re.compile(r"\b(?:barrier|mem_fence|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier)\(")
+BARRIER = re.compile(r"\b(?:barrier|mem_fence|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier|__sync\w+)\(")
 ATOMIC = re.compile(r"\b(?:atomic|Interlocked)(Add|Min|Max|Combine|Exchange)\(")
-OPENCL_ATOMIC = re.compile(r"\batom(?:ic)?_(add|inc|max)\(")
+POINTER_ATOMIC = re.compile(r"\batom(?:ic)?_?([aA]dd|inc|max)\(")
 CLAMP = re.compile(r"\b(?:clamp|min|max)\(")
 CLAMP_LIMIT = re.compile(r"\b(?:last|size|count|n|height)\b|^0$")
 
-# Oclgrind compiles the other branch.
+# The simulator compiles the other branch.
 NVIDIA_ONLY = re.compile(r"(?<=#ifdef GPULAB_OPENCL_NVIDIA).*?(?=#else|#endif)", re.DOTALL)
 
 Lines = set[tuple[str, int]]  # With their files' names.
@@ -78,7 +78,7 @@ class Source:
     def functions(self) -> list[tuple[str, int, int]]:
         """Each with its name, start and end."""
         return [(head[1], head.start(), self.function_end(head.start()))
-                for head in re.finditer(r"^(?:kernel )?\w+ (\w+)\([^;{]*\{$", self.code, re.MULTILINE)]
+                for head in re.finditer(r"^(?:\w+ )+(\w+)\([^;{]*\{$", self.code, re.MULTILINE)]
 
     def function_around(self, at: int) -> tuple[str, int, int]:
         return next(each for each in self.functions() if each[1] <= at <= each[2])
@@ -123,7 +123,6 @@ def barriers(source: Source) -> Iterator[Mutant]:
                       sides: tuple[Lines, Lines] = sides) -> bool:
             """In a loop, the later access may stand above the barrier, in the next turn."""
             named = [at for access in finding.accesses for file, at in access if file == source.file.name]
-            # Oclgrind does not name the line that called a function.
             across = all(any(access & side for access in finding.accesses) for side in sides)
             return finding.kind == "race" and (min(named, default=line) < line < max(named, default=line)
                                                or across
@@ -132,7 +131,7 @@ def barriers(source: Source) -> Iterator[Mutant]:
                      straddles)
 
 
-def atomics(source: Source) -> Iterator[Mutant]:
+def shader_atomics(source: Source) -> Iterator[Mutant]:
     for call in ATOMIC.finditer(source.code):
         place, value, *result = source.arguments(call.end() - 1)
         if call[1] == "Add":
@@ -149,8 +148,8 @@ def atomics(source: Source) -> Iterator[Mutant]:
         yield Mutant("atomic", line, text, touches({(source.file.name, line)}, "race"))
 
 
-def opencl_atomics(source: Source) -> Iterator[Mutant]:
-    for call in OPENCL_ATOMIC.finditer(source.code):
+def pointer_atomics(source: Source) -> Iterator[Mutant]:
+    for call in POINTER_ATOMIC.finditer(source.code):
         pointer, value = [*source.arguments(call.end() - 1), "1"][:2]
         plain = (f"*{pointer} = max(*{pointer}, {value})" if call[1] == "max"
                  else f"((*{pointer} += {value}) - ({value}))")
@@ -197,5 +196,5 @@ def guards(source: Source, sources: list[Source]) -> Iterator[Mutant]:
 
 
 def mutants_of(source: Source, sources: list[Source]) -> list[Mutant]:
-    return sorted([*barriers(source), *guards(source, sources), *atomics(source), *opencl_atomics(source)],
-                  key=lambda each: each.line)
+    atomics = pointer_atomics if source.file.suffix in (".cl", ".cu", ".cuh") else shader_atomics
+    return sorted([*barriers(source), *guards(source, sources), *atomics(source)], key=lambda each: each.line)

@@ -54,7 +54,9 @@ OPENCL_RUNS: dict[str, list[str]] = {
                          "--input=photo=POSTER mode=list n=1 --max-groups=2",
                          "--input=photo=PHOTO mode=converge batch=16"],
 }
-LANGUAGES = {"gl": (RUNS, (".comp", ".glsl", ".hlsl", ".hlsli", ".h")), "opencl": (OPENCL_RUNS, (".cl",))}
+CUDA_RUNS: dict[str, list[str]] = {"cuda-first": ["n=13 width=37 height=19"], "cuda-reduction": ["n=1003"]}
+LANGUAGES = {"gl": (RUNS, (".comp", ".glsl", ".hlsl", ".hlsli", ".h")), "opencl": (OPENCL_RUNS, (".cl",)),
+             "cuda": (CUDA_RUNS, (".cu", ".cuh"))}
 
 # Changes to every copy, so that small runs reach each guard: file, old text and new.
 TIGHTENED = [
@@ -70,7 +72,6 @@ SPARED = [
     ("game-of-life/show.comp", "generation - 1", "-1 % 2 is 1 in SPIR-V, which is a board too"),
     ("bug-hunt/weather.comp", "clouds - 8", "not an index"),
     ("graph-recursion/shapes.h", "nearest", "not an index"),
-    ("reduction/operator.cl", "mem_fence", "needed, but Oclgrind knows no hand-over between groups"),
     ("prefix-sum/look_back.cl", "later + 32", "guards only a prefetch"),
     ("histogram/sort.comp", "place < n", "only matters while the histogram is wrong"),
     ("matrix-multiply/inputs.comp", "min(m, n)", "not an index"),
@@ -160,11 +161,11 @@ class Lesson:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="*", metavar="LESSON", help="by default all")
-    parser.add_argument("--language", choices=LANGUAGES, help="by default both")
+    parser.add_argument("--language", choices=LANGUAGES, help="by default all")
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab")
     options = parser.parse_args()
-    for name in set(options.lessons) - {*RUNS, *OPENCL_RUNS}:
-        parser.error(f"no runs for {name}; choose from {', '.join(RUNS | OPENCL_RUNS)}")
+    for name in set(options.lessons) - {*RUNS, *OPENCL_RUNS, *CUDA_RUNS}:
+        parser.error(f"no runs for {name}; choose from {', '.join(RUNS | OPENCL_RUNS | CUDA_RUNS)}")
     counts: Counter[tuple[str, str]] = Counter()
     for language, (table, suffixes) in LANGUAGES.items():
         for name, runs in table.items():

@@ -52,9 +52,12 @@ std::vector<Unit> buildProgram(const BuildRequest& request, int architecture, co
     std::vector<Unit> units;
     Names link{"-shared", "-Wl,-Bsymbolic", "-pthread", "-o", library};
     for (const std::string& file : request.files) {
-        readText(file); // Its errors name the cause better than clang's.
-        const Names own = joined(given, {file.starts_with('-') ? "./" + file : file});
+        const std::string path = file.starts_with('-') ? "./" + file : file;
         const std::string object = link.emplace_back(fmt::format("{}.{}.o", library, link.size()));
+        // clang reads a copy under the file's name, as UTF-8 however it was saved.
+        writeFile(object + ".text", withTightLaunches(readText(file).text));
+        const Names own = joined(
+            given, {"-Xclang", "-remap-file", "-Xclang", fmt::format("{};{}.text", path, object), path});
         const std::string extension = extensionOf(file);
         if (!isOneOf(extension, {".cu", ".cpp", ".cc", ".cxx", ".c"}))
             failInput({file}, "a program is made of .cu, .cpp and .c files");

@@ -59,7 +59,7 @@ void reduce(global const T* restrict values, uint count,
         ulong soFar = atom_add(both, mine) + mine;
         if ((uint)soFar == groups) {
             *result = soFar >> 32;
-            *both = 0;
+            atom_xchg(both, 0);
         }
     }
 #else

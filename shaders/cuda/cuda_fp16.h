@@ -36,6 +36,8 @@ struct __half {
 };
 struct __align__(4) __half2 {
     __half x, y;
+    __half2() = default;
+    GPULAB_BOTH __half2(__half x, __half y) : x(x), y(y) {}
 };
 typedef __half half;
 typedef __half2 half2;

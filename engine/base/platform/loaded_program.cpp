@@ -85,16 +85,18 @@ int LoadedProgram::run(const std::string& file, Names arguments, std::function<i
 }
 
 std::vector<Location> LoadedProgram::linesOf(const CallStack& stack) const {
-    Names command{findProgram("addr2line"), "--inlines", "-e", path_};
+    Names command{findProgram("addr2line"), "--inlines", "--functions", "--pretty-print", "-e", path_};
     for (const std::uintptr_t address : stack)
         if (Dl_info info{}; dladdr(std::bit_cast<void*>(address), &info) != 0 && info.dli_fname == path_)
             command.push_back(
                 fmt::format("{:#x}", address - 1 - reinterpret_cast<std::uintptr_t>(info.dli_fbase)));
     std::vector<Location> lines;
     for (const std::string& line : split(command[0].empty() ? "" : runProgram(command).out, '\n'))
-        if (const std::size_t colon = line.rfind(':'); colon != std::string::npos)
+        // A launch goes through a function that clang makes, and places at the kernel.
+        if (const std::size_t at = line.find(" at "), colon = line.rfind(':');
+            at < colon && colon != std::string::npos && line.find("__device_stub__") > at)
             lines.push_back(
-                {std::filesystem::path(line.substr(0, colon)).lexically_normal(),
+                {std::filesystem::path(line.substr(at + 4, colon - at - 4)).lexically_normal(),
                  static_cast<int>(parseNumber(split(line.substr(colon + 1), ' ')[0]).value_or(0))});
     return lines;
 }

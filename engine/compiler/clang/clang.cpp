@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/platform/child_process.h"
 #include "base/platform/platform.h"
+#include "compiler/source/lexer.h"
 
 #include <fmt/format.h>
 
@@ -31,8 +32,9 @@ Names cudaFlags(int architecture) {
 }
 
 constexpr std::string_view forDevice = "--cuda-device-only -Xclang -target-feature -Xclang +ptx70";
-constexpr std::string_view forSimulator = "-O0 -g -Xclang -debug-info-kind=standalone -fdebug-compilation-dir=. -Xclang "
-                                          "-disable-llvm-passes -ffp-contract=on -emit-llvm -S -o -";
+constexpr std::string_view forSimulator =
+    "-O0 -g -Xclang -debug-info-kind=standalone -fdebug-compilation-dir=. -Xclang "
+    "-disable-llvm-passes -ffp-contract=on -emit-llvm -S -o -";
 
 /// For the parts of CUDA that gpulab leaves out, of which clang only knows that they are missing.
 std::string withCause(std::string message) {
@@ -51,8 +53,12 @@ std::string withCause(std::string message) {
          "gpulab has none of NVIDIA's libraries"},
         {"'CUdevice 'CUresult 'CUcontext 'CUfunction 'CUmodule 'cuInit",
          "gpulab has the runtime API, not the driver API"},
+        {"'block_tile_memory", "in gpulab a tile has at most 32 threads"},
+        {"_rd' _ru' _rz'", "gpulab's arithmetic only rounds to nearest"},
         {"'__shfl' '__shfl_up' '__shfl_down' '__shfl_xor' '__ballot' '__any' '__all'",
-         "current cards have only the form that ends in _sync, which takes a mask of lanes first"}};
+         "current cards have only the form that ends in _sync, which takes a mask of lanes first"},
+        {"'cudaIpc 'cudaMemPool 'cudaMemLocation 'cudaAccessPolicy PeerAccess'",
+         "gpulab's runtime does not have that part of CUDA"}};
     if (message.starts_with("reference to __global__ function"))
         return message + ": gpulab has no launches from the device";
     if (std::ranges::any_of(std::array{"undeclared", "unknown type", "not found", "no template named"},
@@ -160,6 +166,20 @@ std::string runClang(const Names& flags, std::string_view input, const std::stri
     if (!hasErrors(found) || found[0].where.line == 0)
         found = {{Severity::Error, {file}, "clang failed: " + std::string(trim(result.err).substr(0, 1000))}};
     throw Error(Fault::Kernel, found);
+}
+
+std::string withTightLaunches(std::string text) {
+    const std::string original = text;
+    const Tokens tokens = tokenize(original);
+    bool isOpen = false;
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i)
+        if (const char* mark = isOpen ? ">" : "<";
+            tokens[i] == mark && tokens[i + 1] == mark && tokens[i + 2] == mark &&
+            tokens[i].end() == tokens[i + 1].offset && tokens[i].line == tokens[i + 2].line) {
+            std::swap(text[tokens[i + 1].end()], text[tokens[i + 2].offset]);
+            isOpen = !isOpen;
+        }
+    return text;
 }
 
 bool isUsersFile(const std::string& path) {

@@ -20,6 +20,9 @@ Names openClFlagsForSimulator();
 /// no place.
 std::string runClang(const Names& flags, std::string_view input, const std::string& file, Diagnostics& notes);
 
+/// Visual Studio's formatter writes `<< <` and `>> >`, which nvcc takes and clang does not.
+std::string withTightLaunches(std::string text);
+
 /// False for gpulab's own headers, clang's and the system's.
 bool isUsersFile(const std::string& path);
 

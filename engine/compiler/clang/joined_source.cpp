@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "compiler/clang/clang.h"
 #include "compiler/clang/opencl_screen.h"
 #include "compiler/source/lexer.h"
 
@@ -30,7 +31,7 @@ public:
     JoinedSource joined;
 
     void addFile(const std::string& path, const Location& namedAt) {
-        const std::string text = sources_.read(path, namedAt);
+        const std::string text = withTightLaunches(sources_.read(path, namedAt));
         if (joined.text.size() > limits::includedBytes || open_.size() > limits::includeDepth)
             failKernel(namedAt,
                        fmt::format("the includes come to more than {}, or are nested more than {} deep",

@@ -21,6 +21,12 @@ void shortenJumps(Program& program) {
                     *target = next.detail;
 }
 
+/// The type that an address calculation carries is that of the elements.
+const ir::Type& resultTypeOf(const ir::Value& value) {
+    static const ir::Type pointer{ir::Type::Kind::Pointer, 64, 8, 8};
+    return value.is("getelementptr") ? pointer : *value.type;
+}
+
 } // namespace
 
 Kernel lowerKernel(const ir::Module& module, const LaunchShape& shape) {
@@ -98,10 +104,9 @@ Words Lowerer::wordsOf(const ir::Value& value) {
 }
 
 std::vector<TypedWords> Lowerer::operandsOf(const ir::Value& value, std::size_t first) {
-    static const ir::Type pointer{ir::Type::Kind::Pointer, 64, 8, 8};
     std::vector<TypedWords> operands;
     for (const ir::Value& operand : std::span(value.operands).subspan(first))
-        operands.push_back({wordsOf(operand), operand.is("getelementptr") ? &pointer : operand.type});
+        operands.push_back({wordsOf(operand), &resultTypeOf(operand)});
     return operands;
 }
 
@@ -125,7 +130,7 @@ void Lowerer::store(const ir::Value& instruction) {
     const Words all = wordsOf(instruction.operands[0]);
     Pieces pieces;
     Words words;
-    for (std::size_t i = 0; const Piece& piece : piecesOf(*instruction.operands[0].type))
+    for (std::size_t i = 0; const Piece& piece : piecesOf(resultTypeOf(instruction.operands[0])))
         if (const Word& word = all.at(i++); word.reg != untouched) {
             pieces.push_back(piece);
             words.push_back(word);
