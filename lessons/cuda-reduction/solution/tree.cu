@@ -9,16 +9,16 @@ __global__ void tree(const int* values, unsigned n,
     part[me] = i < n ? values[i] : 0;
     __syncthreads();
 
-    for (int half = BLOCK / 2; half >= 32; half /= 2) {
-        if (me < half)
-            part[me] += part[me + half];
+    for (int gap = BLOCK / 2; gap >= 32; gap /= 2) {
+        if (me < gap)
+            part[me] += part[me + gap];
         __syncthreads();
     }
     // The last five levels need only the first warp.
     if (me < 32) {
-        for (int half = 16; half > 0; half /= 2) {
-            if (me < half)
-                part[me] += part[me + half];
+        for (int gap = 16; gap > 0; gap /= 2) {
+            if (me < gap)
+                part[me] += part[me + gap];
             __syncwarp();
         }
     }

@@ -6,8 +6,8 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 
 // Lane 0 gets the sum of the warp's 32 values.
 __device__ inline int warpSum(int value) {
-    for (int half = 16; half > 0; half /= 2)
-        value += __shfl_down_sync(ALL_LANES, value, half);
+    for (int gap = 16; gap > 0; gap /= 2)
+        value += __shfl_down_sync(ALL_LANES, value, gap);
     return value;
 }
 
