@@ -24,7 +24,8 @@ struct Configuration {
     std::size_t sharedBytes = 0;
     cudaStream_t stream = nullptr;
 };
-thread_local std::vector<Configuration> configurations;
+/// Never destroyed, since a destructor of the program's may launch.
+thread_local auto& configurations = *new std::vector<Configuration>;
 
 /// What gpulab cannot do ends the program, since that would go on with wrong results.
 template <class Call>

@@ -65,7 +65,11 @@ void Worker::send(const Request& request) {
 std::optional<Reply> Worker::receive(double seconds) try {
     if (!channel_.wait(seconds)) {
         const Activity step = channel_.activity();
-        const double grace = step.what.starts_with("running") ? guardGraceSeconds : 0;
+        // A short timeout is meant for the kernel, and a card takes seconds to open.
+        constexpr double secondsToOpen = 30;
+        const double grace = step.what.starts_with("running")   ? guardGraceSeconds
+                             : step.what.starts_with("opening") ? secondsToOpen
+                                                                : 0;
         if (!step.what.empty() && now() - step.since > hangSeconds_ + grace)
             failKernel(
                 step.where,

@@ -64,8 +64,8 @@ TEST_F(NewCommand, RefusesWithoutWritingAnything) {
     home.write("mine/scale.comp", "my work");
     EXPECT_THAT(refusal({"new", "mine"}), AllOf(HasSubstr("2 mine/scale.comp"), HasSubstr("exists already")));
     EXPECT_THAT(refusal({"new", "mine/scale.comp"}), HasSubstr("needs a folder"));
-    EXPECT_THAT(refusal({"new", "a", "--template", "cuda"}),
-                HasSubstr("glsl, fragment, hlsl, opencl, graph"));
+    EXPECT_THAT(refusal({"new", "a", "--template", "metal"}),
+                HasSubstr("glsl, fragment, hlsl, opencl, cuda, graph"));
     EXPECT_THAT(refusal({"new", "a", "--from", "mine/scale.comp"}), HasSubstr("1 mine/scale.comp:1"));
     EXPECT_THAT(refusal({"new", "a", "--from", "mine"}), HasSubstr("takes a kernel file"));
     EXPECT_FALSE(isFolder(home.path("a")));

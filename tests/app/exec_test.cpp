@@ -57,7 +57,7 @@ TEST_F(Exec, HasSymbolsManagedMemoryStreamsAndEvents) {
         "runs++; }");
     const Outcome ran = gpulab("exec --device virtual p.cu");
     EXPECT_EQ(ran.out, "15 1 1 32 cudaErrorInvalidConfiguration");
-    EXPECT_THAT(ran.err, AllOf(HasSubstr("predicted"), HasSubstr("p.cu:9: error: fill is not launched")));
+    EXPECT_THAT(ran.err, AllOf(HasSubstr("predicted"), HasSubstr("p.cu:10: error: fill is not launched")));
 }
 
 TEST_F(Exec, TheSanitizerNamesMistakesWithMemory) {

@@ -38,7 +38,9 @@ TEST(OpenClCommands, PrintfGoesToStderrAndResultsToStdout) {
 TEST(OpenClCommands, WithoutOpenClOnlyItsLessonsStop) {
     const TempFolder home;
     writeOpenClLesson(home, "");
-    const Words none{"OCL_ICD_VENDORS=" + folderOf(home.write("no-vendors/README", ""))};
+    Words none{"OCL_ICD_VENDORS=" + folderOf(home.write("no-vendors/README", ""))};
+    EXPECT_THAT(run(home, {"run", "cl", "--json"}, none).out, HasSubstr("there is no OpenCL driver"));
+    none.emplace_back("GPULAB_CLANG=/nonexistent");
     const Outcome refused = run(home, {"run", "cl"}, none);
     EXPECT_EQ(refused.status, 3);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("lesson.json:4"), HasSubstr("pocl-opencl-icd")));

@@ -46,9 +46,9 @@ protected:
         press(keys);
     }
 
-    /// Where a cell starts in an unscrolled file of under 100 lines, whose gutter is six cells wide.
+    /// Where a cell starts in an unscrolled file of under 100 lines, whose gutter is seven cells wide.
     ImVec2 cell(float line, float column) const {
-        return {(6 + column) * glyphWidth(ui.theme.mono, '0'),
+        return {(7 + column) * glyphWidth(ui.theme.mono, '0'),
                 4 + (line + 0.5F) * (fontSize(ui.theme.mono) + 3)};
     }
 

@@ -135,7 +135,7 @@ Names cudaFlagsForPtx(int architecture) {
 
 Names openClFlagsForSimulator() {
     return Names{} +
-           "-x cl -cl-std=CL1.2 -target spir64 -Wno-spir-compat -Xclang "
+           "-x cl -cl-std=CL1.2 -Xclang -fgnu89-inline -target spir64 -Wno-spir-compat -Xclang "
            "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
            "+cl_khr_int64_extended_atomics,+cl_khr_global_int32_base_atomics,+cl_khr_local_int32_base_"
            "atomics,"

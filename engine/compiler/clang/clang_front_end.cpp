@@ -36,8 +36,8 @@ std::string instantiatedSymbol(const ir::Module& module) {
                                 const CompileRequest& request) {
     Diagnostics diagnostics = error.diagnostics();
     for (Diagnostic& each : diagnostics) {
-        for (const auto& [where, refusal] : joined.refusals)
-            if (each.where.file == where.file && each.where.line == where.line)
+        for (const auto& [mark, refusal] : joined.refusals)
+            if (each.message == mark)
                 std::rethrow_exception(refusal);
         if (each.where.file == "<entry>")
             each.where = request.entryNamedAt;

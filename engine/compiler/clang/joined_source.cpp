@@ -94,8 +94,9 @@ private:
             else if (file.empty())
                 failKernel(where, fmt::format("cannot find the include '{}'", name));
         } catch (const Error&) {
-            joined.refusals.emplace_back(where, std::current_exception());
-            joined.text += "#error";
+            const std::string mark = fmt::format("gpulab_refusal_{}", joined.refusals.size());
+            joined.refusals.emplace_back(mark, std::current_exception());
+            joined.text += "#error " + mark;
         }
     }
 

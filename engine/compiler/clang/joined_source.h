@@ -11,7 +11,7 @@ struct JoinedSource {
     MappedSource source; ///< Each of the user's files once, as written.
     std::string text;    ///< For clang, with `#line`. Only the system's headers are still included.
     /// Why an include was left out, by its place. It matters only if clang gets there.
-    std::vector<std::pair<Location, std::exception_ptr>> refusals;
+    std::vector<std::pair<std::string, std::exception_ptr>> refusals;
 };
 
 /// `ending` is more code, which is screened as the rest is.

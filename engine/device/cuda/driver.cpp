@@ -25,7 +25,8 @@ std::string nameOf(int device) {
 } // namespace
 
 void* driverFunction(const char* name) {
-    thread_local std::unordered_map<const char*, void*> known;
+    // Never destroyed: a program calls the driver until it has exited.
+    thread_local auto& known = *new std::unordered_map<const char*, void*>;
     const auto [entry, isNew] = known.try_emplace(name);
     return isNew ? entry->second = platform::libraryFunction("libcuda.so.1", name) : entry->second;
 }

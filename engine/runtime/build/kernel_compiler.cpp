@@ -1,6 +1,7 @@
 #include "runtime/build/kernel_compiler.h"
 
 #include "base/files.h"
+#include "compiler/clang/clang.h"
 #include "graph/kernels.h"
 #include "runtime/bind/binding_checks.h"
 #include "runtime/build/playground_resources.h"
@@ -82,12 +83,12 @@ std::shared_ptr<const Kernel> KernelCompiler::kernel(CompileRequest request, Lin
     const Language language =
         first.stage.value_or(Stage::Compute) == Stage::Compute ? languageOf(first.path) : Language::Glsl;
     if (language == Language::OpenCl)
-        return openClKernel(request);
+        return openClKernel(request, whyVirtual);
     if (language == Language::Cuda) {
-        Device& device = devices_.cuda();
+        Device& device = whyVirtual.empty() ? devices_.cuda() : devices_.virtualGpu();
         return clangKernel(request, device,
                            device.info().isVirtual ? Capabilities{{{"GPULAB", "1"}}} : device.capabilities(),
-                           "it is CUDA, and no NVIDIA card is in use");
+                           whyVirtual.empty() ? "it is CUDA, and no NVIDIA card is in use" : whyVirtual);
     }
     FrontEnd& frontEnd = language == Language::Hlsl ? static_cast<FrontEnd&>(hlsl_) : glsl_;
     const auto make = [&](Device& device, const std::string& why) -> std::shared_ptr<const Kernel> {
@@ -99,11 +100,12 @@ std::shared_ptr<const Kernel> KernelCompiler::kernel(CompileRequest request, Lin
     return first.stage == Stage::Vertex ? make(devices_.openGl(), "") : onSuitableDevice(whyVirtual, make);
 }
 
-std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest& request) {
+std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest& request,
+                                                           const std::string& whyVirtual) {
     const auto& [path, namedAt, stage] = request.files[0];
     // A missing file comes before a missing device.
     sources_.read(sources_.resolve(path), namedAt);
-    Device* device = devices_.openCl();
+    Device* device = whyVirtual.empty() || clangPath().empty() ? devices_.openCl() : &devices_.virtualGpu();
     if (!device)
         throw Error(
             Fault::Device, namedAt,
@@ -115,7 +117,8 @@ std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest&
     if (!device->info().software)
         portable.macros["GPULAB_OPENCL_GPU"] = "1";
     if (device->info().isVirtual)
-        return clangKernel(request, *device, portable, "there is no OpenCL driver");
+        return clangKernel(request, *device, portable,
+                           whyVirtual.empty() ? "there is no OpenCL driver" : whyVirtual);
     devices_.onActivity("compiling " + fileNameOf(path), {sources_.resolve(path)});
     const std::shared_ptr<Kernel> kernel =
         devices_.kernels().get(openCl_.compile(request, device->capabilities()), *device, {guard_});
@@ -131,7 +134,7 @@ std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest&
 
 std::shared_ptr<const Kernel> KernelCompiler::clangKernel(const CompileRequest& request, Device& device,
                                                           const Capabilities& capabilities,
-                                                          const char* whyVirtual) {
+                                                          const std::string& whyVirtual) {
     const std::shared_ptr<Kernel> kernel =
         devices_.kernels().get(clang_.compile(request, capabilities), device, {guard_});
     kernel->whyVirtual = device.info().isVirtual && !devices_.info().isVirtual ? whyVirtual : "";

@@ -41,9 +41,10 @@ public:
 private:
     template <class Make>
     auto onSuitableDevice(std::string whyVirtual, Make make);
-    std::shared_ptr<const Kernel> openClKernel(const CompileRequest& request);
+    std::shared_ptr<const Kernel> openClKernel(const CompileRequest& request, const std::string& whyVirtual);
     std::shared_ptr<const Kernel> clangKernel(const CompileRequest& request, Device& device,
-                                              const Capabilities& capabilities, const char* whyVirtual);
+                                              const Capabilities& capabilities,
+                                              const std::string& whyVirtual);
     std::shared_ptr<const GraphKernels> graphOn(Device& device, const CompileRequest& request,
                                                 const std::string& whyVirtual);
 

@@ -88,7 +88,7 @@ TEST_F(Binding, AWriteJustPastAnOpenClBufferOnTheCpuIsAnError) {
     if (!devices().openCl() || !devices().openCl()->info().software)
         GTEST_SKIP() << "needs OpenCL on the CPU";
     EXPECT_THAT(bound("int", "k.cl", "kernel void k(global int* data) { data[4] = 1; }"),
-                HasSubstr("past the end of data"));
+                HasSubstr(deviceInfo().isVirtual ? "writes data[4]" : "past the end of data"));
     EXPECT_EQ(bound("int", "k.cl", "kernel void k(global int* data) { data[3] = 1; }"), "");
 }
 

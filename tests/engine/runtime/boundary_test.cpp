@@ -184,7 +184,7 @@ TEST_F(Confinement, TheOpenClCompilerOpensNoFileByItself) {
 }
 
 TEST_F(Confinement, OnACpuAnOpenClKernelBringsNoNativeCode) {
-    if (!devices().openCl() || !devices().openCl()->info().software)
+    if (!devices().openCl() || !devices().openCl()->capabilities().runsNativeCode)
         GTEST_SKIP() << "OpenCL does not run on the CPU";
     for (const char* code :
          {"\nvoid f() { __asm__(\"\"); }", "#define JOIN(a, b) a##b\nvoid f() { JOIN(__as, m)(\"\"); }",

@@ -51,6 +51,8 @@ kernel void shade(read_only image2d_t first, write_only image2d_t second) {
 }
 
 TEST_F(OpenCl, MixesWithGlAndCopiesOnlyWhatTheOtherSideNeeds) {
+    if (deviceInfo().isVirtual)
+        GTEST_SKIP() << "both languages run on one device";
     write("k.cl", "kernel void add(global uint* a, global const uint* input) { a[get_global_id(0)] += "
                   "input[get_global_id(0)]; }");
     writeKernel("triple.comp",
