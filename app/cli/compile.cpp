@@ -25,26 +25,21 @@ void refuseLesson(const std::string& path) {
 } // namespace
 
 Fault compileCommand(const Options& options) {
-    Defines defines{{"GPULAB", "1"}};
-    for (const std::string& define : options.defines) {
-        const auto [name, value] =
-            splitAssignment(contains(define, '=') ? define : define + "=1", "-D NAME=VALUE");
-        if (!isIdentifier(name))
-            failInput({}, fmt::format("-D: '{}' cannot be the name of a macro", name));
-        defines[name] = value;
-    }
+    Defines defines = definesOf(options);
+    defines.emplace("GPULAB", "1");
     const Profile profile = options.profile.empty() ? Profile::Gl45 : parseProfile(options.profile);
     Names paths = options.morePaths;
     paths.insert(paths.begin(), options.path);
     for (const std::string& path : paths) {
         refuseLesson(path);
+        refuseForeignLanguage(path, {path});
         const bool glsl = languageOf(path) == Language::Glsl;
         if (!glsl && paths.size() > 1)
             failInput({path}, "only the GLSL stages of a draw can be checked together: give this file alone");
         if (!glsl && profile == Profile::Es31)
             failInput({path}, "the es31 profile is for GLSL files");
     }
-    if (hlsl::isHlslFile(options.path))
+    if (languageOf(options.path, isFile(options.path) ? readText(options.path).text : "") == Language::Hlsl)
         return compileHlsl(defines, options);
     if (!options.entry.empty() && languageOf(options.path) != Language::Cuda)
         failInput({}, "--entry is for HLSL and CUDA files");

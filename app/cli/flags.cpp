@@ -32,8 +32,7 @@ void addProfileFlag(CLI::App& app, std::string& profile) {
 }
 
 void addGpuFlag(CLI::App& app, std::string& card) {
-    app.add_option("--gpu", card,
-                   "The card to predict for: h200 (the default), or a file from 'calibrate'")
+    app.add_option("--gpu", card, "The card to predict for: h200 (the default), or a file from 'calibrate'")
         ->type_name("NAME");
 }
 
@@ -51,12 +50,18 @@ void addOutputFlag(CLI::App& app, Options& options, const char* help) {
     app.add_option("-o,--output", options.output, help)->type_name("FILE")->required();
 }
 
-std::array<CLI::Option*, 4> addSetupFlags(CLI::App& app, Options& options) {
-    return {addRepeatable(app, "--set", options.sets, "PARAM=VALUE", "Set a param"),
-            addRepeatable(app, "--input", options.inputs, "RESOURCE=FILE",
-                          "Load a resource from an image or array file"),
-            app.add_option("--size", options.size, "The render size")->type_name("WxH"),
-            addDeviceFlag(app, options.device)};
+std::array<CLI::Option*, 8> addSetupFlags(CLI::App& app, Options& options) {
+    return {
+        addRepeatable(app, "--set", options.sets, "PARAM=VALUE", "Set a param"),
+        addRepeatable(app, "--input", options.inputs, "RESOURCE=FILE",
+                      "Load a resource from an image or array file"),
+        app.add_option("--size", options.size, "The render size")->type_name("WxH"),
+        addRepeatable(app, "-D", options.defines, "NAME=VALUE", "Define a macro in every kernel"),
+        addRepeatable(app, "-I", options.includeFolders, "FOLDER", "Look for includes there too"),
+        addRepeatable(app, "--entry", options.entries, "NAME",
+                      "Run this kernel of a bare file; several run in order"),
+        app.add_flag("--keep-state", options.keepsState, "Keep a bare kernel's buffers from frame to frame"),
+        addDeviceFlag(app, options.device)};
 }
 
 void addLessonFlags(CLI::App& app, Options& options, bool needsPath) {

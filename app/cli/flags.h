@@ -26,7 +26,7 @@ void addJsonFlag(CLI::App& app, Options& options);
 void addVerboseFlag(CLI::App& app, bool& verbose);
 
 /// Params, inputs, render size and device.
-std::array<CLI::Option*, 4> addSetupFlags(CLI::App& app, Options& options);
+std::array<CLI::Option*, 8> addSetupFlags(CLI::App& app, Options& options);
 /// Those, PATH, and how to run it.
 void addLessonFlags(CLI::App& app, Options& options, bool needsPath);
 void addJobFlags(CLI::App& app, Options& options);

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "lesson/catalog.h"
 #include "lesson/new_lesson.h"
+#include "runtime/shadertoy/toy.h"
 
 namespace gpulab {
 namespace {
@@ -24,13 +25,23 @@ LoadReport load(const Options& options) {
 }
 
 Names fromBareFile(const std::string& folder, const Options& options) {
-    if (!isKernelFile(options.path))
-        failInput({options.path}, "--from takes a kernel file; to start from a lesson, copy its folder");
+    const std::string file = locateLesson(options.path);
+    Diagnostics notes;
+    if (const std::optional<LessonDraft> draft = draftOfToyExport(file, notes)) {
+        printDiagnostics(notes);
+        return saveAsLesson(folder, *draft);
+    }
+    if (!isKernelFile(file))
+        failInput(
+            {options.path},
+            "--from takes a kernel file or a Shadertoy export; to start from a lesson, copy its folder");
     const LoadReport report = load(options);
     if (report.fault != Fault::None)
         throw Error(report.fault, report.diagnostics);
     printDiagnostics(report.diagnostics);
-    return saveAsLesson(folder, report.lesson->bareJson, report.lesson->files);
+    return saveAsLesson(folder, {.json = report.lesson->bareJson,
+                                 .files = report.lesson->files,
+                                 .includeFolders = loadRequestOf(options).includeFolders});
 }
 
 } // namespace

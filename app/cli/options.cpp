@@ -70,6 +70,18 @@ Names allowedFolders(const Names& flags) {
     return folders;
 }
 
+std::map<std::string, std::string> definesOf(const Options& options) {
+    std::map<std::string, std::string> defines;
+    for (const std::string& define : options.defines) {
+        const auto [name, value] =
+            splitAssignment(contains(define, '=') ? define : define + "=1", "-D NAME=VALUE");
+        if (!isIdentifier(name))
+            failInput({}, fmt::format("-D: '{}' cannot be the name of a macro", name));
+        defines[name] = value;
+    }
+    return defines;
+}
+
 LoadRequest loadRequestOf(const Options& options) {
     LoadRequest request{
         .path = options.path,
@@ -80,6 +92,14 @@ LoadRequest loadRequestOf(const Options& options) {
         .allowed = allowedFolders(options.allowed),
         .loopLimit = {.seconds = options.timeout, .remedy = "If it is only slow, --timeout allows more"}};
     request.fullSize = options.fullSize;
+    request.defines = definesOf(options);
+    request.entries = options.entries;
+    request.keepsState = options.keepsState;
+    for (const std::string& folder : options.includeFolders) {
+        if (!isFolder(folder))
+            failInput({}, fmt::format("-I takes a folder, and '{}' is none", folder));
+        request.includeFolders.push_back(absolutePath(folder));
+    }
     for (const std::string& set : options.sets) {
         const auto [name, value] = splitAssignment(set, "--set PARAM=VALUE");
         request.params[name] = value;

@@ -46,6 +46,9 @@ struct Options {
 
     Names morePaths; ///< The other stages that `compile` checks with the first.
     Names defines;
+    Names includeFolders;
+    Names entries;
+    bool keepsState = false;
     std::string emit;
     std::string entry;
 };
@@ -57,6 +60,7 @@ std::optional<std::array<int, 2>> parseSize(const std::string& text, std::string
 Probe parseProbe(const std::string& text);
 /// The folders of --allow and of the environment, made absolute.
 Names allowedFolders(const Names& flags);
+std::map<std::string, std::string> definesOf(const Options& options);
 LoadRequest loadRequestOf(const Options& options);
 Job jobOf(Job::Kind kind, const Options& options);
 

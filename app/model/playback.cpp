@@ -19,19 +19,26 @@ void Playback::advance(bool workerIsFree) {
 }
 
 void Playback::nextFrame(double seconds) {
-    input_ = {input_.frame + 1, input_.time + seconds, seconds, input_.mouse, input_.held};
+    input_ = {.frame = input_.frame + 1,
+              .time = input_.time + seconds,
+              .timeDelta = seconds,
+              .mouse = input_.mouse,
+              .held = input_.held,
+              .toggled = input_.toggled};
     frameAt_ = now();
     sampleInput();
 }
 
-void Playback::setButtons(std::uint32_t buttons) {
+void Playback::setButtons(Buttons buttons) {
     tapped_ |= buttons & ~buttons_;
     buttons_ = buttons;
 }
 
 void Playback::sampleInput() {
-    const std::uint32_t tapped = std::exchange(tapped_, 0);
-    input_.held = lesson_.usesKeys ? buttons_ | tapped : 0;
+    const Buttons tapped = std::exchange(tapped_, 0);
+    const Buttons before = std::exchange(input_.held, lesson_.usesKeys ? buttons_ | tapped : Buttons());
+    input_.pressed = input_.held & (tapped | ~before);
+    input_.toggled ^= input_.pressed;
     if (!lesson_.usesMouse)
         return;
     const bool newPress = mouse.presses != input_.mouse.presses;

@@ -17,7 +17,7 @@ public:
     /// Gives the current frame of a still or paused lesson the mouse and keys as they are now.
     void sampleWhileStill();
     /// The `Button`s that are down now. A press that ends between two frames still gets one.
-    void setButtons(std::uint32_t buttons);
+    void setButtons(Buttons buttons);
     /// A held lesson compiles, and runs no kernel until it is released, stepped or reset.
     bool held() const { return holding_; }
     void release() { holding_ = false; }
@@ -43,8 +43,8 @@ private:
     bool holding_;
     FrameInput input_;
     std::uint64_t resets_ = 0;
-    std::uint32_t buttons_ = 0;
-    std::uint32_t tapped_ = 0;
+    Buttons buttons_;
+    Buttons tapped_;
     double frameAt_ = 0;
 };
 

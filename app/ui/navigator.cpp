@@ -1,9 +1,29 @@
 #include "ui/navigator.h"
 
+#include "base/paths.h"
 #include "lesson/permissions.h"
 #include "lesson/workspace.h"
+#include "runtime/shadertoy/toy.h"
 
 namespace gpulab {
+namespace {
+
+/// The tabs of a Shadertoy export can only be edited as files, so it opens as a lesson among the user's own.
+/// The same export leads to the same lesson, with its edits.
+std::string unpacked(const std::string& file, Diagnostics& notices) {
+    const std::optional<LessonDraft> draft = draftOfToyExport(file, notices);
+    if (!draft)
+        return file;
+    const std::string name = fileNameOf(file);
+    const std::string folder = userDataPath(
+        fmt::format("imports/{:016x}/{}", stableHash(readFile(file)), name.substr(0, name.rfind('.'))));
+    if (!isFile(joinPath(folder, "lesson.json")))
+        saveAsLesson(folder, *draft);
+    notices.push_back({Severity::Note, {}, "Edits to this shader are kept in " + shortPath(folder)});
+    return joinPath(folder, "lesson.json");
+}
+
+} // namespace
 
 Navigator::Navigator(LaunchOptions options, bool usesWorkspace, Shell& shell, Settings& settings)
     : course(shippedLessons(), shell.progress), autosave(usesWorkspace), options_(std::move(options)),
@@ -30,7 +50,7 @@ bool Navigator::poll() {
 }
 
 void Navigator::open(LaunchOptions options) {
-    options.load.path = autosave.locate(options.load.path);
+    options.load.path = unpacked(autosave.locate(options.load.path), shell_.notices);
     options.load.strict = !usesWorkspace_;
     // The command line's folders hold for every lesson that this window opens.
     options.load.allowed = options_.load.allowed;

@@ -9,6 +9,7 @@
 #include "widgets/keys.h"
 
 #include "model/panes.h"
+#include "runtime/request.h"
 #include <functional>
 
 namespace gpulab {
@@ -35,8 +36,8 @@ struct Pick {
 struct Shell {
     Theme theme;
     KeyEvents keys;
-    std::uint32_t heldKeys = 0;        ///< `Button` bits.
-    std::uint32_t heldOverPicture = 0; ///< Those and the mouse's, where they are meant for the lesson.
+    Buttons heldKeys;        ///< `Button` bits.
+    Buttons heldOverPicture; ///< Those and the mouse's, where they are meant for the lesson.
     PictureFiles pictures;
     Progress progress;
     PaneId maximised = PaneId::None;

@@ -61,6 +61,12 @@ Shape imageShape(Scalar scalar, int channels, int width, int height) {
     return {vectorLayout(scalar, channels), static_cast<std::size_t>(width) * height, width, height};
 }
 
+Shape resized(Shape shape, std::array<int, 3> sides) {
+    std::tie(shape.width, shape.height, shape.layers) = std::tuple_cat(sides);
+    shape.count = static_cast<std::size_t>(shape.width) * shape.height * shape.layers;
+    return shape;
+}
+
 int channelsOf(const Shape& shape) {
     return shape.element.kind == Layout::Kind::Array ? static_cast<int>(shape.element.length) : 1;
 }

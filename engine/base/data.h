@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/layout.h"
+#include "base/texture_format.h"
 
 namespace gpulab {
 
@@ -15,7 +16,9 @@ struct Shape {
     /// The members of a storage block that stand before its open-ended array, and that array's name.
     std::optional<Layout> header;
     std::string arrayName;
+    TextureKind kind = TextureKind::Flat;
 
+    std::array<int, 3> sides() const { return {width, height, layers}; }
     std::size_t headerBytes() const { return header ? header->size : 0; }
     std::size_t bytes() const { return headerBytes() + count * element.size; }
     bool operator==(const Shape&) const = default;
@@ -23,6 +26,8 @@ struct Shape {
 
 Shape arrayShape(Layout element, std::size_t count);
 Shape imageShape(Scalar scalar, int channels, int width, int height);
+/// The same elements in a texture of these sides.
+Shape resized(Shape shape, std::array<int, 3> sides);
 /// How many numbers a scalar or vector element has.
 int channelsOf(const Shape& shape);
 

@@ -9,13 +9,15 @@
 namespace gpulab {
 namespace {
 
-constexpr std::array bufferScalars{Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F64,
-                                   Scalar::I64, Scalar::U64, Scalar::Bool};
+constexpr std::array bufferScalars{Scalar::F32, Scalar::I32, Scalar::U32,  Scalar::F64,
+                                   Scalar::I64, Scalar::U64, Scalar::Bool, Scalar::F16,
+                                   Scalar::I16, Scalar::U16, Scalar::I8,   Scalar::U8};
 
 std::string vectorName(Scalar scalar, int components) {
     if (components == 1)
         return toString(scalar);
-    constexpr std::array prefixes{"u8", "i8", "u16", "i16", "u", "i", "u64", "i64", "", "d", "b", "", ""};
+    constexpr std::array prefixes{"u8",  "i8", "u16", "i16", "u", "i", "u64",
+                                  "i64", "",   "d",   "b",   "",  "",  "f16"};
     return fmt::format("{}vec{}", prefixes.at(static_cast<std::size_t>(scalar)), components);
 }
 
@@ -74,8 +76,11 @@ Layout matrixLayout(Scalar scalar, int columns, int rows, std::size_t stride, bo
     column.stride = rowMajor ? stride : sizeOf(scalar);
     Layout matrix = arrayLayout(column, columns, rowMajor ? sizeOf(scalar) : stride);
     matrix.size = (rowMajor ? rows : columns) * stride;
-    matrix.typeName = fmt::format("{}mat{}{}", scalar == Scalar::F64 ? "d" : "", columns,
-                                  rows == columns ? "" : fmt::format("x{}", rows));
+    matrix.typeName = fmt::format("{}mat{}{}",
+                                  scalar == Scalar::F64   ? "d"
+                                  : scalar == Scalar::F16 ? "f16"
+                                                          : "",
+                                  columns, rows == columns ? "" : fmt::format("x{}", rows));
     return matrix;
 }
 

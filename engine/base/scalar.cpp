@@ -17,7 +17,7 @@ bool isUnorm(Scalar scalar) {
 }
 
 bool isInteger(Scalar scalar) {
-    return !isUnorm(scalar) && scalar != Scalar::F32 && scalar != Scalar::F64;
+    return !isUnorm(scalar) && scalar != Scalar::F16 && scalar != Scalar::F32 && scalar != Scalar::F64;
 }
 
 bool isSigned(Scalar scalar) {
@@ -29,8 +29,8 @@ double unitOf(Scalar scalar) {
 }
 
 const char* toString(Scalar scalar) {
-    constexpr std::array names{"uint8_t", "int8_t", "uint16_t", "int16_t", "uint",   "int",    "uint64_t",
-                               "int64_t", "float",  "double",   "bool",    "unorm8", "unorm16"};
+    constexpr std::array names{"uint8_t", "int8_t", "uint16_t", "int16_t", "uint",   "int",     "uint64_t",
+                               "int64_t", "float",  "double",   "bool",    "unorm8", "unorm16", "float16_t"};
     return names.at(static_cast<std::size_t>(scalar));
 }
 
@@ -62,7 +62,7 @@ bool fits(Scalar scalar, double value) {
             return value >= static_cast<double>(Range::min()) && value < std::ldexp(1, Range::digits) &&
                    value == std::floor(value);
         else // What lies just past the largest float still rounds to it.
-            return std::isfinite(static_cast<T>(value)) || !std::isfinite(value);
+            return std::isfinite(+static_cast<T>(value)) || !std::isfinite(value);
     });
 }
 

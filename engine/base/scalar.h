@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/half.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -8,7 +10,7 @@
 namespace gpulab {
 
 /// How one number is stored. A Unorm is an unsigned integer that stands for 0 to 1; a Bool takes 4 bytes.
-enum class Scalar { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64, Bool, Unorm8, Unorm16 };
+enum class Scalar { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64, Bool, Unorm8, Unorm16, F16 };
 
 /// Calls `visitor` with a zero of the C++ type that stores the scalar.
 template <class Visitor>
@@ -23,6 +25,7 @@ decltype(auto) visitScalar(Scalar scalar, Visitor&& visitor) {
     case Scalar::I32: return visitor(std::int32_t{});
     case Scalar::U64: return visitor(std::uint64_t{});
     case Scalar::I64: return visitor(std::int64_t{});
+    case Scalar::F16: return visitor(Half{});
     case Scalar::F32: return visitor(float{});
     case Scalar::F64: return visitor(double{});
     default: return visitor(std::uint32_t{});

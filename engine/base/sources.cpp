@@ -72,8 +72,10 @@ std::string Sources::folderSeenBy(const std::string& file) const {
     return folderOf(climbsOut(inside) ? file : joinPath(lessonFolder_, inside));
 }
 
-std::string Sources::findInclude(const std::string& name, const Names& folders, const std::string& from,
+std::string Sources::findInclude(const std::string& name, Names folders, const std::string& from,
                                  const Location& namedAt) {
+    // The last of them has the shipped includes, which the user's own go before.
+    folders.insert(folders.end() - (folders.size() > 1), includeFolders_.begin(), includeFolders_.end());
     std::optional<std::string> outside;
     for (const bool exactly : {true, false})
         for (const std::string& folder : folders) {

@@ -18,6 +18,11 @@ public:
 
     const Boundary& boundary() const { return boundary_; }
     void admit(const std::string& file) { boundary_.admit(file); }
+    /// Includes are looked for there after the places that the language has.
+    void addIncludeFolder(const std::string& folder) { includeFolders_.push_back(folder); }
+    /// A file that exists only as this text.
+    void supply(const std::string& path, std::string text) { unsaved_[path] = std::move(text); }
+    const Unsaved& unsaved() const { return unsaved_; }
     /// For a learner's work that is being checked: it may not draw on this folder.
     void withhold(const std::string& solutionFolder) { withheld_.push_back(solutionFolder); }
 
@@ -29,7 +34,7 @@ public:
     std::string folderSeenBy(const std::string& file) const;
     /// The file for an include in `from`, or "". Its exact name in any of the folders wins over another case.
     /// Throws a Refusal if there is only one outside, and a kernel's Error if it is ambiguous or withheld.
-    std::string findInclude(const std::string& name, const Names& folders, const std::string& from,
+    std::string findInclude(const std::string& name, Names folders, const std::string& from,
                             const Location& namedAt);
 
     /// False for a file outside the boundary.
@@ -53,6 +58,7 @@ private:
     bool solution_ = false;
     Unsaved unsaved_;
     Boundary boundary_;
+    Names includeFolders_;
     Names withheld_;
     Names opened_;
     Names watched_;

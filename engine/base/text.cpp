@@ -81,6 +81,13 @@ bool isIdentifier(std::string_view text) {
     return !text.empty() && !isDigit(text[0]) && std::all_of(text.begin(), text.end(), isIdentifierChar);
 }
 
+std::string plainName(std::string_view path) {
+    std::string name = replaceAll(std::string(path), "]", "");
+    std::ranges::replace_if(
+        name, [](char c) { return !isIdentifierChar(c); }, '_');
+    return name;
+}
+
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
     return contains(words, word);
 }

@@ -24,6 +24,8 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 bool isDigit(char c);
 bool isIdentifierChar(char c);
 bool isIdentifier(std::string_view text);
+/// A path as an identifier: `lights_2_map` for `lights[2].map`.
+std::string plainName(std::string_view path);
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// Reads the whole text as a decimal or 0x number, whatever the locale.

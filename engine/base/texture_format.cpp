@@ -21,6 +21,38 @@ constexpr TextureFormat formats[] = {
 
 } // namespace
 
+const char* suffixOf(TextureKind kind) {
+    return std::array{"2D", "2DArray", "1D", "1DArray", "3D", "Cube", "CubeArray"}.at(
+        static_cast<std::size_t>(kind));
+}
+
+std::optional<TextureKind> kindWithSuffix(std::string_view suffix) {
+    for (int kind = 0; kind <= static_cast<int>(TextureKind::CubeArray); ++kind)
+        if (suffix == suffixOf(static_cast<TextureKind>(kind)))
+            return static_cast<TextureKind>(kind);
+    return std::nullopt;
+}
+
+bool isArray(TextureKind kind) {
+    return kind == TextureKind::Array || kind == TextureKind::LineArray || kind == TextureKind::CubeArray;
+}
+
+bool isCube(TextureKind kind) {
+    return kind == TextureKind::Cube || kind == TextureKind::CubeArray;
+}
+
+int axesOf(TextureKind kind) {
+    return kind == TextureKind::Volume                                   ? 3
+           : kind == TextureKind::Line || kind == TextureKind::LineArray ? 1
+                                                                         : 2;
+}
+
+std::array<int, 3> sidesAtLevel(std::array<int, 3> sides, TextureKind kind, int level) {
+    for (int axis = 0; axis < axesOf(kind); ++axis)
+        sides[axis] = std::max(sides[axis] >> level, 1);
+    return sides;
+}
+
 std::span<const TextureFormat> textureFormats() {
     return formats;
 }

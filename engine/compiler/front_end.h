@@ -30,6 +30,8 @@ struct CompileRequest {
     /// The format of the texture behind a name; "" if there is none.
     std::function<std::string(const std::string& name)> formatOf = [](auto&&) { return ""; };
     bool forSanitizer = false;
+    std::string prelude; ///< A file that is read before each of `files`.
+    LessonFacts lesson;
 };
 
 /// One language's way from files to a Shader. It serves one load, in which files do not change.

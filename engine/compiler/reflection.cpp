@@ -17,6 +17,13 @@ void merge(std::vector<Entry>& all, const std::vector<Entry>& more) {
 
 } // namespace
 
+std::optional<TextureKind> kindOfOpenClImage(const std::string& typeName) {
+    if (!typeName.starts_with("image"))
+        return std::nullopt;
+    return kindWithSuffix(
+        replaceAll(replaceAll(replaceAll(typeName.substr(5), "_t", ""), "_array", "Array"), "d", "D"));
+}
+
 std::string whyUnsupported(const KernelArgument& argument) {
     return fmt::format(
         "gpulab cannot give '{}' a value of type {}; use a built-in scalar or vector type, and declare "
@@ -44,6 +51,7 @@ const EntryPoint& findEntry(const std::vector<EntryPoint>& entries, const std::s
 
 void Reflection::add(const Reflection& other) {
     subgroups |= other.subgroups;
+    isPacked |= other.isPacked;
     merge(blocks, other.blocks);
     merge(images, other.images);
     // Each node lists only those members of a cbuffer that it reads.
@@ -59,6 +67,8 @@ Names BlockInfo::bindingNames() const {
     if (!instance.empty())
         names.push_back(instance);
     names.push_back(name);
+    if (name.ends_with(']'))
+        return names;
     if (const Layout& last = layout.children.back();
         layout.children.size() == 1 || (last.kind == Layout::Kind::Array && last.length == 0))
         names.push_back(last.name);

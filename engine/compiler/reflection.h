@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "base/texture_format.h"
 
 #include <array>
 
@@ -25,7 +26,9 @@ struct BlockInfo {
     bool storage = true;
     Layout layout; ///< A struct. An open-ended array has length 0.
     Access access;
-    bool raw = false; ///< Its words may mean anything, as those of a ByteAddressBuffer.
+    bool raw = false;        ///< Its words may mean anything, as those of a ByteAddressBuffer.
+    std::string counts;      ///< The HLSL buffer whose counter this is.
+    bool startsFull = false; ///< Of a counter: its buffer is consumed.
 
     /// The names by which it finds its resource: instance, block, and only member or open-ended array.
     Names bindingNames() const;
@@ -33,16 +36,21 @@ struct BlockInfo {
     Shape shape() const;
 };
 
+/// The buffer of one uint that holds an HLSL buffer's hidden counter.
+inline std::string counterName(const std::string& buffer) {
+    return buffer + "_counter";
+}
+
 /// An image or a sampler.
 struct ImageInfo {
     std::string name;
     bool sampled = false;
-    bool layered = false;
-    bool is2d = true;
-    Scalar scalar = Scalar::F32; ///< F32, I32 or U32: what the kernel reads.
-    std::string format;          ///< An image's layout qualifier, if known.
+    std::optional<TextureKind> kind = TextureKind::Flat; ///< None for one that gpulab lacks.
+    Scalar scalar = Scalar::F32;                         ///< F32, I32 or U32: what the kernel reads.
+    std::string format;                                  ///< An image's layout qualifier, if known.
     Access access;
     bool shadow = false; ///< It compares, as `sampler2DShadow` does.
+    std::string sampler; ///< The HLSL one that goes with it.
 };
 
 struct VariableInfo {
@@ -74,6 +82,7 @@ struct KernelVariable {
     bool writable = false;
 };
 
+std::optional<TextureKind> kindOfOpenClImage(const std::string& typeName);
 std::string whyUnsupported(const KernelArgument& argument);
 
 /// One kernel of an OpenCL or CUDA file.
@@ -109,6 +118,7 @@ struct Reflection {
     std::vector<VariableInfo> inputs;
     std::vector<VariableInfo> outputs;
     bool subgroups = false; ///< It uses GL_KHR_shader_subgroup.
+    bool isPacked = false;  ///< A block has the scalar layout, and std430 would differ from that.
 
     /// Takes in another stage's or node's blocks and images. Their uses of a shared one add up.
     void add(const Reflection& other);

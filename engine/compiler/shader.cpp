@@ -13,6 +13,16 @@ Language languageOf(const std::string& path) {
     return isOpenClFile(path) ? Language::OpenCl : hlsl::isHlslFile(path) ? Language::Hlsl : Language::Glsl;
 }
 
+Language languageOf(const std::string& path, std::string_view text) {
+    // Vulkan projects name their files after the stage, in either language.
+    const Tokens tokens = extensionOf(path) == ".comp" ? tokenize(text) : Tokens{};
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i)
+        if (tokens[i] == "[" && tokens[i + 1] == "numthreads" && tokens[i + 2] == "(" &&
+            !contains(tokens, "local_size_x"))
+            return Language::Hlsl;
+    return languageOf(path);
+}
+
 void failCompiling(Diagnostics diagnostics) {
     std::ranges::stable_partition(diagnostics,
                                   [](const Diagnostic& each) { return each.severity == Severity::Error; });
@@ -47,7 +57,7 @@ const Layout* Shader::hlslLayoutOf(const std::string& path) const {
 
 Location Shader::locate(std::string_view name) const {
     for (const StageSource& stage : stages)
-        if (Location where = stage.code.locateName(name); where.line > 0)
+        if (Location where = stage.code.locateName(name.substr(0, name.find_first_of(".["))); where.line > 0)
             return where;
     return {stages.back().code.file};
 }

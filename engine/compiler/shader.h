@@ -14,6 +14,8 @@ struct Module;
 
 /// From the file's extension.
 Language languageOf(const std::string& path);
+/// A `.comp` file may hold HLSL.
+Language languageOf(const std::string& path, std::string_view text);
 
 /// What the sanitizer needs of a kernel that was HLSL.
 struct UnguardedHlsl {

@@ -9,7 +9,10 @@ namespace gpulab {
 struct Sampler {
     bool linear = false;
     Wrap wrap = Wrap::Clamp;
-    bool compares = false;
+    /// For a shadow sampler, when the given depth passes: 1 if less than the texel, 2 if equal and 4 if
+    /// greater.
+    std::optional<int> passes;
+    bool mipmaps = false; ///< Else it keeps to level 0.
     auto operator<=>(const Sampler&) const = default;
 };
 
@@ -71,6 +74,7 @@ struct Draw {
         bool integer = false; ///< Else the shader gets floats.
     };
     std::vector<Memory*> targets; ///< Without any, nothing is rasterised.
+    std::optional<int> layer;     ///< Of the targets, if the draw has no say in it.
     Memory* depth = nullptr;
     std::array<int, 4> viewport{};
     Blend blend = Blend::None;

@@ -1,5 +1,6 @@
 #include "device/memory.h"
 
+#include "base/resample.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
@@ -9,8 +10,16 @@ namespace gpulab {
 std::string ResourceDesc::describe() const {
     if (!format)
         return fmt::format("{} x {}", formatCount(shape.count), typeName());
-    return fmt::format("{}x{}{} {}", shape.width, shape.height,
-                       layered() ? fmt::format("x{}", shape.layers) : "", typeName());
+    const std::string sides = axesOf(shape.kind) == 1 ? std::to_string(shape.width)
+                                                      : fmt::format("{}x{}", shape.width, shape.height);
+    const std::string layers = isArray(shape.kind) || shape.kind == TextureKind::Volume
+                                   ? fmt::format("x{}", shape.layers / (isCube(shape.kind) ? 6 : 1))
+                                   : "";
+    const char* kind = isCube(shape.kind)        ? " cube"
+                       : axesOf(shape.kind) == 3 ? " 3D"
+                       : axesOf(shape.kind) == 1 ? " 1D"
+                                                 : "";
+    return fmt::format("{}{}{} {}", sides, layers, kind, typeName());
 }
 
 ResourceDesc wordBuffer(std::size_t bytes) {
@@ -30,13 +39,20 @@ void Memory::clear(const std::string& element) {
     adopt(std::move(data.bytes));
 }
 
-void Memory::copyUpsideDownFrom(const Memory& other) {
+void Memory::copyToLevel(int level, const Memory& other, bool upsideDown) {
     std::string bytes = other.download();
-    const std::size_t row = desc_.shape.width * desc_.shape.element.size;
-    for (char *top = bytes.data(), *bottom = top + bytes.size() - row; top < bottom;
+    const std::size_t row = other.desc_.shape.width * desc_.shape.element.size;
+    for (char *top = bytes.data(), *bottom = top + bytes.size() - row; upsideDown && top < bottom;
          top += row, bottom -= row)
         std::swap_ranges(top, top + row, bottom);
-    adopt(std::move(bytes));
+    upload(bytes, desc_.offsetOfLevel(level));
+}
+
+void Memory::resampleFrom(const Memory& other) {
+    Data source;
+    source.shape = other.desc_.shape;
+    source.bytes = other.download();
+    adopt(resampled(source, desc_.shape.sides()).bytes);
 }
 
 } // namespace gpulab

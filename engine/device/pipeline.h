@@ -39,12 +39,11 @@ class Pipeline {
 public:
     virtual ~Pipeline() = default;
 
-    Names blocks; ///< One of an array is `name[2]`.
+    Names blocks; ///< One of an array is `name[2]`, as with textures.
     std::vector<PipelineVariable> textures;
     std::vector<PipelineVariable> uniforms;
     std::vector<PipelineVariable> attributes;
     std::vector<PipelineVariable> outputs;
-    bool usesAtomicCounters = false;
     int emittedCorners = 0;          ///< Of a geometry stage's primitives.
     std::vector<EntryPoint> entries; ///< As an OpenCL driver sees them.
     std::vector<Location> loops;     ///< Those that the device guards by itself, by number from 1.

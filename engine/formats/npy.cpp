@@ -14,8 +14,8 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t mostAxes = 64;
 
 /// Indexed by Scalar.
-constexpr std::array<std::string_view, 13> typeCodes{"u1", "i1", "u2", "i2", "u4", "i4", "u8",
-                                                     "i8", "f4", "f8", "u4", "u1", "u2"};
+constexpr std::array<std::string_view, 14> typeCodes{"u1", "i1", "u2", "i2", "u4", "i4", "u8",
+                                                     "i8", "f4", "f8", "u4", "u1", "u2", "f2"};
 
 std::string quotedType(Scalar scalar) {
     return fmt::format("'{}{}'", sizeOf(scalar) == 1 ? '|' : '<',

@@ -7,6 +7,9 @@
 namespace gpulab {
 namespace {
 
+constexpr const char* languagesThatRun = "gpulab runs GLSL (.comp, .frag, .glsl), HLSL (.hlsl, .compute), "
+                                         "OpenCL C (.cl), CUDA (.cu) and Shadertoy's exports (.json)";
+
 std::string shippedFile(const std::string& name) {
     return shippedPath("lessons/" + name + "/lesson.json");
 }
@@ -39,7 +42,28 @@ std::vector<CatalogEntry> shippedLessons() {
 }
 
 bool isKernelFile(const std::string& path) {
-    return isOneOf(extensionOf(path), {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".cl", ".cu"});
+    return isOneOf(extensionOf(path),
+                   {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".compute", ".cl", ".cu"});
+}
+
+void refuseForeignLanguage(const std::string& path, const Location& where) {
+    constexpr std::pair<const char*, const char*> others[] = {{".wgsl", "WGSL"},
+                                                              {".slang", "Slang"},
+                                                              {".metal", "Metal"},
+                                                              {".spv", "compiled SPIR-V"},
+                                                              {".ptx", "PTX"},
+                                                              {".shader", "Unity's ShaderLab"},
+                                                              {".gdshader", "Godot's shading language"},
+                                                              {".hip", "HIP"},
+                                                              {".mesh", "a mesh shader"},
+                                                              {".task", "a task shader"},
+                                                              {".rgen", "a ray tracing shader"},
+                                                              {".tesc", "a tessellation shader"},
+                                                              {".tese", "a tessellation shader"}};
+    for (const auto& [extension, language] : others)
+        if (extensionOf(path) == extension)
+            failInput(where,
+                      fmt::format("this is {}, which does not run here. {}", language, languagesThatRun));
 }
 
 bool namesShippedLesson(const std::string& path) {
@@ -51,16 +75,20 @@ std::string locateLesson(const std::string& path) {
         return shippedFile(path);
     if (isFolder(path)) {
         std::string file = fileInAnyCase(path, "lesson.json");
+        for (const char* tab : {"Image.glsl", "Image.frag"})
+            if (!isFile(file))
+                file = fileInAnyCase(path, tab);
         if (!isFile(file))
-            failInput({path}, "the folder has no lesson.json");
+            failInput({path}, "the folder has no lesson.json, nor the Image.glsl of a Shadertoy shader");
         return file;
     }
     if (!isFile(path))
         failInput({path}, "no such file, folder or shipped lesson" +
                               (extensionOf(path).empty() ? suggestion(path, namesOf(shippedLessons())) : ""));
+    refuseForeignLanguage(path, {path});
     if (!isLessonFile(path))
-        failInput({path}, "this is not a lesson.json, nor a kernel that runs by itself (.comp, .frag, .glsl, "
-                          ".hlsl or .cl)");
+        failInput({path}, fmt::format("this is not a lesson.json, nor a kernel that runs by itself. {}",
+                                      languagesThatRun));
     return joinPath(folderOf(path), fileNameOf(path));
 }
 

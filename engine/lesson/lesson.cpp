@@ -67,6 +67,14 @@ void checkLengths(const Json& json) {
 
 } // namespace
 
+TextureKind ResourceSpec::wholeKind() const {
+    return layers ? kindWithSuffix(std::string(suffixOf(kind)) + "Array").value_or(kind) : kind;
+}
+
+std::string levelName(const std::string& texture, int level) {
+    return level == 0 ? texture : fmt::format("{}_level{}", texture, level);
+}
+
 const Names& drawModeNames() {
     static const Names names{"triangles",
                              "triangle_strip",
@@ -94,7 +102,10 @@ std::vector<const PassSpec*> allPasses(const std::vector<PassSpec>& passes) {
 }
 
 Lesson parseLesson(const std::string& text, const std::string& file, const std::string& folder) {
-    const Json json = Json::parse(text, file);
+    return parseLesson(Json::parse(text, file), file, folder);
+}
+
+Lesson parseLesson(const Json& json, const std::string& file, const std::string& folder) {
     // A newer format may have keys that we do not know, so its number speaks first.
     if (const Json* format = json.find("format"))
         checkFormat(*format);

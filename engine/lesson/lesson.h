@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.h"
 #include "base/texture_format.h"
 #include "lesson/expression.h"
 #include "lesson/param.h"
@@ -13,6 +14,7 @@ namespace gpulab {
 
 constexpr int lessonFormat = 1;
 constexpr std::size_t maxViews = 4;
+constexpr int allLevels = 16;
 
 /// Text from lesson.json, with its place for errors.
 struct Word {
@@ -22,7 +24,7 @@ struct Word {
 };
 
 struct ResourceSpec {
-    enum class Fill { Constant, Iota, Random, Listed };
+    enum class Fill { Constant, Iota, Random, Listed, Keyboard };
     std::string name;
     Location where;
     bool isTexture = false;
@@ -31,7 +33,12 @@ struct ResourceSpec {
     std::optional<Expression> width; ///< Of a buffer seen as an image.
     Expressions size;
     std::optional<Expression> layers;
+    TextureKind kind = TextureKind::Flat; ///< Of one layer, if it has `layers`.
+    int levels = 1;                       ///< Of its mip chain; `allLevels` goes down to one texel.
+    std::string levelOf;                  ///< If it is a further level: the resource that is level 0,
+    int level = 0;                        ///< and its own number.
     Word file;
+    std::vector<Word> moreFiles; ///< With `file`, one for each layer or face.
     Fill fill = Fill::Constant;
     Expressions values; ///< The constant's components, or the listed data.
     Expressions range;  ///< Of random values.
@@ -40,6 +47,22 @@ struct ResourceSpec {
     bool persist = false;
     enum class Filter { Default, Nearest, Linear } filter = Filter::Default;
     Wrap wrap = Wrap::Clamp;
+
+    /// With its layers.
+    TextureKind wholeKind() const;
+};
+
+/// Each mip level is a resource of its own, which kernels write and views show.
+std::string levelName(const std::string& texture, int level);
+
+/// How one pass samples one texture. What is not given comes from the resource.
+struct SamplerSpec {
+    std::string name;
+    ResourceSpec::Filter filter = ResourceSpec::Filter::Default;
+    std::optional<Wrap> wrap;
+    bool mipmaps = true;
+    bool flip = true; ///< Only Shadertoy code sees a texture bottom row first.
+    int passes = 3;   ///< As in `Sampler`.
 };
 
 struct NamedWord {
@@ -113,6 +136,10 @@ struct SwapSpec {
     Word second;
 };
 
+struct MipmapsSpec {
+    Word texture;
+};
+
 struct PassSpec;
 
 /// Without `repeat`, a named block of passes that are timed together.
@@ -126,7 +153,7 @@ struct LoopSpec {
 struct PassSpec {
     std::string name; ///< Unique in the lesson.
     Location where;
-    std::variant<ComputeSpec, DrawSpec, GraphSpec, ClearSpec, CopySpec, SwapSpec, LoopSpec> kind;
+    std::variant<ComputeSpec, DrawSpec, GraphSpec, ClearSpec, CopySpec, SwapSpec, MipmapsSpec, LoopSpec> kind;
     std::vector<NamedWord> defines;
     std::vector<NamedWord> bind;
     std::vector<NamedValues> set;
@@ -134,6 +161,8 @@ struct PassSpec {
     std::optional<Expression> bytes; ///< Memory traffic of one run, for GB/s.
     bool once = false;
     std::vector<Word> reinterpret; ///< Resources that its kernels read as another type on purpose.
+    std::vector<SamplerSpec> samplers;
+    Word common; ///< A file that is read before each of its kernel files.
 };
 
 struct CheckSpec;
@@ -170,6 +199,7 @@ struct Lesson {
 
 /// Paths in the text are relative to `folder`.
 Lesson parseLesson(const std::string& text, const std::string& file, const std::string& folder);
+Lesson parseLesson(const Json& json, const std::string& file, const std::string& folder);
 
 /// Every pass, parents before their children.
 std::vector<const PassSpec*> allPasses(const std::vector<PassSpec>& passes);

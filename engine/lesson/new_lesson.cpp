@@ -6,6 +6,7 @@
 #include "lesson/write_lesson.h"
 
 #include <filesystem>
+#include <span>
 
 namespace gpulab {
 namespace {
@@ -111,37 +112,55 @@ Names newLesson(const std::string& folder, const std::string& templateName) {
     return create(folder, files);
 }
 
-Names saveAsLesson(const std::string& folder, const std::string& json, const Names& files,
-                   const Sources::Unsaved& unsaved) {
-    Names own{files[0]};
-    for (const std::string& file : files)
-        if (!isBelow(file, shippedPath("shaders/include")) && !contains(own, file))
+Names saveAsLesson(const std::string& folder, const LessonDraft& draft) {
+    const auto includeFolderOf = [&](const std::string& file) {
+        return std::ranges::find_if(draft.includeFolders, [&](const std::string& each) {
+            return isBelow(file, each) && !isBelow(draft.files[0], each);
+        });
+    };
+    Names own{draft.files[0]};
+    for (const std::string& file : draft.files)
+        if (!isShipped(file) && includeFolderOf(file) == draft.includeFolders.end())
             own.push_back(file);
     const std::string root = commonFolder(own);
+    const auto nameOf = [&](const std::string& file) {
+        if (contains(own, file))
+            return relativePath(absolutePath(file), root);
+        // What `-I` found goes beside the kernel, where it is found without.
+        const auto from = includeFolderOf(file);
+        const std::string inside = from == draft.includeFolders.end()
+                                       ? fileNameOf(file)
+                                       : relativePath(absolutePath(file), absolutePath(*from));
+        return relativePath(joinPath(folderOf(absolutePath(own[0])), inside), root);
+    };
     std::vector<NewFile> copies;
-    for (const std::string& file : own) {
-        const std::string name = relativePath(absolutePath(file), root);
-        if (!findNamed(copies, name))
-            copies.push_back(unsaved.contains(file)
-                                 ? NewFile{name, "", encodeText(unsaved.at(file), styleOf(file))}
-                                 : NewFile{name, file});
-    }
+    for (const std::string& file : draft.files)
+        if ((contains(own, file) || !isBelow(file, shippedPath("shaders/include"))) &&
+            !findNamed(copies, nameOf(file)))
+            copies.push_back(
+                draft.unsaved.contains(file)
+                    ? NewFile{nameOf(file), "", encodeText(draft.unsaved.at(file), styleOf(file))}
+                    : NewFile{nameOf(file), file});
 
     const std::string title = titleOf(folder);
     Json lesson = Json::object().set("$schema", schemaName).set("format", lessonFormat);
     lesson.set("title", title).set("text", "README.md");
-    for (Json& part : Json::parse(json, files[0]).items) {
+    for (Json& part : Json::parse(draft.json, own[0]).items) {
         for (Json& entry : part.items)
             for (Json& key : entry.items)
                 if (part.name == "resources" && key.name == "file")
-                    key.text = addInput(key.text, copies);
-                else if (part.name == "passes" && isOneOf(key.name, {"compute", "fragment", "graph"}))
-                    key.text = copies[0].name;
+                    for (Json& file : key.items.empty() ? std::span(&key, 1) : std::span(key.items))
+                        file.text = addInput(file.text, copies);
+                else if (part.name == "passes" &&
+                         isOneOf(key.name, {"compute", "fragment", "graph", "common"}))
+                    key.text = nameOf(key.text);
         lesson.set(part.name, part);
     }
-    copies.push_back({"README.md", "",
-                      fmt::format("# {}\n\nSay here what `{}` does, and what a learner should try.\n", title,
-                                  copies[0].name)});
+    const std::string text =
+        draft.text.empty()
+            ? fmt::format("Say here what `{}` does, and what a learner should try.\n", copies[0].name)
+            : draft.text;
+    copies.push_back({"README.md", "", fmt::format("# {}\n\n{}", title, text)});
     copies.push_back({"lesson.json", "", lessonText(lesson)});
     copies.push_back(schemaCopy());
     return create(folder, copies);

@@ -21,9 +21,14 @@ constexpr std::array<LessonTemplate, 6> lessonTemplates{{{"glsl", "GLSL compute 
 /// Returns the files that it wrote, relative to the folder.
 Names newLesson(const std::string& folder, const std::string& templateName);
 
-/// Makes a lesson of a bare kernel. `json` is from `writeBareLesson`, and `files` are the kernel and its
-/// includes.
-Names saveAsLesson(const std::string& folder, const std::string& json, const Names& files,
-                   const Sources::Unsaved& unsaved = {});
+/// A lesson that was made up for a bare kernel or an import.
+struct LessonDraft {
+    std::string json;
+    Names files; ///< The kernels, and then their includes.
+    Sources::Unsaved unsaved;
+    Names includeFolders;
+    std::string text; ///< For its README.
+};
+Names saveAsLesson(const std::string& folder, const LessonDraft& draft);
 
 } // namespace gpulab

@@ -34,6 +34,7 @@ std::string passName(const Json& value, const Lesson& lesson);
 void moment(const Json& json, const Lesson& lesson, Probe& probe);
 
 Param param(const Json& json);
+SamplerSpec sampler(const Json& json);
 ResourceSpec resource(const Json& json, const Lesson& lesson);
 /// These two add the depth textures that `"depth": true` asks for to the lesson.
 DrawSpec drawPass(const Json& json, Lesson& lesson);

@@ -18,7 +18,8 @@ void parseCapture(const Json& json, const Lesson& lesson, DrawSpec& spec) {
 Word depthFor(const std::string& target, const Location& where, Lesson& lesson) {
     const std::string name = target + "_depth";
     std::optional<Expression> layers;
-    if (findNamed(lesson.resources, target)->layers)
+    const ResourceSpec* drawnTo = findNamed(lesson.resources, target);
+    if (drawnTo && drawnTo->wholeKind() != TextureKind::Flat)
         layers = Expression::parse(target + ".layers", where);
     if (!findNamed(lesson.resources, name))
         lesson.resources.push_back({.name = name,

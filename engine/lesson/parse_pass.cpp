@@ -9,7 +9,8 @@ struct KindKeys {
     Names keys;
 };
 
-const Names commonKeys{"name", "defines", "bind", "set", "when", "once", "bytes", "reinterpret"};
+const Names commonKeys{"name", "defines", "bind",        "set",      "when",
+                       "once", "bytes",   "reinterpret", "samplers", "common"};
 const std::vector<KindKeys> kinds{
     {"compute", {"entry", "threads", "groups", "indirect", "group", "local", "offset", "null"}},
     {"vertex",
@@ -20,6 +21,7 @@ const std::vector<KindKeys> kinds{
     {"clear", {"value"}},
     {"copy", {"to"}},
     {"swap", {}},
+    {"mipmaps", {}},
     {"passes", {"repeat", "until", "every"}},
 };
 
@@ -58,6 +60,9 @@ void handDown(const PassSpec& outer, std::vector<PassSpec>& passes) {
         inherit(outer.defines, pass.defines);
         inherit(outer.bind, pass.bind);
         inherit(outer.set, pass.set);
+        inherit(outer.samplers, pass.samplers);
+        if (pass.common.empty())
+            pass.common = outer.common;
         pass.reinterpret.insert(pass.reinterpret.end(), outer.reinterpret.begin(), outer.reinterpret.end());
         if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
             handDown(pass, loop->passes);
@@ -141,6 +146,9 @@ private:
                 for (const Json& binding : bindings->oneOrMany())
                     parseBindings(binding, pass);
         pass.set = namedValuesAt(json, "set", 4096);
+        if (const Json* samplers = json.find("samplers"))
+            std::ranges::transform(samplers->members(), std::back_inserter(pass.samplers), sampler);
+        pass.common = pathAt(json, "common", lesson_);
         pass.when = expressionAt(json, "when");
         pass.bytes = expressionAt(json, "bytes");
         if (const Json* names = json.find("reinterpret"))
@@ -183,6 +191,8 @@ private:
         const std::vector<Word> names = resourceNames(json.require(kind), lesson_);
         if (kind == "clear") {
             pass.kind = ClearSpec{names, expressionsAt(json, "value", 1, 4)};
+        } else if (kind == "mipmaps") {
+            pass.kind = MipmapsSpec{resourceName(json.require(kind), lesson_)};
         } else if (kind == "copy") {
             pass.kind = CopySpec{resourceName(json.require(kind), lesson_),
                                  resourceName(json.require("to"), lesson_)};

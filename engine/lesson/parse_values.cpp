@@ -64,7 +64,10 @@ void checkName(const Json& member) {
 }
 
 Word resourceName(const Json& value, const Lesson& lesson) {
-    if (!findNamed(lesson.resources, value.string()))
+    // How many levels there are is known once sizes are.
+    const std::size_t suffix = value.string().rfind("_level");
+    const ResourceSpec* base = findNamed(lesson.resources, value.text.substr(0, suffix));
+    if (!findNamed(lesson.resources, value.text) && !(base && base->levels > 1))
         value.fail(fmt::format("there is no resource '{}'{}", value.text,
                                suggestion(value.text, namesOf(lesson.resources))));
     return word(value);

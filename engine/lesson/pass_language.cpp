@@ -18,7 +18,8 @@ bool runsKernels(const PassSpec& pass) {
 }
 
 bool runsHlsl(const PassSpec& pass) {
-    return computesWith(pass, ".hlsl") || std::holds_alternative<GraphSpec>(pass.kind);
+    return computesWith(pass, ".hlsl") || computesWith(pass, ".compute") ||
+           std::holds_alternative<GraphSpec>(pass.kind);
 }
 
 bool runsC(const PassSpec& pass) {

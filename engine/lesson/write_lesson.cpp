@@ -1,6 +1,7 @@
 #include "lesson/write_lesson.h"
 
 #include "base/files.h"
+#include "lesson/pass_language.h"
 
 namespace gpulab {
 namespace {
@@ -65,12 +66,18 @@ Json toJson(const ResourceSpec& resource) {
         json.set("count", toJson(*resource.count));
     if (!resource.size.empty() && (!loaded || extensionOf(resource.file.text) == ".bin"))
         json.set("size", oneOrList(resource.size));
+    if (resource.kind != TextureKind::Flat)
+        json.set("kind", toLower(suffixOf(resource.kind)));
+    if (resource.levels > 1)
+        json.set("levels", "all");
     if (resource.layers)
         json.set("layers", toJson(*resource.layers));
     if (resource.wrap == Wrap::Repeat)
         json.set("wrap", "repeat");
     if (!loaded && resource.fill == ResourceSpec::Fill::Iota)
         json.set("fill", "iota");
+    else if (!loaded && resource.fill == ResourceSpec::Fill::Random)
+        json.set("fill", "random");
     else if (!loaded && !resource.values.empty())
         json.set("fill", oneOrList(resource.values));
     if (resource.persist)
@@ -81,21 +88,40 @@ Json toJson(const ResourceSpec& resource) {
 /// The font and the persistent scratch buffer, which any HLSL gets unasked and in the size that fits the
 /// device.
 bool comesByItself(const ResourceSpec& resource) {
-    return resource.file.empty() && (resource.persist || resource.fill == ResourceSpec::Fill::Listed);
+    return resource.file.empty() &&
+           (resource.name == "PersistentScratchBuffer" || resource.fill == ResourceSpec::Fill::Listed);
 }
 
 Json toJson(const PassSpec& pass) {
     Json json = Json::object().set("name", pass.name);
     if (const auto* compute = std::get_if<ComputeSpec>(&pass.kind)) {
         json.set("compute", compute->file.text).set("threads", oneOrList(compute->threads));
+        if (!compute->entry.empty())
+            json.set("entry", compute->entry.text);
         if (!compute->groupSize.empty())
             json.set("group", oneOrList(compute->groupSize));
         if (!compute->local.empty())
             json.set("local", toJson(compute->local));
     } else if (const auto* draw = std::get_if<DrawSpec>(&pass.kind)) {
         json.set("fragment", draw->fragment.text).set("target", draw->targets[0].text);
+    } else if (const auto* mipmaps = std::get_if<MipmapsSpec>(&pass.kind)) {
+        json.set("mipmaps", mipmaps->texture.text).set("once", true);
+    } else if (const auto* copy = std::get_if<CopySpec>(&pass.kind)) {
+        json.set("copy", copy->from.text).set("to", copy->to.text);
     } else {
-        json.set("graph", std::get<GraphSpec>(pass.kind).file.text);
+        const auto& graph = std::get<GraphSpec>(pass.kind);
+        json.set("graph", graph.file.text);
+        if (!graph.entry.empty())
+            json.set("entry", graph.entry.text);
+    }
+    if (pass.when)
+        json.set("when", toJson(*pass.when));
+    for (const auto& [key, words] : {std::pair{"defines", &pass.defines}, {"bind", &pass.bind}}) {
+        Json table = Json::object();
+        for (const NamedWord& word : *words)
+            table.set(word.name, word.value.text);
+        if (!words->empty())
+            json.set(key, table);
     }
     if (!pass.set.empty())
         json.set("set", toJson(pass.set));
@@ -131,13 +157,15 @@ std::string lessonText(const Json& lesson) {
 }
 
 std::string writeBareLesson(const Lesson& lesson) {
-    PassSpec pass = lesson.passes[0];
+    std::vector<PassSpec> passes = lesson.passes;
     Json params = Json::object();
     for (const Param& param : lesson.params)
         if (canBeDeclared(param))
             params.set(param.name, toJson(param));
         else
-            pass.set.push_back({param.name, {}, {param.value.begin(), param.value.end()}});
+            for (PassSpec& pass : passes)
+                if (runsKernels(pass))
+                    pass.set.push_back({param.name, {}, {param.value.begin(), param.value.end()}});
     Json resources = Json::object();
     for (const ResourceSpec& resource : lesson.resources)
         if (!comesByItself(resource))
@@ -153,7 +181,10 @@ std::string writeBareLesson(const Lesson& lesson) {
         json.set("profile", lesson.profile);
     if (!params.items.empty())
         json.set("params", params);
-    json.set("resources", resources).set("passes", Json::array().add(toJson(pass))).set("views", views);
+    Json list = Json::array();
+    for (const PassSpec& pass : passes)
+        list.add(toJson(pass));
+    json.set("resources", resources).set("passes", list).set("views", views);
     return lessonText(json);
 }
 

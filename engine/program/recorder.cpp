@@ -68,8 +68,7 @@ std::string Recorder::read(const Buffer& buffer) const {
 }
 
 std::string Recorder::freshName(std::string wanted) {
-    std::ranges::replace_if(
-        wanted, [](char c) { return !isIdentifierChar(c); }, '_');
+    wanted = plainName(wanted);
     std::string name = wanted;
     // Files may differ only in letter case, and expressions have names of their own.
     for (int number = 2;

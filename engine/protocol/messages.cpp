@@ -2,6 +2,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/bitset.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
@@ -26,7 +27,7 @@ namespace gpulab {
 GPULAB_MEMBERS(Location, file, line, column)
 GPULAB_MEMBERS(Diagnostic, severity, where, message)
 GPULAB_MEMBERS(Layout, kind, name, typeName, scalar, offset, size, length, stride, children)
-GPULAB_MEMBERS(Shape, element, count, width, height, layers, header, arrayName)
+GPULAB_MEMBERS(Shape, element, count, width, height, layers, header, arrayName, kind)
 GPULAB_MEMBERS(Data, shape, bytes)
 GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, isVirtual, llvmpipe, cappedLoops, drivesDisplay,
                ownMemoryBytes, glslVersion, features, subgroupSize, maxGroups, maxGroupThreads,
@@ -37,13 +38,13 @@ GPULAB_MEMBERS(Probe, resource, after, iteration)
 GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
 GPULAB_MEMBERS(LoopLimit, seconds, freezesDisplay, remedy)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
-               wantsJson, loopLimit, whyVirtual, fullSize)
+               wantsJson, loopLimit, whyVirtual, fullSize, defines, includeFolders, entries, keepsState)
 GPULAB_MEMBERS(Mouse, x, y, down, pressed, dragged, presses)
 GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
-GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click)
+GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click, pressed, toggled)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded, whyVirtual, launchMs,
                whyNotRun, profile, operations)
 GPULAB_MEMBERS(Peaks, bytes, operations)
@@ -60,7 +61,8 @@ GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
                passes, recorded, open, files, generated, prerequisites, tasks, resources, continuous,
-               usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile, fullSize)
+               usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile, fullSize, entries,
+               couldKeepState)
 GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched, refusedFolder)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)

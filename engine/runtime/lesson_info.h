@@ -58,6 +58,8 @@ struct LessonInfo {
     std::string bareJson;         ///< If `wantsJson`: the lesson.json that would do the same.
     std::string profile = "gl45"; ///< The one in force; known after a failed load too.
     std::string fullSize;         ///< In words; empty if the lesson has none.
+    Names entries;                ///< All the kernels of a bare file.
+    bool couldKeepState = false;  ///< It is a bare compute kernel.
 };
 
 struct LoadReport {

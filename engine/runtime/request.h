@@ -4,6 +4,7 @@
 #include "graph/graph_report.h"
 
 #include <array>
+#include <bitset>
 #include <optional>
 
 namespace gpulab {
@@ -38,6 +39,11 @@ struct LoadRequest {
     std::string whyVirtual; ///< If given, every pass that can goes to the virtual GPU.
     /// Takes the lesson's `full_size`, if it has one. Only `strict` settings go before that.
     bool fullSize = false;
+    std::map<std::string, std::string> defines; ///< For every kernel.
+    Names includeFolders;
+    // Of a bare kernel:
+    Names entries;           ///< Those that run, in order; empty for the first.
+    bool keepsState = false; ///< What a frame writes is the next frame's input.
     bool operator==(const LoadRequest&) const = default;
 };
 
@@ -52,10 +58,25 @@ struct Mouse {
     bool operator==(const Mouse&) const = default;
 };
 
-/// The bits of `FrameInput::held`, in the order of the Work Graph Playground's `InputState`.
-enum class Button { MouseLeft, MouseMiddle, MouseRight, Space, Up, Left, Down, Right, W, A, S, D };
-constexpr std::uint32_t bitOf(Button button) {
-    return 1U << static_cast<unsigned>(button);
+/// Keys and mouse buttons go by their Windows codes, which are also those of JavaScript and so of Shadertoy.
+enum class Button {
+    MouseLeft = 1,
+    MouseRight,
+    MouseMiddle = 4,
+    Space = 32,
+    Left = 37,
+    Up,
+    Right,
+    Down,
+    A = 'A',
+    D = 'D',
+    S = 'S',
+    W = 'W'
+};
+using Buttons = std::bitset<256>;
+
+inline Buttons bitOf(Button button) {
+    return Buttons().set(static_cast<std::size_t>(button));
 }
 
 /// The rate at which `time` advances when frames are counted rather than played.
@@ -66,10 +87,12 @@ struct FrameInput {
     double time = 0;
     double timeDelta = 1 / framesPerSecond;
     Mouse mouse;
-    std::uint32_t held = 0; ///< Buttons and keys. `mouse.down` counts as the left button too.
+    Buttons held; ///< Buttons and keys. `mouse.down` counts as the left button too.
     GraphControls graph;
     std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
     bool click = false;                      ///< The left button went down in this frame.
+    Buttons pressed;                         ///< Those that went down in this frame,
+    Buttons toggled;                         ///< and those that have done so an odd number of times.
     bool operator==(const FrameInput&) const = default;
 };
 

@@ -46,6 +46,10 @@ Timings Runtime::run(const FrameInput& input, bool repeat) {
             build_->mayHitLoopCap || std::ranges::any_of(build_->graphs, &GraphPass::mayOverflow);
         for (const auto& [name, resource] : build_->resources)
             resource->beginFrame(repeat, mayRerun || resource->desc().deviceBytes() <= rewindableBytes_);
+        for (const ResourceSpec& spec : build_->lesson.resources)
+            if (Resource& resource = *build_->resources.at(spec.name);
+                spec.fill == ResourceSpec::Fill::Keyboard)
+                resource.carryIn(keyboardData(resource.shape(), input));
         for (VertexCapture* capture : build_->vertexCaptures)
             capture->beginFrame();
         if (build_->printer)

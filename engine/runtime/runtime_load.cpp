@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "lesson/catalog.h"
+#include "lesson/pass_language.h"
 #include "lesson/task.h"
 #include "lesson/write_lesson.h"
 #include "runtime/build/bare_lesson.h"
@@ -8,6 +9,7 @@
 #include "runtime/build/lesson_files.h"
 #include "runtime/frame.h"
 #include "runtime/runtime.h"
+#include "runtime/shadertoy/toy.h"
 
 namespace gpulab {
 namespace {
@@ -26,6 +28,78 @@ LoadRequest atFullSize(LoadRequest request, Lesson& lesson) {
     return request;
 }
 
+void applyDefines(const LoadRequest& request, std::vector<PassSpec>& passes) {
+    for (PassSpec& pass : passes) {
+        if (auto* loop = std::get_if<LoopSpec>(&pass.kind))
+            applyDefines(request, loop->passes);
+        std::erase_if(pass.defines,
+                      [&](const NamedWord& each) { return request.defines.contains(each.name); });
+        for (const auto& [name, value] : request.defines)
+            if (runsKernels(pass))
+                pass.defines.push_back({name, {value}});
+    }
+}
+
+/// Made-up JSON has no place of its own, and data without one would count as the user's choice.
+void placeAt(Json& json, const Location& where) {
+    if (json.where.file.empty())
+        json.where = where;
+    for (Json& item : json.items)
+        placeAt(item, json.where);
+}
+
+/// A lesson.json, or the lesson for a Shadertoy shader or a bare kernel.
+class LessonReader {
+public:
+    const std::string& file;
+    const LoadRequest& request;
+    Sources& sources;
+    KernelCompiler& compiler;
+    Diagnostics& notes;
+    Names& entries;
+    std::string toyJson;
+
+    Lesson read(const DeviceInfo& device) {
+        if (!isKernelFile(file)) {
+            const std::string solved = sources.resolve(file);
+            const Json json = Json::parse(sources.read(solved), solved);
+            refuseBareSettings();
+            return isToyExport(json) ? lessonOfToy(readToyExport(json, sources))
+                                     : parseLesson(json, solved, folderOf(file));
+        }
+        if (!isToyFile(file, sources, compiler, request.defines))
+            return bareLesson({file, request, notes, entries}, compiler, device);
+        refuseBareSettings();
+        sources = sourcesFor(file, request, nullptr, true);
+        return lessonOfToy(readToyFiles(file, sources, compiler, request.defines));
+    }
+
+private:
+    void refuseBareSettings() const {
+        if (request.strict && (!request.entries.empty() || request.keepsState))
+            failInput(
+                {file},
+                R"(--entry and --keep-state are for a bare kernel; a lesson's passes have "entry", and its resources "persist")");
+    }
+
+    Lesson lessonOfToy(Toy toy) {
+        Json json = lessonOf(toy);
+        placeAt(json, {file});
+        addUnique(notes, toy.notes);
+        for (const std::string& standIn : standInFiles())
+            sources.admit(standIn);
+        toyJson = lessonText(json);
+        // Its paths are whole already.
+        Lesson lesson = parseLesson(json, file, "");
+        lesson.folder = folderOf(file);
+        for (auto pass = toy.passes.rbegin(); pass != toy.passes.rend(); ++pass)
+            lesson.open.push_back({pass->file});
+        if (!toy.common.empty())
+            lesson.open.push_back({toy.common});
+        return lesson;
+    }
+};
+
 void applySettings(const LoadRequest& request, Lesson& lesson) {
     for (const auto& [name, value] : request.params) {
         try {
@@ -40,12 +114,15 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
         }
     }
     for (const auto& [name, file] : request.inputs) {
-        if (ResourceSpec* resource = findNamed(lesson.resources, name))
+        if (ResourceSpec* resource = findNamed(lesson.resources, name)) {
             resource->file = {file};
-        else if (request.strict)
+            resource->moreFiles.clear();
+        } else if (request.strict) {
             failInput({}, fmt::format("the lesson has no resource '{}'{}", name,
                                       suggestion(name, namesOf(lesson.resources))));
+        }
     }
+    applyDefines(request, lesson.passes);
     lesson.render = request.render.value_or(lesson.render);
     if (!request.profile.empty())
         lesson.profile = toString(parseProfile(request.profile));
@@ -56,6 +133,7 @@ void applySettings(const LoadRequest& request, Lesson& lesson) {
 LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     LoadReport report;
     Sources sources;
+    Names entries;
     KernelCompiler compiler(devices_, sources, report.diagnostics, request.guard, simulation_ != nullptr);
     try {
         const std::string file = given                                    ? given->file
@@ -67,12 +145,10 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
             report.lesson = {.file = file, .title = fileNameOf(file), .open = {file}, .files = {file}};
         if (bare && !request.profile.empty())
             report.lesson->profile = request.profile;
-        const std::string solved = sources.resolve(file);
         if (bare)
             devices_.onActivity("compiling " + fileNameOf(file), {file});
-        Lesson lesson = given  ? *given
-                        : bare ? bareLesson(file, request, compiler, devices_.info(), report.diagnostics)
-                               : parseLesson(sources.read(solved), solved, folderOf(file));
+        LessonReader reader{file, request, sources, compiler, report.diagnostics, entries};
+        Lesson lesson = given ? *given : reader.read(devices_.info());
         if (request.fullSize && request.strict && !lesson.fullSize)
             report.diagnostics.push_back({Severity::Warning,
                                           {file},
@@ -88,7 +164,9 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
             report.diagnostics.push_back(
                 {Severity::Warning, {file}, "there is no solution/ folder, so --solution changes nothing"});
         if (bare && request.wantsJson)
-            report.lesson->bareJson = writeBareLesson(lesson);
+            report.lesson->bareJson = reader.toyJson.empty() ? writeBareLesson(lesson) : reader.toyJson;
+        report.lesson->couldKeepState =
+            bare && std::ranges::any_of(report.lesson->passes, &PassInfo::isPredictable);
 
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
@@ -110,8 +188,10 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
     }
     devices_.kernels().trim();
     devices_.analyser().trim();
-    if (report.lesson)
+    if (report.lesson) {
         report.lesson->generated = compiler.generated();
+        report.lesson->entries = entries;
+    }
     addUnique(report.diagnostics, sources.warnings());
     report.watched = sources.watched();
     if (report.watched.empty())

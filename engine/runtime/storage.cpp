@@ -9,7 +9,8 @@ namespace gpulab {
 bool fitsOn(const DeviceInfo& device, const ResourceDesc& desc) {
     // An OpenCL device tells no such limits.
     return !desc.format || device.maxTextureSide == 0 ||
-           (std::ranges::max(desc.extent()) <= device.maxTextureSide &&
+           (std::max(desc.shape.width, desc.shape.height) <=
+                (desc.shape.kind == TextureKind::Volume ? device.maxLayers : device.maxTextureSide) &&
             desc.shape.layers <= device.maxLayers);
 }
 

@@ -9,10 +9,10 @@
 
 namespace gpulab::sim {
 
-/// A 2D texture or an array of them, with one level.
+/// A texture of any kind.
 struct Image {
     /// Packed texels of `format->channels` times `format->scalar`. The row with y = 0 comes first, and
-    /// one layer follows another.
+    /// one layer follows another, and then one level.
     std::span<char> bytes;
     const TextureFormat* format = nullptr;
     int width = 0;
@@ -20,6 +20,16 @@ struct Image {
     int layers = 1;
     bool linear = false; ///< The filter and the wrap mode matter to samplers only.
     Wrap wrap = Wrap::Clamp;
+    TextureKind kind = TextureKind::Flat;
+    int levels = 1;
+    bool mipmaps = false;
+    int passes = 3; ///< A depth passes if it is less than the texel (1), equal to it (2) or greater (4).
+
+    struct Level {
+        std::array<int, 3> sides;
+        std::size_t firstTexel = 0;
+    };
+    Level level(int number) const;
 
     std::size_t texelBytes() const { return sizeOf(format->scalar) * format->channels; }
 };

@@ -58,15 +58,15 @@ private:
 
 template <class T>
 ChannelStatistics summarise(const ChannelValues<T>& values, double unit, Statistics& all) {
-    T min = std::numeric_limits<T>::max();
-    T max = std::numeric_limits<T>::lowest();
+    auto min = std::numeric_limits<T>::max();
+    auto max = std::numeric_limits<T>::lowest();
     SumOf<T> sum = 0;
     std::uint64_t nonZero = 0;
     values.each([&](T value, std::uint32_t times) {
         nonZero += value != 0 ? times : 0;
         if (isFinite(value)) {
-            min = std::min(min, value);
-            max = std::max(max, value);
+            min = std::min<decltype(min)>(min, value);
+            max = std::max<decltype(max)>(max, value);
             sum += static_cast<SumOf<T>>(value) * times;
         } else {
             ++(std::isnan(value) ? all.nans : all.infinities);
@@ -123,13 +123,13 @@ Plot plotOf(const Grid& grid, std::size_t first, std::size_t count, std::size_t 
     visitScalar(grid.scalar, [&]<class T>(T) {
         for (int c = 0; c < grid.channels; ++c)
             for (std::size_t bin = 0; bin < plot.bins; ++bin) {
-                T min = std::numeric_limits<T>::max();
-                T max = std::numeric_limits<T>::lowest();
+                auto min = std::numeric_limits<T>::max();
+                auto max = std::numeric_limits<T>::lowest();
                 const std::size_t end = first + (bin + 1) * count / plot.bins;
                 for (std::size_t i = first + bin * count / plot.bins; i < end; ++i)
                     if (const T value = loadAs<T>(grid.at(i, c)); isFinite(value)) {
-                        min = std::min(min, value);
-                        max = std::max(max, value);
+                        min = std::min<decltype(min)>(min, value);
+                        max = std::max<decltype(max)>(max, value);
                     }
                 plot.low.push_back(min <= max ? min / unit : NAN);
                 plot.high.push_back(min <= max ? max / unit : NAN);

@@ -127,7 +127,7 @@ TEST_F(SavedFiles, AnEarlierReleasesJournalOfALatin1FileOpens) {
 TEST_F(SavedFiles, CopiesAndBackupsKeepTheStyle) {
     const std::string kernel = home.write("original/a.comp", asUtf16("\xE9\n"));
     const std::string header = home.write("original/a.h", "\xE9\r\n");
-    saveAsLesson(home.path("lesson"), "{}", {kernel, header}, {{kernel, "ü\n"}});
+    saveAsLesson(home.path("lesson"), {"{}", {kernel, header}, {{kernel, "ü\n"}}});
     EXPECT_EQ(readFile(home.path("lesson/a.comp")), asUtf16("\xFC\n"));
     EXPECT_EQ(readFile(home.path("lesson/a.h")), "\xE9\r\n");
 

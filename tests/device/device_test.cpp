@@ -61,8 +61,8 @@ protected:
 
     std::unique_ptr<Memory> texture(const char* format, int width, int height, int layers = 0) {
         const TextureFormat* known = findTextureFormat(format);
-        ResourceDesc desc{imageShape(known->scalar, known->channels, width, height), known,
-                          layers > 0 ? TextureKind::Array : TextureKind::Flat};
+        ResourceDesc desc{imageShape(known->scalar, known->channels, width, height), known};
+        desc.shape.kind = layers > 0 ? TextureKind::Array : TextureKind::Flat;
         desc.shape.layers = std::max(layers, 1);
         desc.shape.count *= desc.shape.layers;
         return device->hasFormatOf(desc) ? device->create(desc, "a texture") : nullptr;
@@ -145,7 +145,7 @@ TEST_P(AnyDevice, CopiesWhatBothHaveRoomFor) {
     tall->clear(bytesOf(Words{9}));
     tall->copyFrom(*wide);
     EXPECT_THAT(contentsOf(*tall), ElementsAre(0, 1, 3, 4, 9, 9));
-    flipped->copyUpsideDownFrom(*tall);
+    flipped->copyToLevel(0, *tall, true);
     EXPECT_THAT(contentsOf(*flipped), ElementsAre(9, 9, 3, 4, 0, 1));
 }
 

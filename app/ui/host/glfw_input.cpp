@@ -30,19 +30,25 @@ Key keyOf(int key, int scancode) {
     return key > 0 ? Key{key} : Key::None;
 }
 
-/// The keys that a lesson can read. They go by position, so WASD is a cross on any layout.
-constexpr std::pair<int, Button> lessonKeys[] = {
-    {GLFW_KEY_SPACE, Button::Space}, {GLFW_KEY_UP, Button::Up},       {GLFW_KEY_LEFT, Button::Left},
-    {GLFW_KEY_DOWN, Button::Down},   {GLFW_KEY_RIGHT, Button::Right}, {GLFW_KEY_W, Button::W},
-    {GLFW_KEY_A, Button::A},         {GLFW_KEY_S, Button::S},         {GLFW_KEY_D, Button::D}};
+/// A key's code for lessons, or 0. Keys go by position, so WASD is a cross on any layout.
+int lessonKeyOf(int key) {
+    constexpr std::pair<int, int> named[] = {
+        {GLFW_KEY_BACKSPACE, 8},    {GLFW_KEY_TAB, 9},     {GLFW_KEY_ENTER, 13}, {GLFW_KEY_LEFT_SHIFT, 16},
+        {GLFW_KEY_RIGHT_SHIFT, 16}, {GLFW_KEY_ESCAPE, 27}, {GLFW_KEY_SPACE, 32}, {GLFW_KEY_PAGE_UP, 33},
+        {GLFW_KEY_PAGE_DOWN, 34},   {GLFW_KEY_END, 35},    {GLFW_KEY_HOME, 36},  {GLFW_KEY_LEFT, 37},
+        {GLFW_KEY_UP, 38},          {GLFW_KEY_RIGHT, 39},  {GLFW_KEY_DOWN, 40},  {GLFW_KEY_INSERT, 45},
+        {GLFW_KEY_DELETE, 46}};
+    for (const auto& [theirs, ours] : named)
+        if (key == theirs)
+            return ours;
+    return (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) || (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) ? key : 0;
+}
 
 void onKey(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     const bool shortcut = (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) != 0;
-    for (const auto& [code, button] : lessonKeys)
-        if (key == code && action != GLFW_REPEAT)
-            owner(window).input.push({.kind = InputEvent::Kind::Hold,
-                                      .button = static_cast<int>(button),
-                                      .down = action == GLFW_PRESS && !shortcut});
+    if (const int code = lessonKeyOf(key); code != 0 && action != GLFW_REPEAT)
+        owner(window).input.push(
+            {.kind = InputEvent::Kind::Hold, .button = code, .down = action == GLFW_PRESS && !shortcut});
     const int bit = key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL ? GLFW_MOD_CONTROL
                     : key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT   ? GLFW_MOD_SHIFT
                     : key == GLFW_KEY_LEFT_ALT                                    ? GLFW_MOD_ALT

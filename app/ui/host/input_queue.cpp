@@ -25,8 +25,7 @@ InputQueue::Frame InputQueue::feed(ImGuiIO& io) {
         } else if (event.kind == InputEvent::Kind::Drop) {
             frame.drops.push_back(event);
         } else if (event.kind == InputEvent::Kind::Hold) {
-            const std::uint32_t bit = 1U << event.button;
-            holding_ = event.down ? holding_ | bit : holding_ & ~bit;
+            holding_[event.button] = event.down;
             frame.held |= holding_;
         } else if (event.kind == InputEvent::Kind::Wheel) {
             compat::addWheel(io, event.position);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/request.h"
 #include "widgets/keys.h"
 
 #include <imgui.h>
@@ -34,7 +35,7 @@ public:
     struct Frame {
         KeyEvents keys;
         std::vector<InputEvent> drops;
-        std::uint32_t held = 0; ///< A bit for each Hold key that was down at any time since the last frame.
+        Buttons held; ///< A bit for each Hold key that was down at any time since the last frame.
     };
     /// Before ImGui's NewFrame.
     Frame feed(ImGuiIO& io);
@@ -43,7 +44,7 @@ private:
     std::deque<InputEvent> events_;
     std::uint64_t received_ = 0;
     Key held_ = Key::None; ///< ImGui sees it down for one frame.
-    std::uint32_t holding_ = 0;
+    Buttons holding_;
     int settling_ = 0;
 };
 

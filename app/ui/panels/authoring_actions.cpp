@@ -29,7 +29,8 @@ void save(LessonSession& session, const std::string& folder) {
                   "mend the kernel's errors first: the lesson is made from what it declares");
     if (session.lesson().bareJson.empty())
         failInput({session.request.path}, "the kernel is still loading; try again in a moment");
-    saveAsLesson(folder, session.lesson().bareJson, session.lesson().files, session.documents.overrides());
+    saveAsLesson(folder, {session.lesson().bareJson, session.lesson().files, session.documents.overrides(),
+                          session.request.includeFolders});
 }
 
 } // namespace

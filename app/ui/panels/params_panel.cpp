@@ -108,10 +108,29 @@ bool control(const Theme& theme, Param& param) {
     return changed;
 }
 
+/// Kernels run in the order in which they are ticked.
+void kernelPicker(const Theme& theme, const LessonInfo& lesson, Names& chosen) {
+    Names running = chosen;
+    std::erase_if(running, [&](const std::string& entry) { return !contains(lesson.entries, entry); });
+    if (running.empty())
+        running = {contains(lesson.entries, "main") ? "main" : lesson.entries[0]};
+    ImGui::SetNextItemWidth(-1);
+    if (!beginCombo(theme, "##kernels", join(running, ", then ")))
+        return;
+    for (const std::string& entry : lesson.entries)
+        if (bool runs = contains(running, entry); ImGui::Checkbox(entry.c_str(), &runs)) {
+            chosen = running;
+            if (std::erase(chosen, entry) == 0)
+                chosen.push_back(entry);
+        }
+    ImGui::EndCombo();
+}
+
 } // namespace
 
 float paramsHeight(const Theme& theme, const LessonSession& session) {
-    std::size_t rows = session.request.inputs.size();
+    std::size_t rows = session.request.inputs.size() + (session.lesson().entries.size() > 1) +
+                       session.lesson().couldKeepState;
     for (const Param& param : session.lesson().params)
         rows += (param.value.size() + 3) / 4;
     const float extra = ImGui::GetFrameHeightWithSpacing() - ImGui::GetFontSize();
@@ -132,7 +151,7 @@ void drawParams(Shell& shell, LessonSession& session) {
 
     const FontScope font(theme.small);
     const auto nameOf = [](const Param& param) { return param.label.empty() ? param.name : param.label; };
-    float nameWidth = theme.px(44);
+    float nameWidth = theme.px(session.lesson().couldKeepState ? 70 : 44);
     for (const Param& param : session.lesson().params)
         nameWidth = std::max(nameWidth, textWidth(theme.small, nameOf(param)));
     nameWidth = std::min(nameWidth, ImGui::GetContentRegionAvail().x * 0.42F);
@@ -144,6 +163,14 @@ void drawParams(Shell& shell, LessonSession& session) {
         ImGui::SameLine(nameWidth + theme.px(20));
     };
 
+    if (session.lesson().entries.size() > 1) {
+        name("Kernels", "Those of the file that run, in the order that you tick them");
+        kernelPicker(theme, session.lesson(), request.entries);
+    }
+    if (session.lesson().couldKeepState) {
+        name("Keep state", "Each frame starts from what the one before wrote, so a simulation moves");
+        ImGui::Checkbox("##state", &request.keepsState);
+    }
     for (Param param : session.lesson().params) {
         // The control follows the hand, even while the worker is behind.
         try {

@@ -74,10 +74,10 @@ void feedMouse(Mouse& mouse, const TexelMapping& mapping, const std::optional<Sh
     mouse.down = true;
 }
 
-std::uint32_t heldButtons(const ViewContext& view) {
+Buttons heldButtons(const ViewContext& view) {
     Document* document = view.session.documents.current();
     const bool editing = document && document->editor().focused() && view.shell.maximised != PaneId::Views;
-    std::uint32_t held = editing || ImGui::GetIO().WantTextInput ? 0 : view.shell.heldKeys;
+    Buttons held = editing || ImGui::GetIO().WantTextInput ? 0 : view.shell.heldKeys;
     for (const auto& [theirs, ours] : {std::pair{ImGuiMouseButton_Left, Button::MouseLeft},
                                        {ImGuiMouseButton_Middle, Button::MouseMiddle},
                                        {ImGuiMouseButton_Right, Button::MouseRight}})

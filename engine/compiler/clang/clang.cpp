@@ -136,7 +136,8 @@ Names cudaFlagsForPtx(int architecture) {
 Names openClFlagsForSimulator() {
     return Names{} +
            "-x cl -cl-std=CL1.2 -Xclang -fgnu89-inline -target spir64 -Wno-spir-compat -Xclang "
-           "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
+           "-cl-ext=-all,+cl_khr_fp64,+cl_khr_3d_image_writes,+cl_khr_byte_addressable_store,+cl_khr_int64_"
+           "base_atomics,"
            "+cl_khr_int64_extended_atomics,+cl_khr_global_int32_base_atomics,+cl_khr_local_int32_base_"
            "atomics,"
            "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_extended_atomics "

@@ -66,8 +66,10 @@ std::vector<StageSource> GlslFrontEnd::read(const CompileRequest& request, const
             failInput(namedAt, languageOf(path) == Language::Hlsl
                                    ? "HLSL can only be a compute or a graph pass"
                                    : "OpenCL kernels can only be compute passes");
-        stages.push_back(loadGlsl(
-            path, sources_, {stage, defines, device.glslVersion, request.profile, device.compiler}, namedAt));
+        stages.push_back(loadGlsl(path, sources_,
+                                  {stage, defines, device.glslVersion, request.profile, device.compiler,
+                                   request.prelude, request.lesson},
+                                  namedAt));
     }
     return stages;
 }

@@ -1,9 +1,11 @@
 #include "compiler/glsl/glsl_source.h"
 
 #include "base/files.h"
+#include "compiler/glsl/atomic_counters.h"
 #include "compiler/glsl/es_profile.h"
 #include "compiler/glsl/glslang_setup.h"
 #include "compiler/glsl/shadertoy.h"
+#include "compiler/glsl/specialization.h"
 #include "compiler/glsl/vulkan_syntax.h"
 #include "compiler/source/complexity.h"
 #include "compiler/source/lexer.h"
@@ -87,10 +89,10 @@ std::string replaceDepthRange(MappedSource& code) {
 Stage stageOf(const MappedSource& code) {
     const std::string extension = extensionOf(code.file);
     if (extension == ".glsl")
-        return code.mentions("local_size_x")   ? Stage::Compute
-               : code.mentions("max_vertices") ? Stage::Geometry
-               : code.mentions("gl_Position")  ? Stage::Vertex
-                                               : Stage::Fragment;
+        return code.mentions("local_size_x") || code.mentions("local_size_x_id") ? Stage::Compute
+               : code.mentions("max_vertices")                                   ? Stage::Geometry
+               : code.mentions("gl_Position")                                    ? Stage::Vertex
+                                                                                 : Stage::Fragment;
     for (const Stage stage : {Stage::Compute, Stage::Vertex, Stage::Geometry, Stage::Fragment})
         if (extension == fmt::format(".{:.4}", toString(stage)))
             return stage;
@@ -101,6 +103,7 @@ pp::Dialect dialectOf(const GlslTarget& target) {
     const bool weakest = target.profile == Profile::Es31;
     pp::Dialect dialect{pp::Language::Glsl, target.defines};
     dialect.strict = weakest;
+    dialect.prelude = target.prelude;
     // The weakest device has none of this one's features.
     std::erase_if(dialect.defines,
                   [&](const auto& each) { return weakest && each.first.starts_with("GPULAB_HAS_"); });
@@ -160,7 +163,11 @@ StageSource loadGlsl(const std::string& path, Sources& sources, const GlslTarget
     const Stage stage = source.stage = target.stage ? *target.stage : stageOf(body);
     source.code.file = body.file;
     source.code.append(takeVersion(body, target.newestVersion, source));
-    dropVulkanSyntax(body);
+    source.constants = specialise(body, target.lesson);
+    lowerVulkanSyntax(body, target.lesson);
+    // A profile's limits on counters in the other stages are 0, which must still be found.
+    if (profile != Profile::Es31 || stage == Stage::Compute)
+        lowerAtomicCounters(body, source.code);
 
     const std::string asWritten = body.text;
     const Tokens tokens = tokenize(asWritten);
@@ -172,7 +179,7 @@ StageSource loadGlsl(const std::string& path, Sources& sources, const GlslTarget
     if (source.es && source.shadertoy)
         declarations += "\nprecision highp float;\nprecision highp int;";
     if (stage == Stage::Fragment) {
-        declarations += shadertoyUniforms(tokens, source.code);
+        declarations += shadertoyUniforms(tokens, source.code, target.lesson);
         declarations += renameOldNames(body);
     }
     declarations += replaceDepthRange(body);

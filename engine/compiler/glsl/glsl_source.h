@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/sources.h"
+#include "base/texture_format.h"
 #include "compiler/source/mapped_source.h"
 #include "compiler/source/preprocess/dialect.h"
+#include <functional>
 
 namespace gpulab {
 
@@ -15,6 +17,24 @@ const char* toString(Profile profile);
 const Names& profileNames(); ///< In the order of the enumeration.
 Profile parseProfile(std::string_view name, const Location& where = {});
 
+/// What a shader's text leaves to the lesson around it.
+struct LessonFacts {
+    /// Nothing if there is no resource for this name. A buffer counts as flat.
+    std::function<std::optional<TextureKind>(const std::string& name)> kindOf = [](auto&&) {
+        return std::nullopt;
+    };
+    std::function<std::optional<double>(const std::string& name)> valueOf = [](auto&&) {
+        return std::nullopt;
+    };
+};
+
+/// A specialization constant, with the value that it was compiled with.
+struct SpecializationConstant {
+    std::string name;
+    Scalar scalar;
+    double value;
+};
+
 /// One stage's GLSL, preprocessed and complete but for the loop guard. glslang and the driver both get this
 /// text.
 struct StageSource {
@@ -25,6 +45,7 @@ struct StageSource {
     Profile profile = Profile::Gl45;
     /// What preprocessing found, and what is wrong with the `#version`. `checkGlsl` reports it.
     Diagnostics problems;
+    std::vector<SpecializationConstant> constants;
 };
 
 /// What a file is read for.
@@ -34,6 +55,8 @@ struct GlslTarget {
     int newestVersion = 450;
     Profile profile = Profile::Gl45;
     CompilerLog driver; ///< Without one, and under `Es31`, glslang tells which extensions there are.
+    std::string prelude;
+    LessonFacts lesson;
 };
 
 /// Preprocesses a file, settles its `#version`, and adds std430 as the default packing and what a Shadertoy

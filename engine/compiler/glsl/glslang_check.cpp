@@ -3,6 +3,7 @@
 #include "compiler/glsl/es_profile.h"
 #include "compiler/glsl/geometry_rules.h"
 #include "compiler/glsl/glslang_setup.h"
+#include "compiler/glsl/scalar_layout.h"
 #include "compiler/instrument/print_check.h"
 #include "compiler/source/compiler_log.h"
 
@@ -41,7 +42,9 @@ GlslCheck compile(const StageSource& source, const std::string& text, KeepSpirv 
     glslang::SpvOptions options;
     options.generateDebugInfo = keep == KeepSpirv::Yes;
     glslang::GlslangToSpv(*program.getIntermediate(shader.getStage()), spirv, &options);
+    const bool isPacked = applyScalarLayout(spirv, text);
     check.reflection = reflectSpirv(spirv);
+    check.reflection->isPacked = isPacked;
     if (strict)
         addUnique(check.diagnostics, checkEsLimits(*tree, *check.reflection, source.code));
     check.interface = std::move(tree->interface);
@@ -76,7 +79,7 @@ GlslCheck checkGlsl(const StageSource& source, KeepSpirv keep) {
     // glslang knows NVIDIA's float atomics only as part of the later extension.
     const std::string code = replaceAll(withSilentPrints(source.code.text, prints.names),
                                         "GL_NV_shader_atomic_float ", "GL_EXT_shader_atomic_float ");
-    GlslCheck check = compile(source, code, keep);
+    GlslCheck check = compile(source, withScalarAsStd140(code), keep);
     if (source.profile == Profile::Es31 || !check.reflection)
         if (Diagnostics broken = checkGeometryRules(source); !broken.empty())
             replaceErrors(check, std::move(broken));

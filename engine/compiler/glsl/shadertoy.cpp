@@ -21,19 +21,24 @@ constexpr ShadertoyInput shadertoyInputs[] = {
     {"iChannelResolution", "vec3 iChannelResolution[4]"},
     {"iChannelTime", "float iChannelTime[4]"},
     {"iSampleRate", "float iSampleRate"},
-    {"iChannel0", "sampler2D iChannel0"},
-    {"iChannel1", "sampler2D iChannel1"},
-    {"iChannel2", "sampler2D iChannel2"},
-    {"iChannel3", "sampler2D iChannel3"},
 };
 
 constexpr std::string_view shadertoyMain = R"(layout(location = 0) out vec4 gpulab_colour;
 void main() {{
     gpulab_zero_globals();
     vec4 gpulab_fragment = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(gpulab_fragment, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
+    {}
     gpulab_colour = vec4(gpulab_fragment.rgb, {});
 }})";
+
+constexpr std::string_view imageCall =
+    "mainImage(gpulab_fragment, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));";
+/// The faces' directions are those of OpenGL's table of cube map selection.
+constexpr std::string_view cubeCall = R"(vec2 gpulab_at = 2.0 * gl_FragCoord.xy / iResolution.xy - 1.0;
+    vec3 gpulab_rays[6] = vec3[](vec3(1, -gpulab_at.yx), vec3(-1, -gpulab_at.y, gpulab_at.x),
+                                 vec3(gpulab_at.x, 1, gpulab_at.y), vec3(gpulab_at.x, -1, -gpulab_at.y),
+                                 vec3(gpulab_at.x, -gpulab_at.y, 1), vec3(-gpulab_at, -1));
+    mainCubemap(gpulab_fragment, gl_FragCoord.xy, vec3(0), normalize(gpulab_rays[gpulab_face]));)";
 
 bool definesFunction(const Tokens& tokens, std::string_view name) {
     for (std::size_t i = 1; i < tokens.size(); ++i)
@@ -81,10 +86,11 @@ void renameNewKeywords(MappedSource& code) {
 } // namespace
 
 bool isShadertoy(const Tokens& tokens) {
-    return definesFunction(tokens, "mainImage") && !definesFunction(tokens, "main");
+    return (definesFunction(tokens, "mainImage") || definesFunction(tokens, "mainCubemap")) &&
+           !definesFunction(tokens, "main");
 }
 
-std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head) {
+std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head, const LessonFacts& lesson) {
     const bool oldClock = contains(tokens, "iGlobalTime") && !declaresGlobal(tokens, "iGlobalTime");
     if (oldClock)
         head.append("#define iGlobalTime iTime");
@@ -95,16 +101,26 @@ std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head) {
         if (used && !declaresGlobal(tokens, input.name))
             declarations += fmt::format("\nuniform highp {};", input.declaration);
     }
+    for (int channel = 0; channel < toyChannels; ++channel)
+        if (const std::string name = fmt::format("iChannel{}", channel);
+            contains(tokens, name) && !declaresGlobal(tokens, name))
+            declarations += fmt::format("\nuniform highp sampler{} {};",
+                                        suffixOf(lesson.kindOf(name).value_or(TextureKind::Flat)), name);
     return declarations;
 }
 
 void appendShadertoy(MappedSource& code, MappedSource body, bool opaque) {
     renameNewKeywords(body);
     zeroUnsetVariables(body);
+    const bool drawsCube = !definesFunction(tokenize(body.text), "mainImage");
     for (const char* derivative : {"dFdy", "dFdyFine", "dFdyCoarse"})
-        code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
+        if (!drawsCube)
+            code.append(fmt::format("#define {0}(value) (-{0}(value))", derivative));
     code.append(body);
-    code.append(fmt::format(shadertoyMain, opaque ? "1.0" : "gpulab_fragment.a"));
+    if (drawsCube)
+        code.append(fmt::format("uniform int {};", cubeFaceUniform));
+    code.append(
+        fmt::format(shadertoyMain, drawsCube ? cubeCall : imageCall, opaque ? "1.0" : "gpulab_fragment.a"));
 }
 
 } // namespace gpulab

@@ -1,4 +1,5 @@
 #include "base/diagnostic.h"
+#include "base/limits.h"
 #include "compiler/glsl/spirv_access.h"
 #include "compiler/reflection.h"
 
@@ -6,6 +7,7 @@
 
 #include <memory>
 #include <span>
+#include <utility>
 
 namespace gpulab {
 namespace {
@@ -16,7 +18,7 @@ Scalar scalarOf(spvc_basetype type) {
     case SPVC_BASETYPE_INT8: return Scalar::I8;
     case SPVC_BASETYPE_UINT8: return Scalar::U8;
     case SPVC_BASETYPE_INT16: return Scalar::I16;
-    case SPVC_BASETYPE_FP16: // Shown as its bits.
+    case SPVC_BASETYPE_FP16: return Scalar::F16;
     case SPVC_BASETYPE_UINT16: return Scalar::U16;
     case SPVC_BASETYPE_INT32: return Scalar::I32;
     case SPVC_BASETYPE_INT64: return Scalar::I64;
@@ -60,12 +62,15 @@ public:
                 compiler_, SpvExecutionModeLocalSize, axis);
         for (const auto kind : {SPVC_RESOURCE_TYPE_STORAGE_BUFFER, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER})
             for (const auto& block : list(kind))
-                reflection.blocks.push_back({nameOf(block.base_type_id), nameOf(block.id),
-                                             kind == SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
-                                             layoutOf(block.base_type_id, {}), accessOf(block.id)});
+                for (const std::string& index : indicesOf(block))
+                    reflection.blocks.push_back({nameOf(block.base_type_id) + index, nameOf(block.id) + index,
+                                                 kind == SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
+                                                 layoutOf(block.base_type_id, {}), accessOf(block.id)});
         for (const auto kind : {SPVC_RESOURCE_TYPE_STORAGE_IMAGE, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE})
             for (const auto& image : list(kind))
-                reflection.images.push_back(imageInfo(image, kind == SPVC_RESOURCE_TYPE_SAMPLED_IMAGE));
+                for (const std::string& index : indicesOf(image))
+                    reflection.images.emplace_back(imageInfo(image, kind == SPVC_RESOURCE_TYPE_SAMPLED_IMAGE))
+                        .name += index;
         reflection.inputs = variables(SPVC_RESOURCE_TYPE_STAGE_INPUT);
         reflection.outputs = variables(SPVC_RESOURCE_TYPE_STAGE_OUTPUT);
         // SPIRV-Cross lists no loose uniforms.
@@ -98,13 +103,29 @@ private:
         return found == access_.variables.end() ? Access{false, false} : found->second;
     }
 
+    /// `[0]`, `[1]` and so on for an array, and else one empty text.
+    Names indicesOf(const spvc_reflected_resource& resource) const {
+        const spvc_type handle = type(resource.type_id);
+        Names indices{""};
+        for (unsigned axis = spvc_type_get_num_array_dimensions(handle); axis-- > 0;)
+            for (const std::string& outer : std::exchange(indices, {}))
+                for (unsigned i = 0; i < spvc_type_get_array_dimension(handle, axis) &&
+                                     indices.size() < limits::lessonEntries;
+                     ++i)
+                    indices.push_back(fmt::format("{}[{}]", outer, i));
+        return indices;
+    }
+
     ImageInfo imageInfo(const spvc_reflected_resource& image, bool sampled) const {
         const spvc_type handle = type(image.base_type_id);
+        const SpvDim dimension = spvc_type_get_image_dimension(handle);
+        const std::string suffix = fmt::format(
+            "{}{}{}", dimension <= SpvDimCube ? std::array{"1D", "2D", "3D", "Cube"}.at(dimension) : "",
+            spvc_type_get_image_multisampled(handle) ? "MS" : "",
+            spvc_type_get_image_arrayed(handle) ? "Array" : "");
         return {image.name,
                 sampled,
-                spvc_type_get_image_arrayed(handle) != 0,
-                spvc_type_get_image_dimension(handle) == SpvDim2D &&
-                    !spvc_type_get_image_multisampled(handle),
+                kindWithSuffix(suffix),
                 scalarOf(spvc_type_get_basetype(type(spvc_type_get_image_sampled_type(handle)))),
                 formatName(spvc_type_get_image_storage_format(handle)),
                 sampled ? Access{true, false} : accessOf(image.id),

@@ -1,11 +1,16 @@
 #pragma once
 
-#include "compiler/source/mapped_source.h"
+#include "compiler/glsl/glsl_source.h"
 
 namespace gpulab {
 
-/// Blanks what only Vulkan's compilers take, and changes nothing here: `set = N`, since binding is by name;
-/// `constant_id = N`, which leaves the constant its default; and hints such as `[[unroll]]`.
-void dropVulkanSyntax(MappedSource& code);
+/// Stands where `nonuniformEXT` did. OpenGL leaves such an index undefined, so only the virtual GPU may run
+/// it.
+constexpr const char* nonuniformMark = "/*nonuniform*/";
+
+/// Turns Vulkan's GLSL into OpenGL's, and refuses by name what has no form there. Push constants become a
+/// uniform block. A texture takes the place of its pairing with a sampler, since the lesson says how it is
+/// sampled.
+void lowerVulkanSyntax(MappedSource& code, const LessonFacts& lesson);
 
 } // namespace gpulab

@@ -9,10 +9,8 @@ struct ScalarName {
     std::string_view name;
     Base base;
     bool alias = false;
-    std::string_view refusal;
 };
 
-constexpr std::string_view sixteenBits = "16-bit types";
 constexpr auto scalars = std::to_array<ScalarName>({
     {"float", Base::Float},
     {"int", Base::Int},
@@ -28,15 +26,15 @@ constexpr auto scalars = std::to_array<ScalarName>({
     {"float64_t", Base::Double},
     {"int8_t4_packed", Base::Uint, true},
     {"uint8_t4_packed", Base::Uint, true},
-    {"half", Base::Float, true},
-    {"min16float", Base::Float, true},
-    {"min10float", Base::Float, true},
-    {"min16int", Base::Int, true},
-    {"min12int", Base::Int, true},
-    {"min16uint", Base::Uint, true},
-    {"float16_t", Base::Float, false, sixteenBits},
-    {"int16_t", Base::Int, false, sixteenBits},
-    {"uint16_t", Base::Uint, false, sixteenBits},
+    {"half", Base::Half, true},
+    {"min16float", Base::Half, true},
+    {"min10float", Base::Half, true},
+    {"min16int", Base::Int16, true},
+    {"min12int", Base::Int16, true},
+    {"min16uint", Base::Uint16, true},
+    {"float16_t", Base::Half},
+    {"int16_t", Base::Int16},
+    {"uint16_t", Base::Uint16},
 });
 
 using enum ObjectName::Element;
@@ -47,10 +45,21 @@ constexpr auto objects = std::to_array<ObjectName>({
     {"RWStructuredBuffer", Object::StructuredBuffer, true, Required},
     {"ByteAddressBuffer", Object::ByteAddressBuffer},
     {"RWByteAddressBuffer", Object::ByteAddressBuffer, true},
-    {"Texture2D", Object::Texture2D, false, Float4ByDefault},
-    {"RWTexture2D", Object::Texture2D, true, Float4ByDefault},
-    {"Texture2DArray", Object::Texture2DArray, false, Float4ByDefault},
-    {"RWTexture2DArray", Object::Texture2DArray, true, Float4ByDefault},
+    {"Texture1D", Object::Texture, false, Float4ByDefault, TextureKind::Line},
+    {"RWTexture1D", Object::Texture, true, Float4ByDefault, TextureKind::Line},
+    {"Texture1DArray", Object::Texture, false, Float4ByDefault, TextureKind::LineArray},
+    {"RWTexture1DArray", Object::Texture, true, Float4ByDefault, TextureKind::LineArray},
+    {"Texture2D", Object::Texture, false, Float4ByDefault, TextureKind::Flat},
+    {"RWTexture2D", Object::Texture, true, Float4ByDefault, TextureKind::Flat},
+    {"Texture2DArray", Object::Texture, false, Float4ByDefault, TextureKind::Array},
+    {"RWTexture2DArray", Object::Texture, true, Float4ByDefault, TextureKind::Array},
+    {"Texture3D", Object::Texture, false, Float4ByDefault, TextureKind::Volume},
+    {"RWTexture3D", Object::Texture, true, Float4ByDefault, TextureKind::Volume},
+    {"TextureCube", Object::Texture, false, Float4ByDefault, TextureKind::Cube},
+    {"TextureCubeArray", Object::Texture, false, Float4ByDefault, TextureKind::CubeArray},
+    {"AppendStructuredBuffer", Object::StructuredBuffer, true, Required},
+    {"ConsumeStructuredBuffer", Object::StructuredBuffer, true, Required},
+    {"SamplerComparisonState", Object::Sampler},
     {"SamplerState", Object::Sampler},
     {"sampler", Object::Sampler},
     {"DispatchNodeInputRecord", Object::DispatchNodeInputRecord, false, Required},
@@ -74,19 +83,27 @@ bool isSide(char c) {
 
 } // namespace
 
-std::optional<NumericName> numericName(std::string_view name) {
+std::optional<NumericName> numericName(std::string_view name, bool has16Bits) {
     for (const ScalarName& scalar : scalars) {
         if (!name.starts_with(scalar.name))
             continue;
+        const Base base = scalar.alias && !has16Bits ? widened(scalar.base) : scalar.base;
+        const bool alias = scalar.alias && base == widened(base);
         const std::string_view shape = name.substr(scalar.name.size());
         if (shape.empty())
-            return NumericName{scalar.base, 0, 1, scalar.alias, scalar.refusal};
+            return NumericName{base, 0, 1, alias};
         if (shape.size() == 1 && isSide(shape[0]))
-            return NumericName{scalar.base, 0, shape[0] - '0', scalar.alias || shape == "1", scalar.refusal};
+            return NumericName{base, 0, shape[0] - '0', alias || shape == "1"};
         if (shape.size() == 3 && isSide(shape[0]) && shape[1] == 'x' && isSide(shape[2]))
-            return NumericName{scalar.base, shape[0] - '0', shape[2] - '0', scalar.alias, scalar.refusal};
+            return NumericName{base, shape[0] - '0', shape[2] - '0', alias};
     }
     return std::nullopt;
+}
+
+bool needs16Bits(std::string_view word) {
+    return word.find("16") != std::string_view::npos &&
+           (isOneOf(word, {"asfloat16", "asint16", "asuint16"}) ||
+            (word.find("16_t") != std::string_view::npos && numericName(word)));
 }
 
 const ObjectName* objectName(std::string_view name) {
@@ -94,16 +111,9 @@ const ObjectName* objectName(std::string_view name) {
 }
 
 std::string_view missingFeature(std::string_view name) {
-    if (const auto numeric = numericName(name))
-        return numeric->refusal;
-    if (isOneOf(name, {"Texture1D", "Texture1DArray", "Texture3D", "TextureCube", "TextureCubeArray",
-                       "Texture2DMS", "Texture2DMSArray", "RWTexture1D", "RWTexture1DArray", "RWTexture3D",
-                       "RWTexture2DMS", "RWTexture2DMSArray", "FeedbackTexture2D", "FeedbackTexture2DArray"}))
-        return "textures other than 2D ones and their arrays";
-    if (isOneOf(name, {"AppendStructuredBuffer", "ConsumeStructuredBuffer"}))
-        return "buffers with hidden counters";
-    if (name == "SamplerComparisonState")
-        return "comparison samplers";
+    if (isOneOf(name, {"Texture2DMS", "Texture2DMSArray", "RWTexture2DMS", "RWTexture2DMSArray",
+                       "FeedbackTexture2D", "FeedbackTexture2DArray"}))
+        return "multisampled and feedback textures";
     if (isOneOf(name, {"RaytracingAccelerationStructure", "RayQuery", "RayDesc",
                        "BuiltInTriangleIntersectionAttributes"}))
         return "ray tracing";
@@ -125,8 +135,7 @@ Names builtInTypeNames() {
     names.insert(names.end(), {"void", "vector", "matrix", "ConstantBuffer"});
     for (const ScalarName& scalar : scalars)
         for (const char* shape : {"", "2", "3", "4", "2x2", "3x3", "4x4"})
-            if (scalar.refusal.empty())
-                names.push_back(fmt::format("{}{}", scalar.name, shape));
+            names.push_back(fmt::format("{}{}", scalar.name, shape));
     return names;
 }
 

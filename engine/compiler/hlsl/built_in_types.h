@@ -9,11 +9,13 @@ struct NumericName {
     Base base = Base::Float;
     int rows = 0; ///< 0 unless it is a matrix.
     int columns = 1;
-    bool alias = false;       ///< HLSL tells it from the type that it is here, as with `half` and `float1`.
-    std::string_view refusal; ///< Why gpulab does not support it.
+    bool alias = false; ///< HLSL tells it from the type that it is here, as with `half` and `float1`.
 };
 /// Such as `float`, `uint32_t3` or `half2x2`.
-std::optional<NumericName> numericName(std::string_view name);
+/// As in DXC, `half` and the `min16` types are their 32-bit kin unless the file has 16-bit types.
+std::optional<NumericName> numericName(std::string_view name, bool has16Bits = false);
+/// Whether a file with this word in it needs DXC's `-enable-16bit-types`.
+bool needs16Bits(std::string_view word);
 
 struct ObjectName {
     enum class Element { None, Required, Float4ByDefault };
@@ -21,6 +23,7 @@ struct ObjectName {
     Object object = Object::Buffer;
     bool writable = false;
     Element element = Element::None;
+    TextureKind kind = TextureKind::Flat;
 };
 const ObjectName* objectName(std::string_view name);
 

@@ -13,6 +13,7 @@ struct Signature {
     const Type* result = nullptr;
     std::vector<Parameter> parameters;
     bool assignable = false; ///< The result is an lvalue that may be written.
+    bool hasStatus = false;  ///< The last argument gets what `CheckAccessFullyMapped` takes.
 };
 
 /// True also of those that gpulab refuses by name.

@@ -34,6 +34,8 @@ public:
     /// An `out` operand comes as a plain variable of the type that the signature gave.
     std::string intrinsic(const Expression& call, const Names& operands);
 
+    /// Cuts a result to its type's 16 bits, if it has so few.
+    std::string narrowed(const Type& type, const std::string& text);
     /// What a typed store leaves in a texture of that format, where OpenGL would convert otherwise.
     std::string storable(const Type& texel, const std::string& format, const std::string& operand);
 

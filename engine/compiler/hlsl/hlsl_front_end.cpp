@@ -1,4 +1,7 @@
 #include "compiler/hlsl/hlsl_front_end.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "compiler/hlsl/unity.h"
 
 #include <fmt/format.h>
 
@@ -15,23 +18,42 @@ StageSource kernelSource(const hlsl::Translation& translation) {
 
 const hlsl::Module& HlslFrontEnd::module(const CompileRequest& request, const Capabilities& device) {
     const CompileRequest::File& file = request.files.at(0);
-    Defines defines = request.defines;
+    const bool isUnity = extensionOf(file.path) == ".compute";
+    const hlsl::UnityPragmas pragmas = pragmasOf(request);
+    Defines defines = pragmas.definesFor(
+        request.entry.empty() && !pragmas.kernels.empty() ? pragmas.kernels[0].name : request.entry,
+        request.defines);
     defines.insert(device.macros.begin(), device.macros.end());
-    const auto [entry, isNew] =
-        modules_.try_emplace({file.path, defines}, file.path, sources_, defines, file.namedAt);
+    const std::string prelude = isUnity && request.prelude.empty()
+                                    ? shippedPath("shaders/include/HLSLSupport.cginc")
+                                    : request.prelude;
+    const auto [entry, isNew] = modules_.try_emplace({prelude + '\n' + file.path, defines}, file.path,
+                                                     sources_, defines, file.namedAt, prelude);
     if (isNew)
         addUnique(warnings_, entry->second.warnings());
     return entry->second;
 }
 
+hlsl::UnityPragmas HlslFrontEnd::pragmasOf(const CompileRequest& request) {
+    const CompileRequest::File& file = request.files.at(0);
+    return hlsl::UnityPragmas(
+        extensionOf(file.path) == ".compute" ? sources_.read(sources_.resolve(file.path), file.namedAt) : "");
+}
+
+Names HlslFrontEnd::kernelNames(const CompileRequest& request, const Capabilities& device) {
+    const Names listed = namesOf(pragmasOf(request).kernels);
+    return listed.empty() ? module(request, device).kernelNames() : listed;
+}
+
 Shader HlslFrontEnd::compile(const CompileRequest& request, const Capabilities& device) {
     const hlsl::Module& file = module(request, device);
-    const Names names = file.kernelNames();
+    const Names names = kernelNames(request, device);
     const std::string name = !request.entry.empty() ? request.entry : names.size() == 1 ? names[0] : "main";
     return finish(
         request, device, name, std::nullopt,
         [&](const hlsl::Target& target) {
-            return file.translateKernel(request.entry, target, request.entryNamedAt);
+            return file.translateKernel(names.size() == 1 ? name : request.entry, target,
+                                        request.entryNamedAt);
         },
         kernelSource);
 }
@@ -56,9 +78,10 @@ Shader HlslFrontEnd::finish(const CompileRequest& request, const Capabilities& d
         source.code.file = where->file;
         return source;
     };
+    const auto has = [&](const std::string& resource) { return request.lesson.kindOf(resource).has_value(); };
     const bool flushes = device.flushesDenormals();
     const hlsl::Translation translation =
-        translate({.imageFormat = request.formatOf, .flushesDenormals = flushes});
+        translate({.imageFormat = request.formatOf, .flushesDenormals = flushes, .hasResource = has});
     StageSource source = sourceOf(translation);
     if (std::ranges::none_of(generated, [&](const GeneratedGlsl& each) {
             return each.name == name && each.text == translation.code.text;
@@ -68,13 +91,17 @@ Shader HlslFrontEnd::finish(const CompileRequest& request, const Capabilities& d
     Shader shader = analyser_.analyse({std::move(source)});
     shader.language = Language::Hlsl;
     shader.reflection.blocks = translation.blocks;
+    for (ImageInfo& image : shader.reflection.images)
+        if (const auto found = translation.samplers.find(image.name); found != translation.samplers.end())
+            image.sampler = found->second;
     shader.hlslNames = translation.bindingNames;
     shader.hlslUniforms = translation.uniforms;
     shader.nodeSites = translation.sites;
     shader.flushesDenormals = flushes;
     if (request.forSanitizer) {
-        UnguardedHlsl unguarded{sourceOf(translate({.imageFormat = request.formatOf, .guards = false})),
-                                name};
+        UnguardedHlsl unguarded{
+            sourceOf(translate({.imageFormat = request.formatOf, .guards = false, .hasResource = has})),
+            name};
         for (const Location& origin : unguarded.source.code.origins)
             if (origin.line > 0 && !unguarded.lines.contains(origin.file))
                 unguarded.lines[origin.file] =

@@ -3,6 +3,7 @@
 #include "compiler/glsl/glsl_front_end.h"
 #include "compiler/hlsl/generated_glsl.h"
 #include "compiler/hlsl/module.h"
+#include "compiler/hlsl/unity.h"
 
 namespace gpulab {
 
@@ -18,6 +19,8 @@ public:
     Shader compile(const CompileRequest& request, const Capabilities& device) override;
 
     const hlsl::Module& module(const CompileRequest& request, const Capabilities& device);
+    /// In a Unity file, those that its pragmas list.
+    Names kernelNames(const CompileRequest& request, const Capabilities& device);
     /// Puts a node's translation into a whole kernel.
     using Wrapper = std::function<StageSource(const hlsl::Translation&)>;
     Shader compileNode(const CompileRequest& request, const Capabilities& device, std::size_t node,
@@ -26,6 +29,7 @@ public:
     std::vector<GeneratedGlsl> generated; ///< All that was translated, even if it was then refused.
 
 private:
+    hlsl::UnityPragmas pragmasOf(const CompileRequest& request);
     Shader finish(const CompileRequest& request, const Capabilities& device, const std::string& name,
                   std::optional<Location> where,
                   const std::function<hlsl::Translation(const hlsl::Target&)>& translate,

@@ -5,9 +5,10 @@
 
 namespace gpulab::hlsl {
 
-Module::Module(const std::string& path, Sources& sources, const Defines& defines, const Location& namedAt) {
+Module::Module(const std::string& path, Sources& sources, const Defines& defines, const Location& namedAt,
+               const std::string& prelude) {
     auto program = std::make_shared<Program>();
-    Checker(*program).check(parseFile(path, sources, defines, namedAt));
+    Checker(*program).check(parseFile(path, sources, defines, namedAt, prelude));
     program_ = std::move(program);
 }
 
@@ -24,7 +25,7 @@ Names Module::kernelNames() const {
 }
 
 bool isHlslFile(const std::string& path) {
-    return toLower(path).ends_with(".hlsl");
+    return toLower(path).ends_with(".hlsl") || toLower(path).ends_with(".compute");
 }
 
 } // namespace gpulab::hlsl

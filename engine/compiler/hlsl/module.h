@@ -20,6 +20,7 @@ struct Target {
     bool guards = true;
     /// The device takes 32-bit denormals for zero, as Direct3D does, so the translation need not see to it.
     bool flushesDenormals = false;
+    std::function<bool(const std::string& name)> hasResource = [](auto&&) { return false; };
 };
 
 /// One entry point in GLSL, with only what it uses. The text does not depend on the rest of the file or on
@@ -34,6 +35,7 @@ struct Translation {
     std::vector<Layout> uniforms; ///< Its plain globals, under their HLSL names.
     /// From the GLSL name of each block, texture and uniform to the HLSL name by which it binds.
     std::map<std::string, std::string> bindingNames;
+    std::map<std::string, std::string> samplers; ///< From the GLSL name of a texture to its HLSL sampler.
     /// The places that a node's calls to the scheduler number, from 0.
     std::vector<Location> sites;
     bool synchronises = false; ///< It has a barrier, or allocates group records.
@@ -42,7 +44,8 @@ struct Translation {
 /// A checked file.
 class Module {
 public:
-    Module(const std::string& path, Sources& sources, const Defines& defines, const Location& namedAt = {});
+    Module(const std::string& path, Sources& sources, const Defines& defines, const Location& namedAt = {},
+           const std::string& prelude = "");
 
     const Diagnostics& warnings() const;
     const std::vector<NodeInfo>& nodes() const;

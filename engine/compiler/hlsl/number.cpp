@@ -1,4 +1,5 @@
 #include "compiler/hlsl/number.h"
+#include "base/half.h"
 
 #include <cmath>
 #include <limits>
@@ -47,7 +48,7 @@ std::optional<Number> integerOperation(std::string_view name, std::int64_t a, st
     const bool isSigned = base != Base::Uint64;
     if (const auto result = isSigned ? compare(name, a, b) : compare(name, x, y))
         return result;
-    const std::uint64_t shift = y & (isInteger64(base) ? 63U : 31U);
+    const std::uint64_t shift = y & (isInteger64(base) ? 63U : base == widened(base) ? 31U : 15U);
     switch (name[0]) {
     case '+': return wrapped(x + y, base);
     case '-': return wrapped(x - y, base);
@@ -73,6 +74,10 @@ std::optional<Number> integerOperation(std::string_view name, std::int64_t a, st
 Number wrapped(std::uint64_t bits, Base base) {
     if (base == Base::Bool)
         return {bits != 0};
+    if (base == Base::Int16)
+        return {static_cast<std::int16_t>(bits)};
+    if (base == Base::Uint16)
+        return {static_cast<std::uint16_t>(bits)};
     if (base == Base::Int)
         return {static_cast<std::int32_t>(bits)};
     if (base == Base::Uint)
@@ -81,7 +86,9 @@ Number wrapped(std::uint64_t bits, Base base) {
 }
 
 Number rounded(double real, Base base) {
-    return {0, base == Base::Float ? static_cast<float>(real) : real};
+    return {0, base == Base::Half    ? static_cast<float>(Half(real))
+               : base == Base::Float ? static_cast<float>(real)
+                                     : real};
 }
 
 Number converted(Number number, Base from, Base to) {
@@ -94,6 +101,8 @@ Number converted(Number number, Base from, Base to) {
     }
     switch (to) {
     case Base::Bool: return {number.real != 0};
+    case Base::Int16: return saturated<std::int16_t>(number.real);
+    case Base::Uint16: return saturated<std::uint16_t>(number.real);
     case Base::Int: return saturated<std::int32_t>(number.real);
     case Base::Uint: return saturated<std::uint32_t>(number.real);
     case Base::Int64: return saturated<std::int64_t>(number.real);

@@ -76,7 +76,7 @@ void checkPackOffset(const Member& member, const Packed& value, const Layout& ea
 }
 
 Packed packStruct(const Type& type, Packing packing) {
-    Packed whole{{.kind = Layout::Kind::Struct, .size = 0}, packing == Packing::Tight ? 4 : rowBytes};
+    Packed whole{{.kind = Layout::Kind::Struct, .size = 0}, packing == Packing::Tight ? 2 : rowBytes};
     std::size_t end = 0;
     // Members without a packoffset follow all that have one.
     for (const Member& member : type.members)
@@ -123,6 +123,9 @@ Layout layoutOf(const Type& type, Packing packing, const Location& where, bool r
 Scalar scalarOf(Base base) {
     switch (base) {
     case Base::Bool: return Scalar::Bool;
+    case Base::Int16: return Scalar::I16;
+    case Base::Uint16: return Scalar::U16;
+    case Base::Half: return Scalar::F16;
     case Base::Int: return Scalar::I32;
     case Base::Uint: return Scalar::U32;
     case Base::Int64: return Scalar::I64;

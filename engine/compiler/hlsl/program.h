@@ -19,6 +19,7 @@ struct Expression {
         Variable,
         Member,  ///< Of operand 0; `indices[0]` says which.
         Swizzle, ///< `indices` of a scalar or vector, or of a matrix as row * columns + column.
+        Bits,    ///< A bit field of operand 0; `value` has its first bit and its width.
         Index,   ///< Operand 0 is an array, a vector, a matrix (giving a row) or an object.
         Unary,   ///< `name` is `-`, `~`, `!`, `++`, `--`, or for the postfix forms `x++` and `x--`.
         Binary,  ///< By component; both operands have one type, shifts too. `&&` and `||` are scalar.
@@ -54,7 +55,7 @@ struct Variable {
         Parameter,
         Static, ///< One per thread. A function's `static` is lifted out to one of these.
         GroupShared,
-        Resource,       ///< A global object.
+        Resource,       ///< A global object, or an array or a struct that has `parts`.
         ConstantBuffer, ///< A struct. A `cbuffer`'s names are Members of it.
         Uniform,        ///< A global that is none of the above.
     };
@@ -71,6 +72,10 @@ struct Variable {
     std::optional<Expression> initial;
     /// For an output parameter of a node, its place in `NodeInfo::outputs`.
     int output = -1;
+    /// A global array or struct with resources in it is a global for each element or member.
+    std::vector<const Variable*> parts;
+    bool isOpen = false;    ///< It is in an array of no given length, so the lesson may lack it.
+    std::size_t number = 0; ///< Of a resource, as the value that stands for it.
 };
 
 struct Statement {

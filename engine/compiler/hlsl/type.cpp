@@ -10,7 +10,7 @@ const Type* intern(std::deque<Type>& types, Type wanted) {
         if (type.kind == wanted.kind && type.base == wanted.base && type.rows == wanted.rows &&
             type.columns == wanted.columns && type.element == wanted.element &&
             type.length == wanted.length && type.object == wanted.object &&
-            type.writable == wanted.writable && type.name.empty())
+            type.writable == wanted.writable && type.textureKind == wanted.textureKind && type.name.empty())
             return &type;
     return &types.emplace_back(std::move(wanted));
 }
@@ -19,8 +19,7 @@ std::string objectName(const Type& type) {
     constexpr std::array names{"Buffer",
                                "StructuredBuffer",
                                "ByteAddressBuffer",
-                               "Texture2D",
-                               "Texture2DArray",
+                               "Texture",
                                "SamplerState",
                                "DispatchNodeInputRecord",
                                "GroupNodeInputRecords",
@@ -30,7 +29,8 @@ std::string objectName(const Type& type) {
                                "NodeOutputArray",
                                "ThreadNodeOutputRecords",
                                "GroupNodeOutputRecords"};
-    const char* name = names.at(static_cast<std::size_t>(type.object));
+    const std::string name = std::string(names.at(static_cast<std::size_t>(type.object))) +
+                             (type.object == Object::Texture ? suffixOf(type.textureKind) : "");
     const char* prefix = type.writable ? "RW" : "";
     if (type.element)
         return fmt::format("{}{}<{}>", prefix, name, toString(*type.element));
@@ -62,9 +62,12 @@ const Type* TypeTable::array(const Type* element, std::size_t length) {
     return intern(types_, {.kind = Type::Kind::Array, .element = element, .length = length});
 }
 
-const Type* TypeTable::object(Object object, bool writable, const Type* element) {
-    return intern(types_,
-                  {.kind = Type::Kind::Object, .element = element, .object = object, .writable = writable});
+const Type* TypeTable::object(Object object, bool writable, const Type* element, TextureKind kind) {
+    return intern(types_, {.kind = Type::Kind::Object,
+                           .element = element,
+                           .object = object,
+                           .writable = writable,
+                           .textureKind = kind});
 }
 
 Type* TypeTable::declare(Type::Kind kind, std::string name) {
@@ -72,7 +75,7 @@ Type* TypeTable::declare(Type::Kind kind, std::string name) {
 }
 
 bool isFloating(Base base) {
-    return base == Base::Float || base == Base::Double;
+    return base >= Base::Half;
 }
 
 bool isIntegral(Base base) {
@@ -83,6 +86,29 @@ bool isInteger64(Base base) {
     return base == Base::Int64 || base == Base::Uint64;
 }
 
+Base widened(Base base) {
+    return base == Base::Half     ? Base::Float
+           : base == Base::Int16  ? Base::Int
+           : base == Base::Uint16 ? Base::Uint
+                                  : base;
+}
+
+Base promoted(Base base) {
+    return base == Base::Bool ? Base::Int : base;
+}
+
+bool holdsResources(const Type& type) {
+    return type.isResource() || (type.kind == Type::Kind::Array && holdsResources(*type.element)) ||
+           std::ranges::any_of(type.members,
+                               [](const Member& member) { return holdsResources(*member.type); });
+}
+
+bool holds16Bits(const Type& type) {
+    return widened(type.base) != type.base ||
+           (type.kind == Type::Kind::Array && holds16Bits(*type.element)) ||
+           std::ranges::any_of(type.members, [](const Member& member) { return holds16Bits(*member.type); });
+}
+
 Base commonBase(Base a, Base b) {
     return std::max(a, b);
 }
@@ -90,7 +116,8 @@ Base commonBase(Base a, Base b) {
 std::string toString(const Type& type) {
     if (!type.name.empty())
         return type.name;
-    constexpr std::array bases{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
+    constexpr std::array bases{"bool",    "int16_t",  "uint16_t", "int",   "uint",
+                               "int64_t", "uint64_t", "half",     "float", "double"};
     const char* base = bases.at(static_cast<std::size_t>(type.base));
     switch (type.kind) {
     case Type::Kind::Scalar: return base;

@@ -2,21 +2,21 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "base/texture_format.h"
 
 #include <deque>
 
 namespace gpulab::hlsl {
 
-/// `half` and the `min16` types are their 32-bit kin, as in DXC without 16-bit types.
-enum class Base { Bool, Int, Uint, Int64, Uint64, Float, Double };
+/// In the order of promotion. The 16-bit types are held in 32 bits, and cut to size after each operation.
+enum class Base { Bool, Int16, Uint16, Int, Uint, Int64, Uint64, Half, Float, Double };
 
 /// The built-in types that are handles rather than values.
 enum class Object {
     Buffer,
     StructuredBuffer,
     ByteAddressBuffer,
-    Texture2D,
-    Texture2DArray,
+    Texture,
     Sampler,
     DispatchNodeInputRecord,
     GroupNodeInputRecords,
@@ -30,6 +30,12 @@ enum class Object {
 
 struct Type;
 
+struct BitField {
+    const Type* type = nullptr;
+    int first = 0;
+    int width = 0;
+};
+
 struct Member {
     std::string name;
     const Type* type = nullptr;
@@ -37,6 +43,7 @@ struct Member {
     std::string semantic;                  ///< In lower case, such as `sv_dispatchgrid`.
     bool rowMajor = false;                 ///< How its matrices lie in a buffer or a record.
     std::optional<std::size_t> packOffset; ///< In bytes; only in a cbuffer.
+    std::vector<BitField> bitFields;       ///< If it has any, it is the unsigned integer that holds them.
 };
 
 /// Types come from a TypeTable, so equal types have equal addresses.
@@ -54,8 +61,11 @@ struct Type {
     bool tracksSharing = false;  ///< It has `[NodeTrackRWInputSharing]`.
     Object object = Object::Buffer;
     bool writable = false; ///< An `RW` object.
+    TextureKind textureKind = TextureKind::Flat;
 
     bool isNumeric() const { return kind == Kind::Scalar || kind == Kind::Vector || kind == Kind::Matrix; }
+    /// A buffer, a texture or a sampler. As a value it is the number of a global one.
+    bool isResource() const { return kind == Kind::Object && object <= Object::Sampler; }
     int components() const { return rows * columns; }
 };
 
@@ -68,7 +78,8 @@ public:
     /// The shape of the numeric type `like`, with another base.
     const Type* withBase(const Type& like, Base base);
     const Type* array(const Type* element, std::size_t length);
-    const Type* object(Object object, bool writable, const Type* element);
+    const Type* object(Object object, bool writable, const Type* element,
+                       TextureKind kind = TextureKind::Flat);
     /// A struct or an enum, for the caller to fill in.
     Type* declare(Type::Kind kind, std::string name);
 
@@ -79,6 +90,12 @@ private:
 bool isIntegral(Base base);
 bool isInteger64(Base base);
 bool isFloating(Base base);
+/// The 32-bit base that holds a 16-bit one, and any other as it is.
+Base widened(Base base);
+/// A bool becomes an int for arithmetic.
+Base promoted(Base base);
+bool holdsResources(const Type& type);
+bool holds16Bits(const Type& type);
 /// The base in which a binary operator works on these two.
 Base commonBase(Base a, Base b);
 /// As HLSL spells it.

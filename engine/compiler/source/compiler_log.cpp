@@ -116,10 +116,6 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message = fmt::format("'{}' is not declared{}", word, similarName(source, word));
     else if (message.starts_with("Reserved word"))
         message = fmt::format("'{}' is a reserved word in GLSL: choose another name", word);
-    else if (word == "push_constant")
-        message =
-            "push constants are Vulkan's: delete 'layout(push_constant)', and the block's members become "
-            "ordinary uniforms";
     else if (word == "atomicAdd" && message.find("GL_EXT_shader_atomic_float") != std::string::npos)
         message =
             "atomicAdd takes only int and uint: add scaled integers, or keep the float's bits in a uint "

@@ -35,6 +35,8 @@ std::array<std::size_t, 3> regionOf(const Shape& a, const Shape& b) {
     const auto least = [](int first, int second) {
         return static_cast<std::size_t>(std::min(first, second));
     };
+    if (a.kind == TextureKind::LineArray)
+        return {least(a.width, b.width), least(a.layers, b.layers), 1};
     return {least(a.width, b.width), least(a.height, b.height), least(a.layers, b.layers)};
 }
 
@@ -65,7 +67,12 @@ Memory::Memory(Device& device, const ResourceDesc& desc, std::string label)
     if (image) {
         const cl_image_format format = formatOf(desc.shape);
         cl_image_desc description{};
-        description.image_type = desc.layered() ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D;
+        constexpr std::array<cl_mem_object_type, 5> types{CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                                          CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY,
+                                                          CL_MEM_OBJECT_IMAGE3D};
+        description.image_type =
+            isCube(desc.shape.kind) ? types[1] : types.at(static_cast<std::size_t>(desc.shape.kind));
+        description.image_depth = desc.shape.layers;
         description.image_width = desc.shape.width;
         description.image_height = desc.shape.height;
         description.image_array_size = desc.shape.layers;

@@ -26,7 +26,7 @@ KernelArgument describeArgument(cl_kernel kernel, cl_uint index, const MappedSou
     argument.layout = layoutOfOpenClType(argument.typeName, source);
     const auto space =
         query<cl_kernel_arg_address_qualifier>(ask, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-    if (isOneOf(argument.typeName, {"image2d_t", "image2d_array_t"})) {
+    if (kindOfOpenClImage(argument.typeName)) {
         const auto access =
             query<cl_kernel_arg_access_qualifier>(ask, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
         argument.kind = KernelArgument::Kind::Image;

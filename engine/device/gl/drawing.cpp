@@ -72,7 +72,12 @@ void Device::attach(const Draw& draw) {
             glNamedFramebufferParameteri(framebuffer_.get(), side, 1);
     }
     const auto set = [&](GLenum attachment, const gpulab::Memory* texture) {
-        glNamedFramebufferTexture(framebuffer_.get(), attachment, texture ? native(*texture).name() : 0, 0);
+        if (texture && draw.layer)
+            glNamedFramebufferTextureLayer(framebuffer_.get(), attachment, native(*texture).name(), 0,
+                                           *draw.layer);
+        else
+            glNamedFramebufferTexture(framebuffer_.get(), attachment, texture ? native(*texture).name() : 0,
+                                      0);
     };
     std::vector<GLenum> attachments;
     for (const gpulab::Memory* target : draw.targets)

@@ -51,6 +51,7 @@ Device::Device(const std::string& wanted)
     // GL calls row 0 the lower edge.
     glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
     glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS); // As in every other API.
     glDisable(GL_DITHER);
 }
 
@@ -80,13 +81,19 @@ GLuint Device::samplerFor(const gpulab::Sampler& wanted) {
     Sampler& sampler = samplers_[wanted];
     if (!sampler) {
         sampler = gl::create<Sampler>(glCreateSamplers);
-        for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-            glSamplerParameteri(sampler.get(), filter, wanted.linear ? GL_LINEAR : GL_NEAREST);
+        const GLint filter = wanted.linear ? GL_LINEAR : GL_NEAREST;
+        glSamplerParameteri(sampler.get(), GL_TEXTURE_MAG_FILTER, filter);
+        glSamplerParameteri(sampler.get(), GL_TEXTURE_MIN_FILTER,
+                            !wanted.mipmaps ? filter
+                            : wanted.linear ? GL_LINEAR_MIPMAP_LINEAR
+                                            : GL_NEAREST_MIPMAP_NEAREST);
         constexpr std::array wraps{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER};
-        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
             glSamplerParameteri(sampler.get(), axis, wraps.at(static_cast<std::size_t>(wanted.wrap)));
-        if (wanted.compares)
+        if (wanted.passes) {
             glSamplerParameteri(sampler.get(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+            glSamplerParameteri(sampler.get(), GL_TEXTURE_COMPARE_FUNC, GL_NEVER + *wanted.passes);
+        }
     }
     return sampler.get();
 }

@@ -126,7 +126,8 @@ std::string InterfaceEntry::name() const {
     GLsizei length = 0;
     glGetProgramResourceName(program, list, index, static_cast<GLsizei>(text.size()), &length, text.data());
     text.resize(length);
-    return text.ends_with("[0]") ? text.substr(0, text.size() - 3) : text;
+    const bool isBlock = list == GL_SHADER_STORAGE_BLOCK || list == GL_UNIFORM_BLOCK;
+    return text.ends_with("[0]") && !isBlock ? text.substr(0, text.size() - 3) : text;
 }
 
 std::optional<PipelineVariable> InterfaceEntry::variable() const {
@@ -173,14 +174,14 @@ Reflection Program::introspect(const std::vector<StageSource>& stages) const {
         const Scalar scalar = type[0] == 'u'                             ? Scalar::U32
                               : isOneOf(type.substr(0, 2), {"is", "ii"}) ? Scalar::I32
                                                                          : Scalar::F32;
-        reflection.images.push_back({entry.name(),
-                                     sampled,
-                                     type.ends_with("Array"),
-                                     type.ends_with("2D") || type.ends_with("2DArray"),
-                                     scalar,
-                                     "",
-                                     {true, !sampled},
-                                     type != declared});
+        reflection.images.push_back(
+            {entry.name(),
+             sampled,
+             kindWithSuffix(type.substr(std::min(type.find_first_of("123CB"), type.size()))),
+             scalar,
+             "",
+             {true, !sampled},
+             type != declared});
     }
     return reflection;
 }

@@ -43,6 +43,11 @@ GLenum internalFormatOf(const TextureFormat& format) {
     return formats.at(format.name);
 }
 
+/// To GL, the layers of a 1D texture are its rows.
+std::array<int, 3> glSidesOf(const Shape& shape) {
+    return shape.kind == TextureKind::LineArray ? std::array{shape.width, shape.layers, 1} : shape.sides();
+}
+
 } // namespace
 
 GLenum typeOf(Scalar scalar) {
@@ -70,14 +75,24 @@ Memory::Memory(const ResourceDesc& desc) : gpulab::Memory(desc) {
     }
     texture_ = create<Texture>(glCreateTextures, target());
     internalFormat_ = internalFormatOf(*desc.format);
-    const auto [width, height, depth] = desc.extent();
-    if (desc.layered())
-        glTextureStorage3D(name(), desc.levels, internalFormat_, width, height, desc.shape.layers);
-    else
+    const auto [width, height, depth] = glSidesOf(desc.shape);
+    if (desc.shape.kind == TextureKind::Line)
+        glTextureStorage1D(name(), desc.levels, internalFormat_, width);
+    else if (contains(std::array{TextureKind::Flat, TextureKind::LineArray, TextureKind::Cube},
+                      desc.shape.kind))
         glTextureStorage2D(name(), desc.levels, internalFormat_, width, height);
+    else
+        glTextureStorage3D(name(), desc.levels, internalFormat_, width, height, depth);
     // An integer texture with the default filters is incomplete, even as an image.
     glTextureParameteri(name(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+GLenum Memory::target() const {
+    constexpr std::array<GLenum, 7> targets{
+        GL_TEXTURE_2D,       GL_TEXTURE_2D_ARRAY,      GL_TEXTURE_1D, GL_TEXTURE_1D_ARRAY, GL_TEXTURE_3D,
+        GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY};
+    return targets.at(static_cast<std::size_t>(desc().shape.kind));
 }
 
 GLenum Memory::pixelFormat() const {
@@ -94,30 +109,33 @@ GLenum Memory::pixelType() const {
 }
 
 void Memory::upload(std::string_view bytes, std::size_t offset) {
-    const Shape& shape = desc().shape;
+    const auto [width, height, depth] = glSidesOf(desc().shape);
     if (buffer_)
         glNamedBufferSubData(name(), static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()),
                              bytes.data());
-    else if (desc().layered())
-        glTextureSubImage3D(name(), 0, 0, 0, 0, shape.width, shape.height, shape.layers, pixelFormat(),
-                            pixelType(), bytes.data());
+    else if (target() == GL_TEXTURE_1D)
+        glTextureSubImage1D(name(), 0, 0, width, pixelFormat(), pixelType(), bytes.data());
+    else if (target() == GL_TEXTURE_2D || target() == GL_TEXTURE_1D_ARRAY)
+        glTextureSubImage2D(name(), 0, 0, 0, width, height, pixelFormat(), pixelType(), bytes.data());
     else
-        glTextureSubImage2D(name(), 0, 0, 0, shape.width, shape.height, pixelFormat(), pixelType(),
+        glTextureSubImage3D(name(), 0, 0, 0, 0, width, height, depth, pixelFormat(), pixelType(),
                             bytes.data());
 }
 
 // In bands, since the size of one read must fit in an int.
 void Memory::downloadTexture(char* bytes) const {
-    const Shape& shape = desc().shape;
-    const std::size_t rowBytes = shape.width * shape.element.size;
-    const int band = static_cast<int>(std::max<std::size_t>(1, transferBytes / rowBytes));
-    for (int layer = 0; layer < shape.layers; ++layer)
-        for (int y = 0; y < shape.height; y += band) {
-            const int rows = std::min(band, shape.height - y);
-            glGetTextureSubImage(name(), 0, 0, y, layer, shape.width, rows, 1, pixelFormat(), pixelType(),
-                                 static_cast<GLsizei>(rows * rowBytes), bytes);
-            bytes += rows * rowBytes;
-        }
+    for (int level = 0; level < desc().levels; ++level) {
+        const auto [width, height, depth] = glSidesOf(desc().level(level));
+        const std::size_t rowBytes = width * desc().shape.element.size;
+        const int band = static_cast<int>(std::max<std::size_t>(1, transferBytes / rowBytes));
+        for (int layer = 0; layer < depth; ++layer)
+            for (int y = 0; y < height; y += band) {
+                const int rows = std::min(band, height - y);
+                glGetTextureSubImage(name(), level, 0, y, layer, width, rows, 1, pixelFormat(), pixelType(),
+                                     static_cast<GLsizei>(rows * rowBytes), bytes);
+                bytes += rows * rowBytes;
+            }
+    }
 }
 
 void Memory::download(char* bytes, std::size_t offset, std::size_t size) const {
@@ -165,11 +183,29 @@ void Memory::copyFrom(const gpulab::Memory& other) {
                                  static_cast<GLsizeiptr>(std::min(size(), other.size())));
 }
 
-void Memory::copyUpsideDownFrom(const gpulab::Memory& other) {
-    const auto [width, height, depth] = desc().extent();
-    for (int y = 0; y < height; ++y)
-        glCopyImageSubData(native(other).name(), target(), 0, 0, y, 0, name(), target(), 0, 0, height - 1 - y,
-                           0, width, 1, 1);
+void Memory::copyToLevel(int level, const gpulab::Memory& other, bool upsideDown) {
+    const auto [width, height, layers] = other.desc().shape.sides();
+    for (int y = 0; y < (upsideDown ? height : 1); ++y)
+        glCopyImageSubData(native(other).name(), target(), 0, 0, y, 0, name(), target(), level, 0,
+                           upsideDown ? height - 1 - y : 0, 0, width, upsideDown ? 1 : height, layers);
+}
+
+void Memory::resampleFrom(const gpulab::Memory& other) {
+    const Shape &from = other.desc().shape, &to = desc().shape;
+    if (axesOf(to.kind) != 2 || desc().format->depth)
+        return gpulab::Memory::resampleFrom(other);
+    const auto source = create<Framebuffer>(glCreateFramebuffers),
+               result = create<Framebuffer>(glCreateFramebuffers);
+    glDisable(GL_SCISSOR_TEST);
+    for (int layer = 0; layer < to.layers; ++layer) {
+        for (const auto& [framebuffer, texture] :
+             {std::pair(source.get(), native(other).name()), std::pair(result.get(), name())})
+            desc().layered()
+                ? glNamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0, layer)
+                : glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+        glBlitNamedFramebuffer(source.get(), result.get(), 0, 0, from.width, from.height, 0, 0, to.width,
+                               to.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    }
 }
 
 } // namespace gpulab::gl

@@ -17,13 +17,14 @@ public:
     void clear(const std::string& element) override;
     void zero(std::size_t offset, std::size_t size) override;
     void copyFrom(const gpulab::Memory& other) override;
-    void copyUpsideDownFrom(const gpulab::Memory& other) override;
+    void copyToLevel(int level, const gpulab::Memory& other, bool upsideDown) override;
+    void resampleFrom(const gpulab::Memory& other) override;
 
 private:
     void downloadTexture(char* bytes) const;
     GLenum pixelFormat() const;
     GLenum pixelType() const;
-    GLenum target() const { return desc().layered() ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D; }
+    GLenum target() const;
 
     GLenum internalFormat_ = 0;
     Buffer buffer_;

@@ -109,9 +109,11 @@ void Program::readInterface(bool hasGeometry) {
     for (const InterfaceEntry& entry : entriesOf(name(), GL_UNIFORM)) {
         std::optional<PipelineVariable> uniform = entry.variable();
         if (!uniform) {
-            textures.push_back({.name = entry.name(),
-                                .location = entry.property(GL_LOCATION),
-                                .length = entry.property(GL_ARRAY_SIZE)});
+            const bool isArray = glGetUniformLocation(name(), (entry.name() + "[0]").c_str()) >= 0;
+            for (int i = 0; i < entry.property(GL_ARRAY_SIZE); ++i) {
+                const std::string element = entry.name() + (isArray ? fmt::format("[{}]", i) : "");
+                textures.push_back({element, glGetUniformLocation(name(), element.c_str())});
+            }
         } else if (uniform->location >= 0) {
             uniform->isArray = glGetUniformLocation(name(), (uniform->name + "[0]").c_str()) >= 0;
             uniform->initial.resize(uniform->numbers());
@@ -137,7 +139,6 @@ void Program::readInterface(bool hasGeometry) {
                               block.index});
             (storage ? glShaderStorageBlockBinding : glUniformBlockBinding)(name(), block.index, block.index);
         }
-    usesAtomicCounters = !entriesOf(name(), GL_ATOMIC_COUNTER_BUFFER).empty();
     if (hasGeometry) {
         GLint output = 0;
         glGetProgramiv(name(), GL_GEOMETRY_OUTPUT_TYPE, &output);

@@ -43,16 +43,21 @@ public:
 
     void copyFrom(const Memory& other) override {
         const auto& source = static_cast<const ModelMemory&>(other);
-        gpu_.deferred_.add(
-            {{source.contents}, {contents}, desc() == other.desc(), [from = source.contents, to = contents] {
-                 to->memory.copyFrom(from->memory);
-                 return true;
-             }});
+        takeFrom(other, desc() == other.desc(), [](Memory& to, const Memory& from) { to.copyFrom(from); });
         const double bytes = std::min(deviceBytes(), source.deviceBytes());
         gpu_.clock_.add(sim::Transfer{desc().format ? &sim::Card::imageCopy : &sim::Card::copy, bytes});
         gpu_.clock_.use({{source.contents->serial, bytes}, {contents->serial, bytes}});
     }
 
+    void copyToLevel(int level, const Memory& other, bool upsideDown) override {
+        takeFrom(other, desc().levels == 1,
+                 [=](Memory& to, const Memory& from) { to.copyToLevel(level, from, upsideDown); });
+    }
+    void resampleFrom(const Memory& other) override {
+        takeFrom(other, true, [](Memory& to, const Memory& from) { to.resampleFrom(from); });
+        gpu_.clock_.add(
+            sim::Transfer{&sim::Card::imageCopy, static_cast<double>(other.desc().deviceBytes())});
+    }
     void download(char* bytes, std::size_t offset, std::size_t size) const override {
         if (!gpu_.deferred_.complete({contents}))
             failInput({}, "no prediction: the frame goes by results that take too long to work out on the "
@@ -64,6 +69,14 @@ public:
     DeferredWork::Handle contents;
 
 private:
+    void takeFrom(const Memory& other, bool whole, const std::function<void(Memory&, const Memory&)>& work) {
+        const DeferredWork::Handle from = static_cast<const ModelMemory&>(other).contents;
+        gpu_.deferred_.add({{from}, {contents}, whole, [work, from, to = contents] {
+                                work(to->memory, from->memory);
+                                return true;
+                            }});
+    }
+
     void write(bool whole, const std::function<void(Memory&)>& work) {
         gpu_.deferred_.add({{}, {contents}, whole, [work, own = contents] {
                                 work(own->memory);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include <cstdio>
+#include <utility>
 
 namespace gpulab {
 
@@ -34,7 +35,7 @@ sim::Raster rasterOf(const Draw& draw) {
     sim::Raster raster{draw.viewport, {INT32_MAX, INT32_MAX}, draw.blend};
     for (const Memory* each : draw.targets)
         for (int axis = 0; axis < 2; ++axis)
-            raster.size[axis] = std::min(raster.size[axis], each->desc().extent()[axis]);
+            raster.size[axis] = std::min(raster.size[axis], each->desc().shape.sides()[axis]);
     return raster;
 }
 
@@ -45,8 +46,17 @@ sim::Dispatch simInputs(const sim::Kernel& kernel, const Bindings& bindings, con
     const auto addImage = [&](const std::string& name, Memory& memory, Sampler sampler = {}) {
         const Shape& shape = memory.desc().shape;
         if (findNamed(kernel.objects, name))
-            dispatch.images[name] = {hostBytes(memory), memory.desc().format, shape.width, shape.height,
-                                     shape.layers,      sampler.linear,       sampler.wrap};
+            dispatch.images[name] = {hostBytes(memory),
+                                     memory.desc().format,
+                                     shape.width,
+                                     shape.height,
+                                     shape.layers,
+                                     sampler.linear,
+                                     sampler.wrap,
+                                     shape.kind,
+                                     memory.desc().levels,
+                                     sampler.mipmaps,
+                                     sampler.passes.value_or(0)};
     };
     for (const Bindings::Block& block : bindings.blocks)
         if (findNamed(kernel.objects,
@@ -65,6 +75,10 @@ sim::Dispatch simInputs(const sim::Kernel& kernel, const Bindings& bindings, con
     dispatch.groups = dispatch.raster.tiles();
     for (std::size_t location = 0; location < draw->targets.size(); ++location)
         addImage(sim::targetName(location), *draw->targets[location]);
+    for (auto& [name, image] : dispatch.images)
+        if (draw->layer && name == sim::targetName(0))
+            image.bytes =
+                image.bytes.subspan(image.bytes.size() / std::exchange(image.layers, 1) * *draw->layer);
     return dispatch;
 }
 

@@ -25,11 +25,10 @@ PipelineVariable variableOf(const std::string& name, const Layout& whole, std::s
 
 void listInterface(const sim::Kernel& kernel, Pipeline& pipeline) {
     for (const sim::MemoryObject& object : kernel.objects) {
-        const std::string root = object.name.substr(0, object.name.find('['));
         if (object.space == sim::Space::Buffer || object.space == sim::Space::UniformBlock)
             pipeline.blocks.push_back(object.name);
         else if (object.space == sim::Space::Image || object.space == sim::Space::Sampler)
-            pipeline.textures.push_back({.name = root, .length = root == object.name ? 1 : 2});
+            pipeline.textures.push_back({object.name});
     }
     for (const sim::UsedUniform& used : sim::usedUniforms(kernel)) {
         PipelineVariable& uniform =

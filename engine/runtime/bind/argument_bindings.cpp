@@ -66,7 +66,7 @@ ArgumentBindings::Binding ArgumentBindings::bindImage(const KernelArgument& argu
                                                       Builder& builder) const {
     const Location where = locate(argument.name);
     Resource& resource = builder.bind(pass_.spec(), {argument.name}, true, where);
-    if (resource.desc().layered() != (argument.typeName == "image2d_array_t"))
+    if (resource.shape().kind != kindOfOpenClImage(argument.typeName))
         failKernel(where, fmt::format("{} is {}, so '{}' cannot be an {}", resource.name(),
                                       resource.desc().describe(), argument.name, argument.typeName));
     if (!kernel_.device->hasFormatOf(resource.desc()))

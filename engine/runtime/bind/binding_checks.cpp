@@ -43,15 +43,15 @@ Diagnostics anError(const Location& where, std::string message) {
 /// The declaration that suits a texture.
 std::string typeFor(const ResourceDesc& desc, bool sampled, bool hlsl) {
     const Scalar scalar = sampledType(desc.format->scalar);
-    const char* array = desc.layered() ? "Array" : "";
+    const char* kind = suffixOf(desc.shape.kind);
     if (hlsl)
-        return fmt::format("{}Texture2D{}<{}{}>", sampled ? "" : "RW", array, toString(scalar),
+        return fmt::format("{}Texture{}<{}{}>", sampled ? "" : "RW", kind, toString(scalar),
                            desc.format->channels > 1 ? std::to_string(desc.format->channels) : "");
-    return fmt::format("{}{}2D{}",
+    return fmt::format("{}{}{}",
                        scalar == Scalar::F32   ? ""
                        : scalar == Scalar::I32 ? "i"
                                                : "u",
-                       sampled ? "sampler" : "image", array);
+                       sampled ? "sampler" : "image", kind);
 }
 
 } // namespace
@@ -71,7 +71,7 @@ Diagnostics checkBuffer(const BufferUse& use, const Resource& resource) {
 Diagnostics checkTexture(const ImageInfo& info, const Resource& resource, const Kernel& kernel,
                          const Location& where) {
     const TextureFormat& format = *resource.desc().format;
-    if (info.scalar != sampledType(format.scalar) || info.layered != resource.desc().layered() ||
+    if (info.scalar != sampledType(format.scalar) || info.kind != resource.shape().kind ||
         (info.shadow && !format.depth))
         return anError(where, fmt::format("{} is {}, so declare '{}' as {}", resource.name(),
                                           resource.desc().describe(), kernel.userName(info.name),
@@ -145,32 +145,21 @@ Diagnostics checkTargets(const Kernel& kernel, const std::vector<Resource*>& tar
 }
 
 void refuseUnbindable(const Kernel& kernel) {
-    const Pipeline& pipeline = *kernel.pipeline;
-    if (pipeline.usesAtomicCounters)
-        failKernel(kernel.locate("atomic_uint"),
-                   "atomic counters are not supported; use atomicAdd on a uint in a storage block");
-    for (const PipelineVariable& texture : pipeline.textures) {
+    for (const PipelineVariable& texture : kernel.pipeline->textures) {
         const std::string& name = texture.name;
-        const auto where = [&] { return kernel.locate(name.substr(0, name.find_first_of(".["))); };
         // It would silently keep texture unit 0.
         if (contains(name, '.'))
             failKernel(
-                where(),
+                kernel.locate(name),
                 fmt::format(
                     "'{}' is a texture inside a struct, which cannot bind by name; declare it by itself",
                     name));
-        if (texture.length > 1)
-            failKernel(where(),
-                       fmt::format("'{}' is an array of textures; use one texture with \"layers\"", name));
-        if (const ImageInfo* image = findNamed(kernel.reflection.images, name); image && !image->is2d)
-            failKernel(
-                where(),
-                fmt::format("'{}' must be a 2D texture or a 2D array; gpulab has no other kinds", name));
+        if (const ImageInfo* image = findNamed(kernel.reflection.images, name); image && !image->kind)
+            failKernel(kernel.locate(name),
+                       fmt::format("'{}' is a buffer, rectangle or multisampled texture; gpulab has 1D, 2D, "
+                                   "3D and cube textures, and their arrays",
+                                   name));
     }
-    for (const std::string& name : pipeline.blocks)
-        if (name.ends_with(']'))
-            failKernel(kernel.locate(name.substr(0, name.find('['))),
-                       "arrays of blocks cannot bind by name; declare each block by itself");
 }
 
 } // namespace gpulab

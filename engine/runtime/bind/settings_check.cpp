@@ -157,7 +157,9 @@ Diagnostics checkSettings(const Lesson& lesson, const std::vector<PassKernels>& 
                                                             : *known);
         };
         for (const NamedWord& bind : spec.bind)
-            if (!names.isResource(bind.name) && !names.mentions(bind.name))
+            // A Shadertoy channel may be there for its `iChannelResolution` alone.
+            if (!names.isResource(bind.name) && !bind.name.starts_with("iChannel") &&
+                !names.mentions(bind.name))
                 unknown(bind.name, bind.value.where);
         for (const NamedValues& set : spec.set) {
             if (contains(pass.reached, set.name))

@@ -1,5 +1,6 @@
 #include "runtime/bind/shader_bindings.h"
 
+#include "base/files.h"
 #include "base/wrapping.h"
 #include "runtime/bind/binding_checks.h"
 #include "runtime/build/builder.h"
@@ -16,13 +17,25 @@ bool isUsers(const std::string& name) {
     return !name.starts_with("gpulab_");
 }
 
-std::optional<Sampler> samplerOf(const ImageInfo& info, const Resource& resource, const Lesson& lesson) {
-    if (!info.sampled)
-        return std::nullopt;
+Sampler samplerOf(const ImageInfo& info, const SamplerSpec& given, const Resource& resource,
+                  const Lesson& lesson) {
+    using Filter = ResourceSpec::Filter;
     const ResourceSpec& spec = *findNamed(lesson.resources, resource.name());
-    return Sampler{!isInteger(resource.shape().element.scalar) &&
-                       spec.filter != ResourceSpec::Filter::Nearest,
-                   spec.wrap, info.shadow};
+    const Filter filter = given.filter != Filter::Default ? given.filter : spec.filter;
+    return {filter != Filter::Nearest && !isInteger(resource.shape().element.scalar),
+            given.wrap.value_or(spec.wrap), info.shadow ? std::optional(given.passes) : std::nullopt,
+            given.mipmaps && spec.levels > 1};
+}
+
+/// Unity reads a sampler's state from its name, as in `my_point_clamp_sampler`.
+SamplerSpec unitySampler(const std::string& name) {
+    const auto says = [&](const char* word) { return name.find(word) != std::string::npos; };
+    if (!(says("point") || says("linear")) || !(says("clamp") || says("repeat") || says("mirror")))
+        return {};
+    return {.filter = says("point") ? ResourceSpec::Filter::Nearest : ResourceSpec::Filter::Linear,
+            .wrap = says("clamp")    ? Wrap::Clamp
+                    : says("repeat") ? Wrap::Repeat
+                                     : Wrap::Mirror};
 }
 
 /// A device cuts an array short after the last element that the kernel uses.
@@ -92,12 +105,37 @@ void ShaderBindings::bindTexture(const ImageInfo& info, Builder& builder) {
     const Location where = kernel_->locate(info.name);
     Resource& resource = builder.bind(pass_.spec(), {kernel_->userName(info.name)}, true, where);
     builder.report(checkTexture(info, resource, *kernel_, where));
-    Texture& texture =
-        textures_.emplace_back(Texture{info.name, &resource, samplerOf(info, resource, builder.lesson())});
-    if (info.sampled && kernel_->stages.back().shadertoy && !info.layered)
-        texture.upsideDown.emplace(resource.storage().sibling()).memory({kernel_->device});
-    pass_.noteNeed(resource, info.access.reads, info.access.writes);
+    for (Resource* level : addTexture(info, resource, builder).levels)
+        pass_.noteNeed(*level, info.access.reads, info.access.writes);
     writes_ |= info.access.writes;
+}
+
+ShaderBindings::Texture& ShaderBindings::addTexture(const ImageInfo& info, Resource& resource,
+                                                    Builder& builder) {
+    Texture& texture = textures_.emplace_back(Texture{info.name, {&resource}});
+    if (!info.sampled)
+        return texture;
+    SamplerSpec given = extensionOf(kernel_->stages.back().code.file) == ".compute"
+                            ? unitySampler(toLower(info.sampler))
+                            : SamplerSpec{};
+    for (const std::string& name : {kernel_->userName(info.name), info.sampler})
+        if (const SamplerSpec* found = findNamed(pass_.spec().samplers, name))
+            given = *found;
+    texture.sampler = samplerOf(info, given, resource, builder.lesson());
+    texture.levels = builder.levelsOf(resource.name());
+    const bool isShadertoy = kernel_->stages.back().shadertoy;
+    texture.flips = isShadertoy && given.flip && resource.shape().kind == TextureKind::Flat;
+    // A Shadertoy buffer that reads itself sees the frame before.
+    const auto* draw = std::get_if<DrawSpec>(&pass_.spec().kind);
+    const bool feedsBack =
+        isShadertoy && draw && std::ranges::count(draw->targets, resource.name(), &Word::text) > 0;
+    if (texture.flips || feedsBack || texture.levels.size() > 1) {
+        Storage& base = resource.storage();
+        const ResourceDesc chain{base.desc().shape, base.desc().format,
+                                 static_cast<int>(texture.levels.size())};
+        texture.copy.emplace(base.sibling().owner, chain, base.home()).memory({kernel_->device});
+    }
+    return texture;
 }
 
 void ShaderBindings::bindUniform(const PipelineVariable& variable, Builder& builder) {
@@ -133,7 +171,7 @@ void ShaderBindings::bindDropped(Builder& builder) {
     for (const ImageInfo& image : kernel_->reflection.images)
         if (Resource* resource = resourceOf({kernel_->userName(image.name)}, true);
             resource && !findNamed(textures_, image.name))
-            textures_.push_back({image.name, resource, samplerOf(image, *resource, builder.lesson())});
+            addTexture(image, *resource, builder);
     if (kernel_->interfaces.empty())
         return;
     for (const InterfaceVariable& uniform : kernel_->interfaces.back().uniforms) {
@@ -171,11 +209,12 @@ Bindings ShaderBindings::resolve(Frame& frame) {
             {block.name, block.resource ? memoryOf(*block.resource) : nullptr, std::move(constants)});
     }
     for (Texture& texture : textures_) {
-        Memory* memory = memoryOf(*texture.resource);
-        if (texture.upsideDown)
+        Memory* memory = texture.copy ? &texture.copy->memory(home) : memoryOf(*texture.levels[0]);
+        if (texture.copy)
             frame.untimed([&] {
-                Memory& flipped = texture.upsideDown->memory(home);
-                flipped.copyUpsideDownFrom(*std::exchange(memory, &flipped));
+                for (std::size_t level = 0; level < texture.levels.size(); ++level)
+                    memory->copyToLevel(static_cast<int>(level), *memoryOf(*texture.levels[level]),
+                                        texture.flips);
             });
         bindings.textures.push_back({texture.name, memory, texture.sampler});
     }
@@ -192,7 +231,7 @@ void ShaderBindings::addPrinting(Frame& frame, Bindings& bindings) const {
 
 bool ShaderBindings::samples(const Resource& resource) const {
     return std::ranges::any_of(textures_, [&](const Texture& texture) {
-        return texture.resource == &resource && !texture.upsideDown &&
+        return texture.levels[0] == &resource && !texture.copy &&
                findNamed(kernel_->pipeline->textures, texture.name);
     });
 }

@@ -38,9 +38,10 @@ private:
     };
     struct Texture {
         std::string name;
-        Resource* resource = nullptr;
+        std::vector<Resource*> levels;
         std::optional<Sampler> sampler;
-        std::optional<Storage> upsideDown;
+        bool flips = false;
+        std::optional<Storage> copy; ///< What the kernel gets in their place: all levels in one texture.
     };
     struct Uniform {
         Bindings::Uniform declared; ///< With the value in its declaration.
@@ -50,6 +51,7 @@ private:
     void bindBlock(const BlockInfo& info, Builder& builder);
     void bindConstants(const BlockInfo& info, Builder& builder);
     void bindTexture(const ImageInfo& info, Builder& builder);
+    Texture& addTexture(const ImageInfo& info, Resource& resource, Builder& builder);
     void bindUniform(const PipelineVariable& variable, Builder& builder);
     void bindDropped(Builder& builder);
 

@@ -153,8 +153,14 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
         builder.scope().noteUse("mouse");
         builder.scope().noteUse("keys");
         return [=](const LessonScope& scope, double* out) {
-            std::fill_n(out, numbers,
-                        scope.frame.held | (scope.frame.mouse.down ? bitOf(Button::MouseLeft) : 0));
+            using enum Button;
+            const Buttons held = scope.frame.held | (scope.frame.mouse.down ? bitOf(MouseLeft) : 0);
+            // The Work Graph Playground's bits, from the highest.
+            unsigned state = 0;
+            for (const Button button :
+                 {D, S, A, W, Right, Down, Left, Up, Space, MouseRight, MouseMiddle, MouseLeft})
+                state = state << 1U | static_cast<unsigned>((held & bitOf(button)).any());
+            std::fill_n(out, numbers, state);
         };
     }
     if (name == "iMouse") {

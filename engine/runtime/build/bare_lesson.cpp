@@ -5,6 +5,7 @@
 #include "compiler/source/lexer.h"
 #include "formats/data_file.h"
 #include "runtime/bind/value_source.h"
+#include "runtime/build/bare_state.h"
 #include "runtime/build/builder.h"
 #include "runtime/build/uniform_roles.h"
 
@@ -25,6 +26,18 @@ bool readsSecondAxis(const StageSource& source) {
     return false;
 }
 
+/// Whether it samples at a level that is not plainly 0.
+bool asksForLevels(const StageSource& source) {
+    const Tokens tokens = tokenize(source.code.text);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const std::size_t close = tokens[i] == "textureLod" ? closingBracket(tokens, i + 1) : 0;
+        if (close > 0 && (tokens[close - 2] != "," ||
+                          parseNumber(replaceAll(std::string(tokens[close - 1].text), "f", "")) != 0))
+            return true;
+    }
+    return source.shadertoy || contains(tokens, "textureGrad");
+}
+
 /// A stand-in that declares all that a graph's nodes do.
 Shader unionOf(const std::vector<const Kernel*>& kernels) {
     Shader all{kernels.at(0)->language};
@@ -40,14 +53,16 @@ Shader unionOf(const std::vector<const Kernel*>& kernels) {
 
 class BareLesson {
 public:
-    BareLesson(const std::string& file, const LoadRequest& request, const std::vector<const Kernel*>& kernels)
-        : request_(request), kernels_(kernels),
-          kernel_(unionOf(kernels)), where_{file}, lesson_{.file = file,
-                                                           .folder = folderOf(file),
-                                                           .title = fileNameOf(file)} {}
+    BareLesson(const BareFile& file, const std::vector<const Kernel*>& kernels)
+        : request_(file.request), notes_(file.notes), kernels_(kernels),
+          kernel_(unionOf(kernels)), where_{file.path}, lesson_{.file = file.path,
+                                                                .folder = folderOf(file.path),
+                                                                .title = fileNameOf(file.path)} {}
 
-    /// `given` are resources that need no guessing.
-    Lesson make(const std::vector<ResourceSpec>& given = {}, bool isGraph = false) {
+    /// `given` are resources that need no guessing. `entries` has a name for each kernel, if the file has
+    /// several.
+    Lesson make(const std::vector<ResourceSpec>& given = {}, bool isGraph = false,
+                const Names& entries = {}) {
         lesson_.resources = given;
         const bool compute = isCompute();
         if (!isGraph && findNamed(given, renderTargetName))
@@ -59,15 +74,19 @@ public:
         PassSpec pass{
             .name = lesson_.title.substr(0, lesson_.title.rfind('.')), .where = where_, .set = sets_};
         if (isGraph) {
-            pass.kind = GraphSpec{.file = {lesson_.file, where_}, .records = {{where_}}};
+            pass.kind =
+                GraphSpec{{lesson_.file, where_}, {entries.empty() ? "" : entries[0], where_}, {{where_}}};
+            lesson_.passes.push_back(pass);
         } else if (compute) {
-            pass.kind = ComputeSpec{.file = {lesson_.file}, .threads = threads()};
+            addComputePasses(pass, entries);
         } else {
             lesson_.resources.push_back(
                 {.name = renderTargetName, .where = where_, .isTexture = true, .type = {renderTargetFormat}});
             pass.kind = DrawSpec{.fragment = {lesson_.file}, .targets = {{renderTargetName, where_}}};
+            lesson_.passes.push_back(pass);
         }
-        lesson_.passes.push_back(pass);
+        if (request_.keepsState)
+            keepState(lesson_, uses_, notes_);
         Names shown = namesOf(lesson_.resources);
         std::erase_if(shown, [&](const std::string& name) {
             return findNamed(given, name) && isOneOf(name, {fontName, persistentScratchName});
@@ -88,50 +107,92 @@ private:
     bool isCompute() const { return kernel_.stages[0].stage == Stage::Compute; }
     Expression expression(const std::string& text) const { return Expression::parse(text, where_); }
 
-    /// Inputs start with a picture. Outputs of a compute kernel take the size of its first input.
+    void addComputePasses(PassSpec pass, const Names& entries) {
+        for (std::size_t i = 0; i < kernels_.size(); ++i) {
+            const std::string entry = entries.empty() ? "" : entries[i];
+            if (!entry.empty())
+                pass.name = findNamed(lesson_.passes, entry) ? fmt::format("{} {}", entry, i + 1) : entry;
+            pass.kind = ComputeSpec{
+                .file = {lesson_.file}, .entry = {entry, where_}, .threads = threads(*kernels_[i])};
+            lesson_.passes.push_back(pass);
+        }
+    }
+
+    std::string resourceOf(const ImageInfo& image) const { return plainName(kernel_.userName(image.name)); }
+
+    /// Outputs of a compute kernel take the size of its first input picture.
     void addTextures() {
         std::string firstInput;
         for (const bool outputs : {false, true})
             for (const ImageInfo& image : kernel_.reflection.images) {
-                const std::string name = kernel_.userName(image.name);
+                const std::string name = resourceOf(image);
                 if (image.access.writes != outputs || findNamed(lesson_.resources, name))
                     continue;
-                const auto input = request_.inputs.find(name);
-                const std::string file = input != request_.inputs.end() ? input->second : "";
-                const char* anyFormat = image.scalar == Scalar::F32   ? textureFormatFor(file)
-                                        : image.scalar == Scalar::I32 ? "rgba32i"
-                                                                      : "rgba32ui";
-                ResourceSpec spec{.name = name, .where = kernel_.locate(image.name), .isTexture = true};
-                spec.type = {image.format.empty() ? anyFormat : image.format, spec.where};
-                if (image.layered)
-                    spec.layers = 4;
-                if (image.name.starts_with("iChannel"))
-                    spec.wrap = Wrap::Repeat;
-                if (image.access.reads && !image.access.atomic && !image.layered)
-                    spec.file = {shippedPath("assets/still-life.jpg"), spec.where};
-                if (!firstInput.empty())
+                ResourceSpec spec = textureFor(image, name);
+                const bool isFlat = spec.kind == TextureKind::Flat;
+                if (isFlat && !firstInput.empty())
                     spec.size = {expression(firstInput + ".width"), expression(firstInput + ".height")};
-                else if (!spec.file.empty() || request_.inputs.contains(spec.name))
-                    firstInput = spec.name;
+                else if (isFlat && (!spec.file.empty() || request_.inputs.contains(name)))
+                    firstInput = name;
                 if (outputs && outputTexture_.empty())
-                    outputTexture_ = spec.name;
+                    outputTexture_ = name;
+                if (spec.levels > 1)
+                    lesson_.passes.push_back({.name = "mipmaps " + name,
+                                              .where = spec.where,
+                                              .kind = MipmapsSpec{{name, spec.where}},
+                                              .once = true});
                 lesson_.resources.push_back(spec);
+                uses_.push_back({name, image.access});
             }
+    }
+
+    ResourceSpec textureFor(ImageInfo image, const std::string& name) const {
+        for (const ImageInfo& other : kernel_.reflection.images)
+            image.shadow |= other.shadow && resourceOf(other) == name;
+        ResourceSpec spec =
+            madeUpTexture(name, kernel_.locate(image.name), image.kind.value_or(TextureKind::Flat),
+                          image.access.reads && !image.access.atomic && !image.shadow);
+        const auto input = request_.inputs.find(name);
+        const char* anyFormat = image.shadow ? "depth"
+                                : image.scalar == Scalar::F32
+                                    ? textureFormatFor(input != request_.inputs.end() ? input->second : "")
+                                : image.scalar == Scalar::I32 ? "rgba32i"
+                                                              : "rgba32ui";
+        spec.type = {image.format.empty() ? anyFormat : image.format, spec.where};
+        if (image.name.starts_with("iChannel"))
+            spec.wrap = Wrap::Repeat;
+        if (image.sampled && image.scalar == Scalar::F32 && !image.shadow &&
+            std::ranges::any_of(kernel_.stages, asksForLevels))
+            spec.levels = allLevels;
+        return spec;
     }
 
     void addBuffers() {
         for (const BlockInfo& block : kernel_.reflection.blocks) {
             const Names names = kernel_.bindingNames(block);
-            if (!block.storage || (kernel_.isHlsl() && findNamed(lesson_.resources, names[0])))
+            if (!block.storage || (kernel_.isHlsl() && findNamed(lesson_.resources, plainName(names[0]))))
                 continue;
+            if (!block.counts.empty()) {
+                const Expression start =
+                    block.startsFull ? expression(plainName(block.counts) + ".count") : 0;
+                lesson_.resources.push_back({.name = plainName(names[0]),
+                                             .where = kernel_.locate(block.name),
+                                             .type = {"uint"},
+                                             .count = 1,
+                                             .values = {start}});
+                continue;
+            }
             // `--input` may use any of its names; otherwise it goes by the one that the code uses.
             const auto given = std::find_if(names.begin(), names.end(),
                                             [&](const auto& name) { return request_.inputs.contains(name); });
-            ResourceSpec spec{.name = given != names.end()                         ? *given
-                                      : block.instance.empty() || kernel_.isHlsl() ? names.back()
-                                                                                   : block.instance};
+            ResourceSpec spec{.name = given != names.end() ? *given
+                                      : block.instance.empty() || block.instance[0] == '[' || kernel_.isHlsl()
+                                          ? names.back()
+                                          : block.instance};
             if (findNamed(lesson_.resources, spec.name))
                 spec.name = block.name;
+            spec.name = resourcesOfBlocks_[block.name] = plainName(spec.name);
+            uses_.push_back({spec.name, block.access, block.shape().element});
             spec.where = kernel_.locate(block.name);
             spec.type = {"struct", spec.where};
             const bool open = block.shape().count == 0;
@@ -162,6 +223,10 @@ private:
                                     static_cast<int>(scalars.size()) / columns, columns, 1,
                                     std::vector<double>(scalars.size())});
             }
+        for (const SpecializationConstant& constant : kernel_.stages.back().constants)
+            lesson_.params.push_back(
+                paramFor({.name = constant.name, .scalar = constant.scalar, .initial = {constant.value}},
+                         kernel_.locate(constant.name)));
         for (PipelineVariable& uniform : uniforms) {
             const std::string inGlsl = std::exchange(uniform.name, kernel_.userName(uniform.name));
             const bool supplied = isBuiltInUniform(uniform.name) || uniform.name.starts_with("gpulab_") ||
@@ -223,6 +288,15 @@ private:
         return outputTexture_.empty() && hasTexture ? lesson_.resources[0].name : outputTexture_;
     }
 
+    /// The same among those that one kernel uses.
+    std::string targetOf(const Kernel& kernel) const {
+        for (const bool outputs : {true, false})
+            for (const ImageInfo& image : kernel.reflection.images)
+                if (image.access.writes == outputs && kernels_.size() > 1)
+                    return resourceOf(image);
+        return kernels_.size() > 1 ? "" : target();
+    }
+
     /// An expression for each component that the role can have; none if this kernel has nothing to offer.
     Names valuesOf(Role role) const {
         const std::string width = target() + ".width";
@@ -267,18 +341,21 @@ private:
             findNamed(lesson_.resources, name)->count = count;
     }
 
-    Expressions threads() const {
-        if (const std::string texture = target(); !texture.empty())
+    Expressions threads(const Kernel& kernel) const {
+        if (const std::string texture = targetOf(kernel); !texture.empty())
             return {expression(texture + ".width"), expression(texture + ".height"),
                     expression(texture + ".layers")};
-        if (hasGrid() && readsSecondAxis(kernel_.stages[0]))
+        if (hasGrid() && readsSecondAxis(kernel.stages[0]))
             return {expression(grid_[0]), expression(gridHeight())};
-        if (!openBuffers_.empty())
-            return {expression(openBuffers_[0] + ".count")};
+        for (const BlockInfo& block : kernel.reflection.blocks)
+            if (const auto found = resourcesOfBlocks_.find(block.name);
+                found != resourcesOfBlocks_.end() && contains(openBuffers_, found->second))
+                return {expression(found->second + ".count")};
         return {static_cast<double>(fixedCount_)};
     }
 
     const LoadRequest& request_;
+    Diagnostics& notes_;
     std::vector<const Kernel*> kernels_;
     Shader kernel_;
     Location where_;
@@ -288,34 +365,81 @@ private:
     std::string countParam_;
     std::array<std::string, 2> grid_; ///< The params that give the buffers a width and a height.
     Names openBuffers_;
+    std::map<std::string, std::string> resourcesOfBlocks_;
+    std::vector<ResourceUse> uses_;
     std::size_t fixedCount_ = 1;
 };
 
-Lesson bareHlslLesson(const CompileRequest& source, const LoadRequest& request, KernelCompiler& compiler,
-                      const DeviceInfo& device, Diagnostics& notes) {
-    const std::string& file = source.files[0].path;
+Lesson bareHlslLesson(CompileRequest source, const BareFile& file, KernelCompiler& compiler,
+                      const DeviceInfo& device) {
     const bool isGraph = compiler.isGraph(source);
-    const std::shared_ptr<const Kernel> kernel = isGraph ? nullptr : compiler.kernel(source);
-    const std::vector<const Kernel*> kernels =
-        isGraph ? compiler.graph(source)->all() : std::vector{kernel.get()};
+    Names entries = isGraph ? file.request.entries : file.choose(compiler.hlslKernelNames(source));
+    std::vector<std::shared_ptr<const Kernel>> held;
+    std::vector<const Kernel*> kernels;
+    for (std::size_t i = 0; i < std::max<std::size_t>(entries.size(), 1); ++i) {
+        source.entry = entries.empty() ? "" : entries[i];
+        if (isGraph)
+            kernels = compiler.graph(source)->all();
+        else
+            kernels.push_back(held.emplace_back(compiler.kernel(source)).get());
+    }
     std::vector<ResourceSpec> given = playgroundResources(
         unionOf(kernels), [&](const std::string& name) { return !isGraph || name != renderTargetName; },
-        device, notes);
+        device, file.notes);
     if (isGraph)
-        given.insert(given.begin(), playgroundTarget({file}));
-    return BareLesson(file, request, kernels).make(given, isGraph);
+        given.insert(given.begin(), playgroundTarget({file.path}));
+    else if (entries.size() == 1 && file.entries.size() == 1)
+        entries.clear();
+    return BareLesson(file, kernels).make(given, isGraph, entries);
 }
 
 } // namespace
 
-Lesson bareLesson(const std::string& file, const LoadRequest& request, KernelCompiler& compiler,
-                  const DeviceInfo& device, Diagnostics& notes) {
-    CompileRequest source{.files = {{file, {file}}}, .entryNamedAt = {file}};
-    if (isCFamily(languageOf(file)))
-        return bareCLesson(file, request, *compiler.kernel(source), notes);
-    if (languageOf(file) == Language::Hlsl)
-        return bareHlslLesson(source, request, compiler, device, notes);
+Names BareFile::choose(const Names& kernels) const {
+    entries = kernels;
+    Names chosen;
+    for (const std::string& entry : request.entries)
+        if (contains(kernels, entry))
+            chosen.push_back(entry);
+        else if (request.strict)
+            failInput({path}, fmt::format("there is no kernel '{}'{}", entry, suggestion(entry, kernels)));
+    if (!chosen.empty() || kernels.size() < 2 || request.wantsJson)
+        return chosen.empty() ? kernels : chosen;
+    const std::string first = contains(kernels, "main") ? "main" : kernels[0];
+    Names others = kernels;
+    std::erase(others, first);
+    notes.push_back(
+        {Severity::Note,
+         {path},
+         fmt::format(
+             "only {} runs. The file also has {}; choose with --entry, or under Parameters in the window",
+             first, join(others, ", "))});
+    return {first};
+}
 
+ResourceSpec madeUpTexture(const std::string& name, const Location& where, TextureKind kind, bool isInput) {
+    ResourceSpec spec{.name = name, .where = where, .isTexture = true};
+    spec.kind = *kindWithSuffix(replaceAll(suffixOf(kind), "Array", ""));
+    if (isArray(kind))
+        spec.layers = 4;
+    if (spec.kind != TextureKind::Flat)
+        spec.size.assign(isCube(kind) ? 1 : axesOf(kind), axesOf(kind) == 1 ? defaultCount : defaultSide);
+    if (isInput && kind == TextureKind::Flat)
+        spec.file = {shippedPath("assets/still-life.jpg"), where};
+    else if (isInput && kind != TextureKind::Array)
+        spec.fill = ResourceSpec::Fill::Random;
+    return spec;
+}
+
+Lesson bareLesson(const BareFile& bare, KernelCompiler& compiler, const DeviceInfo& device) {
+    const auto& [file, request, notes, entries] = bare;
+    CompileRequest source{.files = {{file, {file}}}, .entryNamedAt = {file}, .defines = request.defines};
+    const Language language = compiler.languageIn({file});
+    if (isCFamily(language))
+        return bareCLesson(bare, *compiler.kernel(source));
+    if (language == Language::Hlsl)
+        return bareHlslLesson(source, bare, compiler, device);
+    bare.choose({"main"});
     source.profile = request.profile.empty() ? Profile::Gl45 : parseProfile(request.profile);
     source.files[0].namedAt = {};
     const Stage stage = compiler.preprocess(source)[0].stage;
@@ -330,7 +454,7 @@ Lesson bareLesson(const std::string& file, const LoadRequest& request, KernelCom
     if (stage == Stage::Fragment)
         source.defines["GPULAB_OPAQUE"] = "1";
     const auto kernel = compiler.kernel(source);
-    return BareLesson(file, request, {kernel.get()}).make();
+    return BareLesson(bare, {kernel.get()}).make();
 }
 
 } // namespace gpulab

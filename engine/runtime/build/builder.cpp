@@ -19,8 +19,10 @@ Builder::Builder(Lesson lesson, Devices& devices, Sources& sources, FileCache& f
 
 std::unique_ptr<Build> Builder::finish(const Build* previous, const std::string& whyVirtual) {
     assignToVirtualGpu(lesson().passes, whyVirtual);
+    addLevels();
     compileAll();
     addPlaygroundResources();
+    addCounters();
     if (previous)
         build_->queueSizes = previous->queueSizes;
     for (const ResourceSpec& spec : lesson().resources) {
@@ -42,6 +44,7 @@ std::unique_ptr<Build> Builder::finish(const Build* previous, const std::string&
         throw;
     }
     checkSettings();
+    checkLevelsAreWritten();
     if (!mismatches_.empty())
         throw Error(Fault::Kernel, mismatches_);
     for (const PassSpec* spec : kernelPasses(lesson().passes))
@@ -96,6 +99,60 @@ void Builder::chooseHomes() {
         std::ranges::any_of(needs_, [&](const auto& need) { return need.second != needs_[0].second; });
 }
 
+void Builder::addLevels() {
+    for (std::size_t i = 0, given = lesson().resources.size(); i < given; ++i) {
+        const ResourceSpec base = lesson().resources[i];
+        for (int level = 1; level < base.levels; ++level) {
+            if (const ResourceDesc& desc = planner_.plan(base).desc;
+                desc.level(level) == desc.level(level - 1))
+                break;
+            const std::string name = levelName(base.name, level);
+            if (const ResourceSpec* taken = findNamed(lesson().resources, name))
+                failInput(taken->where, fmt::format("'{}' is the name of a mip level of {}; choose another",
+                                                    name, base.name));
+            build_->lesson.resources.push_back({.name = name,
+                                                .where = base.where,
+                                                .isTexture = true,
+                                                .type = base.type,
+                                                .layers = base.layers,
+                                                .kind = base.kind,
+                                                .levelOf = base.name,
+                                                .level = level,
+                                                .persist = base.persist,
+                                                .filter = base.filter,
+                                                .wrap = base.wrap});
+        }
+    }
+}
+
+void Builder::checkLevelsAreWritten() {
+    for (const ResourceSpec& spec : lesson().resources)
+        if (spec.level == 1 && std::ranges::none_of(build_->passes, [&](const auto& pass) {
+                return contains(pass->writes(), &resource(spec.name));
+            }))
+            warn(
+                spec.where,
+                fmt::format(
+                    R"(no pass writes the mip levels of {0}, so they are 0; add the pass {{ "mipmaps": "{0}" }})",
+                    spec.levelOf));
+}
+
+Resource& Builder::resource(const std::string& name) {
+    const auto found = build_->resources.find(name);
+    if (found == build_->resources.end())
+        failInput({lesson().file},
+                  fmt::format("there is no resource '{}': its texture has fewer levels", name));
+    return *found->second;
+}
+
+std::vector<Resource*> Builder::levelsOf(const std::string& name) {
+    std::vector levels{&resource(name)};
+    for (const ResourceSpec& spec : lesson().resources)
+        if (spec.levelOf == name)
+            levels.push_back(&resource(spec.name));
+    return levels;
+}
+
 std::size_t Builder::indexOf(const PassSpec& spec) const {
     return std::find(build_->specs.begin(), build_->specs.end(), &spec) - build_->specs.begin();
 }
@@ -122,10 +179,15 @@ Passes Builder::makePasses(const std::vector<PassSpec>& specs) {
 
 const ResourceSpec* Builder::findResource(const PassSpec& spec, const Names& names) const {
     for (const std::string& name : names)
-        if (const NamedWord* bound = findNamed(spec.bind, name))
-            return findNamed(lesson().resources, bound->value.text);
+        for (const NamedWord& bound : spec.bind) {
+            // An HLSL buffer's counter goes with it.
+            const bool isCounter = name == counterName(bound.name) && !findNamed(spec.bind, name);
+            if (bound.name == name || isCounter)
+                return findNamed(lesson().resources,
+                                 isCounter ? counterName(bound.value.text) : bound.value.text);
+        }
     for (const std::string& name : names)
-        if (const ResourceSpec* found = findNamed(lesson().resources, name))
+        if (const ResourceSpec* found = findNamed(lesson().resources, plainName(name)))
             return found;
     return nullptr;
 }
@@ -133,8 +195,10 @@ const ResourceSpec* Builder::findResource(const PassSpec& spec, const Names& nam
 Resource& Builder::bind(const PassSpec& spec, const Names& names, bool texture, const Location& where) {
     const ResourceSpec* found = findResource(spec, names);
     if (!found)
-        failInput(where, fmt::format("the lesson has no resource called '{}'{}", join(names, "' or '"),
-                                     suggestion(names.back(), namesOf(lesson().resources))));
+        failInput(where,
+                  fmt::format("the lesson has no resource called '{}'{}",
+                              names.back().ends_with(']') ? plainName(names[0]) : join(names, "' or '"),
+                              suggestion(names.back(), namesOf(lesson().resources))));
     if (found->isTexture != texture)
         failInput(where,
                   fmt::format("'{}' needs a {}, but {} is a {}", names.back(), texture ? "texture" : "buffer",

@@ -38,7 +38,9 @@ public:
     std::shared_ptr<graph::QueueSizes> queueSizesOf(const PassSpec& spec);
     void noteGraph(GraphPass& pass) { build_->graphs.push_back(&pass); }
     void noteCapture(VertexCapture& capture) { build_->vertexCaptures.push_back(&capture); }
-    Resource& resource(const std::string& name) { return *build_->resources.at(name); }
+    Resource& resource(const std::string& name);
+    /// It, and its further mip levels.
+    std::vector<Resource*> levelsOf(const std::string& name);
     /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
     const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
     /// The same, but it must exist and be of the right kind.
@@ -61,14 +63,17 @@ public:
 private:
     bool isSwitchedOff(const PassSpec& spec) const;
     std::vector<const PassSpec*> kernelPasses(const std::vector<PassSpec>& specs) const;
-    CompileRequest requestOf(const PassSpec& spec) const;
+    CompileRequest requestOf(const PassSpec& spec);
     /// A graph has one for each node that runs; an OpenCL or CUDA pass has none.
     std::vector<const Kernel*> shadersOf(const PassSpec& spec);
+    void addLevels();
+    void checkLevelsAreWritten();
     void compileAll();
     void assignToVirtualGpu(const std::vector<PassSpec>& specs, const std::string& why);
     std::string whyTooLarge(const PassSpec& spec);
     void moveOversizedPasses();
     void addPlaygroundResources();
+    void addCounters();
     void chooseHomes();
     void checkSettings();
     Shape shapeFromKernel(const ResourceSpec& resource);

@@ -1,6 +1,7 @@
 #include "runtime/build/builder.h"
 
 #include "base/files.h"
+#include "lesson/catalog.h"
 #include "lesson/pass_language.h"
 #include "runtime/bind/capture_layout.h"
 #include "runtime/passes/vertex_capture.h"
@@ -74,7 +75,7 @@ void Builder::compileAll() {
         throw Error(fault, errors);
 }
 
-CompileRequest Builder::requestOf(const PassSpec& spec) const {
+CompileRequest Builder::requestOf(const PassSpec& spec) {
     CompileRequest request{.profile = parseProfile(lesson().profile)};
     for (const NamedWord& define : spec.defines)
         request.defines[define.name] = defineText(define.value, build_->scope);
@@ -85,7 +86,23 @@ CompileRequest Builder::requestOf(const PassSpec& spec) const {
         const TextureFormat* known = findTextureFormat(format);
         return known && !known->depth ? format : "";
     };
+    request.prelude = spec.common.text;
+    request.lesson.kindOf = [this, &spec](const std::string& name) {
+        const ResourceSpec* found = findResource(spec, {name});
+        return found ? std::optional(found->wholeKind()) : std::nullopt;
+    };
+    request.lesson.valueOf = [this, &spec](const std::string& name) -> std::optional<double> {
+        const NamedValues* set = findNamed(spec.set, name);
+        if (const NamedValues* given = set ? set : findNamed(lesson().lets, name)) {
+            build_->scope.requireFixed(given->values[0], "a specialization constant");
+            reached_.emplace(spec.name, name);
+            return given->values[0].evaluate(build_->scope);
+        }
+        const Param* param = findNamed(lesson().params, name);
+        return param ? std::optional(param->value[0]) : std::nullopt;
+    };
     const auto add = [&](const Word& file, Stage stage, const Word& entry = {}) {
+        refuseForeignLanguage(file.text, file.where);
         if (!file.empty())
             request.files.push_back({file.text, file.where, stage});
         request.entry = entry.text;
@@ -160,6 +177,19 @@ void Builder::addPlaygroundResources() {
                      *kernel, [&](const std::string& name) { return !findResource(*spec, {name}); },
                      devices_.info(), diagnostics_))
                 build_->lesson.resources.push_back(std::move(resource));
+}
+
+void Builder::addCounters() {
+    for (const PassSpec* spec : kernelPasses(lesson().passes))
+        for (const Kernel* kernel : shadersOf(*spec))
+            for (const BlockInfo& block : kernel->reflection.blocks)
+                if (const ResourceSpec* counted = findResource(*spec, {block.counts});
+                    counted && !findResource(*spec, kernel->bindingNames(block)))
+                    build_->lesson.resources.push_back({.name = counterName(counted->name),
+                                                        .where = counted->where,
+                                                        .type = {"uint"},
+                                                        .count = 1,
+                                                        .persist = counted->persist});
 }
 
 Shape Builder::shapeFromKernel(const ResourceSpec& resource) {

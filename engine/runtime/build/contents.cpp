@@ -76,12 +76,22 @@ Data iotaData(const Shape& shape) {
     return generated(shape, []<class T>(T, Scalar, std::size_t index) { return static_cast<T>(index); });
 }
 
+Data keyboardData(const Shape& shape, const FrameInput& input) {
+    const std::array rows{input.held, input.pressed, input.toggled};
+    constexpr std::size_t firstKey = 8; // Below it are the mouse's buttons.
+    return generated(shape, [&]<class T>(T, Scalar, std::size_t index) {
+        return static_cast<T>(index % 256 >= firstKey && rows[index / 256 % 3][index % 256] ? 255 : 0);
+    });
+}
+
 Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<double, double>> range) {
     seed = randomBits(0, seed);
     return generated(shape, [=]<class T>(T, Scalar scalar, std::size_t index) {
         const std::uint64_t bits = randomBits(seed, index);
         const auto [low, high] = range.value_or(std::pair{0.0, 1.0});
-        if constexpr (std::is_floating_point_v<T>) {
+        if constexpr (std::is_same_v<T, Half>) {
+            return Half(low + (high - low) * static_cast<double>(bits >> 54) * 0x1p-10);
+        } else if constexpr (std::is_floating_point_v<T>) {
             const auto value = static_cast<T>(low + (high - low) * static_cast<double>(bits >> 40) * 0x1p-24);
             // Rounding can reach the upper bound, which the range leaves out.
             return value < high ? value : std::nextafter(value, std::numeric_limits<T>::lowest());

@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "base/diagnostic.h"
+#include "runtime/request.h"
 
 #include <functional>
 
@@ -24,6 +25,8 @@ void setNumber(Data& data, const std::vector<Field>& scalars, std::size_t index,
 std::optional<Field> numberIn(const Shape& shape, std::size_t index);
 /// 0, 1, 2, ... through every number. Narrow types wrap.
 Data iotaData(const Shape& shape);
+/// Shadertoy's three rows: keys that are down, that have just gone down, and that are toggled.
+Data keyboardData(const Shape& shape, const FrameInput& input);
 /// Without a range, every value of an integer type, or 0 to 1. The upper bound is never reached.
 Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<double, double>> range);
 

@@ -66,6 +66,8 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
         PassInfo& entry = info.passes.emplace_back(
             PassInfo{pass->name, pass->where, std::holds_alternative<GraphSpec>(pass->kind)});
         entry.isPredictable = entry.isGraph || std::holds_alternative<ComputeSpec>(pass->kind);
+        if (!pass->common.empty() && !contains(info.files, sources.resolve(pass->common.text)))
+            info.files.push_back(sources.resolve(pass->common.text));
         for (const Word& file : kernelFilesOf(*pass)) {
             entry.where = {sources.resolve(file.text)};
             if (!contains(info.files, entry.where.file) && sources.exists(entry.where.file))
@@ -111,13 +113,14 @@ void describeBuild(const Build& build, LessonInfo& info) {
                 entry.primitiveVertices = capture->primitiveVertices();
         info.resources.push_back(entry);
         info.persists |= spec.persist;
+        info.usesKeys |= spec.fill == ResourceSpec::Fill::Keyboard;
     }
     for (PassInfo& pass : info.passes)
         if (const auto found = build.listings.find(pass.name); found != build.listings.end())
             pass.listings = found->second;
     info.continuous = info.persists || build.scope.uses("time") || build.scope.uses("frame");
     info.usesMouse = build.scope.uses("mouse");
-    info.usesKeys = build.scope.uses("keys");
+    info.usesKeys |= build.scope.uses("keys");
     info.usesRender = build.scope.uses("render");
 }
 

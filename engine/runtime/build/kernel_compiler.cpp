@@ -81,7 +81,7 @@ std::shared_ptr<const Kernel> KernelCompiler::kernel(CompileRequest request, Lin
     options.guard = guard_;
     const CompileRequest::File& first = request.files.at(0);
     const Language language =
-        first.stage.value_or(Stage::Compute) == Stage::Compute ? languageOf(first.path) : Language::Glsl;
+        first.stage.value_or(Stage::Compute) == Stage::Compute ? languageIn(first) : Language::Glsl;
     if (language == Language::OpenCl)
         return openClKernel(request, whyVirtual);
     if (language == Language::Cuda) {
@@ -144,6 +144,21 @@ std::shared_ptr<const Kernel> KernelCompiler::clangKernel(const CompileRequest& 
 std::vector<StageSource> KernelCompiler::preprocess(const CompileRequest& request) {
     return onSuitableDevice(
         "", [&](Device& device, const std::string&) { return glsl_.read(request, device.capabilities()); });
+}
+
+Diagnostics KernelCompiler::checkGlsl(const CompileRequest& request) {
+    return devices_.analyser().analyse(preprocess(request)).notes;
+}
+
+Language KernelCompiler::languageIn(const CompileRequest::File& file) {
+    const std::string path = sources_.resolve(file.path);
+    return languageOf(path, extensionOf(path) == ".comp" ? sources_.read(path, file.namedAt) : "");
+}
+
+Names KernelCompiler::hlslKernelNames(const CompileRequest& request) {
+    return onSuitableDevice("", [&](Device& device, const std::string&) {
+        return hlsl_.kernelNames(request, device.capabilities());
+    });
 }
 
 bool KernelCompiler::isGraph(const CompileRequest& request) {

@@ -34,7 +34,11 @@ public:
                                          const std::string& whyVirtual = "");
     std::shared_ptr<const GraphKernels> graph(CompileRequest request, const std::string& whyVirtual = "");
 
+    Language languageIn(const CompileRequest::File& file);
+    Names hlslKernelNames(const CompileRequest& request);
     bool isGraph(const CompileRequest& request);
+    /// What glslang makes of a GLSL request.
+    Diagnostics checkGlsl(const CompileRequest& request);
     /// A GLSL request's text, for the chosen device.
     std::vector<StageSource> preprocess(const CompileRequest& request);
 

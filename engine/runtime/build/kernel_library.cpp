@@ -5,6 +5,7 @@
 #include "compiler/clang/opencl_source.h"
 #include "compiler/glsl/condition_depth.h"
 #include "compiler/glsl/own_locations.h"
+#include "compiler/glsl/vulkan_syntax.h"
 #include "compiler/instrument/loop_guard.h"
 #include "compiler/instrument/print_code.h"
 #include "sim/kernel.h"
@@ -37,6 +38,12 @@ void refuseAtOnce(const Shader& shader, const DeviceInfo& device) {
         throw CannotRun(
             {{Severity::Error, shader.locate("main"), "this shader uses subgroups, and the driver has none"}},
             "it uses subgroups, and the driver has none");
+    if (!device.isVirtual && shader.reflection.isPacked)
+        throw CannotRun({{Severity::Error, shader.locate("std430"), "OpenGL has no scalar layout"}},
+                        "it uses the scalar layout, which OpenGL lacks");
+    if (!device.isVirtual && shader.stages.back().code.text.find(nonuniformMark) != std::string::npos)
+        throw CannotRun({{Severity::Error, shader.locate("main"), "OpenGL has no nonuniformEXT"}},
+                        "it uses nonuniformEXT, which OpenGL lacks");
     if (device.llvmpipe && shader.isHlsl() && contains(tokenize(shader.stages.back().code.text), "fma"))
         throw CannotRun({{Severity::Error, shader.locate("fma"), "llvmpipe rounds fma twice, and HLSL once"}},
                         "it uses fma, which llvmpipe rounds twice");

@@ -8,6 +8,8 @@ namespace {
 
 void addKernelFiles(std::vector<PassSpec>& passes, std::vector<Word*>& files) {
     for (PassSpec& pass : passes)
+        files.push_back(&pass.common);
+    for (PassSpec& pass : passes)
         if (auto* compute = std::get_if<ComputeSpec>(&pass.kind))
             files.push_back(&compute->file);
         else if (auto* graph = std::get_if<GraphSpec>(&pass.kind))
@@ -39,10 +41,15 @@ void locateDataFile(Word& file, Sources& sources, const Boundary& authors) {
 
 } // namespace
 
-Sources sourcesFor(const std::string& file, const LoadRequest& request, const Lesson* checked) {
+Sources sourcesFor(const std::string& file, const LoadRequest& request, const Lesson* checked,
+                   bool isImport) {
     const std::string folder = checked ? checked->folder : folderOf(file);
+    Names allowed = request.allowed;
+    allowed.insert(allowed.end(), request.includeFolders.begin(), request.includeFolders.end());
     Sources sources(folder, request.solution, request.unsaved,
-                    isKernelFile(file) ? Boundary() : Boundary(folder, request.allowed));
+                    isKernelFile(file) && !isImport ? Boundary() : Boundary(folder, allowed));
+    for (const std::string& each : request.includeFolders)
+        sources.addIncludeFolder(each);
     if (checked && !request.solution)
         for (const std::string& lessonFolder : {folder, folderOf(file)})
             sources.withhold(joinPath(lessonFolder, "solution"));
@@ -61,9 +68,12 @@ void locateFiles(Lesson& lesson, Sources& sources, const Names& allowed) {
     for (TaskSpec& task : lesson.tasks)
         locateFile(task.info.place.file, task.placeWhere, sources);
     const Boundary authors(folderOf(lesson.file), allowed);
-    for (ResourceSpec& resource : lesson.resources)
+    for (ResourceSpec& resource : lesson.resources) {
         if (!resource.file.empty())
             locateDataFile(resource.file, sources, authors);
+        for (Word& file : resource.moreFiles)
+            locateDataFile(file, sources, authors);
+    }
 }
 
 } // namespace gpulab

@@ -8,7 +8,8 @@ namespace gpulab {
 
 /// For a load of a lesson.json, which is confined, or of a bare kernel, which is not.
 /// A lesson that is `checked` brings its own folder, and the learner's kernels may not use a solution.
-Sources sourcesFor(const std::string& file, const LoadRequest& request, const Lesson* checked = nullptr);
+Sources sourcesFor(const std::string& file, const LoadRequest& request, const Lesson* checked = nullptr,
+                   bool isImport = false);
 
 /// Gives each path in the lesson the letter case of its file. Throws a Refusal for one that leads outside.
 /// A data file may also be the user's own choice, or lie beside the lesson.json that judges a learner.

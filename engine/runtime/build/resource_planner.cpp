@@ -32,12 +32,31 @@ Data listedData(const ResourceSpec& spec, const Shape& shape, const std::vector<
     return data;
 }
 
+/// Takes the rows and layers of a file as the kind of texture that the lesson asks for.
+void arrangeAsKind(const ResourceSpec& spec, Shape& shape) {
+    const auto [width, height, layers] = shape.sides();
+    if (spec.kind == TextureKind::Flat && layers > 1)
+        shape.kind = TextureKind::Array;
+    else if (spec.kind == TextureKind::Line)
+        shape = resized(shape, spec.layers ? std::array{width, 1, height * layers}
+                                           : std::array{static_cast<int>(shape.count), 1, 1});
+    else if (spec.kind == TextureKind::Cube && height % width == 0)
+        shape = resized(shape, {width, width, height / width * layers});
+    if (spec.kind == TextureKind::Cube &&
+        (shape.width != shape.height || (spec.layers ? shape.layers % 6 != 0 : shape.layers != 6)))
+        failInput(
+            spec.file.where.file.empty() ? Location{spec.file.text} : spec.file.where,
+            fmt::format(
+                "a cube takes six square faces, as six files or one below another, but {} gets {} of {}x{}",
+                spec.name, layers, width, height));
+}
+
 } // namespace
 
 std::optional<double> propertyOf(const Shape& shape, std::string_view property) {
     if (property == "count")
         return static_cast<double>(shape.count);
-    if (shape.width == 0 || !isOneOf(property, {"width", "height", "layers"}))
+    if (shape.width == 0 || !isOneOf(property, {"width", "height", "layers", "depth"}))
         return std::nullopt;
     return property == "width" ? shape.width : property == "height" ? shape.height : shape.layers;
 }
@@ -108,8 +127,9 @@ ResourceDesc ResourcePlanner::elementDesc(const ResourceSpec& spec) const {
         if (!format)
             failInput(spec.type.where, fmt::format("unknown texture format '{}'{}", type,
                                                    suggestion(type, namesOf(textureFormats()))));
-        return {imageShape(format->scalar, format->channels, 0, 0), format,
-                spec.layers ? TextureKind::Array : TextureKind::Flat};
+        ResourceDesc desc{imageShape(format->scalar, format->channels, 0, 0), format};
+        desc.shape.kind = spec.wholeKind();
+        return desc;
     }
     if (type == "struct")
         return {shapeFromKernel_(spec)};
@@ -130,20 +150,27 @@ std::int64_t ResourcePlanner::fixedWhole(const Expression& expression, const std
 
 void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, ResourceDesc& desc) const {
     Shape& shape = desc.shape;
-    if (spec.isTexture) {
+    if (spec.level > 0) {
+        shape = plans_.at(spec.levelOf).desc.level(spec.level);
+    } else if (spec.isTexture) {
         const auto side = [&](std::size_t axis, const char* name) {
-            const Expression size = spec.size.empty()
+            const Expression size = axis >= spec.size.size()
                                         ? Expression::parse(std::string("render.") + name, spec.where)
                                         : spec.size[axis];
             return static_cast<int>(
                 fixedWhole(size, fmt::format("the {} of {}", name, spec.name), limits::imageSide));
         };
         shape.width = side(0, "width");
-        shape.height = side(1, "height");
+        shape.height = spec.kind == TextureKind::Line   ? 1
+                       : spec.kind == TextureKind::Cube ? shape.width
+                                                        : side(1, "height");
+        shape.layers = spec.kind == TextureKind::Volume ? side(2, "depth")
+                       : spec.kind == TextureKind::Cube ? 6
+                                                        : 1;
         if (spec.layers)
-            shape.layers = static_cast<int>(
-                fixedWhole(*spec.layers, "the layer count of " + spec.name, virtualGpuInfo().maxLayers));
-        shape.count = static_cast<std::size_t>(shape.width) * shape.height * shape.layers;
+            shape.layers *= static_cast<int>(fixedWhole(*spec.layers, "the layer count of " + spec.name,
+                                                        virtualGpuInfo().maxLayers / shape.layers));
+        shape = resized(shape, shape.sides());
     } else if (spec.count) {
         shape.count = fixedWhole(*spec.count, "the count of " + spec.name, maxCount);
     } else if (spec.fill == ResourceSpec::Fill::Listed && shape.count == 0) {
@@ -157,7 +184,8 @@ void ResourcePlanner::sizeFromSpec(const ResourceSpec& spec, ResourceDesc& desc)
 /// Images and CSV hold layers one below another, which only the texture's own size can tell.
 bool ResourcePlanner::takeStackedLayers(const ResourceSpec& spec, const Shape& loaded,
                                         ResourceDesc& desc) const {
-    if (!spec.isTexture || !spec.layers || loaded.layers > 1)
+    if (spec.wholeKind() == TextureKind::Flat || (spec.size.empty() && spec.kind != TextureKind::Flat) ||
+        loaded.layers > 1)
         return false;
     ResourceDesc declared = desc;
     sizeFromSpec(spec, declared);
@@ -167,19 +195,35 @@ bool ResourcePlanner::takeStackedLayers(const ResourceSpec& spec, const Shape& l
     return stacked;
 }
 
-void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) const {
-    const std::string path = sources_.resolve(spec.file.text);
+std::shared_ptr<const FileCache::Entry> ResourcePlanner::readFile(const Word& name,
+                                                                  ResourcePlan& plan) const {
+    const std::string path = sources_.resolve(name.text);
     if (!sources_.exists(path))
-        failInput(spec.file.where, whyNoFile(path));
-    Shape& shape = plan.desc.shape;
-    const auto file = files_.read(path, shape.element,
-                                  !spec.isTexture                   ? Destination::Buffer
-                                  : plan.desc.format->holdsHalves() ? Destination::HalfTexture
-                                                                    : Destination::Texture);
+        failInput(name.where, whyNoFile(path));
+    auto file = files_.read(path, plan.desc.shape.element,
+                            !plan.desc.format                 ? Destination::Buffer
+                            : plan.desc.format->holdsHalves() ? Destination::HalfTexture
+                                                              : Destination::Texture);
     // The sample picture is ours, and any part of it will do.
     if (path != shippedPath("assets/still-life.jpg"))
-        plan.doubts = file->doubts;
-    const Shape& loaded = file->data.shape;
+        addUnique(plan.doubts, file->doubts);
+    return file;
+}
+
+void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) const {
+    const std::string path = sources_.resolve(spec.file.text);
+    std::vector files{readFile(spec.file, plan)};
+    std::string key = files[0]->key;
+    Shape loaded = files[0]->data.shape;
+    for (const Word& name : spec.moreFiles) {
+        key += files.emplace_back(readFile(name, plan))->key;
+        if (files.back()->data.shape != loaded)
+            failInput(name.where, fmt::format("{} differs in size from {}, and a texture's layers are alike",
+                                              fileNameOf(name.text), fileNameOf(path)));
+    }
+    loaded.count *= files.size();
+    loaded.layers *= static_cast<int>(files.size());
+    Shape& shape = plan.desc.shape;
     if (spec.isTexture && loaded.width == 0) {
         // Raw bytes do not tell their width.
         sizeFromSpec(spec, plan.desc);
@@ -193,12 +237,14 @@ void ResourcePlanner::loadFile(const ResourceSpec& spec, ResourcePlan& plan) con
         shape.width = loaded.width;
         shape.height = loaded.height;
         shape.layers = loaded.layers;
-        if (loaded.layers > 1)
-            plan.desc.kind = TextureKind::Array;
+        if (spec.isTexture)
+            arrangeAsKind(spec, shape);
     }
-    plan.initial = {.key = file->key, .fromFile = true, .make = [file, shape] {
+    plan.initial = {.key = key, .fromFile = true, .make = [files, shape] {
                         Data data(shape);
-                        file->data.bytes.copy(data.at(0), file->data.bytes.size());
+                        char* at = data.at(0);
+                        for (const auto& file : files)
+                            at = std::ranges::copy(file->data.bytes, at).out;
                         return data;
                     }};
 }
@@ -212,7 +258,7 @@ Contents ResourcePlanner::generate(const ResourceSpec& spec, const Shape& shape)
         return {.key = fmt::format("listed {}", stableHash(data.bytes)),
                 .make = [data] { return Data(data); }};
     }
-    if (spec.fill == ResourceSpec::Fill::Constant) {
+    if (spec.fill != ResourceSpec::Fill::Random) {
         if (values.empty() && spec.type.text == "depth")
             values = {1};
         const std::string element = elementOf(shape.element, values, spec.where);
@@ -239,6 +285,10 @@ void ResourcePlanner::checkLimits(const ResourceSpec& spec, const ResourceDesc& 
     if (desc.format && std::max(desc.shape.width, desc.shape.height) > limits::imageSide)
         failInput(spec.where, fmt::format("{} is {}, and textures have at most {} texels a side", spec.name,
                                           desc.describe(), limits::imageSide));
+    if (const int most = virtualGpuInfo().maxLayers;
+        desc.shape.kind == TextureKind::Volume && std::ranges::max(desc.shape.sides()) > most)
+        failInput(spec.where, fmt::format("{} is {}, and 3D textures have at most {} texels a side",
+                                          spec.name, desc.describe(), formatCount(most)));
     if (desc.shape.bytes() > limits::resourceBytes)
         failInput(spec.where, fmt::format("{} ({}) needs {}; the limit for one resource is {}", spec.name,
                                           desc.describe(), formatBytes(desc.shape.bytes()),

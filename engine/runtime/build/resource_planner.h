@@ -46,6 +46,7 @@ private:
     std::int64_t fixedWhole(const Expression& expression, const std::string& what, std::int64_t max) const;
     void sizeFromSpec(const ResourceSpec& spec, ResourceDesc& desc) const;
     bool takeStackedLayers(const ResourceSpec& spec, const Shape& loaded, ResourceDesc& desc) const;
+    std::shared_ptr<const FileCache::Entry> readFile(const Word& name, ResourcePlan& plan) const;
     void loadFile(const ResourceSpec& spec, ResourcePlan& plan) const;
     Contents generate(const ResourceSpec& spec, const Shape& shape) const;
     void checkLimits(const ResourceSpec& spec, const ResourceDesc& desc) const;

@@ -64,6 +64,7 @@ Data slice(const Data& data, std::size_t first, std::size_t count) {
         shape.height = rows ? static_cast<int>(shape.count / shape.width) : 0;
         shape.width = rows ? shape.width : 0;
         shape.layers = 1;
+        shape.kind = TextureKind::Flat;
     }
     Data part(shape);
     data.bytes.copy(part.bytes.data(), shape.headerBytes());

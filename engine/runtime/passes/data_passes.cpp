@@ -79,7 +79,41 @@ private:
     Resource& second_;
 };
 
+class MipmapsPass : public Pass {
+public:
+    MipmapsPass(const PassSpec& spec, const Word& texture, Builder& builder)
+        : Pass(spec, builder), levels_(builder.levelsOf(texture.text)) {
+        if (findNamed(builder.lesson().resources, texture.text)->levels == 1)
+            failInput(texture.where,
+                      fmt::format(R"({} has no mip levels; give the texture "levels": "all")", texture.text));
+        if (isInteger(levels_[0]->shape().element.scalar))
+            failInput(texture.where,
+                      fmt::format("{} is {}, and integers have no mean; write its levels with a kernel",
+                                  texture.text, levels_[0]->desc().describe()));
+        for (Resource* level : levels_)
+            noteUse(*level, level == levels_[0], level != levels_[0]);
+    }
+
+    void execute(Frame& frame) override {
+        const Home home = levels_[0]->storage().current();
+        frame.on(*home.device, *this, [&] {
+            levels_[0]->storage().bring(home);
+            for (std::size_t i = 1; i < levels_.size(); ++i) {
+                levels_[i]->storage().memory(home).resampleFrom(levels_[i - 1]->storage().memory(home));
+                levels_[i]->storage().writtenAt(home);
+            }
+        });
+    }
+
+private:
+    std::vector<Resource*> levels_;
+};
+
 } // namespace
+
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const MipmapsSpec& mipmaps, Builder& builder) {
+    return std::make_unique<MipmapsPass>(spec, mipmaps.texture, builder);
+}
 
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder) {
     return std::make_unique<ClearPass>(spec, clear, builder);

@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "compiler/glsl/shadertoy.h"
 #include "runtime/bind/shader_bindings.h"
 #include "runtime/build/builder.h"
 #include "runtime/frame.h"
@@ -16,7 +17,9 @@ public:
           capture_(draw.capture.empty() ? nullptr : std::make_unique<VertexCapture>(draw, *this, builder)),
           bindings_(capture_ ? capture_->kernel() : builder.kernelOf(spec), *this, builder) {
         const StageSource& last = bindings_.kernel().stages.back();
-        where_ = last.code.locateName(last.shadertoy ? "mainImage" : "main");
+        where_ = last.code.locateName(!last.shadertoy                       ? "main"
+                                      : last.code.mentions(cubeFaceUniform) ? "mainCubemap"
+                                                                            : "mainImage");
         builder.use(draw.viewport);
         builder.use(draw.count);
         builder.use(Expressions{draw.instances});
@@ -72,11 +75,11 @@ private:
         const auto memoryOf = [&](Resource* resource) {
             return resource ? &resource->storage().memory({device()}) : nullptr;
         };
-        const DrawMode mode = describe(draw_.mode);
+
         Draw command{.depth = memoryOf(depth_),
                      .viewport = viewport(scope),
                      .blend = draw_.blend,
-                     .topology = mode.topology,
+                     .topology = describe(draw_.mode).topology,
                      .vertices = vertexCount(scope),
                      .instances =
                          static_cast<int>(draw_.instances.whole(scope, "the instance count", 0, INT32_MAX)),
@@ -90,14 +93,24 @@ private:
         for (const auto& [buffer, attribute] : attributes_)
             command.attributes.emplace_back(attribute).buffer = memoryOf(buffer);
 
-        Bindings bindings = bindings_.resolve(frame);
+        const Bindings bindings = bindings_.resolve(frame);
+        if (!draw_.vertex.empty() || targets_[0]->shape().kind != TextureKind::Cube)
+            return submit(frame, command, bindings);
+        for (command.layer = 0; command.layer < 6; ++*command.layer) {
+            Bindings ofFace = bindings;
+            ofFace.uniforms.push_back({cubeFaceUniform, Scalar::I32, {static_cast<double>(*command.layer)}});
+            submit(frame, command, ofFace);
+        }
+    }
+
+    void submit(Frame& frame, Draw command, Bindings bindings) {
         if (frame.simulation() && draw_.vertex.empty() && command.instances == 1 &&
             frame.simulate(
                 {.pass = *this, .kernel = bindings_.kernel(), .bindings = bindings, .draw = &command}))
             return;
         bindings_.addPrinting(frame, bindings);
         if (capture_)
-            capture_->begin(command, mode.primitivesIn(command.vertices) * command.instances);
+            capture_->begin(command, describe(draw_.mode).primitivesIn(command.vertices) * command.instances);
         locatingErrors(spec().where, [&] {
             device()->draw(frame.pipelineOf(*this, bindings_.kernel()), bindings, command);
         });

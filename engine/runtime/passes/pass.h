@@ -86,6 +86,7 @@ std::unique_ptr<Pass> makePass(const PassSpec& spec, const GraphSpec& graph, Bui
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const ClearSpec& clear, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const CopySpec& copy, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const SwapSpec& swap, Builder& builder);
+std::unique_ptr<Pass> makePass(const PassSpec& spec, const MipmapsSpec& mipmaps, Builder& builder);
 std::unique_ptr<Pass> makePass(const PassSpec& spec, const LoopSpec& loop, Builder& builder);
 
 } // namespace gpulab

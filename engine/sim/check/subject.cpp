@@ -55,11 +55,14 @@ std::string Subject::element(ObjectId object, const char* memory, std::size_t of
     const MemoryObject& whole = kernel.objects[object];
     if (whole.space == Space::Image || whole.space == Space::Sampler) {
         const Image& image = dispatch.images.at(whole.name);
-        const Uint3 sides{static_cast<std::uint32_t>(image.width), static_cast<std::uint32_t>(image.height),
-                          1};
-        const Uint3 texel = coordinatesOf(offset / image.texelBytes(), sides);
-        return fmt::format("{}[{}, {}{}]", renamed(whole.name), texel[0], texel[1],
-                           image.layers > 1 ? fmt::format(", {}", texel[2]) : "");
+        int level = 0;
+        while (level + 1 < image.levels && image.level(level + 1).firstTexel <= offset / image.texelBytes())
+            ++level;
+        const Uint3 texel = coordinatesOf(offset / image.texelBytes() - image.level(level).firstTexel,
+                                          std::bit_cast<Uint3>(image.level(level).sides));
+        return fmt::format("{}[{}, {}{}]{}", renamed(whole.name), texel[0], texel[1],
+                           image.layers > 1 ? fmt::format(", {}", texel[2]) : "",
+                           level > 0 ? fmt::format(" of level {}", level) : "");
     }
     if (const auto* queue = records && memory == records->start ? queueAt(offset) : nullptr) {
         const std::size_t within = offset - queue->offset;

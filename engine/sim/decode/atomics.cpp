@@ -31,6 +31,8 @@ bool Decoder::decodeAtomic(const Statement& statement) {
         return false;
 
     const Pointer& target = pointer(statement[0]);
+    if (module_.isNarrow(statement.type))
+        throw NotSupported("atomics on 16-bit numbers");
     const Scalar type = module_.scalarOf(statement.type != 0 ? statement.type : module_.typeOf(statement[3]));
     const bool isRead = statement.result != 0 && module_.componentsUsed(statement.result) != 0;
     Instruction atomic{.wideOperands = sizeOf(type) == 8,

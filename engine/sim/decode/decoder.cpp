@@ -81,13 +81,16 @@ Location Decoder::where() const {
 void Decoder::decode(const Statement& statement) {
     enterLine(statement.line);
     emitter_.operationName = "an operation";
+    if (decodeChoices(statement) || decodeControl(statement) || decodeMemory(statement) ||
+        decodeComposite(statement))
+        return;
     if (statement.op == spv::OpExtInst)
         decodeStandard(statement);
-    else if (!decodeControl(statement) && !decodeMemory(statement) && !decodeComposite(statement) &&
-             !decodeArithmetic(statement) && !decodeBits(statement) && !decodeMatrix(statement) &&
+    else if (!decodeArithmetic(statement) && !decodeBits(statement) && !decodeMatrix(statement) &&
              !decodeImage(statement) && !decodeFragment(statement) && !decodeSubgroup(statement) &&
              !decodeBallot(statement))
         throw NotSupported(fmt::format("the instruction {}", nameOf(statement.op)));
+    narrowResult(statement);
 }
 
 void Decoder::enterLine(int line) {
@@ -121,6 +124,8 @@ Regs Decoder::constantWords(const Statement& constant) {
     case spv::OpSpecConstantFalse: return {integer(0).reg};
     case spv::OpConstant:
     case spv::OpSpecConstant: {
+        if (module_.storedScalarOf(constant.type) == Scalar::F16)
+            return {integer(std::bit_cast<std::uint32_t>(fromHalf(constant[0]))).reg};
         const std::uint64_t high = constant.operands.size() > 1 ? constant[1] : 0;
         return wordsOf({emitter_.constant(module_.scalarOf(constant.type), constant[0] | high << 32)});
     }
@@ -220,7 +225,9 @@ bool Decoder::decodeComposite(const Statement& statement) {
         break;
     }
     case spv::OpBitcast:
-        result = words(statement[0]);
+        result = module_.isNarrow(statement.type) || module_.isNarrow(module_.typeOf(statement[0]))
+                     ? regroupNarrow(statement)
+                     : words(statement[0]);
         // The words of a wide number have to be neighbours.
         if (sizeOf(module_.scalarOf(statement.type)) == 8) {
             const Reg first = emitter_.allocate(result.size());

@@ -26,6 +26,9 @@ private:
         bool readOnly = false;          ///< Its registers never change.
         Address address;                ///< `suffix` has the path so far.
         Regs texel;                     ///< The coordinates, if it points into an image.
+        /// Of an array of blocks or images, the one that only the run knows. Names have `[?]` for it.
+        std::optional<Number> choice;
+        std::uint32_t choices = 0;
     };
 
     /// Code from one label up to another, which bounds the scope of the variables inside.
@@ -92,6 +95,8 @@ private:
     void declareLocal(const Statement& variable);
     const Layout* layoutOf(Id type, bool inBlock);
     void step(Pointer& pointer, Id index);
+    /// Decodes an access once for each block or image that its pointer may stand for.
+    bool decodeChoices(const Statement& statement);
     ObjectId objectOf(const Pointer& pointer, std::optional<AccessKind> kind);
     std::uint32_t addressOf(const Pointer& pointer, AccessKind kind, Regs stored = {});
     void noteUse(const Pointer& pointer);
@@ -112,13 +117,27 @@ private:
     bool decodeGeometric(const Statement& statement);
     bool decodePacking(const Statement& statement);
     bool decodeImage(const Statement& statement);
-    Texel texelOf(const Pointer& image, std::optional<AccessKind> kind, Regs coordinates);
-    Regs emitTexel(Op op, Texel texel, Reg operand = 0);
+    TextureKind kindOf(const Pointer& image) const;
+    Texel texelOf(const Pointer& image, std::optional<AccessKind> access, Regs coordinates,
+                  bool samples = false);
+    Regs emitTexel(Op op, Texel texel, Reg depth = 0, Reg level = 0);
+    /// Width, height, layers and levels.
+    Numbers sizeOfImage(const Pointer& image);
+    void decodeSize(const Statement& statement);
+    /// Gives the register of the level or the bias.
+    Reg chooseLevel(const Statement& statement, std::size_t maskAt, Texel& texel);
     static Id imageOperand(const Statement& statement, std::size_t maskAt, spv::ImageOperandsMask which);
     void decodeSample(const Statement& statement);
     bool decodeSubgroup(const Statement& statement);
     bool decodeBallot(const Statement& statement);
     Number shuffle(Number value, Number lane);
+
+    // narrow_numbers.cpp. In registers, numbers of 8 and 16 bits are their 32-bit kin.
+    /// Wraps or rounds a statement's result, if it is narrow.
+    void narrowResult(const Statement& statement);
+    Regs regroupNarrow(const Statement& bitcast);
+    /// Number by number. Without `stored`, it loads.
+    Regs accessNarrow(const Pointer& pointer, const Regs* stored);
 
     // fragments.cpp
     bool decodeFragment(const Statement& statement);

@@ -156,6 +156,13 @@ void Emitter::copy(Reg to, const Regs& from, std::int32_t read) {
         emit({.copies = true, .to = to++, .a = word, .read = read, .operation = copyOperation()});
 }
 
+void Emitter::onlyIf(Number condition, const std::function<void()>& body) {
+    const Pc branch = emit({.op = Op::Branch, .a = condition.reg, .detail = here() + 1});
+    body();
+    emit({.op = Op::Jump, .detail = here() + 1});
+    program_.code[branch].otherwise = here();
+}
+
 Number Emitter::builtIn(BuiltIn which, int word) {
     for (const auto& [known, reg] : program_.builtIns)
         if (known == which)

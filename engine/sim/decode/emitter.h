@@ -2,6 +2,7 @@
 
 #include "sim/run/program.h"
 
+#include <functional>
 #include <map>
 #include <stdexcept>
 
@@ -97,6 +98,7 @@ public:
     /// Fills in the site and the name.
     Pc emit(Instruction instruction);
     void copy(Reg to, const Regs& from, std::int32_t read = -1);
+    void onlyIf(Number condition, const std::function<void()>& body);
     Number builtIn(BuiltIn which, int word = 0);
     /// Over the active lanes of a subgroup, or of clusters of so many lanes.
     Number fold(Op op, Math math, Number value, std::uint32_t cluster = 0);

@@ -12,16 +12,20 @@ Number Decoder::slopeOf(Number value, std::uint32_t how) {
 }
 
 void Decoder::decodeLevelOfDetail(const Statement& statement) {
-    const Regs size = emitTexel(Op::ImageSize, texelOf(pointer(statement[0]), std::nullopt, {}));
+    const TextureKind kind = kindOf(pointer(statement[0]));
+    if (isCube(kind))
+        throw NotSupported("textureQueryLod on a cube");
+    const Numbers size = sizeOfImage(pointer(statement[0]));
     const Numbers at = numbers(statement[1]);
     const auto squaredStep = [&](std::uint32_t along) {
         Numbers step;
-        for (int axis = 0; axis < 2; ++axis)
-            step.push_back(slopeOf(at[axis], along) * Number{&emitter_, size[axis]}.to(Scalar::F32));
+        for (int axis = 0; axis < axesOf(kind); ++axis)
+            step.push_back(slopeOf(at[axis], along) * size[axis].to(Scalar::F32));
         return dot(step, step);
     };
     const Number longer = apply(Math::Max, squaredStep(1), squaredStep(2));
-    define(statement, Numbers{longer.like(0), apply(Math::Log2, longer) * longer.like(0.5)});
+    const Number level = apply(Math::Log2, longer) * longer.like(0.5);
+    define(statement, Numbers{clamp(level, level.like(0), size[3].to(Scalar::F32) - level.like(1)), level});
 }
 
 /// A pixel has one sample, at its centre.
@@ -85,7 +89,8 @@ void Decoder::finishFragment() {
     program_.originAtBottom = module_.hasMode(spv::ExecutionModeOriginUpperLeft);
     program_.wholeCentres = module_.hasMode(spv::ExecutionModePixelCenterInteger);
     program_.needsHelpers =
-        std::ranges::any_of(program_.code, [](const Instruction& each) { return each.op >= Op::Reduce; });
+        std::ranges::any_of(program_.code, [](const Instruction& each) { return each.op >= Op::Reduce; }) ||
+        std::ranges::count(program_.texels, Texel::Level::FromQuad, &Texel::level) > 0;
     // The pixel is written at the last of the user's lines.
     for (const Instruction& each : program_.code)
         if (!each.silent && !kernel_.sites[each.site].generated)

@@ -74,6 +74,8 @@ std::int32_t Decoder::readOf(const Pointer& pointer) {
 
 Regs Decoder::load(const Pointer& pointer, std::uint32_t components) {
     noteUse(pointer);
+    if (pointer.space <= Space::UniformBlock && module_.isNarrow(pointer.type))
+        return accessNarrow(pointer, nullptr);
     const std::uint32_t count = module_.wordsOf(pointer.type);
     const bool inRegisters = pointer.space == Space::Local && pointer.address.indices.empty();
     const Reg first = pointer.address.base + static_cast<Reg>(pointer.address.offset / 4);
@@ -96,6 +98,8 @@ void Decoder::store(const Pointer& pointer, const Regs& value) {
     noteUse(pointer);
     if (pointer.space == Space::Local && pointer.address.indices.empty())
         emitter_.copy(pointer.address.base + static_cast<Reg>(pointer.address.offset / 4), value);
+    else if (pointer.space == Space::Buffer && module_.isNarrow(pointer.type))
+        accessNarrow(pointer, &value);
     else
         emitter_.emit({.op = Op::Store, .detail = addressOf(pointer, AccessKind::Store, value)});
 }

@@ -126,11 +126,12 @@ void Module::measure(const Statement& type) {
         total.words = std::min(total.words + inner.words * count, mostWords);
         total.parts = std::min(total.parts + inner.parts, mostWords);
         total.depth = std::max(total.depth, inner.depth + 1);
+        total.narrow |= inner.narrow;
     };
     switch (type.op) {
     case spv::OpTypeBool: total.words = 1; break;
     case spv::OpTypeInt:
-    case spv::OpTypeFloat: total.words = type[0] > 32 ? 2 : 1; break;
+    case spv::OpTypeFloat: total = {.words = type[0] > 32 ? 2U : 1U, .narrow = type[0] < 32}; break;
     case spv::OpTypeVector:
     case spv::OpTypeMatrix: add(type[0], type[1]); break;
     case spv::OpTypeArray: add(type[0], constant(type[1]).value_or(0)); break;
@@ -193,14 +194,25 @@ Scalar Module::scalarOf(Id type) const {
         return Scalar::Bool;
     if (number.op != spv::OpTypeInt && number.op != spv::OpTypeFloat)
         throw NotSupported(fmt::format("this use of an {}", nameOf(number.op)));
-    if (number[0] < 32)
-        throw NotSupported(fmt::format("numbers of {} bits", number[0]));
     const bool wide = number[0] == 64;
     if (number.op == spv::OpTypeFloat)
         return wide ? Scalar::F64 : Scalar::F32;
     if (number[1] != 0)
         return wide ? Scalar::I64 : Scalar::I32;
     return wide ? Scalar::U64 : Scalar::U32;
+}
+
+Scalar Module::storedScalarOf(Id type) const {
+    const Statement& number = definition(type);
+    if (!isNarrow(type))
+        return scalarOf(type);
+    if (number.op == spv::OpTypeVector || number.op == spv::OpTypeMatrix)
+        return storedScalarOf(number[0]);
+    if (scalarOf(type) == Scalar::F32)
+        return Scalar::F16;
+    return number[0] == 8   ? (number[1] != 0 ? Scalar::I8 : Scalar::U8)
+           : number[1] != 0 ? Scalar::I16
+                            : Scalar::U16;
 }
 
 std::uint32_t Module::wordsOf(Id type) const {
@@ -227,7 +239,8 @@ Layout Module::layoutOf(Id type, bool inBlock, std::uint32_t matrixStride, bool 
     const Statement& whole = definition(type);
     const std::size_t packedSize = std::size_t{wordsOf(type)} * 4;
     if (whole.op == spv::OpTypeMatrix)
-        return matrixLayout(scalarOf(type), static_cast<int>(whole[1]), static_cast<int>(lengthOf(whole[0])),
+        return matrixLayout(inBlock ? storedScalarOf(type) : scalarOf(type), static_cast<int>(whole[1]),
+                            static_cast<int>(lengthOf(whole[0])),
                             inBlock ? matrixStride : packedSize / whole[1], inBlock && rowMajor);
     if (whole.op == spv::OpTypeArray || whole.op == spv::OpTypeRuntimeArray) {
         Layout element = layoutOf(whole[0], inBlock, matrixStride, rowMajor);
@@ -236,7 +249,8 @@ Layout Module::layoutOf(Id type, bool inBlock, std::uint32_t matrixStride, bool 
         return arrayLayout(std::move(element), lengthOf(type), stride);
     }
     if (whole.op != spv::OpTypeStruct)
-        return vectorLayout(scalarOf(type), static_cast<int>(lengthOf(type)));
+        return vectorLayout(inBlock ? storedScalarOf(type) : scalarOf(type),
+                            static_cast<int>(lengthOf(type)));
 
     Layout layout{.kind = Layout::Kind::Struct, .typeName = name(type), .size = 0};
     for (int i = 0; i < std::ssize(whole.operands); ++i) {

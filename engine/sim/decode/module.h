@@ -56,7 +56,10 @@ public:
     /// The members of a struct, or the one element type of a vector, a matrix or an array.
     Id partOf(Id type, std::uint32_t index = 0) const;
     std::uint32_t lengthOf(Id type) const;
-    Scalar scalarOf(Id type) const; ///< Of a number, a vector or a matrix.
+    Scalar scalarOf(Id type) const;       ///< Of a number, a vector or a matrix, in registers.
+    Scalar storedScalarOf(Id type) const; ///< The same in a block, where it may be narrower.
+    /// Whether it has a number of under 32 bits.
+    bool isNarrow(Id type) const { return measures_.contains(type) && measures_.at(type).narrow; }
     std::uint32_t wordsOf(Id type) const;
     /// Where a part starts among the words of a value.
     std::uint32_t wordOf(Id type, std::uint32_t index) const;
@@ -74,6 +77,7 @@ private:
         std::uint64_t words = 0;
         std::uint64_t parts = 1;
         int depth = 0;
+        bool narrow = false;
     };
 
     std::vector<Statement> statements_;

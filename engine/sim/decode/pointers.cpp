@@ -126,7 +126,6 @@ Decoder::Pointer Decoder::globalPointer(const Statement& variable) {
                 program_.unsetGlobals.push_back(program_.globals.back().reg);
         }
         break;
-    case spv::StorageClassAtomicCounter: throw NotSupported(fmt::format("the atomic counter '{}'", name));
     default: throw NotSupported(fmt::format("the kind of variable that '{}' is", name));
     }
     if (isUsersName(name))
@@ -139,11 +138,24 @@ void Decoder::step(Pointer& pointer, Id index) {
     const std::optional<std::uint32_t> constant = module_.constant(index);
     const Id outer = std::exchange(pointer.type, module_.partOf(pointer.type, constant.value_or(0)));
     if (!pointer.layout) {
-        if (!constant)
+        if (!constant && pointer.choice)
             throw NotSupported(
-                fmt::format("a variable index into '{}', an array of blocks or images", pointer.name));
-        pointer.name += fmt::format("[{}]", *constant);
-        address.suffix += fmt::format("[{}]", *constant);
+                fmt::format("two variable indices into '{}', an array of blocks or images", pointer.name));
+        if (!constant) {
+            // A load from an array as long gives the index its check.
+            pointer.choices = module_.lengthOf(outer);
+            pointer.choice = number(index).as(Scalar::U32);
+            const Layout* table =
+                &program_.layouts.emplace_back(arrayLayout(vectorLayout(Scalar::U32, 1), pointer.choices, 4));
+            Pointer entry{Space::Local, index, 0, table, table->children.data(), address.suffix};
+            entry.address = {.base = emitter_.allocate(pointer.choices),
+                             .indices = {{pointer.choice->reg, true, 4, pointer.choices, 0, address.suffix}}};
+            emitter_.emit({.op = Op::Clear, .to = entry.address.base, .detail = pointer.choices});
+            emitter_.emitFor(Scalar::U32, {.op = Op::Load, .detail = addressOf(entry, AccessKind::Load)});
+        }
+        const std::string text = constant ? fmt::format("[{}]", *constant) : "[?]";
+        pointer.name += text;
+        address.suffix += text;
         if (module_.definition(pointer.type).op == spv::OpTypeStruct)
             pointer.layout = pointer.whole;
         return;
@@ -168,6 +180,37 @@ void Decoder::step(Pointer& pointer, Id index) {
     address.indices.push_back({value.reg, isSigned(value.type), static_cast<std::uint32_t>(whole.stride),
                                static_cast<std::uint32_t>(whole.length), address.offset,
                                std::exchange(address.suffix, "")});
+}
+
+bool Decoder::decodeChoices(const Statement& statement) {
+    const spv::Op op = statement.op;
+    const bool accesses =
+        op == spv::OpLoad || op == spv::OpStore || op == spv::OpArrayLength || op == spv::OpAtomicFAddEXT ||
+        (op >= spv::OpAtomicLoad && op <= spv::OpAtomicXor) ||
+        (op >= spv::OpImageSampleImplicitLod && op <= spv::OpImageQuerySamples && op != spv::OpImage);
+    const auto found = accesses ? pointers_.find(statement[0]) : pointers_.end();
+    if (found == pointers_.end() || !found->second.choice || (op == spv::OpLoad && !found->second.whole))
+        return false;
+    const Pointer any = found->second;
+    const std::uint32_t count = statement.type != 0 ? module_.wordsOf(statement.type) : 0;
+    const Reg result = emitter_.allocate(count);
+    emitter_.emit({.op = Op::Clear, .to = result, .detail = count});
+    for (std::uint32_t i = 0; i < any.choices; ++i) {
+        Pointer& one = found->second = any;
+        one.choice.reset();
+        for (std::string* text :
+             {&one.name, one.address.indices.empty() ? &one.address.suffix : &one.address.indices[0].prefix})
+            *text = replaceAll(*text, "[?]", fmt::format("[{}]", i));
+        emitter_.onlyIf(equal(*any.choice, integer(i)), [&] {
+            decode(statement);
+            if (count > 0)
+                emitter_.copy(result, words(statement.result));
+        });
+    }
+    found->second = any;
+    if (count > 0)
+        define(statement, rangeOf(result, count));
+    return true;
 }
 
 ObjectId Decoder::objectOf(const Pointer& pointer, std::optional<AccessKind> kind) {

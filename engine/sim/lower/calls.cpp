@@ -105,9 +105,10 @@ std::vector<Words> Lowerer::kernelArguments(const ir::Function& function) {
                                 : argument.kind == Kind::Local ? Space::Shared
                                 : argument.writes              ? Space::Image
                                                                : Space::Sampler;
-            const Region& region =
+            Region& region =
                 regions_.addArray(facts_.idOf(static_cast<int>(-1000 - argument.offset), &parameter), space,
                                   argument.name, argument.layout);
+            region.imageKind = kindOfOpenClImage(argument.typeName).value_or(TextureKind::Flat);
             std::ranges::copy(regions_.addressOfArgument(region), words.begin() + (piece - pieces.begin()));
         }
     }

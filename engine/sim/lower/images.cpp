@@ -24,23 +24,24 @@ public:
         if (!region || !region->object)
             throw NotSupported("an image that is chosen at run time");
         object_ = *region->object;
+        kind_ = region->imageKind;
         size_ = emit(Op::ImageSize, {});
     }
 
     Words size() {
         const std::string& name = call_.name;
         if (name == "get_image_dim")
-            return call_.give({size_[0], size_[1]});
-        if (!isOneOf(name, {"get_image_width", "get_image_height", "get_image_array_size"}))
+            return call_.give(axes() == 3 ? Numbers{size_[0], size_[1], size_[2], size_[0].like(0)}
+                                          : Numbers{size_[0], size_[1]});
+        if (!isOneOf(name,
+                     {"get_image_width", "get_image_height", "get_image_depth", "get_image_array_size"}))
             throw NotSupported(name);
         return call_.give({size_[name == "get_image_width" ? 0 : name == "get_image_height" ? 1 : 2]});
     }
 
     void write() {
         call_.kernel.objects[object_].written = true;
-        Numbers at = coordinates(1);
-        at.resize(std::min<std::size_t>(at.size(), 3));
-        emit(Op::ImageStore, at, call_.arguments.at(2).words);
+        emit(Op::ImageStore, coordinates(1), call_.arguments.at(2).words);
     }
 
     Words read() {
@@ -51,40 +52,53 @@ public:
             throw NotSupported("a sampler that is chosen at run time");
         const SamplerFlags flags(sampler ? *sampler->sampler : 0);
         Numbers at = coordinates(call_.arguments.size() - 1), weights;
-        at.resize(std::min<std::size_t>(at.size(), 3));
         const bool isFloat = !isInteger(at[0].type);
-        for (std::size_t axis = 0; axis < 2 && isFloat; ++axis) {
+        for (std::size_t axis = 0; axis < axes() && isFloat; ++axis) {
             Number texels = flags.isNormalised ? at[axis] * size_[axis].to(Scalar::F32) : at[axis];
             texels = flags.isLinear ? texels - texels.like(0.5) : texels;
             const Number whole = apply(Math::Floor, texels);
             weights.push_back(texels - whole);
             at[axis] = whole.to(Scalar::I32);
         }
-        if (at.size() == 3)
+        if (axes() == 1)
+            at[1] = size_[1].like(0);
+        if (isArray(kind_))
             at[2] = clamp((isFloat ? apply(Math::Round, at[2]) : at[2]).to(Scalar::I32), size_[2].like(0),
                           size_[2] - size_[2].like(1));
-        const auto texel = [&](int right, int down) {
-            Numbers moved = at;
-            moved[0] = right != 0 ? at[0] + at[0].like(1) : at[0];
-            moved[1] = down != 0 ? at[1] + at[1].like(1) : at[1];
-            return fetch(moved, flags.address);
-        };
-        if (!isFloat || !flags.isLinear)
-            return call_.give(texel(0, 0));
-        return call_.give(between(between(texel(0, 0), texel(1, 0), weights[0]),
-                                  between(texel(0, 1), texel(1, 1), weights[0]), weights[1]));
+        if (!flags.isLinear)
+            weights.clear();
+        return call_.give(filtered(at, weights, flags.address));
     }
 
 private:
     using Address = SamplerFlags::Address;
 
+    std::size_t axes() const { return axesOf(kind_); }
+
+    /// x, y and perhaps the layer or z.
     Numbers coordinates(std::size_t argument) const {
-        return emitter_.numbers(call_.arguments.at(argument).words, *call_.arguments[argument].type, true);
+        Numbers at =
+            emitter_.numbers(call_.arguments.at(argument).words, *call_.arguments[argument].type, true);
+        at.resize(axes() + isArray(kind_));
+        if (axes() == 1)
+            at.insert(at.begin() + 1, at[0].like(0));
+        return at;
+    }
+
+    /// Mixes neighbours along each axis that has a weight.
+    Numbers filtered(const Numbers& at, std::span<const Number> weights, Address address) {
+        if (weights.empty())
+            return fetch(at, address);
+        const std::size_t axis = weights.size() - 1;
+        Numbers next = at;
+        next[axis] = at[axis] + at[axis].like(1);
+        const Numbers first = filtered(at, weights.first(axis), address);
+        return between(first, filtered(next, weights.first(axis), address), weights[axis]);
     }
 
     Numbers emit(Op op, const Numbers& at, const Words& stored = {}) {
         const Reg zero = emitter_.integer(0).reg, to = emitter_.allocate(4);
-        Texel texel{.object = object_, .offset = {zero, zero}};
+        Texel texel{.object = object_, .offset = {zero, zero, zero}};
         std::ranges::transform(at, std::back_inserter(texel.coordinates), &Number::reg);
         std::ranges::transform(stored, std::back_inserter(texel.stored), &Word::reg);
         emitter_.emit(
@@ -104,7 +118,7 @@ private:
 
     Numbers fetch(Numbers at, Address address) {
         Number isInside = emitter_.constant(Scalar::Bool, 1);
-        for (std::size_t axis = 0; axis < 2 && address != Address::None; ++axis) {
+        for (std::size_t axis = 0; axis < axes() && address != Address::None; ++axis) {
             const Number side = size_[axis], one = side.like(1), wanted = at[axis];
             if (address == Address::Repeat) {
                 at[axis] = apply(Math::Modulo, wanted, side);
@@ -127,6 +141,7 @@ private:
     const BuiltinCall& call_;
     WordEmitter& emitter_;
     ObjectId object_ = 0;
+    TextureKind kind_ = TextureKind::Flat;
     Numbers size_;
 };
 

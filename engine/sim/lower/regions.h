@@ -10,6 +10,7 @@ struct Region {
     std::string name;
     std::uint32_t tag = 0; ///< The high word of its addresses.
     /// None for a function or a sampler; and for a thread's own variable, until an index reaches into it.
+    TextureKind imageKind = TextureKind::Flat;
     std::optional<ObjectId> object;
     std::size_t size = 0; ///< 0 if only the launch knows.
     std::uint32_t elementBytes = 4;

@@ -141,13 +141,6 @@ Words WordEmitter::settled(Words words) {
     return words;
 }
 
-void WordEmitter::onlyIf(Number condition, const std::function<void()>& body) {
-    const Pc branch = emit({.op = Op::Branch, .a = condition.reg, .detail = here() + 1});
-    body();
-    emit({.op = Op::Jump, .detail = here() + 1});
-    program_.code[branch].otherwise = here();
-}
-
 void WordEmitter::repeat(Number count, const std::function<void(Number)>& body) {
     const Number counter = number(fresh(1)[0]);
     copy(counter.reg, {integer(0).reg});

@@ -39,7 +39,6 @@ public:
     /// With each pointer's pending part added.
     Words settled(Words words);
 
-    void onlyIf(Number condition, const std::function<void()>& body);
     /// `body` gets a counter from 0 up to `count`.
     void repeat(Number count, const std::function<void(Number)>& body);
     void trap(Number condition, ThreadFault::Kind kind, std::string message);

@@ -3,16 +3,31 @@
 #include "sim/run/texels.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace gpulab::sim {
 
+Image::Level Image::level(int number) const {
+    Level found{{width, height, layers}};
+    for (int next = 1; next <= number; ++next)
+        found = {sidesAtLevel({width, height, layers}, kind, next),
+                 found.firstTexel +
+                     static_cast<std::size_t>(found.sides[0]) * found.sides[1] * found.sides[2]};
+    return found;
+}
+
 const LaneMask& Machine::locate(const Texel& texel, AccessKind kind, SiteId site) {
     requireBound(texel.object, site);
-    const LaneMask& lanes = accessors(kind, texel.object);
+    return locate(texel, kind, site, accessors(kind, texel.object), 0);
+}
+
+const LaneMask& Machine::locate(const Texel& texel, AccessKind kind, SiteId site, const LaneMask& lanes,
+                                int level) {
     const Image& image = *images_[texel.object];
     const bool layered = texel.coordinates.size() > 2;
-    const Uint3 sides{static_cast<std::uint32_t>(image.width), static_cast<std::uint32_t>(image.height),
-                      static_cast<std::uint32_t>(image.layers)};
+    const Image::Level own = image.level(level);
+    const auto sides = std::bit_cast<Uint3>(own.sides);
+    const auto first = static_cast<std::uint32_t>(own.firstTexel);
     // Register 0 is never written, so it gives the layer of a flat image.
     const std::uint32_t *x = row(texel.coordinates[0]), *y = row(texel.coordinates[1]),
                         *layer = row(layered ? texel.coordinates[2] : 0);
@@ -24,7 +39,7 @@ const LaneMask& Machine::locate(const Texel& texel, AccessKind kind, SiteId site
     steps_ += std::uint64_t{16} * lanes.count;
     if (!vectorised([&, bytes = static_cast<std::uint32_t>(image.texelBytes())] {
             fill(offsets_.data(), lanes, [=](std::size_t lane) {
-                return ((layer[lane] * sides[1] + y[lane]) * sides[0] + x[lane]) * bytes;
+                return (first + (layer[lane] * sides[1] + y[lane]) * sides[0] + x[lane]) * bytes;
             });
             return anyLane(lanes, outside);
         }))
@@ -99,6 +114,21 @@ void Machine::put(const Texel& texel, SiteId site, const LaneMask& lanes,
 
 void Machine::imageLoad(const Instruction& instruction) {
     const Texel& texel = program_.texels[instruction.detail];
+    if (texel.level == Texel::Level::Given) {
+        // Drivers give zeros for a level that the texture lacks.
+        requireBound(texel.object, instruction.site);
+        clear(instruction.to, 4);
+        for (int level = 0; level < images_[texel.object]->levels; ++level) {
+            const LaneMask asking = lanesWhere(lanes(), [=, given = row(instruction.b)](std::size_t lane) {
+                return std::cmp_equal(given[lane], level);
+            });
+            if (!asking.empty())
+                fetch(texel, instruction.site,
+                      locate(texel, AccessKind::Load, instruction.site, asking, level), row(instruction.to),
+                      scratch(4));
+        }
+        return;
+    }
     const LaneMask& inside = locate(texel, AccessKind::Load, instruction.site);
     if (inside.count < lanes().count)
         clear(instruction.to, 4);
@@ -126,9 +156,10 @@ void Machine::imageAtomic(const Instruction& instruction) {
 void Machine::imageSize(const Instruction& instruction) {
     const ObjectId object = program_.texels[instruction.detail].object;
     requireBound(object, instruction.site);
-    const std::array size{images_[object]->width, images_[object]->height, images_[object]->layers};
+    const Image& image = *images_[object];
+    const std::array size{image.width, image.height, image.layers, image.levels};
     vectorised([&] {
-        for (int axis = 0; axis < 3; ++axis)
+        for (int axis = 0; axis < 4; ++axis)
             assign(row(instruction.to + axis), lanes(),
                    [side = static_cast<std::uint32_t>(size[axis])](std::size_t) { return side; });
     });

@@ -107,6 +107,8 @@ private:
 
     // image_access.cpp and sampling.cpp
     const LaneMask& locate(const Texel& texel, AccessKind kind, SiteId site);
+    const LaneMask& locate(const Texel& texel, AccessKind kind, SiteId site, const LaneMask& lanes,
+                           int level);
     /// Reads the texels at `offsets_` into four rows. `stored` is room for four more.
     void fetch(const Texel& texel, SiteId site, const LaneMask& lanes, std::uint32_t* colour,
                std::uint32_t* stored);
@@ -117,6 +119,11 @@ private:
     void imageAtomic(const Instruction& instruction);
     void imageSize(const Instruction& instruction);
     void sample(const Instruction& instruction);
+    /// The slower way, for volumes, cubes and mip levels.
+    void sampleByLane(const Instruction& instruction);
+    /// Adds the texels at `offsets_` to a sample. The other lanes get the border.
+    void addTap(const Instruction& instruction, const LaneMask& inside, const std::uint32_t* weight,
+                int corner, std::uint32_t* room);
 
     // messages.cpp
     void print(const Instruction& instruction);

@@ -130,11 +130,13 @@ struct Address {
 
 struct Texel {
     ObjectId object = 0;
-    Regs coordinates; ///< x, y and perhaps the layer.
-    std::array<Reg, 2> offset{};
-    Regs stored;
+    Regs coordinates; ///< x, y and perhaps the layer or z. A cube is sampled by direction, and then layer.
+    std::array<Reg, 3> offset{};
+    Regs stored; ///< Or a sample's gradients, three along x and three along y.
+    /// `Given` is the instruction's `b`. `FromQuad` takes that for a bias.
+    enum class Level { First, Given, FromQuad, FromGradients } level = Level::First;
     int component = 0;     ///< For a gather.
-    bool compares = false; ///< A sample tells whether `a` is at most the texel.
+    bool compares = false; ///< A sample tells whether `a` passes against the texel.
     bool isTarget = false; ///< A store blends, and goes nowhere if no image is given.
     bool coherent = false;
 };

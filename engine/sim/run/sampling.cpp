@@ -1,3 +1,4 @@
+#include "sim/run/footprint.h"
 #include "sim/run/machine.h"
 #include "sim/run/simd.h"
 #include "sim/run/texels.h"
@@ -65,6 +66,8 @@ void Machine::sample(const Instruction& instruction) {
     const Texel& texel = program_.texels[instruction.detail];
     requireBound(texel.object, instruction.site);
     const Image& image = *images_[texel.object];
+    if (image.kind >= TextureKind::Volume || (image.mipmaps && texel.level != Texel::Level::First))
+        return sampleByLane(instruction);
     const bool gathers = instruction.op == Op::Gather;
     const bool blends = !gathers && image.linear && !isInteger(image.format->scalar);
     const bool footprint = gathers || blends;
@@ -72,8 +75,7 @@ void Machine::sample(const Instruction& instruction) {
     std::uint32_t* const room = scratch(16);
     const auto spare = [&](std::size_t index) { return room + index * stride_; };
     const Taps x{{spare(0), spare(1)}, spare(2)}, y{{spare(3), spare(4)}, spare(5)};
-    std::uint32_t *const layer = spare(6), *const weight = spare(7), *const colour = spare(8),
-                         *const stored = spare(12);
+    std::uint32_t *const layer = spare(6), *const weight = spare(7);
     findTaps(x, row(texel.coordinates[0]), row(texel.offset[0]), image.width, footprint, lanes(), image.wrap);
     findTaps(y, row(texel.coordinates[1]), row(texel.offset[1]), image.height, footprint, lanes(),
              image.wrap);
@@ -108,28 +110,90 @@ void Machine::sample(const Instruction& instruction) {
                 return (column[lane] != onBorder) & (line[lane] != onBorder) & (weight[lane] != 0);
             });
         });
-        if (inside.count < lanes().count) {
-            std::fill_n(stored, 4 * stride_, 0);
-            TexelRows{image, lanes(), stride_}.unpack(stored, colour);
-        }
-        fetch(texel, instruction.site, inside, colour, stored);
-        vectorised([&] {
-            if (texel.compares)
-                fill(colour, lanes(), [=, depth = row(instruction.a)](std::size_t lane) {
-                    return bitsOf(asFloat(depth[lane]) <= asFloat(colour[lane]) ? 1 : 0);
+        addTap(instruction, inside, blends ? weight : nullptr, corner, spare(8));
+    }
+}
+
+void Machine::addTap(const Instruction& instruction, const LaneMask& inside, const std::uint32_t* weight,
+                     int corner, std::uint32_t* room) {
+    const Texel& texel = program_.texels[instruction.detail];
+    const Image& image = *images_[texel.object];
+    const bool gathers = instruction.op == Op::Gather;
+    std::uint32_t *const colour = room, *const stored = room + 4 * stride_;
+    if (inside.count < lanes().count) {
+        std::fill_n(stored, 4 * stride_, 0);
+        TexelRows{image, lanes(), stride_}.unpack(stored, colour);
+    }
+    fetch(texel, instruction.site, inside, colour, stored);
+    vectorised([&] {
+        if (texel.compares)
+            fill(colour, lanes(), [=, depth = row(instruction.a), passes = image.passes](std::size_t lane) {
+                const float given = asFloat(depth[lane]), held = asFloat(colour[lane]);
+                return bitsOf((passes & (given < held ? 1 : given == held ? 2 : 4)) != 0 ? 1 : 0);
+            });
+        for (int channel = 0; channel < (gathers ? 1 : 4); ++channel) {
+            std::uint32_t* const to = row(instruction.to + (gathers ? corner : channel));
+            const std::uint32_t* const from = colour + (gathers ? texel.component : channel) * stride_;
+            if (weight)
+                assign(to, lanes(), [=](std::size_t lane) {
+                    return bitsOf(asFloat(to[lane]) + asFloat(weight[lane]) * asFloat(from[lane]));
                 });
-            for (int channel = 0; channel < (gathers ? 1 : 4); ++channel) {
-                std::uint32_t* const to = row(instruction.to + (gathers ? corner : channel));
-                const std::uint32_t* const from = colour + (gathers ? texel.component : channel) * stride_;
-                if (blends)
-                    assign(to, lanes(), [=](std::size_t lane) {
-                        return bitsOf(asFloat(to[lane]) + asFloat(weight[lane]) * asFloat(from[lane]));
-                    });
-                else
-                    assign(to, lanes(), [=](std::size_t lane) { return from[lane]; });
-            }
+            else
+                assign(to, lanes(), [=](std::size_t lane) { return from[lane]; });
+        }
+    });
+    steps_ += std::uint64_t{32} * lanes().count;
+}
+
+void Machine::sampleByLane(const Instruction& instruction) {
+    const Texel& texel = program_.texels[instruction.detail];
+    const Image& image = *images_[texel.object];
+    const bool gathers = instruction.op == Op::Gather,
+               blends = !gathers && image.linear && !isInteger(image.format->scalar);
+    const auto pointOf = [&](std::span<const Reg> regs, std::size_t lane) {
+        SamplePoint point{};
+        std::ranges::transform(regs, point.begin(), [&](Reg reg) { return asFloat(row(reg)[lane]); });
+        return point;
+    };
+    std::vector<Footprint> footprints(stride_);
+    std::size_t taps = 0;
+    for (const Lane lane : active()) {
+        const SamplePoint at = pointOf(texel.coordinates, lane);
+        const auto slope = [&](std::uint32_t along) {
+            if (texel.level == Texel::Level::FromGradients)
+                return pointOf(std::span(texel.stored).subspan(along == 1 ? 0 : 3, 3), lane);
+            SamplePoint step = pointOf(texel.coordinates, lane | along);
+            std::ranges::transform(step, pointOf(texel.coordinates, lane & ~along), step.begin(),
+                                   std::minus());
+            return step;
+        };
+        const float level =
+            !image.mipmaps
+                ? 0
+                : asFloat(row(instruction.b)[lane]) +
+                      (texel.level > Texel::Level::Given ? levelOfDetail(image, at, slope(1), slope(2)) : 0);
+        std::array<int, 3> offset{};
+        std::ranges::transform(texel.offset, offset.begin(),
+                               [&](Reg reg) { return static_cast<int>(row(reg)[lane]); });
+        footprints[lane] = footprintOf(image, at, offset, level,
+                                       gathers  ? Filter::Gather
+                                       : blends ? Filter::Linear
+                                                : Filter::Nearest);
+        taps = std::max(taps, footprints[lane].count);
+    }
+    if (blends)
+        clear(instruction.to, 4);
+    std::uint32_t* const weight = scratch(9);
+    for (std::size_t tap = 0; tap < taps; ++tap) {
+        forEachLane(lanes(), [&](std::size_t lane) {
+            offsets_[lane] =
+                static_cast<std::uint32_t>(footprints[lane].taps[tap].texel.value_or(0) * image.texelBytes());
+            weight[lane] = bitsOf(footprints[lane].taps[tap].weight);
         });
-        steps_ += std::uint64_t{32} * lanes().count;
+        addTap(instruction,
+               lanesWhere(lanes(),
+                          [&](std::size_t lane) { return footprints[lane].taps[tap].texel.has_value(); }),
+               blends ? weight : nullptr, static_cast<int>(tap), weight + stride_);
     }
 }
 

@@ -41,7 +41,7 @@ std::optional<Layout> arrayOf(const Module& module, const Node& node) {
 Layout simplified(Layout layout) {
     const std::string& name = layout.typeName;
     if (name == "__half")
-        return vectorLayout(Scalar::U16, 1);
+        return vectorLayout(Scalar::F16, 1);
     if (!name.empty() &&
         isOneOf(name.substr(name[0] == 'u', name.size() - 1 - (name[0] == 'u')),
                 {"char", "short", "int", "long", "longlong", "float", "double", "__half"}) &&

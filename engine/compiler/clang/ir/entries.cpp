@@ -69,9 +69,8 @@ private:
         argument.typeName = name.substr(name.find('_') + 1);
         for (const char* access : {"_ro_t", "_wo_t", "_rw_t"})
             argument.typeName = replaceAll(argument.typeName, access, "_t");
-        argument.kind = isOneOf(argument.typeName, {"image2d_t", "image2d_array_t"})
-                            ? ArgumentKind::Image
-                            : ArgumentKind::Unsupported;
+        argument.kind =
+            kindOfOpenClImage(argument.typeName) ? ArgumentKind::Image : ArgumentKind::Unsupported;
     }
 
     const Module& module_;

@@ -156,7 +156,13 @@ Expression Checker::callObject(Expression object, const std::string& name, const
         const auto& [type, out] = signature.parameters.at(i);
         result.operands.push_back(pass(std::move(arguments[i]), type, !out, out));
     }
-    return result;
+    if (!signature.hasStatus)
+        return result;
+    // No resource is tiled, so every access is mapped.
+    Expression status =
+        assign("", std::move(result.operands.back()), integerLiteral(1, where, types_), where);
+    result.operands.pop_back();
+    return makeExpression(Kind::Comma, signature.result, where, {}, std::move(status), std::move(result));
 }
 
 Expression Checker::callFunction(Callable& callable, std::optional<Expression> object, Expressions arguments,

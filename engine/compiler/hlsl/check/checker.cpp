@@ -19,6 +19,7 @@ Checker::Checker(Program& program) : program_(program), types_(program.types) {
 void Checker::check(const ast::File& file) {
     program_.file = file.path;
     program_.warnings = file.warnings;
+    has16Bits_ = file.has16Bits;
     try {
         for (const ast::Declaration& declaration : file.declarations) {
             if (errors_.size() >= mostDiagnostics)

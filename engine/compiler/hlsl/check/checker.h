@@ -88,7 +88,16 @@ private:
     void defineStruct(TypeDetails& details, const ast::Declaration& declaration);
     void addField(TypeDetails& details, const ast::TypeName& type, const ast::Declarator& declarator,
                   const Variable* buffer);
-    bool isBitField(const Type& type, const ast::Declarator& declarator);
+    void splitIntoParts(Variable& whole, bool ofConstants);
+
+    // bit_fields.cpp
+    std::optional<std::int64_t> bitWidthOf(const Type& type, const ast::Declarator& declarator);
+    void addBitField(TypeDetails& details, const Type* type, const ast::Declarator& declarator,
+                     std::int64_t width);
+    Expression field(Expression object, const Symbol& symbol, const Location& where);
+    /// Takes a value for each field, and gives one for each member.
+    Expressions packBitFields(const Type& type, Expressions values, const Location& where);
+
     void declareEnum(const ast::Declaration& declaration);
     std::pair<std::size_t, int> weightAndDepth(const Type& type);
     bool derivesFrom(const Type* type, const Type* base);
@@ -200,6 +209,8 @@ private:
     int depth_ = 0;
     int templateDepth_ = 0;
     int instances_ = 0;
+    bool has16Bits_ = false;
+    std::size_t resourceCount_ = 0;
     int aliases_ = 0; ///< See Callable::aliases.
 };
 

@@ -12,6 +12,8 @@ using Numbers = std::vector<Number>;
 constexpr std::size_t mostFilledNumbers = 64;
 
 void appendBases(const Type& type, std::vector<Base>& bases) {
+    if (type.isResource())
+        bases.push_back(Base::Uint);
     if (type.isNumeric())
         bases.insert(bases.end(), static_cast<std::size_t>(type.components()), type.base);
     for (std::size_t i = 0; i < type.length; ++i)
@@ -119,7 +121,7 @@ std::optional<Numbers> evaluate(const Expression& e) {
     case Kind::Construct: return foldConstruct(e);
     case Kind::Intrinsic:
         for (const Expression& operand : e.operands)
-            if (operand.kind != Kind::Constant)
+            if (operand.kind != Kind::Constant || holds16Bits(*operand.type) || holds16Bits(*e.type))
                 return std::nullopt;
         return foldIntrinsic(e);
     default: return std::nullopt;
@@ -131,7 +133,8 @@ std::optional<Numbers> evaluate(const Expression& e) {
 std::size_t numberCount(const Type& type) {
     if (type.kind == Type::Kind::Array)
         return type.length * numberCount(*type.element);
-    std::size_t count = type.isNumeric() ? static_cast<std::size_t>(type.components()) : 0;
+    std::size_t count =
+        type.isNumeric() || type.isResource() ? static_cast<std::size_t>(type.components()) : 0;
     for (const Member& member : type.members)
         count += numberCount(*member.type);
     return count;

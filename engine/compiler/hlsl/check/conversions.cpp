@@ -19,12 +19,15 @@ std::uint64_t baseCost(Base from, Base to, bool literal) {
     if (from == to)
         return 0;
     if (isFloating(from) != isFloating(to))
-        return costOf(isFloating(to) ? Rank::ToFloat : Rank::ToInteger) + (to == Base::Double ? 1 : 0) +
+        return costOf(isFloating(to) ? Rank::ToFloat : Rank::ToInteger) +
+               (to == Base::Double || to != widened(to) ? 1 : 0) +
                (to == Base::Bool ? costOf(Rank::Narrowing) : 0);
     if (literal && to != Base::Bool)
-        return costOf(Rank::Literal) * (to <= Base::Uint ? 1 : static_cast<std::uint64_t>(to));
-    if ((from == Base::Float && to == Base::Double) || (from == Base::Int && to == Base::Int64) ||
-        (from == Base::Uint && to == Base::Uint64))
+        return costOf(Rank::Literal) * (to == Base::Int || to == Base::Uint ? 1
+                                        : to < Base::Int                    ? 4
+                                                                            : static_cast<std::uint64_t>(to));
+    if (widened(from) == to || (from == Base::Float && to == Base::Double) ||
+        (from == Base::Int && to == Base::Int64) || (from == Base::Uint && to == Base::Uint64))
         return costOf(Rank::Promotion);
     if (to == Base::Bool)
         return costOf(Rank::Widening) * 2;
@@ -121,9 +124,10 @@ Expression Checker::cast(Expression value, const Type* to, const Location& where
 Expression Checker::construct(const Type* type, Expressions values, const Location& where) {
     if (!holdsNumbers(*type))
         failKernel(where, fmt::format("'{}' cannot be made from a list of values", toString(*type)));
+    values = packBitFields(*type, std::move(values), where);
     std::size_t count = 0;
     for (const Expression& value : values) {
-        if (!holdsNumbers(*value.type))
+        if (!holdsNumbers(*value.type) && !(value.type->isResource() && holdsResources(*type)))
             failKernel(value.where,
                        fmt::format("'{}' cannot be made from '{}'", toString(*type), toString(*value.type)));
         count += numberCount(*value.type);
@@ -173,7 +177,7 @@ Expression Checker::pass(Expression argument, const Type* type, bool in, bool ou
     if (!argumentCost(argument, type, in, out))
         failKernel(argument.where, fmt::format("cannot pass '{}' as an output of type '{}'",
                                                toString(*argument.type), toString(*type)));
-    if (type->kind != Type::Kind::Object)
+    if (type->kind != Type::Kind::Object || (type->isResource() && !in))
         requireWritable(argument, argument.where);
     return argument;
 }

@@ -149,16 +149,41 @@ Variable& Checker::addVariable(Variable variable) {
     return added;
 }
 
+void Checker::splitIntoParts(Variable& whole, bool ofConstants) {
+    const Type& type = *whole.type;
+    const bool isArray = type.kind == Type::Kind::Array;
+    const bool isResource = holdsResources(type) || (ofConstants && isArray);
+    whole.storage = isResource ? Storage::Resource : ofConstants ? Storage::ConstantBuffer : Storage::Uniform;
+    if (type.isResource() && (whole.number = ++resourceCount_) > limits::lessonEntries)
+        failKernel(whole.where,
+                   fmt::format("the file has more than {} resources", formatCount(limits::lessonEntries)));
+    for (std::size_t i = 0; isResource && i < (isArray ? type.length : type.members.size()); ++i) {
+        Variable& part = program_.variables.emplace_back(Variable{
+            .name = fmt::format("{}_{}", whole.name, isArray ? std::to_string(i) : type.members[i].name),
+            .type = isArray ? type.element : type.members[i].type,
+            .where = whole.where,
+            .coherent = whole.coherent,
+            .isOpen = whole.isOpen});
+        whole.parts.push_back(&part);
+        splitIntoParts(part, ofConstants);
+    }
+}
+
 void Checker::declareGlobal(const ast::TypeName& type, const ast::Declarator& declarator) {
     Variable variable = variableFrom(type, declarator);
     const Location& where = declarator.where;
-    if (variable.type->kind == Type::Kind::Object) {
-        if (variable.type->object > Object::Sampler)
-            failKernel(where, fmt::format("'{}' cannot be a global", toString(*variable.type)));
-        if (type.has("static") || type.has("groupshared") || variable.initial)
-            failKernel(where, "resources that are static, groupshared or initialised are not supported");
-        variable.storage = Storage::Resource;
-    } else if (type.has("groupshared")) {
+    const bool ofConstants = isOneOf(type.name.last(), {"ConstantBuffer", "TextureBuffer"});
+    if (variable.type->kind == Type::Kind::Object && !variable.type->isResource())
+        failKernel(where, fmt::format("'{}' cannot be a global", toString(*variable.type)));
+    if (!type.has("static") && (holdsResources(*variable.type) || ofConstants)) {
+        if (type.has("groupshared") || variable.initial)
+            failKernel(where,
+                       "a global resource cannot be groupshared, nor have a value unless it is static");
+        variable.isOpen =
+            !declarator.dimensions.empty() && declarator.dimensions[0].kind == ast::Expression::Kind::Empty;
+        return splitIntoParts(addVariable(std::move(variable)), ofConstants);
+    }
+    if (type.has("groupshared")) {
         if (variable.initial)
             failKernel(where, "a groupshared variable cannot have an initial value");
         variable.storage = Storage::GroupShared;
@@ -166,11 +191,6 @@ void Checker::declareGlobal(const ast::TypeName& type, const ast::Declarator& de
         if (variable.constant && !variable.initial)
             variable.initial = cast(integerLiteral(0, where, types_), variable.type, where);
         variable.storage = Storage::Static;
-    } else if (isOneOf(type.name.last(), {"ConstantBuffer", "TextureBuffer"})) {
-        if (variable.type->kind != Type::Kind::Struct)
-            failKernel(where, "arrays of constant buffers are not supported");
-        variable.storage = Storage::ConstantBuffer;
-        variable.initial.reset();
     } else if (variable.initial && variable.constant) {
         warn(where,
              fmt::format("'{}' is taken as 'static const'; without 'static', Direct3D 12 ignores its value",
@@ -189,7 +209,7 @@ void Checker::declareConstantBuffer(const ast::Declaration& declaration) {
         .name = name, .type = details.type, .where = declaration.where, .storage = Storage::ConstantBuffer});
     for (const ast::Declaration& member : declaration.members) {
         if (member.kind != ast::Declaration::Kind::Variables || member.type.has("static") ||
-            member.type.has("groupshared") || resolve(member.type)->kind == Type::Kind::Object) {
+            member.type.has("groupshared") || holdsResources(*resolve(member.type))) {
             declare(member);
             continue;
         }

@@ -122,6 +122,10 @@ void declareEntryPoint(Program& program, const Function& function, const Attribu
                        const std::vector<AttributedParameter>& parameters) {
     const AttributeSet set(attributes, program.warnings);
     const std::string stage = stageOf(set);
+    // DXC looks only at the function that it is told to compile.
+    if (stage == "compute" && !set.find("Shader") && function.name != "main" &&
+        function.result->kind != Type::Kind::Void)
+        return;
     if (!stage.empty() && function.result->kind != Type::Kind::Void)
         failKernel(function.where, fmt::format("the entry point '{}' must return void", function.name));
     if (stage == "node") {

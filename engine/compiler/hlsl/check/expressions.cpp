@@ -59,6 +59,17 @@ Expression Checker::expression(const ast::Expression& written) {
     case Written::Comma: break;
     default: return literal(written);
     }
+    if (const ast::Expression& level = written.operands[0];
+        written.kind == Written::Index && level.kind == Written::Index &&
+        level.operands[0].kind == Written::Member && level.operands[0].type.name.last() == "mips")
+        if (Expression texture = expression(level.operands[0].operands[0]); texture.type->isResource()) {
+            const int axes = axesOf(texture.type->textureKind) + isArray(texture.type->textureKind);
+            Expressions parts{convert(operand(1), types_.vector(Base::Int, axes)),
+                              convert(expression(level.operands[1]), types_.vector(Base::Int))};
+            return callObject(std::move(texture), "Load", nullptr,
+                              {construct(types_.vector(Base::Int, axes + 1), std::move(parts), where)},
+                              where);
+        }
     Expression left = operand(0);
     Expression right = operand(1);
     if (written.kind == Written::Index)
@@ -86,6 +97,10 @@ Expression Checker::literal(const ast::Expression& written) {
         return integerConstant(types_.vector(suffix == "l" && value >= 0 ? Base::Int64 : Base::Uint64), value,
                                where);
     case Written::Real: {
+        if (suffix == "h" && has16Bits_)
+            return {.type = types_.vector(Base::Half),
+                    .where = where,
+                    .value = {rounded(written.real, Base::Half)}};
         const bool single = suffix == "f" || suffix == "h";
         return {.type = types_.vector(suffix == "l" ? Base::Double : Base::Float),
                 .where = where,
@@ -139,7 +154,7 @@ Expression Checker::symbolValue(const Symbol& symbol, const ast::Name& name) {
         if (!derivesFrom(object.type, symbol.type))
             failKernel(where,
                        fmt::format("'{}' needs an object of type '{}'", name.last(), symbol.type->name));
-        return fieldOf(std::move(object), static_cast<std::size_t>(symbol.value), where);
+        return field(std::move(object), symbol, where);
     }
     case Symbol::Kind::Functions:
         failKernel(where, fmt::format("'{}' is a function; call it with ()", toString(name)));
@@ -155,7 +170,7 @@ Expression Checker::member(Expression object, const ast::Name& name, const Locat
     if (type.isNumeric())
         return swizzle(std::move(object), word, where);
     if (type.kind == Type::Kind::Object && isOneOf(word, {"mips", "sample"}))
-        failKernel(where, fmt::format("'.{}' is not supported; use Load()", word));
+        failKernel(where, fmt::format("'.{0}' takes two indices, as in .{0}[level][texel]", word));
     if (type.kind != Type::Kind::Struct) {
         const bool needsGet = type.kind == Type::Kind::Object && type.object > Object::Sampler &&
                               type.element && findNamed(type.element->members, word);
@@ -169,7 +184,7 @@ Expression Checker::member(Expression object, const ast::Name& name, const Locat
                    fmt::format("'{}' has no member '{}'{}", type.name, word, hint(word, scope.ownNames())));
     if (found[0]->kind != Symbol::Kind::Field)
         return symbolValue(*found[0], name);
-    return fold(fieldOf(std::move(object), static_cast<std::size_t>(found[0]->value), where));
+    return fold(field(std::move(object), *found[0], where));
 }
 
 Expression Checker::swizzle(Expression value, const std::string& letters, const Location& where) {

@@ -23,6 +23,7 @@ std::string whyNotWritable(const Variable& variable) {
 
 bool isPart(const Expression& expression) {
     return expression.kind == Kind::Member || expression.kind == Kind::Swizzle ||
+           expression.kind == Kind::Bits ||
            (expression.kind == Kind::Index && expression.operands[0].type->kind != Type::Kind::Object);
 }
 

@@ -109,7 +109,7 @@ const Type* Checker::builtInType(const ast::NamePart& part, const Location& wher
             failKernel(where, count == 0 ? fmt::format("'{}' is not a template", name)
                                          : fmt::format("'{0}' needs one type, as in '{0}<T>'", name));
     };
-    if (const auto numeric = numericName(name); numeric && numeric->refusal.empty()) {
+    if (const auto numeric = numericName(name, has16Bits_)) {
         takes(0);
         aliases_ += numeric->alias ? 1 : 0;
         return numeric->rows > 0 ? types_.matrix(numeric->base, numeric->rows, numeric->columns)
@@ -143,22 +143,24 @@ const Type* Checker::builtInType(const ast::NamePart& part, const Location& wher
         if (held->kind != Type::Kind::Scalar && held->kind != Type::Kind::Vector)
             failKernel(where, fmt::format("'{}' holds scalars or vectors, not '{}'", name, toString(*held)));
     }
-    return types_.object(object->object, object->writable, held);
+    return types_.object(object->object, object->writable, held, object->kind);
 }
 
 const Type* Checker::withDimensions(const Type* element, const std::vector<ast::Expression>& dimensions) {
+    constexpr int openArrayLength = 64;
     for (std::size_t i = dimensions.size(); i-- > 0;) {
         const ast::Expression& length = dimensions[i];
         const bool open = length.kind == ast::Expression::Kind::Empty;
-        if (open && element->kind != Type::Kind::Object)
+        if (open && !holdsResources(*element))
             failKernel(length.where, "this array needs a length");
-        element = arrayOf(element, open ? 1 : constantInteger(length, "an array's length"), length.where);
+        element = arrayOf(element, open ? openArrayLength : constantInteger(length, "an array's length"),
+                          length.where);
     }
     return element;
 }
 
 const Type* Checker::arrayOf(const Type* element, std::int64_t length, const Location& where) {
-    if (element->kind == Type::Kind::Object)
+    if (element->kind == Type::Kind::Object && !element->isResource())
         failKernel(where, fmt::format("arrays of '{}' are not supported", toString(*element)));
     requireComplete(*element, where);
     if (length < 1)

@@ -15,7 +15,7 @@ Base sharedBase(const Expression& left, const Expression& right) {
     if (left.literal != right.literal) {
         const Base literal = (left.literal ? left : right).type->base;
         const Base other = (left.literal ? right : left).type->base;
-        if (isIntegral(literal) && isIntegral(other))
+        if ((isIntegral(literal) && isIntegral(other)) || other == Base::Half)
             return other;
     }
     return commonBase(left.type->base, right.type->base);
@@ -58,7 +58,7 @@ Expression Checker::unary(const std::string& name, Expression operand, const Loc
         const auto bits = static_cast<std::uint64_t>(operand.value[0].integer);
         return integerLiteral(static_cast<std::int64_t>(name == "-" ? 0 - bits : ~bits), where, types_);
     }
-    const Type* result = types_.withBase(type, name == "!" ? Base::Bool : commonBase(type.base, Base::Int));
+    const Type* result = types_.withBase(type, name == "!" ? Base::Bool : promoted(type.base));
     operand = convert(std::move(operand), result);
     if (name == "+")
         return operand;
@@ -77,7 +77,7 @@ Base Checker::operatorBase(const std::string& name, const Expression& left, cons
         failOperands(name, left, right, where);
     if (name == "==" || name == "!=")
         return base;
-    return commonBase(isShift(name) ? left.type->base : base, Base::Int);
+    return promoted(isShift(name) ? left.type->base : base);
 }
 
 /// A scalar takes the other's shape; otherwise the smaller shape wins.

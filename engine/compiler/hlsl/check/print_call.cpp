@@ -23,8 +23,11 @@ PrintType printTypeOf(const Expression& argument) {
         return {PrintType::Base::Text, 1, "string"};
     if (type.kind != Type::Kind::Scalar && type.kind != Type::Kind::Vector)
         return {.name = toString(type)};
-    static_assert(static_cast<int>(Base::Double) == static_cast<int>(PrintType::Base::Double));
-    return {static_cast<PrintType::Base>(type.base), type.components(), toString(type)};
+    using Printed = PrintType::Base;
+    constexpr std::array printed{Printed::Bool,  Printed::Int,   Printed::Uint,   Printed::Int,
+                                 Printed::Uint,  Printed::Int64, Printed::Uint64, Printed::Float,
+                                 Printed::Float, Printed::Double};
+    return {printed.at(static_cast<std::size_t>(type.base)), type.components(), toString(type)};
 }
 
 } // namespace

@@ -70,6 +70,7 @@ struct Symbol {
     const Callable* home = nullptr; ///< The function of a local or a parameter.
     bool alias = false;             ///< A typedef of a type such as `half`.
     std::optional<bool> rowMajor;   ///< What a typedef says of it.
+    std::optional<BitField> bits;
 
     bool namesTypeOrScope() const { return kind >= Kind::Type; }
 };

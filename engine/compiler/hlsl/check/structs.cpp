@@ -69,10 +69,12 @@ void Checker::addField(TypeDetails& details, const ast::TypeName& type, const as
     if (declarator.initial)
         warn(where, fmt::format("the initial value of '{}' is ignored in a cbuffer", declarator.name));
     const Type* fieldType = withDimensions(resolve(type), declarator.dimensions);
-    if (declarator.bitWidth || (!buffer && isBitField(*fieldType, declarator)))
-        failKernel(where, "bit fields are not supported");
+    if (const std::optional<std::int64_t> width = bitWidthOf(*fieldType, declarator); width && !buffer)
+        return addBitField(details, fieldType, declarator, *width);
+    if (declarator.bitWidth)
+        failKernel(where, "a bit field must be in a struct");
     requireComplete(*fieldType, where);
-    if (fieldType->kind == Type::Kind::Object)
+    if (fieldType->kind == Type::Kind::Object && !fieldType->isResource())
         failKernel(where, fmt::format("'{}' is not supported inside a struct", toString(*fieldType)));
     const auto [weight, depth] = weightAndDepth(*fieldType);
     details.weight += weight;
@@ -91,19 +93,6 @@ void Checker::addField(TypeDetails& details, const ast::TypeName& type, const as
                                           .value = static_cast<std::int64_t>(members.size())});
     members.push_back(
         {declarator.name, fieldType, where, declarator.semantic, rowMajor, declarator.packOffset});
-}
-
-/// `uint a : BITS` reads like a semantic, but is none if that name is a constant that could be a width.
-bool Checker::isBitField(const Type& type, const ast::Declarator& declarator) {
-    const Symbols found = context_.scope->find(declarator.semanticAsWritten);
-    if (found.empty() || type.kind != Type::Kind::Scalar || isFloating(type.base))
-        return false;
-    const Symbol& symbol = *found[0];
-    std::int64_t width = symbol.kind == Symbol::Kind::Constant ? symbol.value : 0;
-    if (symbol.kind == Symbol::Kind::Variable && symbol.variable->type->kind == Type::Kind::Scalar)
-        if (const std::vector<Number>* numbers = constantValue(reference(*symbol.variable, {})))
-            width = numbers->front().integer;
-    return width >= 1 && width <= (isInteger64(type.base) ? 64 : 32);
 }
 
 void Checker::declareEnum(const ast::Declaration& declaration) {

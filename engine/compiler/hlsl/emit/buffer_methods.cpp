@@ -5,13 +5,33 @@ namespace gpulab::hlsl::emit {
 
 Lvalue FunctionWriter::rawPlace(const Variable& buffer, const Type& type, const std::string& address,
                                 const Location& where) {
+    const WordMemory& memory =
+        holds16Bits(type) ? unit_.resources.halves(buffer) : unit_.resources.buffer(buffer).memory;
     return {.kind = Lvalue::Kind::Words,
             .type = &type,
-            .text = tight(address) + " / 4u",
+            .text = fmt::format("{} / {}u", tight(address), memory.wordBytes),
             .resource = &buffer,
             .shared = true,
-            .memory = &unit_.resources.buffer(buffer).memory,
+            .memory = &memory,
             .layout = layoutOf(type, Packing::Tight, where)};
+}
+
+std::string FunctionWriter::counterMethod(const Expression& expression) {
+    const std::string& name = expression.name;
+    const Variable& buffer = resource(expression.operands[0]);
+    const bool adds = name == "Append" || name == "IncrementCounter";
+    const std::string appended =
+        name == "Append" ? pin(*buffer.type->element, value(expression.operands[1]), Hold::Frozen) : "";
+    const std::string& counter = unit_.resources.counter(buffer, !adds);
+    std::string at =
+        temporary(types_.vector(Base::Uint), adds ? callText("atomicAdd", {counter, "1u"})
+                                                  : callText("atomicAdd", {counter, "~0u"}) + " - 1u");
+    if (name.ends_with("Counter"))
+        return at;
+    if (!adds)
+        return load(bufferElement(buffer, at));
+    store(bufferElement(buffer, at), appended);
+    return "";
 }
 
 std::string FunctionWriter::bufferMethod(const Expression& expression) {
@@ -21,6 +41,8 @@ std::string FunctionWriter::bufferMethod(const Expression& expression) {
     if (name == "Load" && !raw)
         return load(lvalueOf(expression, Hold::Once));
 
+    if (isOneOf(name, {"Append", "Consume", "IncrementCounter", "DecrementCounter"}))
+        return counterMethod(expression);
     const Variable& buffer = resource(operands[0]);
     if (name == "GetDimensions") {
         const Type& count = types_.vector(Base::Uint);

@@ -21,37 +21,7 @@ bool isPlainVariable(const Expression& expression) {
 
 } // namespace
 
-const Variable& FunctionWriter::resource(const Expression& expression) {
-    const Variable* found = nullptr;
-    if (expression.kind == Kind::Variable) {
-        const Variable& variable = *expression.variable;
-        if (variable.storage == Variable::Storage::Resource)
-            return variable;
-        found = resources_[&variable];
-        if (!found)
-            failKernel(expression.where,
-                       fmt::format("'{}' does not stand for a resource yet", variable.name));
-    } else if (expression.kind == Kind::Call) {
-        found = call(expression).resource;
-    } else if (expression.kind == Kind::Convert) {
-        found = &resource(expression.operands[0]);
-    }
-    if (!found)
-        failKernel(expression.where,
-                   "choosing a resource at run time, or from an array or a struct, is not supported");
-    return *found;
-}
-
-void FunctionWriter::bindResource(const Variable*& slot, const Expression& source) {
-    const Variable& found = resource(source);
-    if (slot && slot != &found)
-        failKernel(source.where, fmt::format("one variable or result standing for both '{}' and '{}' is not "
-                                             "supported; pass each to a function instead",
-                                             slot->name, found.name));
-    slot = &found;
-}
-
-FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
+std::string FunctionWriter::call(const Expression& expression) {
     const Function& function = *expression.function;
     const Operands& operands = expression.operands;
     const bool ordered =
@@ -69,10 +39,8 @@ FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
         const Variable& parameter = *function.parameters[i];
         const Expression& operand = operands[i];
         const Type& type = *parameter.type;
-        if (isResource(type)) {
-            if (parameter.out && !parameter.in)
-                failKernel(parameter.where,
-                           "a resource as an out parameter is not supported; return it instead");
+        if (type.isResource() && parameter.in && !unit_.flow.isAssigned(parameter) &&
+            unit_.flow.candidates(operand, resources_).size() == 1) {
             resources[i] = &resource(operand);
         } else if (!hasValue(type)) {
             discard(operand);
@@ -85,19 +53,19 @@ FunctionWriter::Called FunctionWriter::call(const Expression& expression) {
             Lvalue target = lvalueOf(operand, Hold::Frozen);
             arguments.push_back(
                 temporary(type, parameter.in ? convert(*operand.type, type, load(target)) : ""));
-            copies.push_back({std::move(target), &type, arguments.back()});
+            if (!type.isResource() || unit_.flow.isAssigned(parameter))
+                copies.push_back({std::move(target), &type, arguments.back()});
         }
     }
 
-    const Instance& instance = unit_.instance(function, resources, expression.where);
-    std::string text = callText(instance.name, arguments);
+    std::string text = callText(unit_.instance(function, resources, expression.where), arguments);
     if (!hasValue(*function.result))
         step(std::exchange(text, ""));
     else if (!copies.empty())
         text = temporary(*function.result, text);
     for (const CopyBack& copy : copies)
         store(copy.lvalue, convert(*copy.type, *copy.lvalue.type, copy.name));
-    return {text, instance.returnedResource};
+    return text;
 }
 
 std::string FunctionWriter::intrinsic(const Expression& expression) {
@@ -151,7 +119,7 @@ std::string FunctionWriter::method(const Expression& expression) {
     const Object object = expression.operands[0].type->object;
     if (object <= Object::ByteAddressBuffer)
         return bufferMethod(expression);
-    return object <= Object::Texture2DArray ? textureMethod(expression) : nodeMethod(expression);
+    return object == Object::Texture ? textureMethod(expression) : nodeMethod(expression);
 }
 
 } // namespace gpulab::hlsl::emit

@@ -22,8 +22,8 @@ std::string FunctionWriter::convert(const Type& from, const Type& to, const std:
 }
 
 void FunctionWriter::flatten(const Type& type, const std::string& text, std::vector<ScalarText>& scalars) {
-    if (type.kind == Type::Kind::Scalar)
-        scalars.push_back({type.base, text});
+    if (type.kind == Type::Kind::Scalar || type.isResource())
+        scalars.push_back({type.isResource() ? Base::Uint : type.base, text});
     for (std::size_t i = 0; i < partCount(type); ++i)
         flatten(types_.partType(type, i), text + types_.selector(type, i), scalars);
 }

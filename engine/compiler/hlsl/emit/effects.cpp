@@ -10,7 +10,7 @@ using Kind = Expression::Kind;
 bool isLocal(const Expression& target) {
     const Expression& root = rootOf(target);
     return root.kind == Kind::Variable && root.type->kind != Type::Kind::Object &&
-           root.variable->storage <= Variable::Storage::Parameter;
+           !holdsResources(*root.type) && root.variable->storage <= Variable::Storage::Parameter;
 }
 
 /// Wave operations count, since it matters which threads reach them.
@@ -19,14 +19,16 @@ bool actsOnOthers(const Expression& call) {
         return call.type->kind == Type::Kind::Void || call.name.starts_with("Wave") ||
                call.name.starts_with("Quad");
     return call.type->kind == Type::Kind::Void || call.name.ends_with("NodeOutputRecords") ||
-           call.name == "FinishedCrossGroupSharing";
+           isOneOf(call.name,
+                   {"FinishedCrossGroupSharing", "IncrementCounter", "DecrementCounter", "Consume"});
 }
 
 } // namespace
 
 const Expression& rootOf(const Expression& expression) {
     const Expression* root = &expression;
-    while (root->kind == Kind::Member || root->kind == Kind::Swizzle || root->kind == Kind::Index)
+    while (root->kind == Kind::Member || root->kind == Kind::Swizzle || root->kind == Kind::Bits ||
+           root->kind == Kind::Index)
         root = &root->operands[0];
     return *root;
 }

@@ -40,14 +40,14 @@ Translation translate(Unit& unit, const Function& function, bool inNode) {
         else if (hasValue(type))
             arguments.push_back(systemValue(unit, type, parameter->semantic, inNode));
     }
-    const Instance& body =
+    const std::string& body =
         unit.instance(function, ResourceArguments(function.parameters.size()), function.where);
 
     MappedSource entry;
     entry.append(inNode ? "void gpulab_node() {" : "void main() {", function.where);
     for (const std::string& call : unit.initialiseStatics())
         entry.append("    " + call, function.where);
-    entry.append(fmt::format("    {};", callText(body.name, arguments)), function.where);
+    entry.append(fmt::format("    {};", callText(body, arguments)), function.where);
     entry.append("}", function.where);
     return unit.finish(entry);
 }

@@ -18,6 +18,8 @@ std::string FunctionWriter::value(const Expression& expression) {
         discard(expression);
         return "";
     }
+    if (const Expression* choice = openChoiceIn(expression))
+        return branchOn(*choice, expression, true);
     switch (expression.kind) {
     case Kind::Constant:
         return expression.type->kind == Type::Kind::Array
@@ -30,6 +32,7 @@ std::string FunctionWriter::value(const Expression& expression) {
         [[fallthrough]];
     case Kind::Variable:
     case Kind::Member:
+    case Kind::Bits:
     case Kind::Swizzle: return load(lvalueOf(expression, Hold::Once));
     case Kind::Unary:
         return isIncrement(expression)
@@ -44,7 +47,7 @@ std::string FunctionWriter::value(const Expression& expression) {
         return value(operands.back());
     case Kind::Convert: return convert(*operands[0].type, *expression.type, value(operands[0]));
     case Kind::Construct: return construct(expression);
-    case Kind::Call: return call(expression).text;
+    case Kind::Call: return call(expression);
     case Kind::Intrinsic: return intrinsic(expression);
     default: return method(expression);
     }
@@ -55,12 +58,14 @@ void FunctionWriter::discard(const Expression& expression) {
         if (!isAtom(text))
             step(text);
     };
-    if (expression.kind == Kind::Assign) {
+    if (const Expression* choice = openChoiceIn(expression)) {
+        step(branchOn(*choice, expression, false));
+    } else if (expression.kind == Kind::Assign) {
         assign(expression, false);
     } else if (isIncrement(expression)) {
         increment(expression, false);
     } else if (expression.kind == Kind::Call) {
-        keep(call(expression).text);
+        keep(call(expression));
     } else if (expression.kind == Kind::Intrinsic) {
         keep(intrinsic(expression));
     } else if (expression.kind == Kind::Method) {
@@ -104,12 +109,6 @@ std::string FunctionWriter::assign(const Expression& expression, bool wanted) {
     const Expression& left = expression.operands[0];
     const Expression& right = expression.operands[1];
     const std::string& op = expression.name;
-    if (isResource(*left.type)) {
-        if (left.kind != Kind::Variable || left.variable->storage != Variable::Storage::Local)
-            failKernel(left.where, "assigning a resource is supported only to a local variable");
-        bindResource(resources_[left.variable], right);
-        return "";
-    }
     if (!hasValue(*left.type)) {
         discard(right);
         return "";
@@ -134,7 +133,7 @@ std::string FunctionWriter::assign(const Expression& expression, bool wanted) {
     if (wanted)
         text = pin(*left.type, text, Hold::Frozen);
     store(target, text);
-    return text;
+    return wanted && target.kind == Lvalue::Kind::Bits ? load(target) : text;
 }
 
 std::string FunctionWriter::increment(const Expression& expression, bool wanted) {
@@ -143,7 +142,7 @@ std::string FunctionWriter::increment(const Expression& expression, bool wanted)
     const std::string op(1, expression.name.back());
     const Lvalue target = lvalueOf(expression.operands[0], Hold::Repeated);
     if (isDirect(target) && type.kind != Type::Kind::Matrix && type.base != Base::Bool &&
-        (!wanted || target.guard.empty())) {
+        !holds16Bits(type) && (!wanted || target.guard.empty())) {
         noteAccess(target, {});
         std::string text = postfix ? target.text + op + op : op + op + target.text;
         if (wanted)

@@ -16,7 +16,7 @@ class FunctionWriter {
 public:
     explicit FunctionWriter(Unit& unit) : unit_(unit), types_(unit.types), library_(unit.library) {}
 
-    MappedSource write(const Function& function, const ResourceArguments& arguments, Instance& instance);
+    MappedSource write(const Function& function, const ResourceArguments& arguments, const std::string& name);
     MappedSource writeInitialiser(const Variable& variable, const std::string& name);
 
 private:
@@ -102,11 +102,14 @@ private:
 
     // lvalues.cpp
     Lvalue lvalueOf(const Expression& expression, Hold hold);
-    Lvalue variablePlace(const Expression& expression);
+    Lvalue variablePlace(const Variable& variable, const Location& where);
     Lvalue part(Lvalue whole, std::size_t index);
     Lvalue swizzle(const Expression& expression, Hold hold);
     Lvalue element(const Expression& expression, Hold hold);
     Lvalue bufferElement(const Expression& expression, Hold hold);
+    Lvalue bufferElement(const Variable& variable, const std::string& at);
+    std::string loadBits(const Lvalue& lvalue);
+    void storeBits(const Lvalue& lvalue, const std::string& text);
     /// A place whose parts can be named.
     Lvalue opened(Lvalue whole);
     /// An index as `uint`.
@@ -119,18 +122,19 @@ private:
     void storeTo(const Expression& target, const Type& type, const std::string& text);
 
     // calls.cpp
-    /// The global that an expression of a resource type stands for. Adds steps for its effects.
-    const Variable& resource(const Expression& expression);
-    void bindResource(const Variable*& slot, const Expression& source);
-    struct Called {
-        std::string text; ///< Empty if the call has become a step and leaves no value.
-        const Variable* resource = nullptr;
-    };
-    Called call(const Expression& expression);
+    std::string call(const Expression& expression); ///< Empty if it has become a step and leaves no value.
     std::string intrinsic(const Expression& expression);
     std::string method(const Expression& expression);
 
+    // resource_choices.cpp
+    /// The global that an expression of a resource type stands for. Adds steps for its effects.
+    const Variable& resource(const Expression& expression);
+    /// An operand that could be one of several resources, if the expression needs to know which.
+    const Expression* openChoiceIn(const Expression& expression) const;
+    std::string branchOn(const Expression& choice, const Expression& use, bool wanted);
+
     // buffer_methods.cpp
+    std::string counterMethod(const Expression& expression);
     std::string bufferMethod(const Expression& expression);
     Lvalue rawPlace(const Variable& buffer, const Type& type, const std::string& address,
                     const Location& where);
@@ -138,7 +142,8 @@ private:
     // texture_methods.cpp
     std::string textureMethod(const Expression& expression);
     Lvalue texel(const Expression& expression, Hold hold);
-    std::string loadTexel(const Texture& texture, const std::string& at);
+    std::string loadTexel(const Texture& texture, const std::string& at, const std::string& level = "0");
+    std::string sampleMethod(const Expression& expression);
     void storeTexel(const Texture& texture, const std::string& at, const std::string& text);
     void textureDimensions(const Texture& texture, const Operands& operands);
 
@@ -154,16 +159,17 @@ private:
     Unit& unit_;
     GlslTypes& types_;
     GlslLibrary& library_;
-    Instance* instance_ = nullptr;
+
     const Type* result_ = nullptr;
     std::map<const Statement*, DeferredReturn> deferred_;
     MappedSource code_;
     std::size_t depth_ = 1;
     std::vector<Step> steps_;
     std::map<const Variable*, std::string> locals_;
-    std::map<const Variable*, const Variable*> resources_;
-    Names inScope_;                      ///< In the order of their declarations,
-    std::set<std::string> takenInScope_; ///< and the same for looking up.
+    ResourceFlow::Known resources_;
+    std::map<const Expression*, const Variable*> chosen_; ///< In the branches that are being written.
+    Names inScope_;                                       ///< In the order of their declarations,
+    std::set<std::string> takenInScope_;                  ///< and the same for looking up.
     std::set<std::string> temporaries_;
 };
 

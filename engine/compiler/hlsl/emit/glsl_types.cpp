@@ -17,11 +17,8 @@ bool sameType(const Type& a, const Type& b) {
 }
 
 bool hasValue(const Type& type) {
-    return type.kind == TypeKind::Object ? type.object >= Object::NodeOutput : type.kind != TypeKind::Void;
-}
-
-bool isResource(const Type& type) {
-    return type.kind == TypeKind::Object && type.object < Object::Sampler;
+    return type.kind == TypeKind::Object ? type.isResource() || type.object >= Object::NodeOutput
+                                         : type.kind != TypeKind::Void;
 }
 
 std::size_t partCount(const Type& type) {
@@ -45,7 +42,9 @@ std::string GlslTypes::name(const Type& type, const Location& where) {
         if (!hasValue(type))
             failKernel(where,
                        fmt::format("a {} inside an array or a struct is not supported", toString(type)));
-        return type.object <= Object::NodeOutputArray ? "uvec2" : "gpulab_Records";
+        return type.isResource()                        ? "uint"
+               : type.object <= Object::NodeOutputArray ? "uvec2"
+                                                        : "gpulab_Records";
     default:
         if (isInteger64(type.base))
             library_.require("GL_ARB_gpu_shader_int64");
@@ -102,6 +101,8 @@ std::string GlslTypes::fromScalars(const Type& type, const std::function<std::st
         name(type); // For its extension.
         return next(type.base);
     }
+    if (type.isResource())
+        return next(Base::Uint);
     if (type.kind == TypeKind::Object)
         return name(type) == "uvec2" ? "uvec2(0u)" : "gpulab_no_records";
     Names parts;

@@ -11,9 +11,9 @@ namespace gpulab::hlsl::emit {
 
 /// Equal in GLSL, where an enum is its integer. Also compares across TypeTables.
 bool sameType(const Type& a, const Type& b);
-/// False for the objects that are resolved while translating: resources, samplers and node inputs.
+/// False for void and for node inputs, which are resolved while translating.
 bool hasValue(const Type& type);
-bool isResource(const Type& type);
+
 /// How many members, elements, rows or components it has. A scalar has none.
 std::size_t partCount(const Type& type);
 

@@ -5,13 +5,15 @@
 
 namespace gpulab::hlsl::emit {
 
-/// Memory that GLSL sees as 32-bit words, since it cannot describe the layout.
+/// Memory that GLSL sees as words, since it cannot describe the layout.
 struct WordMemory {
     std::string name;        ///< For the names of its helpers.
     std::string array;       ///< Of `uint`.
-    std::string signedArray; ///< The same memory as `int`; a buffer's is declared when first needed.
+    std::string signedArray; ///< A record's memory as `int`.
     std::string reader;      ///< A function to call instead of indexing the array, if any.
     std::string writer;
+    std::size_t wordBytes =
+        4; ///< 2 for values with 16-bit types, so that a store leaves its neighbour alone.
 };
 
 /// Where a value lies, which GLSL may or may not be able to name.
@@ -21,6 +23,7 @@ struct Lvalue {
         Words,     ///< In `memory`, at the word `text` plus `offset`.
         Texel,     ///< Of `resource`, at the coordinates `text`.
         Scattered, ///< In `parts`, one for each part of the type.
+        Bits,      ///< `bitCount` of them from bit `offset` of `original`.
     };
     Kind kind = Kind::Named;
     const Type* type = nullptr;
@@ -32,6 +35,7 @@ struct Lvalue {
 
     const WordMemory* memory = nullptr;
     std::size_t offset = 0;
+    std::size_t bitCount = 0;
     Layout layout;
 
     std::vector<Lvalue> parts;

@@ -15,9 +15,16 @@ void advance(Lvalue& lvalue, const std::string& index, std::size_t words) {
     lvalue.text = lvalue.text.empty() ? distance : fmt::format("{} + {}", lvalue.text, distance);
 }
 
-bool isConstantBuffer(const Expression& expression) {
-    return expression.kind == Kind::Variable &&
-           expression.variable->storage == Variable::Storage::ConstantBuffer;
+/// The global, or the part of one, that a path of members and constant indices leads to.
+const Variable* globalAt(const Expression& path) {
+    if (path.kind == Kind::Variable)
+        return path.variable;
+    const bool isFixed =
+        path.kind == Kind::Member || (path.kind == Kind::Index && path.operands[1].kind == Kind::Constant);
+    const Variable* whole = isFixed ? globalAt(path.operands[0]) : nullptr;
+    if (!whole || whole->parts.empty())
+        return nullptr;
+    return whole->parts.at(path.kind == Kind::Member ? path.indices[0] : path.operands[1].value[0].integer);
 }
 
 } // namespace
@@ -30,12 +37,22 @@ std::string FunctionWriter::index(const Expression& expression, Hold hold) {
 
 Lvalue FunctionWriter::lvalueOf(const Expression& expression, Hold hold) {
     const Operands& operands = expression.operands;
+    // Going by way of the whole would bring in all its other parts.
+    if (const Variable* variable = globalAt(expression))
+        return variablePlace(*variable, expression.where);
     switch (expression.kind) {
-    case Kind::Variable: return variablePlace(expression);
+    case Kind::Bits:
+        return {.kind = Lvalue::Kind::Bits,
+                .type = expression.type,
+                .offset = static_cast<std::size_t>(expression.value[0].integer),
+                .bitCount = static_cast<std::size_t>(expression.value[1].integer),
+                .original = std::make_shared<Lvalue>(lvalueOf(operands[0], std::max(hold, Hold::Repeated)))};
     case Kind::Member: {
         const auto member = static_cast<std::size_t>(expression.indices[0]);
-        return isConstantBuffer(operands[0]) ? unit_.resources.constant(*operands[0].variable, member)
-                                             : part(lvalueOf(operands[0], hold), member);
+        const Variable* whole = globalAt(operands[0]);
+        return whole && whole->storage == Variable::Storage::ConstantBuffer
+                   ? unit_.resources.constant(*whole, member)
+                   : part(lvalueOf(operands[0], hold), member);
     }
     case Kind::Swizzle: return swizzle(expression, hold);
     case Kind::Index:
@@ -44,8 +61,7 @@ Lvalue FunctionWriter::lvalueOf(const Expression& expression, Hold hold) {
         switch (operands[0].type->object) {
         case Object::Buffer:
         case Object::StructuredBuffer: return bufferElement(expression, hold);
-        case Object::Texture2D:
-        case Object::Texture2DArray: return texel(expression, hold);
+        case Object::Texture: return texel(expression, hold);
         case Object::NodeOutputArray: break;
         default: return record(expression, hold);
         }
@@ -62,12 +78,18 @@ Lvalue FunctionWriter::lvalueOf(const Expression& expression, Hold hold) {
     return {.type = expression.type, .text = tight(pin(*expression.type, value(expression), needed))};
 }
 
-Lvalue FunctionWriter::variablePlace(const Expression& expression) {
-    const Variable& variable = *expression.variable;
+Lvalue FunctionWriter::variablePlace(const Variable& variable, const Location& where) {
     Lvalue found{.type = variable.type};
     if (const auto local = locals_.find(&variable); local != locals_.end()) {
         found.text = local->second;
-    } else if (isConstantBuffer(expression)) {
+    } else if (resources_.contains(&variable) || variable.number > 0) {
+        found.text =
+            fmt::format("{}u", variable.number > 0 ? variable.number : resources_[&variable]->number);
+    } else if (!variable.parts.empty()) {
+        found.kind = Lvalue::Kind::Scattered;
+        for (const Variable* part : variable.parts)
+            found.parts.push_back(variablePlace(*part, where));
+    } else if (variable.storage == Variable::Storage::ConstantBuffer) {
         found.kind = Lvalue::Kind::Scattered;
         for (std::size_t i = 0; i < partCount(*variable.type); ++i)
             found.parts.push_back(unit_.resources.constant(variable, i));
@@ -77,9 +99,9 @@ Lvalue FunctionWriter::variablePlace(const Expression& expression) {
     } else if (variable.initial && variable.initial->kind == Kind::Constant) {
         found.text = tight(value(*variable.initial));
     } else {
-        failKernel(expression.where, fmt::format("'{}' has no value yet; it cannot be used in its own "
-                                                 "initialiser, or in that of a static",
-                                                 variable.name));
+        failKernel(where, fmt::format("'{}' has no value yet; it cannot be used in its own "
+                                      "initialiser, or in that of a static",
+                                      variable.name));
     }
     return found;
 }
@@ -106,7 +128,7 @@ Lvalue FunctionWriter::part(Lvalue whole, std::size_t index) {
     if (whole.kind == Lvalue::Kind::Named) {
         whole.text += types_.selector(*whole.type, index);
     } else {
-        whole.offset += partOffset(whole.layout, index);
+        whole.offset += partOffset(whole.layout, index) / whole.memory->wordBytes;
         whole.layout = Layout(partLayout(whole.layout, index));
     }
     whole.type = &types_.partType(*whole.type, index);
@@ -164,7 +186,7 @@ Lvalue FunctionWriter::element(const Expression& expression, Hold hold) {
     if (whole.kind == Lvalue::Kind::Named) {
         whole.text += fmt::format("[{}]", text);
     } else {
-        advance(whole, text, whole.layout.stride / 4);
+        advance(whole, text, whole.layout.stride / whole.memory->wordBytes);
         whole.layout = Layout(whole.layout.children[0]);
     }
     whole.type = expression.type;
@@ -173,10 +195,13 @@ Lvalue FunctionWriter::element(const Expression& expression, Hold hold) {
 
 Lvalue FunctionWriter::bufferElement(const Expression& expression, Hold hold) {
     const Variable& variable = resource(expression.operands[0]);
+    return bufferElement(variable, index(expression.operands[1], std::max(hold, Hold::Repeated)));
+}
+
+Lvalue FunctionWriter::bufferElement(const Variable& variable, const std::string& at) {
     const Buffer& buffer = unit_.resources.buffer(variable);
-    const std::string at = index(expression.operands[1], std::max(hold, Hold::Repeated));
     Lvalue found{
-        .type = expression.type,
+        .type = variable.type->element,
         .guard = unit_.library.guards() ? fmt::format("{} < {}", at, unit_.resources.length(variable)) : "",
         .resource = &variable,
         .shared = true};
@@ -186,12 +211,33 @@ Lvalue FunctionWriter::bufferElement(const Expression& expression, Hold hold) {
         found.kind = Lvalue::Kind::Words;
         found.memory = &buffer.memory;
         found.layout = buffer.element;
-        advance(found, at, buffer.element.size / 4);
+        advance(found, at, buffer.element.size / buffer.memory.wordBytes);
     }
     return found;
 }
 
+std::string FunctionWriter::loadBits(const Lvalue& lvalue) {
+    const Base base = lvalue.type->base;
+    const bool isSigned = widened(base) == Base::Int || base == Base::Int64;
+    const Type& working = types_.vector(isInteger64(base) ? base : isSigned ? Base::Int : Base::Uint);
+    const std::size_t rest = (isInteger64(base) ? 64 : 32) - lvalue.bitCount;
+    return convert(working, *lvalue.type,
+                   fmt::format("{}({}) << {} >> {}", types_.name(working), load(*lvalue.original),
+                               rest - lvalue.offset, rest));
+}
+
+void FunctionWriter::storeBits(const Lvalue& lvalue, const std::string& text) {
+    const Lvalue& holder = *lvalue.original;
+    const std::string mask = glslLiteral(
+        holder.type->base, {static_cast<std::int64_t>(~0ULL >> (64 - lvalue.bitCount) << lvalue.offset)});
+    const std::string bits = pin(*holder.type, convert(*lvalue.type, *holder.type, text), Hold::Frozen);
+    store(holder,
+          fmt::format("{0} & ~{1} | {2} << {3} & {1}", tight(load(holder)), mask, bits, lvalue.offset));
+}
+
 std::string FunctionWriter::load(const Lvalue& lvalue) {
+    if (lvalue.kind == Lvalue::Kind::Bits)
+        return loadBits(lvalue);
     if (lvalue.kind == Lvalue::Kind::Texel)
         return loadTexel(unit_.resources.texture(*lvalue.resource), lvalue.text);
     if (lvalue.kind == Lvalue::Kind::Scattered) {
@@ -211,7 +257,9 @@ std::string FunctionWriter::load(const Lvalue& lvalue) {
 }
 
 void FunctionWriter::store(const Lvalue& lvalue, const std::string& text) {
-    if (lvalue.kind == Lvalue::Kind::Texel) {
+    if (lvalue.kind == Lvalue::Kind::Bits) {
+        storeBits(lvalue, text);
+    } else if (lvalue.kind == Lvalue::Kind::Texel) {
         storeTexel(unit_.resources.texture(*lvalue.resource), lvalue.text, text);
     } else if (lvalue.kind == Lvalue::Kind::Scattered) {
         const std::string whole = pin(*lvalue.type, text, Hold::Frozen);

@@ -19,6 +19,8 @@ std::size_t glslAlignment(const Type& vector) {
 
 /// The type's std430 alignment, or 0 if std430 would put some number elsewhere than `layout` does.
 std::size_t std430Alignment(const Type& type, const Layout& layout) {
+    if (holds16Bits(type))
+        return 0;
     if (type.kind == Type::Kind::Scalar || type.kind == Type::Kind::Vector)
         return glslAlignment(type);
     if (type.kind == Type::Kind::Array) {
@@ -37,6 +39,8 @@ std::size_t std430Alignment(const Type& type, const Layout& layout) {
 
 /// Whether std140 can put a member there without padding it, which might cover the next one.
 bool suitsStd140(const Type& type, const Layout& layout) {
+    if (holds16Bits(type))
+        return false;
     switch (type.kind) {
     case Type::Kind::Scalar:
     case Type::Kind::Vector: return layout.offset % glslAlignment(type) == 0;
@@ -80,6 +84,10 @@ Buffer& Resources::buffer(const Variable& variable) {
         types_.name(element, variable.where);
     made.memory.name = variable.name;
     made.memory.array = names_.global(variable.name);
+    if (holds16Bits(element)) {
+        made.memory.wordBytes = 2;
+        library_.require("GL_EXT_shader_16bit_storage");
+    }
     if (raw && target_.guards) {
         made.memory.reader = names_.global("load_" + variable.name);
         made.memory.writer = names_.global("store_" + variable.name);
@@ -90,21 +98,46 @@ Buffer& Resources::buffer(const Variable& variable) {
 std::string Resources::length(const Variable& variable) {
     const Buffer& found = buffer(variable);
     const std::string length = fmt::format("uint({}.length())", found.memory.array);
-    const std::size_t words = found.element.size / 4;
+    const std::size_t words = found.element.size / found.memory.wordBytes;
     return found.native || words == 1 ? length : fmt::format("{} / {}u", length, words);
 }
 
-const std::string& Resources::signedWords(const Variable& variable) {
-    std::string& name = buffer(variable).memory.signedArray;
+const std::string& Resources::alias(const Variable& variable, const std::string& type) {
+    std::string& name = buffer(variable).aliases[type];
     if (name.empty())
-        name = names_.global(variable.name + "_signed");
+        name = names_.global(variable.name + (type == "int" ? "_signed" : "_as_" + type));
     return name;
 }
 
-const Texture& Resources::texture(const Variable& variable) {
-    if (const Texture* known = entryFor(textures_, variable))
-        return *known;
-    const Type& texel = *variable.type->element;
+const WordMemory& Resources::halves(const Variable& variable) {
+    WordMemory& memory = buffer(variable).halves;
+    if (memory.array.empty()) {
+        library_.require("GL_EXT_shader_16bit_storage");
+        memory = {.name = variable.name + "_halves", .array = alias(variable, "uint16_t"), .wordBytes = 2};
+        memory.reader = target_.guards ? names_.global("load_" + memory.name) : "";
+        memory.writer = target_.guards ? names_.global("store_" + memory.name) : "";
+    }
+    return memory;
+}
+
+const std::string& Resources::counter(const Variable& variable, bool goesDown) {
+    Buffer& counted = buffer(variable);
+    if (counted.counter.empty()) {
+        counted.counter = names_.global(counterName(variable.name));
+        counted.isConsumed = goesDown;
+    }
+    counted.isConsumed &= goesDown;
+    return counted.counter;
+}
+
+const Texture& Resources::texture(const Variable& variable, const Variable* sampler, bool compares) {
+    for (Texture& known : textures_)
+        if (known.variable == &variable && known.compares == compares &&
+            (!sampler || !known.sampler || known.sampler == sampler)) {
+            known.sampler = sampler ? sampler : known.sampler;
+            return known;
+        }
+    const Type& texel = types_.vector(widened(variable.type->element->base), variable.type->element->columns);
     if (texel.base != Base::Float && texel.base != Base::Int && texel.base != Base::Uint)
         failKernel(variable.where, fmt::format("a texture of {} is not supported; use float, int or uint, or "
                                                "a vector of them",
@@ -117,9 +150,10 @@ const Texture& Resources::texture(const Variable& variable) {
     if (!bound.empty() && (bound == "depth" || boundBase != texel.base))
         failKernel(variable.where, fmt::format("'{}' is a {}, which cannot write to a texture of format {}",
                                                variable.name, toString(*variable.type), bound));
-    return textures_.emplace_back(Texture{&variable, names_.global(variable.name), &texel,
-                                          variable.type->object == Object::Texture2DArray ? 3 : 2,
-                                          bound.empty() ? defaultFormat(texel) : bound});
+    return textures_.emplace_back(
+        Texture{&variable, names_.global(variable.name), &texel,
+                axesOf(variable.type->textureKind) + isArray(variable.type->textureKind),
+                bound.empty() ? defaultFormat(texel) : bound, sampler, compares});
 }
 
 Lvalue Resources::constant(const Variable& block, std::size_t member) {
@@ -141,10 +175,15 @@ Lvalue Resources::constant(const Variable& block, std::size_t member) {
                              .array = names_.global(block.name + "_rows"),
                              .reader = names_.global("load_" + block.name)};
     constants->inWords.insert(member);
+    if (holds16Bits(*declared.type) && constants->halves.name.empty())
+        constants->halves = {.name = block.name + "_halves",
+                             .reader = names_.global("load_" + block.name + "_halves"),
+                             .wordBytes = 2};
+    const WordMemory& memory = holds16Bits(*declared.type) ? constants->halves : constants->memory;
     return {.kind = Lvalue::Kind::Words,
             .type = declared.type,
-            .memory = &constants->memory,
-            .offset = layout.offset / 4,
+            .memory = &memory,
+            .offset = layout.offset / memory.wordBytes,
             .layout = layout};
 }
 
@@ -172,24 +211,42 @@ void Resources::declare(Translation& translation, const Buffer& buffer) {
                                             addBlock(translation, variable, info), element, array),
                                 variable.where);
     };
-    add(buffer.native ? types_.name(*variable.type->element) : "uint", buffer.memory.array);
-    if (!buffer.memory.signedArray.empty())
-        add("int", buffer.memory.signedArray);
-    if (!buffer.memory.reader.empty())
-        declareWordFunctions(translation.code, buffer);
+    add(buffer.native                  ? types_.name(*variable.type->element)
+        : buffer.memory.wordBytes == 2 ? "uint16_t"
+                                       : "uint",
+        buffer.memory.array);
+    for (const auto& [type, name] : buffer.aliases)
+        add(type, name);
+    for (const WordMemory* memory : {&buffer.memory, &buffer.halves})
+        if (!memory->reader.empty())
+            declareWordFunctions(translation.code, buffer, *memory);
+    if (buffer.counter.empty())
+        return;
+    Layout count = vectorLayout(Scalar::U32, 1);
+    count.name = counterName(variable.name);
+    const std::string block =
+        addBlock(translation, {.name = count.name},
+                 {.layout = {.kind = Layout::Kind::Struct, .size = count.size, .children = {count}},
+                  .access = {true, true, true},
+                  .counts = variable.name,
+                  .startsFull = buffer.isConsumed});
+    translation.code.append(fmt::format("layout(std430) buffer {} {{ uint {}; }};", block, buffer.counter),
+                            variable.where);
 }
 
-void Resources::declareWordFunctions(MappedSource& code, const Buffer& buffer) {
-    const WordMemory& memory = buffer.memory;
+void Resources::declareWordFunctions(MappedSource& code, const Buffer& buffer, const WordMemory& memory) {
     const Location& where = buffer.variable->where;
+    const bool isHalf = memory.wordBytes == 2;
     if (buffer.access.reads)
-        code.append(fmt::format("uint {0}(uint {1}) {{ return {1} < uint({2}.length()) ? {2}[{1}] : 0u; }}",
-                                memory.reader, local("at"), memory.array),
-                    where);
+        code.append(
+            fmt::format("uint {0}(uint {1}) {{ return {1} < uint({2}.length()) ? {3}({2}[{1}]) : 0u; }}",
+                        memory.reader, local("at"), memory.array, isHalf ? "uint" : ""),
+            where);
     if (buffer.access.writes)
         code.append(
-            fmt::format("void {0}(uint {1}, uint {3}) {{ if ({1} < uint({2}.length())) {2}[{1}] = {3}; }}",
-                        memory.writer, local("at"), memory.array, local("value")),
+            fmt::format(
+                "void {0}(uint {1}, uint {3}) {{ if ({1} < uint({2}.length())) {2}[{1}] = {4}({3}); }}",
+                memory.writer, local("at"), memory.array, local("value"), isHalf ? "uint16_t" : ""),
             where);
 }
 
@@ -231,6 +288,11 @@ void Resources::declareWords(Translation& translation, const Constants& constant
         fmt::format("uint {0}(uint {1}) {{ return {1} < {3}u ? {2}[{1} / 4u][{1} % 4u] : 0u; }}",
                     constants.memory.reader, local("at"), constants.memory.array, rows * 4),
         variable.where);
+    if (!constants.halves.reader.empty())
+        translation.code.append(
+            fmt::format("uint {0}(uint {1}) {{ return {2}({1} / 2u) >> {1} % 2u * 16u & 0xffffu; }}",
+                        constants.halves.reader, local("at"), constants.memory.reader),
+            variable.where);
 }
 
 void Resources::declare(Translation& translation, const Texture& texture) {
@@ -239,14 +301,17 @@ void Resources::declare(Translation& translation, const Texture& texture) {
                                                                          variable.coherent ? "coherent " : "")
                                                            : "";
     const Base base = texture.texel->base;
-    translation.code.append(fmt::format("{}uniform {}{}2D{} {};", qualifiers,
+    translation.code.append(fmt::format("{}uniform {}{}{}{} {};", qualifiers,
                                         base == Base::Float ? ""
                                         : base == Base::Int ? "i"
                                                             : "u",
                                         variable.type->writable ? "image" : "sampler",
-                                        texture.dimensions == 3 ? "Array" : "", texture.name),
+                                        suffixOf(variable.type->textureKind),
+                                        texture.compares ? "Shadow" : "", texture.name),
                             variable.where);
     translation.bindingNames[texture.name] = variable.name;
+    if (texture.sampler)
+        translation.samplers[texture.name] = texture.sampler->name;
 }
 
 void Resources::declare(Translation& translation) {

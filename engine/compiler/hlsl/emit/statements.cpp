@@ -14,13 +14,12 @@ const Expression& valueOf(const Statement& statement) {
 }
 
 MappedSource FunctionWriter::write(const Function& function, const ResourceArguments& arguments,
-                                   Instance& instance) {
-    instance_ = &instance;
+                                   const std::string& name) {
     result_ = function.result;
     Names parameters;
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
         const Variable& parameter = *function.parameters[i];
-        if (isResource(*parameter.type))
+        if (arguments[i])
             resources_[&parameter] = arguments[i];
         else if (hasValue(*parameter.type))
             parameters.push_back((!parameter.out ? ""
@@ -31,7 +30,7 @@ MappedSource FunctionWriter::write(const Function& function, const ResourceArgum
     const std::string result =
         hasValue(*function.result) ? types_.name(*function.result, function.where) : "void";
     depth_ = 0;
-    line(fmt::format("{} {} {{", result, callText(instance.name, parameters)), function.where);
+    line(fmt::format("{} {} {{", result, callText(name, parameters)), function.where);
     nested(function.body);
     line("}", code_.origins.back());
     code_.append("");
@@ -89,10 +88,13 @@ void FunctionWriter::declare(const Variable& variable, const Location& where) {
     if (variable.storage != Variable::Storage::Local)
         return;
     if (!hasValue(*variable.type)) {
-        if (variable.initial && isResource(*variable.type))
-            bindResource(resources_[&variable], *variable.initial);
-        else if (variable.initial)
+        if (variable.initial)
             discard(*variable.initial);
+        return;
+    }
+    if (variable.type->isResource() && variable.initial && !unit_.flow.isAssigned(variable) &&
+        !locals_.contains(&variable) && unit_.flow.candidates(*variable.initial, resources_).size() == 1) {
+        resources_[&variable] = &resource(*variable.initial);
         return;
     }
     const Type* innermost = variable.type;
@@ -172,8 +174,7 @@ void FunctionWriter::returnStatement(const Statement& statement) {
     std::string text;
     if (statement.value && hasValue(*statement.value->type))
         text = value(*statement.value);
-    else if (statement.value && isResource(*statement.value->type))
-        bindResource(instance_->returnedResource, *statement.value);
+
     else if (statement.value)
         discard(*statement.value);
     if (const auto found = deferred_.find(&statement); found != deferred_.end()) {

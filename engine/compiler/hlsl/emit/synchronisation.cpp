@@ -57,28 +57,41 @@ void FunctionWriter::atomic(const Expression& expression, const Lvalue& target, 
             fmt::format("{} needs groupshared memory, a record, or an element of an RW buffer or a scalar "
                         "RW texture; a parameter that stands for one is not supported",
                         name));
+    if (holds16Bits(type))
+        failKernel(expression.where, fmt::format("{} needs an integer of 32 or 64 bits", name));
+    if (isInteger64(type.base) && target.kind == Lvalue::Kind::Words && !target.resource)
+        failKernel(expression.where,
+                   fmt::format("{} on a 64-bit integer in a record is not supported", name));
     if (isInteger64(type.base))
-        failKernel(expression.where, fmt::format("{} on 64-bit integers is not supported", name));
+        library_.require("GL_EXT_shader_atomic_int64");
     const bool inWords = target.kind == Lvalue::Kind::Words;
     const bool inImage = target.kind == Lvalue::Kind::Texel;
-    if (type.base == Base::Float && !inWords && !(inImage && operation == "Exchange"))
+    if (type.base == Base::Float && !inWords && !inImage && operation == "Exchange")
+        library_.require("GL_EXT_shader_atomic_float");
+    else if (type.base == Base::Float && !inWords && !(inImage && operation == "Exchange"))
         failKernel(expression.where,
                    fmt::format("{} on a float is not supported in this kind of memory; use a "
                                "uint and asuint, or an RWByteAddressBuffer",
                                name));
 
     // Only the order of two words depends on their sign.
-    const bool asSigned = inWords && type.base == Base::Int && (operation == "Min" || operation == "Max");
-    const bool asWord = inWords && !asSigned;
+    const bool keepsType =
+        isInteger64(type.base) || (type.base == Base::Int && (operation == "Min" || operation == "Max"));
+    const bool asWord = inWords && !keepsType;
+    const Base base = keepsType ? type.base : Base::Uint;
     Names arguments{target.text};
-    if (inImage)
+    if (inImage) {
         arguments.insert(arguments.begin(), unit_.resources.texture(*target.resource).name);
-    else if (inWords)
-        arguments[0] = fmt::format("{}[{}]",
-                                   !asSigned         ? target.memory->array
-                                   : target.resource ? unit_.resources.signedWords(*target.resource)
-                                                     : target.memory->signedArray,
-                                   plus(target.text, target.offset));
+    } else if (inWords) {
+        const std::size_t words = target.layout.size / target.memory->wordBytes;
+        const std::string at = plus(target.text, target.offset);
+        arguments[0] = fmt::format(
+            "{}[{}]",
+            base == Base::Uint && words == 1 ? target.memory->array
+            : target.resource ? unit_.resources.alias(*target.resource, types_.name(types_.vector(base)))
+                              : target.memory->signedArray,
+            words == 1 ? at : fmt::format("({}) / {}u", at, words));
+    }
     const std::size_t end = first + (operation == "CompSwap" ? 2 : 1);
     const bool ordered = std::any_of(operands.begin() + static_cast<std::ptrdiff_t>(first), operands.end(),
                                      [&](const Expression& operand) { return unit_.effects.in(operand); });

@@ -37,12 +37,12 @@ std::string functionName(const std::string& name) {
 
 Unit::Unit(const Program& program, const Target& target, const NodeInfo* node)
     : library(target.guards, target.flushesDenormals), types(names, library), words(names, types),
-      resources(target, names, types), program_(program), node_(node) {}
+      resources(target, names, types, library), flow(program, target), program_(program), node_(node) {}
 
-const Instance& Unit::instance(const Function& function, const ResourceArguments& arguments,
-                               const Location& calledAt) {
+const std::string& Unit::instance(const Function& function, const ResourceArguments& arguments,
+                                  const Location& calledAt) {
     const auto [entry, isNew] = instances_.try_emplace({&function, arguments});
-    Instance& made = entry->second;
+    std::string& made = entry->second;
     if (!isNew)
         return made;
     if (++callDepth_ > limits::nesting)
@@ -56,7 +56,7 @@ const Instance& Unit::instance(const Function& function, const ResourceArguments
     for (const Variable* resource : arguments)
         if (resource)
             name += "_" + resource->name;
-    made.name = names.global(name);
+    made = names.global(name);
     functions_.append(FunctionWriter(*this).write(function, arguments, made));
     --callDepth_;
     return made;
@@ -124,6 +124,8 @@ std::string Unit::site(const Location& where) {
 }
 
 const Layout& Unit::recordLayout(const Type& record, const Location& where) {
+    if (holds16Bits(record))
+        failKernel(where, "16-bit types in a node's record are not supported");
     if (!recordLayouts_.contains(&record))
         recordLayouts_[&record] = layoutOf(record, Packing::Tight, where);
     return recordLayouts_[&record];
@@ -159,6 +161,7 @@ Translation Unit::finish(const MappedSource& entry) {
     Translation translation{.blocks = std::move(declared.blocks),
                             .uniforms = uniforms_,
                             .bindingNames = std::move(declared.bindingNames),
+                            .samplers = std::move(declared.samplers),
                             .sites = sites_,
                             .synchronises = synchronises};
     translation.bindingNames.merge(uniformNames_);

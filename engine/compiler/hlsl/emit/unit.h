@@ -1,19 +1,14 @@
 #pragma once
 
 #include "compiler/hlsl/emit/effects.h"
+#include "compiler/hlsl/emit/resource_flow.h"
 #include "compiler/hlsl/emit/resources.h"
 #include "compiler/hlsl/emit/word_access.h"
 
 namespace gpulab::hlsl::emit {
 
-/// For each parameter, the global resource that it stands for, or null.
+/// For each parameter, the global resource that it is known to stand for, or null.
 using ResourceArguments = std::vector<const Variable*>;
-
-/// A function in GLSL. There is one for each choice of the resources passed to it.
-struct Instance {
-    std::string name;
-    const Variable* returnedResource = nullptr;
-};
 
 /// The translation of one entry point while it grows. Everything is added when first used, which leaves out
 /// the rest of the file and makes the text independent of it.
@@ -22,8 +17,9 @@ public:
     /// `node` is null for a kernel.
     Unit(const Program& program, const Target& target, const NodeInfo* node);
 
-    const Instance& instance(const Function& function, const ResourceArguments& arguments,
-                             const Location& calledAt);
+    /// The name of a function in GLSL. There is one for each choice of the resources passed to it.
+    const std::string& instance(const Function& function, const ResourceArguments& arguments,
+                                const Location& calledAt);
     /// The name of a static, groupshared or uniform variable.
     const std::string& global(const Variable& variable);
     /// The name of a global that holds a constant array, which is cheaper to index than a literal.
@@ -46,6 +42,7 @@ public:
     WordAccess words;
     Resources resources;
     Effects effects;
+    ResourceFlow flow;
     const WordMemory inputs{"input", "gpulab_inputs", "gpulab_inputs_signed"};
     const WordMemory outputs{"output", "gpulab_outputs", "gpulab_outputs_signed"};
     bool synchronises = false;
@@ -55,7 +52,7 @@ private:
 
     const Program& program_;
     const NodeInfo* node_;
-    std::map<std::pair<const Function*, ResourceArguments>, Instance> instances_;
+    std::map<std::pair<const Function*, ResourceArguments>, std::string> instances_;
     std::map<const Variable*, std::string> globalNames_;
     std::map<std::string, std::string> tables_;
     std::map<const Type*, Layout> recordLayouts_;

@@ -12,16 +12,20 @@ bool needsLoop(const Type& type) {
     return type.kind == Type::Kind::Array && type.length > mostUnrolled;
 }
 
-bool isOneWord(const Type& type, const Layout& layout) {
-    return type.kind == Type::Kind::Scalar && layout.size == 4;
+bool isOneWord(const WordMemory& memory, const Type& type, const Layout& layout) {
+    return type.kind == Type::Kind::Scalar && layout.size == memory.wordBytes;
 }
 
 std::string readWord(const WordMemory& memory, const std::string& at) {
-    return memory.reader.empty() ? fmt::format("{}[{}]", memory.array, at) : callText(memory.reader, {at});
+    return memory.reader.empty()
+               ? fmt::format(fmt::runtime(memory.wordBytes == 2 ? "uint({}[{}])" : "{}[{}]"), memory.array,
+                             at)
+               : callText(memory.reader, {at});
 }
 
 std::string writeWord(const WordMemory& memory, const std::string& at, const std::string& word) {
-    return memory.writer.empty() ? fmt::format("{}[{}] = {}", memory.array, at, word)
+    return memory.writer.empty() ? fmt::format("{}[{}] = {}", memory.array, at,
+                                               memory.wordBytes == 2 ? callText("uint16_t", {word}) : word)
                                  : callText(memory.writer, {at, word});
 }
 
@@ -32,16 +36,21 @@ const Layout& partLayout(const Layout& layout, std::size_t index) {
 }
 
 std::size_t partOffset(const Layout& layout, std::size_t index) {
-    return (layout.kind == Layout::Kind::Struct ? layout.children[index].offset : index * layout.stride) / 4;
+    return layout.kind == Layout::Kind::Struct ? layout.children[index].offset : index * layout.stride;
 }
 
 std::string toWord(Base base, const std::string& value) {
-    return base == Base::Uint ? value : callText(base == Base::Float ? "floatBitsToUint" : "uint", {value});
+    if (base == Base::Half)
+        return fmt::format("packHalf2x16(vec2({}, 0.0))", value);
+    return widened(base) == Base::Uint ? value
+                                       : callText(base == Base::Float ? "floatBitsToUint" : "uint", {value});
 }
 
 std::string fromWord(Base base, const std::string& word) {
     switch (base) {
     case Base::Bool: return callText("bool", {word});
+    case Base::Half: return callText("unpackHalf2x16", {word}) + ".x";
+    case Base::Int16: return fmt::format("bitfieldExtract(int({}), 0, 16)", word);
     case Base::Int: return callText("int", {word});
     case Base::Float: return callText("uintBitsToFloat", {word});
     default: return word;
@@ -50,14 +59,14 @@ std::string fromWord(Base base, const std::string& word) {
 
 std::string WordAccess::load(const WordMemory& memory, const Type& type, const Layout& layout,
                              const std::string& at) {
-    return isOneWord(type, layout) ? fromWord(type.base, readWord(memory, at))
-                                   : callText(helper(memory, type, layout, false), {at});
+    return isOneWord(memory, type, layout) ? fromWord(type.base, readWord(memory, at))
+                                           : callText(helper(memory, type, layout, false), {at});
 }
 
 std::string WordAccess::store(const WordMemory& memory, const Type& type, const Layout& layout,
                               const std::string& at, const std::string& value) {
-    return isOneWord(type, layout) ? writeWord(memory, at, toWord(type.base, value))
-                                   : callText(helper(memory, type, layout, true), {at, value});
+    return isOneWord(memory, type, layout) ? writeWord(memory, at, toWord(type.base, value))
+                                           : callText(helper(memory, type, layout, true), {at, value});
 }
 
 std::string WordAccess::local(std::string_view wanted) {
@@ -67,7 +76,14 @@ std::string WordAccess::local(std::string_view wanted) {
 Names WordAccess::loadBody(const WordMemory& memory, const Type& type, const Layout& layout) {
     const std::string at = local("at");
     if (type.kind == Type::Kind::Scalar) {
-        const std::string words = callText("uvec2", {readWord(memory, at), readWord(memory, plus(at, 1))});
+        const auto read32 = [&](std::size_t index) {
+            return memory.wordBytes == 4 ? readWord(memory, plus(at, index))
+                                         : fmt::format("{} | {} << 16", readWord(memory, plus(at, 2 * index)),
+                                                       readWord(memory, plus(at, 2 * index + 1)));
+        };
+        if (layout.size == 4)
+            return {fmt::format("return {};", fromWord(type.base, read32(0)))};
+        const std::string words = callText("uvec2", {read32(0), read32(1)});
         return {type.base == Base::Double
                     ? fmt::format("return packDouble2x32({});", words)
                     : fmt::format("return {}(packUint2x32({}));", types_.name(type), words)};
@@ -79,17 +95,17 @@ Names WordAccess::loadBody(const WordMemory& memory, const Type& type, const Lay
                 fmt::format("for (uint {0} = 0u; {0} < {1}u; ++{0})", i, type.length),
                 fmt::format("    {}[{}] = {};", value, i,
                             load(memory, *type.element, layout.children[0],
-                                 fmt::format("{} + {} * {}u", at, i, layout.stride / 4))),
+                                 fmt::format("{} + {} * {}u", at, i, layout.stride / memory.wordBytes))),
                 fmt::format("return {};", value)};
     }
     if (partCount(type) == 0)
         return {fmt::format("return {};", types_.constant(type))};
     Names lines{fmt::format("return {}(", types_.name(type))};
     for (std::size_t i = 0; i < partCount(type); ++i)
-        lines.push_back(fmt::format(
-            "    {}{}",
-            load(memory, types_.partType(type, i), partLayout(layout, i), plus(at, partOffset(layout, i))),
-            i + 1 < partCount(type) ? "," : ");"));
+        lines.push_back(fmt::format("    {}{}",
+                                    load(memory, types_.partType(type, i), partLayout(layout, i),
+                                         plus(at, partOffset(layout, i) / memory.wordBytes)),
+                                    i + 1 < partCount(type) ? "," : ");"));
     return lines;
 }
 
@@ -100,20 +116,29 @@ Names WordAccess::storeBody(const WordMemory& memory, const Type& type, const La
         const std::string words = type.base == Base::Double
                                       ? fmt::format("unpackDouble2x32({})", value)
                                       : fmt::format("unpackUint2x32(uint64_t({}))", value);
-        return {writeWord(memory, at, words + ".x") + ";",
-                writeWord(memory, plus(at, 1), words + ".y") + ";"};
+        Names lines;
+        for (std::size_t byte = 0; byte < layout.size; byte += memory.wordBytes) {
+            const std::string word =
+                layout.size == 4 ? toWord(type.base, value) : words + (byte < 4 ? ".x" : ".y");
+            lines.push_back(
+                writeWord(memory, plus(at, byte / memory.wordBytes), byte % 4 == 0 ? word : word + " >> 16") +
+                ";");
+        }
+        return lines;
     }
     if (needsLoop(type)) {
         const std::string i = local("i");
         return {fmt::format("for (uint {0} = 0u; {0} < {1}u; ++{0})", i, type.length),
-                fmt::format("    {};", store(memory, *type.element, layout.children[0],
-                                             fmt::format("{} + {} * {}u", at, i, layout.stride / 4),
-                                             fmt::format("{}[{}]", value, i)))};
+                fmt::format("    {};",
+                            store(memory, *type.element, layout.children[0],
+                                  fmt::format("{} + {} * {}u", at, i, layout.stride / memory.wordBytes),
+                                  fmt::format("{}[{}]", value, i)))};
     }
     Names lines;
     for (std::size_t i = 0; i < partCount(type); ++i)
         lines.push_back(store(memory, types_.partType(type, i), partLayout(layout, i),
-                              plus(at, partOffset(layout, i)), value + types_.selector(type, i)) +
+                              plus(at, partOffset(layout, i) / memory.wordBytes),
+                              value + types_.selector(type, i)) +
                         ";");
     return lines;
 }

@@ -38,7 +38,7 @@ private:
 };
 
 const Layout& partLayout(const Layout& layout, std::size_t index);
-/// In words, from the start of the whole.
+/// In bytes, from the start of the whole.
 std::size_t partOffset(const Layout& layout, std::size_t index);
 std::string toWord(Base base, const std::string& value);
 std::string fromWord(Base base, const std::string& word);

@@ -53,7 +53,16 @@ std::string spellConversion(GlslLibrary& library, const Operand& from, Shape to)
 } // namespace library
 
 std::string GlslLibrary::convert(const Type& from, const Type& to, const std::string& operand) {
-    return library::spellConversion(*this, {library::Shape::of(from), operand}, library::Shape::of(to));
+    const std::string glsl =
+        library::spellConversion(*this, {library::Shape::of(from), operand}, library::Shape::of(to));
+    return from.base == to.base ? glsl : narrowed(to, glsl);
+}
+
+std::string GlslLibrary::narrowed(const Type& type, const std::string& text) {
+    const library::Shape shape = library::Shape::of(type);
+    return !type.isNumeric() || shape.base == type.base
+               ? text
+               : library::spell(*this, *library::findForm("narrow", shape.base), shape, {{shape, text}});
 }
 
 } // namespace gpulab::hlsl

@@ -15,11 +15,11 @@ void requireSubgroups(GlslLibrary& library, const Form& form) {
     library.require("GL_KHR_shader_subgroup_basic");
     if (uses({"subgroupAny", "subgroupAll"}))
         library.require("GL_KHR_shader_subgroup_vote");
-    else if (uses({"Ballot", "Broadcast"}))
+    if (uses({"Ballot", "Broadcast"}))
         library.require("GL_KHR_shader_subgroup_ballot");
-    else if (uses({"Shuffle"}))
+    if (uses({"Shuffle"}))
         library.require("GL_KHR_shader_subgroup_shuffle");
-    else if (uses({"@0"}))
+    if (uses({"Add(", "Mul(", "Min(", "Max(", "And(", "Or(", "pXor("}))
         library.require("GL_KHR_shader_subgroup_arithmetic");
 }
 
@@ -65,7 +65,27 @@ std::string flushed(GlslLibrary& library, const Operand& operand) {
                : operand.text;
 }
 
+std::string spellMultiPrefix(GlslLibrary& library, const std::string& name, Result result,
+                             const Operands& arguments) {
+    const auto [identity, op] = name.ends_with("Sum")       ? std::pair{"0", "+"}
+                                : name.ends_with("Product") ? std::pair{"1", "*"}
+                                : name.ends_with("And")     ? std::pair{"-1", "&"}
+                                                        : std::pair{"0", name.ends_with("Xor") ? "^" : "|"};
+    const Form& pattern = *findForm("WaveMultiPrefix", arguments[0].shape.base);
+    requireSubgroups(library, pattern);
+    return spell(
+        library,
+        {name, "", replaceAll(replaceAll(std::string(pattern.text), "IDENTITY", identity), "OPERATOR", op)},
+        result, arguments);
+}
+
 std::string spellIntrinsic(GlslLibrary& library, const std::string& name, Result result, Operands arguments) {
+    if (isWaveIntrinsic(name) && !arguments.empty() && isInteger64(arguments[0].shape.base))
+        library.require("GL_EXT_shader_subgroup_extended_types_int64");
+    if (name.starts_with("WaveMultiPrefix") && !name.ends_with("Bits"))
+        return spellMultiPrefix(library, name, result, arguments);
+    if (name.starts_with("unpack_") && name.ends_with("16"))
+        return spellIntrinsic(library, replaceAll(name, "16", "32"), result, arguments);
     if (result)
         if (auto glsl = spellAlgebra(library, name, *result, arguments))
             return *glsl;
@@ -80,6 +100,23 @@ std::string spellIntrinsic(GlslLibrary& library, const std::string& name, Result
     for (auto i = static_cast<std::size_t>(form->firstOut); i < arguments.size(); ++i)
         arguments[i].shape = shapeOfOut(*form, arguments.front().shape);
     return spell(library, *form, result, arguments);
+}
+
+/// Those that look at the bits, where the upper 16 would count. Nothing for any other.
+std::optional<std::string> spellOn16Bits(GlslLibrary& library, const std::string& name, Shape result,
+                                         Operand operand) {
+    if (!isOneOf(name, {"asfloat16", "asint16", "asuint16", "countbits", "reversebits"}))
+        return std::nullopt;
+    const Shape words = operand.shape.with(Base::Uint);
+    operand = {words, operand.shape.base == Base::Float
+                          ? spellIntrinsic(library, "half_bits", words, {operand})
+                          : spellIntrinsic(library, "narrow", words,
+                                           {{words, spellConversion(library, operand, words)}})};
+    if (name == "asfloat16" || name == "countbits")
+        return spellIntrinsic(library, name == "countbits" ? name : "f16tof32", result, {operand});
+    if (name == "reversebits")
+        operand.text = spell(library, {name, "", "(bitfieldReverse(@0) >> 16)"}, words, {operand});
+    return spellConversion(library, operand, result);
 }
 
 } // namespace
@@ -99,11 +136,15 @@ std::string GlslLibrary::intrinsic(const Expression& call, const Names& operands
             argument.text = flushed(*this, argument);
     }
     const Result result = call.type->isNumeric() ? Result(Shape::of(*call.type)) : std::nullopt;
+    if (result && !operands.empty() && holds16Bits(*call.operands[0].type))
+        if (const auto glsl = spellOn16Bits(*this, name, *result, arguments[0]))
+            return narrowed(*call.type, *glsl);
     // DXC multiplies here, so programs count on the square of a negative number.
     const std::string glsl = name == "pow" && isConstantTwo(call.operands[1])
                                  ? spellIntrinsic(*this, "square", result, {arguments[0]})
                                  : spellIntrinsic(*this, name, result, arguments);
-    return flushes && result && flushesResult(name) ? flushed(*this, {*result, glsl}) : glsl;
+    return narrowed(*call.type,
+                    flushes && result && flushesResult(name) ? flushed(*this, {*result, glsl}) : glsl);
 }
 
 std::string GlslLibrary::storable(const Type& texel, const std::string& format, const std::string& operand) {

@@ -94,12 +94,20 @@ std::string GlslLibrary::unary(const std::string& op, const Type& type, const st
         return spellOperator(*this, findNamed(unaryOperators, op),
                              {{truth, spellConversion(*this, {shape, operand}, truth)}});
     }
-    return spellOperator(*this, findNamed(unaryOperators, op), {{shape, operand}});
+    return narrowed(type, spellOperator(*this, findNamed(unaryOperators, op), {{shape, operand}}));
 }
 
 std::string GlslLibrary::binary(const std::string& op, const Type& type, const std::string& left,
                                 const std::string& right) {
     const Shape shape = Shape::of(type);
+    if (shape.base != type.base && !isComparison(op)) {
+        Type wide = type;
+        wide.base = shape.base;
+        const std::string mask = glslLiteral(shape.base, {15});
+        return narrowed(
+            type,
+            binary(op, wide, left, op == "<<" || op == ">>" ? fmt::format("({} & {})", right, mask) : right));
+    }
     const Operands operands{{shape, left}, {shape, right}};
     if ((shape.isScalar() && isOneOf(op, {"&&", "||"})) ||
         (shape.isNativeMatrix() && isOneOf(op, {"+", "-", "/"})))

@@ -99,6 +99,11 @@ constexpr Form ofIntrinsics[] = {
     {"asfloat", "f", "$R(@0)"},
     {"asint", "iu", "$R(@0)"},
     {"asuint", "iu", "$R(@0)"},
+    {"half_bits", "f", "packHalf2x16(vec2(@0, 0.0))", byComponent},
+    {"CheckAccessFullyMapped", "u", "(@0 != 0u)"},
+    {"AddUint64", "u",
+     "$T sum = a + b;\nfor (int i = 0; i < a.length(); i += 2) sum[i + 1] += uint(sum[i] < a[i]);\nreturn "
+     "sum;"},
     {"asdouble", "u", "packDouble2x32(uvec2(@0, @1))", byComponent},
     // Without the test, NVIDIA's driver fuses this with a conversion to double, and gets it wrong.
     {"f16tof32", "u",
@@ -172,6 +177,23 @@ constexpr Form ofIntrinsics[] = {
     {"WaveActiveBitXor", numbers, "subgroupXor(@0)"},
     {"WavePrefixSum", numbers, "subgroupExclusiveAdd(@0)"},
     {"WavePrefixProduct", numbers, "subgroupExclusiveMul(@0)"},
+    {"WaveMatch", everything,
+     "uvec4 present = subgroupBallot(true), same = uvec4(0);\n"
+     "for (uint i = 0u; i < gl_SubgroupSize; ++i)\n"
+     "    if (subgroupBallotBitExtract(present, i)) same[i / 32u] |= uint(subgroupShuffle(a, i) == a) << i % "
+     "32u;\n"
+     "return same;"},
+    {"WaveMultiPrefixCountBits", "b", "subgroupBallotExclusiveBitCount(subgroupBallot(@0) & @1)"},
+    // IDENTITY and OPERATOR are filled in.
+    {"WaveMultiPrefix", numbers,
+     "uvec4 present = subgroupBallot(true);\n"
+     "$T result = $T(IDENTITY);\n"
+     "for (uint i = 0u; i < gl_SubgroupSize; ++i) {\n"
+     "    $T other = subgroupBallotBitExtract(present, i) ? subgroupShuffle(a, i) : a;\n"
+     "    if (i < gl_SubgroupInvocationID && subgroupBallotBitExtract(b & present, i)) result OPERATOR= "
+     "other;\n"
+     "}\n"
+     "return result;"},
     {"QuadReadAcrossX", everything, "subgroupShuffleXor(@0, 1u)"},
     {"QuadReadAcrossY", everything, "subgroupShuffleXor(@0, 2u)"},
     {"QuadReadAcrossDiagonal", everything, "subgroupShuffleXor(@0, 3u)"},

@@ -31,15 +31,19 @@ Base baseWithin(const CallSite& call, Domain domain, Base base) {
     };
     if (domain == Domain::Integer && isFloating(base))
         refuse("integers");
-    if (domain == Domain::Word && (isInteger64(base) || base == Base::Double))
+    if (domain == Domain::Word && (isInteger64(base) || base == Base::Double || base != widened(base)))
         refuse("a 32-bit type");
+    if (domain == Domain::Short && base == widened(base))
+        refuse("a 16-bit type");
+    if (base == Base::Half && (domain == Domain::Real || domain == Domain::Float))
+        return base;
     switch (domain) {
     case Domain::Any: return base;
     case Domain::Real: return commonBase(base, Base::Float);
     case Domain::Float: return Base::Float;
     case Domain::Double: return Base::Double;
     case Domain::Bool: return Base::Bool;
-    default: return commonBase(base, Base::Int);
+    default: return promoted(base);
     }
 }
 
@@ -48,11 +52,10 @@ const Type* resolve(std::string_view code, Shape common, TypeTable& types) {
         std::string_view letter, word;
         Base base;
     };
-    constexpr Code codes[] = {{"B", "bool", Base::Bool},
-                              {"I", "int", Base::Int},
-                              {"U", "uint", Base::Uint},
-                              {"F", "float", Base::Float},
-                              {"D", "double", Base::Double}};
+    constexpr Code codes[] = {{"B", "bool", Base::Bool},     {"I", "int", Base::Int},
+                              {"U", "uint", Base::Uint},     {"F", "float", Base::Float},
+                              {"D", "double", Base::Double}, {"H", "half", Base::Half},
+                              {"J", "short", Base::Int16},   {"K", "ushort", Base::Uint16}};
     if (code == "void")
         return types.none();
     if (code == "T")
@@ -75,21 +78,24 @@ Signature applyRule(const CallSite& call, const IntrinsicRule& rule) {
     const Names codes = parameterCodes(rule);
     Shape size;
     Base base = Base::Bool;
+    Base literals = Base::Bool;
     for (std::size_t i = 0; i < codes.size(); ++i) {
         const Shape shape = Shape::of(call.numeric(i));
         if (codes[i].size() == 1)
             size = commonSize(call, size, shape);
-        if (codes[i] == "T" || codes[i] == "V4")
-            base = commonBase(base, shape.base);
+        if (codes[i] == "T" || codes[i] == "V4") {
+            Base& own = call.arguments[i].literal ? literals : base;
+            own = commonBase(own, call.numeric(i).base);
+        }
     }
+    // A literal does not widen a 16-bit type.
+    if (base == widened(base) || (isFloating(literals) && base != Base::Half))
+        base = commonBase(base, literals);
     if (size.isMatrix() && !rule.takesMatrices) {
         if (size.rows > 1 && size.columns > 1)
             call.fail("needs vectors, not matrices");
         size = {base, size.components()};
     }
-    if (isInteger64(base) && (call.name.starts_with("Wave") || call.name.starts_with("Quad")))
-        call.fail("is not supported for 64-bit integers; take their two halves apart");
-
     const Shape common = size.with(baseWithin(call, rule.domain, base));
     Signature signature{resolve(rule.result, common, call.types)};
     for (const std::string_view code : codes) {
@@ -103,7 +109,7 @@ Signature applyRule(const CallSite& call, const IntrinsicRule& rule) {
 Signature mulSignature(const CallSite& call) {
     if (call.arguments.size() != 2)
         call.failCount({2});
-    const Base base = commonBase(commonBase(call.numeric(0).base, call.numeric(1).base), Base::Int);
+    const Base base = promoted(commonBase(call.numeric(0).base, call.numeric(1).base));
     Shape left = Shape::of(call.numeric(0)).with(base);
     Shape right = Shape::of(call.numeric(1)).with(base);
     Shape result = left.isScalar() ? right : left;

@@ -48,6 +48,11 @@ constexpr Row rows[] = {
     {"asint", {"I", "T", Domain::Word}},
     {"asuint", {"U", "T", Domain::Word}},
     {"asuint", {"void", "T &U &U", Domain::Double}},
+    {"asfloat16", {"H", "T", Domain::Short}},
+    {"asint16", {"J", "T", Domain::Short}},
+    {"asuint16", {"K", "T", Domain::Short}},
+    {"CheckAccessFullyMapped", {"bool", "uint"}},
+    {"AddUint64", {"U", "U U"}},
     {"asdouble", {"D", "U U"}},
     {"f16tof32", {"F", "U"}},
     {"f32tof16", {"U", "F"}},
@@ -59,8 +64,8 @@ constexpr Row rows[] = {
     {"dot4add_i8packed", {"int", "uint uint int"}},
     {"pack_u8", {"uint", "uint4"}},
     {"pack_s8 pack_clamp_u8 pack_clamp_s8", {"uint", "int4"}},
-    {"unpack_u8u32", {"uint4", "uint"}},
-    {"unpack_s8s32", {"int4", "uint"}},
+    {"unpack_u8u32 unpack_u8u16", {"uint4", "uint"}},
+    {"unpack_s8s32 unpack_s8s16", {"int4", "uint"}},
     {"NonUniformResourceIndex", {"T", "T"}},
 
     {"AllMemoryBarrier AllMemoryBarrierWithGroupSync DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync "
@@ -71,6 +76,11 @@ constexpr Row rows[] = {
     {"QuadAll QuadAny WaveActiveAllTrue WaveActiveAnyTrue", {"bool", "bool"}},
     {"WaveActiveBallot", {"uint4", "bool"}},
     {"WaveActiveCountBits WavePrefixCountBits", {"uint", "bool"}},
+    {"WaveMatch", {"uint4", "T", Domain::Any, vectorsOnly}},
+    {"WaveMultiPrefixCountBits", {"uint", "bool uint4"}},
+    {"WaveMultiPrefixSum WaveMultiPrefixProduct", {"T", "T uint4", Domain::Number, vectorsOnly}},
+    {"WaveMultiPrefixBitAnd WaveMultiPrefixBitOr WaveMultiPrefixBitXor",
+     {"T", "T uint4", Domain::Integer, vectorsOnly}},
     {"WaveActiveAllEqual", {"B", "T"}},
     {"QuadReadAcrossDiagonal QuadReadAcrossX QuadReadAcrossY WaveReadLaneFirst", {"T", "T"}},
     {"QuadReadLaneAt WaveReadLaneAt", {"T", "T uint"}},
@@ -95,13 +105,7 @@ constexpr std::pair<std::string_view, std::string_view> refusals[] = {
      "WorldToObject3x4 WorldToObject4x3",
      "gpulab has no ray tracing"},
     {"DispatchMesh SetMeshOutputCounts", "gpulab has no mesh shaders"},
-    {"asfloat16 asint16 asuint16 unpack_s8s16 unpack_u8u16", "gpulab has no 16-bit types"},
     {"tex1D tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D texCUBE", "call the texture's SampleLevel"},
-    {"WaveMatch WaveMultiPrefixBitAnd WaveMultiPrefixBitOr WaveMultiPrefixBitXor WaveMultiPrefixCountBits "
-     "WaveMultiPrefixProduct WaveMultiPrefixSum",
-     "gpulab has no partitioned wave operations"},
-    {"CheckAccessFullyMapped", "gpulab has no tiled resources"},
-    {"AddUint64", "add uint64_t values instead"},
     {"abort errorf msad4 noise", "OpenGL has nothing like it"},
 };
 

@@ -12,6 +12,7 @@ enum class Domain {
     Number,  ///< A bool becomes an int.
     Integer, ///< Likewise, and floats are refused.
     Word,    ///< Likewise, and 64-bit types are refused.
+    Short,   ///< Only 16-bit types.
     Real,    ///< A double stays; the rest become float.
     Float,
     Double,
@@ -19,8 +20,8 @@ enum class Domain {
 };
 
 /// The types of an intrinsic. `T` is the arguments' common type and `S` its scalar. `B`, `I`, `U`, `F` and
-/// `D` are bool, int, uint, float and double in the size of `T`. `V4` is four of its base. Others are HLSL's
-/// names. `&` marks an `out` parameter.
+/// `D` are bool, int, uint, float and double in the size of `T`, as `H`, `J` and `K` are half, int16_t and
+/// uint16_t. `V4` is four of its base. Others are HLSL's names. `&` marks an `out` parameter.
 struct IntrinsicRule {
     std::string_view result;
     std::string_view parameters; ///< With spaces between.

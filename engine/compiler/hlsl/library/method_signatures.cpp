@@ -5,11 +5,31 @@ namespace {
 
 using namespace library;
 
+Names textureMethodsOf(const Type& texture) {
+    const TextureKind kind = texture.textureKind;
+    Names names = isCube(kind) ? Names{"GetDimensions"} : Names{"[]", "Load", "GetDimensions"};
+    if (texture.writable)
+        return names;
+    names.insert(names.end(), {"SampleLevel", "SampleGrad"});
+    if (axesOf(kind) < 3)
+        names.emplace_back("SampleCmpLevelZero");
+    if (kind == TextureKind::Flat)
+        names.emplace_back("SampleCmpLevel");
+    if (axesOf(kind) == 2)
+        names.insert(names.end(), {"Gather", "GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha",
+                                   "GatherCmp", "GatherCmpRed"});
+    return names;
+}
+
 /// With `[]` where the object can be indexed.
 Names methodsOf(const Type& object) {
     switch (object.object) {
-    case Object::Buffer:
-    case Object::StructuredBuffer: return {"[]", "Load", "GetDimensions"};
+    case Object::StructuredBuffer:
+        if (object.writable)
+            return {"[]",     "Load",   "GetDimensions", "IncrementCounter", "DecrementCounter",
+                    "Append", "Consume"};
+        [[fallthrough]];
+    case Object::Buffer: return {"[]", "Load", "GetDimensions"};
     case Object::ByteAddressBuffer: {
         Names names{"Load", "Load2", "Load3", "Load4", "GetDimensions"};
         if (!object.writable)
@@ -23,12 +43,7 @@ Names methodsOf(const Type& object) {
                 names.push_back(fmt::format("Interlocked{}{}", operation, suffix));
         return names;
     }
-    case Object::Texture2D:
-    case Object::Texture2DArray:
-        if (object.writable)
-            return {"[]", "Load", "GetDimensions"};
-        return {"[]",        "Load",        "GetDimensions", "SampleLevel", "Gather",
-                "GatherRed", "GatherGreen", "GatherBlue",    "GatherAlpha"};
+    case Object::Texture: return textureMethodsOf(object);
     case Object::DispatchNodeInputRecord:
         return object.writable ? Names{"Get", "FinishedCrossGroupSharing"} : Names{"Get"};
     case Object::GroupNodeInputRecords: return {"[]", "Get", "Count"};
@@ -50,18 +65,13 @@ Names methodsOf(const Type& object) {
     const std::string type = toString(object);
     if (call.name == "[]")
         failKernel(call.where, fmt::format("'{}' cannot be indexed", type));
-    const bool isTexture = object.object == Object::Texture2D || object.object == Object::Texture2DArray;
+    const bool isTexture = object.object == Object::Texture;
     if (isTexture && object.writable && (call.name.starts_with("Sample") || call.name.starts_with("Gather")))
         call.fail(fmt::format("needs a read-only texture, not '{}'", type));
-    if (isTexture && (call.name.starts_with("SampleCmp") || call.name.starts_with("GatherCmp")))
-        call.fail("is not supported: gpulab has no comparison samplers");
-    if (isTexture && (isOneOf(call.name, {"Sample", "SampleBias", "SampleGrad"}) ||
+    if (isTexture && (isOneOf(call.name, {"Sample", "SampleBias", "SampleCmp"}) ||
                       call.name.starts_with("CalculateLevelOfDetail")))
-        call.fail("is not supported: it chooses a mip level from derivatives. Use SampleLevel");
-    if (isOneOf(call.name, {"IncrementCounter", "DecrementCounter", "Append", "Consume"}))
-        call.fail(
-            "is not supported: buffers have no hidden counter. Use InterlockedAdd on a buffer of its own");
-
+        call.fail(fmt::format("is not supported: it chooses a mip level from derivatives. Use {}",
+                              call.name == "SampleCmp" ? "SampleCmpLevelZero" : "SampleLevel"));
     Type writable = object;
     writable.writable = true;
     if (contains(methodsOf(writable), call.name))
@@ -77,13 +87,28 @@ Signature assignableIf(bool assignable, Signature signature) {
     return signature;
 }
 
+/// A read may have one more argument, for its status.
+Signature withStatus(const CallSite& call, const Type* result, std::vector<Signature::Parameter> parameters,
+                     std::size_t optional = 0) {
+    parameters.push_back({call.types.vector(Base::Uint), true});
+    Signature signature = call.signature(result, parameters, optional + 1);
+    signature.hasStatus = call.arguments.size() == parameters.size();
+    return signature;
+}
+
 Signature bufferMethod(const CallSite& call, const Type& buffer) {
     const Type* uint = call.types.vector(Base::Uint);
     if (call.name == "GetDimensions")
         return call.signature(call.types.none(),
                               std::vector<Signature::Parameter>(
                                   buffer.object == Object::StructuredBuffer ? 2 : 1, {uint, true}));
-    return assignableIf(buffer.writable && call.name == "[]", call.signature(buffer.element, {{uint}}));
+    if (call.name == "Load")
+        return withStatus(call, buffer.element, {{uint}});
+    if (call.name == "Append")
+        return call.signature(call.types.none(), {{buffer.element}});
+    if (call.name != "[]")
+        return call.signature(call.name == "Consume" ? buffer.element : uint, {});
+    return assignableIf(buffer.writable, call.signature(buffer.element, {{uint}}));
 }
 
 bool isPlainData(const Type& type) {
@@ -124,7 +149,7 @@ Signature byteAddressMethod(const CallSite& call, const Type* typeArgument) {
     if (!isPlainData(*value))
         call.fail(fmt::format("needs numbers, or structs or arrays of them, not '{}'", toString(*value)));
     if (call.name.starts_with("Load"))
-        return call.signature(value, {{uint}});
+        return withStatus(call, value, {{uint}});
     return call.signature(call.types.none(), {{uint}, {value}});
 }
 
@@ -140,22 +165,33 @@ Signature textureDimensions(const CallSite& call, bool writable, std::size_t axe
 
 Signature textureMethod(const CallSite& call, const Type& texture) {
     TypeTable& types = call.types;
-    const int axes = texture.object == Object::Texture2DArray ? 3 : 2;
+    const std::string& name = call.name;
+    const TextureKind kind = texture.textureKind;
+    const int axes = axesOf(kind) + isArray(kind);
     const Type* texel = texture.element;
-    const Type* offset = types.vector(Base::Int, 2);
-    if (call.name == "[]")
+    const Type* offset = types.vector(Base::Int, axesOf(kind));
+    if (name == "[]")
         return assignableIf(texture.writable, call.signature(texel, {{types.vector(Base::Uint, axes)}}));
-    if (call.name == "GetDimensions")
+    if (name == "GetDimensions")
         return textureDimensions(call, texture.writable, static_cast<std::size_t>(axes));
-    if (call.name == "Load")
-        return texture.writable ? call.signature(texel, {{types.vector(Base::Int, axes)}})
-                                : call.signature(texel, {{types.vector(Base::Int, axes + 1)}, {offset}}, 1);
+    if (name == "Load")
+        return texture.writable ? withStatus(call, texel, {{types.vector(Base::Int, axes)}})
+                                : withStatus(call, texel, {{types.vector(Base::Int, axes + 1)}, {offset}}, 1);
 
-    const Type* sampler = types.object(Object::Sampler, false, nullptr);
-    const Type* place = types.vector(Base::Float, axes);
-    if (call.name != "SampleLevel")
-        return call.signature(types.vector(texel->base, 4), {{sampler}, {place}, {offset}}, 1);
-    return call.signature(texel, {{sampler}, {place}, {types.vector(Base::Float)}, {offset}}, 1);
+    const Type* number = types.vector(Base::Float);
+    const bool compares = name.find("Cmp") != std::string::npos;
+    std::vector<Signature::Parameter> parameters{{types.object(Object::Sampler, false, nullptr)},
+                                                 {types.vector(Base::Float, axes + isCube(kind))}};
+    parameters.insert(parameters.end(), compares + name.ends_with("Level"), {number});
+    parameters.insert(parameters.end(), name == "SampleGrad" ? 2 : 0,
+                      {types.vector(Base::Float, axesOf(kind) + isCube(kind))});
+    const Type* result = name.starts_with("Gather") ? types.vector(texel->base, 4)
+                         : compares                 ? number
+                                                    : texel;
+    if (!isCube(kind))
+        parameters.push_back({offset});
+    return name == "SampleGrad" ? call.signature(result, parameters, !isCube(kind))
+                                : withStatus(call, result, parameters, !isCube(kind));
 }
 
 Signature nodeMethod(const CallSite& call, const Type& object) {
@@ -197,8 +233,7 @@ Signature methodSignature(const Type& object, const std::string& name, const Typ
     case Object::Buffer:
     case Object::StructuredBuffer: return bufferMethod(call, object);
     case Object::ByteAddressBuffer: return byteAddressMethod(call, typeArgument);
-    case Object::Texture2D:
-    case Object::Texture2DArray: return textureMethod(call, object);
+    case Object::Texture: return textureMethod(call, object);
     default: return nodeMethod(call, object);
     }
 }

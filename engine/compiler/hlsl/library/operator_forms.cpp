@@ -52,6 +52,14 @@ constexpr Form ofOperators[] = {
     {"greater", numbers, "@0 > @1", "greaterThan(@0, @1)"},
     {"greater_equal", numbers, "@0 >= @1", "greaterThanEqual(@0, @1)"},
 
+    {"narrow", "iu", "bitfieldExtract(@0, 0, 16)"},
+    // To the nearest even half. Drivers' own packing may round towards zero.
+    {"narrow", "f",
+     "uint bits = floatBitsToUint(a);\n"
+     "if (isnan(a) || abs(a) >= 65520.0) return a * uintBitsToFloat(0x7f800000u);\n"
+     "if (abs(a) < 1.0 / 16384.0) return roundEven(a * 16777216.0) / 16777216.0;\n"
+     "return uintBitsToFloat((bits + 0xfffu + (bits >> 13 & 1u)) & ~0x1fffu);",
+     byComponent},
     // In D3D, NaN becomes 0 and whatever is out of range becomes the nearest integer.
     {"to_int", "fd", "return isnan(a) ? 0 : a >= 2147483648.0 ? 0x7fffffff : int(max(a, -2147483648.0));",
      byComponent},

@@ -10,8 +10,9 @@ namespace gpulab::hlsl {
 namespace library {
 
 std::string glslName(Shape shape) {
-    constexpr std::array scalars{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
-    constexpr std::array prefixes{"b", "i", "u", "i64", "u64", "", "d"};
+    constexpr std::array scalars{"bool",    "int",      "uint",  "int",   "uint",
+                                 "int64_t", "uint64_t", "float", "float", "double"};
+    constexpr std::array prefixes{"b", "i", "u", "i", "u", "i64", "u64", "", "", "d"};
     const auto base = static_cast<std::size_t>(shape.base);
     if (shape.isScalar())
         return scalars.at(base);
@@ -63,7 +64,7 @@ std::string glslTypeName(const Type& numeric) {
 }
 
 std::string glslLiteral(Base base, Number value) {
-    switch (base) {
+    switch (widened(base)) {
     case Base::Bool: return value.integer != 0 ? "true" : "false";
     case Base::Int:
         if (const auto number = static_cast<std::int32_t>(value.integer);
@@ -88,7 +89,7 @@ std::string glslLiteral(Base base, Number value) {
             return decimal(number);
         return fmt::format("uintBitsToFloat({:#x}u)", std::bit_cast<std::uint32_t>(number));
     }
-    case Base::Double: break;
+    default: break;
     }
     // NVIDIA's driver reads 0.1lf one bit off, so only what a float holds exactly is spelled in decimal.
     if (const auto narrow = static_cast<float>(value.real); hasLiteral(narrow) && narrow == value.real)

@@ -4,14 +4,14 @@
 
 namespace gpulab::hlsl::library {
 
-/// A numeric type as a value, so that its parts can be named without a TypeTable.
+/// A numeric type as GLSL holds it, so that its parts can be named without a TypeTable.
 struct Shape {
     Base base = Base::Float;
     int columns = 1;
     int rows = 0; ///< 0 unless it is a matrix.
 
     static Shape of(const Type& type) {
-        return {type.base, type.columns, type.kind == Type::Kind::Matrix ? type.rows : 0};
+        return {widened(type.base), type.columns, type.kind == Type::Kind::Matrix ? type.rows : 0};
     }
     bool operator==(const Shape&) const = default;
 

@@ -82,7 +82,7 @@ std::string spellByParts(GlslLibrary& library, const Form& form, Result result, 
 } // namespace
 
 const Form* findForm(std::string_view name, Base base) {
-    const char letter = "biulmfd"[static_cast<std::size_t>(base)];
+    const char letter = "biuiulmffd"[static_cast<std::size_t>(base)];
     for (const auto forms : {operatorForms(), intrinsicForms()})
         for (const Form& form : forms)
             if (form.name == name && contains(form.bases, letter))

@@ -169,6 +169,7 @@ struct File {
     std::string path; ///< As `Sources` resolved it.
     std::vector<Declaration> declarations;
     Diagnostics warnings;
+    bool has16Bits = false;
 };
 
 } // namespace gpulab::hlsl::ast

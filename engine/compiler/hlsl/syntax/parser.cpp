@@ -1,5 +1,6 @@
 #include "compiler/hlsl/syntax/parser.h"
 
+#include "compiler/hlsl/built_in_types.h"
 #include "compiler/hlsl/syntax/grammar.h"
 #include "compiler/source/preprocess/preprocessor.h"
 
@@ -50,10 +51,15 @@ std::string describe(const Token& token) {
 } // namespace
 
 ast::File parseFile(const std::string& path, Sources& sources, const Defines& defines,
-                    const Location& namedAt) {
+                    const Location& namedAt, const std::string& prelude) {
     TextStore store;
-    pp::Preprocessed input = pp::preprocess(path, sources, dialectOf(defines), store, namedAt);
+    pp::Dialect dialect = dialectOf(defines);
+    dialect.prelude = prelude;
+    pp::Preprocessed input = pp::preprocess(path, sources, dialect, store, namedAt);
     ast::File file{.path = std::move(input.path), .warnings = std::move(input.warnings)};
+    file.has16Bits =
+        defines.contains("__HLSL_ENABLE_16_BIT") ||
+        std::ranges::any_of(input.tokens, [](const Token& token) { return needs16Bits(token.text); });
     file.declarations = Parser(std::move(input.tokens), file.warnings).file();
     return file;
 }

@@ -12,6 +12,6 @@ pp::Dialect dialectOf(Defines defines);
 /// Preprocesses and parses a file. The first mistake throws an Error. Root signatures and other state
 /// subobjects are left out of the result.
 ast::File parseFile(const std::string& path, Sources& sources, const Defines& defines,
-                    const Location& namedAt = {});
+                    const Location& namedAt = {}, const std::string& prelude = "");
 
 } // namespace gpulab::hlsl

@@ -26,6 +26,7 @@ struct Dialect {
     std::function<std::string(const std::string& version, const std::string& text)> compile;
     /// As in OpenGL ES, a condition may not take an unknown name for 0.
     bool strict = false;
+    std::string prelude; ///< A file that is read first.
 };
 
 } // namespace pp

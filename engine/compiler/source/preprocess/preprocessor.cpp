@@ -41,6 +41,8 @@ public:
                 failInput(namedAt, fmt::format("'{}' cannot be the name of a macro", name));
             macros_.define(definition);
         }
+        if (!dialect_.prelude.empty())
+            read(sources_.resolve(dialect_.prelude), namedAt);
         read(file, namedAt);
         Token end{.file = &file, .line = 1, .column = 1};
         if (!result_.tokens.empty()) {
@@ -144,6 +146,11 @@ private:
             failKernel(name.where(), "#" + spell(line));
         } else if (name.is("version") || name.is("extension")) {
             glslDirective(whole);
+        } else if (dialect_.language == Language::Glsl &&
+                   (name.text.starts_with("iChannel") ||
+                    isOneOf(name.text,
+                            {"iUniform", "iKeyboard", "iFirstPersonControls", "StrictCompatibility"}))) {
+            toyDirective(line);
         } else {
             failKernel(
                 name.where(),
@@ -163,6 +170,25 @@ private:
         // Includes are carried out here, so the compiler needs no extension for them.
         if (whole.size() < 3 || whole[2].text.find("_include") == std::string_view::npos)
             keep(whole);
+    }
+
+    /// Those of VS Code's Shader Toy extension. Here they only declare; the importer reads the rest.
+    void toyDirective(TokenSpan line) {
+        if (line[0].is("iKeyboard"))
+            read(shippedPath("shaders/include/keyboard.glsl"), line[0].where());
+        if (!line[0].is("iUniform"))
+            return;
+        if (line.size() < 3 || !line[2].isIdentifier())
+            failKernel(line[0].where(),
+                       "#iUniform takes a type and a name, as in #iUniform float speed = 1.0");
+        const std::string_view type = line[1].is("color3") ? "vec3" : line[1].text;
+        for (const std::string_view word :
+             std::array<std::string_view, 4>{"uniform", type, line[2].text, ";"}) {
+            Token& token = waiting_.emplace_back(line[2]);
+            token.text = word;
+            token.kind = word == ";" ? Token::Kind::Symbol : Token::Kind::Identifier;
+            token.startsLine = word == "uniform";
+        }
     }
 
     static std::string_view macroName(TokenSpan line) {
