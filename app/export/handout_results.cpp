@@ -74,7 +74,7 @@ std::string legend(const ExportView& view, const ViewUpdate& content, const std:
     }
     const Display display = displayOf(view.settings, summary);
     std::string text = fmt::format("{} × {} {}", summary.width, summary.height, type);
-    if (const std::optional<Sheet> sheet = Sheet::in(summary))
+    if (const std::optional<Sheet> sheet = Sheet::in(summary); sheet && !sheet->isCube)
         text = fmt::format("layers 0 to {}, {} to a row, each {} × {} {}", sheet->layers - 1, sheet->columns,
                            sheet->layerWidth, sheet->layerHeight, type);
     if (display.map != ColourMap::Labels && (display.low != 0 || display.high != 1))

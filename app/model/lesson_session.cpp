@@ -160,6 +160,12 @@ void LessonSession::applyLoad() {
     }
     if (fresh.open != lesson_.open)
         documents.showOnly(fresh.open);
+    // A view of what the last good build lacks would add a complaint of its own.
+    const auto isUnbuilt = [&](const ViewSpec& view) {
+        return !findNamed(fresh.resources, view.probe.resource);
+    };
+    if (problems.loadFailed() && !fresh.resources.empty() && std::ranges::any_of(fresh.views, isUnbuilt))
+        fresh.views = lesson_.views;
     if (fresh.views != lesson_.views) {
         views.clear();
         for (const ViewSpec& spec : fresh.views)

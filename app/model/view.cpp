@@ -5,7 +5,9 @@
 namespace gpulab {
 
 ViewSettings settingsFor(const ViewSpec& spec) {
-    ViewSettings settings{.probe = spec.probe, .mode = spec.mode, .selection = {.layer = spec.layer}};
+    ViewSettings settings{.probe = spec.probe,
+                          .mode = spec.mode,
+                          .selection = {.layer = spec.layer, .axis = spec.axis, .projects = spec.projects}};
     // As the worker assumes for its first answer, so that it sends nothing twice.
     settings.excerpt.image = spec.mode.value_or(ViewMode::Image) == ViewMode::Image;
     settings.display.map = static_cast<ColourMap>(spec.colourMap);
@@ -19,6 +21,11 @@ ViewSettings settingsFor(const ViewSpec& spec) {
 }
 
 void chooseDefaults(ViewSettings& settings, const ResourceInfo& resource) {
+    if (Selection& selection = settings.selection; !settings.mode && selection.layer == 0)
+        selection.layer = resource.shape.kind == TextureKind::Cube ? allLayers
+                          : resource.shape.kind == TextureKind::Volume
+                              ? resource.shape.sides()[selection.axis] / 2
+                              : 0;
     if (!settings.mode)
         settings.mode = resource.shape.width > 0 ? ViewMode::Image : ViewMode::Table;
     if (!settings.autoRange) {

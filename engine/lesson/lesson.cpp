@@ -18,7 +18,7 @@ void checkFormat(const Json& format) {
 ViewSpec parseView(const Json& json, const Lesson& lesson) {
     if (json.is(Json::Kind::String))
         return {.probe = {parse::resourceName(json, lesson).text}};
-    json.allowKeys({"resource", "after", "iteration", "as", "colors", "range", "layer"});
+    json.allowKeys({"resource", "after", "iteration", "as", "colors", "range", "layer", "axis"});
     ViewSpec view{.probe = {parse::resourceName(json.require("resource"), lesson).text}};
     parse::moment(json, lesson, view.probe);
     if (const Json* mode = json.find("as"))
@@ -31,10 +31,14 @@ ViewSpec parseView(const Json& json, const Lesson& lesson) {
         view.range = {parse::pairOf(*range)[0].asNumber(), parse::pairOf(*range)[1].asNumber()};
     if (const Json* layer = json.find("layer"); layer && layer->text == "all")
         view.layer = allLayers;
+    else if (layer && layer->text == "max")
+        view.projects = true;
     else if (layer && !layer->is(Json::Kind::Number))
-        layer->failExpected("a layer's number or \"all\"");
+        layer->failExpected(R"(a layer's number, "all" or "max")");
     else if (layer)
         view.layer = parse::wholeNumber(*layer, 0, 65535);
+    if (const Json* axis = json.find("axis"))
+        view.axis = static_cast<int>(axis->choice({"x", "y", "z"}));
     return view;
 }
 

@@ -94,9 +94,13 @@ ResourceSpec resource(const Json& json, const Lesson& lesson) {
     spec.width = expressionAt(json, "width");
     parseExtent(json, spec);
     if (const Json* files = json.find("file"); files && spec.isTexture && !files->items.empty()) {
-        for (const Json& file : files->list())
-            (spec.file.empty() ? spec.file : spec.moreFiles.emplace_back()) = {
-                joinWritten(lesson.folder, word(file).text), file.where};
+        for (const Json& file : files->list()) {
+            Word path = word(file);
+            path.text = joinWritten(lesson.folder, path.text);
+            spec.moreFiles.push_back(path);
+        }
+        spec.file = spec.moreFiles.front();
+        spec.moreFiles.erase(spec.moreFiles.begin());
     } else {
         spec.file = pathAt(json, "file", lesson);
     }

@@ -29,6 +29,8 @@ struct ViewSpec {
     std::optional<std::array<double, 2>> range;
     bool autoRange = false;
     int layer = 0;
+    int axis = 2;
+    bool projects = false;
     bool operator==(const ViewSpec&) const = default;
 };
 

@@ -35,7 +35,7 @@ GPULAB_MEMBERS(DeviceInfo, name, vendor, version, software, isVirtual, llvmpipe,
 
 GPULAB_MEMBERS(Param, name, type, numbers, min, max, options, label, help, where)
 GPULAB_MEMBERS(Probe, resource, after, iteration)
-GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer)
+GPULAB_MEMBERS(ViewSpec, probe, mode, colourMap, range, autoRange, layer, axis, projects)
 GPULAB_MEMBERS(LoopLimit, seconds, freezesDisplay, remedy)
 GPULAB_MEMBERS(LoadRequest, path, solution, params, inputs, render, unsaved, guard, strict, profile, allowed,
                wantsJson, loopLimit, whyVirtual, fullSize, defines, includeFolders, entries, keepsState)
@@ -50,7 +50,7 @@ GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, 
 GPULAB_MEMBERS(Peaks, bytes, operations)
 GPULAB_MEMBERS(Timings, passes, total, wallMs, repeats, guarded)
 GPULAB_MEMBERS(Benchmark, device, software, settings, peakReadRate, peaks, timings, openClDevice)
-GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter, primitiveVertices)
+GPULAB_MEMBERS(ResourceInfo, name, typeName, isTexture, shape, lastWriter, primitiveVertices, levelOf, level)
 GPULAB_MEMBERS(CaptureReport, pass, buffer, primitiveVertices, primitivesIn, primitivesOut, vertices,
                overflow)
 GPULAB_MEMBERS(ListedName, name, type, note, where, depth, builtIn, used)
@@ -70,7 +70,7 @@ GPULAB_MEMBERS(Patch, region, texels, valid)
 GPULAB_MEMBERS(ChannelStatistics, min, max, sum, nonZero, histogram)
 GPULAB_MEMBERS(Statistics, channels, nans, infinities, histogramLow, histogramHigh)
 GPULAB_MEMBERS(Plot, first, count, bins, low, high)
-GPULAB_MEMBERS(Selection, field, width, layer)
+GPULAB_MEMBERS(Selection, field, width, layer, axis, projects)
 GPULAB_MEMBERS(Excerpt, image, detail, first, count, plotBins)
 GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)

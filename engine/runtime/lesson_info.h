@@ -18,6 +18,8 @@ struct ResourceInfo {
     std::string lastWriter; ///< The outermost pass around the last one that writes it; "" for an input.
     /// If a pass captures into it, the vertices of one primitive: 1, 2 or 3. Else 0.
     int primitiveVertices = 0;
+    std::string levelOf; ///< As in `ResourceSpec`.
+    int level = 0;
 };
 
 struct PassInfo {

@@ -40,10 +40,9 @@ void applyDefines(const LoadRequest& request, std::vector<PassSpec>& passes) {
     }
 }
 
-/// Made-up JSON has no place of its own, and data without one would count as the user's choice.
+/// The lines of made-up JSON would mean nothing to the user.
 void placeAt(Json& json, const Location& where) {
-    if (json.where.file.empty())
-        json.where = where;
+    json.where = where;
     for (Json& item : json.items)
         placeAt(item, json.where);
 }
@@ -83,12 +82,13 @@ private:
     }
 
     Lesson lessonOfToy(Toy toy) {
-        Json json = lessonOf(toy);
+        toyJson = lessonText(lessonOf(toy));
+        Json json = Json::parse(toyJson, file);
         placeAt(json, {file});
         addUnique(notes, toy.notes);
         for (const std::string& standIn : standInFiles())
             sources.admit(standIn);
-        toyJson = lessonText(json);
+
         // Its paths are whole already.
         Lesson lesson = parseLesson(json, file, "");
         lesson.folder = folderOf(file);

@@ -1,12 +1,15 @@
 #include "view/sheet.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace gpulab {
 
 std::optional<Sheet> Sheet::of(const Shape& shape) {
     if (shape.layers < 2 || shape.width <= 0)
         return std::nullopt;
+    if (shape.kind == TextureKind::Cube)
+        return Sheet{shape.width, shape.height, 6, 4, 0, true};
     Sheet best{shape.width, shape.height, shape.layers, 1,
                std::max(1, std::max(shape.width, shape.height) / 32)};
     // Among equals, the one with fewer rows and then with fewer empty places.
@@ -26,12 +29,19 @@ std::optional<Sheet> Sheet::in(const ViewSummary& summary) {
 }
 
 Region Sheet::regionOf(int layer) const {
-    return {layer % columns * (layerWidth + gap), layer / columns * (layerHeight + gap), layerWidth,
+    const int place = placeOf(layer);
+    return {place % columns * (layerWidth + gap), place / columns * (layerHeight + gap), layerWidth,
             layerHeight};
 }
 
 std::vector<Region> Sheet::blanks() const {
     std::vector<Region> blanks;
+    if (isCube) {
+        for (const int top : {0, 2 * layerHeight})
+            blanks.insert(blanks.end(), {{0, top, layerWidth, layerHeight},
+                                         {2 * layerWidth, top, 2 * layerWidth, layerHeight}});
+        return blanks;
+    }
     for (int column = 1; column < columns; ++column)
         blanks.push_back({column * (layerWidth + gap) - gap, 0, gap, height()});
     for (int row = 1; row < rows(); ++row)
@@ -44,10 +54,19 @@ std::vector<Region> Sheet::blanks() const {
 std::optional<Sheet::Texel> Sheet::texelAt(int x, int y) const {
     if (x < 0 || y < 0 || x >= width() || y >= height())
         return std::nullopt;
-    const Texel texel{y / (layerHeight + gap) * columns + x / (layerWidth + gap), x % (layerWidth + gap),
-                      y % (layerHeight + gap)};
+    const int place = y / (layerHeight + gap) * columns + x / (layerWidth + gap);
+    Texel texel{isCube ? 0 : place, x % (layerWidth + gap), y % (layerHeight + gap)};
+    while (texel.layer < layers && placeOf(texel.layer) != place)
+        ++texel.layer;
     return texel.layer < layers && texel.x < layerWidth && texel.y < layerHeight ? std::optional(texel)
                                                                                  : std::nullopt;
+}
+
+std::string layerName(const Shape& shape, int layer, int axis) {
+    if (shape.kind == TextureKind::Cube)
+        return fmt::format("{}{}", "+-"[layer % 2], "xyz"[layer / 2 % 3]);
+    return shape.kind == TextureKind::Volume ? fmt::format("{} = {}", "xyz"[axis], layer)
+                                             : fmt::format("layer {}", layer);
 }
 
 Data Sheet::layOut(const Grid& stacked) const {

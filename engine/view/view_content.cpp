@@ -1,6 +1,7 @@
 #include "view/view_content.h"
 
 #include "view/sheet.h"
+#include "view/volume.h"
 
 #include <fmt/core.h>
 
@@ -19,15 +20,26 @@ Rows rowsOf(const Data& data, std::size_t first, std::size_t count) {
     return rows;
 }
 
+ViewContent::Source turned(ViewContent::Source data, const Selection& selection) {
+    if (!data || data->shape.kind != TextureKind::Volume)
+        return data;
+    if (selection.axis != 2)
+        data = std::make_shared<Data>(slicedAlong(*data, std::clamp(selection.axis, 0, 2)));
+    return selection.projects ? std::make_shared<Data>(projection(*data)) : data;
+}
+
 } // namespace
 
-ViewUpdate ViewContent::update(const Source& source, const Source& minus, const Selection& selection,
+ViewUpdate ViewContent::update(const Source& given, const Source& givenMinus, const Selection& selection,
                                const Excerpt& excerpt) {
-    const bool changed = source != source_ || minus != minus_ || selection != selection_;
+    const bool changed = given != source_ || givenMinus != minus_ || selection != selection_;
+    if (changed)
+        turned_ = {turned(given, selection), turned(givenMinus, selection)};
+    const auto& [source, minus] = turned_;
     Grid grid = gridOf(*source, selection.field, selection.width, selection.layer);
     if (changed) {
-        source_ = source;
-        minus_ = minus;
+        source_ = given;
+        minus_ = givenMinus;
         selection_ = selection;
         excerpt_.reset();
         difference_.reset();
@@ -54,6 +66,7 @@ ViewUpdate ViewContent::update(const Source& source, const Source& minus, const 
         if (sheet) { // A difference has no layers of its own.
             update.summary->shape.height = source->shape.height;
             update.summary->shape.layers = source->shape.layers;
+            update.summary->shape.kind = source->shape.kind;
         }
     }
     if (sheet && !sheet_ && (excerpt.image || excerpt.detail))

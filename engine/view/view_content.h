@@ -12,6 +12,9 @@ struct Selection {
     std::size_t field = 0;
     int width = 0;
     int layer = 0; ///< Negative for all, as a contact sheet.
+    // Of a volume:
+    int axis = 2;          ///< The one along which `layer` counts.
+    bool projects = false; ///< Shows the largest value along it.
     bool operator==(const Selection&) const = default;
 };
 
@@ -62,6 +65,7 @@ public:
 private:
     Source source_;
     Source minus_;
+    std::array<Source, 2> turned_; ///< Those two, as the selection looks at a volume.
     Source difference_;
     Source sheet_;
     std::string problem_;

@@ -43,7 +43,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             for (const ViewSpec& view : loaded.load->lesson->views)
                 views.push_back(
                     {.probe = view.probe,
-                     .selection = {.layer = view.layer},
+                     .selection = {.layer = view.layer, .axis = view.axis, .projects = view.projects},
                      .excerpt = {.image = view.mode.value_or(ViewMode::Image) == ViewMode::Image}});
     }
 

@@ -103,7 +103,9 @@ void drawSheet(const Theme& theme, const Sheet& sheet, const TexelMapping& mappi
             fill(box, theme.colours.panel);
     for (int layer = 0; layer < sheet.layers; ++layer) {
         const Box box = mapping.toScreen(sheet.regionOf(layer)).within(clip);
-        const std::string name = (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
+        const std::string name = sheet.isCube
+                                     ? layerName({.kind = TextureKind::Cube}, layer)
+                                     : (box.width() >= theme.px(120) ? "layer " : "") + std::to_string(layer);
         // Tighter than a badge, since a layer may be small.
         const ImVec2 size{textWidth(theme.small, name) + theme.px(6), fontSize(theme.small)};
         if (box.width() < size.x + theme.px(8) || box.height() < 1.5F * size.y)

@@ -183,10 +183,11 @@ void drawImage(ViewContext& view, const Box& box) {
             view.offerPick(static_cast<std::size_t>(y) * image.width + x);
         if (texel && !lessonTakesLeft && ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl)
             settings.selection.layer = texel->layer;
-        const std::string position = texel ? fmt::format("layer {}: {}, {}", texel->layer, texel->x, texel->y)
-                                     : image.shape.width > 0
-                                         ? fmt::format("{}, {}", x, y)
-                                         : fmt::format("[{}]", static_cast<std::size_t>(y) * image.width + x);
+        const std::string position =
+            texel ? fmt::format("{}: {}, {}", layerName(image.shape, texel->layer, settings.selection.axis),
+                                texel->x, texel->y)
+            : image.shape.width > 0 ? fmt::format("{}, {}", x, y)
+                                    : fmt::format("[{}]", static_cast<std::size_t>(y) * image.width + x);
         view.readout = position + "  " +
                        (values.empty() && view.data.content.overview->region.step > 1 ? "zoom in for values"
                                                                                       : join(values, " "));

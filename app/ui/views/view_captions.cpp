@@ -5,9 +5,11 @@ namespace {
 
 std::string sizeText(const ResourceInfo& resource) {
     const Shape& shape = resource.shape;
+    if (shape.kind == TextureKind::Volume)
+        return fmt::format("{}x{}x{} {}", shape.width, shape.height, shape.layers, resource.typeName);
     if (shape.layers > 1)
-        return fmt::format("{} layers of {}x{} {}", shape.layers, shape.width, shape.height,
-                           resource.typeName);
+        return fmt::format("{} {} of {}x{} {}", shape.layers, isCube(shape.kind) ? "faces" : "layers",
+                           shape.width, shape.height, resource.typeName);
     return resource.isTexture ? fmt::format("{}x{} {}", shape.width, shape.height, resource.typeName)
                               : fmt::format("{} x {}", formatCount(shape.count), resource.typeName);
 }

@@ -1,4 +1,6 @@
+#include "lesson/lesson.h"
 #include "ui/views/view_context.h"
+#include "view/sheet.h"
 
 namespace gpulab {
 namespace {
@@ -31,19 +33,48 @@ void modeSwitch(ViewContext& view, const ResourceInfo& resource, bool all) {
 }
 
 /// Takes the rest of the line, or `width` if that is not negative.
-void layerChoice(ViewContext& view, int layers, float width) {
-    int& layer = view.settings.selection.layer;
-    int one = layer != allLayers;
-    const Names options{"All", "One"};
-    if (segmented(view.theme(), "layers", options, one))
-        layer = one ? 0 : allLayers;
-    if (!one)
+void layerChoice(ViewContext& view, const Shape& shape, float width) {
+    Selection& selection = view.settings.selection;
+    const float right = ImGui::GetCursorPosX() + (width < 0 ? ImGui::GetContentRegionAvail().x : width);
+    const bool isVolume = shape.kind == TextureKind::Volume;
+    if (isVolume) {
+        segmented(view.theme(), "axis", {"x", "y", "z"}, selection.axis);
+        ImGui::SameLine();
+    }
+    const int layers = shape.sides()[isVolume ? selection.axis : 2];
+    int chosen = isVolume && selection.projects ? 2 : selection.layer != allLayers;
+    if (segmented(view.theme(), "layers", isVolume ? Names{"All", "One", "Max"} : Names{"All", "One"},
+                  chosen)) {
+        selection.layer = chosen == 0 ? allLayers : isVolume ? layers / 2 : 0;
+        selection.projects = chosen == 2;
+    }
+    if (chosen != 1)
         return;
-    layer = std::min(layer, layers - 1);
+    selection.layer = std::min(selection.layer, layers - 1);
     ImGui::SameLine();
-    ImGui::SetNextItemWidth(
-        width < 0 ? width : width - segmentedWidth(view.theme(), options) - ImGui::GetStyle().ItemSpacing.x);
-    ImGui::SliderInt("##layer", &layer, 0, layers - 1, "layer %d", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SetNextItemWidth(std::max(right - ImGui::GetCursorPosX(), view.theme().px(30)));
+    ImGui::SliderInt("##layer", &selection.layer, 0, layers - 1,
+                     layerName(shape, selection.layer, selection.axis).c_str(), ImGuiSliderFlags_AlwaysClamp);
+}
+
+/// The last level of the texture that this is a level of; 0 without mip levels.
+int lastLevelOf(const ViewContext& view, const ResourceInfo& resource) {
+    const std::string& base = resource.level > 0 ? resource.levelOf : resource.name;
+    return static_cast<int>(
+        std::ranges::count(view.session.lesson().resources, base, &ResourceInfo::levelOf));
+}
+
+void levelSlider(ViewContext& view, const ResourceInfo& resource, float width) {
+    ImGui::SetNextItemWidth(width);
+    if (int level = resource.level; ImGui::SliderInt("##level", &level, 0, lastLevelOf(view, resource),
+                                                     "level %d", ImGuiSliderFlags_AlwaysClamp)) {
+        view.settings.probe.resource =
+            levelName(resource.level > 0 ? resource.levelOf : resource.name, level);
+        // A volume's slice keeps its place.
+        if (int& layer = view.settings.selection.layer;
+            layer > 0 && resource.shape.kind == TextureKind::Volume)
+            layer = layer << resource.level >> level;
+    }
 }
 
 /// Only where the wireframe cannot show everything at once.
@@ -183,6 +214,8 @@ void drawSourceMenus(ViewContext& view, float width) {
                                                            : std::max(theme.px(108), width * 0.6F);
     if (beginDropDown(theme, "resource", settings.probe.resource, nameWidth, theme.colours.text)) {
         for (const ResourceInfo& resource : lesson.resources) {
+            if (resource.level > 0)
+                continue;
             const Shape& shape = resource.shape;
             const std::string size = resource.isTexture ? fmt::format("{}x{}", shape.width, shape.height)
                                                         : formatCount(shape.count) + " x";
@@ -213,7 +246,8 @@ bool hasToolRow(const ViewContext& view) {
     const ResourceInfo* resource = view.session.resource(view.settings.probe.resource);
     return resource && view.settings.mode &&
            (!resource->isTexture || view.settings.mode != ViewMode::Image || runsOf(view) > 1 ||
-            resource->shape.layers > 1 || view.settings.probe.iteration > 0);
+            resource->shape.layers > 1 || lastLevelOf(view, *resource) > 0 ||
+            view.settings.probe.iteration > 0);
 }
 
 void drawToolRow(ViewContext& view) {
@@ -233,8 +267,14 @@ void drawToolRow(ViewContext& view) {
             settings.probe.iteration = iteration == last ? -1 : iteration;
     } else if (settings.mode == ViewMode::Wireframe) {
         partSlider(view);
-    } else if (settings.mode == ViewMode::Image && resource.shape.layers > 1) {
-        layerChoice(view, resource.shape.layers, -1);
+    } else if (settings.mode == ViewMode::Image &&
+               (resource.shape.layers > 1 || lastLevelOf(view, resource) > 0)) {
+        if (lastLevelOf(view, resource) > 0) {
+            levelSlider(view, resource, resource.shape.layers > 1 ? view.theme().px(70) : -1);
+            ImGui::SameLine();
+        }
+        if (resource.shape.layers > 1)
+            layerChoice(view, resource.shape, -1);
     } else if (const float room = ImGui::GetContentRegionAvail().x;
                settings.mode != ViewMode::Image && room >= view.theme().px(48)) {
         ImGui::SetNextItemWidth(std::min(room, view.theme().px(130)));
@@ -258,7 +298,11 @@ void drawOptions(ViewContext& view) {
     }
     if (resource.shape.layers > 1) {
         row(theme, "Layers");
-        layerChoice(view, resource.shape.layers, theme.px(230));
+        layerChoice(view, resource.shape, theme.px(resource.shape.kind == TextureKind::Volume ? 320 : 230));
+    }
+    if (lastLevelOf(view, resource) > 0) {
+        row(theme, "Mip level");
+        levelSlider(view, resource, theme.px(230));
     }
     if (settings.mode == ViewMode::Image && !resource.isTexture) {
         int width = view.summary().width;

@@ -1,6 +1,14 @@
 #include "ui/views/view_context.h"
 
 namespace gpulab {
+namespace {
+
+/// Then a place in the view is not that of an element.
+bool isTurned(const Shape& shape, const Selection& selection) {
+    return shape.kind == TextureKind::Volume && (selection.axis != 2 || selection.projects);
+}
+
+} // namespace
 
 void ViewContext::offerPick(std::size_t element, std::optional<int> layer) const {
     const ResourceInfo* resource = session.resource(settings.probe.resource);
@@ -8,7 +16,7 @@ void ViewContext::offerPick(std::size_t element, std::optional<int> layer) const
         return;
     const Shape& shape = resource->shape;
     const std::size_t perLayer = shape.count / shape.layers;
-    if (element >= perLayer)
+    if (element >= perLayer || isTurned(shape, settings.selection))
         return;
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left))
@@ -26,7 +34,8 @@ std::optional<std::size_t> ViewContext::marked() const {
         return std::nullopt;
     const std::size_t perLayer = std::max<std::size_t>(resource->shape.count / resource->shape.layers, 1);
     const std::size_t element = shell.marked->element;
-    if (resource->shape.layers > 1 && static_cast<int>(element / perLayer) != settings.selection.layer)
+    if (isTurned(resource->shape, settings.selection) ||
+        (resource->shape.layers > 1 && static_cast<int>(element / perLayer) != settings.selection.layer))
         return std::nullopt;
     return element % perLayer;
 }

@@ -101,7 +101,8 @@ private:
             editor_.replace(i, replaceAll(std::string(word), "Index", "ID"));
         else if (word == "debugPrintfEXT")
             editor_.replace(i, "printf");
-        else if (isOneOf(word, {"accelerationStructureEXT", "rayQueryEXT", "subpassInput", "coopmat"}))
+        else if (isOneOf(word,
+                         {"accelerationStructureEXT", "rayQueryEXT", "subpassInput", "coopmat", "tensorARM"}))
             failKernel(editor_.locate(i), fmt::format("gpulab has no {}", word));
         else if (editor_.isName(i) && word.find("32") != std::string_view::npos)
             lowerExplicitType(i);

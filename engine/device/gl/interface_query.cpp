@@ -121,11 +121,16 @@ GLint InterfaceEntry::property(GLenum which) const {
     return value;
 }
 
-std::string InterfaceEntry::name() const {
+std::string InterfaceEntry::fullName() const {
     std::string text(property(GL_NAME_LENGTH), '\0');
     GLsizei length = 0;
     glGetProgramResourceName(program, list, index, static_cast<GLsizei>(text.size()), &length, text.data());
     text.resize(length);
+    return text;
+}
+
+std::string InterfaceEntry::name() const {
+    const std::string text = fullName();
     const bool isBlock = list == GL_SHADER_STORAGE_BLOCK || list == GL_UNIFORM_BLOCK;
     return text.ends_with("[0]") && !isBlock ? text.substr(0, text.size() - 3) : text;
 }

@@ -12,6 +12,7 @@ struct InterfaceEntry {
     GLuint index;
 
     GLint property(GLenum which) const;
+    std::string fullName() const;
     /// Without the `[0]` that ends an array's name.
     std::string name() const;
     /// Nothing for a sampler, an image or an atomic counter.

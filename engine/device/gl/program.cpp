@@ -109,13 +109,13 @@ void Program::readInterface(bool hasGeometry) {
     for (const InterfaceEntry& entry : entriesOf(name(), GL_UNIFORM)) {
         std::optional<PipelineVariable> uniform = entry.variable();
         if (!uniform) {
-            const bool isArray = glGetUniformLocation(name(), (entry.name() + "[0]").c_str()) >= 0;
+            const bool isArray = entry.fullName().ends_with(']');
             for (int i = 0; i < entry.property(GL_ARRAY_SIZE); ++i) {
                 const std::string element = entry.name() + (isArray ? fmt::format("[{}]", i) : "");
                 textures.push_back({element, glGetUniformLocation(name(), element.c_str())});
             }
         } else if (uniform->location >= 0) {
-            uniform->isArray = glGetUniformLocation(name(), (uniform->name + "[0]").c_str()) >= 0;
+            uniform->isArray = entry.fullName().ends_with(']');
             uniform->initial.resize(uniform->numbers());
             for (int i = 0; i < uniform->length; ++i)
                 glGetUniformdv(name(), uniform->location + i,

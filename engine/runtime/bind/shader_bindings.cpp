@@ -127,8 +127,7 @@ ShaderBindings::Texture& ShaderBindings::addTexture(const ImageInfo& info, Resou
     texture.flips = isShadertoy && given.flip && resource.shape().kind == TextureKind::Flat;
     // A Shadertoy buffer that reads itself sees the frame before.
     const auto* draw = std::get_if<DrawSpec>(&pass_.spec().kind);
-    const bool feedsBack =
-        isShadertoy && draw && std::ranges::count(draw->targets, resource.name(), &Word::text) > 0;
+    const bool feedsBack = info.name.starts_with("iChannel") && draw && std::ranges::count(draw->targets, resource.name(), &Word::text) > 0;
     if (texture.flips || feedsBack || texture.levels.size() > 1) {
         Storage& base = resource.storage();
         const ResourceDesc chain{base.desc().shape, base.desc().format,

@@ -111,6 +111,8 @@ void describeBuild(const Build& build, LessonInfo& info) {
         for (const VertexCapture* capture : build.vertexCaptures)
             if (&capture->buffer() == resource)
                 entry.primitiveVertices = capture->primitiveVertices();
+        entry.levelOf = spec.levelOf;
+        entry.level = spec.level;
         info.resources.push_back(entry);
         info.persists |= spec.persist;
         info.usesKeys |= spec.fill == ResourceSpec::Fill::Keyboard;

@@ -174,7 +174,7 @@ private:
             if (name == "iKeyboard")
                 pass.channels[name] = {Channel::Kind::Keyboard};
             else if (name == "iUniform")
-                addParam(line, where);
+                addParam(line);
             else
                 readChannel(line, where, pass.file,
                             pass.channels.try_emplace(name, Channel{.repeats = true}).first->second);
@@ -182,7 +182,7 @@ private:
     }
 
     /// As in `float size = 1.0 in { 0.1, 2.0 }`. The preprocessor has seen to the type and the name.
-    void addParam(const Tokens& line, const Location& where) {
+    void addParam(const Tokens& line) {
         std::array<std::vector<double>, 2> numbers;
         bool inRange = false;
         for (std::size_t i = 2; i < line.size() && line[i] != "step"; ++i) {
@@ -200,9 +200,7 @@ private:
         if (!numbers[1].empty() && line[0] != "color3")
             param.set("min", std::min(std::ranges::min(numbers[1]), std::ranges::min(numbers[0])))
                 .set("max", std::max(std::ranges::max(numbers[1]), std::ranges::max(numbers[0])));
-        param.where = where;
-        for (Json& key : param.items)
-            key.where = where;
+
         toy_.params.set(std::string(line[1].text), param);
     }
 

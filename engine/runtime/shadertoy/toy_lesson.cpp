@@ -32,7 +32,8 @@ public:
             if (&pass == &toy_.passes.back())
                 addDraw(pass, pass.name, renderTargetName);
             if (const auto target = targets_.find(pass.file); target != targets_.end()) {
-                addDraw(pass, &pass == &toy_.passes.back() ? target->second : pass.name, target->second);
+                addDraw(pass, &pass == &toy_.passes.back() ? pass.name + ", for the next frame" : pass.name,
+                        target->second);
                 addMipmaps(target->second, passes_);
             }
         }

@@ -158,8 +158,8 @@ void Checker::declareLocal(const ast::TypeName& type, const ast::Declarator& dec
             {.kind = StatementKind::Declare, .where = where, .variable = &addVariable(std::move(variable))});
         return;
     }
-    if (variable.type->kind == Type::Kind::Object)
-        failKernel(where, "resources that are static, groupshared or initialised are not supported");
+    if (variable.type->kind == Type::Kind::Object && !variable.type->isResource())
+        failKernel(where, fmt::format("'{}' cannot be static", toString(*variable.type)));
     variable.storage = Variable::Storage::Static;
     if (!variable.initial || variable.initial->kind == Expression::Kind::Constant) {
         addVariable(std::move(variable));

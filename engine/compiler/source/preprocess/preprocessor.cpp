@@ -144,6 +144,9 @@ private:
             result_.warnings.push_back({Severity::Warning, name.where(), "#" + spell(line)});
         } else if (name.is("error")) {
             failKernel(name.where(), "#" + spell(line));
+        } else if (name.is("iVertex")) {
+            failKernel(name.where(),
+                       "#iVertex is not supported; a lesson's draw pass can have a vertex shader");
         } else if (name.is("version") || name.is("extension")) {
             glslDirective(whole);
         } else if (dialect_.language == Language::Glsl &&
