@@ -5,9 +5,12 @@
 #include "compiler/clang/opencl_screen.h"
 #include "compiler/clang/opencl_source.h"
 #include "compiler/hlsl/module.h"
+#include "compiler/hlsl/unity.h"
 #include "compiler/instrument/loop_guard.h"
 #include "formats/data_file.h"
 #include "lesson/lesson.h"
+#include "lesson/write_lesson.h"
+#include "runtime/shadertoy/toy.h"
 
 #include <fstream>
 
@@ -54,6 +57,13 @@ void readLesson(const std::string& bytes) {
     parseLesson(readText(file).text, file, folderOf(file));
 }
 
+void readExport(const std::string& bytes) {
+    const std::string file = saved("toy.json", bytes);
+    Sources sources = confinedSources();
+    Toy toy = readToyExport(Json::parse(readText(file).text, file), sources);
+    parseLesson(lessonText(lessonOf(toy)), file, "");
+}
+
 void readExpression(const std::string& text) {
     const Expression expression = Expression::parse(text, {"lesson.json", 1});
     expression.checkNames(AnyName());
@@ -80,7 +90,8 @@ void readIncludes(const std::string& bytes) {
 
 void readHlsl(const std::string& bytes) {
     Sources sources = confinedSources();
-    const hlsl::Module module(saved("k.hlsl", bytes), sources, {});
+    const hlsl::Module module(saved("k.hlsl", bytes), sources,
+                              hlsl::UnityPragmas(bytes).definesFor("main", {}));
     const hlsl::Target target{.flushesDenormals = bytes.size() % 2 == 0};
     for (std::size_t node = 0; node < module.nodes().size(); ++node)
         mayRefuse([&] { module.translateNode(node, target); });
@@ -101,12 +112,14 @@ void readTable(const std::string& bytes) {
     readData(saved("data.csv", bytes));
 }
 
-const std::map<std::string, void (*)(const std::string&)> parsers{{"lesson", readLesson},
-                                                                  {"expression", readExpression},
-                                                                  {"includes", readIncludes},
-                                                                  {"hlsl", readHlsl},
-                                                                  {"csv", readTable},
-                                                                  {"npy", [](const std::string& bytes) { readData(saved("data.npy", bytes)); }}};
+const std::map<std::string, void (*)(const std::string&)> parsers{
+    {"lesson", readLesson},
+    {"shadertoy", readExport},
+    {"expression", readExpression},
+    {"includes", readIncludes},
+    {"hlsl", readHlsl},
+    {"csv", readTable},
+    {"npy", [](const std::string& bytes) { readData(saved("data.npy", bytes)); }}};
 
 } // namespace
 } // namespace gpulab

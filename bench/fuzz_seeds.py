@@ -26,12 +26,17 @@ def lessons() -> Iterator[bytes]:
     yield from (b'{"format": 1, ' + keys + b"}" for keys in raw_strings("engine") if b'"passes"' in keys)
 
 
+def exports() -> Iterator[bytes]:
+    yield from (text for text in raw_strings("engine") if b'"renderpass"' in text)
+
+
 def expressions() -> Iterator[bytes]:
     for lesson in files("lesson.json"):
         yield from re.findall(rb'"([^"\n]* (?:[-+*/%<>?]|[=!<>]=|&&) [^"\n]*)"', lesson)
 
 
 def includes() -> Iterator[bytes]:
+    yield from (text for text in raw_strings("engine") if b"layout(" in text or b"#iChannel" in text)
     for kernel in files("*.comp", "*.frag", "*.geom", "*.cl"):
         yield (re.sub(rb'#include "\w+\.(glsl|cl)"', b'#include "a.glsl"', kernel)
                + b'\f#pragma once\n#include "b.glsl"\n\f#ifndef B\n#define B\n#include <a.glsl>\n#endif\n')
@@ -39,7 +44,8 @@ def includes() -> Iterator[bytes]:
 
 def hlsl() -> Iterator[bytes]:
     yield from files("*.hlsl")
-    for text in (*raw_strings("hlsl"), *raw_strings("graph")):
+    for text in (*raw_strings("hlsl"), *raw_strings("graph"),
+                 *(text for text in raw_strings("engine") if b"numthreads" in text)):
         whole = b"numthreads" in text or b"[Shader" in text
         yield text if whole else b"RWBuffer<uint> o; [numthreads(1,1,1)] void main() {" + text + b"}"
 
@@ -60,7 +66,7 @@ def arrays() -> Iterator[bytes]:
 
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "lesson": lessons, "expression": expressions, "includes": includes, "hlsl": hlsl, "csv": tables,
-    "npy": arrays}
+    "npy": arrays, "shadertoy": exports}
 
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in SEEDS:

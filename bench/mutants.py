@@ -9,7 +9,7 @@ SIZE = r"(?:n|m|k|count|chunks|listed|dots|width|height|size|RenderSize|MATERIAL
 GUARD = re.compile(rf"(?:<|>=) (?:rect\.)?{SIZE}\b|>= (?:stride|gap|1u << level)|me < (?:stride|gap)|day > 0"
                    r"(?!\])|imageSize|onBoard|findChildren|isWhole"
                    r"|^whole$|<= (?:last|count)|me\.[xy] > 0|me >= 1 << level|other < 0")
-CHOICE = re.compile(r"(?: = |return (?!\(uint4)|\(uint4\)\(|^ +(?! |return))"
+CHOICE = re.compile(r"(?: = (?:blockSum\()?|return (?!\(uint4)|\(uint4\)\(|^ +(?! |return))"
                     r"((?:[^;?=\n]|>=)+) \?", re.MULTILINE)
 BARRIER = re.compile(r"\b(?:barrier|mem_fence|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier|__sync\w+)\(")
 ATOMIC = re.compile(r"\b(?:atomic|Interlocked)(Add|Min|Max|Combine|Exchange)\(")

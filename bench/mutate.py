@@ -27,6 +27,7 @@ RUNS: dict[str, list[str]] = {
     "first-kernel": ["n=7 width=37 height=19"],
     "edge-filter": ["--input=source=PHOTO", "--input=source=PHOTO rung=block"],
     "game-of-life": ["--size=37x19 pace=60 wrap=false", "--size=5x5 pace=60 wrap=true radius=8"],
+    "smoke": ["--size=13x9 side=11 warmUp=2"],
     "reduction": ["n=9001", "n=9001 rung=strided", "n=1003 type=float"],
     "histogram": ["n=5003"],
     "prefix-sum": ["n=1003", "n=40009 rung=tuned groups=3", "n=8388611 rung=blelloch --max-groups=1"],

@@ -69,7 +69,9 @@ Fault infoCommand(const Options& options) {
                                      result.openCl->version, result.openCl->units,
                                      formatBytes(result.openCl->maxSharedBytes))
                        : "no device (on Debian, install pocl-opencl-icd or clang)");
-    fmt::print("\nCUDA: {}\n", result.cuda ? result.cuda->name : "needs clang (on Debian, install clang)");
+    if (!options.json)
+        fmt::print("\nCUDA: {}\n",
+                   result.cuda ? result.cuda->name : "needs clang (on Debian, install clang)");
     if (options.json)
         printJson(Json::object()
                       .set("version", version())

@@ -7,6 +7,7 @@ float smokeTowardsSun(vec3 here) {
     float sum = 0.0;
     float reach = 0.03;
     for (int level = 0; level < 4; level++) {
+        // TODO 2: nothing is sampled yet.
         reach *= 2.0;
     }
     return sum;

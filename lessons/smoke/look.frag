@@ -28,7 +28,7 @@ void main() {
             * mix(vec3(0.13, 0.15, 0.25), vec3(1.2, 1.0, 0.8), sunlit);
         clear *= 1.0 - stopped;
     }
-    // In a cube map, y points up.
-    vec3 behind = textureLod(sky, ray * vec3(1, -1, 1), 0.0).rgb;
+    // TODO 3: there is no sky yet.
+    vec3 behind = vec3(0.1, 0.12, 0.2);
     colour = vec4(light + clear * behind, 1);
 }

@@ -67,7 +67,7 @@ TEST_F(NewCommand, RefusesWithoutWritingAnything) {
     EXPECT_THAT(refusal({"new", "a", "--template", "metal"}),
                 HasSubstr("glsl, fragment, hlsl, opencl, cuda, graph"));
     EXPECT_THAT(refusal({"new", "a", "--from", "mine/scale.comp"}), HasSubstr("1 mine/scale.comp:1"));
-    EXPECT_THAT(refusal({"new", "a", "--from", "mine"}), HasSubstr("takes a kernel file"));
+    EXPECT_THAT(refusal({"new", "a", "--from", "first-kernel"}), HasSubstr("takes a kernel file"));
     EXPECT_FALSE(isFolder(home.path("a")));
     EXPECT_THAT(listFilesBelow(home.path("mine")), ElementsAre("scale.comp"));
     EXPECT_EQ(readFile(home.path("mine/scale.comp")), "my work");

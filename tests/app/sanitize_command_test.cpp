@@ -151,7 +151,7 @@ TEST_F(SanitizeCommand, CompileAndRunAgree) {
     const std::string start = "layout(local_size_x = 1) in; buffer O { float o[]; };\n";
     for (const auto& [text, status] : std::map<std::string, int>{
              {"layout(constant_id = 0) const int n = 2; void main() { o[0] = float(n); }", 0},
-             {"uniform sampler3D t; void main() { o[0] = texelFetch(t, ivec3(0), 0).x; }", 1},
+             {"uniform sampler2DMS t; void main() { o[0] = texelFetch(t, ivec2(0), 0).x; }", 1},
              {"float f(float x) { return x > 0.0 ? f(x - 1.0) : x; } void main() { o[0] = f(o[1]); }", 1}}) {
         home.write("a.comp", start + text);
         EXPECT_EQ(gpulab("run a.comp").status, status) << text;

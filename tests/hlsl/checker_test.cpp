@@ -149,25 +149,19 @@ TEST(Checker, ChecksStatements) {
 }
 
 TEST(Checker, RefusesMissingFeaturesByName) {
-    refuses("static @float16_t2 v;", "'float16_t2' is not supported: gpulab has no 16-bit types");
     refuses("@RaytracingAccelerationStructure scene;",
             "'RaytracingAccelerationStructure' is not supported: gpulab has no ray tracing");
-    refuses("@Texture3D<float> t;",
-            "'Texture3D' is not supported: gpulab has no textures other than 2D ones and their arrays");
-    refuses("struct S { uint @low : 4; };", "bit fields are not supported");
-    refuses("Texture2D<float> t[@4];", "arrays of 'Texture2D<float>' are not supported");
+    refuses("@Texture2DMS<float> t;",
+            "'Texture2DMS' is not supported: gpulab has no multisampled and feedback textures");
+    refuses("struct S { uint @low : 33; };", "a bit field of uint has 1 to 32 bits, not 33");
 }
 
 TEST(Checker, TellsABitFieldsWidthFromASemantic) {
-    const std::string bits = "bit fields are not supported";
-    refuses("static const uint BITS = 4; struct S { uint @low : BITS; };", bits);
-    refuses("enum { BITS = 4 }; struct S { int @low : BITS; };", bits);
-    refuses("struct S { static const int BITS = 4; uint @low : BITS, high : 28; };", bits);
-    refuses("template <int N> struct S { uint @low : N; }; static S<3> s;", bits);
-    refuses("static const uint BITS = 4; struct S { uint @high : 32 - BITS; };", bits);
-    refuses("static const uint BITS = 4; struct S { uint @low : BITS * 2; };", bits);
-    refuses("namespace n { static const uint BITS = 4; } struct S { uint @low : n::BITS; };", bits);
-    refuses("struct S { uint @low : sizeof(uint); };", bits);
+    const std::string bits =
+        "static const uint BITS = 4; enum { FOUR = 4 }; namespace n { static const uint B = 4; }";
+    for (const std::string width : {"BITS", "FOUR", "8 - BITS", "BITS * 1", "n::B", "sizeof(uint)"})
+        holds("sizeof(S) == 4", bits + "struct S { uint low : " + width + ", high : 28; };");
+    holds("sizeof(S<3>) == 4", "template <int N> struct S { uint low : N, high : 29; };");
     refusesBody("uint low : @4;", "expected a semantic or register(...) after ':'");
     holds("sizeof(S) == 24", "static const uint COLOR = 2, ID = 0; static uint TAG = 1;"
                              "struct S { float3 a : COLOR; uint b : ID; uint c : TAG; uint d : BITS; };");

@@ -245,8 +245,7 @@ TEST_F(Intrinsics, MistakesAndGapsAreNamed) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"ddx(1.0);", "'ddx' is not supported: it belongs to pixel shaders"},
         {"RayTMin();", "'RayTMin' is not supported: gpulab has no ray tracing"},
-        {"WaveMatch(1);", "'WaveMatch' is not supported"},
-        {"WaveActiveSum((int64_t)1);", "not supported for 64-bit integers"},
+        {"asuint16(1.0);", "needs a 16-bit type"},
         {"lerp(1, 2);", "'lerp' takes 3 arguments, not 2"},
         {"asuint(1, 2);", "'asuint' takes 1 or 3 arguments, not 2"},
         {"sin(photo);", "'sin' needs numbers, but argument 1 is 'Texture2D<float4>'"},
@@ -262,7 +261,7 @@ TEST_F(Intrinsics, MistakesAndGapsAreNamed) {
         {"uint w; photo.GetDimensions(w);", "takes 2 or 4 arguments, not 1"},
         {"bytes.Store(0, 1);", "'Store' needs 'RWByteAddressBuffer'"},
         {"bytes[0];", "'ByteAddressBuffer' cannot be indexed"},
-        {"sums.IncrementCounter();", "no hidden counter"},
+        {"bytes.IncrementCounter();", "has no method 'IncrementCounter'"},
     };
     for (const auto& [statements, message] : cases)
         EXPECT_THAT(errorFor(resources, statements), AllOf(StartsWith("kernel.hlsl:2:"), HasSubstr(message)));

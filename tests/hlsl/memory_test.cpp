@@ -176,10 +176,6 @@ TEST_F(HlslMemory, ResourcesPassThroughFunctionsAndLocals) {
         })",
                          resources),
                 ElementsAre(11, 12, 11));
-    EXPECT_THAT(refused(head + "[numthreads(1, 1, 1)] void main() { RWStructuredBuffer<int> held = a;\n"
-                               "if (one) held = b; put(held[0]); }",
-                        resources),
-                AllOf(StartsWith("k.hlsl:3:"), HasSubstr("not supported")));
 }
 
 TEST_F(HlslMemory, RecordHandlesPassThroughFunctions) {

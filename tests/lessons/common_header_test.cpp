@@ -145,9 +145,12 @@ TEST_F(CommonHeader, ReadsOneBitForEachButton) {
                              "KeyLeftArrow", "KeyDownArrow", "KeyRightArrow", "KeyW", "KeyA", "KeyS", "KeyD"})
         sum += fmt::format(" + (input::Is{}Down() ? {} : 0)", name, 1 << bit++);
     execute("numbers[0] = " + sum + ";");
-    for (bit = 0; bit < 12; ++bit) {
-        run.runtime.advance({.held = 1U << bit});
-        EXPECT_THAT(numbers(1), ElementsAre(1 << bit));
+    using enum Button;
+    bit = 0;
+    for (const Button button :
+         {MouseLeft, MouseMiddle, MouseRight, Space, Up, Left, Down, Right, W, A, S, D}) {
+        run.runtime.advance({.held = bitOf(button)});
+        EXPECT_THAT(numbers(1), ElementsAre(1 << bit++));
     }
 }
 

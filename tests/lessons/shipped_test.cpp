@@ -11,12 +11,12 @@ namespace {
 
 TEST(ShippedLessons, AreInTeachingOrder) {
     Names names = namesOf(shippedLessons());
-    const Names course{"first-kernel",      "hello-gpgpu",     "edge-filter",   "game-of-life",
-                       "reduction-classic", "reduction",       "histogram",     "prefix-sum",
-                       "matrix-multiply",   "bug-hunt",        "tile-list",     "tile-list-opencl",
-                       "cuda-first",        "cuda-reduction",  "graph-records", "graph-rectangles",
-                       "graph-classify",    "graph-recursion", "graph-sync",    "geometry-amplify",
-                       "geometry-layers"};
+    const Names course{
+        "first-kernel",      "hello-gpgpu",      "edge-filter",      "game-of-life",    "smoke",
+        "reduction-classic", "reduction",        "histogram",        "prefix-sum",      "matrix-multiply",
+        "bug-hunt",          "tile-list",        "tile-list-opencl", "cuda-first",      "cuda-reduction",
+        "graph-records",     "graph-rectangles", "graph-classify",   "graph-recursion", "graph-sync",
+        "geometry-amplify",  "geometry-layers"};
     std::erase_if(names, [&](const std::string& name) { return !contains(course, name); });
     EXPECT_EQ(names, course);
 }

@@ -265,9 +265,7 @@ TEST(InterpreterRun, NamesWhatItCannotDo) {
         EXPECT_EQ(outcome.ending, Ending::Unsupported);
         return fmt::format("{}: {}", outcome.where.line, outcome.message);
     };
-    EXPECT_EQ(refusal("layout(binding = 0) uniform atomic_uint c;", "v[0] = atomicCounterIncrement(c);"),
-              "2: the simulator cannot run the instruction OpAtomicIIncrement");
-    EXPECT_THAT(refusal("uniform sampler3D s;", "v[0] = textureSize(s, 0).x;"),
+    EXPECT_THAT(refusal("uniform sampler2DMS s;", "v[0] = textureSize(s).x;"),
                 HasSubstr("2: the simulator cannot run 's'"));
     EXPECT_THAT(refusal("buffer C { uint c; };", "c = 1u;"), HasSubstr("bound to 'C'"));
     EXPECT_THAT(refusal("", "uint big[100000000]; big[t] = 1u;"), HasSubstr("so many local variables"));

@@ -26,16 +26,20 @@ bool readsSecondAxis(const StageSource& source) {
     return false;
 }
 
-/// Whether it samples at a level that is not plainly 0.
-bool asksForLevels(const StageSource& source) {
+/// Whether it may sample the texture at a level that is not plainly 0.
+bool asksForLevels(const StageSource& source, const std::string& texture,
+                   const std::vector<ImageInfo>& images) {
     const Tokens tokens = tokenize(source.code.text);
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        const std::size_t close = tokens[i] == "textureLod" ? closingBracket(tokens, i + 1) : 0;
-        if (close > 0 && (tokens[close - 2] != "," ||
-                          parseNumber(replaceAll(std::string(tokens[close - 1].text), "f", "")) != 0))
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (!isOneOf(tokens[i].text, {"textureLod", "textureGrad"}) ||
+            (tokens[i + 2] != texture && findNamed(images, tokens[i + 2].text)))
+            continue;
+        const std::size_t close = closingBracket(tokens, i + 1);
+        if (tokens[close - 2] != "," ||
+            parseNumber(replaceAll(std::string(tokens[close - 1].text), "f", "")) != 0)
             return true;
     }
-    return source.shadertoy || contains(tokens, "textureGrad");
+    return source.shadertoy;
 }
 
 /// A stand-in that declares all that a graph's nodes do.
@@ -162,7 +166,9 @@ private:
         if (image.name.starts_with("iChannel"))
             spec.wrap = Wrap::Repeat;
         if (image.sampled && image.scalar == Scalar::F32 && !image.shadow &&
-            std::ranges::any_of(kernel_.stages, asksForLevels))
+            std::ranges::any_of(kernel_.stages, [&](const StageSource& stage) {
+                return asksForLevels(stage, image.name, kernel_.reflection.images);
+            }))
             spec.levels = allLevels;
         return spec;
     }

@@ -34,7 +34,9 @@ void HostInputs::upload(const sim::Kernel& kernel) const {
         else if (object.written && dispatch.images.contains(object.name))
             written.insert(dispatch.images.at(object.name).bytes.data());
     for (const auto& [memory, bytes] : copies_)
-        if (written.contains(bytes.data()))
+        // A cube's face starts inside its texture.
+        if (const auto first = written.lower_bound(bytes.data());
+            first != written.end() && std::less()(*first, bytes.data() + bytes.size()))
             memory->upload(bytes);
 }
 

@@ -1,4 +1,4 @@
-// One step of the smoke. Places run from 0 to 1, and y points down, as in a picture.
+// One step of the smoke. Places run from 0 to 1, and y points down.
 layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
 
 uniform sampler3D smoke;

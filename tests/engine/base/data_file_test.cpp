@@ -266,9 +266,9 @@ Data extremes(const Shape& shape, std::mt19937_64& random) {
         for (const Field& field : scalarsOf(shape.element))
             visitScalar(field.scalar, [&]<class T>(T) {
                 using Range = std::numeric_limits<T>;
-                const std::array<T, 8> ends{
-                    Range::lowest(),   Range::max(),       Range::min(),         Range::denorm_min(),
-                    Range::infinity(), Range::quiet_NaN(), static_cast<T>(-0.0), 1};
+                const std::array ends{
+                    T(Range::lowest()),   T(Range::max()),       T(Range::min()), T(Range::denorm_min()),
+                    T(Range::infinity()), T(Range::quiet_NaN()), T(-0.0),         T(1)};
                 const std::uint64_t bits = random();
                 const T any = loadAs<T>(reinterpret_cast<const char*>(&bits));
                 const T value = random() % 2 || std::isnan(any) ? ends.at(random() % ends.size()) : any;

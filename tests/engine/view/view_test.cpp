@@ -1,5 +1,7 @@
 #include "view/colourise.h"
+#include "view/sheet.h"
 #include "view/view_content.h"
+#include "view/volume.h"
 
 #include <gtest/gtest.h>
 
@@ -100,6 +102,22 @@ TEST(ViewContents, SendOnlyWhatChanged) {
     EXPECT_EQ(rows(content.update(a, b, {}, excerpt)), "[3,0,1]");
     const auto small = std::make_shared<const Data>(dataOf(Scalar::F32, 1, 2, {1, 2}));
     EXPECT_TRUE(content.update(a, small, {}, excerpt).problem.starts_with("A difference needs equal sizes"));
+}
+
+TEST(Volume, IsCutAlongEachAxisAndProjected) {
+    Data volume(resized(imageShape(Scalar::U8, 1, 2, 1), {2, 1, 3}));
+    volume.bytes = "afcdeb";
+    EXPECT_EQ(slicedAlong(volume, 0).shape.sides(), (std::array{3, 1, 2}));
+    EXPECT_EQ(slicedAlong(volume, 0).bytes, "acefdb");
+    EXPECT_EQ(slicedAlong(volume, 1).shape.sides(), (std::array{2, 3, 1}));
+    EXPECT_EQ(projection(volume).bytes, "ef");
+}
+
+TEST(Volume, ACubeUnfoldsAsACross) {
+    const Sheet sheet = Sheet::of({.width = 2, .height = 2, .layers = 6, .kind = TextureKind::Cube}).value();
+    EXPECT_EQ(sheet.texelAt(3, 0), (Sheet::Texel{2, 1, 0}));
+    EXPECT_EQ(sheet.texelAt(0, 3), (Sheet::Texel{1, 0, 1}));
+    EXPECT_EQ(sheet.texelAt(0, 0), std::nullopt);
 }
 
 } // namespace
