@@ -56,6 +56,8 @@ Exact Losses::store(Scalar scalar, Exact value, char* at) const {
         visitScalar(scalar, [&]<class T>(T) {
             if constexpr (std::is_floating_point_v<T>)
                 storeAs(at, static_cast<T>(value));
+            else if constexpr (std::is_same_v<T, Half>)
+                storeAs(at, Half(static_cast<double>(value)));
             else if (value < 0)
                 storeAs(at, static_cast<T>(static_cast<std::int64_t>(value)));
             else

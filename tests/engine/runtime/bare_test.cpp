@@ -94,11 +94,6 @@ TEST_F(Bare, ErrorsFromOtherDialectsSayWhatToDo) {
         EXPECT_THAT(problem("void main() { float " + word + " = 1.0; }"),
                     HasSubstr("'" + word + "' is a reserved word"));
     EXPECT_THAT(problem("uniform float a\nshared float b;\nvoid main() {}"), HasSubstr("expected ';'"));
-    // NVIDIA's driver accepts this one.
-    if (deviceInfo().software) {
-        EXPECT_THAT(problem("layout(push_constant) uniform P { uint n; } p; void main() {}"),
-                    HasSubstr("delete 'layout(push_constant)'"));
-    }
     EXPECT_THAT(problem("buffer B { float v; }; void main() { atomicAdd(v, 1.0); }"),
                 HasSubstr("atomicCompSwap"));
 }

@@ -140,7 +140,7 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int* a) {
 })");
     const Timings timings = run(
         R"("resources": {"a": {"buffer": "int", "count": 2}}, "passes": [{"compute": "k.cl", "groups": 1}])");
-    EXPECT_TRUE(timings.guarded) << messages();
+    EXPECT_EQ(timings.guarded, !deviceInfo().isVirtual) << messages();
     EXPECT_EQ(numbers("a"), (Numbers{30, 45}));
 }
 

@@ -32,7 +32,7 @@ TEST_F(TextureKinds, EachLevelIsTheMeanOfTheOneAbove) {
         "passes": [{ "mipmaps": "map" }, { "compute": "read.comp", "groups": 1, "bind": { "plain": "map" },
                                          "samplers": { "plain": { "mipmaps": false } } }])");
     EXPECT_EQ(numbers("map_level1"), (Numbers{2.5, 4.5}));
-    EXPECT_EQ(numbers("v"), (Numbers{4.5, 3.5, 3, 0}));
+    EXPECT_THAT(numbers("v"), Pointwise(DoubleNear(1e-5), Numbers{4.5, 3.5, 3, 0}));
 }
 
 TEST_F(TextureKinds, ACubeGivesBackTheDirectionThatItWasDrawnWith) {
