@@ -304,7 +304,8 @@ TEST_F(DataFiles, WhateverIsSavedReadsBackAndIsExactOrWarnedOf) {
             ASSERT_EQ(back.shape.count, shape.count);
             ASSERT_EQ(warning.empty(), back.bytes == data.bytes) << toJson(back);
             ASSERT_TRUE(warning.empty() || isImageFile(path));
-            ASSERT_TRUE(!warning.empty() || doubts.empty()) << doubts[0].message;
+            // An .hdr file rounds to a shared exponent, and 8 bits may round that back.
+            ASSERT_TRUE(!warning.empty() || doubts.empty() || extension == "hdr") << doubts[0].message;
         }
     }
 }
