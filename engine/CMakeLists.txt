@@ -1,7 +1,7 @@
 gpulab_module(base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json ICU::uc spdlog::spdlog)
 set_source_files_properties(base/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS "GPULAB_DATA_FROM_BINARIES=\"${gpulab_data_from_binaries}\";GPULAB_VERSION=\"${PROJECT_VERSION}\"")
-gpulab_module(formats PUBLIC gpulab_base PRIVATE PkgConfig::STB PkgConfig::EXIF PNG::PNG GIF::GIF OpenEXR::OpenEXR)
+gpulab_module(formats PUBLIC gpulab_base PRIVATE PkgConfig::STB PkgConfig::EXIF PkgConfig::ZIP PNG::PNG GIF::GIF OpenEXR::OpenEXR)
 gpulab_module(lesson PUBLIC gpulab_base)
 
 gpulab_module(compiler PUBLIC gpulab_base

@@ -8,7 +8,7 @@ build=$root/build
 product_packages=(
     g++ cmake ninja-build pkg-config python3-glad
     libfmt-dev libspdlog-dev nlohmann-json3-dev libcli11-dev libcereal-dev
-    libpng-dev libgif-dev libopenexr-dev libstb-dev libexif-dev libicu-dev
+    libpng-dev libgif-dev libopenexr-dev libstb-dev libexif-dev libicu-dev libzip-dev
     glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
     libegl-dev libglfw3-dev libimgui-dev libmd4c-dev
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd clang

@@ -10,6 +10,9 @@ struct CheckOptions {
     std::string lesson; ///< The original; empty if each path brings its own.
     Names allowed;
     std::string junit;
+    std::string csv;
+    std::uint32_t seed = 0; ///< 0 if not given.
+    bool author = false;
     std::string device;
     std::string profile;
     bool solution = false;

@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "editor/utf8.h"
+#include "runtime/check/compare.h"
 
 namespace gpulab {
 namespace {
@@ -80,7 +81,9 @@ Json taskJson(const TaskResult& task) {
     json.set("id", task.id)
         .set("title", task.title)
         .set("result", toString(task.verdict))
-        .set("message", task.message);
+        .set("message", task.message)
+        .set("points", task.verdict == Verdict::Passed ? task.points : 0)
+        .set("out_of", task.points);
     json.set("cases", task.cases).set("cases_passed", task.casesPassed).set("seconds", task.seconds);
     json.set("diagnostics", toJson(task.diagnostics));
     if (task.sanitizer)
@@ -122,6 +125,8 @@ std::string reportText(const TaskResult& task) {
     for (const std::string& detail : {task.message, tellsSpeed ? toString(*task.speed) : ""})
         if (!detail.empty())
             text += fmt::format("{:15}{}\n", "", detail);
+    for (const std::string& row : task.evidence ? evidenceRows(*task.evidence) : Names{})
+        text += fmt::format("{:17}{}\n", "", row);
     return text;
 }
 
@@ -149,6 +154,7 @@ Json toJson(const std::vector<CheckReport>& reports) {
         submissions.add(Json::object()
                             .set("path", report.path)
                             .set("lesson", report.lessonFile)
+                            .set("seed", report.seed)
                             .set("ok", statusOf({&report, 1}) == Fault::None)
                             .set("passed", report.count(Verdict::Passed))
                             .set("diagnostics", toJson(report.problems))

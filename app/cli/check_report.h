@@ -14,6 +14,7 @@ struct CheckReport {
     std::vector<TaskResult> tasks;
     Fault fault = Fault::None; ///< The worst.
     Diagnostics problems;      ///< Why no task could be checked.
+    std::uint32_t seed = 0;    ///< The fresh one, if there was one.
 
     std::size_t count(Verdict verdict) const;
 };

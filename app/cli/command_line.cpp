@@ -85,6 +85,13 @@ void describeCheck(CLI::App& check, CheckOptions& options) {
     check.add_option("--lesson", options.lesson, "The original, whose checks and solution judge every PATH")
         ->type_name("ORIGINAL");
     check.add_flag("--solution", options.solution, "Use the files in solution/");
+    check.add_flag("--author", options.author, "Prove that each starter fails and each solution passes")
+        ->excludes("--solution")
+        ->excludes("--lesson");
+    check.add_option("--seed", options.seed, "The fresh seed of an earlier run with --lesson")
+        ->type_name("N")
+        ->check(numberBetween(1, INT_MAX));
+    check.add_option("--csv", options.csv, "Also write a table of marks")->type_name("FILE");
     check.add_flag("--json", options.json, "Report as JSON");
     check.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("FILE");
     addAllowFlag(check, options.allowed);
@@ -188,6 +195,11 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     addSanitizerFlags(run, options);
     describeCheck(subcommand("check", "Run the tasks' checks", [&](auto&) { return checkCommand(check); }),
                   check);
+    CLI::App& pack =
+        subcommand("pack", "Make a students' edition of a lesson, without its solution", packCommand);
+    pack.add_option("LESSON", options.path, "A lesson with tasks and a solution")->required()->type_name("");
+    addOutputFlag(pack, options, "The .zip to write");
+    addDeviceFlag(pack, options.device);
     describeBench(subcommand("bench", "Time each pass, without the loop guard", benchCommand), options);
     CLI::App& profile = subcommand(
         "profile", "Predict each pass's time on a real card, and say why; needs no GPU", profileCommand);

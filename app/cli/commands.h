@@ -14,6 +14,7 @@ Fault benchCommand(const Options& options);
 Fault profileCommand(const Options& options);
 Fault calibrateCommand(const Options& options);
 Fault compileCommand(const Options& options);
+Fault packCommand(const Options& options);
 Fault listCommand(const Options& options);
 Fault infoCommand(const Options& options);
 

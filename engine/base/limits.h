@@ -12,6 +12,8 @@ constexpr std::size_t dataFileBytes = std::size_t{4} << 30;
 constexpr std::size_t resourceBytes = std::size_t{4} << 30;
 /// All of a lesson's resources together.
 constexpr std::size_t lessonBytes = std::size_t{128} << 30;
+constexpr std::size_t archiveFiles = 4096;
+constexpr std::size_t archiveBytes = std::size_t{1} << 30; ///< Unpacked.
 constexpr int imageSide = 32768;
 constexpr std::size_t fieldsPerElement = 1 << 20;
 

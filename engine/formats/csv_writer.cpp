@@ -1,7 +1,8 @@
 #include "formats/codecs.h"
 #include "formats/csv_rows.h"
+#include "formats/data_file.h"
 
-namespace gpulab::codecs {
+namespace gpulab {
 namespace {
 
 /// `mar1` and `sept2` turn into dates in a spreadsheet.
@@ -15,27 +16,26 @@ bool looksLikeDate(const std::string& lower) {
         [&](const std::string& month) { return month.starts_with(lower.substr(0, digit)); });
 }
 
-/// A name that a spreadsheet, or our own reader, would take for something else gets a leading apostrophe.
-std::string textCell(const std::string& name) {
+} // namespace
+
+std::string csvCell(const std::string& name) {
     const std::string lower = toLower(name);
     const bool startsAsWord = !name.empty() && isIdentifierChar(name[0]) && !isDigit(name[0]);
-    const bool safe = startsAsWord && !parseNumber(name) && !isMissingValue(name) && !looksLikeDate(lower) &&
-                      !isOneOf(lower, {"true", "false"});
+    const bool safe = startsAsWord && !parseNumber(name) && !codecs::isMissingValue(name) &&
+                      !looksLikeDate(lower) && !isOneOf(lower, {"true", "false"});
     const std::string cell = safe ? name : "'" + name;
     // Excel takes a file that starts with ID for another format.
-    const bool needsQuotes = cell.find_first_of(",;\"\t\n") != std::string::npos || cell == "ID";
+    const bool needsQuotes = cell.find_first_of(",;\"\t\r\n") != std::string::npos || cell == "ID";
     return needsQuotes ? '"' + replaceAll(cell, "\"", "\"\"") + '"' : cell;
 }
 
-} // namespace
-
-std::string encodeCsv(const Data& data) {
+std::string codecs::encodeCsv(const Data& data) {
     const Shape& shape = data.shape;
     const std::vector<Field> scalars = scalarsOf(shape.element);
     const bool named = shape.element.kind == Layout::Kind::Struct;
     std::string text;
     for (std::size_t i = 0; named && i < scalars.size(); ++i)
-        text += textCell(scalars[i].path) + (i + 1 < scalars.size() ? ',' : '\n');
+        text += csvCell(scalars[i].path) + (i + 1 < scalars.size() ? ',' : '\n');
 
     const bool asImage = !named && shape.width > 0 && shape.count % shape.width == 0;
     const std::size_t perRow = asImage ? shape.width : 1;
@@ -56,4 +56,4 @@ std::string encodeCsv(const Data& data) {
     return text;
 }
 
-} // namespace gpulab::codecs
+} // namespace gpulab

@@ -28,4 +28,7 @@ void checkWritable(const std::string& path);
 /// Returns a warning if the format could not hold the data exactly, else "".
 std::string writeDataFile(const std::string& path, const Data& data);
 
+/// Text that a spreadsheet, or our own reader, would take for something else gets a leading apostrophe.
+std::string csvCell(const std::string& name);
+
 } // namespace gpulab

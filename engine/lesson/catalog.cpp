@@ -46,6 +46,11 @@ bool isKernelFile(const std::string& path) {
                    {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".compute", ".cl", ".cu"});
 }
 
+bool isCodeFile(const std::string& path) {
+    return isKernelFile(path) ||
+           isOneOf(extensionOf(path), {".h", ".hpp", ".cuh", ".hlsli", ".inc", ".glsli", ".cginc"});
+}
+
 void refuseForeignLanguage(const std::string& path, const Location& where) {
     constexpr std::pair<const char*, const char*> others[] = {{".wgsl", "WGSL"},
                                                               {".slang", "Slang"},

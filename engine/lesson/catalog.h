@@ -18,6 +18,8 @@ struct CatalogEntry {
 std::vector<CatalogEntry> shippedLessons();
 
 bool isKernelFile(const std::string& path);
+/// A kernel, or a header of one.
+bool isCodeFile(const std::string& path);
 /// Throws, with its name, if the extension is that of a shading language that gpulab lacks.
 void refuseForeignLanguage(const std::string& path, const Location& where);
 /// Whether `path` is a shipped lesson's name, and not also something to open in the current folder.

@@ -215,14 +215,15 @@ void readPlace(const Json& json, const Lesson& lesson, TaskInfo& task) {
 }
 
 TaskSpec task(const Json& json, const Json& resources, const Lesson& lesson) {
-    json.allowKeys({"id", "title", "goal", "place", "hints", "check"});
+    json.allowKeys({"id", "title", "goal", "place", "hints", "points", "check"});
     const Json& id = json.require("id");
     if (!std::ranges::all_of(word(id).text, [](char c) { return isIdentifierChar(c) || c == '-'; }))
         id.failExpected("letters, digits, - and _");
     TaskInfo info{.id = id.text,
                   .title = word(json.require("title")).text,
                   .goal = json.stringAt("goal"),
-                  .where = id.where};
+                  .where = id.where,
+                  .points = json.find("points") ? marginAt(json, "points") : 1};
     if (const Json* hints = json.find("hints"))
         for (const Json& hint : hints->oneOrMany())
             info.hints.push_back(word(hint).text);

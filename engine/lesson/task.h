@@ -30,6 +30,7 @@ struct CaseSpec {
     std::vector<ResourceSpec> resources; ///< In place of the lesson's.
     std::vector<CompareSpec> compare;
     bool clean = false; ///< The sanitizer must find nothing.
+    bool fresh = false; ///< Its seed is not in the lesson, so stated values give way to the solution's.
 };
 
 /// On one of a profile's counters, whose names only the runtime knows.
@@ -56,5 +57,8 @@ struct CheckSpec {
 
 /// Gives the lesson the case's resources, seed and render size. Params go through the load request.
 void applyCase(const CaseSpec& input, Lesson& lesson);
+
+/// The check, and after its cases a copy of each that has random data, on a seed that nobody could know.
+CheckSpec withFreshCases(CheckSpec check, const Lesson& lesson, std::uint32_t seed);
 
 } // namespace gpulab

@@ -14,6 +14,7 @@ struct TaskInfo {
     Location place;   ///< No file if the task has none. Line 0 until `find` is found; a load looks for it.
     std::string find; ///< The text that marks the place; empty if it is given as a line.
     Location where;   ///< In lesson.json.
+    double points = 1;
     bool operator==(const TaskInfo&) const = default;
 };
 

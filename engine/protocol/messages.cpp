@@ -58,7 +58,7 @@ GPULAB_MEMBERS(ListedGroup, title, names)
 GPULAB_MEMBERS(StageListing, title, where, facts, groups)
 GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings, isPredictable)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
-GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where)
+GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where, points)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
                passes, recorded, open, files, generated, prerequisites, tasks, resources, continuous,
                usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile, fullSize, entries,
@@ -76,12 +76,13 @@ GPULAB_MEMBERS(ViewSummary, shape, width, height, statistics)
 GPULAB_MEMBERS(Rows, first, elements)
 GPULAB_MEMBERS(ViewUpdate, problem, summary, overview, detail, rows, plot)
 
-GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed, loopSeconds)
+GPULAB_MEMBERS(CheckRequest, path, original, unsaved, solution, profile, allowed, loopSeconds, seed, asAuthor,
+               recordInto)
 GPULAB_MEMBERS(CheckStep, request, task, step, seeksBadAccess)
 GPULAB_MEMBERS(Evidence, probe, isTexture, yours, expected, index, field, skipped, sorted)
 GPULAB_MEMBERS(SpeedResult, state, within, yoursMs, solutionMs, prediction, detail, where)
 GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evidence, cases, casesPassed,
-               speed, seconds, sanitizer, symptom)
+               speed, seconds, sanitizer, symptom, points)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
 GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)

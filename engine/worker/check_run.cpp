@@ -8,8 +8,10 @@
 
 namespace gpulab {
 
-CheckRun::CheckRun(CheckRequest request, const Names& ids, std::string device, double hangSeconds)
-    : request_(std::move(request)), device_(std::move(device)), hangSeconds_(hangSeconds), taskStart_(now()) {
+CheckRun::CheckRun(CheckRequest request, const Names& ids, std::string device, double hangSeconds,
+                   std::unique_ptr<Worker>* spare)
+    : request_(std::move(request)), device_(std::move(device)), hangSeconds_(hangSeconds), taskStart_(now()),
+      spare_(spare) {
     const Submission submission(request_);
     lessonFile_ = submission.yours.file;
     if (submission.yours.tasks.empty())
@@ -19,21 +21,30 @@ CheckRun::CheckRun(CheckRequest request, const Names& ids, std::string device, d
     for (const auto& [info, check, placeWhere] : submission.yours.tasks) {
         if (!ids.empty() && !contains(ids, info.id))
             continue;
-        Planned& task = tasks_.emplace_back(Planned{info.id, info.title, check->cases.size()});
+        Planned& task = tasks_.emplace_back(Planned{info.id, info.title, check->cases.size(), info.points});
         for (const CaseSpec& input : check->cases)
             task.labels.push_back(input.label);
         if (check->speed)
             task.labels.push_back(check->speed->input.label);
     }
+    if (request_.asAuthor && !submission.hasSolution)
+        failInput({lessonFile_}, "the lesson has no solution/ folder");
+    if (spare_)
+        worker_ = std::move(*spare_);
+    workerIsBorrowed_ = worker_ != nullptr;
     startStep();
 }
 
 void CheckRun::startStep() {
-    if (results_.size() == tasks_.size())
+    if (results_.size() == tasks_.size()) {
+        if (spare_)
+            *spare_ = std::move(worker_);
         return cancel();
+    }
     workerIsFresh_ = !worker_;
+    workerIsBorrowed_ &= !workerIsFresh_;
     if (!worker_)
-        worker_.emplace(device_, hangSeconds_);
+        worker_ = std::make_unique<Worker>(device_, hangSeconds_);
     worker_->send(CheckStep{request_, currentTask(), step_, crash_.has_value()});
 }
 
@@ -59,8 +70,8 @@ bool CheckRun::poll(double seconds) {
         const Activity step = worker_->activity();
         const bool learners = !step.where.file.empty() && !step.what.ends_with(ofTheSolution);
         worker_.reset();
-        // The learner's kernel may have damaged the worker in an earlier case.
-        if (!learners && !workerIsFresh_) {
+        // A kernel may have damaged the worker in an earlier case, or in someone else's check.
+        if (workerIsBorrowed_ || (!learners && !workerIsFresh_)) {
             startStep();
             return false;
         }
@@ -91,9 +102,19 @@ void CheckRun::finishStep(TaskResult result) {
     noteUnchecked(result);
     result.id = task.id;
     result.title = task.title;
+    result.points = task.points;
     result.cases = task.cases;
     result.casesPassed = std::min(std::exchange(step_, 0), task.cases);
     result.seconds = now() - std::exchange(taskStart_, now());
+    if (request_.asAuthor) {
+        request_.solution = !starter_;
+        const std::optional<TaskResult> starter = std::exchange(starter_, std::nullopt);
+        if (!starter) {
+            starter_ = std::move(result);
+            return;
+        }
+        result = authorsVerdict(*starter, std::move(result));
+    }
     results_.push_back(std::move(result));
 }
 

@@ -9,8 +9,10 @@ namespace gpulab {
 class CheckRun {
 public:
     /// No `ids` means every task. Throws if lesson.json cannot be read, or has no such task.
+    /// Starting a worker takes longer than a small check, so one may be borrowed from `spare`, and left
+    /// there.
     CheckRun(CheckRequest request, const Names& ids, std::string device,
-             double hangSeconds = defaultHangSeconds);
+             double hangSeconds = defaultHangSeconds, std::unique_ptr<Worker>* spare = nullptr);
 
     /// Waits at most that long. True if the progress changed.
     bool poll(double seconds);
@@ -33,6 +35,7 @@ private:
         std::string id;
         std::string title;
         std::size_t cases = 0;
+        double points = 0;
         Names labels; ///< Of each step.
     };
 
@@ -49,7 +52,10 @@ private:
     std::optional<sim::SanitizerReport> sanitizer_; ///< Of the task's steps so far.
     std::optional<TaskResult> crash_;               ///< Of this step, while the sanitizer looks for its line.
     double taskStart_ = 0;
-    std::optional<Worker> worker_;
+    std::optional<TaskResult> starter_; ///< For an author, while the solution is checked.
+    std::unique_ptr<Worker>* spare_;
+    std::unique_ptr<Worker> worker_;
+    bool workerIsBorrowed_ = false;
     bool workerIsFresh_ = true;
     bool running_ = true;
 };

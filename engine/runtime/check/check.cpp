@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/scope_exit.h"
 #include "lesson/pass_language.h"
+#include "runtime/check/answers.h"
 #include "runtime/check/compare.h"
 #include "runtime/check/speed_goal.h"
 #include "runtime/check/submission.h"
@@ -47,6 +48,10 @@ std::optional<Mismatch> compareLaunches(const GraphReport::Node& yours, const Gr
                                 formatCount(yours.groups), formatCount(expected.groups))};
 }
 
+bool comparesWithSolution(const CaseSpec& input) {
+    return std::ranges::any_of(input.compare, [](const CompareSpec& each) { return each.values.empty(); });
+}
+
 /// One step of one task.
 class Checker {
 public:
@@ -54,7 +59,9 @@ public:
             Devices& devices)
         : request_(request), submission_(submission), input_(input), devices_(devices) {}
 
-    std::string whyVirtual; ///< As in LoadRequest.
+    std::string whyVirtual;        ///< As in LoadRequest.
+    std::optional<Answers> packed; ///< In place of the solution.
+    Answers recorded;
 
     /// Whether what runs now is the learner's, so that an error is theirs.
     bool learnersTurn() const { return learnersTurn_; }
@@ -91,11 +98,19 @@ public:
 
     TaskResult compareResults() {
         std::vector<Trial::Reading> expected(input_.compare.size());
-        if (std::ranges::any_of(input_.compare,
-                                [](const CompareSpec& each) { return each.values.empty(); })) {
+        if (packed && !packed->readings.empty()) {
+            learnersTurn_ = false;
+            if (packed->readings.size() != expected.size())
+                failInput({submission_.answers}, "the check has changed since the lesson was packed");
+            expected = std::move(packed->readings);
+            solutionSeconds_ = packed->seconds;
+        } else if (input_.fresh || comparesWithSolution(input_)) {
             const std::unique_ptr<Trial> solution = runSolution(true);
             for (std::size_t i = 0; i < expected.size(); ++i)
                 expected[i] = solution->read(input_.compare[i]);
+            recorded.seconds = solutionSeconds_;
+            if (!request_.recordInto.empty())
+                recorded.readings = expected;
         }
         const std::unique_ptr<Trial> yours = runYours(true);
         for (std::size_t i = 0; i < expected.size(); ++i)
@@ -110,14 +125,20 @@ public:
 
     TaskResult runSpeedGoal(const SpeedSpec& goal) {
         checkCounterNames(goal);
-        std::optional<SpeedResult> speed = goal.within > 0 ? measureSpeed(goal) : std::nullopt;
+        std::optional<SpeedResult> speed =
+            goal.within > 0 && !packed && request_.recordInto.empty() ? measureSpeed(goal) : std::nullopt;
         if (!speed || speed->state == SpeedResult::State::Missed || !goal.bounds.empty()) {
             // Always the same card, so that marks do not depend on the machine.
             const sim::Card card = sim::loadCard(sim::defaultCardName);
             Devices model(card, devices_.wanted());
             model.onActivity = devices_.onActivity;
-            const sim::Profile solution = *runSolution(false, nullptr, &model)->timeOnce(goal.pass).profile;
+            sim::Profile solution =
+                packed ? sim::Profile{} : *runSolution(false, nullptr, &model)->timeOnce(goal.pass).profile;
+            solutionSeconds_ = packed ? packed->seconds : solutionSeconds_;
+            recorded = {.predictedMs = solution.ms.sum(), .seconds = solutionSeconds_};
             const sim::Profile yours = *runYours(false, nullptr, &model)->timeOnce(goal.pass).profile;
+            if (packed && yours.ms.sum() > 0)
+                solution.ms.add(yours.ms, packed->predictedMs / yours.ms.sum());
             if (!speed) {
                 speed = compareSpeed(yours, solution, goal.within);
                 speed->prediction = labelOf(card);
@@ -190,13 +211,22 @@ private:
 
     /// Else a comment would pass any task about a race.
     void refuseNeedlessRaces(sim::SanitizerReport& report) {
-        if (report.intendedRaces.empty() || request_.solution || !submission_.hasSolution)
+        const auto passesOf = [](const std::vector<sim::Finding>& races) {
+            Names passes;
+            for (const sim::Finding& race : races)
+                passes.push_back(race.pass);
+            return passes;
+        };
+        recorded.racingPasses = passesOf(report.intendedRaces);
+        if (report.intendedRaces.empty() || request_.solution || !(submission_.hasSolution || packed))
             return;
         Simulation simulation({}, devices_);
-        runSolution(true, &simulation);
-        const std::vector<sim::Finding>& meant = simulation.result().report.intendedRaces;
+        if (!packed)
+            runSolution(true, &simulation);
+        const Names meant =
+            packed ? packed->racingPasses : passesOf(simulation.result().report.intendedRaces);
         for (sim::Finding& race : std::exchange(report.intendedRaces, {})) {
-            race.intended = std::ranges::count(meant, race.pass, &sim::Finding::pass) > 0;
+            race.intended = contains(meant, race.pass);
             if (!race.intended)
                 race.message += ". A comment does not excuse it, since this task needs no race";
             report.add(std::move(race));
@@ -247,7 +277,8 @@ private:
                 failInput(spec.where, "a node is compared with the solution's, so it takes no \"values\"");
             if (yours.records)
                 failInput(spec.where, "this edge's records can only be counted, so it takes no \"values\"");
-            expected = {trial.stated(spec, yours.data.shape)};
+            const Data stated = trial.stated(spec, yours.data.shape);
+            expected = {input_.fresh ? slice(expected.data, 0, stated.shape.count) : stated};
             learnersTurn_ = true;
             // Values may state just the start of a resource.
             if (!spec.count && !spec.unordered)
@@ -258,7 +289,10 @@ private:
         if (yours.node)
             return compareLaunches(*yours.node, *expected.node);
         if (!yours.records && !expected.records)
-            return compareData(yours.data, expected.data, spec, yours.isTexture);
+            return compareData(
+                yours.data, expected.data,
+                packed && spec.values.empty() ? allowingForRounding(spec, expected.data.shape.element) : spec,
+                yours.isTexture);
         const std::size_t got = yours.records.value_or(yours.data.shape.count);
         const std::size_t wanted = expected.records.value_or(expected.data.shape.count);
         if (got == wanted)
@@ -325,11 +359,22 @@ TaskResult checkStep(const CheckRequest& request, const std::string& task, std::
     try {
         if (check.when && !checker.holds(*check.when))
             return {.verdict = Verdict::NotChecked,
-                    .message =
-                        fmt::format("this machine lacks what the task needs ({})", check.when->text())};
+                    .message = fmt::format("it can be checked only on a machine where '{}' holds",
+                                           check.when->text())};
+        if (submission.hasSolution && comparesWithSolution(input))
+            submission.requireSolved(submission.task(task).info);
+        const std::string stem = fmt::format("{}-{}", task, step + 1);
+        if (!submission.answers.empty())
+            checker.packed =
+                readAnswers(joinPath(submission.answers, stem), Boundary(folderOf(submission.answers), {}));
         if (seeksBadAccess)
             return checker.findBadAccess();
-        return timing ? checker.runSpeedGoal(*check.speed) : checker.runCase();
+        TaskResult result = timing ? checker.runSpeedGoal(*check.speed) : checker.runCase();
+        if (request.solution && !request.recordInto.empty()) {
+            makeFolders(request.recordInto);
+            writeAnswers(joinPath(request.recordInto, stem), checker.recorded);
+        }
+        return result;
     } catch (const Error& error) {
         if (error.fault() == Fault::Device && !checker.learnersTurn())
             return {.verdict = Verdict::NotChecked,

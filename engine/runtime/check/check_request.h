@@ -15,6 +15,9 @@ struct CheckRequest {
     std::string profile;    ///< Empty for the lesson's own.
     Names allowed;          ///< As in `LoadRequest`.
     double loopSeconds = 0; ///< For the loop guard. With 0, the solution's time decides.
+    std::uint32_t seed = 0; ///< Unless 0, cases with random data also run on this one.
+    bool asAuthor = false;  ///< A task passes if its starter fails and its solution passes.
+    std::string recordInto; ///< A folder for the solution's `Answers`.
 };
 
 } // namespace gpulab

@@ -18,6 +18,9 @@ struct Mismatch {
 std::optional<Mismatch> compareData(const Data& yours, const Data& expected, const CompareSpec& rules,
                                     bool isTexture);
 
+/// A few elements from the first that differs, as a table: got, expected and their difference.
+Names evidenceRows(const Evidence& evidence);
+
 /// At most `count` elements, from `first` on. It stays an image if those are whole rows.
 Data slice(const Data& data, std::size_t first, std::size_t count);
 

@@ -1,3 +1,4 @@
+#include "runtime/check/compare.h"
 #include "runtime/check/pairing.h"
 
 namespace gpulab {
@@ -70,6 +71,36 @@ Data slice(const Data& data, std::size_t first, std::size_t count) {
     data.bytes.copy(part.bytes.data(), shape.headerBytes());
     std::copy(data.at(first), data.at(first + shape.count), part.at(0));
     return part;
+}
+
+Names evidenceRows(const Evidence& evidence) {
+    constexpr std::size_t mostRows = 5;
+    const Shape& shape = evidence.expected.shape;
+    const std::vector<Field> numbers = scalarsOf(shape.element);
+    std::vector<std::array<std::string, 4>> cells{
+        {evidence.isTexture ? "texel" : "element", "got", "expected", "difference"}};
+    for (std::size_t i = evidence.index; i < shape.count && cells.size() <= mostRows; ++i)
+        for (const Field& number : numbers) {
+            const char* got = evidence.yours.at(i);
+            const char* expected = evidence.expected.at(i);
+            if (cells.size() > mostRows || Pairing::textOf(number, got) == Pairing::textOf(number, expected))
+                continue;
+            const std::size_t index = i + evidence.skipped;
+            const std::string place = evidence.isTexture
+                                          ? fmt::format("({}, {})", index % shape.width, index / shape.width)
+                                          : formatCount(index);
+            cells.push_back({place + (number.path.empty() ? "" : " " + number.path),
+                             Pairing::textOf(number, got), Pairing::textOf(number, expected),
+                             fmt::format("{:+.4g}", static_cast<double>(valueOf(number, got) -
+                                                                        valueOf(number, expected)))});
+        }
+    std::size_t width = 0;
+    for (const auto& row : cells)
+        width = std::max(width, row[0].size());
+    Names rows;
+    for (const auto& [place, got, expected, difference] : cells)
+        rows.push_back(fmt::format("{:<{}} {:>14} {:>14} {:>12}", place, width, got, expected, difference));
+    return rows.size() > 1 ? rows : Names{};
 }
 
 } // namespace gpulab

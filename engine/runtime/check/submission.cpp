@@ -1,8 +1,11 @@
 #include "runtime/check/submission.h"
 
 #include "base/files.h"
+#include "base/spelling.h"
 #include "lesson/catalog.h"
+#include "lesson/task.h"
 #include "runtime/build/lesson_files.h"
+#include "runtime/check/answers.h"
 
 namespace gpulab {
 namespace {
@@ -43,6 +46,12 @@ Submission::Submission(const CheckRequest& request) {
     hasSolution = isFolder(joinPath(folder, "solution"));
     if (hasSolution)
         sources.boundary().require(joinPath(folder, "solution"));
+    else if (isFolder(joinPath(folder, answersFolder)))
+        answers = joinPath(folder, answersFolder);
+    for (TaskSpec& task : yours.tasks)
+        if (request.seed > 0 && hasSolution)
+            task.check =
+                std::make_shared<const CheckSpec>(withFreshCases(*task.check, original, request.seed));
     // The starter would be compared with itself, and pass.
     if (hasSolution &&
         std::ranges::none_of(listFilesBelow(joinPath(folder, "solution")),
@@ -50,6 +59,23 @@ Submission::Submission(const CheckRequest& request) {
         failInput(
             {joinPath(folder, "solution")},
             "no file here has the name of one of the lesson's, so there is no solution to check against");
+}
+
+void Submission::requireSolved(const TaskInfo& task) const {
+    const std::string folder = joinPath(solution.folder, "solution");
+    const std::string name = relativePath(task.place.file, solution.folder);
+    if (!isFile(task.place.file) || !filesInAnyCase(joinPath(folder, name)).empty() ||
+        leadsInto(solution.file, folder))
+        return;
+    // The work may lie in a file that this one includes.
+    const std::string text = readText(task.place.file).text;
+    for (const std::string& solved : listFilesBelow(folder))
+        if (text.find(fileNameOf(solved) + '"') != std::string::npos)
+            return;
+    failInput(
+        task.where,
+        fmt::format("the task is in {0}, but there is no solution/{0}, so the starter would be marked right",
+                    name));
 }
 
 const TaskSpec& Submission::task(const std::string& id) const {

@@ -12,10 +12,13 @@ struct Submission {
 
     /// Throws if there is none with that id.
     const TaskSpec& task(const std::string& id) const;
+    /// Throws if the solution would run the task's own starter, and so mark that right.
+    void requireSolved(const TaskInfo& task) const;
 
     Lesson yours; ///< Its folder and kernels are the learner's; its file, data and tasks the original's.
     Lesson solution;
     bool hasSolution = false;
+    std::string answers; ///< In a students' edition, the folder of its `Answers`.
 };
 
 } // namespace gpulab

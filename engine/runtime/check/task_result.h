@@ -53,11 +53,15 @@ struct TaskResult {
     /// Of the cases that had to be clean. What it could not check is in the message, even of a pass.
     std::optional<sim::SanitizerReport> sanitizer;
     Symptom symptom = Symptom::None;
+    double points = 1; ///< That a pass earns.
 
     /// Some part of it was left out on this machine: a case, a compute pass of a clean run, or the speed
     /// goal.
     bool fallsShort() const;
 };
+
+/// Passed if the starter failed and the solution passed.
+TaskResult authorsVerdict(const TaskResult& starter, TaskResult solution);
 
 /// "passed", "failed", "not checked" or "broken".
 const char* toString(Verdict verdict);

@@ -1,0 +1,87 @@
+#include "worker/students_edition.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "formats/zip.h"
+#include "lesson/workspace.h"
+#include "runtime/check/answers.h"
+
+#include <filesystem>
+#include <fmt/format.h>
+#include <random>
+
+namespace gpulab {
+namespace {
+
+std::string checkedZipPath(std::string path) {
+    if (extensionOf(path) != ".zip")
+        failInput({path}, "a students' edition is a zip file; give it a name that ends in .zip");
+    refuseShipped(path);
+    return path;
+}
+
+/// Not hidden files, editors' backups or earlier editions, all of which may hold the solution.
+bool isForStudents(const std::string& folder, const std::string& name) {
+    const std::string path = joinPath(folder, name);
+    return ("/" + name).find("/.") == std::string::npos && !name.ends_with('~') &&
+           !isOneOf(extensionOf(name), {".zip", ".bak", ".orig"}) && leadsInto(path, folder) &&
+           !name.starts_with("solution/") && !leadsInto(path, joinPath(folder, "solution"));
+}
+
+} // namespace
+
+StudentsEdition::StudentsEdition(const std::string& lesson, std::string zipFile, const std::string& device)
+    : zipFile_(checkedZipPath(std::move(zipFile))),
+      answers_(userStatePath(fmt::format("packing-{:08x}", std::random_device()()))),
+      run_({.path = lesson, .asAuthor = true, .recordInto = answers_}, {}, device) {}
+
+StudentsEdition::~StudentsEdition() {
+    run_.cancel();
+    std::error_code ignored;
+    std::filesystem::remove_all(answers_, ignored);
+}
+
+bool StudentsEdition::poll(double seconds) {
+    run_.poll(seconds);
+    for (const TaskResult& task : run_.results())
+        if (task.verdict != Verdict::Passed)
+            failInput({run_.lessonFile()},
+                      fmt::format("task '{}' cannot be packed: {}", task.id, task.message));
+    if (run_.running())
+        return false;
+    const std::string folder = folderOf(absolutePath(run_.lessonFile()));
+    const std::string top = fileNameOf(folder) + "/";
+    Archive files;
+    for (const std::string& name : listFilesBelow(folder))
+        if (isForStudents(folder, name))
+            files[top + name] = readFile(joinPath(folder, name));
+    for (const std::string& name : listFolder(answers_))
+        files[fmt::format("{}{}/{}", top, answersFolder, name)] = readFile(joinPath(answers_, name));
+    writeZip(zipFile_, files);
+    return true;
+}
+
+std::string unpackLesson(const std::string& zipFile, const std::string& parent) {
+    const Archive files = readZip(zipFile);
+    Names lessons;
+    for (const auto& [name, bytes] : files)
+        if (name == "lesson.json" || (name.ends_with("/lesson.json") && std::ranges::count(name, '/') == 1 &&
+                                      !files.contains("lesson.json")))
+            lessons.push_back(name);
+    if (lessons.size() != 1)
+        failInput({zipFile},
+                  lessons.empty()
+                      ? "the archive has no lesson.json"
+                      : "the archive has several lessons; unpack it, and open the folder as a course");
+    const std::string folder = joinPath(parent, fmt::format("{:016x}", stableHash(readFile(zipFile))));
+    const std::string lesson = joinPath(folder, lessons[0]);
+    // What is there already may hold the student's edits.
+    for (const auto& [name, bytes] : files)
+        if (const std::string path = joinPath(folder, name); !isFile(path) && leadsInto(path, folder)) {
+            makeFolders(folderOf(path));
+            writeFile(path, bytes);
+        }
+    return lesson;
+}
+
+} // namespace gpulab
