@@ -15,8 +15,15 @@ void printOutputs(const JobResult& result) {
 }
 
 Fault runSweep(const Job& job, const Options& options) {
-    const auto [param, list] = splitAssignment(options.sweep, "--sweep PARAM=A,B,C");
-    Sweep sweep(job, param, sweepValues(list), options.device, options.timeout);
+    std::vector<Sweep::Axis> axes;
+    for (const std::string& flag : options.sweeps) {
+        const auto [param, list] = splitAssignment(flag, "--sweep PARAM=A,B,C");
+        axes.push_back({param, sweepValues(list)});
+    }
+    Sweep sweep(job, axes, options.device, options.timeout);
+    const auto oneOrPair = [](const Names& texts) {
+        return texts.size() == 1 ? Json(texts[0]) : Json::arrayOf(texts);
+    };
     Fault fault = Fault::None;
     Json runs = Json::array();
 
@@ -24,13 +31,12 @@ Fault runSweep(const Job& job, const Options& options) {
         if (!sweep.poll(0.1))
             continue;
         const Sweep::Point& point = sweep.points().back();
-        fmt::print(stderr, "[{}/{}] {}={}\n", sweep.points().size(), sweep.values().size(), param,
-                   point.value);
+        fmt::print(stderr, "[{}/{}] {}\n", sweep.points().size(), sweep.size(), sweep.nameOf(point));
         printOutputs(point.result);
         fault = std::max(fault, point.result.fault);
         runs.add(point.failed() ? Json::object().set("diagnostics", toJson(point.result.diagnostics))
                                 : toJson(point.result.benchmark, job.card));
-        runs.items.back().set("value", point.value);
+        runs.items.back().set("value", oneOrPair(point.values));
     }
     const Sweep::Point* best = sweep.best(options.pass);
     if (!best && fault == Fault::None && job.card)
@@ -44,8 +50,9 @@ Fault runSweep(const Job& job, const Options& options) {
                                              namesOf(sweep.points()[0].result.benchmark.timings.passes))));
     if (options.json)
         printJson(Json::object()
-                      .set("param", param)
-                      .set("best", best ? Json(best->value) : Json())
+                      .set("param",
+                           axes.size() == 1 ? Json(axes[0].param) : oneOrPair({axes[0].param, axes[1].param}))
+                      .set("best", best ? oneOrPair(best->values) : Json())
                       .set("judged_by", sweep.judgedByRate(options.pass) ? "rate" : "time")
                       .set("runs", runs));
     else if (best)
@@ -55,7 +62,7 @@ Fault runSweep(const Job& job, const Options& options) {
 
 Fault timeJob(Job job, const Options& options) {
     job.load.guard = false;
-    if (!options.sweep.empty())
+    if (!options.sweeps.empty())
         return runSweep(job, options);
     const JobResult result = runAndExplain(job, options.device, options.timeout);
     printOutputs(result);

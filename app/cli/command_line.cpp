@@ -44,8 +44,9 @@ void describeBench(CLI::App& bench, Options& options) {
         ->type_name("N")
         ->check(CLI::Range(1, 100000).description(""));
     bench
-        .add_option("--sweep", options.sweep,
-                    "Time each value of a param, as 1,2,5 or 10..50+10 or 32..1024*2")
+        .add_option("--sweep", options.sweeps,
+                    "Time each value of a param, as 1,2,5 or 10..50+10 or 32..1024*2; twice for a heat map")
+        ->allow_extra_args(false)
         ->type_name("PARAM=VALUES");
     bench.add_option("--pass", options.pass, "The pass that a sweep judges; by default the whole frame")
         ->type_name("NAME")
@@ -103,7 +104,7 @@ void describeCheck(CLI::App& check, CheckOptions& options) {
 void describeNew(CLI::App& app, NewOptions& options, Options& from) {
     app.add_option("DIR", options.folder, "The folder to make")->required()->type_name("");
     app.add_option("--template", options.templateName,
-                   "glsl (the default), fragment, hlsl, opencl, cuda or graph")
+                   "glsl (the default), fragment, hlsl, opencl, cuda, graph or empty")
         ->type_name("NAME");
     app.add_option("--from", from.path, "A kernel file to make the lesson of")
         ->type_name("FILE")

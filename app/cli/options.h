@@ -29,7 +29,7 @@ struct Options {
     std::uint64_t mostGroups = 0;
 
     std::size_t repeats = 0;
-    std::string sweep;
+    Names sweeps;
     std::string pass;
     bool fullSize = false;
     std::string gpu; ///< Empty for the default.

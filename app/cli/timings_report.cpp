@@ -46,6 +46,28 @@ void printCauses(const PassTiming& pass) {
                        line.where.line, nameOf(line.ms.largest()));
 }
 
+void printHeatMap(const Sweep& sweep, const std::string& pass) {
+    const Sweep::Axis& across = sweep.axes()[0];
+    const Sweep::Axis& down = sweep.axes()[1];
+    fmt::print("\nTimes worse than the best, darker for worse; {} across, {} down\n{:10}", across.param,
+               down.param, "");
+    for (const std::string& value : across.values)
+        fmt::print(" {:>9}", value);
+    for (std::size_t i = 0; i < sweep.points().size(); ++i) {
+        const Sweep::Point& point = sweep.points()[i];
+        if (i % across.values.size() == 0)
+            fmt::print("\n{:>10}", point.values[1]);
+        const std::optional<double> times = sweep.shortfall(point, pass);
+        const char* shade = !times || *times < 1.1 ? "  "
+                            : *times < 1.5         ? "░░"
+                            : *times < 2           ? "▒▒"
+                            : *times < 4           ? "▓▓"
+                                                   : "██";
+        fmt::print(" {}{:>7}", shade, times ? fmt::format("{:.2f}", *times) : "-");
+    }
+    fmt::print("\n\n");
+}
+
 } // namespace
 
 void printTimings(const Benchmark& benchmark, const OptionalCard& card) {
@@ -81,11 +103,11 @@ void printSweep(const Sweep& sweep, const std::string& pass, const OptionalCard&
     fmt::print("{}; {}\n", card ? "Times " + labelOf(*card) : best->result.benchmark.device,
                pass.empty() ? "the whole frame" : "pass " + pass);
     std::size_t width = 0;
-    for (const std::string& value : sweep.values())
-        width = std::max(width, sweep.param().size() + 1 + value.size());
+    for (const Sweep::Point& point : sweep.points())
+        width = std::max(width, sweep.nameOf(point).size());
     printHeading("value", width, card);
     for (const Sweep::Point& point : sweep.points()) {
-        const std::string name = sweep.param() + "=" + point.value;
+        const std::string name = sweep.nameOf(point);
         if (const PassTiming* timing = Sweep::timingOf(point, pass))
             printRow(name, *timing, width, point.result.benchmark.peaks);
         else
@@ -94,7 +116,9 @@ void printSweep(const Sweep& sweep, const std::string& pass, const OptionalCard&
                        : card         ? "no prediction"
                                       : "did not run");
     }
-    fmt::print("best: {}={} ({})\n", sweep.param(), best->value,
+    if (sweep.axes().size() > 1)
+        printHeatMap(sweep, pass);
+    fmt::print("best: {} ({})\n", sweep.nameOf(*best),
                sweep.judgedByRate(pass) ? "the most traffic per second" : "the least time");
 }
 

@@ -32,7 +32,9 @@ LaunchOptions launchOptionsOf(const Options& options) {
         launch.card = sim::loadCard(options.gpu);
     if (options.present)
         launch.present = options.panes;
-    if (!options.path.empty())
+    if ((isCourseFolder(options.path) || extensionOf(options.path) == ".zip") && options.task.empty())
+        launch.load.path = options.path;
+    else if (!options.path.empty())
         checkTask(locateLesson(options.path), options.task, launch.load);
     else if (options.present || !options.task.empty())
         failInput({}, fmt::format("{} needs a lesson to open", options.present ? "--present" : "--task"));

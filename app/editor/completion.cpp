@@ -24,9 +24,10 @@ void Completion::close() {
 void Completion::fill(const TextBuffer& buffer, Highlighter& highlighter, Glossary& glossary) {
     const std::size_t cursor = buffer.cursor();
     const TextSelection word = identifierAt(buffer.view(), cursor);
-    const bool quiet = !buffer.selection().empty() || (!asked_ && word.end() > cursor) ||
-                       (cursor > 0 && !isInCode(buffer, highlighter, cursor - 1)) ||
-                       (cursor == word.begin() && !isInCode(buffer, highlighter, cursor));
+    const bool quiet =
+        !buffer.selection().empty() || (!asked_ && word.end() > cursor) ||
+        (!glossary.isLesson() && ((cursor > 0 && !isInCode(buffer, highlighter, cursor - 1)) ||
+                                  (cursor == word.begin() && !isInCode(buffer, highlighter, cursor))));
     items_ = quiet ? Symbols() : glossary.completions(buffer.view(), word.begin(), cursor, asked_);
     begin_ = word.begin();
     selected_ = 0;

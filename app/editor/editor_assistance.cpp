@@ -152,7 +152,7 @@ void drawMeanings(Theme& theme, const Symbols& symbols, ImVec2 at, float lineHei
 
 void CodeEditor::describe(TextSelection word, bool byKey) {
     described_ = {word, {}, buffer_.revision(), byKey ? 0 : ImGui::GetTime() + hoverSeconds, byKey};
-    if (!word.empty() && isInCode(buffer_, highlighter_, word.begin()))
+    if (!word.empty() && (glossary_.isLesson() || isInCode(buffer_, highlighter_, word.begin())))
         described_.symbols = glossary_.meanings(buffer_.view(), word.begin(), word.end());
 }
 

@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "compiler/source/lexer.h"
 #include "editor/built_ins.h"
+#include "editor/lesson_schema.h"
 #include "editor/vocabulary.h"
 
 namespace gpulab {
@@ -40,6 +41,14 @@ std::optional<int> rankOf(std::string_view name, std::string_view typed) {
     return std::nullopt;
 }
 
+/// The keys or words that a string of lesson.json may be, if it starts at `begin`.
+Symbols lessonWordsAt(std::string_view text, std::size_t begin) {
+    if (begin == 0 || text[begin - 1] != '"' || std::ranges::count(lineBefore(text, begin), '"') % 2 == 0)
+        return {};
+    const JsonPlace place = jsonPlaceAfter(text.substr(0, begin - 1));
+    return place.isKey ? schemaKeys(place.path) : schemaWords(place.path);
+}
+
 /// In `a.b[i].Get()`, leaves `a.b[i].Get`.
 void dropBrackets(Tokens& tokens) {
     for (int depth = 0; !tokens.empty() && (depth > 0 || isOneOf(tokens.back().text, {")", "]"}));
@@ -59,7 +68,11 @@ TextSelection identifierAt(std::string_view text, std::size_t offset) {
 }
 
 bool Glossary::knowsLanguage() const {
-    return isKernelLanguage(language_);
+    return isKernelLanguage(language_) || isLesson();
+}
+
+bool Glossary::isLesson() const {
+    return toLower(fileNameOf(path_)) == "lesson.json";
 }
 
 void Glossary::addFile(const std::string& path, std::string_view text, Names& visited) {
@@ -171,6 +184,11 @@ Glossary::Found Glossary::usableAt(std::string_view text, std::size_t begin) {
 
 Symbols Glossary::completions(std::string_view text, std::size_t begin, std::size_t end, bool asked) {
     const std::string_view typed = text.substr(begin, end - begin);
+    if (isLesson()) {
+        Symbols words = lessonWordsAt(text, begin);
+        std::erase_if(words, [&](const Symbol& word) { return !word.name.starts_with(typed); });
+        return asked || !findNamed(words, typed) ? words : Symbols{};
+    }
     const Tokens before = tokenize(lineBefore(text, begin));
     const std::string_view previous = before.empty() ? "" : before.back().text;
     const bool inInclude = before.size() >= 2 && before[0] == "#" && before[1] == "include";
@@ -207,6 +225,11 @@ Symbols Glossary::meanings(std::string_view text, std::size_t begin, std::size_t
     const std::string_view word = text.substr(begin, end - begin);
     if (!knowsLanguage() || !isIdentifier(word))
         return {};
+    if (isLesson()) {
+        Symbols words = lessonWordsAt(text, begin);
+        std::erase_if(words, [&](const Symbol& each) { return each.name != word; });
+        return words;
+    }
     Symbols found;
     for (const Symbol* symbol : usableAt(text, begin)) {
         const bool matches =

@@ -17,6 +17,8 @@ public:
     Glossary(std::string path, TextLanguage language) : path_(std::move(path)), language_(language) {}
 
     bool knowsLanguage() const;
+    /// In a lesson.json, the names stand in strings.
+    bool isLesson() const;
     /// What the word that starts at `begin` may become, given its part up to `end`. The best come first.
     /// Unless the user `asked`, it keeps quiet wherever a list would be in the way.
     Symbols completions(std::string_view text, std::size_t begin, std::size_t end, bool asked);

@@ -12,10 +12,6 @@
 namespace gpulab {
 namespace {
 
-std::string originalFolder(const std::string& lessonName) {
-    return shippedPath("lessons/" + lessonName);
-}
-
 bool isAbout(const AbandonedJournal& journal, const std::string& lesson) {
     return realPath(journal.work.lesson) == realPath(lesson);
 }
@@ -89,10 +85,10 @@ std::string Autosave::locate(const std::string& given) {
     const std::optional<Original> original = journal_ ? originalOf(file) : std::nullopt;
     if (!original)
         return file;
-    const std::string workspace = workspaceOf(original->lesson);
+    const std::string workspace = original->copy;
     std::string copy = joinPath(workspace, original->file);
     try {
-        addUnique(notices_, syncWorkspace(originalFolder(original->lesson), workspace));
+        addUnique(notices_, syncWorkspace(original->folder, workspace));
     } catch (const Error& error) {
         const Diagnostic& cause = error.diagnostics()[0];
         warn(fmt::format("{} {}: {}",
@@ -112,8 +108,7 @@ void Autosave::opened(const std::string& lesson, Documents& documents) {
     if (!journal_)
         return;
     lesson_ = lesson;
-    const std::optional<Original> original = originalOf(lesson);
-    shippedName_ = original && !isShipped(lesson) ? original->lesson : "";
+    original_ = isShipped(lesson) ? std::nullopt : originalOf(lesson);
     recover(documents);
 }
 
@@ -219,18 +214,18 @@ std::string Autosave::leave(Documents& documents) {
 }
 
 bool Autosave::canReset(const std::string& file) const {
-    if (shippedName_.empty() || file.empty())
-        return !shippedName_.empty();
-    const std::string name = relativePath(file, workspaceOf(shippedName_));
-    return !name.starts_with("..") && isFile(joinPath(originalFolder(shippedName_), name));
+    if (!original_ || file.empty())
+        return original_.has_value();
+    const std::string name = relativePath(file, original_->copy);
+    return !name.starts_with("..") && isFile(joinPath(original_->folder, name));
 }
 
 void Autosave::reset(Documents& documents, const std::string& file) {
     if (!canReset(file))
-        failInput({file}, "only a lesson that comes with gpulab has an original to go back to");
-    const std::string original = originalFolder(shippedName_);
-    const std::string copy = workspaceOf(shippedName_);
-    const Names files = file.empty() ? listFilesBelow(original) : Names{relativePath(file, copy)};
+        failInput({file}, "only a lesson of a course has an original to go back to");
+    const std::string original = original_->folder;
+    const std::string copy = original_->copy;
+    const Names files = file.empty() ? filesToCopy(original) : Names{relativePath(file, copy)};
     documents.update();
     Sources::Unsaved unsaved;
     for (const std::string& path : documents.dirtyPaths())

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "lesson/workspace.h"
 
 #include <memory>
 
@@ -50,7 +51,7 @@ private:
 
     std::unique_ptr<Journal> journal_;
     std::string lesson_;
-    std::string shippedName_; ///< Empty unless `lesson_` is in the workspace.
+    std::optional<Original> original_; ///< If the lesson is the user's copy of one.
     std::uint64_t recorded_ = 0;
     bool inUse_ = false; ///< The window came up, or holds what an earlier one left.
     bool leftText_ = false;

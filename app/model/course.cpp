@@ -29,8 +29,11 @@ LessonStatus Course::status(std::size_t lesson) const {
 std::vector<std::size_t> Course::prerequisites(std::size_t lesson) const {
     std::vector<std::size_t> indices;
     for (const std::string& name : lessons_[lesson].prerequisites)
-        if (const auto index = indexOf(name))
-            indices.push_back(*index);
+        if (const auto found = std::ranges::find_if(
+                lessons_,
+                [&](const CatalogEntry& entry) { return entry.name == name || entry.folderName == name; });
+            found != lessons_.end())
+            indices.push_back(found - lessons_.begin());
     return indices;
 }
 

@@ -34,6 +34,8 @@ public:
     /// `recent` is newest first. Nothing once all are finished.
     std::optional<std::size_t> suggested(const Names& recent) const;
 
+    std::string title = "The course";
+
 private:
     bool hasWorkLeft(std::size_t lesson) const { return status(lesson).nextTask().has_value(); }
 

@@ -34,6 +34,14 @@ bool Document::update() {
     return true;
 }
 
+void Document::becomeFile(const std::string& path) {
+    path_ = path;
+    disk_ = readText(path);
+    clash_.reset();
+    missing_ = false;
+    editor_.focus();
+}
+
 void Document::take(TextFile file) {
     disk_ = std::move(file);
     ++changes_;

@@ -19,6 +19,12 @@ public:
     CodeEditor& editor() { return editor_; }
     /// Notices edits. True if there were any since the last call.
     bool update();
+    /// Whether `update` would find other text.
+    bool wasEdited() const {
+        return editor_.buffer().revision() != revision_ && editor_.buffer().view() != text_;
+    }
+    /// Goes on as that file, which holds `text`.
+    void becomeFile(const std::string& path);
     const std::string& text() const { return text_; }
     /// What the text was when it last agreed with the file.
     const std::string& savedText() const { return disk_.text; }

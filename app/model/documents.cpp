@@ -9,11 +9,23 @@ Document* Documents::find(const std::string& path) const {
     return nullptr;
 }
 
+Document& Documents::load(const std::string& path) {
+    if (Document* document = find(path))
+        return *document;
+    boundary().require(path);
+    Document& document = *documents_.emplace_back(std::make_unique<Document>(path));
+    document.shown = false;
+    return document;
+}
+
+void Documents::close(const std::string& path) {
+    if (Document* document = find(path))
+        hide(*document);
+    std::erase_if(documents_, [&](const auto& document) { return document->path() == path; });
+}
+
 Document& Documents::open(const std::string& path) {
-    Document* document = find(path);
-    if (!document)
-        boundary().require(path);
-    current_ = document ? document : documents_.emplace_back(std::make_unique<Document>(path)).get();
+    current_ = &load(path);
     current_->shown = true;
     return *current_;
 }
@@ -46,6 +58,7 @@ void Documents::hide(Document& document) {
 }
 
 void Documents::showOnly(const Names& paths) {
+    Document* const before = current_;
     const std::string name = current_ ? fileNameOf(current_->path()) : "";
     for (const auto& document : documents_)
         document->shown = document->dirty();
@@ -62,6 +75,9 @@ void Documents::showOnly(const Names& paths) {
     std::ranges::stable_sort(documents_, {}, [&](const auto& document) {
         return std::ranges::find(paths, document->path()) - paths.begin();
     });
+    // Between a file and its solution, the place stays.
+    if (chosen && before && chosen != before && fileNameOf(chosen->path()) == name)
+        chosen->editor().goTo(before->editor().line(), 0);
     current_ = chosen ? chosen : shown().empty() ? nullptr : shown().front();
 }
 
@@ -75,8 +91,21 @@ void Documents::cycle(int direction) {
 
 bool Documents::update() {
     bool edited = false;
-    for (const auto& document : documents_)
-        edited |= document->update();
+    for (std::size_t i = 0, count = documents_.size(); i < count; ++i) {
+        Document& document = *documents_[i];
+        const std::string target =
+            divert && document.wasEdited() ? divert(document.path(), document.text()) : "";
+        if (!target.empty()) {
+            // The editor, with its cursor and undo steps, goes on in the new file.
+            if (document.dirty())
+                documents_.push_back(std::make_unique<Document>(document.path(), document.savedText(),
+                                                                document.text(), document.style()));
+            close(target);
+            document.becomeFile(target);
+            return update();
+        }
+        edited |= document.update();
+    }
     return edited;
 }
 

@@ -17,6 +17,10 @@ public:
 
     /// Gives the file a tab, and makes it the current one.
     Document& open(const std::string& path);
+    /// Without a tab, unless it has one.
+    Document& load(const std::string& path);
+    /// Forgets it, with any unsaved text.
+    void close(const std::string& path);
     /// The same with unsaved text from an earlier run, for a file that is not open yet.
     Document& recover(const std::string& path, const std::string& saved, const std::string& text,
                       const TextStyle& style = {});
@@ -35,6 +39,8 @@ public:
     /// Does not if its file has become a link that leads out of the lesson.
     void readDisk(Document& document) const;
 
+    /// The new file that an edit of this one is to go to, made from that text; empty for the file itself.
+    std::function<std::string(const std::string& path, const std::string& text)> divert;
     /// Files outside it are not opened.
     std::function<Boundary()> boundary = [] { return Boundary(); };
 

@@ -10,6 +10,9 @@ LessonSession::LessonSession(const LaunchOptions& options)
       playback(options, lesson_, problems), worker(options, notices_) {
     inspection.controls = options.graph;
     documents.boundary = [this] { return boundaryOf(request); };
+    documents.divert = [this](const std::string& path, const std::string& text) {
+        return files.startSolution(path, text);
+    };
     send();
 }
 
@@ -24,6 +27,7 @@ SessionState LessonSession::wantedState() const {
     state.held = playback.held();
     state.input.graph = inspection.controls;
     state.input.pixel = pixel;
+    state.pinned = pin.files;
     for (const ViewSettings& view : views)
         state.views.push_back({view.probe, subtracted(view, views), view.selection, view.excerpt});
     if (const std::optional<ViewRequest> records = inspection.wantedRecords())
@@ -91,7 +95,10 @@ void LessonSession::apply(Snapshot snapshot) {
         earlyLoad_ = std::move(snapshot.load);
         reloadMs_ = snapshot.loadMs;
         editedSinceTimings_ = true;
+        pin.ms.reset();
     }
+    if (snapshot.pinnedMs)
+        pin.ms = snapshot.pinnedMs;
     if (snapshot.printed)
         printed_ = std::move(*snapshot.printed);
     if (snapshot.frameErrors) {
@@ -151,7 +158,8 @@ void LessonSession::applyLoad() {
         fresh.generated = lesson_.generated;
         for (PassInfo& pass : fresh.passes)
             if (const PassInfo* old = findNamed(lesson_.passes, pass.name); old && pass.listings.empty())
-                pass.listings = old->listings;
+                std::tie(pass.listings, pass.reads, pass.writes, pass.byName) =
+                    std::tie(old->listings, old->reads, old->writes, old->byName);
         if (fresh.passes.empty()) {
             fresh.params = lesson_.params;
             fresh.views = lesson_.views;

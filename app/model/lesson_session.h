@@ -4,6 +4,7 @@
 #include "model/comparison.h"
 #include "model/inspection.h"
 #include "model/live_worker.h"
+#include "model/pin.h"
 #include "model/playback.h"
 #include "model/session_files.h"
 #include "model/timing_history.h"
@@ -87,6 +88,7 @@ public: // Last, since some refer to the members above.
     Documents documents;
     std::vector<ViewSettings> views;
     Inspection inspection;
+    Pin pin;
     std::optional<Comparison> comparison;    ///< Shown instead of the views.
     std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
     ProblemList problems{request, lesson_};

@@ -6,6 +6,7 @@
 namespace gpulab {
 
 void ProblemList::setLoad(const LoadReport& report) {
+    offers = report.offers;
     loadFault_ = report.fault;
     loadDiagnostics_ = report.diagnostics;
     refusals_.clear();

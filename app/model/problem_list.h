@@ -29,6 +29,8 @@ public:
     /// The folder that the user would have to allow to clear this problem, or "".
     std::string folderToAllow(const Diagnostic& problem) const;
 
+    std::vector<Offer> offers; ///< Of the latest load.
+
 private:
     const LoadRequest& request_;
     const LessonInfo& lesson_;

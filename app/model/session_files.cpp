@@ -5,6 +5,9 @@
 #include "lesson/catalog.h"
 #include "lesson/lesson.h"
 #include "lesson/permissions.h"
+#include "lesson/workspace.h"
+
+#include <fmt/format.h>
 
 namespace gpulab {
 
@@ -66,6 +69,30 @@ void SessionFiles::explainDeletions(Diagnostics& all) const {
                                          : ". Put it back, and the lesson goes on";
         all.push_back({said > 0 ? Severity::Error : Severity::Warning, {path}, message});
     }
+}
+
+std::string SessionFiles::startSolution(const std::string& path, const std::string& text) try {
+    const std::string folder = folderOf(request_.path);
+    const std::string name = relativePath(path, folder);
+    if (!request_.solution || isKernelFile(request_.path) || !isCodeFile(path) || isShipped(path) ||
+        name.starts_with("..") || name.starts_with("solution/"))
+        return "";
+    std::string solved = joinPath(folder, "solution/" + name);
+    // Then the starter is open beside it, by the user's own choice.
+    if (isFile(solved))
+        return "";
+    boundaryOf(request_).require(solved);
+    makeFolders(folderOf(solved));
+    writeText(solved, text, styleOf(path));
+    notices_.push_back({Severity::Note,
+                        {},
+                        fmt::format("You are now writing solution/{}; the starter stays as it is", name)});
+    ++revision_;
+    return solved;
+} catch (const Error& error) {
+    documents_.find(path)->editor().buffer().replaceText(text);
+    addUnique(notices_, error.diagnostics());
+    return "";
 }
 
 void SessionFiles::reload() {

@@ -18,6 +18,8 @@ public:
 
     /// Notices typing and outside saves. True if a file has changed.
     bool poll();
+    /// While the solution shows, an edit must not reach the learners' starter. As `Documents::divert`.
+    std::string startSolution(const std::string& path, const std::string& text);
     void reload();
     void save(Document& document);
     void resolveClash(Document& document, bool keepMine);

@@ -52,6 +52,7 @@ Settings parse(const Json& json) {
     settings.presenterZoom = std::clamp(json.numberAt("presenter_zoom", settings.presenterZoom), 0.5, 4.0);
     settings.presenterPanes = namesAt(json, "presenter_panes", settings.presenterPanes);
     settings.card = json.stringAt("card", settings.card);
+    settings.course = json.stringAt("course");
     settings.recent = namesAt(json, "recent", {});
     return settings;
 }
@@ -66,7 +67,9 @@ Json toJson(const Settings& settings) {
         layout.set(key, std::round(settings.*share * 1000.0) / 1000);
     Json json = Json::object().set("theme", settings.dark ? "dark" : "light");
     json.set("zoom", settings.zoom).set("width", settings.window[0]).set("height", settings.window[1]);
-    json.set("card", settings.card).set("presenter_zoom", settings.presenterZoom);
+    json.set("course", settings.course)
+        .set("card", settings.card)
+        .set("presenter_zoom", settings.presenterZoom);
     json.set("presenter_panes", Json::arrayOf(settings.presenterPanes));
     return json.set("layout", layout).set("recent", Json::arrayOf(settings.recent));
 }

@@ -35,6 +35,7 @@ struct Settings {
     double presenterZoom = 1.5;
     Names presenterPanes{"lesson", "editor", "views"};
     std::string card = sim::defaultCardName; ///< To predict for: a shipped one's name, or a path.
+    std::string course; ///< The folder of lessons that the gallery shows; empty for gpulab's own.
     Names recent;
     std::string asLoaded; ///< JSON, by which saving tells what this run changed.
 

@@ -8,9 +8,9 @@
 namespace gpulab {
 namespace {
 
-std::string shippedFolderOf(const std::string& lessonFile) {
+std::string originalFolderOf(const std::string& lessonFile) {
     const std::optional<Original> original = originalOf(lessonFile);
-    return original && !isShipped(lessonFile) ? shippedPath("lessons/" + original->lesson) : "";
+    return original && !isShipped(lessonFile) ? original->folder : "";
 }
 
 /// A run whose next step cannot start ends there, with what it has judged so far.
@@ -27,7 +27,7 @@ bool pollOrEnd(CheckRun& run, Diagnostics& notices) {
 } // namespace
 
 Tutor::Tutor(LessonSession& session, Progress& progress, const LaunchOptions& options)
-    : session_(session), progress_(progress), original_(shippedFolderOf(key())), firstTask_(options.task),
+    : session_(session), progress_(progress), original_(originalFolderOf(key())), firstTask_(options.task),
       showedSolution_(session.request.solution) {
     showsTasks = hasBegun();
 }
@@ -139,12 +139,19 @@ bool Tutor::canCheck() const {
     return !tasks().empty() && !session_.playback.held();
 }
 
+void Tutor::checkAsAuthor() {
+    checkAll();
+    asAuthor_ = true;
+}
+
 void Tutor::checkCurrent() {
+    asAuthor_ = false;
     if (canCheck())
         asked_ = Names{tasks()[current()].id};
 }
 
 void Tutor::checkAll() {
+    asAuthor_ = false;
     if (canCheck())
         asked_ = Names{};
 }
@@ -175,7 +182,7 @@ std::unique_ptr<CheckRun> Tutor::launch(const Names& ids) {
     try {
         return std::make_unique<CheckRun>(CheckRequest{key(), original_, session_.documents.overrides(),
                                                        false, session_.request.profile,
-                                                       session_.request.allowed},
+                                                       session_.request.allowed, 0, 0, asAuthor_},
                                           ids, session_.worker.deviceName(), session_.worker.hangSeconds());
     } catch (const Error& error) {
         addUnique(notices_, error.diagnostics());
@@ -196,6 +203,13 @@ void Tutor::start(const Names& ids) {
 }
 
 void Tutor::record(const TaskResult& result) {
+    if (asAuthor_)
+        return notices_.push_back(
+            {result.verdict == Verdict::Passed ? Severity::Note : Severity::Warning,
+             {},
+             result.verdict == Verdict::Passed
+                 ? fmt::format("Task '{}' is sound: its starter fails and its solution passes", result.id)
+                 : fmt::format("Task '{}': {}", result.id, result.message)});
     checked_[result.id] = {result, runHashes_};
     if (result.verdict != Verdict::Broken)
         progress_.markSkipped(key(), result.id, result.verdict == Verdict::NotChecked);
@@ -213,7 +227,7 @@ void Tutor::finish() {
         progress_.setCurrent(key(), failure->id);
     if (failed && failed == current() && !editedSinceCheck(*failed))
         showComparison(*failed);
-    if (results.size() == 1 && !failed)
+    if (results.size() == 1 && !failed && !asAuthor_)
         recheckChanged();
 }
 

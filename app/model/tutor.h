@@ -54,6 +54,8 @@ public:
     /// place of a check that is under way.
     void checkCurrent();
     void checkAll();
+    /// Tells whether each starter fails and each solution passes. It leaves the progress as it is.
+    void checkAsAuthor();
     void cancel();
     /// Begins the check that is under way again, in a new worker.
     void restart();
@@ -117,6 +119,7 @@ private:
     std::unique_ptr<CheckRun> run_;
     std::unique_ptr<CheckRun> recheck_; ///< Never at the same time as `run_`.
     Names runIds_;
+    bool asAuthor_ = false; ///< Of the check that is asked for or under way.
     Hashes runHashes_;
     std::size_t recorded_ = 0; ///< Of the run's results.
     std::map<std::string, Checked> checked_;

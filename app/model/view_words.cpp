@@ -9,6 +9,8 @@ namespace gpulab {
 std::string momentText(const Probe& probe) {
     if (probe.after.empty())
         return "at the end";
+    if (probe.after == pinnedMoment)
+        return "pinned";
     return probe.iteration < 0 ? "after " + probe.after
                                : fmt::format("after {} #{}", probe.after, probe.iteration);
 }

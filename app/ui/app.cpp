@@ -37,7 +37,8 @@ std::vector<Menu> App::menus() {
         viewMenu(shell, settings, navigator_, dialogues_, presenter_, toasts_),
         lessonMenu(shell, settings, navigator_, dialogues_), runMenu(shell, navigator_, dialogues_)};
     if (navigator_.showsLesson())
-        all.push_back(navigator_.lesson->debugger.menu(shell));
+        all.insert(all.end(),
+                   {navigator_.lesson->pipeline.menu(shell), navigator_.lesson->debugger.menu(shell)});
     if (navigator_.showsLesson() && session()->hasGraph())
         all.push_back(graphMenu(shell, *session()));
     all.insert(all.end(), {exportMenu(shell, navigator_), helpMenu(shell, navigator_)});
@@ -114,13 +115,16 @@ void App::draw() {
     }
     if (navigator_.showsLesson()) {
         drawHeldBanner(shell.theme, *session(), box);
+        drawPinBanner(shell.theme, *session(), box);
         navigator_.lesson->debugger.prepare(shell);
         navigator_.lesson->timings.markLines(*session(), navigator_.lesson->profiler);
         drawPanes(shell, settings, *navigator_.lesson, presenter_, box, !dialogues_.isOpen());
         navigator_.lesson->debugger.takePick(shell);
     } else {
         gallery_.draw(shell, navigator_.course, settings.recent,
-                      {newKernelAction(shell), newLessonAction(shell), openAction(shell)}, box);
+                      {newKernelAction(shell), newLessonAction(shell), courseAction(shell, navigator_),
+                       openAction(shell)},
+                      box);
     }
     if (LessonSession* open = session()) {
         open->playback.setButtons(std::exchange(shell.heldOverPicture, 0));
@@ -165,7 +169,7 @@ void App::carryOutRequests() {
     if (std::exchange(shell.nextLesson, false) && !shell.followingLesson.empty())
         shell.openPath = navigator_.course.lessons()[*navigator_.lesson->inCourse + 1].name;
     // An open question may refer to the lesson that would go, and its worker may be writing a file.
-    if (shell.openPath && !dialogues_.browser.isOpen() && !navigator_.exporting())
+    if (shell.openPath && !dialogues_.browser.isOpen() && !shell.prompt && !navigator_.exporting())
         dialogues_.requestOpen(*std::exchange(shell.openPath, std::nullopt));
 }
 

@@ -6,8 +6,8 @@ namespace gpulab {
 
 bool Dialogues::isOpen() const {
     const OpenLesson* lesson = navigator_.lesson.get();
-    return browser.isOpen() || afterSaving_ || asksToForget || program.isOpen() || palette.isOpen() ||
-           (lesson && (lesson->sweep.isOpen() || lesson->exports.isOpen()));
+    return browser.isOpen() || shell_.prompt || afterSaving_ || asksToForget || program.isOpen() ||
+           palette.isOpen() || (lesson && (lesson->sweep.isOpen() || lesson->exports.isOpen()));
 }
 
 void Dialogues::draw(const std::function<std::vector<Command>()>& commands) {
@@ -21,6 +21,8 @@ void Dialogues::draw(const std::function<std::vector<Command>()>& commands) {
         program.draw();
     else if (browser.isOpen())
         browser.draw(shell_);
+    else if (shell_.prompt)
+        drawPrompt(shell_);
     else if (palette.isOpen())
         palette.draw(shell_, commands());
     else if (lesson && lesson->exports.isOpen())
@@ -30,11 +32,13 @@ void Dialogues::draw(const std::function<std::vector<Command>()>& commands) {
 }
 
 void Dialogues::requestOpen(const std::string& path) {
-    if (navigator_.showsGallery && navigator_.lesson->inCourse &&
+    if (navigator_.showsGallery && navigator_.lesson && navigator_.lesson->inCourse &&
         navigator_.lesson->inCourse == navigator_.course.indexOf(path)) {
         navigator_.showsGallery = false;
         shell_.focusEditor = true;
-    } else if (shell_.attempt([&] { locateLesson(path); })) {
+    } else if (isCourseFolder(path)) {
+        shell_.attempt([&] { navigator_.openCourse(path); });
+    } else if (extensionOf(path) == ".zip" || shell_.attempt([&] { locateLesson(path); })) {
         afterSaving([this, path] { navigator_.pendingOpen = path; });
     }
 }

@@ -30,10 +30,41 @@ Navigator::Navigator(LaunchOptions options, bool usesWorkspace, Shell& shell, Se
       device_(options_.device), usesWorkspace_(usesWorkspace), shell_(shell), settings_(settings) {
     if (!options_.card && !shell.attempt([&] { options_.card = sim::loadCard(settings.card); }))
         options_.card = sim::loadCard(sim::defaultCardName);
-    if (!options_.load.path.empty())
+    if (usesWorkspace_ && hasOwnCourse() && !isCourseFolder(options_.load.path))
+        shell.attempt([&] { openCourse(std::string(settings.course)); });
+    if (isCourseFolder(options_.load.path))
+        openCourse(options_.load.path);
+    else if (!options_.load.path.empty())
         open(options_);
     else if (const std::string last = autosave.interruptedLesson(); !last.empty())
         shell.attempt([&] { open({.load = {last}}); });
+}
+
+void Navigator::openCourse(const std::string& folder) {
+    const bool own = !folder.empty() && !isShipped(folder);
+    course = {own ? courseLessons(realPath(folder)) : shippedLessons(), shell_.progress};
+    settings_.course = own ? realPath(folder) : "";
+    if (own)
+        course.title = fileNameOf(settings_.course);
+    shell_.theme.needGlyphs(course.title);
+    if (lesson)
+        findInCourse();
+    showsGallery = lesson != nullptr;
+}
+
+void Navigator::rememberPlace() {
+    if (!lesson || !usesWorkspace_ || session()->loads() == 0)
+        return;
+    const std::string& path = session()->request.path;
+    LastPlace place{session()->request.params};
+    // A value from the command line is for that run alone.
+    for (const auto& [name, value] : options_.load.params)
+        if (place.params.contains(name) && place.params[name] == value)
+            place.params.erase(name);
+    if (Document* document = session()->documents.current())
+        place.where = {relativePath(lesson->tutor.learnersFile(document->path()), folderOf(path)),
+                       document->editor().line(), document->editor().column()};
+    shell_.progress.setPlace(path, place);
 }
 
 bool Navigator::openPending() {
@@ -50,6 +81,9 @@ bool Navigator::poll() {
 }
 
 void Navigator::open(LaunchOptions options) {
+    rememberPlace();
+    if (extensionOf(options.load.path) == ".zip")
+        options.load.path = unpackLesson(options.load.path, userDataPath("imports"));
     options.load.path = unpacked(autosave.locate(options.load.path), shell_.notices);
     options.load.strict = !usesWorkspace_;
     // The command line's folders hold for every lesson that this window opens.
@@ -64,7 +98,12 @@ void Navigator::open(LaunchOptions options) {
     options.sanitizesEdits = options_.sanitizesEdits;
     if (usesWorkspace_)
         options.load.loopLimit = {};
+    const LastPlace place = shell_.progress.of(options.load.path).place;
+    options.load.params.insert(place.params.begin(), place.params.end());
     lesson = std::make_unique<OpenLesson>(options, shell_.progress);
+    if (options.task.empty() && !options.held && !place.where.file.empty())
+        lesson->resumeAt = {joinPath(folderOf(options.load.path), place.where.file), place.where.line,
+                            place.where.column};
     autosave.opened(options.load.path, session()->documents);
     findInCourse();
     settings_.addRecent(lesson->inCourse ? course.lessons()[*lesson->inCourse].name : options.load.path);
@@ -80,7 +119,8 @@ void Navigator::findInCourse() {
     const std::string& path = session()->request.path;
     const auto original = originalOf(path);
     shell_.followingLesson.clear();
-    if (fileNameOf(path) == "lesson.json" && (original || isShipped(path)))
+    lesson->inCourse = course.indexOf(path);
+    if (fileNameOf(path) == "lesson.json" && isShipped(original ? original->folder : path))
         lesson->inCourse = course.indexOf(fileNameOf(folderOf(path)));
     if (!lesson->inCourse)
         return;

@@ -13,6 +13,12 @@ public:
     /// Opens the options' lesson, or else one that was interrupted.
     Navigator(LaunchOptions options, bool usesWorkspace, Shell& shell, Settings& settings);
 
+    Navigator(const Navigator&) = delete;
+    ~Navigator() { rememberPlace(); }
+
+    /// Shows a folder of lessons in the gallery, from now on; with "" the shipped ones.
+    void openCourse(const std::string& folder);
+    bool hasOwnCourse() const { return !settings_.course.empty(); }
     /// Opens `pendingOpen`, if there is one. True if it did.
     bool openPending();
     /// True if there is something new to draw.
@@ -32,7 +38,7 @@ public:
     /// The worker is writing a file, and must not be ended.
     bool exporting() const { return lesson && lesson->session.worker.exporting(); }
 
-    const Course course;
+    Course course;
     Autosave autosave;
     std::unique_ptr<OpenLesson> lesson;
     /// Waits for the frame's end, since its draw lists refer to the old lesson's pictures.
@@ -43,6 +49,7 @@ public:
 private:
     void open(LaunchOptions options);
     void findInCourse();
+    void rememberPlace();
 
     LaunchOptions options_;
     std::string device_;

@@ -9,7 +9,9 @@
 #include "ui/panels/reflection_panel.h"
 #include "ui/panels/sweep_dialogue.h"
 #include "ui/panels/views_panel.h"
+#include "ui/pipeline/pipeline_panel.h"
 #include "ui/timings/timings_panel.h"
+#include "worker/students_edition.h"
 
 namespace gpulab {
 
@@ -30,6 +32,9 @@ struct OpenLesson {
     Profiler profiler;
     std::optional<std::size_t> inCourse;
     LessonPanel text;
+    PipelinePanel pipeline{session};
+    std::unique_ptr<StudentsEdition> edition; ///< While it is being packed.
+    Location resumeAt;                        ///< Where the user last worked, until the lesson has loaded.
     DiffPanel diff;
     ViewsPanel views;
     TimingsPanel timings;

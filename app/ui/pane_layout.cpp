@@ -11,8 +11,8 @@ PaneBoxes arrangeAroundGraph(const Theme& theme, Settings& settings, OpenLesson&
     const LessonSession& open = lesson.session;
     PaneBoxes boxes;
     Debugger& debugger = lesson.debugger;
-    const bool bare =
-        isKernelFile(open.lesson().file) && open.lesson().params.empty() && open.request.inputs.empty();
+    const bool bare = isKernelFile(open.lesson().file) && open.lesson().params.empty() &&
+                      open.request.inputs.empty() && open.lesson().entries.size() < 2;
     Box left =
         split(theme, "editor", box, Axis::X, bare ? settings.bareGraphLeftShare : settings.graphLeftShare);
     boxes[PaneId::Views] =
@@ -43,8 +43,16 @@ PaneBoxes arrangePanes(Shell& shell, Settings& settings, OpenLesson& lesson, Pre
     if (shell.maximised == PaneId::Graph && !open.hasGraph())
         shell.maximised = PaneId::None;
     Debugger& debugger = lesson.debugger;
-    if (debugger.inspector.shown() && !shell.exporting && shell.maximised == PaneId::None)
-        return debugger.arrange(theme, box);
+    if (debugger.inspector.shown() && !shell.exporting && shell.maximised == PaneId::None) {
+        // A task's text says what to do in the inspector.
+        const bool keepsText =
+            !lesson.tutor.tasks().empty() && !shell.presenting && box.width() >= theme.px(1250);
+        const Box text = keepsText ? split(theme, "lesson", box, Axis::X, settings.lessonShare) : Box{};
+        PaneBoxes boxes = debugger.arrange(theme, box);
+        if (keepsText)
+            boxes[PaneId::Lesson] = text;
+        return boxes;
+    }
     if (shell.presenting && !shell.exporting) {
         if (!debugger.needsRoom() || shell.maximised != PaneId::None)
             return presenter.arrange(shell, settings, open, box);
@@ -101,7 +109,9 @@ void drawPanes(Shell& shell, Settings& settings, OpenLesson& lesson, Presenter& 
         shell.focusEditor = false;
     }
     for (const auto& [pane, area] : arrangePanes(shell, settings, lesson, presenter, box)) {
-        if (pane == PaneId::Lesson)
+        if (pane == PaneId::Lesson && lesson.pipeline.shown)
+            lesson.pipeline.draw(shell, area);
+        else if (pane == PaneId::Lesson)
             lesson.text.draw(shell, lesson.tutor, area, settings.textShare);
         else if (pane == PaneId::Editor)
             drawEditor(shell, settings, lesson, presenter, area);

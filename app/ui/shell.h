@@ -10,6 +10,7 @@
 
 #include "model/panes.h"
 #include "runtime/request.h"
+#include "ui/panels/prompt.h"
 #include <functional>
 
 namespace gpulab {
@@ -23,6 +24,7 @@ struct FileQuestion {
     bool saving = false;
     bool (*shows)(const std::string& path) = nullptr;
     std::function<void(const std::string& path)> answer;
+    bool (*picksFolder)(const std::string& path) = nullptr; ///< Such a folder is an answer.
 };
 
 /// An element that the user has pointed out in a view.
@@ -54,7 +56,8 @@ struct Shell {
     std::optional<Location> jumpTo;
     std::optional<std::string> openPath;
     std::optional<FileQuestion> fileQuestion;
-    std::optional<Shot> shot; ///< Without a file, the user is asked for one.
+    std::optional<Prompt> prompt; ///< Stays for as long as it shows.
+    std::optional<Shot> shot;     ///< Without a file, the user is asked for one.
     std::optional<Pick> picked;
     bool addView = false;
     bool nextLesson = false;

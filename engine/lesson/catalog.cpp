@@ -1,8 +1,10 @@
 #include "lesson/catalog.h"
 
+#include "base/boundary.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "lesson/lesson.h"
+#include "lesson/workspace.h"
 
 namespace gpulab {
 namespace {
@@ -18,27 +20,51 @@ bool isLessonFile(const std::string& path) {
     return isKernelFile(path) || extensionOf(path) == ".json";
 }
 
-} // namespace
-
-std::vector<CatalogEntry> shippedLessons() {
+std::vector<CatalogEntry> lessonsIn(const std::string& folder) {
     std::vector<CatalogEntry> entries;
-    for (const std::string& name : listFolder(shippedPath("lessons"))) {
-        const std::string file = shippedFile(name);
-        if (!isFile(file))
+    for (const std::string& name : listFolder(folder)) {
+        const std::string file = joinPath(folder, name + "/lesson.json");
+        if (name.starts_with('.') || !isFile(file) || !leadsInto(file, folder))
             continue;
         try {
             const Lesson lesson = parseLesson(readText(file).text, file, folderOf(file));
-            entries.push_back(
-                {name, lesson.title, lesson.summary, lesson.picture, lesson.order, lesson.prerequisites});
+            entries.push_back({name, lesson.title, lesson.summary,
+                               leadsInto(lesson.picture, folderOf(file)) ? lesson.picture : "", lesson.order,
+                               lesson.prerequisites});
             for (const TaskSpec& task : lesson.tasks)
                 entries.back().tasks.push_back(task.info);
         } catch (const Error& error) {
             entries.push_back({name, name, error.what()});
         }
+        entries.back().folderName = name;
     }
     std::stable_sort(entries.begin(), entries.end(),
                      [](const auto& a, const auto& b) { return a.order < b.order; });
     return entries;
+}
+
+} // namespace
+
+std::vector<CatalogEntry> shippedLessons() {
+    return lessonsIn(shippedPath("lessons"));
+}
+
+std::vector<CatalogEntry> courseLessons(const std::string& folder) {
+    std::vector<CatalogEntry> entries = lessonsIn(folder);
+    if (entries.empty())
+        failInput({folder}, "the course's folder is gone, or holds no lesson");
+    for (CatalogEntry& entry : entries)
+        entry.name = joinPath(copyForCourse(joinPath(folder, entry.folderName)), "lesson.json");
+    return entries;
+}
+
+bool isCourseFolder(const std::string& path) {
+    const auto isLesson = [](const std::string& folder) {
+        return isFile(fileInAnyCase(folder, "lesson.json"));
+    };
+    return !namesShippedLesson(path) && !isLesson(path) &&
+           std::ranges::any_of(listFolder(path),
+                               [&](const std::string& name) { return isLesson(joinPath(path, name)); });
 }
 
 bool isKernelFile(const std::string& path) {

@@ -5,17 +5,22 @@
 namespace gpulab {
 
 struct CatalogEntry {
-    std::string name;
+    std::string name; ///< What opens it: a shipped lesson's name, or a path.
     std::string title;
     std::string summary;
     std::string picture;
     double order = 0;
     Names prerequisites;
     std::vector<TaskInfo> tasks;
+    std::string folderName;
 };
 
 /// The shipped lessons, in teaching order.
 std::vector<CatalogEntry> shippedLessons();
+/// The same for a folder of lessons. The entries open the user's own copies.
+std::vector<CatalogEntry> courseLessons(const std::string& folder);
+/// Whether it is no lesson itself, and holds some.
+bool isCourseFolder(const std::string& path);
 
 bool isKernelFile(const std::string& path);
 /// A kernel, or a header of one.

@@ -11,12 +11,13 @@ struct LessonTemplate {
     const char* name; ///< Its folder in assets/templates.
     const char* label;
 };
-constexpr std::array<LessonTemplate, 6> lessonTemplates{{{"glsl", "GLSL compute kernel"},
+constexpr std::array<LessonTemplate, 7> lessonTemplates{{{"glsl", "GLSL compute kernel"},
                                                          {"fragment", "Fragment shader"},
                                                          {"hlsl", "HLSL compute kernel"},
                                                          {"opencl", "OpenCL kernel"},
                                                          {"cuda", "CUDA kernel"},
-                                                         {"graph", "Work graph"}}};
+                                                         {"graph", "Work graph"},
+                                                         {"empty", "Empty pipeline"}}};
 
 /// Returns the files that it wrote, relative to the folder.
 Names newLesson(const std::string& folder, const std::string& templateName);

@@ -20,6 +20,13 @@ std::map<std::string, LessonProgress> parseProgress(const Json& json) {
     for (const Json& entry : all->members()) {
         LessonProgress& lesson = lessons[entry.name];
         lesson.current = entry.stringAt("current");
+        const auto number = [&](const char* key) {
+            return static_cast<int>(std::clamp(entry.numberAt(key), 0.0, 1e9));
+        };
+        lesson.place.where = {entry.stringAt("file"), number("line"), number("column")};
+        if (const Json* params = entry.find("params"))
+            for (const Json& param : params->members())
+                lesson.place.params[param.name] = param.string();
         if (const Json* tasks = entry.find("tasks"))
             for (const Json& task : tasks->members())
                 lesson.tasks[task.name] = {
@@ -34,7 +41,8 @@ std::string findKey(const std::string& lesson) {
     if (!contains(lesson, '/') && isFile(shippedPath("lessons/" + lesson + "/lesson.json")))
         return lesson;
     const std::string file = isFolder(lesson) ? fileInAnyCase(lesson, "lesson.json") : lesson;
-    if (const auto original = originalOf(file); original && original->file == "lesson.json")
+    if (const auto original = originalOf(file);
+        original && original->file == "lesson.json" && isShipped(original->folder))
         return original->lesson;
     // As it will read back, since JSON holds only UTF-8 and a path may hold anything.
     return Json::parse(Json(joinPath(realPath(folderOf(file)), fileNameOf(file))).dump(), file).text;
@@ -98,6 +106,18 @@ void Progress::revealHints(const std::string& lesson, const std::string& task, i
 
 void Progress::setCurrent(const std::string& lesson, const std::string& task) {
     change([key = keyOf(lesson), task](Json& lessons) { objectAt(lessons, key).set("current", task); });
+}
+
+void Progress::setPlace(const std::string& lesson, const LastPlace& place) {
+    if (of(lesson).place == place)
+        return;
+    change([key = keyOf(lesson), place](Json& lessons) {
+        Json params = Json::object();
+        for (const auto& [name, value] : place.params)
+            params.set(name, value);
+        Json& entry = objectAt(lessons, key).set("params", params).set("file", place.where.file);
+        entry.set("line", place.where.line).set("column", place.where.column);
+    });
 }
 
 void Progress::forget(const std::string& lesson) {

@@ -15,9 +15,18 @@ struct TaskProgress {
     bool operator==(const TaskProgress&) const = default;
 };
 
+/// How the user left a lesson.
+struct LastPlace {
+    std::map<std::string, std::string> params;
+    Location where; ///< Of the cursor. The file is relative to the lesson's folder.
+    bool operator==(const LastPlace&) const = default;
+};
+
 struct LessonProgress {
     std::string current;                       ///< A task's id, or empty.
     std::map<std::string, TaskProgress> tasks; ///< By id. May hold tasks that the lesson no longer has.
+
+    LastPlace place;
 
     TaskProgress task(const std::string& id) const;
     int passedAmong(const Names& ids) const;
@@ -42,6 +51,7 @@ public:
     /// The count never goes down.
     void revealHints(const std::string& lesson, const std::string& task, int count);
     void setCurrent(const std::string& lesson, const std::string& task);
+    void setPlace(const std::string& lesson, const LastPlace& place);
     void forget(const std::string& lesson);
 
     /// Takes what other running copies stored. True if the file had changed. Costs one `stat`.

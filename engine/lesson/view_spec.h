@@ -14,6 +14,9 @@ struct Probe {
     bool operator==(const Probe&) const = default;
 };
 
+/// As a probe's `after`: at the end of the pinned version's frame.
+constexpr const char* pinnedMoment = "(pinned)";
+
 enum class ViewMode { Image, Table, Plot, Wireframe };
 
 /// As a layer's number: every layer, side by side.

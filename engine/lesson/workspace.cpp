@@ -1,5 +1,6 @@
 #include "lesson/workspace.h"
 
+#include "base/boundary.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/stored_file.h"
@@ -48,7 +49,7 @@ void install(const std::string& target, const std::string& bytes) {
 Diagnostic newerOriginals(const Names& files) {
     return {Severity::Warning,
             {},
-            fmt::format("gpulab has a newer {} than the one you edited{}. Yours is kept. To get the new one, "
+            fmt::format("There is a newer {} than the one you edited{}. Yours is kept. To get the new one, "
                         "open the file and choose File > Reset this file, which keeps a backup",
                         join(files, " and "),
                         contains(files, "lesson.json") ? ", so tasks or other parts may be missing" : "")};
@@ -62,7 +63,24 @@ std::optional<Original> below(const std::string& root, const std::string& path) 
     if (slash == std::string::npos ||
         !isFile(shippedPath("lessons/" + rest.substr(0, slash) + "/lesson.json")))
         return std::nullopt;
-    return Original{rest.substr(0, slash), rest.substr(slash + 1)};
+    const std::string lesson = rest.substr(0, slash);
+    return Original{lesson, rest.substr(slash + 1), shippedPath("lessons/" + lesson), workspaceOf(lesson)};
+}
+
+/// Holds the path of the course whose copies lie beside it.
+constexpr const char* courseSourceName = ".source";
+
+std::optional<Original> inCourseCopy(const std::string& path) {
+    const std::string root = realPath(userDataPath("courses"));
+    const Names parts = split(relativePath(path, root), '/');
+    if (parts.size() < 3 || parts[0] == ".." || !isFile(joinPath(root, parts[0] + "/" + courseSourceName)))
+        return std::nullopt;
+    const std::string copies = joinPath(root, parts[0]);
+    const std::string folder = joinPath(readFile(joinPath(copies, courseSourceName)), parts[1]);
+    if (!isFile(joinPath(folder, "lesson.json")))
+        return std::nullopt;
+    return Original{parts[1], join({parts.begin() + 2, parts.end()}, "/"), folder,
+                    joinPath(copies, parts[1])};
 }
 
 } // namespace
@@ -87,7 +105,28 @@ std::optional<Original> originalOf(const std::string& path) {
              {below(absolutePath(root), absolutePath(path)), below(realPath(root), inRealFolder)})
             if (found)
                 return found;
-    return std::nullopt;
+    return inCourseCopy(inRealFolder);
+}
+
+std::string copyForCourse(const std::string& lessonFolder) {
+    // By its name, so that a new edition of the course, in another place, upgrades the same copies.
+    const std::string course = realPath(folderOf(lessonFolder));
+    const std::string copies = joinPath(realPath(userDataPath("courses")), fileNameOf(course));
+    std::string copy = joinPath(copies, fileNameOf(lessonFolder));
+    if (!isFile(joinPath(copy, "lesson.json")))
+        syncWorkspace(lessonFolder, copy);
+    if (const std::string source = joinPath(copies, courseSourceName);
+        !isFile(source) || readFile(source) != course)
+        writeFile(source, course);
+    return copy;
+}
+
+Names filesToCopy(const std::string& original) {
+    Names names = listFilesBelow(original);
+    std::erase_if(names, [&](const std::string& name) {
+        return ("/" + name).find("/.") != std::string::npos || !leadsInto(joinPath(original, name), original);
+    });
+    return names;
 }
 
 std::string workspaceOf(const std::string& lessonName) {
@@ -98,7 +137,7 @@ Diagnostics syncWorkspace(const std::string& original, const std::string& copy) 
     Diagnostics notices;
     Names hidden;
     changeWorkspace(copy, notices, [&](Json& manifest) {
-        for (const std::string& name : listFilesBelow(original)) {
+        for (const std::string& name : filesToCopy(original)) {
             const std::string bytes = readFile(joinPath(original, name));
             const std::string hash = hashOf(bytes);
             const std::string target = joinPath(copy, name);

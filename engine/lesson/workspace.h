@@ -10,12 +10,19 @@ bool isShipped(const std::string& path);
 void refuseShipped(const std::string& path);
 
 struct Original {
-    std::string lesson; ///< A shipped lesson's name.
-    std::string file;   ///< Relative to its folder.
+    std::string lesson; ///< The name of its folder.
+    std::string file;   ///< Relative to that.
+    std::string folder; ///< The shipped lesson's, or the course's.
+    std::string copy;   ///< The folder in which the user edits it.
 };
-/// What a file in a shipped lesson, or in the user's copy of one, stands for. It need not exist.
-std::optional<Original> originalOf(const std::string& path);
 
+/// What a file in a shipped lesson, or in the user's copy of any course's lesson, stands for. It need not
+/// exist.
+std::optional<Original> originalOf(const std::string& path);
+/// Makes the user's copy of a lesson in a course's folder, unless there is one. Returns its folder.
+std::string copyForCourse(const std::string& lessonFolder);
+/// The files that a copy gets: none that is hidden, and no link that leads out.
+Names filesToCopy(const std::string& original);
 /// The folder in which the user edits a shipped lesson.
 std::string workspaceOf(const std::string& lessonName);
 

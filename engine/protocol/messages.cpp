@@ -56,14 +56,15 @@ GPULAB_MEMBERS(CaptureReport, pass, buffer, primitiveVertices, primitivesIn, pri
 GPULAB_MEMBERS(ListedName, name, type, note, where, depth, builtIn, used)
 GPULAB_MEMBERS(ListedGroup, title, names)
 GPULAB_MEMBERS(StageListing, title, where, facts, groups)
-GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings, isPredictable)
+GPULAB_MEMBERS(PassInfo, name, where, isGraph, listings, isPredictable, entry, reads, writes, byName)
+GPULAB_MEMBERS(Offer, label, table, name, json)
 GPULAB_MEMBERS(GeneratedGlsl, name, where, text, origins)
 GPULAB_MEMBERS(TaskInfo, id, title, goal, hints, place, find, where, points)
 GPULAB_MEMBERS(LessonInfo, file, title, text, textFile, textFolder, hasSolution, params, render, views,
                passes, recorded, open, files, generated, prerequisites, tasks, resources, continuous,
                usesMouse, usesKeys, usesRender, persists, openClDevice, bareJson, profile, fullSize, entries,
                couldKeepState)
-GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched, refusedFolder)
+GPULAB_MEMBERS(LoadReport, fault, diagnostics, lesson, watched, refusedFolder, offers)
 
 GPULAB_MEMBERS(Region, x, y, width, height, step)
 GPULAB_MEMBERS(Patch, region, texels, valid)
@@ -85,9 +86,9 @@ GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evid
                speed, seconds, sanitizer, symptom, points)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
-GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held)
+GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held, pinned)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peaks, views,
-               graphs, captures, symptom, frameWarnings)
+               graphs, captures, symptom, frameWarnings, pinnedMs)
 GPULAB_MEMBERS(Output, probe, file)
 GPULAB_MEMBERS(Job, kind, load, frames, time, repeats, outputs, repeatSeconds, graph, pixel, simulation,
                stages, defines, background, card, impatient)

@@ -33,7 +33,8 @@ struct SessionState {
     FrameInput input;
     bool playing = false;
     std::vector<ViewRequest> views;
-    bool held = false; ///< Load and compile, but run nothing.
+    bool held = false;       ///< Load and compile, but run nothing.
+    Sources::Unsaved pinned; ///< The files of a version to run beside the edited one; empty for none.
     bool operator==(const SessionState&) const = default;
 };
 
@@ -53,6 +54,8 @@ struct Snapshot {
     std::optional<std::vector<CaptureReport>> captures; ///< Likewise.
     Symptom symptom = Symptom::None;                    ///< Of the `frameErrors`.
     Diagnostics frameWarnings;                          ///< They come with `frameErrors`.
+    std::optional<std::array<double, 2>>
+        pinnedMs; ///< Of a frame of the pinned version, and of the edited one.
 };
 
 struct Output {

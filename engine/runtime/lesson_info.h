@@ -6,6 +6,7 @@
 #include "lesson/task_info.h"
 #include "lesson/view_spec.h"
 #include "runtime/build/stage_listing.h"
+#include "runtime/offer.h"
 #include "runtime/timings.h"
 
 namespace gpulab {
@@ -28,6 +29,10 @@ struct PassInfo {
     bool isGraph = false;
     std::vector<StageListing> listings; ///< Known only after a successful load.
     bool isPredictable = false;         ///< A GLSL or HLSL compute kernel, or a graph.
+    Location entry;                     ///< In lesson.json.
+    Names reads, writes;                ///< Known only after a successful load, as is the next.
+    /// The params and resources that its kernels get by their name alone, by the kernel's name for them.
+    std::map<std::string, std::string> byName;
 };
 
 /// What the window shows of a lesson. A failed load fills in as much as it got to.
@@ -70,6 +75,7 @@ struct LoadReport {
     std::optional<LessonInfo> lesson;
     Names watched;             ///< A change to any of these paths calls for a new load.
     std::string refusedFolder; ///< If the first diagnostic is a Refusal, what the user could allow.
+    std::vector<Offer> offers;
 };
 
 } // namespace gpulab

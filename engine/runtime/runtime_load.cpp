@@ -101,18 +101,9 @@ private:
 };
 
 void applySettings(const LoadRequest& request, Lesson& lesson) {
-    for (const auto& [name, value] : request.params) {
-        try {
-            Param* param = findNamed(lesson.params, name);
-            if (!param)
-                failInput({}, fmt::format("the lesson has no param '{}'{}", name,
-                                          suggestion(name, namesOf(lesson.params))));
-            assign(*param, value);
-        } catch (const Error&) {
-            if (request.strict)
-                throw;
-        }
-    }
+    // The rest may be for uniforms, which only the kernels tell of.
+    for (Param& param : lesson.params)
+        applySetting(request, param);
     for (const auto& [name, file] : request.inputs) {
         if (ResourceSpec* resource = findNamed(lesson.resources, name)) {
             resource->file = {file};
@@ -160,6 +151,7 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
             if (bare && !param.help.empty() && !request.params.contains(param.name))
                 report.diagnostics.push_back({Severity::Note, param.where, param.help});
         report.lesson = describeLesson(lesson, sources, report.diagnostics);
+        report.offers = missingFilesOf(lesson, sources);
         if (request.solution && request.strict && !report.lesson->hasSolution)
             report.diagnostics.push_back(
                 {Severity::Warning, {file}, "there is no solution/ folder, so --solution changes nothing"});
@@ -171,7 +163,8 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         const bool sameLesson =
             build_ && build_->lesson.folder == lesson.folder && (!bare || build_->lesson.file == file);
         Builder builder(std::move(lesson), devices_, sources, *files_, compiler, report.diagnostics);
-        build_ = builder.finish(sameLesson ? build_.get() : nullptr, request.whyVirtual);
+        build_ = builder.finish(sameLesson ? build_.get() : nullptr, request);
+        report.offers.clear();
         build_->loopLimit = request.loopLimit;
         build_->guard = request.guard;
         describeBuild(*build_, *report.lesson);
@@ -183,6 +176,8 @@ LoadReport Runtime::load(const LoadRequest& request, const Lesson* given) {
         report.fault = error.fault();
         if (const auto* refusal = dynamic_cast<const Refusal*>(&error))
             report.refusedFolder = refusal->folder();
+        if (const auto* mendable = dynamic_cast<const Mendable*>(&error))
+            report.offers = {mendable->offer};
         report.diagnostics.insert(report.diagnostics.begin(), error.diagnostics().begin(),
                                   error.diagnostics().end());
     }

@@ -9,6 +9,8 @@ namespace {
 /// A copy of a larger persistent resource each frame would slow the playing.
 constexpr std::size_t rewindableWhilePlaying = std::size_t{100} << 20;
 
+constexpr RepeatBudget glimpse{2, 9, 0.004};
+
 std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
     std::vector<Probe> probes;
     for (const ViewRequest& view : views) {
@@ -16,6 +18,7 @@ std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
         if (view.minus)
             probes.push_back(*view.minus);
     }
+    std::erase_if(probes, [](const Probe& probe) { return probe.after == pinnedMoment; });
     return probes;
 }
 
@@ -24,7 +27,8 @@ std::vector<Probe> probesOf(const std::vector<ViewRequest>& views) {
 Session::Session(Devices& devices) : devices_(devices), runtime_(devices) {}
 
 Snapshot Session::update(const SessionState& state, const std::function<void(const Snapshot&)>& announce) {
-    const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision;
+    const bool reload = !state_ || state.load != state_->load || state.revision != state_->revision ||
+                        state.pinned != state_->pinned;
     const bool reset = state_ && state.resets != state_->resets;
     std::vector<ViewRequest> views = state.views;
     devices_.checkNotLost("it was idle");
@@ -58,6 +62,7 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             healthy_ = needsTimings_ = false;
         } else if (current_ && (reload || reset || held_ || state.input != input_)) {
             const bool next = reset || state.input.frame != input_.frame;
+            runPinned(state, reload, reset);
             runFrame(state.input, snapshot,
                      [&] { return next ? runtime_.advance(state.input) : runtime_.repeat(state.input); });
             // The first frame of a build also pays for the driver's late compiling.
@@ -66,6 +71,8 @@ Snapshot Session::update(const SessionState& state, const std::function<void(con
             else if (snapshot.timings && snapshot.timings->guarded && !devices_.info().software)
                 isTimingDue ? timeWhilePlaying(snapshot) : snapshot.timings.reset();
             needsTimings_ = snapshot.frameErrors == Diagnostics{} && !snapshot.timings;
+            if (state.playing && now() >= nextPinnedTiming_)
+                timePinned(snapshot);
         } else if (newProbe && healthy_) {
             runFrame(input_, snapshot, [&] { return runtime_.repeat(input_); });
             snapshot.timings.reset();
@@ -101,8 +108,40 @@ void Session::runFrame(const FrameInput& input, Snapshot& snapshot, const std::f
     snapshot.frameMs = (now() - start) * 1e3;
 }
 
+void Session::runPinned(const SessionState& state, bool reload, bool reset) try {
+    if (state.pinned.empty())
+        return pinned_.reset();
+    if (reload || !pinned_) {
+        LoadRequest request = state.load;
+        request.unsaved = state.pinned;
+        if (!pinned_)
+            pinned_.emplace(devices_).setRewindable(true);
+        if (const LoadReport report = pinned_->load(request); report.fault != Fault::None)
+            throw Error(report.fault, report.diagnostics);
+        pinnedProblem_.clear();
+    }
+    if (!pinnedProblem_.empty())
+        return;
+    if (reset)
+        pinned_->reset();
+    reset || state.input.frame != input_.frame ? pinned_->advance(state.input) : pinned_->repeat(state.input);
+} catch (const Error& error) {
+    if (error.fault() == Fault::Device)
+        throw;
+    pinnedProblem_ = "The pinned version does not run: " + error.diagnostics()[0].message;
+}
+
+void Session::timePinned(Snapshot& snapshot) {
+    if (!pinned_ || !pinnedProblem_.empty() || !healthy_ || !snapshot.timings)
+        return;
+    const double start = now();
+    snapshot.pinnedMs = {pinned_->measure(playing_ ? glimpse : shortBurst)->total.ms,
+                         snapshot.timings->total.ms};
+    nextPinnedTiming_ = now() + std::max(0.5, 9 * (now() - start));
+}
+
 void Session::timeWhilePlaying(Snapshot& snapshot) {
-    constexpr RepeatBudget glimpse{2, 9, 0.004};
+
     const double start = now();
     runFrame(input_, snapshot, [&] { return *runtime_.measure(glimpse); });
     // At most a tenth of the time goes into this.
@@ -115,7 +154,11 @@ std::shared_ptr<const Data> Session::read(const Probe& probe) {
             return data;
     if (!healthy_)
         failInput({}, held_ ? "Paused: nothing has run yet." : "Nothing has run yet: see Problems.");
-    return runtime_.read(probe);
+    if (probe.after != pinnedMoment)
+        return runtime_.read(probe);
+    if (!pinned_ || !pinnedProblem_.empty())
+        failInput({}, pinned_ ? pinnedProblem_ : "No version is pinned.");
+    return pinned_->read({probe.resource});
 }
 
 void Session::updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot) {
@@ -155,6 +198,7 @@ std::optional<Snapshot> Session::idle(const std::function<bool()>& interrupted) 
     if (snapshot.frameErrors == Diagnostics{} && !timings)
         return std::nullopt;
     needsTimings_ = false;
+    timePinned(snapshot);
     return snapshot;
 }
 

@@ -28,10 +28,14 @@ private:
     void runFrame(const FrameInput& input, Snapshot& snapshot, const std::function<Timings()>& run);
     /// A frame with the loop guard says little about a GPU, so now and then one is repeated without.
     void timeWhilePlaying(Snapshot& snapshot);
+    void runPinned(const SessionState& state, bool reload, bool reset);
+    void timePinned(Snapshot& snapshot);
     void updateViews(const std::vector<ViewRequest>& views, Snapshot& snapshot);
 
     Devices& devices_;
     Runtime runtime_;
+    std::optional<Runtime> pinned_;
+    std::string pinnedProblem_;
     std::optional<SessionState> state_;
     Names inputs_;         ///< The files of the latest load.
     FrameInput input_;     ///< Of the latest frame.
@@ -42,6 +46,7 @@ private:
     bool needsTimings_ = false;
     bool needsPeak_ = true;
     double nextTiming_ = 0;
+    double nextPinnedTiming_ = 0;
     /// From the last good frame; they stay visible when a later one fails.
     std::vector<std::pair<Probe, std::shared_ptr<const Data>>> shown_;
     std::vector<ViewContent> contents_;

@@ -57,7 +57,7 @@ void drawOwn(Shell& shell, const Course& course, const Names& recent, const std:
     section(theme, "Your own");
     for (const Action& action : own) {
         const bool offers = !action.submenu.empty();
-        if (flatButton(theme, &action == &own.back() ? Icon::Folder : Icon::Plus, action.label))
+        if (flatButton(theme, offers ? Icon::Plus : Icon::Folder, action.label))
             offers ? ImGui::OpenPopup(action.label.c_str()) : action.run();
         if (beginPopupBelow(action.label.c_str())) {
             drawActions(action.submenu);
@@ -122,9 +122,11 @@ void Gallery::drawCards(Shell& shell, const Course& course, std::optional<std::s
                     {std::max(theme.px(20), std::round((box.width() - theme.px(1400)) / 2)), theme.px(16)},
                     Pane::scrolling);
     const Box heading = takeRow(theme.px(30));
-    drawText(theme.heading, {heading.min.x, heading.centre().y}, theme.colours.text, "The course", {0, 0.5F});
+    drawText(theme.heading, {heading.min.x, heading.centre().y}, theme.colours.text, course.title, {0, 0.5F});
     drawText(theme.small, {heading.max.x, heading.centre().y}, theme.colours.dimText,
-             elide(theme.small, totals(course), heading.width() - theme.px(110)), {1, 0.5F});
+             elide(theme.small, totals(course),
+                   heading.width() - textWidth(theme.heading, course.title) - theme.px(16)),
+             {1, 0.5F});
 
     const float gap = theme.px(12);
     const float room = heading.width() + gap;

@@ -96,7 +96,9 @@ Menu Debugger::menu(Shell& shell) {
     const bool loaded = session_.loads() > 0 && !session_.problems.loadFailed();
     std::vector<Action> passes;
     for (const PassInfo& pass : session_.lesson().passes)
-        if (!pass.isGraph && isOneOf(extensionOf(pass.where.file), {".comp", ".hlsl"}))
+        if (const PassTiming* timing = session_.timings().find(pass.name);
+            !pass.isGraph && pass.isPredictable &&
+            (!session_.timings().shown() || (timing && timing->runs > 0) || session_.stale()))
             passes.push_back({pass.name, {}, [this, &shell, name = pass.name] {
                                   shell.marked.reset();
                                   shell.attempt([&] { inspector.inspectPass(name); });

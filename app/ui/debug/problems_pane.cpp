@@ -1,6 +1,7 @@
 #include "ui/debug/debugger.h"
 
 #include "lesson/catalog.h"
+#include "ui/pipeline/pipeline_panel.h"
 
 namespace gpulab {
 namespace {
@@ -199,6 +200,7 @@ void Debugger::drawProblems(Shell& shell, Box box) {
             !folder.empty() && ImGui::Button(("Allow this folder##" + folder).c_str()))
             shell.attempt([&] { session_.files.allow(folder); });
     }
+    PipelinePanel::drawOffers(shell, session_);
     if (session_.problems.symptom() == Symptom::LoopStopped && !session_.letsRun()) {
         if (ImGui::Button("Let it run"))
             session_.letRun(true);

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/paths.h"
 #include "ui/menus/menus.h"
 #include "ui/panels/task_actions.h"
 
@@ -21,7 +22,38 @@ std::vector<Action> cardActions(Shell& shell, Navigator& navigator) {
     return cards;
 }
 
+void askForEdition(Shell& shell, Navigator& navigator) {
+    const std::string lesson = navigator.session()->request.path;
+    const auto pack = [&navigator, &shell, lesson](const std::string& file) {
+        if (!navigator.saveAll())
+            return;
+        navigator.lesson->edition =
+            std::make_unique<StudentsEdition>(lesson, file, navigator.session()->worker.deviceName());
+        shell.notify("Running the solution for the students' edition…");
+    };
+    shell.fileQuestion = {"Export a students' edition",
+                          "Export",
+                          fileNameOf(folderOf(lesson)) + ".zip",
+                          true,
+                          [](const std::string& path) { return extensionOf(path) == ".zip"; },
+                          pack};
+}
+
 } // namespace
+
+Action courseAction(Shell& shell, Navigator& navigator) {
+    if (navigator.hasOwnCourse())
+        return {"Back to gpulab's course", {}, [&] { shell.openPath = shippedPath("lessons"); }};
+    return {"Open a course…", {}, [&] {
+                shell.fileQuestion = {"Open a folder of lessons",
+                                      "Open",
+                                      "",
+                                      false,
+                                      [](const std::string&) { return false; },
+                                      [&](const std::string& folder) { shell.openPath = folder; },
+                                      isCourseFolder};
+            }};
+}
 
 Action presentAction(Shell& shell, Navigator& navigator, Presenter& presenter) {
     const auto flip = [&] {
@@ -97,7 +129,14 @@ Menu runMenu(Shell& shell, Navigator& navigator, Dialogues& dialogues) {
               open && open->letsRun()},
              {},
              toggle("Show the solution", {Key::F9}, open ? &open->request.solution : nullptr,
-                    open && open->lesson().hasSolution),
+                    open && (open->lesson().hasSolution || !open->lesson().tasks.empty())),
+             {"Pin this version", withCtrl('U'),
+              [&, open] {
+                  open->pin.files.empty() ? pinVersion(*open, navigator.lesson->views.current(*open))
+                                          : unpin(*open);
+              },
+              open && (!open->pin.files.empty() || (!open->stale() && !open->views.empty())),
+              open && !open->pin.files.empty()},
              toggle("Loop guard", {}, open ? &open->request.guard : nullptr),
              {"Run on the virtual GPU",
               {},
@@ -161,6 +200,10 @@ Menu exportMenu(Shell& shell, Navigator& navigator) {
               navigator.lesson->exports.askForAnimation(*open, navigator.lesson->views.current(*open));
           },
           hasViews && !open->stale()},
+         {"A students' edition…",
+          {},
+          [&] { askForEdition(shell, navigator); },
+          navigator.showsLesson() && open->lesson().hasSolution && !navigator.lesson->edition},
          {"The lesson as a handout…", withCtrl('H', true),
           [&, open] { navigator.lesson->exports.askForHandout(shell, *open); }, navigator.showsLesson()}}};
 }

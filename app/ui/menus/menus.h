@@ -8,6 +8,7 @@ namespace gpulab {
 
 // Menus are made anew for each use. Their actions refer to these arguments.
 Action galleryAction(Shell& shell, Navigator& navigator);
+Action courseAction(Shell& shell, Navigator& navigator);
 Action presentAction(Shell& shell, Navigator& navigator, Presenter& presenter);
 Menu fileMenu(Shell& shell, const Settings& settings, Navigator& navigator, Dialogues& dialogues);
 Menu editMenu(Shell& shell, Navigator& navigator, Presenter& presenter);

@@ -27,7 +27,8 @@ std::vector<Command> paletteCommands(Shell& shell, Navigator& navigator, const s
     for (std::size_t lesson = 0; lesson < navigator.course.lessons().size(); ++lesson) {
         const CatalogEntry& entry = navigator.course.lessons()[lesson];
         commands.push_back({fmt::format("Lesson {}", lesson + 1), entry.title,
-                            describe(navigator.course.status(lesson)), [&] { shell.openPath = entry.name; }});
+                            describe(navigator.course.status(lesson)), [&] { shell.openPath = entry.name; },
+                            true, false, entry.folderName});
     }
     return commands;
 }

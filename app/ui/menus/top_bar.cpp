@@ -45,7 +45,7 @@ void drawToolbar(Shell& shell, Navigator& navigator, Dialogues& dialogues, Prese
                : "Run again (F5). This lesson runs by itself whenever something changes.");
     action(Icon::Step, run.actions[1], "Step", "One frame forward (F6)");
     action(Icon::Reset, run.actions[2], "Reset", "Back to frame 0 and the initial data (F7)");
-    if (open->lesson().hasSolution) {
+    if (open->lesson().hasSolution || open->request.solution) {
         gap();
         int solution = open->request.solution;
         segmented(theme, "version", {"Mine", "Solution"}, solution);

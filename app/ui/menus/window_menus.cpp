@@ -63,6 +63,7 @@ Menu fileMenu(Shell& shell, const Settings& settings, Navigator& navigator, Dial
              newKernelAction(shell),
              newLessonAction(shell),
              openAction(shell),
+             courseAction(shell, navigator),
              submenu("Open recent", recent),
              {"Load data into the view…", withCtrl('I'),
               [&, open] { ViewsPanel::askForInput(shell, *open, navigator.lesson->views.current(*open)); },

@@ -26,12 +26,19 @@ std::vector<Command> commandsOf(const std::vector<Menu>& menus) {
 
 std::vector<FoundCommand> findCommands(const std::vector<Command>& commands, const std::string& query,
                                        const Names& lately) {
-    // A lesson may be known by its folder's name, as prefix-sum.
     const std::string words = replaceAll(query, "-", " ");
     std::vector<FoundCommand> found;
-    for (const Command& command : commands)
-        if (std::optional<FuzzyMatch> match = fuzzyMatch(words, command.text()))
+    for (const Command& command : commands) {
+        std::optional<FuzzyMatch> match = fuzzyMatch(words, command.text());
+        std::optional<FuzzyMatch> other =
+            command.alias.empty() ? std::nullopt : fuzzyMatch(words, replaceAll(command.alias, "-", " "));
+        if (other && (!match || other->score > match->score)) {
+            other->matched.clear();
+            match = other;
+        }
+        if (match)
             found.push_back({&command, std::move(*match)});
+    }
     // Letters strewn over a long name are noise beside a real match.
     int best = 0;
     for (const FoundCommand& each : found)

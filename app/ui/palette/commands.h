@@ -13,6 +13,7 @@ struct Command {
     std::function<void()> run;
     bool enabled = true;
     bool checked = false;
+    std::string alias; ///< Another name that finds it, as a lesson's folder.
 
     /// What a query is matched against.
     std::string text() const { return label + "  " + group; }

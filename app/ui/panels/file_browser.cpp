@@ -32,8 +32,10 @@ void FileBrowser::accept(Shell& shell) {
     const std::string path =
         name_.starts_with("~/") ? platform::environment("HOME") + name_.substr(1) : joinPath(folder_, name_);
     needsFocus_ = true;
-    const bool lessonFolder =
-        !question_->saving && question_->shows("lesson.json") && isFile(fileInAnyCase(path, "lesson.json"));
+    const bool lessonFolder = question_->picksFolder
+                                  ? question_->picksFolder(path)
+                                  : !question_->saving && question_->shows("lesson.json") &&
+                                        isFile(fileInAnyCase(path, "lesson.json"));
     if (isFolder(path) && !lessonFolder) {
         name_ = question_->saving ? question_->start : "";
         enter(path);

@@ -29,13 +29,14 @@ void startKernel(Shell& shell, const KernelTemplate& kind) {
 }
 
 void askToOpen(Shell& shell) {
-    shell.fileQuestion = {
-        "Open a lesson or a kernel",
-        "Open",
-        "",
-        false,
-        [](const std::string& path) { return isKernelFile(path) || extensionOf(path) == ".json"; },
-        [&shell](const std::string& path) { shell.openPath = path; }};
+    shell.fileQuestion = {"Open a lesson or a kernel",
+                          "Open",
+                          "",
+                          false,
+                          [](const std::string& path) {
+                              return isKernelFile(path) || isOneOf(extensionOf(path), {".json", ".zip"});
+                          },
+                          [&shell](const std::string& path) { shell.openPath = path; }};
 }
 
 } // namespace

@@ -71,6 +71,24 @@ void drawStatusBar(const Theme& theme, LessonSession& session, Box& box) {
     drawStatus(theme, session);
 }
 
+void drawPinBanner(const Theme& theme, LessonSession& session, Box& box) {
+    if (session.pin.files.empty())
+        return;
+    const Box banner = box.cutTop(ImGui::GetFrameHeight() + theme.px(12));
+    fill(banner, faded(theme.colours.accent, 0.14F));
+    const Pane pane("pinned", banner, {theme.px(12), theme.px(6)});
+    if (ImGui::Button("Unpin"))
+        unpin(session);
+    ImGui::SameLine(0, theme.px(12));
+    const std::optional<std::array<double, 2>>& ms = session.pin.ms;
+    label(theme.colours.text,
+          !ms ? "A version is pinned. Edit the kernel to compare with it."
+              : fmt::format("A frame takes {} as pinned, and {} as edited: {:.2f} times as long, on {}.",
+                            formatMilliseconds((*ms)[0]), formatMilliseconds((*ms)[1]),
+                            (*ms)[1] / std::max((*ms)[0], 1e-9),
+                            session.device() ? session.device()->name : "this device"));
+}
+
 void drawHeldBanner(const Theme& theme, LessonSession& session, Box& box) {
     if (!session.playback.held())
         return;

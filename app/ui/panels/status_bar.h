@@ -12,4 +12,6 @@ void drawHeldBanner(const Theme& theme, LessonSession& session, Box& box);
 /// What the worker has long been at, and a button that stops it. False if there is nothing of the kind.
 bool drawSlowActivity(const Theme& theme, LessonSession& session);
 
+void drawPinBanner(const Theme& theme, LessonSession& session, Box& box);
+
 } // namespace gpulab

@@ -29,8 +29,10 @@ void SweepDialogue::start(const LessonSession& session) {
                   [&](const auto& param) { return !findNamed(session.lesson().params, param.first); });
     problem_.clear();
     try {
-        sweep_.emplace(job, param_, sweepValues(values_), session.worker.deviceName(),
-                       session.worker.hangSeconds());
+        std::vector<Sweep::Axis> axes{{param_, sweepValues(values_)}};
+        if (!secondParam_.empty())
+            axes.push_back({secondParam_, sweepValues(secondValues_)});
+        sweep_.emplace(job, axes, session.worker.deviceName(), session.worker.hangSeconds());
     } catch (const Error& error) {
         problem_ = error.diagnostics()[0].message;
     }
@@ -69,6 +71,68 @@ void SweepDialogue::drawChoices(const Theme& theme, const LessonSession& session
                 pass_ = pass.name;
         ImGui::EndCombo();
     }
+    field("And", room * 0.2F);
+    if (beginCombo(theme, "##second", secondParam_.empty() ? "nothing else" : secondParam_)) {
+        if (ImGui::Selectable("nothing else", secondParam_.empty()))
+            secondParam_.clear();
+        for (const Param& param : session.lesson().params)
+            if (canSweep(param) && param.name != param_ &&
+                ImGui::Selectable(param.name.c_str(), param.name == secondParam_)) {
+                secondParam_ = param.name;
+                secondValues_ = defaultSweep(param);
+            }
+        ImGui::EndCombo();
+    }
+    if (secondParam_.empty())
+        return;
+    ImGui::SameLine();
+    field("over", room * 0.3F);
+    ImGui::InputText("##second values", &secondValues_, ImGuiInputTextFlags_AutoSelectAll);
+}
+
+void SweepDialogue::drawHeatMap(const Theme& theme, Box box) const {
+    const Palette& colours = theme.colours;
+    const Sweep::Axis& across = sweep_->axes()[0];
+    const Sweep::Axis& down = sweep_->axes()[1];
+    const float line = fontSize(theme.small) + theme.px(6);
+    drawText(theme.small, box.cutTop(line).min, colours.dimText,
+             fmt::format("Times worse than the best: {} across, {} down", across.param, down.param));
+    box.cutBottom(line);
+    box.cutLeft(theme.px(64));
+    const ImVec2 size{box.width() / across.values.size(), box.height() / down.values.size()};
+    for (std::size_t i = 0; i < sweep_->points().size() && !box.empty(); ++i) {
+        const Sweep::Point& point = sweep_->points()[i];
+        const std::size_t column = i % across.values.size();
+        const std::size_t row = i / across.values.size();
+        const ImVec2 corner = box.min + ImVec2(size.x * column, size.y * row);
+        const Box cell = Box{corner, corner + size}.inset(1, 1);
+        if (row == 0)
+            drawText(theme.small, {cell.centre().x, box.max.y + theme.px(3)}, colours.dimText,
+                     elide(theme.small, point.values[0], size.x), {0.5F, 0});
+        if (column == 0 && size.y >= fontSize(theme.small))
+            drawText(theme.small, {box.min.x - theme.px(6), cell.centre().y}, colours.dimText,
+                     elide(theme.small, point.values[1], theme.px(58)), {1, 0.5F});
+        const std::optional<double> times = sweep_->shortfall(point, pass_);
+        ImGui::SetCursorScreenPos(corner);
+        ImGui::Dummy(size);
+        tooltip(theme, sweep_->nameOf(point) + ": " +
+                           (times            ? formatMilliseconds(Sweep::timingOf(point, pass_)->ms)
+                            : point.failed() ? point.result.diagnostics[0].message
+                                             : "the pass did not run"));
+        if (!times) {
+            drawIcon(Icon::Close, cell.centre(), theme.px(12), colours.dimText);
+            continue;
+        }
+        // Full colour at eight times the best.
+        fill(cell,
+             *times <= 1
+                 ? faded(colours.good, 0.6F)
+                 : faded(colours.error, std::min(0.05F + static_cast<float>(std::log2(*times)) / 4, 0.8F)),
+             theme.px(2));
+        if (const std::string text = fmt::format("{:.2f}", *times);
+            textWidth(theme.small, text) < size.x && size.y >= fontSize(theme.small))
+            drawText(theme.small, cell.centre(), colours.text, text, {0.5F, 0.5F});
+    }
 }
 
 void SweepDialogue::drawPlot(const Theme& theme, Box box) const {
@@ -78,6 +142,8 @@ void SweepDialogue::drawPlot(const Theme& theme, Box box) const {
         return drawText(theme.small, box.centre(), colours.dimText,
                         "Each value is timed without the loop guard.", {0.5F, 0.5F});
     box = box.inset(theme.px(10), theme.px(8));
+    if (sweep_->axes().size() > 1)
+        return drawHeatMap(theme, box);
     const bool byRate = sweep_->judgedByRate(pass_);
     const auto figure = [&](const PassTiming& timing, double ms) {
         return byRate ? timing.bytes / ms * 1e3 : ms;
@@ -92,11 +158,11 @@ void SweepDialogue::drawPlot(const Theme& theme, Box box) const {
             tallest = std::max({tallest, figure(*timing, timing->lowMs), figure(*timing, timing->highMs)});
 
     const Sweep::Point* best = sweep_->best(pass_);
-    const float slot = box.width() / sweep_->values().size();
+    const float slot = box.width() / sweep_->size();
     float labelledUpTo = 0;
-    for (std::size_t i = 0; i < sweep_->values().size() && !box.empty(); ++i) {
+    for (std::size_t i = 0; i < sweep_->size() && !box.empty(); ++i) {
         const float x = box.min.x + (i + 0.5F) * slot;
-        const std::string& value = sweep_->values()[i];
+        const std::string& value = sweep_->axes()[0].values[i];
         if (const float half = textWidth(theme.small, value) / 2; x - half > labelledUpTo) {
             drawText(theme.small, {x, axis.max.y}, colours.dimText, value, {0.5F, 1});
             labelledUpTo = x + half + theme.px(6);
@@ -113,9 +179,9 @@ void SweepDialogue::drawPlot(const Theme& theme, Box box) const {
             tooltip(theme, point.failed() ? point.result.diagnostics[0].message : "The pass did not run.");
             continue;
         }
-        tooltip(theme,
-                fmt::format("{} = {}: {} ({} to {})", sweep_->param(), value, formatMilliseconds(timing->ms),
-                            formatMilliseconds(timing->lowMs), formatMilliseconds(timing->highMs)));
+        tooltip(theme, fmt::format("{} = {}: {} ({} to {})", sweep_->axes()[0].param, value,
+                                   formatMilliseconds(timing->ms), formatMilliseconds(timing->lowMs),
+                                   formatMilliseconds(timing->highMs)));
         const auto y = [&](double ms) {
             return box.max.y - static_cast<float>(figure(*timing, ms) / tallest) * box.height();
         };
@@ -136,9 +202,9 @@ std::string SweepDialogue::verdict() const {
     const Sweep::Point* best = sweep_->best(pass_);
     const std::size_t done = sweep_->points().size();
     const std::string progress =
-        done < sweep_->values().size() ? fmt::format("{} of {} done. ", done, sweep_->values().size()) : "";
+        done < sweep_->size() ? fmt::format("{} of {} done. ", done, sweep_->size()) : "";
     if (best)
-        return fmt::format("{}Best: {} = {}", progress, sweep_->param(), best->value);
+        return fmt::format("{}Best: {}", progress, sweep_->nameOf(*best));
     return done > 0 && sweep_->points()[0].failed() ? sweep_->points()[0].result.diagnostics[0].message
                                                     : progress;
 }
@@ -155,7 +221,7 @@ void SweepDialogue::draw(Shell& shell, LessonSession& session) {
     const bool running = sweep_ && sweep_->running();
     if (running)
         fill({{plot.min.x, plot.max.y + theme.px(3)},
-              {plot.min.x + plot.width() * (sweep_->points().size() + 0.1F) / sweep_->values().size(),
+              {plot.min.x + plot.width() * (sweep_->points().size() + 0.1F) / sweep_->size(),
                plot.max.y + theme.px(7)}},
              theme.colours.accent);
 
@@ -170,8 +236,8 @@ void SweepDialogue::draw(Shell& shell, LessonSession& session) {
         (ImGui::Button("Use the best") || contains(shell.keys, KeyEvent{Key::Enter, true})) && best;
     ImGui::EndDisabled();
     tooltip(theme, "Set the parameter to it (Ctrl+Enter)");
-    if (use)
-        session.request.params[sweep_->param()] = best->value;
+    for (std::size_t i = 0; use && i < best->values.size(); ++i)
+        session.request.params[sweep_->axes()[i].param] = best->values[i];
     ImGui::SameLine();
     const bool close = ImGui::Button("Close") || contains(shell.keys, KeyEvent{Key::Escape}) || use;
     ImGui::SameLine(0, theme.px(14));

@@ -6,7 +6,7 @@
 
 namespace gpulab {
 
-/// Times the lesson over a range of one param, and plots the result.
+/// Times the lesson over a range of one param, or two, and plots the result.
 class SweepDialogue {
 public:
     void open(LessonSession& session);
@@ -21,6 +21,7 @@ private:
     void choose(const Param& param);
     void drawChoices(const Theme& theme, const LessonSession& session);
     void drawPlot(const Theme& theme, Box box) const;
+    void drawHeatMap(const Theme& theme, Box box) const;
     void start(const LessonSession& session);
     std::string verdict() const;
 
@@ -28,6 +29,8 @@ private:
     bool wasPaused_ = false;
     std::string param_;
     std::string values_;
+    std::string secondParam_; ///< Empty for none.
+    std::string secondValues_;
     std::string pass_; ///< Empty for the whole frame.
     std::string problem_;
     std::optional<Sweep> sweep_;

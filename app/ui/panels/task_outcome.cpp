@@ -208,11 +208,12 @@ void drawOutcome(Shell& shell, Tutor& tutor, std::size_t task) {
     if (result && result->verdict != Verdict::Passed)
         drawFailure(shell, tutor, task);
     if (!result && tutor.state(task) == TaskState::Skipped)
-        drawCallout(shell.theme, shell.theme.colours.warning, "Not checked on this machine",
-                    [&](float margin) {
-                        note(shell.theme, "It lacked what the task needs. Check tries again.", margin);
-                        drawWayOn(shell, tutor, margin);
-                    });
+        drawCallout(
+            shell.theme, shell.theme.colours.warning, "Not checked on this machine", [&](float margin) {
+                note(shell.theme, "The last check could not run on this machine. Press Check to try again.",
+                     margin);
+                drawWayOn(shell, tutor, margin);
+            });
     if (tutor.state(task) >= TaskState::Passed)
         drawPass(shell, tutor, task);
 }

@@ -193,6 +193,8 @@ void momentItems(ViewContext& view) {
     Probe& probe = view.settings.probe;
     Names passes = namesOf(view.session.lesson().passes);
     passes.emplace_back();
+    if (!view.session.pin.files.empty())
+        passes.emplace_back(pinnedMoment);
     for (const std::string& pass : passes) {
         const PassTiming* timing = view.session.timings().find(pass);
         const std::string text = std::string(timing ? 3 * timing->depth : 0, ' ') + momentText({"", pass});

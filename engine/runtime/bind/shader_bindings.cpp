@@ -76,7 +76,7 @@ void ShaderBindings::bindBlock(const BlockInfo& info, Builder& builder) {
         return bindConstants(info, builder);
 
     const Location where = kernel_->locate(info.name);
-    Resource& resource = builder.bind(pass_.spec(), names, false, where);
+    Resource& resource = builder.bind(pass_.spec(), names, false, where, "", info.shape().count > 0);
     if (const std::size_t bytes = resource.shape().bytes(); bytes < info.layout.size)
         failInput(where, fmt::format("the block {} needs {} bytes, but {} ({}) has only {}",
                                      kernel_->userName(info.name), info.layout.size, resource.name(),
@@ -97,13 +97,14 @@ void ShaderBindings::bindConstants(const BlockInfo& info, Builder& builder) {
             scalar.offset += layout.offset;
         member.source = findValue(layout.name, layout, kernel_->isHlsl(), where, pass_.spec(), builder);
         if (!member.source)
-            failNoValue(layout.name, where, pass_.spec(), builder);
+            failNoValue(layout.name, where, pass_.spec(), builder, member.scalars[0].scalar,
+                        member.scalars.size());
     }
 }
 
 void ShaderBindings::bindTexture(const ImageInfo& info, Builder& builder) {
     const Location where = kernel_->locate(info.name);
-    Resource& resource = builder.bind(pass_.spec(), {kernel_->userName(info.name)}, true, where);
+    Resource& resource = builder.bind(pass_.spec(), {kernel_->userName(info.name)}, true, where, info.format);
     builder.report(checkTexture(info, resource, *kernel_, where));
     for (Resource* level : addTexture(info, resource, builder).levels)
         pass_.noteNeed(*level, info.access.reads, info.access.writes);
@@ -127,7 +128,8 @@ ShaderBindings::Texture& ShaderBindings::addTexture(const ImageInfo& info, Resou
     texture.flips = isShadertoy && given.flip && resource.shape().kind == TextureKind::Flat;
     // A Shadertoy buffer that reads itself sees the frame before.
     const auto* draw = std::get_if<DrawSpec>(&pass_.spec().kind);
-    const bool feedsBack = info.name.starts_with("iChannel") && draw && std::ranges::count(draw->targets, resource.name(), &Word::text) > 0;
+    const bool feedsBack = info.name.starts_with("iChannel") && draw &&
+                           std::ranges::count(draw->targets, resource.name(), &Word::text) > 0;
     if (texture.flips || feedsBack || texture.levels.size() > 1) {
         Storage& base = resource.storage();
         const ResourceDesc chain{base.desc().shape, base.desc().format,
@@ -152,7 +154,7 @@ void ShaderBindings::bindUniform(const PipelineVariable& variable, Builder& buil
                                    ? findValue(name, *hlsl, true, where, pass_.spec(), builder)
                                    : findValue(name, numbers, where, pass_.spec(), builder, variable.scalar);
     if (!source && !kernel_->hasInitialiser(root))
-        failNoValue(name, where, pass_.spec(), builder);
+        failNoValue(name, where, pass_.spec(), builder, variable.scalar, numbers);
     uniforms_.push_back({{variable.name, variable.scalar, variable.initial}, source});
     uniforms_.back().declared.numbers.resize(numbers);
 }

@@ -2,6 +2,7 @@
 
 #include "lesson/pass_language.h"
 #include "runtime/build/builder.h"
+#include "runtime/offer.h"
 
 #include <cmath>
 
@@ -131,6 +132,8 @@ ValueSource findValue(const std::string& name, std::size_t numbers, const Locati
         builder.noteReached(spec, name);
     const std::string& paramName = !set ? name : set->values.size() == 1 ? set->values[0].text() : "";
     if (const Param* param = findNamed(builder.lesson().params, paramName)) {
+        if (!set)
+            builder.noteByName(spec, name, name);
         std::vector<double> values = param->value;
         if (param->type == Param::Type::Colour && numbers >= 3 && numbers <= 4)
             values.resize(numbers, 1);
@@ -194,19 +197,28 @@ ValueSource findValue(const std::string& name, const Layout& layout, bool hlsl, 
     };
 }
 
-void failNoValue(const std::string& name, const Location& where, const PassSpec& spec,
-                 const Builder& builder) {
+void failNoValue(const std::string& name, const Location& where, const PassSpec& spec, const Builder& builder,
+                 Scalar scalar, std::size_t numbers) {
     for (const NamedValues& set : spec.set)
         if (set.name.ends_with("." + name) || set.name.starts_with(name + "["))
             failInput(set.where, fmt::format("the value of '{}' cannot reach the kernel: set \"{}\", as a "
                                              "whole and by that name alone",
                                              set.name, name));
     const std::string hint = didYouMean(name, namesOf(builder.lesson().params));
-    failInput(where,
-              fmt::format("nothing gives '{}' a value{}", name,
-                          !hint.empty()
-                              ? hint
-                              : ": add a param of that name to lesson.json, or \"set\" it in the pass"));
+    const std::string message = fmt::format(
+        "nothing gives '{}' a value{}", name,
+        !hint.empty() ? hint : ": add a param of that name to lesson.json, or \"set\" it in the pass");
+    if (numbers > 4 || !isIdentifier(name))
+        failInput(where, message);
+    std::string type = scalar == Scalar::Bool ? "bool"
+                       : !isInteger(scalar)   ? "float"
+                       : isSigned(scalar)     ? "int"
+                                              : "uint";
+    if (numbers > 1)
+        type = fmt::format("{}vec{}", isInteger(scalar) ? isSigned(scalar) ? "i" : "u" : "", numbers);
+    throw Mendable(where, message,
+                   {"Add param " + name, "params", name,
+                    fmt::format(R"({{"type": "{}", "value": {}}})", type, type == "bool" ? "true" : "1")});
 }
 
 } // namespace gpulab

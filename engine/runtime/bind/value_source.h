@@ -21,7 +21,7 @@ ValueSource findValue(const std::string& name, const Layout& layout, bool hlsl, 
 /// For each number of an HLSL value, its position in a list that gives matrices by column.
 std::vector<std::size_t> positionsByColumn(const Layout& layout);
 [[noreturn]] void failNoValue(const std::string& name, const Location& where, const PassSpec& spec,
-                              const Builder& builder);
+                              const Builder& builder, Scalar scalar = Scalar::F32, std::size_t numbers = 1);
 
 /// Whether gpulab itself supplies a uniform of this name.
 bool isBuiltInUniform(std::string_view name);

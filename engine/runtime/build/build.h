@@ -27,6 +27,7 @@ struct Build {
     std::vector<GraphPass*> graphs;                                       ///< Among the passes, at any depth.
     std::map<std::string, std::shared_ptr<graph::QueueSizes>> queueSizes; ///< By pass.
     std::vector<VertexCapture*> vertexCaptures;                           ///< Owned by the passes.
+    std::map<std::string, std::map<std::string, std::string>> byName;     ///< By pass, as in PassInfo.
     std::map<std::string, std::vector<StageListing>> listings;            ///< By pass.
     std::shared_ptr<Printer> printer;                                     ///< Null if no kernel prints.
     std::set<Device*> devices; ///< Those that its frames have used.

@@ -1,8 +1,10 @@
 #include "runtime/build/builder.h"
 
+#include "base/json.h"
 #include "lesson/pass_language.h"
 #include "runtime/bind/settings_check.h"
 #include "runtime/debug/printer.h"
+#include "runtime/offer.h"
 
 namespace gpulab {
 
@@ -17,12 +19,13 @@ Builder::Builder(Lesson lesson, Devices& devices, Sources& sources, FileCache& f
     };
 }
 
-std::unique_ptr<Build> Builder::finish(const Build* previous, const std::string& whyVirtual) {
-    assignToVirtualGpu(lesson().passes, whyVirtual);
+std::unique_ptr<Build> Builder::finish(const Build* previous, const LoadRequest& request) {
+    assignToVirtualGpu(lesson().passes, request.whyVirtual);
     addLevels();
     compileAll();
     addPlaygroundResources();
     addCounters();
+    addUniformParams(request);
     if (previous)
         build_->queueSizes = previous->queueSizes;
     for (const ResourceSpec& spec : lesson().resources) {
@@ -192,13 +195,30 @@ const ResourceSpec* Builder::findResource(const PassSpec& spec, const Names& nam
     return nullptr;
 }
 
-Resource& Builder::bind(const PassSpec& spec, const Names& names, bool texture, const Location& where) {
+Resource& Builder::bind(const PassSpec& spec, const Names& names, bool texture, const Location& where,
+                        const std::string& format, bool hasLength) {
     const ResourceSpec* found = findResource(spec, names);
-    if (!found)
-        failInput(where,
-                  fmt::format("the lesson has no resource called '{}'{}",
-                              names.back().ends_with(']') ? plainName(names[0]) : join(names, "' or '"),
-                              suggestion(names.back(), namesOf(lesson().resources))));
+    if (!found) {
+        const std::string name = plainName(names.back().ends_with(']') ? names[0] : names.back());
+        const auto picture = std::ranges::find(lesson().resources, true, &ResourceSpec::isTexture);
+        Json entry = texture ? Json::object().set("texture", format.empty() ? "rgba8" : format)
+                             : Json::object().set("buffer", "struct");
+        if (texture)
+            entry.set("size",
+                      picture == lesson().resources.end()
+                          ? Json("render")
+                          : Json::arrayOf(Names{picture->name + ".width", picture->name + ".height"}));
+        else if (!hasLength)
+            entry.set("count", 1024);
+        throw Mendable(where,
+                       fmt::format("the lesson has no resource called '{}'{}",
+                                   names.back().ends_with(']') ? name : join(names, "' or '"),
+                                   suggestion(names.back(), namesOf(lesson().resources))),
+                       {fmt::format("Add {} {}", texture ? "texture" : "buffer", name), "resources", name,
+                        entry.dump(false)});
+    }
+    if (contains(names, found->name))
+        noteByName(spec, found->name, found->name);
     if (found->isTexture != texture)
         failInput(where,
                   fmt::format("'{}' needs a {}, but {} is a {}", names.back(), texture ? "texture" : "buffer",

@@ -5,6 +5,7 @@
 #include "runtime/build/kernel_compiler.h"
 #include "runtime/build/playground_resources.h"
 #include "runtime/build/resource_planner.h"
+#include "runtime/request.h"
 
 #include <set>
 
@@ -18,7 +19,7 @@ public:
             Diagnostics& diagnostics);
 
     /// Takes over the previous build's resources where their name and description are the same.
-    std::unique_ptr<Build> finish(const Build* previous, const std::string& whyVirtual);
+    std::unique_ptr<Build> finish(const Build* previous, const LoadRequest& request);
 
     const Lesson& lesson() const { return build_->lesson; }
     Devices& devices() const { return devices_; }
@@ -43,8 +44,13 @@ public:
     std::vector<Resource*> levelsOf(const std::string& name);
     /// The resource for a kernel's variable that goes by any of `names`; the pass's "bind" comes first.
     const ResourceSpec* findResource(const PassSpec& spec, const Names& names) const;
-    /// The same, but it must exist and be of the right kind.
-    Resource& bind(const PassSpec& spec, const Names& names, bool texture, const Location& where);
+    /// The same, but it must exist and be of the right kind. `format`, or `hasLength` for a block of a fixed
+    /// size, shape the resource that is offered if there is none.
+    Resource& bind(const PassSpec& spec, const Names& names, bool texture, const Location& where,
+                   const std::string& format = "", bool hasLength = false);
+    void noteByName(const PassSpec& spec, const std::string& inKernel, const std::string& inLesson) {
+        build_->byName[spec.name][inKernel] = inLesson;
+    }
 
     /// The buffer that "indirect" names.
     Resource& groupCounts(const Word& name);
@@ -74,6 +80,7 @@ private:
     void moveOversizedPasses();
     void addPlaygroundResources();
     void addCounters();
+    void addUniformParams(const LoadRequest& request);
     void chooseHomes();
     void checkSettings();
     Shape shapeFromKernel(const ResourceSpec& resource);
@@ -92,5 +99,8 @@ private:
     std::set<std::pair<std::string, std::string>> reached_; ///< By pass and name.
     std::vector<std::pair<Resource*, Home>> needs_;         ///< Of all passes, in order.
 };
+
+/// Gives the param the request's value for it, if there is one.
+void applySetting(const LoadRequest& request, Param& param);
 
 } // namespace gpulab

@@ -22,6 +22,16 @@ std::vector<Word> kernelFilesOf(const PassSpec& pass) {
     return files;
 }
 
+void addUses(const Pass& pass, LessonInfo& info) {
+    PassInfo& entry = *findNamed(info.passes, pass.spec().name);
+    for (const Resource* resource : pass.reads())
+        entry.reads.push_back(resource->name());
+    for (const Resource* resource : pass.writes())
+        entry.writes.push_back(resource->name());
+    for (const auto& inner : pass.children())
+        addUses(*inner, info);
+}
+
 /// A learner may well delete the text that marks a place, so that is no error.
 TaskInfo withPlaceFound(TaskInfo task, Sources& sources, Diagnostics& diagnostics) {
     if (task.place.file.empty())
@@ -65,6 +75,7 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
     for (const PassSpec* pass : allPasses(lesson.passes)) {
         PassInfo& entry = info.passes.emplace_back(
             PassInfo{pass->name, pass->where, std::holds_alternative<GraphSpec>(pass->kind)});
+        entry.entry = pass->where;
         entry.isPredictable = entry.isGraph || std::holds_alternative<ComputeSpec>(pass->kind);
         if (!pass->common.empty() && !contains(info.files, sources.resolve(pass->common.text)))
             info.files.push_back(sources.resolve(pass->common.text));
@@ -101,6 +112,16 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
     return info;
 }
 
+std::vector<Offer> missingFilesOf(const Lesson& lesson, Sources& sources) {
+    std::vector<Offer> offers;
+    for (const PassSpec* pass : allPasses(lesson.passes))
+        for (const Word& file : kernelFilesOf(*pass))
+            if (const std::string name = relativePath(file.text, lesson.folder);
+                !sources.exists(sources.resolve(file.text)) && !findNamed(offers, name))
+                offers.push_back({.label = "Create " + name, .name = name});
+    return offers;
+}
+
 void describeBuild(const Build& build, LessonInfo& info) {
     for (const ResourceSpec& spec : build.lesson.resources) {
         Resource* resource = build.resources.at(spec.name).get();
@@ -120,6 +141,11 @@ void describeBuild(const Build& build, LessonInfo& info) {
     for (PassInfo& pass : info.passes)
         if (const auto found = build.listings.find(pass.name); found != build.listings.end())
             pass.listings = found->second;
+    for (const auto& pass : build.passes)
+        addUses(*pass, info);
+    for (const auto& [pass, names] : build.byName)
+        findNamed(info.passes, pass)->byName = names;
+    info.params = build.lesson.params;
     info.continuous = info.persists || build.scope.uses("time") || build.scope.uses("frame");
     info.usesMouse = build.scope.uses("mouse");
     info.usesKeys |= build.scope.uses("keys");

@@ -11,4 +11,6 @@ LessonInfo describeLesson(const Lesson& lesson, Sources& sources, Diagnostics& d
 /// Adds the rest.
 void describeBuild(const Build& build, LessonInfo& info);
 
+std::vector<Offer> missingFilesOf(const Lesson& lesson, Sources& sources);
+
 } // namespace gpulab

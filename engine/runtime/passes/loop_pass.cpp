@@ -64,6 +64,7 @@ public:
         }
     }
 
+    std::span<const std::unique_ptr<Pass>> children() const override { return passes_; }
     bool isLoop() const override { return true; }
 
     void execute(Frame& frame) override {

@@ -34,6 +34,7 @@ public:
     /// Whether it holds other passes, and so does its own counting and timing.
     virtual bool isLoop() const { return false; }
 
+    virtual std::span<const std::unique_ptr<Pass>> children() const { return {}; }
     const PassSpec& spec() const { return spec_; }
     /// Its place among `allPasses`.
     std::size_t index() const { return index_; }
