@@ -1,11 +1,10 @@
 #include "editor/built_ins.h"
 
-#include "base/diagnostic.h"
-#include "base/files.h"
-#include "base/paths.h"
+#include "compiler/source/built_in_list.h"
 #include "compiler/source/lexer.h"
 
 #include <map>
+#include <span>
 #include <utility>
 
 namespace gpulab {
@@ -14,23 +13,15 @@ namespace {
 /// In the order of `Symbol::Kind`.
 const Names kindNames{"variable", "function", "macro", "type", "keyword", "member", "method", "attribute"};
 
-/// `{a,b} and {c,d}` stands for the lines `a and c` and `b and d`. A shorter list starts over.
-Names alternativesOf(const std::string& line) {
-    const Names pieces = split(replaceAll(line, "}", "{"), '{');
-    Names lines(pieces.size() > 1 ? split(pieces[1], ',').size() : 1);
-    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
-        const Names options = piece % 2 == 1 ? split(pieces[piece], ',') : Names{pieces[piece]};
-        for (std::size_t i = 0; i < lines.size(); ++i)
-            lines[i] += options[i % options.size()];
-    }
-    return lines;
-}
-
 /// The last word before any bracket or `=`.
-Symbol entryOf(const std::string& line, Symbol symbol) {
-    const std::size_t dashes = line.find(" -- ");
-    symbol.declaration = line.substr(0, dashes);
-    symbol.description = dashes == std::string::npos ? "" : line.substr(dashes + 4);
+Symbol entryOf(const BuiltInEntry& entry) {
+    Symbol symbol{.kind = static_cast<Symbol::Kind>(std::ranges::find(kindNames, entry.section.at(0)) -
+                                                    kindNames.begin()),
+                  .declaration = entry.declaration,
+                  .description = entry.description};
+    for (const std::string& word : std::span(entry.section).subspan(1))
+        if (languageNamed(word) == TextLanguage::Plain)
+            symbol.owners.push_back(word);
     int depth = 0;
     for (const Token& token : tokenize(symbol.declaration)) {
         if (token == "(" || token == "=")
@@ -42,41 +33,16 @@ Symbol entryOf(const std::string& line, Symbol symbol) {
     return symbol;
 }
 
-std::map<TextLanguage, Symbols> readBuiltIns() {
-    std::map<TextLanguage, Symbols> all;
-    Symbol section;
-    std::vector<TextLanguage> languages;
-    for (const std::string& line : split(readText(shippedPath("assets/built-ins.txt")).text, '\n')) {
-        if (line.starts_with("== ")) {
-            const Names words = split(line.substr(3), ' ');
-            section = {.kind = static_cast<Symbol::Kind>(std::ranges::find(kindNames, words[0]) -
-                                                         kindNames.begin())};
-            languages.clear();
-            for (std::size_t i = 1; i < words.size(); ++i)
-                if (const TextLanguage language = languageNamed(words[i]); language != TextLanguage::Plain)
-                    languages.push_back(language);
-                else
-                    section.owners.push_back(words[i]);
-        } else if (!line.empty() && !line.starts_with('#')) {
-            for (const std::string& entry : alternativesOf(line))
-                for (const TextLanguage language : languages)
-                    all[language].push_back(entryOf(entry, section));
-        }
-    }
-    return all;
-}
-
 } // namespace
 
 const Symbols& builtInsOf(TextLanguage language) {
     static std::map<TextLanguage, Symbols> all = [] {
-        try {
-            return readBuiltIns();
-        } catch (const Error& error) {
-            // Editing must go on without them.
-            fmt::print(stderr, "{}\n", error.what());
-            return std::map<TextLanguage, Symbols>();
-        }
+        std::map<TextLanguage, Symbols> symbols;
+        for (const BuiltInEntry& entry : builtInList())
+            for (const std::string& word : entry.section)
+                if (languageNamed(word) != TextLanguage::Plain)
+                    symbols[languageNamed(word)].push_back(entryOf(entry));
+        return symbols;
     }();
     return all[language];
 }

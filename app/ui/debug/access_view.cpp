@@ -150,6 +150,11 @@ void AccessView::drawLines(Shell& shell, const sim::AccessPicture& picture, Box 
                  {0, 0.5F});
     };
     const ImU32 dim = colours.dimText;
+    for (const char* term : {"A warp is 32 threads that step together, and a lane is one of them.",
+                             "A transaction moves a sector (32 bytes of a buffer), or a word from each bank "
+                             "(1/32 of shared memory)."})
+        drawText(theme.small, box.cutTop(height).min + ImVec2(theme.px(10), 0), dim,
+                 elide(theme.small, term, box.width() - theme.px(12)));
     const Box head = box.cutTop(height);
     fill(head, colours.raised);
     drawRow(head, "line", "access", titles, {dim, dim, dim, dim, dim}, dim);

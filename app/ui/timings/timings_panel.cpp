@@ -73,6 +73,20 @@ void drawOrigin(const Theme& theme, const std::string& text, bool isPrediction, 
     tooltip(theme, text);
 }
 
+/// A learner may meet these here before any lesson has explained them.
+std::string termsUsedBy(const std::string& text) {
+    constexpr std::pair<const char*, const char*> terms[] = {
+        {"warp", "A warp is 32 threads that step together."},
+        {"lane", "A lane is one of the 32 threads that step together."},
+        {"sector", "A sector is 32 bytes, the least that memory moves."},
+        {"bank", "Shared memory has 32 banks, and each serves one word at a time."}};
+    Names meanings;
+    for (const auto& [term, meaning] : terms)
+        if (text.find(term) != std::string::npos)
+            meanings.emplace_back(meaning);
+    return join(meanings, " ");
+}
+
 bool accessesMemory(const sim::Counts& line) {
     using sim::Count;
     return line[Count::ReadSectors] + line[Count::WrittenSectors] + line[Count::SharedRounds] +
@@ -104,6 +118,8 @@ void drawCause(Shell& shell, const TimingsReport& report, const PassTiming& row,
         const Pane pane("cause", footer, {theme.px(14), theme.px(4)});
         const bool hovered = line && ImGui::IsWindowHovered();
         wrapped(hovered ? theme.colours.accent : theme.colours.text, text);
+        if (const std::string terms = termsUsedBy(text); !terms.empty())
+            wrapped(theme.colours.dimText, terms);
         if (hovered)
             ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
         if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left))

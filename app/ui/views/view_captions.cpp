@@ -137,7 +137,12 @@ void drawBadges(const ViewContext& view, const Box& box) {
     // A plot has its axis on the left, and a table its indices.
     const bool right = view.settings.mode == ViewMode::Table || view.settings.mode == ViewMode::Plot;
     ImVec2 next{right ? box.max.x : box.min.x, box.min.y};
+    // In a small view the picture matters more, until the pointer asks.
+    const bool isTight =
+        box.height() < theme.px(170) && !box.contains(ImGui::GetMousePos()) && !view.shell.exporting;
     const auto note = [&](const std::string& text, ImU32 colour) {
+        if (isTight && next.y > box.min.y)
+            return;
         drawBadge(theme, next, ImVec2(right, 0), elide(theme.small, text, box.width() - theme.px(12)),
                   colour);
         next.y += fontSize(theme.small) + theme.px(9);
@@ -161,7 +166,8 @@ void drawBadges(const ViewContext& view, const Box& box) {
         std::uint64_t differing = 0;
         for (const ChannelStatistics& channel : statistics.channels)
             differing += channel.nonZero;
-        const std::string& other = view.data.request.minus->resource;
+        const Probe& minus = *view.data.request.minus;
+        const std::string other = minus.after == pinnedMoment ? "the pinned version" : minus.resource;
         note(differing ? fmt::format("{} numbers differ from {}", formatCount(differing), other)
                        : "identical to " + other,
              IM_COL32_WHITE);

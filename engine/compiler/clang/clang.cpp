@@ -5,6 +5,7 @@
 #include "base/platform/child_process.h"
 #include "base/platform/platform.h"
 #include "compiler/source/lexer.h"
+#include "compiler/source/plain_words.h"
 
 #include <fmt/format.h>
 
@@ -72,6 +73,7 @@ std::string withCause(std::string message) {
 
 /// An error inside a header goes to the user's line that a note leads back to.
 Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
+    const Dialect dialect = extensionOf(file) == ".cl" ? Dialect::OpenCl : Dialect::Cuda;
     Diagnostics found;
     for (const std::string& line : split(log, '\n')) {
         const std::size_t error = line.find("error: "), warning = line.find("warning: "),
@@ -88,10 +90,12 @@ Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
                 where = {line.substr(0, colon), row, column};
         if (label != note)
             found.push_back({label == error ? Severity::Error : Severity::Warning, where,
-                             withCause(line.substr(line.find(": ", label) + 2))});
+                             plainClangError(withCause(line.substr(line.find(": ", label) + 2)), dialect)});
         else if (!found.empty() && !isUsersFile(found.back().where.file) && where.line > 0 &&
                  isUsersFile(where.file))
             found.back().where = where;
+        if (label == note && !found.empty())
+            addClangNote(found.back().message, line, dialect);
     }
     Diagnostics distinct;
     addUnique(distinct, found);

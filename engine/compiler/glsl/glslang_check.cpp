@@ -23,7 +23,13 @@ GlslCheck compile(const StageSource& source, const std::string& text, KeepSpirv 
     const auto messages =
         static_cast<EShMessages>(EShMsgSpvRules | (strict ? EShMsgCascadingErrors : EShMsgDefault));
     const bool parsed = shader.parse(GetDefaultResources(), 450, false, messages);
-    check.diagnostics = parseGlslangLog(shader.getInfoLog(), source.code);
+    check.diagnostics = parseGlslangLog(shader.getInfoLog(), source.code, [&](const std::string& changed) {
+        glslang::TShader probe(glslangStage(source.stage));
+        const char* const probeCode = changed.c_str();
+        setUpGlslang(probe, probeCode);
+        probe.parse(GetDefaultResources(), 450, false, EShMsgSpvRules);
+        return std::string(probe.getInfoLog());
+    });
     glslang::TProgram program;
     program.addShader(&shader);
     std::optional<StageTree> tree;

@@ -1,6 +1,8 @@
 #include "compiler/source/compiler_log.h"
 
+#include "base/files.h"
 #include "compiler/glsl/es_profile.h"
+#include "compiler/source/built_in_list.h"
 #include "compiler/source/lexer.h"
 
 #include <cstdio>
@@ -26,6 +28,8 @@ int previousCodeLine(const MappedSource& source, int line) {
 }
 
 std::string similarName(const MappedSource& source, std::string_view name) {
+    if (std::string hint = foreignNameHint(name, Dialect::Glsl); !hint.empty())
+        return hint;
     Names known{"gl_GlobalInvocationID",
                 "gl_LocalInvocationID",
                 "gl_LocalInvocationIndex",
@@ -43,6 +47,10 @@ std::string similarName(const MappedSource& source, std::string_view name) {
         if (token.kind == Token::Kind::Identifier && token.text.size() > 2 && token.text != name &&
             source.origins[token.line - 1].line > 0)
             known.emplace_back(token.text);
+    for (const BuiltInEntry& entry : builtInList())
+        if (const std::string head = entry.declaration.substr(0, entry.declaration.find('('));
+            entry.section[0] == "function" && contains(entry.section, "glsl"))
+            known.push_back(head.substr(head.rfind(' ') + 1));
     return name.size() > 2 ? didYouMean(name, known) : "";
 }
 
@@ -72,8 +80,16 @@ std::string readOnlyMessage(std::string_view name) {
     return fmt::format("'{}' is read-only: {}", name, advice);
 }
 
+std::string explainCall(const std::string& name, int line, const MappedSource& source,
+                        const GlslangLog& logOf) {
+    const std::string explained = explainGlslCall(name, source.text, line, logOf);
+    return !explained.empty() ? explained
+                              : fmt::format("no function '{}' takes these arguments, or none has that name{}",
+                                            name, similarName(source, name));
+}
+
 /// glslang writes `'token' : message`, and names punctuation as its grammar does.
-Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
+Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source, const GlslangLog& logOf) {
     std::string& message = diagnostic.message;
     const std::size_t separator = message.find("' : ");
     std::string word;
@@ -120,6 +136,10 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
         message =
             "atomicAdd takes only int and uint: add scaled integers, or keep the float's bits in a uint "
             "and loop on atomicCompSwap";
+    else if (message == "no matching overloaded function found" && logOf)
+        message = explainCall(word, line, source, logOf);
+    else if (std::string plain = plainGlslError(word, message); !plain.empty())
+        message = std::move(plain);
     else if (!word.empty())
         message = fmt::format("'{}': {}", word, message);
     return diagnostic;
@@ -127,7 +147,7 @@ Diagnostic reword(Diagnostic diagnostic, int line, const MappedSource& source) {
 
 } // namespace
 
-Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
+Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source, const GlslangLog& logOf) {
     Diagnostics diagnostics;
     // A list of extensions has a line for each.
     for (const std::string& entry : split(replaceAll(std::string(log), "\nGL_", " GL_"), '\n')) {
@@ -142,7 +162,7 @@ Diagnostics parseGlslangLog(std::string_view log, const MappedSource& source) {
         std::sscanf(rest.c_str(), "%*d:%d: %n", &line, &length);
         const Diagnostic diagnostic = reword(
             {isError ? Severity::Error : Severity::Warning, {}, std::string(trim(rest.substr(length)))}, line,
-            source);
+            source, diagnostics.size() < 3 ? logOf : nullptr);
         // Further errors on a line nearly always follow from its first.
         const bool follows = !diagnostics.empty() && diagnostics.back().severity == Severity::Error &&
                              diagnostics.back().where.file == diagnostic.where.file &&
@@ -183,6 +203,7 @@ Diagnostics parseDriverLog(std::string_view log, const MappedSource& source) {
 }
 
 Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
+    const Dialect dialect = extensionOf(source.file) == ".cl" ? Dialect::OpenCl : Dialect::Cuda;
     Diagnostics diagnostics;
     for (const std::string& entry : split(log, '\n')) {
         const std::size_t error = entry.find("error: ");
@@ -194,6 +215,8 @@ Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
              colon = entry.find(':', colon + 1))
             if (std::sscanf(&entry[colon], ":%d:%d", &line, &column) == 2)
                 end = entry.find(": ", colon);
+        if (!diagnostics.empty())
+            addClangNote(diagnostics.back().message, entry, dialect);
         if (error == warning || end == 0 || end == std::string::npos)
             continue;
         std::string message = entry.substr(end + 2);
@@ -201,7 +224,8 @@ Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
             if (message.starts_with(label))
                 message.erase(0, label.size());
         const Location where = source.locateColumn(line, column);
-        addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning, where, message}});
+        addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning, where,
+                                 plainClangError(message, dialect)}});
     }
     std::stable_partition(diagnostics.begin(), diagnostics.end(),
                           [](const Diagnostic& each) { return each.severity == Severity::Error; });

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "compiler/hlsl/built_in_types.h"
 #include "compiler/hlsl/check/checker.h"
+#include "compiler/source/plain_words.h"
 
 namespace gpulab::hlsl {
 
@@ -50,8 +51,10 @@ void Checker::failUnknown(const ast::Name& name, std::string_view what) {
     if (!scope && what == "function")
         for (std::string& intrinsic : intrinsicNames())
             known.push_back(std::move(intrinsic));
-    failKernel(name.where,
-               fmt::format("unknown {} '{}'{}", what, toString(name), hint(name.last(), std::move(known))));
+    failKernel(name.where, fmt::format("unknown {} '{}'{}", what, toString(name),
+                                       foreignNameHint(name.last(), Dialect::Hlsl).empty()
+                                           ? hint(name.last(), std::move(known))
+                                           : foreignNameHint(name.last(), Dialect::Hlsl)));
 }
 
 const Type* Checker::resolve(const ast::TypeName& type) {
