@@ -25,7 +25,7 @@ protected:
                       "check": { "compare": "v" } }] })");
         home.write(folder + "/half.comp", kernel(""));
         home.write(folder + "/rest.comp", kernel(""));
-        home.write(folder + "/solution/half.comp", kernel("v[0] /= 2; // The secret."));
+        home.write(folder + "/solution/half.comp", kernel("v[0] /= 2; /* The secret. */"));
     }
     Outcome gpulab(const std::string& arguments) const {
         Words command = split(arguments + " --device software", ' ');

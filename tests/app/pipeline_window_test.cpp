@@ -1,3 +1,4 @@
+#include "tutor_lesson.h"
 #include "window_fixture.h"
 
 #include "base/json.h"
@@ -156,6 +157,34 @@ TEST_F(PipelineWindow, MakesATwoPassLessonWithACheckedTask) {
     EXPECT_EQ(contents("made/square.comp"), kernel(""));
     EXPECT_EQ(outputOf({"run", "--solution", "--print", "v"}), "[1,4,9]\n");
     EXPECT_NE(outputOf({"check", "--author"}).find("1 of 1 passed"), std::string::npos);
+}
+
+using CourseWindow = Window;
+
+TEST_F(CourseWindow, AStudentWorksInACopyThatKeepsItsPlaceAndTakesUpgrades) {
+    writeTaskLesson(home);
+    makeFolders(home.path("term"));
+    ASSERT_EQ(std::rename(home.path("class").c_str(), home.path("term/class").c_str()), 0);
+    const std::string starter = contents("term/class/paint.frag");
+    start(home.path("term"));
+    ASSERT_TRUE(until([&] { return screen.title() == "gpulab"; }));
+    press({"Return"});
+    ASSERT_TRUE(shows({red, blue}));
+    retypeLine(3, greenInk);
+    ASSERT_TRUE(shows({green, blue}));
+    press({"ctrl+s", "ctrl+q"});
+    ASSERT_TRUE(quits());
+    EXPECT_EQ(contents("term/class/paint.frag"), starter);
+
+    home.write("term/class/README.md", "![](cyan.tga)\n");
+    start(home.path("term"));
+    ASSERT_TRUE(until([&] { return screen.title() == "gpulab"; }));
+    press({"Return"});
+    ASSERT_TRUE(shows({green, cyan}));
+    // The cursor is still on the line of the ink.
+    press({"End", "shift+Home"});
+    type("const vec3 ink = vec3(1, 1, 0);");
+    EXPECT_TRUE(shows({yellow, cyan}));
 }
 
 } // namespace

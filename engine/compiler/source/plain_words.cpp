@@ -200,7 +200,7 @@ std::string explainGlslCall(const std::string& function, const std::string& text
     if (forms.empty())
         return "";
     const std::string accepted = join(forms, " or ");
-    return fmt::format("no '{}' takes {}; it is {}{}", function,
+    return fmt::format("'{}' cannot take {}; write {}{}", function,
                        calls.size() == 1 ? "(" + join(given, ", ") + ")" : "these arguments", accepted,
                        accepted.find("(T ") != std::string::npos ? ", where T is one scalar or vector type"
                                                                  : "");

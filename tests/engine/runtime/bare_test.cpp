@@ -89,6 +89,21 @@ TEST_F(Bare, DescriptorSetsAreIgnored) {
     }
 }
 
+TEST_F(Bare, CommonMistakesAreRestatedWithAFix) {
+    for (const auto& [statement, message] : std::vector<std::pair<std::string, std::string>>{
+             {"int i = gl_LocalInvocationIndex;", "cannot convert uint to int: write int(value)"},
+             {"int i = gl_LocalInvocationID;", "cannot convert uvec3 to int: choose a component"},
+             {"imageStore(picture, gl_GlobalInvocationID.xy, vec4(1));",
+              "cannot take (image2D, uvec2, vec4); write imageStore(image2D image, ivec2 texel, vec4 value)"},
+             {"twice(mat3(1), max(1, 2));", "cannot take (mat3, int); write twice(float x)"},
+             {"float x = twice(1.0) % 2;", "write mod(a, b)"},
+             {"float x = lerp(0.0, 1.0, 0.5);", "in GLSL it is mix"}})
+        EXPECT_THAT(problem("layout(rgba8) uniform image2D picture; float twice(float x) { return 2 * x; "
+                            "}\nvoid main() { " +
+                            statement + " }"),
+                    HasSubstr(message));
+}
+
 TEST_F(Bare, ErrorsFromOtherDialectsSayWhatToDo) {
     for (const std::string word : {"buffer", "shared", "sample", "input"})
         EXPECT_THAT(problem("void main() { float " + word + " = 1.0; }"),
