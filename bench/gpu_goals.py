@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the lessons' best kernels beside NVIDIA's libraries, and says whether they meet their goals.
 
-Needs an NVIDIA GPU with OpenGL and OpenCL, nvcc with NPP, and 5 GiB of temporary space.
+Needs an NVIDIA GPU with OpenGL and OpenCL, nvcc with NPP and cuBLAS, and 5 GiB of temporary space.
 Exits with 1 if a result is wrong or a goal is missed.
 """
 
@@ -18,7 +18,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 # These six match peers.cu.
-LAPS = 100
+MATRIX_SIDE = 16384
 REPEATS = 21
 VALUE_COUNT = 1 << 28
 STAMP_COUNT = 1 << 26
@@ -81,6 +81,16 @@ class Lesson:
                     f"{self.name}: {resource} differs from the CPU's answer")
             file.unlink()
 
+    def times(self, rung: str, resource: str, laps: int) -> tuple[float, float]:
+        """For a lap among many, and for a single run. The result is compared in full with the CPU's."""
+        file = self.folder / "saved.bin"
+        results = [json.loads(self.call("run", "--json", "--no-guard", "--set", f"laps={count}", *more))
+                   for count, more in ((laps, ["--save", f"{resource}={file}"]), (1, []))]
+        require(filecmp.cmp(file, self.folder / "answer.bin", shallow=False),
+                f"{self.name}: {resource} differs from the CPU's answer")
+        filecmp.clear_cache()
+        return ms_of(results[0]["timings"], rung), ms_of(results[1]["timings"], rung)
+
     def bench(self, repeats: int = REPEATS, **params: object) -> Json:
         result: Json = json.loads(self.call("bench", "--json", "--repeats", repeats, *flags("--set", params)))
         require(not result["software"], f"{self.name} runs on {result['device']}, not on the GPU")
@@ -94,6 +104,7 @@ class Trial:
     gpulab: Path
     peers: Path
     folder: Path
+    laps: int
     goals: list[str] = field(default_factory=list)
     missed: bool = False
 
@@ -103,7 +114,7 @@ class Trial:
 
     def run_peers(self, work: str) -> Json:
         """Also leaves input.bin and answer.bin in the folder."""
-        peers: Json = json.loads(output_of(self.peers, work, self.folder))
+        peers: Json = json.loads(output_of(self.peers, work, self.folder, self.laps))
         for name, ms in peers["ms"].items():
             self.time(work, name, ms)
         return peers
@@ -111,6 +122,11 @@ class Trial:
     def time(self, work: str, kernel: str, ms: float) -> float:
         print(f"| {work} | {kernel} | {ms:.4f} |", flush=True)
         return ms
+
+    def race(self, work: str, lesson: Lesson, rung: str, resource: str) -> float:
+        lap, single = lesson.times(rung, resource, self.laps)
+        self.time(work, f"{lesson.name}, once a frame", single)
+        return self.time(work, lesson.name, lap)
 
     def goal(self, work: str, against: str, ratio: float, goal: float | None = None) -> None:
         verdict = "none" if goal is None else f"{goal}x: {'met' if ratio >= goal else 'MISSED'}"
@@ -123,12 +139,14 @@ def measure_sum(trial: Trial) -> None:
     cub = min(peers["ms"].values())
     groups = GROUPS_PER_MULTIPROCESSOR * peers["multiprocessors"]
     lesson = trial.lesson("reduction", "values", groups=groups)
-    opencl = trial.time("sum", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
-    laps = lesson.bench(rung="tuned", laps=LAPS)
+    opencl = trial.time("sum", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=trial.laps), "opencl"))
+    laps = lesson.bench(rung="tuned", laps=trial.laps)
     glsl = trial.time("sum", "GLSL", ms_of(laps, "tuned"))
     ladder = lesson.bench()
     trial.time("sum", "OpenCL, once after the other rungs", ms_of(ladder, "opencl"))
     trial.time("sum", "GLSL, once after the other rungs", ms_of(ladder, "tuned"))
+    once = trial.time("sum", "GLSL, once a frame", ms_of(lesson.bench(rung="tuned"), "tuned"))
+    trial.goal("Sum of 2^28 uint, GLSL, once a frame", "its laps", glsl / once, 0.9)
     lesson.check("result", "opencl_result")
 
     peak = max(result["peak_read_gb_per_s"] for result in (laps, ladder))
@@ -146,12 +164,12 @@ def measure_edges(trial: Trial) -> None:
     (trial.folder / "source.npy").write_bytes(b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") +
                                               header.encode() + (trial.folder / "input.bin").read_bytes())
     lesson = trial.lesson("edge-filter", "source", "source.npy")
-    opencl = trial.time("edges", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
-    ladder = lesson.bench()
-    glsl = trial.time("edges", "GLSL", ms_of(ladder, "tuned"))
-    lesson.check("edges", "opencl_edges")
+    opencl = trial.time("edges", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=trial.laps), "opencl"))
+    lesson.check("opencl_edges")
+    glsl = trial.race("edges", trial.lesson("edge-filter", "source", "source.npy", rung="shuffle"), "shuffle",
+                      "edges")
     trial.goal("Laplacian, 8192x8192 RGBA8, OpenCL", "NPP's fastest", npp / opencl, 1.8)
-    trial.goal("Laplacian, 8192x8192 RGBA8, GLSL", "NPP's fastest", npp / glsl, 1.15)
+    trial.goal("Laplacian, 8192x8192 RGBA8, GLSL", "NPP's fastest", npp / glsl, 1.6)
 
 
 def measure_list(trial: Trial) -> None:
@@ -162,7 +180,7 @@ def measure_list(trial: Trial) -> None:
         result = lesson.bench()
         ms = trial.time("list", f"{language}, once a frame", ms_of(result, "list only"))
         if language == "OpenCL":
-            ms = trial.time("list", language, ms_of(lesson.bench(laps=LAPS), "list only"))
+            ms = trial.time("list", language, ms_of(lesson.bench(laps=trial.laps), "list only"))
         listed, tiles = (file.read_bytes() for file in lesson.save("listed", "list"))
         require(tiles[:4 * int.from_bytes(listed, "little")] == answer, f"{name}: the list is wrong")
         trial.goal(f"Ordered list of 10% of 2^26 tiles, {language}", "CUB DeviceSelect's fastest", cub / ms,
@@ -170,14 +188,49 @@ def measure_list(trial: Trial) -> None:
 
 
 def measure_scan(trial: Trial) -> None:
-    cub = min(trial.run_peers("scan")["ms"].values())
-    lesson = trial.lesson("prefix-sum", "values")
-    opencl = trial.time("scan", "OpenCL", ms_of(lesson.bench(rung="opencl", laps=LAPS), "opencl"))
-    ladder = lesson.bench()
-    glsl = trial.time("scan", "GLSL", ms_of(ladder, "tuned"))
-    lesson.check("result", "opencl_result")
+    peers = trial.run_peers("scan")
+    cub = min(peers["ms"].values())
+    opencl = trial.race("scan, OpenCL", trial.lesson("prefix-sum", "values", rung="opencl"), "opencl",
+                        "opencl_result")
+    lesson = trial.lesson("prefix-sum", "values", rung="fallback", resident=peers["multiprocessors"])
+    glsl = trial.race("scan, GLSL", lesson, "fallback", "fallback_result")
     trial.goal("Exclusive scan of 2^28 uint, OpenCL", "CUB DeviceScan", cub / opencl, 1.0)
-    trial.goal("Exclusive scan of 2^28 uint, GLSL", "CUB DeviceScan", cub / glsl)
+    trial.goal("Exclusive scan of 2^28 uint, GLSL", "CUB DeviceScan", cub / glsl, 0.9)
+
+
+def measure_sort(trial: Trial) -> None:
+    for work, keys, goal in (("sort", "2^28", 1.05), ("sort-small", "2^24", 1.0)):
+        cub = min(trial.run_peers(work)["ms"].values())
+        ms = trial.race(work, trial.lesson("radix-sort", "keys", rung="sweeps"), "sweeps", "sorted")
+        trial.goal(f"Sort of {keys} uint, CUDA", "CUB DeviceRadixSort", cub / ms, goal)
+
+
+def measure_histogram(trial: Trial) -> None:
+    for shape, goal in (("flat", 1.5), ("equal", 1.0)):
+        cub = min(trial.run_peers(f"histogram-{shape}")["ms"].values())
+        lesson = trial.lesson("histogram", "bytes", rung="banked", pack="false")
+        ms = trial.race(f"histogram-{shape}", lesson, "banked", "banked_bins")
+        trial.goal(f"Histogram of 2^28 {shape} bytes, CUDA", "CUB DeviceHistogram", cub / ms, goal)
+
+
+def measure_transpose(trial: Trial) -> None:
+    peers = trial.run_peers("transpose")["ms"]
+    lesson = trial.lesson("transpose", "source", rung="wide", picture="random", width=MATRIX_SIDE,
+                          height=MATRIX_SIDE)
+    ms = trial.race("transpose", lesson, "wide", "wide")
+    for peer, goal in (("cublasSgeam", 1.0), ("copy", 0.9)):
+        trial.goal("Transpose of 16384x16384 float, CUDA", peer, peers[peer] / ms, goal)
+
+
+def measure_product(trial: Trial) -> None:
+    for side, goal in ((4096, 1.0), (2048, 0.9), (3001, 0.9)):
+        cublas = min(trial.run_peers(f"product-{side}")["ms"].values())
+        for rung in ("pipelined", "strassen"):
+            lesson = trial.lesson("matrix-multiply", "a", rung=rung, inputs="random", m=side, n=side, k=side)
+            lesson.arguments += ["--input", f"b={trial.folder}/second.bin"]
+            ms = trial.race(f"product-{side}, {rung}", lesson, "cuda", "c_cuda")
+            trial.goal(f"SGEMM at {side}, {rung}", "cublasSgemm", cublas / ms,
+                       goal if rung == "pipelined" else None)
 
 
 def is_settled(photo: bytes, seeds: bytes, cells: bytes, y: int) -> bool:
@@ -225,12 +278,13 @@ def measure_growcut(trial: Trial) -> None:
 
 
 WORKS = {"sum": measure_sum, "edges": measure_edges, "list": measure_list, "scan": measure_scan,
-         "growcut": measure_growcut}
+         "growcut": measure_growcut, "sort": measure_sort, "histogram": measure_histogram,
+         "transpose": measure_transpose, "product": measure_product}
 
 
 def build_peers(folder: Path) -> Path:
     output_of("nvcc", "-std=c++20", "-O3", "-arch=native", ROOT / "bench/peers.cu", "-o", folder / "peers",
-              "-lnppif", "-lnppc")
+              "-lnppif", "-lnppc", "-lcublas")
     return folder / "peers"
 
 
@@ -239,11 +293,13 @@ def main() -> int:
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab", help="the program to measure")
     parser.add_argument("--peers", type=Path, help="a build of peers.cu to use, instead of making one")
     parser.add_argument("--only", nargs="+", choices=WORKS, default=list(WORKS), help="the work to measure")
+    parser.add_argument("--laps", type=int, default=20, help="runs back to back in each timed frame")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        trial = Trial(options.gpulab.resolve(), (options.peers or build_peers(folder)).resolve(), folder)
+        trial = Trial(options.gpulab.resolve(), (options.peers or build_peers(folder)).resolve(), folder,
+                      options.laps)
         print("| Work | Kernel | ms |\n| --- | --- | --- |")
         for work in options.only:
             WORKS[work](trial)

@@ -1,13 +1,17 @@
 // Times NVIDIA's own libraries on the work that the lessons' top rungs do, and prints JSON.
 // Every result is checked against the CPU. The inputs and the CPU's answers are left in the folder given,
 // where gpu_goals.py, which builds and runs this, puts the lessons to the same test.
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
+#include <cublas_v2.h>
 #include <nppi_filtering_functions.h>
 #include <thrust/iterator/counting_iterator.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
@@ -17,6 +21,7 @@
 #include <random>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -24,8 +29,9 @@ namespace {
 using HostWords = std::vector<std::uint32_t>;
 
 // These match gpu_goals.py.
-constexpr int laps = 100;
+int laps = 100; // The command line may lower it.
 constexpr int repeats = 21;
+constexpr int matrixSide = 16384;
 constexpr int valueCount = 1 << 28;
 constexpr int stampCount = 1 << 26;
 constexpr std::uint32_t stampLimit = 10;
@@ -39,6 +45,11 @@ void check(cudaError_t status) {
 void check(NppStatus status) {
     if (status != NPP_SUCCESS)
         throw std::runtime_error("NPP status " + std::to_string(status));
+}
+
+void check(cublasStatus_t status) {
+    if (status != CUBLAS_STATUS_SUCCESS)
+        throw std::runtime_error("cuBLAS status " + std::to_string(status));
 }
 
 /// Device memory, in 32-bit words.
@@ -76,6 +87,7 @@ HostWords randomWords(std::size_t count) {
 struct Problem {
     HostWords input;
     HostWords answer;
+    HostWords second; ///< Another input, of a product.
 };
 
 std::uint32_t clampedTexel(const HostWords& image, int x, int y) {
@@ -121,6 +133,82 @@ Problem listProblem() {
         if (problem.input[i] < stampLimit)
             problem.answer.push_back(i);
     }
+    return problem;
+}
+
+template <int count>
+Problem sortProblem() {
+    Problem problem{randomWords(count)};
+    // By counting, since std::sort would take half a minute.
+    problem.answer = problem.input;
+    HostWords spare(count);
+    for (int shift = 0; shift < 32; shift += 8) {
+        std::vector<std::size_t> next(256);
+        for (const std::uint32_t key : problem.answer)
+            ++next[key >> shift & 255];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+        for (const std::uint32_t key : problem.answer)
+            spare[next[key >> shift & 255]++] = key;
+        problem.answer.swap(spare);
+    }
+    return problem;
+}
+
+template <bool equal>
+Problem histogramProblem() {
+    Problem problem{equal ? HostWords(valueCount / 4, 0x80808080) : randomWords(valueCount / 4),
+                    HostWords(256)};
+    for (const std::uint32_t word : problem.input)
+        for (int shift = 0; shift < 32; shift += 8)
+            ++problem.answer[word >> shift & 255];
+    return problem;
+}
+
+void forEachRow(int rows, const std::function<void(int)>& work) {
+    const int count = static_cast<int>(std::thread::hardware_concurrency());
+    std::vector<std::jthread> threads;
+    for (int thread = 0; thread < count; ++thread)
+        threads.emplace_back([&, thread] {
+            for (int row = rows * thread / count; row < rows * (thread + 1) / count; ++row)
+                work(row);
+        });
+}
+
+/// Multiples of 1/32, so that sums of their products are exact in any order.
+HostWords coarseFloats(std::size_t count, unsigned seed) {
+    HostWords words(count);
+    std::mt19937 random(seed);
+    for (std::uint32_t& word : words)
+        word = std::bit_cast<std::uint32_t>(static_cast<float>(random() % 64) / 32 - 1);
+    return words;
+}
+
+Problem transposeProblem() {
+    Problem problem{coarseFloats(valueCount, 1), HostWords(valueCount)};
+    forEachRow(matrixSide / 16, [&](int band) {
+        for (int x = 0; x < matrixSide; ++x)
+            for (int y = 16 * band; y < 16 * band + 16; ++y)
+                problem.answer[y * matrixSide + x] = problem.input[x * matrixSide + y];
+    });
+    return problem;
+}
+
+/// The inputs have the spare rows that the lesson's buffers have.
+template <int side>
+Problem productProblem() {
+    Problem problem{coarseFloats(std::size_t{side + (side % 16 != 0)} * side, 1),
+                    HostWords(std::size_t{side} * side),
+                    coarseFloats(std::size_t{(side + 15) / 16 * 16} * side, 2)};
+    forEachRow(side, [&](int row) {
+        std::vector<float> sums(side);
+        for (int p = 0; p < side; ++p) {
+            const auto factor = std::bit_cast<float>(problem.input[row * side + p]);
+            const std::uint32_t* terms = &problem.second[p * side];
+            for (int col = 0; col < side; ++col)
+                sums[col] += factor * std::bit_cast<float>(terms[col]);
+        }
+        std::ranges::transform(sums, &problem.answer[row * side], std::bit_cast<std::uint32_t, float>);
+    });
     return problem;
 }
 
@@ -176,6 +264,70 @@ double cubScan(const Problem& problem) {
     });
     checkAnswer(result.download(), problem);
     return ms;
+}
+
+double cubSort(const Problem& problem) {
+    const Words keys(problem.input);
+    const Words sorted(problem.input.size());
+    const double ms = timeCub([&](void* scratch, std::size_t& bytes) {
+        return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys.get(), sorted.get(),
+                                              static_cast<int>(problem.input.size()));
+    });
+    checkAnswer(sorted.download(), problem);
+    return ms;
+}
+
+double cubHistogram(const Problem& problem) {
+    const Words words(problem.input);
+    const Words bins(256);
+    const double ms = timeCub([&](void* scratch, std::size_t& bytes) {
+        return cub::DeviceHistogram::HistogramEven(scratch, bytes,
+                                                   reinterpret_cast<const unsigned char*>(words.get()),
+                                                   bins.get(), 257, 0, 256, valueCount);
+    });
+    checkAnswer(bins.download(), problem);
+    return ms;
+}
+
+/// Times `call(handle, first input, second input, result)`. cuBLAS's default for floats uses no tensor cores.
+template <class Call>
+double timeCublas(const Problem& problem, Call call) {
+    cublasHandle_t handle = nullptr;
+    check(cublasCreate(&handle));
+    const Words first(problem.input);
+    const Words second(problem.second.empty() ? HostWords(1) : problem.second);
+    const Words result(problem.answer.size());
+    const auto floats = [](const Words& words) { return reinterpret_cast<float*>(words.get()); };
+    const double ms = medianMs([&] { check(call(handle, floats(first), floats(second), floats(result))); });
+    checkAnswer(result.download(), problem);
+    check(cublasDestroy(handle));
+    return ms;
+}
+
+constexpr float one = 1;
+constexpr float zero = 0;
+
+template <int side>
+double cublasProduct(const Problem& problem) {
+    // It takes columns for rows, so the factors change places.
+    return timeCublas(problem, [](cublasHandle_t handle, const float* a, const float* b, float* c) {
+        return cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, b, side, a, side, &zero,
+                           c, side);
+    });
+}
+
+double cublasTranspose(const Problem& problem) {
+    return timeCublas(problem, [](cublasHandle_t handle, const float* a, const float*, float* c) {
+        return cublasSgeam(handle, CUBLAS_OP_T, CUBLAS_OP_N, matrixSide, matrixSide, &one, a, matrixSide,
+                           &zero, c, matrixSide, c, matrixSide);
+    });
+}
+
+double plainCopy(const Problem& problem) {
+    const Words from(problem.input);
+    const Words to(valueCount);
+    return medianMs(
+        [&] { check(cudaMemcpyAsync(to.get(), from.get(), 4UL * valueCount, cudaMemcpyDeviceToDevice)); });
 }
 
 struct StampPasses {
@@ -288,6 +440,14 @@ struct Work {
 const Work works[] = {
     {"sum", sumProblem, {{"cub::DeviceReduce::Sum", cubSum}}},
     {"scan", scanProblem, {{"cub::DeviceScan::ExclusiveSum", cubScan}}},
+    {"sort", sortProblem<valueCount>, {{"cub::DeviceRadixSort", cubSort}}},
+    {"sort-small", sortProblem<1 << 24>, {{"cub::DeviceRadixSort", cubSort}}},
+    {"histogram-flat", histogramProblem<false>, {{"cub::DeviceHistogram", cubHistogram}}},
+    {"histogram-equal", histogramProblem<true>, {{"cub::DeviceHistogram", cubHistogram}}},
+    {"transpose", transposeProblem, {{"cublasSgeam", cublasTranspose}, {"copy", plainCopy}}},
+    {"product-4096", productProblem<4096>, {{"cublasSgemm", cublasProduct<4096>}}},
+    {"product-2048", productProblem<2048>, {{"cublasSgemm", cublasProduct<2048>}}},
+    {"product-3001", productProblem<3001>, {{"cublasSgemm", cublasProduct<3001>}}},
     {"list",
      listProblem,
      {{"cub::DeviceSelect::If", cubSelect<false>}, {"cub::DeviceSelect::FlaggedIf", cubSelect<true>}}},
@@ -309,6 +469,7 @@ void run(const Work& work, const std::string& folder) {
     const Problem problem = work.problem();
     save(folder + "/input.bin", problem.input);
     save(folder + "/answer.bin", problem.answer);
+    save(folder + "/second.bin", problem.second);
     std::string json = std::string("{\"device\":\"") + device.name +
                        "\",\"multiprocessors\":" + std::to_string(device.multiProcessorCount) + ",\"ms\":{";
     for (const Peer& peer : work.peers)
@@ -326,11 +487,12 @@ void run(const Work& work, const std::string& folder) {
 int main(int count, char** arguments) {
     try {
         for (const Work& work : works)
-            if (count == 3 && work.name == arguments[1]) {
+            if (count == 4 && work.name == arguments[1]) {
+                laps = std::stoi(arguments[3]);
                 run(work, arguments[2]);
                 return 0;
             }
-        throw std::runtime_error("usage: peers sum|scan|list|edges FOLDER");
+        throw std::runtime_error("usage: peers WORK FOLDER LAPS");
     } catch (const std::exception& error) {
         std::fprintf(stderr, "peers: %s\n", error.what());
         return 1;

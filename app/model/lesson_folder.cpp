@@ -74,7 +74,7 @@ std::string importLessonFile(LessonSession& session, const std::string& path) {
     return name;
 }
 
-void renameLessonFile(LessonSession& session, Pipeline& pipeline, const std::string& path,
+void renameLessonFile(LessonSession& session, LessonEditor& pipeline, const std::string& path,
                       const std::string& name) {
     const Names versions = versionsOf(session, path);
     Names targets;

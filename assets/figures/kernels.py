@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the figures of first-kernel, game-of-life, histogram, matrix-multiply and bug-hunt."""
+"""Draws the figures of first-kernel, game-of-life, histogram, bug-hunt and the later ladders."""
 from collections.abc import Sequence
 
 from drawing import BLUE, GREEN, GREY, LINE, ORANGE, Colour
@@ -160,9 +160,50 @@ def bug_hunt() -> None:
     figure.save("bug-hunt/race.png")
 
 
+def transpose() -> None:
+    figure = LetteredFigure(190)
+    for x, name, touched in [(30, "along a row", lambda u, v: v == 0 and u < 4),
+                             (306, "down a column", lambda u, v: u == 0)]:
+        grid(figure, (x, 2), (6, 4), 38, lambda u, v:
+             (GREEN if touched(u, v) else ORANGE if touched(u - u % 2, v) else GREY,
+              u + v if touched(u, v) else ""))
+        figure.text((x + 114, 174), name, LINE)
+    figure.save("transpose/sectors.png")
+
+    figure = LetteredFigure(190)
+    for x, pitch, name in [(70, 4, "one bank"), (320, 5, "four banks")]:
+        grid(figure, (x, 2), (pitch, 4), 38, lambda u, v:
+             (GREY if u > 0 else ORANGE if pitch == 4 else GREEN, (v * pitch + u) % 4 if u < 4 else ""))
+        figure.text((x + 19 * pitch, 174), name, LINE)
+    figure.save("transpose/banks.png")
+
+
+def n_body() -> None:
+    figure = LetteredFigure(236)
+    grid(figure, (150, 34), (9, 6), 33, lambda u, v:
+         (GREY if v < 3 else GREEN if u < 3 else ORANGE if u < 6 else GREY, ""))
+    figure.text((298, 14), "pulled by", LINE)
+    figure.text((84, 182), "a group", LINE)
+    figure.save("n-body/pairs.png")
+
+
+def radix_sort() -> None:
+    keys = [7, 2, 9, 4, 6, 3, 8, 5]
+    split = sorted(keys, key=lambda key: key % 2)
+    figure = LetteredFigure(154)
+    for y, name, row in [(22, "before", keys), (132, "after", split)]:
+        strip(figure, y, name, row, [ORANGE if key % 2 else BLUE for key in row])
+    for i, key in enumerate(keys):
+        figure.arrow((column(i), 46), (column(split.index(key)), 107), ORANGE if key % 2 else BLUE)
+    figure.save("radix-sort/split.png")
+
+
 if __name__ == "__main__":
     first_kernel()
     life()
     histogram()
     matrix_multiply()
     bug_hunt()
+    transpose()
+    n_body()
+    radix_sort()

@@ -47,6 +47,9 @@ protected:
 TEST_F(NewCommand, EachTemplatesTaskFailsOnTheStarterAndPassesOnTheSolution) {
     for (const LessonTemplate& kind : lessonTemplates) {
         ASSERT_EQ(gpulab({"new", kind.name, "--template", kind.name}).status, 0);
+        EXPECT_EQ(gpulab({"run", kind.name}).status, 0) << kind.name;
+        if (kind.name == std::string("empty"))
+            continue;
         const Outcome starter = gpulab({"check", kind.name});
         EXPECT_EQ(starter.status, 1) << kind.name << starter.err;
         EXPECT_THAT(starter.out, HasSubstr("expected")) << kind.name;

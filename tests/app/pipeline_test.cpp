@@ -36,7 +36,7 @@ protected:
     std::string folder = writeTaskLesson(home);
     std::string file = folder + "/lesson.json";
     LessonSession session{{.load = {.path = file, .strict = false}, .device = "software", .hangSeconds = 30}};
-    Pipeline pipeline{session};
+    LessonEditor pipeline{session};
 };
 
 TEST_F(PipelineEdits, RenamingKeepsTheLessonRunningAndUndoGivesTheTextBack) {
@@ -61,7 +61,7 @@ TEST_F(PipelineEdits, EveryFieldOfTheFormWritesBackWhatItShows) {
                                   {"passes", "1"},
                                   {"resources", "picture"},
                                   {"params", "glow"}})
-        for (const Pipeline::Setting& setting : pipeline.settingsOf(entry))
+        for (const LessonEditor::Setting& setting : pipeline.settingsOf(entry))
             pipeline.set(entry, setting);
     EXPECT_EQ(pipeline.json().dump(), before);
 }

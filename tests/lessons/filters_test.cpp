@@ -45,6 +45,10 @@ TEST(EdgeFilter, TheBlockKernelMatchesTheCpuAtAwkwardSizes) {
     checkAtAwkwardSizes({{"rung", "block"}}, {"edges"});
 }
 
+TEST(EdgeFilter, TheShuffleKernelMatchesTheCpuAtAwkwardSizes) {
+    checkAtAwkwardSizes({{"rung", "shuffle"}}, {"edges"});
+}
+
 TEST(EdgeFilter, TheOpenClRungMatchesTheCpuAtAwkwardSizes) {
     if (!deviceHasOpenCl())
         GTEST_SKIP() << "no OpenCL device";

@@ -21,6 +21,8 @@ TEST(HistogramLesson, EveryRungCountsAndTheSortSorts) {
                 EXPECT_EQ(run.buffer<unsigned>(rung), bins) << rung;
             std::ranges::sort(values);
             EXPECT_EQ(run.buffer<unsigned>("sorted"), values);
+            run.start({{"n", std::to_string(n)}, {"shape", shape}, {"rung", "banked"}});
+            EXPECT_EQ(run.buffer<unsigned>("banked_bins"), bins);
         }
 }
 
@@ -28,10 +30,11 @@ TEST(MatrixMultiply, EveryRungMultipliesAnySize) {
     LessonRun run("matrix-multiply", Version::Solution);
     const int sizes[][3] = {{1, 1, 1}, {16, 16, 16}, {15, 17, 33}, {65, 3, 47}, {2, 129, 5}, {67, 70, 131}};
     for (const auto& [m, n, k] : sizes) {
-        run.start({{"m", std::to_string(m)},
-                   {"n", std::to_string(n)},
-                   {"k", std::to_string(k)},
-                   {"inputs", "random"}});
+        Params params{{"m", std::to_string(m)},
+                      {"n", std::to_string(n)},
+                      {"k", std::to_string(k)},
+                      {"inputs", "random"}};
+        run.start(params);
         const std::vector<float> a = run.buffer<float>("a");
         const std::vector<float> b = run.buffer<float>("b");
         std::vector<double> product(static_cast<std::size_t>(m) * n);
@@ -39,8 +42,11 @@ TEST(MatrixMultiply, EveryRungMultipliesAnySize) {
             for (int p = 0; p < k; ++p)
                 product[i] += static_cast<double>(a[i / n * k + p]) * b[p * n + i % n];
         ASSERT_NE(product[0], 0);
-        for (const char* rung : {"c_naive", "c_tiled", "c_blocked"}) {
-            const std::vector<float> c = run.buffer<float>(rung);
+        for (const std::string rung : {"naive", "tiled", "blocked", "pipelined", "strassen"}) {
+            params["rung"] = rung;
+            run.start(params);
+            const std::vector<float> c =
+                run.buffer<float>(isOneOf(rung, {"pipelined", "strassen"}) ? "c_cuda" : "c_" + rung);
             ASSERT_EQ(c.size(), product.size());
             for (std::size_t i = 0; i < c.size(); ++i)
                 ASSERT_NEAR(c[i], product[i], 1e-4) << fmt::format("{}[{}] at {}x{}x{}", rung, i, m, n, k);

@@ -12,11 +12,11 @@ namespace {
 TEST(ShippedLessons, AreInTeachingOrder) {
     Names names = namesOf(shippedLessons());
     const Names course{
-        "first-kernel",      "hello-gpgpu",      "edge-filter",      "game-of-life",    "smoke",
-        "reduction-classic", "reduction",        "histogram",        "prefix-sum",      "matrix-multiply",
-        "bug-hunt",          "tile-list",        "tile-list-opencl", "cuda-first",      "cuda-reduction",
-        "graph-records",     "graph-rectangles", "graph-classify",   "graph-recursion", "graph-sync",
-        "geometry-amplify",  "geometry-layers"};
+        "first-kernel",      "hello-gpgpu",     "edge-filter", "game-of-life",     "smoke",
+        "reduction-classic", "transpose",       "reduction",   "histogram",        "prefix-sum",
+        "matrix-multiply",   "n-body",          "bug-hunt",    "tile-list",        "tile-list-opencl",
+        "cuda-first",        "cuda-reduction",  "radix-sort",  "graph-records",    "graph-rectangles",
+        "graph-classify",    "graph-recursion", "graph-sync",  "geometry-amplify", "geometry-layers"};
     std::erase_if(names, [&](const std::string& name) { return !contains(course, name); });
     EXPECT_EQ(names, course);
 }

@@ -13,7 +13,7 @@ namespace {
 struct Recipe {
     const char* table;
     const char* label;
-    std::vector<Pipeline::Setting> settings;
+    std::vector<LessonEditor::Setting> settings;
 };
 
 std::vector<Recipe> recipesFor(const LessonInfo& lesson, const Document* current) {
@@ -88,7 +88,7 @@ std::vector<Action> PipelinePanel::addActions(Shell& shell, const std::string& t
     std::vector<Action> actions;
     for (const Recipe& recipe : recipesFor(session_.lesson(), session_.documents.current())) {
         const auto add = [this, recipe](const Names& texts) {
-            std::vector<Pipeline::Setting> settings = recipe.settings;
+            std::vector<LessonEditor::Setting> settings = recipe.settings;
             for (std::size_t i = 0; i < texts.size(); ++i)
                 settings[i].second = texts[i];
             select(pipeline_.add(recipe.table, settings));
@@ -107,9 +107,9 @@ std::vector<Action> PipelinePanel::addActions(Shell& shell, const std::string& t
     const auto addData = [this](const std::string& path) {
         const std::string file = importLessonFile(session_, path);
         const std::string stem = plainName(fileNameOf(file.substr(0, file.rfind('.'))));
-        const Pipeline::Setting kind = isImageFile(file)
-                                           ? Pipeline::Setting{"texture", textureFormatFor(path)}
-                                           : Pipeline::Setting{"buffer", "float"};
+        const LessonEditor::Setting kind = isImageFile(file)
+                                               ? LessonEditor::Setting{"texture", textureFormatFor(path)}
+                                               : LessonEditor::Setting{"buffer", "float"};
         select(pipeline_.add(
             "resources", {{"name", isIdentifier(stem) ? stem : "data"}, kind, {"file", jsonString(file)}}));
     };

@@ -18,7 +18,7 @@ JsonPath pathWith(JsonPath path, const std::string& dottedKey) {
 } // namespace
 
 void PipelinePanel::drawOffers(Shell& shell, LessonSession& session) {
-    if (Pipeline pipeline(session); pipeline.canEdit())
+    if (LessonEditor pipeline(session); pipeline.canEdit())
         for (const Offer& offer : session.problems.offers)
             if (primaryButton(shell.theme, (offer.label + " (Ctrl+.)").c_str()))
                 shell.attempt([&] { pipeline.accept(offer); });

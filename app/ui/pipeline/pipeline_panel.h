@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/lesson_editor.h"
 #include "model/lesson_session.h"
-#include "model/pipeline.h"
 #include "ui/actions.h"
 #include "ui/shell.h"
 
@@ -33,10 +33,10 @@ private:
     void select(JsonPath entry);
 
     LessonSession& session_;
-    Pipeline pipeline_;
+    LessonEditor pipeline_;
     JsonPath selected_;
     std::function<void()> edit_; ///< Waits until the JSON that it changes has been drawn.
-    Pipeline::Setting typing_;
+    LessonEditor::Setting typing_;
 };
 
 } // namespace gpulab

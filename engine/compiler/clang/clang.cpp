@@ -73,7 +73,7 @@ std::string withCause(std::string message) {
 
 /// An error inside a header goes to the user's line that a note leads back to.
 Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
-    const Dialect dialect = extensionOf(file) == ".cl" ? Dialect::OpenCl : Dialect::Cuda;
+    const Language language = extensionOf(file) == ".cl" ? Language::OpenCl : Language::Cuda;
     Diagnostics found;
     for (const std::string& line : split(log, '\n')) {
         const std::size_t error = line.find("error: "), warning = line.find("warning: "),
@@ -90,12 +90,12 @@ Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
                 where = {line.substr(0, colon), row, column};
         if (label != note)
             found.push_back({label == error ? Severity::Error : Severity::Warning, where,
-                             plainClangError(withCause(line.substr(line.find(": ", label) + 2)), dialect)});
+                             plainClangError(withCause(line.substr(line.find(": ", label) + 2)), language)});
         else if (!found.empty() && !isUsersFile(found.back().where.file) && where.line > 0 &&
                  isUsersFile(where.file))
             found.back().where = where;
         if (label == note && !found.empty())
-            addClangNote(found.back().message, line, dialect);
+            addClangNote(found.back().message, line, language);
     }
     Diagnostics distinct;
     addUnique(distinct, found);

@@ -28,7 +28,7 @@ int previousCodeLine(const MappedSource& source, int line) {
 }
 
 std::string similarName(const MappedSource& source, std::string_view name) {
-    if (std::string hint = foreignNameHint(name, Dialect::Glsl); !hint.empty())
+    if (std::string hint = foreignNameHint(name, Language::Glsl); !hint.empty())
         return hint;
     Names known{"gl_GlobalInvocationID",
                 "gl_LocalInvocationID",
@@ -203,7 +203,7 @@ Diagnostics parseDriverLog(std::string_view log, const MappedSource& source) {
 }
 
 Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
-    const Dialect dialect = extensionOf(source.file) == ".cl" ? Dialect::OpenCl : Dialect::Cuda;
+    const Language language = extensionOf(source.file) == ".cl" ? Language::OpenCl : Language::Cuda;
     Diagnostics diagnostics;
     for (const std::string& entry : split(log, '\n')) {
         const std::size_t error = entry.find("error: ");
@@ -216,7 +216,7 @@ Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
             if (std::sscanf(&entry[colon], ":%d:%d", &line, &column) == 2)
                 end = entry.find(": ", colon);
         if (!diagnostics.empty())
-            addClangNote(diagnostics.back().message, entry, dialect);
+            addClangNote(diagnostics.back().message, entry, language);
         if (error == warning || end == 0 || end == std::string::npos)
             continue;
         std::string message = entry.substr(end + 2);
@@ -225,7 +225,7 @@ Diagnostics parseClangLog(std::string_view log, const MappedSource& source) {
                 message.erase(0, label.size());
         const Location where = source.locateColumn(line, column);
         addUnique(diagnostics, {{error < warning ? Severity::Error : Severity::Warning, where,
-                                 plainClangError(message, dialect)}});
+                                 plainClangError(message, language)}});
     }
     std::stable_partition(diagnostics.begin(), diagnostics.end(),
                           [](const Diagnostic& each) { return each.severity == Severity::Error; });

@@ -103,8 +103,8 @@ Names acceptedForms(const std::string& function, const std::string& text, const 
 
 } // namespace
 
-std::string foreignNameHint(std::string_view name, Dialect dialect) {
-    // In the order of `Dialect`.
+std::string foreignNameHint(std::string_view name, Language language) {
+    // In the order of `Language`.
     static constexpr std::array<std::string_view, 4> sameThing[] = {
         {"vec2", "float2", "float2", "float2"},
         {"vec3", "float3", "float3", "float3"},
@@ -128,11 +128,10 @@ std::string foreignNameHint(std::string_view name, Dialect dialect) {
         {"gl_WorkGroupSize", "", "get_local_size", "blockDim"},
         {"gl_GlobalInvocationID", "SV_DispatchThreadID", "get_global_id",
          "blockIdx.x * blockDim.x + threadIdx.x"}};
-    const auto column = static_cast<std::size_t>(dialect);
+    const auto column = static_cast<std::size_t>(language);
     for (const auto& row : sameThing)
         if (!name.empty() && contains(row, name) && !row[column].empty() && row[column] != name)
-            return fmt::format("; in {} it is {}", std::array{"GLSL", "HLSL", "OpenCL", "CUDA"}[column],
-                               row[column]);
+            return fmt::format("; in {} it is {}", nameOf(language), row[column]);
     return "";
 }
 
@@ -206,22 +205,22 @@ std::string explainGlslCall(const std::string& function, const std::string& text
                                                                  : "");
 }
 
-void addClangNote(std::string& message, const std::string& note, Dialect dialect) {
+void addClangNote(std::string& message, const std::string& note, Language language) {
     constexpr std::string_view lead = "not viable";
     if (const std::size_t at = note.find(lead);
         at != std::string::npos && message.starts_with("no matching") && !contains(message, ':'))
-        message += plainClangError(note.substr(at + lead.size()), dialect);
+        message += plainClangError(note.substr(at + lead.size()), language);
 }
 
-std::string plainClangError(std::string message, Dialect dialect) {
+std::string plainClangError(std::string message, Language language) {
     for (const char* noise : {"__private ", "__private", "_cl_"})
         message = replaceAll(message, noise, "");
     message = replaceAll(message, "const __cuda_builtin_", "");
     for (const char* lead : {"undeclared identifier ", "unknown type name "})
-        if (const std::string hint = foreignNameHint(quotedAfter(message, lead), dialect); !hint.empty())
+        if (const std::string hint = foreignNameHint(quotedAfter(message, lead), language); !hint.empty())
             return message.substr(0, message.find(';')) + hint;
     if (const std::string type = quotedAfter(message, "unexpected type name ");
-        !type.empty() && dialect == Dialect::OpenCl && isDigit(type.back()))
+        !type.empty() && language == Language::OpenCl && isDigit(type.back()))
         return fmt::format("OpenCL writes a vector as ({0})(a, b, ...), with brackets around {0}", type);
     if (message.starts_with("no viable conversion") && message.find("Idx_t'") != std::string::npos)
         return "choose a component of the index, as in threadIdx.x";

@@ -82,10 +82,14 @@ GPULAB_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shi
     return ((unsigned long long)high << 32 | low) >> (shift & 31);
 }
 GPULAB_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
+#if defined(__CUDA_ARCH__) && !defined(GPULAB_VIRTUAL)
+    return __nvvm_prmt(low, high, selector & 0x7777);
+#else
     unsigned result = 0;
     for (int i = 0; i < 4; i++)
         result |= (((unsigned long long)high << 32 | low) >> (selector >> 4 * i & 7) * 8 & 0xff) << 8 * i;
     return result;
+#endif
 }
 #define GPULAB_DP4A(T, Byte) \
     GPULAB_DEVICE T __dp4a(T a, T b, T sum) { \

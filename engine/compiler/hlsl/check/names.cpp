@@ -52,9 +52,9 @@ void Checker::failUnknown(const ast::Name& name, std::string_view what) {
         for (std::string& intrinsic : intrinsicNames())
             known.push_back(std::move(intrinsic));
     failKernel(name.where, fmt::format("unknown {} '{}'{}", what, toString(name),
-                                       foreignNameHint(name.last(), Dialect::Hlsl).empty()
+                                       foreignNameHint(name.last(), Language::Hlsl).empty()
                                            ? hint(name.last(), std::move(known))
-                                           : foreignNameHint(name.last(), Dialect::Hlsl)));
+                                           : foreignNameHint(name.last(), Language::Hlsl)));
 }
 
 const Type* Checker::resolve(const ast::TypeName& type) {

@@ -1,4 +1,4 @@
-#include "model/pipeline.h"
+#include "model/lesson_editor.h"
 
 #include "base/files.h"
 #include "editor/lesson_schema.h"
@@ -59,7 +59,7 @@ bool sameValue(const Json& a, const Json& b) {
 }
 
 void addSettings(const Json& json, const JsonPath& path, const std::string& key,
-                 std::vector<Pipeline::Setting>& all) {
+                 std::vector<LessonEditor::Setting>& all) {
     const bool isList = json.is(Json::Kind::Array);
     Names parts;
     for (const Json& part : json.oneOrMany())
@@ -135,15 +135,15 @@ bool hasNamedEntries(const std::string& table) {
 
 } // namespace
 
-bool Pipeline::canEdit() const {
+bool LessonEditor::canEdit() const {
     return toLower(fileNameOf(session_.lesson().file)) == "lesson.json" && !isShipped(session_.lesson().file);
 }
 
-Document& Pipeline::document() {
+Document& LessonEditor::document() {
     return session_.documents.load(session_.lesson().file);
 }
 
-const Json& Pipeline::json() {
+const Json& LessonEditor::json() {
     if (const std::string text = document().editor().buffer().text(); text != parsed_ || text.empty()) {
         Json fresh = Json::parse(text, session_.lesson().file);
         fresh.members();
@@ -153,16 +153,16 @@ const Json& Pipeline::json() {
     return json_;
 }
 
-void Pipeline::commit(const std::string& text) {
+void LessonEditor::commit(const std::string& text) {
     document().editor().buffer().replaceText(text);
     document().shown = true;
 }
 
-void Pipeline::undo(bool redo) {
+void LessonEditor::undo(bool redo) {
     redo ? document().editor().buffer().redo() : document().editor().buffer().undo();
 }
 
-std::string Pipeline::nameOf(const JsonPath& entry) {
+std::string LessonEditor::nameOf(const JsonPath& entry) {
     const Json* found = jsonAt(json(), entry);
     if (!found || hasNamedEntries(entry[0]))
         return entry.back();
@@ -176,14 +176,14 @@ std::string Pipeline::nameOf(const JsonPath& entry) {
     return found->items.empty() ? found->text : found->items[0].name;
 }
 
-std::vector<Pipeline::Setting> Pipeline::settingsOf(const JsonPath& entry) {
+std::vector<LessonEditor::Setting> LessonEditor::settingsOf(const JsonPath& entry) {
     std::vector<Setting> all;
     if (const Json* found = jsonAt(json(), entry); found && !found->items.empty())
         addSettings(*found, entry, "", all);
     return all;
 }
 
-JsonPath Pipeline::add(const std::string& table, const std::vector<Setting>& settings) {
+JsonPath LessonEditor::add(const std::string& table, const std::vector<Setting>& settings) {
     const Json* entries = json().find(table);
     const bool named = hasNamedEntries(table);
     JsonPath entry{table, named ? std::string(trim(settings.at(0).second))
@@ -198,7 +198,7 @@ JsonPath Pipeline::add(const std::string& table, const std::vector<Setting>& set
     return entry;
 }
 
-void Pipeline::set(const JsonPath& entry, const Setting& setting) {
+void LessonEditor::set(const JsonPath& entry, const Setting& setting) {
     const JsonPath path = below(entry, split(trim(setting.first), '.'));
     if (contains(path, ""))
         failInput({}, "give the key a name, such as \"when\" or \"set.radius\"");
@@ -210,7 +210,7 @@ void Pipeline::set(const JsonPath& entry, const Setting& setting) {
                                         : withValue(text, path, typedValue(path, setting.second)));
 }
 
-void Pipeline::remove(const JsonPath& entry) {
+void LessonEditor::remove(const JsonPath& entry) {
     const Json* views = json().find("views");
     std::string text = withoutValue(parsed_, entry);
     for (std::size_t i = views && entry[0] == "resources" ? views->items.size() : 0; i-- > 0;)
@@ -219,7 +219,7 @@ void Pipeline::remove(const JsonPath& entry) {
     commit(text);
 }
 
-JsonPath Pipeline::move(JsonPath entry, bool down) {
+JsonPath LessonEditor::move(JsonPath entry, bool down) {
     const Json& list = *jsonAt(json(), {entry.begin(), entry.end() - 1});
     const auto index = jsonAt(json_, entry) - list.items.data();
     const auto other = index + (down ? 1 : -1);
@@ -234,7 +234,7 @@ JsonPath Pipeline::move(JsonPath entry, bool down) {
     return list.is(Json::Kind::Array) ? pathOf(other) : entry;
 }
 
-std::string Pipeline::withOldNameKept(std::string text, const JsonPath& entry, const std::string& name) {
+std::string LessonEditor::withOldNameKept(std::string text, const JsonPath& entry, const std::string& name) {
     const char* key = entry[0] == "params" ? "set" : "bind";
     visitAll(json_, {}, [&](const JsonPath& path, const Json& value) {
         const auto pass = std::ranges::find(session_.lesson().passes, value.where, &PassInfo::entry);
@@ -248,7 +248,7 @@ std::string Pipeline::withOldNameKept(std::string text, const JsonPath& entry, c
     return text;
 }
 
-JsonPath Pipeline::rename(JsonPath entry, const std::string& name) {
+JsonPath LessonEditor::rename(JsonPath entry, const std::string& name) {
     const std::string old = nameOf(entry);
     if (name == old)
         return entry;
@@ -280,7 +280,7 @@ JsonPath Pipeline::rename(JsonPath entry, const std::string& name) {
     return {entry[0], name};
 }
 
-void Pipeline::replaceFileName(const std::string& before, const std::string& after) {
+void LessonEditor::replaceFileName(const std::string& before, const std::string& after) {
     std::string text = (json(), parsed_);
     visitAll(json_, {}, [&](const JsonPath& path, const Json& value) {
         if (value.is(Json::Kind::String) && namesFile(path) && joinPath("", value.text) == before)
@@ -290,7 +290,7 @@ void Pipeline::replaceFileName(const std::string& before, const std::string& aft
         commit(text);
 }
 
-void Pipeline::accept(const Offer& offer) {
+void LessonEditor::accept(const Offer& offer) {
     if (offer.table.empty())
         return addLessonFile(session_, offer.name);
     if (!jsonAt(json(), {offer.table, offer.name}))

@@ -10,12 +10,12 @@ class LessonSession;
 
 /// Edits an open lesson's passes, resources, params and tasks. Each edit is one undo step in the text of
 /// its lesson.json, and nothing is kept beside that text.
-class Pipeline {
+class LessonEditor {
 public:
     /// A key with dots in it, as `place.file`, and its value as typed.
     using Setting = std::pair<std::string, std::string>;
 
-    explicit Pipeline(LessonSession& session) : session_(session) {}
+    explicit LessonEditor(LessonSession& session) : session_(session) {}
 
     bool canEdit() const;
     /// Throws while the text is no JSON.
