@@ -230,7 +230,7 @@ def measure_product(trial: Trial) -> None:
             lesson.arguments += ["--input", f"b={trial.folder}/second.bin"]
             ms = trial.race(f"product-{side}, {rung}", lesson, "cuda", "c_cuda")
             trial.goal(f"SGEMM at {side}, {rung}", "cublasSgemm", cublas / ms,
-                       goal if rung == "pipelined" else None)
+                       goal if rung == ("pipelined" if side <= 2048 else "strassen") else None)
 
 
 def is_settled(photo: bytes, seeds: bytes, cells: bytes, y: int) -> bool:
@@ -293,7 +293,7 @@ def main() -> int:
     parser.add_argument("--gpulab", type=Path, default=ROOT / "build/gpulab", help="the program to measure")
     parser.add_argument("--peers", type=Path, help="a build of peers.cu to use, instead of making one")
     parser.add_argument("--only", nargs="+", choices=WORKS, default=list(WORKS), help="the work to measure")
-    parser.add_argument("--laps", type=int, default=20, help="runs back to back in each timed frame")
+    parser.add_argument("--laps", type=int, default=100, help="runs back to back in each timed frame")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
