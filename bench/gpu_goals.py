@@ -85,7 +85,7 @@ class Lesson:
         """For a lap among many, and for a single run. The result is compared in full with the CPU's."""
         file = self.folder / "saved.bin"
         results = [json.loads(self.call("run", "--json", "--no-guard", "--set", f"laps={count}", *more))
-                   for count, more in ((laps, ["--save", f"{resource}={file}"]), (1, []))]
+                   for count, more in zip((laps, 1), (["--save", f"{resource}={file}"], list[str]()))]
         require(filecmp.cmp(file, self.folder / "answer.bin", shallow=False),
                 f"{self.name}: {resource} differs from the CPU's answer")
         filecmp.clear_cache()

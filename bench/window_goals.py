@@ -135,7 +135,8 @@ def start_up(folder: Path) -> None:
         for _ in range(4):
             with contextlib.closing(Window(lesson["name"])) as window:
                 times.append(window.next_picture(0).at - window.started)
-                time.sleep(0.5)
+                # The picture may be a preview, and the cache is full only once the driver has run.
+                window.wait_for(lambda frame: frame.shown_ms > 0)
         print(f"start to first picture, {lesson['name']}: {times[0]:.2f} s with an empty shader cache, "
               f"then {statistics.median(times[1:]):.2f} s (goal: 1)")
 

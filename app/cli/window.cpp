@@ -49,7 +49,7 @@ LaunchOptions launchOptionsOf(const Options& options) {
 
 Fault openCommand(const Options& options, const WindowHost& host) {
     LaunchOptions launch = launchOptionsOf(options);
-    launch.sanitizesEdits = true;
+    launch.sanitizesEdits = launch.previews = true;
     host.runWindow(launch);
     return Fault::None;
 }

@@ -19,6 +19,7 @@ struct LaunchOptions {
     /// Starts in presenter mode with these panes, or if there are none with the remembered ones.
     std::optional<Names> present;
     bool sanitizesEdits = false;
+    bool previews = false;         ///< See `Preview`.
     std::optional<sim::Card> card; ///< To predict for; else the one of the settings.
 };
 

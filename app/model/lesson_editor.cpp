@@ -286,6 +286,17 @@ void LessonEditor::replaceFileName(const std::string& before, const std::string&
         if (value.is(Json::Kind::String) && namesFile(path) && joinPath("", value.text) == before)
             text = withValue(text, path, after);
     });
+    // A pass without a name goes by its file's, and views and checks may use that.
+    visitAll(json_, {}, [&](const JsonPath& mention, const Json& name) {
+        const PassInfo* pass = findNamed(session_.lesson().passes, name.text);
+        if (!pass || !isOneOf(keyOf(mention), {"after", "pass"}) ||
+            fileNameOf(pass->where.file) != fileNameOf(before))
+            return;
+        visitAll(json_, {}, [&](const JsonPath& path, const Json& entry) {
+            if (entry.is(Json::Kind::Object) && entry.where == pass->entry)
+                text = withValue(text, below(path, {"name"}), pass->name);
+        });
+    });
     if (text != parsed_)
         commit(text);
 }

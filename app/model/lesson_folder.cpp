@@ -83,6 +83,8 @@ void renameLessonFile(LessonSession& session, LessonEditor& pipeline, const std:
     // The file and its mention must agree on the disk too.
     pipeline.replaceFileName(versions[0], relativePath(targets[0], folderOf(session.request.path)));
     session.files.save(session.documents.load(session.lesson().file));
+    // An undo of that text alone would part them.
+    session.documents.close(session.lesson().file);
     for (std::size_t i = 0; i < versions.size(); ++i)
         moveFile(session, placeInLesson(session, versions[i]), targets[i]);
     session.documents.open(targets[0]);
@@ -91,8 +93,10 @@ void renameLessonFile(LessonSession& session, LessonEditor& pipeline, const std:
 
 std::string deleteLessonFile(LessonSession& session, const std::string& path) {
     std::string backup = freeBackupPath(userDataPath("backups"), "deleted");
+    const bool onlySolution = leadsInto(path, placeInLesson(session, "solution"));
     for (const std::string& name : versionsOf(session, path))
-        moveFile(session, placeInLesson(session, name), joinPath(backup, name));
+        if (!onlySolution || name.starts_with("solution/"))
+            moveFile(session, placeInLesson(session, name), joinPath(backup, name));
     session.files.reload();
     return backup;
 }

@@ -6,8 +6,8 @@
 namespace gpulab {
 
 LessonSession::LessonSession(const LaunchOptions& options)
-    : lesson_{.file = options.load.path, .title = fileNameOf(options.load.path)}, request(options.load),
-      playback(options, lesson_, problems), worker(options, notices_) {
+    : lesson_{.file = options.load.path, .title = fileNameOf(options.load.path)}, preview_(options.previews),
+      request(options.load), playback(options, lesson_, problems), worker(options, notices_) {
     inspection.controls = options.graph;
     documents.boundary = [this] { return boundaryOf(request); };
     documents.divert = [this](const std::string& path, const std::string& text) {
@@ -28,6 +28,7 @@ SessionState LessonSession::wantedState() const {
     state.input.graph = inspection.controls;
     state.input.pixel = pixel;
     state.pinned = pin.files;
+    state.pinnedIsSolution = pin.isSolution;
     for (const ViewSettings& view : views)
         state.views.push_back({view.probe, subtracted(view, views), view.selection, view.excerpt});
     if (const std::optional<ViewRequest> records = inspection.wantedRecords())
@@ -40,6 +41,7 @@ bool LessonSession::poll() {
     // A save that starts a reload shows with its picture; drawing sooner would only delay that.
     bool news = files.poll() && (files.revision() == revision || worker.waiting());
     news |= pollWorker();
+    news |= pollPreview();
     playback.advance(!worker.waiting());
     if (!playback.playing() && !worker.waiting() && worker.sent() &&
         worker.sent()->input == wantedState().input)
@@ -72,6 +74,22 @@ bool LessonSession::pollWorker() {
     if (!earlyLoad_ || !worker.late())
         return news;
     applyLoad();
+    return true;
+}
+
+bool LessonSession::pollPreview() {
+    if (!worker.waiting() || (device_ && !device_->software))
+        preview_.end();
+    std::optional<Snapshot> frame = preview_.poll(worker);
+    if (!frame)
+        return false;
+    if (loads_ == 0 && !earlyLoad_) {
+        frame->load->diagnostics.clear();
+        earlyLoad_ = std::move(frame->load);
+    }
+    applyLoad();
+    for (std::size_t i = 0; i < std::min(frame->views.size(), lesson_.views.size()); ++i)
+        viewData_[i].apply({lesson_.views[i].probe}, std::move(frame->views[i]), false);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "model/live_worker.h"
 #include "model/pin.h"
 #include "model/playback.h"
+#include "model/preview.h"
 #include "model/session_files.h"
 #include "model/timing_history.h"
 
@@ -62,6 +63,7 @@ public:
 private:
     SessionState wantedState() const;
     bool pollWorker();
+    bool pollPreview();
     void apply(Snapshot snapshot);
     /// A data file that the lesson refuses is taken back, since no edit could clear that error.
     bool withdrawRefusedInput(const LoadReport& report);
@@ -69,6 +71,7 @@ private:
     void workerFailed(const Error& error);
 
     LessonInfo lesson_;
+    Preview preview_;
     std::uint64_t loads_ = 0;
     std::optional<LoadReport> earlyLoad_;
     bool sentRecords_ = false; ///< The last view that was sent is an edge's records.

@@ -8,7 +8,7 @@ namespace gpulab {
 
 void pinVersion(LessonSession& session, std::size_t view) {
     session.documents.update();
-    Pin pin{.viewsBefore = session.views};
+    Pin pin{.viewsBefore = session.views, .isSolution = session.request.solution};
     for (const std::string& file : session.lesson().files)
         if (const Document* document = session.documents.find(file); isCodeFile(file))
             pin.files[file] = document ? document->text() : readText(file).text;

@@ -11,6 +11,7 @@ struct Pin {
     Sources::Unsaved files;                  ///< Empty if none is pinned.
     std::optional<std::array<double, 2>> ms; ///< Of its frame, and of the edited one's.
     std::vector<ViewSettings> viewsBefore;
+    bool isSolution = false;
 };
 
 /// Shows the view's resource as it is now, as pinned, and their difference.

@@ -75,12 +75,15 @@ std::string SessionFiles::startSolution(const std::string& path, const std::stri
     const std::string folder = folderOf(request_.path);
     const std::string name = relativePath(path, folder);
     if (!request_.solution || isKernelFile(request_.path) || !isCodeFile(path) || isShipped(path) ||
-        name.starts_with("..") || name.starts_with("solution/"))
+        isStudentsEdition(folder) || name.starts_with("..") || name.starts_with("solution/"))
         return "";
     std::string solved = joinPath(folder, "solution/" + name);
-    // Then the starter is open beside it, by the user's own choice.
-    if (isFile(solved))
-        return "";
+    if (isFile(solved)) {
+        documents_.open(solved).editor().focus();
+        failInput(
+            {}, fmt::format("the solution is shown, so this is solution/{}. To edit the starter, choose Mine",
+                            name));
+    }
     boundaryOf(request_).require(solved);
     makeFolders(folderOf(solved));
     writeText(solved, text, styleOf(path));

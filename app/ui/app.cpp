@@ -93,6 +93,13 @@ void App::draw() {
     const bool presented = shell.presenting;
     if (presented && navigator_.showsLesson() && !dialogueOpen)
         presenter_.takeKeys(shell, navigator_.lesson->tutor);
+    // A shortcut may save, or hide the pane. Those of a text field do neither.
+    if (navigator_.lesson && std::ranges::any_of(shell.keys, [](const KeyEvent& event) {
+            return event.key >= Key::F1 ||
+                   (event.ctrl && event.key < Key::Escape &&
+                    !contains(std::string_view("ACVXZ"), static_cast<char>(event.key)));
+        }))
+        navigator_.lesson->pipeline.finishTyping(shell);
     shell.attempt([&] { runShortcuts(menus(), shell.keys); });
     if (navigator_.showsGallery && std::erase(shell.keys, KeyEvent{Key::Escape}) > 0)
         galleryAction(shell, navigator_).run();

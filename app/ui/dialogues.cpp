@@ -48,6 +48,10 @@ void Dialogues::requestQuit() {
 }
 
 void Dialogues::afterSaving(std::function<void()> next) {
+    if (navigator_.lesson) {
+        navigator_.lesson->pipeline.finishTyping(shell_);
+        navigator_.session()->documents.update();
+    }
     if (navigator_.lesson && !navigator_.session()->documents.dirtyPaths().empty())
         afterSaving_ = std::move(next);
     else

@@ -96,6 +96,7 @@ void Navigator::open(LaunchOptions options) {
     options.card = options_.card;
     options.hangSeconds = options_.hangSeconds;
     options.sanitizesEdits = options_.sanitizesEdits;
+    options.previews = options_.previews && !options.held && !usesVirtualGpu();
     if (usesWorkspace_)
         options.load.loopLimit = {};
     const LastPlace place = shell_.progress.of(options.load.path).place;

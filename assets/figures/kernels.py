@@ -162,11 +162,10 @@ def bug_hunt() -> None:
 
 def transpose() -> None:
     figure = LetteredFigure(190)
-    for x, name, touched in [(30, "along a row", lambda u, v: v == 0 and u < 4),
-                             (306, "down a column", lambda u, v: u == 0)]:
+    for x, name, lanes in [(30, "along a row", {(u, 0) for u in range(4)}),
+                           (306, "down a column", {(0, v) for v in range(4)})]:
         grid(figure, (x, 2), (6, 4), 38, lambda u, v:
-             (GREEN if touched(u, v) else ORANGE if touched(u - u % 2, v) else GREY,
-              u + v if touched(u, v) else ""))
+             (GREEN, u + v) if (u, v) in lanes else (ORANGE if (u - u % 2, v) in lanes else GREY, ""))
         figure.text((x + 114, 174), name, LINE)
     figure.save("transpose/sectors.png")
 

@@ -67,6 +67,10 @@ bool isCourseFolder(const std::string& path) {
                                [&](const std::string& name) { return isLesson(joinPath(path, name)); });
 }
 
+bool isStudentsEdition(const std::string& folder) {
+    return isFile(joinPath(folder, editionMark));
+}
+
 bool isKernelFile(const std::string& path) {
     return isOneOf(extensionOf(path),
                    {".comp", ".vert", ".geom", ".frag", ".glsl", ".hlsl", ".compute", ".cl", ".cu"});

@@ -22,6 +22,10 @@ std::vector<CatalogEntry> courseLessons(const std::string& folder);
 /// Whether it is no lesson itself, and holds some.
 bool isCourseFolder(const std::string& path);
 
+/// Marks a packed lesson, whose checks go by the files beside this one and never by a solution.
+constexpr const char* editionMark = "expected/edition.json";
+bool isStudentsEdition(const std::string& folder);
+
 bool isKernelFile(const std::string& path);
 /// A kernel, or a header of one.
 bool isCodeFile(const std::string& path);

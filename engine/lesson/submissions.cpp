@@ -27,6 +27,18 @@ Names codeFilesOf(const std::string& folder) {
     return names;
 }
 
+/// As `scale (1).comp` or `scale.comp.txt`. The starter in its place would cost the student the marks.
+void refuseMisnamed(const std::string& folder, const std::string& missing, const std::string& original) {
+    const std::string stem = toLower(fileNameOf(missing.substr(0, missing.rfind('.'))));
+    for (const std::string& name : listFilesBelow(folder))
+        if (const std::string own = toLower(fileNameOf(name));
+            !isHidden(name) && !isJudgesFile(name) && !isFile(joinPath(original, name)) &&
+            own.find(stem) != std::string::npos && own.find(extensionOf(missing)) != std::string::npos)
+            failInput({folder},
+                      fmt::format("there is no '{}', but there is '{}'; rename that if it is the work",
+                                  missing, name));
+}
+
 /// What judges a copy of a lesson, by a name for each part.
 struct Judge {
     std::string path;
@@ -65,14 +77,23 @@ HandedIn findHandedIn(const std::string& path, const std::string& original) {
     const auto holdsWork = [&](const std::string& folder) {
         return std::ranges::any_of(wanted, [&](const std::string& name) { return holds(folder, name); });
     };
-    Names found{path};
-    if (!holdsWork(path)) {
-        found.clear();
+    // The work may lie beside an untouched copy of the lesson.
+    const auto isUntouched = [&](const std::string& folder) {
+        return !original.empty() && std::ranges::all_of(wanted, [&](const std::string& name) {
+            const std::string file = joinPath(folder, name);
+            return isFile(file) ? readFile(file) == readFile(joinPath(folderOf(original), name))
+                                : !holds(folder, name);
+        });
+    };
+    Names found;
+    if (!holdsWork(path) || isUntouched(path)) {
         for (const std::string& name : listFolder(path))
             if (const std::string inner = joinPath(path, name);
                 !isHidden(name) && name != "solution" && leadsInto(inner, path) && holdsWork(inner))
                 found.push_back(inner);
     }
+    if (found.empty() && holdsWork(path))
+        found = {path};
     if (found.size() > 1)
         failInput({path}, fmt::format("the work could be in '{}'; leave only one", join(found, "' or '")));
     if (found.empty())
@@ -81,8 +102,10 @@ HandedIn findHandedIn(const std::string& path, const std::string& original) {
                               : "the folder has none of the lesson's kernels: " + join(wanted, ", "));
     HandedIn work{found[0]};
     for (const std::string& name : original.empty() ? Names{} : wanted)
-        if (!holds(work.path, name))
+        if (!holds(work.path, name)) {
+            refuseMisnamed(work.path, name, folderOf(original));
             work.missing[joinPath(work.path, name)] = readText(joinPath(folderOf(original), name)).text;
+        }
     return work;
 }
 

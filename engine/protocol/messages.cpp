@@ -86,7 +86,7 @@ GPULAB_MEMBERS(TaskResult, id, title, verdict, fault, message, diagnostics, evid
                speed, seconds, sanitizer, symptom, points)
 
 GPULAB_MEMBERS(ViewRequest, probe, minus, selection, excerpt)
-GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held, pinned)
+GPULAB_MEMBERS(SessionState, load, revision, resets, input, playing, views, held, pinned, pinnedIsSolution)
 GPULAB_MEMBERS(Snapshot, answer, device, load, loadMs, frameErrors, frameMs, printed, timings, peaks, views,
                graphs, captures, symptom, frameWarnings, pinnedMs)
 GPULAB_MEMBERS(Output, probe, file)

@@ -35,6 +35,7 @@ struct SessionState {
     std::vector<ViewRequest> views;
     bool held = false;       ///< Load and compile, but run nothing.
     Sources::Unsaved pinned; ///< The files of a version to run beside the edited one; empty for none.
+    bool pinnedIsSolution = false;
     bool operator==(const SessionState&) const = default;
 };
 

@@ -114,6 +114,7 @@ void Session::runPinned(const SessionState& state, bool reload, bool reset) try 
     if (reload || !pinned_) {
         LoadRequest request = state.load;
         request.unsaved = state.pinned;
+        request.solution = state.pinnedIsSolution;
         if (!pinned_)
             pinned_.emplace(devices_).setRewindable(true);
         if (const LoadReport report = pinned_->load(request); report.fault != Fault::None)

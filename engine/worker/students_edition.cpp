@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "formats/zip.h"
+#include "lesson/catalog.h"
 #include "lesson/workspace.h"
 #include "runtime/check/answers.h"
 
@@ -23,9 +24,10 @@ std::string checkedZipPath(std::string path) {
 /// Not hidden files, editors' backups or earlier editions, all of which may hold the solution.
 bool isForStudents(const std::string& folder, const std::string& name) {
     const std::string path = joinPath(folder, name);
-    return ("/" + name).find("/.") == std::string::npos && !name.ends_with('~') &&
+    return ("/" + name).find("/.") == std::string::npos && !name.ends_with('~') && !name.ends_with('#') &&
            !isOneOf(extensionOf(name), {".zip", ".bak", ".orig"}) && leadsInto(path, folder) &&
-           !name.starts_with("solution/") && !leadsInto(path, joinPath(folder, "solution"));
+           toLower(isCodeFile(name) ? name : folderOf(name)).find("solution") == std::string::npos &&
+           !leadsInto(path, joinPath(folder, "solution"));
 }
 
 } // namespace
@@ -57,6 +59,15 @@ bool StudentsEdition::poll(double seconds) {
             files[top + name] = readFile(joinPath(folder, name));
     for (const std::string& name : listFolder(answers_))
         files[fmt::format("{}{}/{}", top, answersFolder, name)] = readFile(joinPath(answers_, name));
+    files[top + editionMark] = "{ \"format\": 1 }\n";
+    for (const std::string& name : listFilesBelow(joinPath(folder, "solution"))) {
+        const std::string solved = readFile(joinPath(folder, "solution/" + name));
+        for (const auto& [other, bytes] : files)
+            if (bytes == solved && isCodeFile(name) && other != top + name)
+                failInput(
+                    {joinPath(folder, other.substr(top.size()))},
+                    fmt::format("this is a copy of solution/{}; move it out of the lesson's folder", name));
+    }
     writeZip(zipFile_, files);
     return true;
 }

@@ -61,6 +61,15 @@ TEST_F(Marking, FindsNestedAndPartialWorkAndNeverFailsWhatItCannotMark) {
                             "of,note\nnested,2.5,2.5,2.5,\n'=wrong,0,0,2.5,\nessay,,,,\"not marked: "));
 }
 
+TEST_F(Marking, TheStarterNeverStandsInForWorkThatIsMisplaced) {
+    home.write("renamed/rest.comp", kernel(""));
+    home.write("renamed/half (1).comp", kernel("v[0] >>= 1;"));
+    EXPECT_THAT(gpulab("check renamed --lesson teacher").err, HasSubstr("but there is 'half (1).comp'"));
+    writeLesson("beside");
+    home.write("beside/mine/half.comp", kernel("v[0] >>= 1;"));
+    EXPECT_EQ(gpulab("check beside --lesson teacher").status, 0);
+}
+
 TEST_F(Marking, CopiesWithDifferentSolutionsAreRefused) {
     writeLesson("copy");
     EXPECT_EQ(gpulab("check teacher copy").status, 1);
@@ -82,11 +91,15 @@ TEST_F(Marking, AnAuthorHearsOfATaskThatIsNotSound) {
 }
 
 TEST_F(Marking, AStudentsEditionChecksWithoutTheSolution) {
-    home.write("teacher/.git/old", "The secret.");
+    for (const char* file : {".git/old", "solution - Copy/half.comp", "#half.comp#"})
+        home.write(std::string("teacher/") + file, "The secret.");
     ASSERT_EQ(gpulab("pack teacher -o class.zip").status, 0);
     for (const auto& [name, bytes] : readZip(home.path("class.zip")))
         EXPECT_THAT(bytes, testing::Not(HasSubstr("secret"))) << name;
     const std::string lesson = unpackLesson(home.path("class.zip"), home.path("student"));
+    // A solution of the student's own judges nothing.
+    makeFolders(joinPath(folderOf(lesson), "solution"));
+    writeFile(joinPath(folderOf(lesson), "solution/half.comp"), kernel(""));
     EXPECT_EQ(gpulab("check " + lesson).status, 1);
     writeFile(joinPath(folderOf(lesson), "half.comp"), kernel("v[0] >>= 1;"));
     // Opening it again keeps the student's work.

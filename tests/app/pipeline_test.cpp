@@ -67,12 +67,23 @@ TEST_F(PipelineEdits, EveryFieldOfTheFormWritesBackWhatItShows) {
 }
 
 TEST_F(PipelineEdits, ARenamedFileTakesItsSolutionAndMentionsAlong) {
+    // The speed goal now names the pass by its file.
+    ASSERT_TRUE(loadsAfter([&] { pipeline.set({"passes", "1"}, {"name", ""}); }));
     EXPECT_THROW(renameLessonFile(session, pipeline, folder + "/square.comp", "../out.comp"), Error);
     EXPECT_THROW(renameLessonFile(session, pipeline, folder + "/square.comp", "paint.frag"), Error);
     EXPECT_TRUE(
         loadsAfter([&] { renameLessonFile(session, pipeline, folder + "/square.comp", "power.comp"); }));
     EXPECT_EQ(listFolder(folder + "/solution"), (Names{"paint.frag", "power.comp"}));
     EXPECT_THAT(readFile(file), testing::Not(HasSubstr("square.comp")));
+}
+
+TEST_F(PipelineEdits, WithTheSolutionShownNoEditReachesAStarter) {
+    ASSERT_TRUE(loadsAfter([&] { session.request.solution = true; }));
+    Document& starter = session.documents.open(folder + "/paint.frag");
+    starter.editor().buffer().insert("// The answer.");
+    session.poll();
+    EXPECT_FALSE(starter.dirty());
+    EXPECT_EQ(session.documents.current()->path(), folder + "/solution/paint.frag");
 }
 
 TEST_F(PipelineEdits, APinnedVersionRunsBesideTheEditedOne) {
@@ -86,6 +97,9 @@ TEST_F(PipelineEdits, APinnedVersionRunsBesideTheEditedOne) {
     EXPECT_EQ((std::array{blueOf(0), blueOf(1), blueOf(2)}),
               (std::array<std::uint64_t, 3>{64 * 48UL, 0, 64 * 48UL}));
     EXPECT_TRUE(session.pin.ms);
+    ASSERT_TRUE(loadsAfter([&] { session.request.solution = true; }));
+    EXPECT_EQ(session.viewData(1).content.summary->statistics.channels.at(1).nonZero, 0U)
+        << "the solution's green";
     unpin(session);
     EXPECT_EQ(session.views.size(), 1U);
 }

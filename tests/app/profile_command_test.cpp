@@ -89,12 +89,13 @@ TEST_F(ProfileCommand, WhatACompilerWouldDropCostsNothing) {
 
 TEST_F(ProfileCommand, NamesTheCauseAndItsLine) {
     writeLesson("uint x = a[8u * i];\nb[i] = x;");
-const Json pass = report("l --set n=4194304").require("passes").list().at(0);
+    const Json pass = report("l --set n=4194304").require("passes").list().at(0);
     EXPECT_EQ(pass.stringAt("explanation"),
               "Each read uses 4 of the 32 bytes that it fetches: k.comp, line 4");
     EXPECT_EQ(pass.require("lines").list().at(0).numberAt("line"), 4);
-    EXPECT_THAT(gpulab("profile l --set n=4194304").out, AllOf(HasSubstr("NVIDIA H200"), HasSubstr("usual error"),
-                                                           HasSubstr("uses 4 of the 32 bytes")));
+    EXPECT_THAT(
+        gpulab("profile l --set n=4194304").out,
+        AllOf(HasSubstr("NVIDIA H200"), HasSubstr("usual error"), HasSubstr("uses 4 of the 32 bytes")));
     EXPECT_EQ(report("l").stringAt("gpu"), "h200");
     EXPECT_EQ(report("l").require("passes").list().at(0).stringAt("limit"), "launch");
 }

@@ -69,12 +69,13 @@ void ViewsPanel::draw(Shell& shell, LessonSession& session, Box box) {
         return drawComparison(shell, session, pictures_, box);
     }
     boxes_ = arrange(session.views.size(), box, theme.px(3));
-// A picture to paint on needs the room more than the table beside it.
-if (session.lesson().usesMouse && boxes_.size() == 2 && session.views[0].mode == ViewMode::Image && session.views[1].mode == ViewMode::Table) {
-boxes_[1] = box;
-boxes_[0] = boxes_[1].cutLeft(std::round(std::max(box.width() / 2, box.width() - theme.px(150))));
-boxes_[1].cutLeft(theme.px(3));
-}
+    // A picture to paint on needs the room more than the table beside it.
+    if (session.lesson().usesMouse && boxes_.size() == 2 && session.views[0].mode == ViewMode::Image &&
+        session.views[1].mode == ViewMode::Table) {
+        boxes_[1] = box;
+        boxes_[0] = boxes_[1].cutLeft(std::round(std::max(box.width() / 2, box.width() - theme.px(150))));
+        boxes_[1].cutLeft(theme.px(3));
+    }
     current_ = current(session);
     if (boxes_.empty())
         drawMessage(theme, box,

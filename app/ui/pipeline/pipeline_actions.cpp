@@ -151,15 +151,17 @@ std::vector<Action> PipelinePanel::fileActions(Shell& shell) {
                         {{"name", "", "Such as blur.comp or common.glsl."}},
                         [this](const Names& texts) { addLessonFile(session_, texts[0]); }};
     };
-    const auto rename = [this, &shell, path] {
+    const std::string name = path.empty() ? "" : relativePath(path, folderOf(session_.request.path));
+    const auto rename = [this, &shell, path, name] {
         shell.prompt = {
             "Rename " + fileNameOf(path),
             "Rename",
-            {{"name", fileNameOf(path), "lesson.json follows, and is saved. An #include does not."}},
+            {{"name", name.starts_with("solution/") ? name.substr(name.find('/') + 1) : name,
+              "lesson.json follows, and is saved. An #include does not."}},
             [this, path](const Names& texts) { renameLessonFile(session_, pipeline_, path, texts[0]); }};
     };
-    const auto remove = [this, &shell, path] {
-        shell.prompt = {"Delete " + fileNameOf(path) + "?", "Delete", {}, [this, &shell, path](const Names&) {
+    const auto remove = [this, &shell, path, name] {
+        shell.prompt = {"Delete " + name + "?", "Delete", {}, [this, &shell, path](const Names&) {
                             shell.notify("A copy is in " + deleteLessonFile(session_, path));
                         }};
     };

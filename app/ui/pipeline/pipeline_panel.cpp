@@ -24,6 +24,11 @@ void PipelinePanel::drawOffers(Shell& shell, LessonSession& session) {
                 shell.attempt([&] { pipeline.accept(offer); });
 }
 
+void PipelinePanel::finishTyping(Shell& shell) {
+    if (typed_)
+        shell.attempt(std::exchange(typed_, nullptr));
+}
+
 void PipelinePanel::drawUses(const Theme& theme, const JsonPath& entry, const std::string& name) const {
     Names reads, writes;
     const bool isPass = entry[0] == "passes";
@@ -55,9 +60,10 @@ void PipelinePanel::drawForm(Shell& shell) {
         ImGui::SameLine(left + keyWidth + theme.px(4));
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (ImGui::InputText(("##" + key).c_str(), &text))
-            typing_ = {key, text};
-        if (ImGui::IsItemDeactivatedAfterEdit() && typing_.first == key)
-            edit_ = [this, entry = selected_, setting = typing_] { pipeline_.set(entry, setting); };
+            typed_ = [this, entry = selected_, setting = LessonEditor::Setting{key, text}] {
+                pipeline_.set(entry, setting);
+            };
+        leftField_ |= ImGui::IsItemDeactivated();
     }
     if (flatButton(theme, Icon::Plus, "Key"))
         ImGui::OpenPopup("keys");
@@ -159,6 +165,8 @@ void PipelinePanel::draw(Shell& shell, Box box) {
         ImGui::Separator();
         ImGui::PopID();
     }
+    if (std::exchange(leftField_, false) || edit_ || !ImGui::IsAnyItemActive())
+        finishTyping(shell);
     if (edit_)
         shell.attempt(std::exchange(edit_, nullptr));
 }

@@ -13,6 +13,8 @@ public:
     explicit PipelinePanel(LessonSession& session) : session_(session), pipeline_(session) {}
 
     void draw(Shell& shell, Box box);
+    /// Takes the text of a field that is still being typed in.
+    void finishTyping(Shell& shell);
     Menu menu(Shell& shell);
     /// A button for each fix that the latest load offers.
     static void drawOffers(Shell& shell, LessonSession& session);
@@ -35,8 +37,9 @@ private:
     LessonSession& session_;
     LessonEditor pipeline_;
     JsonPath selected_;
-    std::function<void()> edit_; ///< Waits until the JSON that it changes has been drawn.
-    LessonEditor::Setting typing_;
+    std::function<void()> edit_;  ///< Waits until the JSON that it changes has been drawn.
+    std::function<void()> typed_; ///< Sets what a field holds.
+    bool leftField_ = false;
 };
 
 } // namespace gpulab

@@ -120,6 +120,7 @@ const PassTiming* drawRoofline(Shell& shell, const TimingsReport& report, const 
     };
     const ImVec2 reach{theme.px(5), theme.px(5)};
     std::vector<Box> taken;
+    taken.reserve(passes.size());
     for (const PassTiming* pass : passes)
         taken.push_back({pointOf(pass) - reach, pointOf(pass) + reach});
     const PassTiming* clicked = nullptr;

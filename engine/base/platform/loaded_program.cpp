@@ -36,7 +36,7 @@ std::string demangled(const std::string& symbol) {
 CallStack callStack() {
     std::array<void*, 16> frames{};
     CallStack stack(backtrace(frames.data(), frames.size()));
-    std::memcpy(stack.data(), frames.data(), stack.size() * sizeof(void*));
+    std::memcpy(stack.data(), static_cast<const void*>(frames.data()), stack.size() * sizeof(void*));
     return stack;
 }
 

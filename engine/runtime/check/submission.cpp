@@ -43,10 +43,10 @@ Submission::Submission(const CheckRequest& request) {
     yours.tasks = original.tasks;
     if (!request.solution)
         yours.resources = original.resources;
-    hasSolution = isFolder(joinPath(folder, "solution"));
+    hasSolution = !isStudentsEdition(folder) && isFolder(joinPath(folder, "solution"));
     if (hasSolution)
         sources.boundary().require(joinPath(folder, "solution"));
-    else if (isFolder(joinPath(folder, answersFolder)))
+    else if (isStudentsEdition(folder))
         answers = joinPath(folder, answersFolder);
     for (TaskSpec& task : yours.tasks)
         if (request.seed > 0 && hasSolution)

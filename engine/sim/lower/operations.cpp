@@ -124,7 +124,7 @@ private:
 
     Words resized(const TypedWords& from, std::uint32_t bits, bool isSigned) {
         const std::uint32_t fromBits = from.type->scalar().bits;
-        const Words words = emitter_.settled(from.words);
+        Words words = emitter_.settled(from.words);
         if (bits == fromBits)
             return words;
         Words result;

@@ -43,7 +43,7 @@ const LaneMask& Machine::locate(const Texel& texel, AccessKind kind, SiteId site
             });
             return anyLane(lanes, outside);
         }))
-        return lanes;
+        return lanes; // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
 
     const auto position = [=](Lane lane) {
         return std::array<std::int64_t, 3>{static_cast<std::int32_t>(x[lane]),

@@ -13,7 +13,7 @@ std::uint32_t Program::resultWords(const Instruction& instruction) const {
     case Op::Clear:
     case Op::Declare: return instruction.detail;
     case Op::Load: return addresses[instruction.detail].words();
-    case Op::ImageSize: return 4;
+    case Op::ImageSize:
     case Op::ImageLoad:
     case Op::Sample:
     case Op::Gather: return 4;

@@ -1,0 +1,33 @@
+#include "model/preview.h"
+
+namespace gpulab {
+
+std::optional<Snapshot> Preview::poll(const LiveWorker& worker) try {
+    if (over_ || !worker.late())
+        return std::nullopt;
+    if (!own_)
+        own_.emplace(virtualDeviceName, worker.hangSeconds()).send(*worker.sent());
+    while (std::optional<Reply> reply = own_->receive(0)) {
+        auto* snapshot = std::get_if<Snapshot>(&*reply);
+        if (snapshot && !snapshot->answer) {
+            load_ = std::move(snapshot->load);
+            continue;
+        }
+        end();
+        if (!snapshot || snapshot->frameErrors != Diagnostics{})
+            return std::nullopt;
+        snapshot->load = std::move(load_);
+        return std::move(*snapshot);
+    }
+    return std::nullopt;
+} catch (const Error&) {
+    end(); // The lesson's own worker tells what is wrong.
+    return std::nullopt;
+}
+
+void Preview::end() {
+    over_ = true;
+    own_.reset();
+}
+
+} // namespace gpulab
