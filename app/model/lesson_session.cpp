@@ -96,9 +96,13 @@ bool LessonSession::pollPreview() {
 void LessonSession::send() try {
     // A worker that is still starting reads nothing within a tick, so fresh copies need no reload.
     const std::int64_t readSince = FileWatcher::wallClock() + (device_ ? 0 : FileWatcher::clockTick);
+    const bool reads =
+        !worker.sent() || worker.sent()->load != request || worker.sent()->revision != files.revision();
     if (!worker.send(wantedState()))
         return;
-    files.readSince = readSince;
+    // Any later time would hide a save that came before the watcher's first look.
+    if (reads)
+        files.readSince = readSince;
     sentRecords_ = worker.sent()->views.size() > views.size();
 } catch (const Error& error) {
     workerFailed(error);
