@@ -45,6 +45,12 @@ const Layout* numbersAt(const Layout& layout, std::size_t offset, std::size_t si
     return numbersAt(element, offset % layout.stride, size);
 }
 
+std::vector<Variable> usersVariables(const Subject& subject, std::vector<Variable> variables) {
+    std::erase_if(variables,
+                  [&](const Variable& each) { return subject.renamed(each.name).starts_with("gpulab_"); });
+    return variables;
+}
+
 } // namespace
 
 Tracer::Tracer(const Subject& subject, const ThreadId& thread, const TraceLimits& limits, Trace& trace)
@@ -75,7 +81,8 @@ void Tracer::line(const Group& group, SiteId site) {
         if (up == 0)
             recordOthers(group, slots);
         const std::string function = subject_.renamed(code.function);
-        stack.push_back({function == "gpulab_node" ? "node" : function, code.where, std::move(slots)});
+        stack.push_back(
+            {function.starts_with("gpulab_node") ? "node" : function, code.where, std::move(slots)});
     }
     if (!stack.empty())
         addStep(group, std::move(stack), false);
@@ -95,7 +102,7 @@ void Tracer::endGroup(const Group& group) {
 std::vector<std::uint32_t> Tracer::recordFrame(const Group& group, const std::string& function, int up) {
     std::vector<std::uint32_t> slots;
     std::map<std::string, int> seen;
-    for (const Variable& variable : group.variables(lane_, up)) {
+    for (const Variable& variable : usersVariables(subject_, group.variables(lane_, up))) {
         slots.push_back(slotOf(variable.global ? "" : function, variable, seen[variable.name]++));
         set(slots.back(), lane_, variable.bytes);
     }
@@ -115,7 +122,8 @@ void Tracer::recordOthers(const Group& group, const std::vector<std::uint32_t>& 
         return;
     }
     for (std::uint32_t lane = 0; lane < threads; ++lane) {
-        const std::vector<Variable> variables = group.variables(static_cast<Lane>(lane));
+        const std::vector<Variable> variables =
+            usersVariables(subject_, group.variables(static_cast<Lane>(lane)));
         for (std::size_t i = 0; i < std::min(variables.size(), slots.size()); ++i)
             set(slots[i], static_cast<Lane>(lane), variables[i].bytes);
     }
