@@ -118,6 +118,11 @@ std::string appended(std::string text, const Span& list, const std::string& item
 
 } // namespace
 
+JsonPath below(JsonPath path, const JsonPath& more) {
+    path.insert(path.end(), more.begin(), more.end());
+    return path;
+}
+
 const Json* jsonAt(const Json& root, const JsonPath& path) {
     const Json* json = &root;
     for (const std::string& key : path) {

@@ -8,6 +8,7 @@ namespace gpulab {
 /// Keys from the root. An item of a list goes by its index.
 using JsonPath = Names;
 
+JsonPath below(JsonPath path, const JsonPath& more);
 const Json* jsonAt(const Json& root, const JsonPath& path);
 /// On one line, spaced as a person would.
 std::string inlineJson(const Json& value);

@@ -11,11 +11,6 @@
 namespace gpulab {
 namespace {
 
-JsonPath below(JsonPath path, const JsonPath& more) {
-    path.insert(path.end(), more.begin(), more.end());
-    return path;
-}
-
 /// At the commas outside brackets.
 Names listItems(const std::string& typed) {
     Names items(1);
@@ -153,6 +148,11 @@ const Json& LessonEditor::json() {
     return json_;
 }
 
+const std::string& LessonEditor::validText() {
+    json();
+    return parsed_;
+}
+
 void LessonEditor::commit(const std::string& text) {
     document().editor().buffer().replaceText(text);
     document().shown = true;
@@ -202,7 +202,7 @@ void LessonEditor::set(const JsonPath& entry, const Setting& setting) {
     const JsonPath path = below(entry, split(trim(setting.first), '.'));
     if (contains(path, ""))
         failInput({}, "give the key a name, such as \"when\" or \"set.radius\"");
-    std::string text = (json(), parsed_);
+    std::string text = validText();
     // A view may be just its resource's name.
     if (const Json* found = jsonAt(json_, entry); found && found->is(Json::Kind::String))
         text = withValue(text, entry, Json::object().set("resource", *found));
@@ -281,7 +281,7 @@ JsonPath LessonEditor::rename(JsonPath entry, const std::string& name) {
 }
 
 void LessonEditor::replaceFileName(const std::string& before, const std::string& after) {
-    std::string text = (json(), parsed_);
+    std::string text = validText();
     visitAll(json_, {}, [&](const JsonPath& path, const Json& value) {
         if (value.is(Json::Kind::String) && namesFile(path) && joinPath("", value.text) == before)
             text = withValue(text, path, after);

@@ -39,6 +39,8 @@ public:
 
 private:
     Document& document();
+    /// The text of `json`.
+    const std::string& validText();
     void commit(const std::string& text);
     std::string withOldNameKept(std::string text, const JsonPath& entry, const std::string& name);
 

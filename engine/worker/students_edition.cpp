@@ -21,11 +21,11 @@ std::string checkedZipPath(std::string path) {
     return path;
 }
 
-/// Not hidden files, editors' backups or earlier editions, all of which may hold the solution.
+/// Not editors' backups or earlier editions, which may hold the solution.
 bool isForStudents(const std::string& folder, const std::string& name) {
     const std::string path = joinPath(folder, name);
-    return ("/" + name).find("/.") == std::string::npos && !name.ends_with('~') && !name.ends_with('#') &&
-           !isOneOf(extensionOf(name), {".zip", ".bak", ".orig"}) && leadsInto(path, folder) &&
+    return !name.ends_with('~') && !name.ends_with('#') &&
+           !isOneOf(extensionOf(name), {".zip", ".bak", ".orig"}) &&
            toLower(isCodeFile(name) ? name : folderOf(name)).find("solution") == std::string::npos &&
            !leadsInto(path, joinPath(folder, "solution"));
 }
@@ -54,7 +54,7 @@ bool StudentsEdition::poll(double seconds) {
     const std::string folder = folderOf(absolutePath(run_.lessonFile()));
     const std::string top = fileNameOf(folder) + "/";
     Archive files;
-    for (const std::string& name : listFilesBelow(folder))
+    for (const std::string& name : filesToCopy(folder))
         if (isForStudents(folder, name))
             files[top + name] = readFile(joinPath(folder, name));
     for (const std::string& name : listFolder(answers_))

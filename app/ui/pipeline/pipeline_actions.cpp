@@ -52,8 +52,8 @@ std::vector<Recipe> recipesFor(const LessonInfo& lesson, const Document* current
          {{"id", ""}, {"title", ""}, {"goal", ""}, {"place.file", file}, {"check.compare", last}}}};
 }
 
-std::string helpFor(JsonPath path, const std::string& key) {
-    std::ranges::copy(split(key, '.'), std::back_inserter(path));
+std::string helpFor(const JsonPath& entry, const std::string& key) {
+    const JsonPath path = below(entry, split(key, '.'));
     const std::string words = join(namesOf(schemaWords(path)), ", ");
     return schemaHelp(path) + (words.empty() || words.size() > 120 ? "" : " (" + words + ")");
 }

@@ -8,14 +8,6 @@
 #include <imgui_stdlib.h>
 
 namespace gpulab {
-namespace {
-
-JsonPath pathWith(JsonPath path, const std::string& dottedKey) {
-    std::ranges::copy(split(dottedKey, '.'), std::back_inserter(path));
-    return path;
-}
-
-} // namespace
 
 void PipelinePanel::drawOffers(Shell& shell, LessonSession& session) {
     if (LessonEditor pipeline(session); pipeline.canEdit())
@@ -56,7 +48,7 @@ void PipelinePanel::drawForm(Shell& shell) {
         label(theme.colours.dimText, elide(theme.small, key, keyWidth));
         if (ImGui::IsItemHovered())
             tooltip(theme, fmt::format("{}: {}\nEmpty the field to remove it.", key,
-                                       schemaHelp(pathWith(selected_, key))));
+                                       schemaHelp(below(selected_, split(key, '.')))));
         ImGui::SameLine(left + keyWidth + theme.px(4));
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (ImGui::InputText(("##" + key).c_str(), &text))
@@ -70,7 +62,7 @@ void PipelinePanel::drawForm(Shell& shell) {
     if (beginPopupBelow("keys")) {
         const Json* given = jsonAt(pipeline_.json(), selected_);
         for (const Symbol& key : schemaKeys(selected_, given)) {
-            const bool isTable = schemaAllows(pathWith(selected_, key.name), "object");
+            const bool isTable = schemaAllows(below(selected_, {key.name}), "object");
             if (!isTable && jsonAt(*given, {key.name}))
                 continue;
             if (ImGui::MenuItem(key.name.c_str()))
@@ -118,7 +110,7 @@ void PipelinePanel::drawEntries(Shell& shell, const Json& list, const JsonPath& 
         if (entry == selected_)
             drawForm(shell);
         if (const Json* inner = jsonAt(list.items[i], {"passes"}))
-            drawEntries(shell, *inner, pathWith(entry, "passes"));
+            drawEntries(shell, *inner, below(entry, {"passes"}));
         ImGui::Unindent(theme.px(10));
         ImGui::PopID();
     }
