@@ -64,6 +64,7 @@ std::string glslConstants() {
     member("STEP_STARTS", offsetof(StepFacts, starts));
     member("STEP_BLOCK_STARTS", offsetof(StepFacts, blockStarts));
     member("STEP_FINISHED", offsetof(StepFacts, finished));
+    member("STEP_LONE_COUNTER", offsetof(StepFacts, loneCounter));
     member("STEP_LAUNCH", offsetof(StepFacts, launch));
     member("STEP_BATCH", offsetof(StepFacts, batch));
     member("STEP_GRID", offsetof(StepFacts, grid));

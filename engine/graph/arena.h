@@ -41,7 +41,7 @@ enum class FaultKind : Word {
 /// The first mistake of a run.
 struct FaultRecord {
     FaultKind kind = FaultKind::None;
-    Word step = 0;
+    Word stepsBegun = 0; ///< Its step, plus 1.
     std::array<Word, 4> numbers{};
 };
 constexpr Word faultAddress = scratchWords;
@@ -84,6 +84,9 @@ struct StepFacts {
     Word starts = 0;      ///< For each record, its first group within its block.
     Word blockStarts = 0; ///< For each block, its first group.
     Word finished = 0;    ///< For each record, the groups that have finished sharing it.
+    /// A level that is one step with room for one record has a fixed plan, and needs no planner. The node
+    /// looks at this counter itself.
+    Word loneCounter = 0;
     Word launch = 0;
     Word batch = 0;
     std::array<Word, 3> grid{};

@@ -35,7 +35,8 @@ void ArenaBuffer::setEntryRecords(const std::string& bytes) const {
 }
 
 void ArenaBuffer::clearResults() const {
-    memory_->zero(wordBytes(arena::faultAddress), wordBytes(resultWords()));
+    memory_->upload({reinterpret_cast<const char*>(layout_.firstResults.data()), wordBytes(resultWords())},
+                    wordBytes(arena::faultAddress));
 }
 
 std::vector<Word> ArenaBuffer::read(std::size_t address, std::size_t words) const {

@@ -93,6 +93,26 @@ std::vector<Word> makeTable(ArenaLayout& layout, const Topology& graph, const Sc
     return whole.take();
 }
 
+/// Fills in the plans that the host knows.
+void fixLonePlans(ArenaLayout& layout, const Schedule& schedule) {
+    layout.firstResults.resize(layout.tableAddress - faultAddress);
+    for (std::size_t i = 0; i < layout.steps.size(); ++i) {
+        const Schedule::Step& step = schedule.steps[i];
+        StepFacts& facts = layout.steps[i];
+        const QueueFacts& queue = layout.queues[step.inputs[0]];
+        if (step.inputs.size() > 1 || queue.capacity != 1 || facts.starts != 0 || facts.finished != 0 ||
+            std::ranges::count(schedule.steps, step.level, &Schedule::Step::level) > 1)
+            continue;
+        facts.loneCounter = queue.counter;
+        facts.order = layout.tableAddress + facts.number * wordsOf<StepFacts> +
+                      static_cast<Word>(offsetof(StepFacts, firstBase) / sizeof(Word));
+        const bool broadcasts = facts.launch == static_cast<Word>(hlsl::Launch::Broadcasting);
+        const std::array<Word, 3> grid = broadcasts ? facts.grid : std::array<Word, 3>{1, 1, 1};
+        const Plan plan{grid, 1, grid[0] * grid[1] * grid[2]};
+        std::memcpy(&layout.firstResults[facts.plan - faultAddress], &plan, sizeof plan);
+    }
+}
+
 } // namespace
 
 ArenaLayout layOut(const Topology& graph, const Schedule& schedule, const Counts& capacities,
@@ -109,6 +129,8 @@ ArenaLayout layOut(const Topology& graph, const Schedule& schedule, const Counts
     // The table's size does not depend on the addresses in it.
     const auto entryRecords = static_cast<Word>(capacities[0]);
     layout.tableAddress = space.take(makeTable(layout, graph, schedule, entryRecords).size());
+    // This places the host's counter.
+    makeTable(layout, graph, schedule, entryRecords);
 
     for (std::size_t i = 0; i < layout.queues.size(); ++i) {
         const Schedule::Queue& queue = schedule.queues[i];
@@ -143,6 +165,7 @@ ArenaLayout layOut(const Topology& graph, const Schedule& schedule, const Counts
             facts.finished = space.take(records);
         layout.plannerGroups.push_back(node.gridFromRecord || tracksSharing(node) ? blocks : 1);
     }
+    fixLonePlans(layout, schedule);
     layout.table = makeTable(layout, graph, schedule, entryRecords);
     layout.bytes = space.end() * sizeof(Word);
     return layout;

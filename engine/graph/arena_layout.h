@@ -12,6 +12,7 @@ struct ArenaLayout {
     std::vector<arena::QueueFacts> queues;
     /// The results lie between the fault and the table, which starts with the steps.
     arena::Word tableAddress = 0;
+    std::vector<arena::Word> firstResults; ///< As they are before a run.
     std::vector<arena::Word> table;
     /// For each step, how many of the planner's groups it needs.
     std::vector<std::uint64_t> plannerGroups;

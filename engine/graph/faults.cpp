@@ -56,7 +56,7 @@ std::string mistakeAtSite(const arena::FaultRecord& fault, const hlsl::NodeInfo&
 
 [[noreturn]] void failGrid(const arena::FaultRecord& fault, const Topology& graph, const Schedule& schedule,
                            const ArenaLayout& layout) {
-    const Schedule::Step& step = schedule.steps.at(fault.step);
+    const Schedule::Step& step = schedule.steps.at(fault.stepsBegun - 1);
     const Topology::Node& node = graph.nodes[step.node];
     const auto [address, x, y, z] = fault.numbers;
     std::optional<std::size_t> edge;
@@ -80,7 +80,7 @@ std::string mistakeAtSite(const arena::FaultRecord& fault, const hlsl::NodeInfo&
 
 void failWithFault(const arena::FaultRecord& fault, const Topology& graph, const Schedule& schedule,
                    const ArenaLayout& layout, const std::vector<Location>& sites) {
-    const Topology::Node& node = graph.nodes[schedule.steps.at(fault.step).node];
+    const Topology::Node& node = graph.nodes[schedule.steps.at(fault.stepsBegun - 1).node];
     if (fault.kind == FaultKind::GridTooLarge)
         failGrid(fault, graph, schedule, layout);
     if (fault.kind == FaultKind::TooMuchWork)

@@ -147,12 +147,15 @@ void Scheduler::launch(const GraphControls& controls, const Pipeline& planner, c
     state.buffer->clearResults();
     if (state.graph.nodes[state.graph.entry].info.writesInput)
         state.buffer->setEntryRecords(state.entry.bytes);
+    hooks.lap(std::nullopt);
     for (std::size_t first = 0, end = 0; first < steps.size() && steps[first].level < levels; first = end) {
         while (end < steps.size() && steps[end].level == steps[first].level)
             ++end;
-        // An odd factor keeps seeds apart, and 0 as it is.
-        state.plan(first, end, planner, controls.shuffle * 0x9e3779b1U);
-        hooks.lap(std::nullopt);
+        if (state.layout().steps[first].loneCounter == 0) {
+            // An odd factor keeps seeds apart, and 0 as it is.
+            state.plan(first, end, planner, controls.shuffle * 0x9e3779b1U);
+            hooks.lap(std::nullopt);
+        }
         // A level's nodes feed only later levels, so no barrier parts them.
         for (std::size_t i = first; i < end; ++i) {
             const arena::StepFacts& facts = state.layout().steps[i];
@@ -170,6 +173,13 @@ bool Scheduler::finish() {
     state.buffer->readResults(state.results);
     state.results.sent[0] = state.entry.count;
     const arena::FaultRecord& fault = state.results.fault;
+    // A fixed plan stands whether or not its step had work.
+    for (std::size_t i = 0; i < state.schedule.steps.size(); ++i)
+        if (const Schedule::Step& step = state.schedule.steps[i];
+            state.layout().steps[i].loneCounter != 0 &&
+            (state.results.sent[step.inputs[0]] == 0 || step.level >= state.results.levelsRun ||
+             (fault.kind != arena::FaultKind::None && fault.stepsBegun <= i)))
+            state.results.plans[i] = {};
     const int overflows = std::exchange(state.overflowsInARow, 0);
     // Dropped records may cause a mistake, so room comes first, unless the mistake is what filled the queue.
     const std::optional<std::size_t> full = state.sizing.firstOverflow(state.results.sent);
@@ -189,7 +199,7 @@ bool Scheduler::finish() {
     state.report.queueBytes = state.layout().bytes;
     if (fault.kind != arena::FaultKind::None)
         failWithFault(fault, state.graph, state.schedule, state.layout(),
-                      state.sites[state.schedule.steps.at(fault.step).node]);
+                      state.sites[state.schedule.steps.at(fault.stepsBegun - 1).node]);
     return true;
 }
 

@@ -41,7 +41,7 @@ void gpulab_sched_report() {
         return;
     if (atomicCompSwap(gpulab_outputs[GPULAB_FAULT], 0u, gpulab_sched_fault.x) != 0u)
         return;
-    gpulab_outputs[GPULAB_FAULT + 1u] = GPULAB_FACT(GPULAB_STEP_NUMBER);
+    gpulab_outputs[GPULAB_FAULT + 1u] = GPULAB_FACT(GPULAB_STEP_NUMBER) + 1u;
     gpulab_outputs[GPULAB_FAULT + 2u] = gpulab_sched_fault.y;
     gpulab_outputs[GPULAB_FAULT + 3u] = gpulab_sched_fault.z;
     gpulab_outputs[GPULAB_FAULT + 4u] = gpulab_sched_fault.w;
@@ -84,6 +84,11 @@ bool gpulab_sched_take_input() {
     uint group = row * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     gpulab_sched_rank = group;
     if (group >= GPULAB_PLANNED(GPULAB_PLAN_GROUPS))
+        return false;
+    // With a fixed plan, the record may not have come, or an earlier step may have made a mistake.
+    uint lone = GPULAB_FACT(GPULAB_STEP_LONE_COUNTER);
+    if (lone != 0u && (GPULAB_WORD(lone) == 0u ||
+                       GPULAB_WORD(GPULAB_FAULT + 1u) - 1u < GPULAB_FACT(GPULAB_STEP_NUMBER)))
         return false;
 
 #if GPULAB_NODE_LAUNCH == GPULAB_LAUNCH_THREAD

@@ -28,7 +28,7 @@ uint addSaturating(uint a, uint b) {
 void report(uint kind, uvec4 numbers) {
     if (atomicCompSwap(arena[GPULAB_FAULT], 0u, kind) != 0u)
         return;
-    arena[GPULAB_FAULT + 1u] = facts[GPULAB_STEP_NUMBER];
+    arena[GPULAB_FAULT + 1u] = facts[GPULAB_STEP_NUMBER] + 1u;
     arena[GPULAB_FAULT + 2u] = numbers.x;
     arena[GPULAB_FAULT + 3u] = numbers.y;
     arena[GPULAB_FAULT + 4u] = numbers.z;
