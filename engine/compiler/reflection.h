@@ -110,6 +110,14 @@ const EntryPoint& findEntry(const std::vector<EntryPoint>& entries, const std::s
                             const std::string& file, const Location& namedAt);
 
 /// What a kernel takes and gives.
+/// The subgroups that a kernel can run in, from HLSL's `[WaveSize]`.
+struct WaveSizes {
+    int least = 4;
+    int most = 128;
+
+    int nearest(int size) const { return std::clamp(size, least, most); }
+};
+
 struct Reflection {
     std::array<unsigned, 3> groupSize{};
     std::vector<BlockInfo> blocks;

@@ -40,6 +40,7 @@ struct Shader {
     std::vector<Layout> hlslUniforms;             ///< Of the plain globals, under their HLSL names.
     std::vector<Location> nodeSites;              ///< A node's calls to the scheduler, by number.
     bool flushesDenormals = false;                ///< It counts on the device to take them for 0.
+    WaveSizes waveSizes;
     std::shared_ptr<const UnguardedHlsl> unguarded; ///< Only for HLSL that is to be sanitized.
 
     // Of CUDA; and of OpenCL C, unless only a driver has seen it:

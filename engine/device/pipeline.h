@@ -16,6 +16,7 @@ struct PipelineDesc {
     Names captured;                           ///< The outputs that a draw records, one after another.
     bool guard = false;                       ///< For OpenCL and CUDA, whose devices add the loop guard.
     bool flushesDenormals = false;            ///< The code counts on it.
+    int subgroupSize = 32;                    ///< Only the virtual GPU has a choice.
     std::shared_ptr<const ir::Module> module; ///< Of OpenCL or CUDA, for the virtual GPU.
     std::string ptx;
 };

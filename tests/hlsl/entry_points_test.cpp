@@ -182,8 +182,7 @@ TEST(HlslEntryPoints, OnlyWarnsOfWhatItCanRun) {
                 "const bool idle = i > 1; if (idle) return; "
                 "a.GetThreadNodeOutputRecords(1).OutputComplete(); }",
                 "depends on the thread"},
-               {"THREAD [NodeIsProgramEntri] void A() {}", "NodeIsProgramEntry"},
-               {"FIXED [WaveSize(32)] void A() {}", "ignored"}}) {
+               {"THREAD [NodeIsProgramEntri] void A() {}", "NodeIsProgramEntry"}}) {
         const Module module = load(text);
         ASSERT_EQ(module.warnings().size(), 1u) << text;
         EXPECT_THAT(toString(module.warnings()[0]), says("a.hlsl:1", cause));

@@ -114,6 +114,21 @@ TEST_F(Waves, AgreeWithAModel) {
     }
 }
 
+TEST_F(Waves, HaveTheSizeThatTheKernelAsksFor) {
+    for (const auto& [attribute, lanes] : {std::pair{"4", 4}, {"64", 64}, {"128", 128}, {"4, 8, 4", 8}}) {
+        write("wave.hlsl",
+              fmt::format("RWStructuredBuffer<uint> results;\n"
+                          "[WaveSize({})] [numthreads(128, 1, 1)] void main() {{\n"
+                          "const uint sum = WaveActiveSum(1); results[WaveGetLaneIndex()] = sum; }}",
+                          attribute));
+        run(R"("resources": {"results": {"buffer": "uint", "count": 128}},
+               "passes": [{"compute": "wave.hlsl", "groups": [1]}])");
+        Numbers expected(lanes, lanes);
+        expected.resize(128);
+        EXPECT_EQ(numbers("results"), expected) << attribute;
+    }
+}
+
 TEST_F(Waves, EachNamesTheExtensionsItNeeds) {
     for (const WaveCase& entry : cases) {
         const hlsl::Translation translation = translate(entry);

@@ -98,6 +98,7 @@ Shader HlslFrontEnd::finish(const CompileRequest& request, const Capabilities& d
     shader.hlslUniforms = translation.uniforms;
     shader.nodeSites = translation.sites;
     shader.flushesDenormals = flushes;
+    shader.waveSizes = translation.waveSizes;
     if (request.forSanitizer) {
         UnguardedHlsl unguarded{
             sourceOf(translate({.imageFormat = request.formatOf, .guards = false, .hasResource = has})),

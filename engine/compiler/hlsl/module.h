@@ -38,6 +38,7 @@ struct Translation {
     std::map<std::string, std::string> samplers; ///< From the GLSL name of a texture to its HLSL sampler.
     /// The places that a node's calls to the scheduler number, from 0.
     std::vector<Location> sites;
+    WaveSizes waveSizes;
     bool synchronises = false; ///< It has a barrier, or allocates group records.
 };
 

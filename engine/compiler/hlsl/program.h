@@ -2,6 +2,8 @@
 
 #include "compiler/hlsl/node_info.h"
 #include "compiler/hlsl/number.h"
+#include "compiler/reflection.h"
+#include <map>
 
 #include <memory>
 
@@ -126,7 +128,8 @@ struct Program {
     std::deque<Function> functions;
     std::vector<KernelEntry> kernels;
     std::vector<NodeInfo> nodes;
-    std::vector<const Function*> nodeFunctions; ///< In step with `nodes`.
+    std::map<const Function*, WaveSizes> waveSizes; ///< Of the entry points.
+    std::vector<const Function*> nodeFunctions;     ///< In step with `nodes`.
     Diagnostics warnings;
 };
 

@@ -111,6 +111,7 @@ std::shared_ptr<VirtualPipeline> VirtualPipeline::build(const PipelineDesc& desc
     }
     pipeline->adopt(decoded);
     pipeline->flushesDenormals = desc.flushesDenormals;
+    pipeline->subgroupSize = desc.subgroupSize;
     listInterface(pipeline->kernel, *pipeline);
     pipeline->loopLines = sim::loopsOf(pipeline->kernel);
     pipeline->loops = keywordsOf(pipeline->loopLines, stage.code);
@@ -152,6 +153,7 @@ sim::Dispatch VirtualPipeline::inputs(const Bindings& bindings, const Groups& gr
         return static_cast<HostMemory&>(memory).bytes();
     });
     dispatch.flushesDenormals = flushesDenormals;
+    dispatch.subgroupSize = subgroupSize;
     // The bindings may be those for a driver, which has dropped what cannot change the results.
     for (const std::string& block : blocks)
         dispatch.buffers.try_emplace(block);

@@ -28,6 +28,7 @@ struct VirtualPipeline final : Pipeline, std::enable_shared_from_this<VirtualPip
     std::shared_ptr<const sim::MachineCode> machineCode; ///< Only on a device that stands for a real card.
     std::vector<Location> loopLines;                     ///< The simulator's lines for `loops`.
     bool flushesDenormals = false;
+    int subgroupSize = 32;
 
 private:
     void adopt(const sim::Kernel& decoded);

@@ -38,6 +38,12 @@ void refuseAtOnce(const Shader& shader, const DeviceInfo& device) {
         throw CannotRun(
             {{Severity::Error, shader.locate("main"), "this shader uses subgroups, and the driver has none"}},
             "it uses subgroups, and the driver has none");
+    if (const int size = shader.waveSizes.nearest(device.subgroupSize);
+        !device.isVirtual && shader.reflection.subgroups && size != device.subgroupSize) {
+        const std::string cause =
+            fmt::format("it asks for waves of {}, and the driver's have {}", size, device.subgroupSize);
+        throw CannotRun({{Severity::Error, shader.locate("main"), cause}}, cause);
+    }
     if (!device.isVirtual && shader.reflection.isPacked)
         throw CannotRun({{Severity::Error, shader.locate("std430"), "OpenGL has no scalar layout"}},
                         "it uses the scalar layout, which OpenGL lacks");
@@ -133,7 +139,8 @@ private:
         return {.stages = std::move(stages),
                 .spirv = asChecked ? kernel_.spirv : nullptr,
                 .captured = kernel_.options.captured,
-                .flushesDenormals = kernel_.flushesDenormals};
+                .flushesDenormals = kernel_.flushesDenormals,
+                .subgroupSize = kernel_.waveSizes.nearest(kernel_.device->info().subgroupSize)};
     }
 
     std::shared_ptr<const Pipeline> buildPlain() {
@@ -248,9 +255,10 @@ void KernelLibrary::buildGlsl(Kernel& kernel) {
     const std::vector<StageSource>& stages = kernel.stages;
     const LinkOptions& options = kernel.options;
     refuseAtOnce(kernel, kernel.device->info());
-    const std::string key =
-        fmt::format("{} {} {} {} {} {}", kernel.device->info().isVirtual, options.guard, options.zeroOutputs,
-                    kernel.flushesDenormals, join(options.captured, ","), textOf(stages));
+    const std::string key = fmt::format("{} {} {} {} {} {} {}", kernel.device->info().isVirtual,
+                                        options.guard, options.zeroOutputs, kernel.flushesDenormals,
+                                        kernel.waveSizes.nearest(kernel.device->info().subgroupSize),
+                                        join(options.captured, ","), textOf(stages));
     const auto built = glsl_.get(key, [&] {
         ++compilations_;
         return Linker(kernel).link();

@@ -52,7 +52,7 @@ sim::Outcome Simulation::State::run(const Work& work, bool keep, const Runner& r
     if (request.impatient)
         inputs.dispatch.stepBudget /= 16;
     if (const int size = work.launch.kernel.device->info().subgroupSize; size > 0)
-        inputs.dispatch.subgroupSize = size;
+        inputs.dispatch.subgroupSize = work.launch.kernel.waveSizes.nearest(size);
     inputs.dispatch.progress = [&](std::uint64_t done, std::uint64_t all) {
         return tick(work.launch.pass, work.info.id, done, all);
     };

@@ -17,16 +17,19 @@ std::array<unsigned, 3> groupSizeOf(const Function& function, const AttributeSet
     return sizeArguments(*threads, {1024, 1024, 64}, 1024, "threads a group");
 }
 
-void checkWaveSize(const AttributeSet& attributes, Diagnostics& warnings) {
+/// A third argument is only a preference.
+WaveSizes waveSizesOf(const AttributeSet& attributes) {
     const Attribute* size = attributes.find("WaveSize");
     if (size == nullptr)
-        return;
-    for (std::size_t i = 0; i < size->arguments.size(); ++i)
-        if (!std::has_single_bit(integerArgument(*size, i, 4, 128)))
+        return {};
+    std::vector<int> sizes;
+    for (std::size_t i = 0; i < size->arguments.size(); ++i) {
+        const unsigned lanes = integerArgument(*size, i, i > 0 ? sizes[0] : 4, 128);
+        if (!std::has_single_bit(lanes))
             failKernel(size->arguments[i].where, "a wave's size is a power of two");
-    warnings.push_back(
-        {Severity::Warning, size->where,
-         "OpenGL cannot choose a wave size, so [WaveSize] is ignored; ask WaveGetLaneCount()"});
+        sizes.push_back(static_cast<int>(lanes));
+    }
+    return {sizes[0], sizes[sizes.size() > 1 ? 1 : 0]};
 }
 
 Launch launchOf(const AttributeSet& attributes) {
@@ -130,7 +133,7 @@ void declareEntryPoint(Program& program, const Function& function, const Attribu
         failKernel(function.where, fmt::format("the entry point '{}' must return void", function.name));
     if (stage == "node") {
         NodeInfo node = readNode(function, set);
-        checkWaveSize(set, program.warnings);
+        program.waveSizes[&function] = waveSizesOf(set);
         readNodeParameters(node, parameters, program.warnings);
         checkNodeMemory(node, 0);
         program.nodes.push_back(std::move(node));
@@ -141,7 +144,7 @@ void declareEntryPoint(Program& program, const Function& function, const Attribu
                   fmt::format("is for nodes, but '{}' has no [Shader(\"node\")]", function.name));
     if (stage.empty())
         return;
-    checkWaveSize(set, program.warnings);
+    program.waveSizes[&function] = waveSizesOf(set);
     for (const auto& [variable, written] : parameters) {
         if (variable->type->kind == Type::Kind::Object)
             failKernel(variable->where,

@@ -75,7 +75,10 @@ const KernelEntry& chooseKernel(const Program& program, const std::string& entry
 
 Translation Module::translateNode(std::size_t index, const Target& target) const {
     Unit unit(*program_, target, &program_->nodes.at(index));
-    return translate(unit, *program_->nodeFunctions.at(index), true);
+    const Function* function = program_->nodeFunctions.at(index);
+    Translation translation = translate(unit, *function, true);
+    translation.waveSizes = program_->waveSizes.at(function);
+    return translation;
 }
 
 Translation Module::translateKernel(const std::string& entry, const Target& target,
@@ -90,6 +93,7 @@ Translation Module::translateKernel(const std::string& entry, const Target& targ
     code.append("");
     code.append(translation.code);
     translation.code = std::move(code);
+    translation.waveSizes = program_->waveSizes.at(kernel.function);
     return translation;
 }
 
