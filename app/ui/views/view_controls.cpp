@@ -271,7 +271,10 @@ void drawToolRow(ViewContext& view) {
         partSlider(view);
     } else if (settings.mode == ViewMode::Image &&
                (resource.shape.layers > 1 || lastLevelOf(view, resource) > 0)) {
-        if (lastLevelOf(view, resource) > 0) {
+        // A volume's slice matters more. The view's options have both.
+        const bool crowded = resource.shape.kind == TextureKind::Volume &&
+                             ImGui::GetContentRegionAvail().x < view.theme().px(330);
+        if (lastLevelOf(view, resource) > 0 && !crowded) {
             levelSlider(view, resource, resource.shape.layers > 1 ? view.theme().px(70) : -1);
             ImGui::SameLine();
         }

@@ -1,12 +1,14 @@
-// One step of the smoke. Places run from 0 to 1, and y points down.
-layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
+// One step of the smoke.
+// Places run from 0 to 1, and y points down.
+layout(local_size_x = 4, local_size_y = 4,
+    local_size_z = 4) in;
 
 uniform sampler3D smoke;
 layout(r32f) writeonly uniform image3D moved;
 uniform float swirl, clock;
 
-// How far the air moves in one step. No wave varies along its own
-// direction, so the air never piles up.
+// How far the air moves in one step. No wave varies along
+// its own direction, so the air never piles up.
 vec3 wind(vec3 here) {
     vec3 waves = sin(9.0 * here.yzx + 0.11 * clock)
         + 0.7 * sin(23.0 * here.zxy - 0.17 * clock);
@@ -25,5 +27,6 @@ void main() {
 
     float made = 1.0 - smoothstep(0.07, 0.12,
         distance(here, vec3(0.5, 0.87, 0.5)));
-    imageStore(moved, texel, vec4(max(0.985 * carried, made)));
+    imageStore(moved, texel,
+        vec4(max(0.985 * carried, made)));
 }
