@@ -38,6 +38,7 @@ void Playback::sampleInput() {
     const Buttons tapped = std::exchange(tapped_, 0);
     const Buttons before = std::exchange(input_.held, lesson_.usesKeys ? buttons_ | tapped : Buttons());
     input_.pressed = input_.held & (tapped | ~before);
+    input_.released = before & ~input_.held;
     input_.toggled ^= input_.pressed;
     if (!lesson_.usesMouse)
         return;

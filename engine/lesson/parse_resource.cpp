@@ -17,10 +17,12 @@ void parseContents(const Json& json, ResourceSpec& spec) {
         if (data->list().empty() || spec.values.empty())
             data->failExpected("at least one number");
     } else if (fill && fill->text == "keyboard") {
-        if (spec.type.text != "r8" || json.items.size() > 2)
-            fill->fail(R"(the keyboard is { "texture": "r8", "fill": "keyboard" }, with no other key)");
+        if (spec.type.text != "r8" || json.items.size() > (json.find("size") ? 3 : 2))
+            fill->fail(
+                R"(the keyboard is { "texture": "r8", "fill": "keyboard" }, with no other key but "size")");
         spec.fill = ResourceSpec::Fill::Keyboard;
-        spec.size = {256, 3};
+        if (!json.find("size"))
+            spec.size = {256, 3};
     } else if (fill && isOneOf(fill->text, {"iota", "random"})) {
         spec.fill = fill->text == "iota" ? ResourceSpec::Fill::Iota : ResourceSpec::Fill::Random;
     } else {

@@ -44,7 +44,8 @@ GPULAB_MEMBERS(GraphControls, levels, shuffle)
 GPULAB_MEMBERS(GraphReport::Node, name, where, launch, groupSize, level, levels, records, waiting, groups, ms)
 GPULAB_MEMBERS(GraphReport::Edge, from, to, output, where, recordType, records, probe)
 GPULAB_MEMBERS(GraphReport, pass, entry, nodes, edges, levels, levelsRun, queueBytes)
-GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click, pressed, toggled)
+GPULAB_MEMBERS(FrameInput, frame, time, timeDelta, mouse, held, graph, pixel, click, pressed, released,
+               toggled)
 GPULAB_MEMBERS(PassTiming, name, depth, runs, ms, lowMs, highMs, bytes, isNode, guarded, whyVirtual, launchMs,
                whyNotRun, profile, operations)
 GPULAB_MEMBERS(Peaks, bytes, operations)

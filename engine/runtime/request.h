@@ -92,7 +92,8 @@ struct FrameInput {
     std::optional<std::array<int, 2>> pixel; ///< The one at which fragment shaders print.
     bool click = false;                      ///< The left button went down in this frame.
     Buttons pressed;                         ///< Those that went down in this frame,
-    Buttons toggled;                         ///< and those that have done so an odd number of times.
+    Buttons released;                        ///< those that went up,
+    Buttons toggled;                         ///< and those that have gone down an odd number of times.
     bool operator==(const FrameInput&) const = default;
 };
 

@@ -71,10 +71,10 @@ std::optional<Reply> Worker::receive(double seconds) try {
                              : step.what.starts_with("opening") ? secondsToOpen
                                                                 : 0;
         if (!step.what.empty() && now() - step.since > hangSeconds_ + grace)
-            failKernel(
-                step.where,
-                fmt::format("the worker hung while {}, and was stopped after {} s; --timeout allows more",
-                            step.what, hangSeconds_));
+            failKernel(step.where,
+                       fmt::format("the worker hung while {}, and was stopped after {} s; --timeout allows "
+                                   "more, and --device virtual does without the driver",
+                                   step.what, hangSeconds_));
         return std::nullopt;
     }
     std::optional<Reply> reply;

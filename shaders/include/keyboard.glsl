@@ -14,3 +14,4 @@ bool keyRow(int key, int row) { return texelFetch(iKeyboard, ivec2(key, row), 0)
 bool isKeyDown(int key) { return keyRow(key, 0); }
 bool isKeyPressed(int key) { return keyRow(key, 1); }
 bool isKeyToggled(int key) { return keyRow(key, 2); }
+bool isKeyReleased(int key) { return keyRow(key, 3); }

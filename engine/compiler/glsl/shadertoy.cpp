@@ -101,6 +101,9 @@ std::string shadertoyUniforms(const Tokens& tokens, MappedSource& head, const Le
         if (used && !declaresGlobal(tokens, input.name))
             declarations += fmt::format("\nuniform highp {};", input.declaration);
     }
+    // VS Code's extension starts its camera here.
+    if (contains(tokens, "iViewMatrix") && !declaresGlobal(tokens, "iViewMatrix"))
+        declarations += "\nconst highp mat4 iViewMatrix = mat4(1.0);";
     for (int channel = 0; channel < toyChannels; ++channel)
         if (const std::string name = fmt::format("iChannel{}", channel);
             contains(tokens, name) && !declaresGlobal(tokens, name))

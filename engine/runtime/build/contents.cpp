@@ -77,10 +77,10 @@ Data iotaData(const Shape& shape) {
 }
 
 Data keyboardData(const Shape& shape, const FrameInput& input) {
-    const std::array rows{input.held, input.pressed, input.toggled};
+    const std::array rows{input.held, input.pressed, input.toggled, input.released};
     constexpr std::size_t firstKey = 8; // Below it are the mouse's buttons.
     return generated(shape, [&]<class T>(T, Scalar, std::size_t index) {
-        return static_cast<T>(index % 256 >= firstKey && rows[index / 256 % 3][index % 256] ? 255 : 0);
+        return static_cast<T>(index % 256 >= firstKey && rows[index / 256 % 4][index % 256] ? 255 : 0);
     });
 }
 

@@ -26,6 +26,7 @@ std::optional<Field> numberIn(const Shape& shape, std::size_t index);
 /// 0, 1, 2, ... through every number. Narrow types wrap.
 Data iotaData(const Shape& shape);
 /// Shadertoy's three rows: keys that are down, that have just gone down, and that are toggled.
+/// VS Code's extension has a fourth, for those that have just gone up.
 Data keyboardData(const Shape& shape, const FrameInput& input);
 /// Without a range, every value of an integer type, or 0 to 1. The upper bound is never reached.
 Data randomData(const Shape& shape, std::uint64_t seed, std::optional<std::pair<double, double>> range);

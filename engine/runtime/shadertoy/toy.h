@@ -28,6 +28,7 @@ struct Toy {
         std::string file;
         bool isCube = false;
         std::map<std::string, Channel> channels; ///< By the name of the uniform.
+        std::string vertex; ///< Draws one triangle. Without it, the pass fills its target.
     };
 
     std::string title;

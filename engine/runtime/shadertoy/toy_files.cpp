@@ -1,6 +1,7 @@
 // Shadertoy shaders as files: a folder of tabs, or files that name each other as VS Code's extension has them
 // do.
 #include "base/files.h"
+#include "base/spelling.h"
 #include "compiler/glsl/shadertoy.h"
 #include "formats/data_file.h"
 #include "runtime/build/kernel_compiler.h"
@@ -36,7 +37,7 @@ std::map<std::string, std::string> tabsAround(const std::string& file) {
 }
 
 bool isToyDirective(std::string_view name) {
-    return name.starts_with("iChannel") || name == "iUniform" || name == "iKeyboard";
+    return name.starts_with("iChannel") || isOneOf(name, {"iUniform", "iKeyboard", "iVertex"});
 }
 
 CompileRequest toyRequest(const std::string& file, const std::string& common, const Defines& defines) {
@@ -175,10 +176,22 @@ private:
                 pass.channels[name] = {Channel::Kind::Keyboard};
             else if (name == "iUniform")
                 addParam(line);
+            else if (name == "iVertex")
+                pass.vertex = vertexFile(line, where);
             else
                 readChannel(line, where, pass.file,
                             pass.channels.try_emplace(name, Channel{.repeats = true}).first->second);
         }
+    }
+
+    std::string vertexFile(const Tokens& line, const Location& where) {
+        if (line.size() != 1 || line[0].kind != Token::Kind::String || line[0].text.size() < 3)
+            failInput(where, R"(#iVertex takes a file in quotes, as in #iVertex "file://shape.glsl")");
+        const std::string name(line[0].text.substr(1, line[0].text.size() - 2));
+        std::string path =
+            sources_.spelling(joinWritten(folderOf(where.file), replaceAll(name, "file://", "")), where);
+        sources_.read(path, where);
+        return path;
     }
 
     /// As in `float size = 1.0 in { 0.1, 2.0 }`. The preprocessor has seen to the type and the name.
@@ -230,8 +243,9 @@ private:
             name = replaceAll(name, scheme, "");
         const bool isRemote = name.find("://") != std::string::npos;
         const std::string path = name == "self" ? self
-                                 : isRemote     ? ""
-                                            : sources_.spelling(joinPath(folderOf(where.file), name), where);
+                                 : isRemote
+                                     ? ""
+                                     : sources_.spelling(joinWritten(folderOf(where.file), name), where);
         const std::string extension = extensionOf(path.empty() ? name : path);
         if (!isRemote)
             sources_.boundary().require(path, where);

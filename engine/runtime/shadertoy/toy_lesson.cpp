@@ -101,6 +101,8 @@ private:
                 samplers.set(uniform, sampler);
         }
         Json json = Json::object().set("name", name).set("fragment", pass.file).set("target", target);
+        if (!pass.vertex.empty())
+            json.set("vertex", pass.vertex).set("draw", Json::object().set("count", 3));
         if (!toy_.common.empty())
             json.set("common", toy_.common);
         for (const auto& [key, table] : {std::pair{"bind", &bind}, {"samplers", &samplers}})
@@ -110,11 +112,16 @@ private:
     }
 
     std::string mediaOf(const std::string& uniform, const Toy::Channel& channel) {
-        std::string& name = media_[{channel.kind, channel.source}];
+        const bool hasReleases = uniform == "iKeyboard";
+        std::string& name = media_[{channel.kind, hasReleases ? uniform : channel.source}];
         if (!name.empty())
             return name;
-        if (channel.kind == ChannelKind::Keyboard)
-            return name = add("keyboard", textureJson("r8").set("fill", "keyboard"), "?");
+        if (channel.kind == ChannelKind::Keyboard) {
+            Json keys = textureJson("r8").set("fill", "keyboard");
+            if (hasReleases)
+                keys.set("size", Json::arrayOf(std::array{256, 4}));
+            return name = add("keyboard", keys, "?");
+        }
         if (channel.kind == ChannelKind::Nothing)
             return name = add("nothing",
                               textureJson("rgba8", {1, 1}).set("fill", Json::arrayOf(std::array{0, 0, 0, 1})),

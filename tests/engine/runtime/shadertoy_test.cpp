@@ -79,6 +79,26 @@ TEST_F(Toys, DirectivesNameFilesParamsAndTheShaderItself) {
     EXPECT_EQ(reds(), (Numbers{6, 6}));
 }
 
+TEST_F(Toys, TheExtensionHasReleasedKeysAndACamera) {
+    runBare("keys.glsl", R"(#iKeyboard
+        void mainImage(out vec4 o, vec2 p) { o = vec4(isKeyReleased(Key_A) ? 9 : 2) * iViewMatrix[2][2] / 255.; })");
+    EXPECT_EQ(reds(), (Numbers{2, 2}));
+    runtime.advance({.frame = 1, .released = Buttons().set('A')});
+    EXPECT_EQ(reds(), (Numbers{9, 9}));
+    EXPECT_THAT(
+        errorOf([&] { runBare("noise.frag", "\n#pragma glslify: noise = require(noise)\nvoid main() {}"); }),
+        AllOf(HasSubstr("noise.frag:2"), HasSubstr("glslify is not supported")));
+}
+
+TEST_F(Toys, AVertexShaderPlacesThePass) {
+    write("upper.glsl", R"(out float shade;
+        void main() { shade = 5.; gl_Position = vec4(vec2[](vec2(-9, 0), vec2(9, 0), vec2(0, 9))[gl_VertexID], 0, 1); })");
+    runBare("show.glsl", R"(#iVertex "file://upper.glsl"
+        in float shade;
+        void mainImage(out vec4 o, vec2 p) { o = vec4(shade * ceil(p.y) / 255.); })");
+    EXPECT_EQ(reds(), (Numbers{10, 0}));
+}
+
 TEST_F(Toys, ChannelsKeepToTheFolder) {
     write("secret.glsl", "void mainImage(out vec4 o, vec2 p) { o = vec4(1); }");
     EXPECT_THAT(errorOf([&] {

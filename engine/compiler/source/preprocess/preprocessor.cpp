@@ -144,15 +144,12 @@ private:
             result_.warnings.push_back({Severity::Warning, name.where(), "#" + spell(line)});
         } else if (name.is("error")) {
             failKernel(name.where(), "#" + spell(line));
-        } else if (name.is("iVertex")) {
-            failKernel(name.where(),
-                       "#iVertex is not supported; a lesson's draw pass can have a vertex shader");
         } else if (name.is("version") || name.is("extension")) {
             glslDirective(whole);
         } else if (dialect_.language == Language::Glsl &&
                    (name.text.starts_with("iChannel") ||
-                    isOneOf(name.text,
-                            {"iUniform", "iKeyboard", "iFirstPersonControls", "StrictCompatibility"}))) {
+                    isOneOf(name.text, {"iUniform", "iKeyboard", "iVertex", "iFirstPersonControls",
+                                        "StrictCompatibility"}))) {
             toyDirective(line);
         } else {
             failKernel(
@@ -242,6 +239,8 @@ private:
         const TokenSpan words = whole.subspan(2);
         if (words.empty())
             return;
+        if (words[0].is("glslify"))
+            failKernel(words[0].where(), "glslify is not supported; #include the module's file instead");
         if (words[0].is("once")) {
             once_.insert(absolutePath(*current().path));
         } else if (dialect_.language == Language::OpenCl && !words[0].is("OPENCL")) {
