@@ -33,11 +33,11 @@ class Gpulab:
         return {each["name"]: each["median_ms"] for each in result["passes"]}, printed
 
 
-def level_overhead(gpulab: Gpulab) -> tuple[float, str]:
+def level_overhead(gpulab: Gpulab, name: str) -> tuple[float, str]:
     levels = 32
     times, printed = gpulab.bench(GRAPHS / "chain", "--print", "visits")
     require(json.loads(printed[0]) == [levels], "the chain did not reach its last level")
-    return times["graph"] * 1e3 / levels, f"{times['graph']:.3f} ms for {levels} levels"
+    return times[name] * 1e3 / levels, f"{times[name]:.3f} ms for {levels} levels"
 
 
 def record_rate(gpulab: Gpulab, count: int) -> tuple[float, str]:
@@ -74,7 +74,8 @@ def main() -> int:
     slowest = max(front_end_ms(options.build / "front_end_time", file) for file in options.hlsl)
     # The last two are the goal, and whether it is an upper bound.
     rows = [
-        ("Microseconds per level", *level_overhead(gpulab), 20, True),
+        ("Microseconds per level, one record", *level_overhead(gpulab, "graph"), 10, True),
+        ("With two, which the planner must order", *level_overhead(gpulab, "pair"), 20, True),
         ("G records a second", *record_rate(gpulab, options.records), 20, False),
         ("graph-classify's time over the hand-written", *classify_ratio(gpulab, options.size), 1.5, True),
         ("Front end, ms for the slowest file", *slowest, 30, True),

@@ -28,6 +28,8 @@ RUNS: dict[str, list[str]] = {
     "edge-filter": ["--input=source=PHOTO", "--input=source=PHOTO rung=block"],
     "game-of-life": ["--size=37x19 pace=60 wrap=false", "--size=5x5 pace=60 wrap=true radius=8"],
     "smoke": ["--size=13x9 side=11 warmUp=2"],
+    "transpose": ["width=37 height=19", "width=19 height=37"],
+    "n-body": ["n=301 draws=false"],
     "reduction": ["n=9001", "n=9001 rung=strided", "n=1003 type=float"],
     "histogram": ["n=5003"],
     "prefix-sum": ["n=1003", "n=40009 rung=tuned groups=3", "n=8388611 rung=blelloch --max-groups=1"],
@@ -55,7 +57,11 @@ OPENCL_RUNS: dict[str, list[str]] = {
                          "--input=photo=POSTER mode=list n=1 --max-groups=2",
                          "--input=photo=PHOTO mode=converge batch=16"],
 }
-CUDA_RUNS: dict[str, list[str]] = {"cuda-first": ["n=13 width=37 height=19"], "cuda-reduction": ["n=1003"]}
+CUDA_RUNS: dict[str, list[str]] = {
+    "cuda-first": ["n=13 width=37 height=19"],
+    "cuda-reduction": ["n=1003"],
+    "radix-sort": ["n=1003 rounds=2", "n=9001 rung=sweeps"],
+}
 LANGUAGES = {"gl": (RUNS, (".comp", ".glsl", ".hlsl", ".hlsli", ".h")), "opencl": (OPENCL_RUNS, (".cl",)),
              "cuda": (CUDA_RUNS, (".cu", ".cuh"))}
 

@@ -25,10 +25,10 @@ KERNELS = ROOT / "tests" / "kernels"
 SETS = ["lessons", "development", "held-out"]
 # Each is a lesson with its flags. A ladder's passes are variants of one job, and so must be in order.
 LADDERS = ["reduction", "reduction --set rung=strided", "prefix-sum", "histogram", "matrix-multiply",
-           "edge-filter", "edge-filter --set rung=block", "tile-list"]
+           "edge-filter", "edge-filter --set rung=block", "tile-list", "transpose", "radix-sort", "n-body"]
 OTHER_LESSONS = ["game-of-life", "graph-classify", "graph-records", "graph-rectangles", "graph-recursion",
                  "graph-sync"]
-NO_VARIANTS = {"setup", "make inputs", "make values", "starts", "display", "sow"}
+NO_VARIANTS = {"setup", "make inputs", "make values", "starts", "display", "sow", "letter", "seed", "move"}
 MEDIAN_GOAL, WITHIN_TWO_GOAL, CLEARLY_APART = 0.2, 0.9, 1.5
 
 

@@ -1,4 +1,4 @@
-// One record through 32 levels: all of the time is the scheduler's.
+// Records pass through 32 levels: all of the time is the scheduler's.
 RWStructuredBuffer<uint> visits;
 
 struct Baton {
@@ -15,6 +15,6 @@ void Link(ThreadNodeInputRecord<Baton> input, [MaxRecords(1)] [NodeId("Link")] N
     if (goesOn)
         next.Get().depth = input.Get().depth + 1;
     else
-        visits[0] = input.Get().depth;
+        InterlockedMax(visits[0], input.Get().depth);
     next.OutputComplete();
 }

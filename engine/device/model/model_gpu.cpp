@@ -33,19 +33,18 @@ public:
     }
     void zero(std::size_t offset, std::size_t bytes) override {
         write(bytes == size(), [=](Memory& own) { own.zero(offset, bytes); });
-        gpu_.clock_.add(sim::Transfer{&sim::Card::clear, static_cast<double>(bytes)});
+        gpu_.clock_.add(sim::Transfer{clearRate(), static_cast<double>(bytes)});
     }
     void clear(const std::string& element) override {
         write(true, [=](Memory& own) { own.clear(element); });
-        gpu_.clock_.add(
-            sim::Transfer{desc().format ? &sim::Card::imageClear : &sim::Card::clear, deviceBytes()});
+        gpu_.clock_.add(sim::Transfer{desc().format ? &sim::Card::imageClear : clearRate(), deviceBytes()});
     }
 
     void copyFrom(const Memory& other) override {
         const auto& source = static_cast<const ModelMemory&>(other);
         takeFrom(other, desc() == other.desc(), [](Memory& to, const Memory& from) { to.copyFrom(from); });
         const double bytes = std::min(deviceBytes(), source.deviceBytes());
-        gpu_.clock_.add(sim::Transfer{desc().format ? &sim::Card::imageCopy : &sim::Card::copy, bytes});
+        gpu_.clock_.add(sim::Transfer{desc().format ? &sim::Card::imageCopy : copyRate(), bytes});
         gpu_.clock_.use({{source.contents->serial, bytes}, {contents->serial, bytes}});
     }
 
@@ -69,6 +68,12 @@ public:
     DeferredWork::Handle contents;
 
 private:
+    // OpenGL's driver is slow at these. CUDA's and OpenCL's go at the memory's rate.
+    double sim::Card::*clearRate() const {
+        return gpu_.hasGlsl_ ? &sim::Card::clear : &sim::Card::memoryWrite;
+    }
+    double sim::Card::*copyRate() const { return gpu_.hasGlsl_ ? &sim::Card::copy : &sim::Card::memoryCopy; }
+
     void takeFrom(const Memory& other, bool whole, const std::function<void(Memory&, const Memory&)>& work) {
         const DeferredWork::Handle from = static_cast<const ModelMemory&>(other).contents;
         gpu_.deferred_.add({{from}, {contents}, whole, [work, from, to = contents] {
@@ -140,6 +145,7 @@ std::unique_ptr<Memory> ModelGpu::create(const ResourceDesc& desc, const std::st
 }
 
 std::shared_ptr<const Pipeline> ModelGpu::build(const PipelineDesc& desc, Diagnostics& diagnostics) {
+    hasGlsl_ |= !desc.module;
     return VirtualPipeline::build(desc, info_, diagnostics);
 }
 

@@ -54,6 +54,7 @@ private:
     std::unique_ptr<Device> virtualGpu_ = openVirtualGpu();
     DeferredWork deferred_;
     std::size_t made_ = 0;
+    bool hasGlsl_ = false;
     ModelClock clock_{card_};
 };
 
