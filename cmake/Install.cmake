@@ -9,6 +9,12 @@ install(DIRECTORY lessons shaders docs DESTINATION ${gpulab_data})
 install(DIRECTORY assets DESTINATION ${gpulab_data} PATTERN figures EXCLUDE)
 install(FILES CHANGELOG.md LICENSE THIRD-PARTY.md TYPE DOC)
 
+if(WIN32)
+  install(TARGETS gpulab_console)
+  install(FILES ${gpulab_dlls} TYPE BIN)
+  return()
+endif()
+
 configure_file(packaging/gpulab.1.in gpulab.1 @ONLY)
 install(FILES ${CMAKE_BINARY_DIR}/gpulab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

@@ -17,11 +17,22 @@ function(gpulab_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# The sources below a folder. Of the folders `linux` and `windows`, only this system's counts.
+function(gpulab_sources variable folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX /linux/)
+  else()
+    list(FILTER sources EXCLUDE REGEX /windows/)
+  endif()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Makes the library gpulab_<name> from the folder <name>. A module sees only the headers of the modules
 # that it links, so an include against the direction of the layers does not compile.
 function(gpulab_module name)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  gpulab_sources(sources ${name})
   set(include_root ${CMAKE_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${include_root}/${name} SYMBOLIC)

@@ -1,15 +1,15 @@
 # The .deb. scripts/package makes it, and the tarball.
-set(GPULAB_MAINTAINER "gpulab maintainers <maintainers@gpulab.example>" CACHE STRING "The .deb's maintainer")
+set(GPULAB_MAINTAINER "gpulab's authors" CACHE STRING "The .deb's maintainer, as `Name <address>`")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_CONTACT ${GPULAB_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "desktop playground for GPU compute")
 set(CPACK_PACKAGE_DESCRIPTION [[
-Open a lesson, edit a GLSL, HLSL or OpenCL kernel, and at once see its
-textures, buffers and timings side by side. gpulab needs OpenGL 4.5 but no
-GPU, runs Direct3D 12 work graphs, and explains a wrong kernel by line and
-thread. Its command line runs, times and marks lessons without a display.]])
+Open a lesson, edit a GLSL, HLSL, OpenCL or CUDA kernel, and at once see its
+textures, buffers and timings side by side. gpulab needs no GPU, runs
+Direct3D 12 work graphs, and explains a wrong kernel by line and thread.
+Its command line runs, times and marks lessons without a display.]])
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${CMAKE_BINARY_DIR} gpulab gpulab /)
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/finish-deb.cmake)

@@ -13,7 +13,7 @@ target_compile_definitions(gpulab_sim PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_compile_options(gpulab_sim PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=off)
 
 # Only this module sees the drivers' headers.
-gpulab_module(device PUBLIC gpulab_sim PRIVATE glad PkgConfig::EGL Threads::Threads ${CMAKE_DL_LIBS})
+gpulab_module(device PUBLIC gpulab_sim PRIVATE glad ${context_library} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gpulab_device SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 gpulab_module(program PUBLIC gpulab_device)

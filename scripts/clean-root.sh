@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Minimal Debian 12 roots, for scripts/check-install. It sets `roots` (their folder) and `mirror`.
+# Minimal Debian roots, for scripts/check-install. It sets `roots` (their folder), `release` and `mirror`.
 # Mounts exist only while a command runs in a root, and only for it, so a root is safe to delete.
 # shellcheck disable=SC2154
 
@@ -40,7 +40,7 @@ fresh_root() {
     cp -a --reflink=auto "$roots/$2" "$copy"
     cp --dereference --remove-destination /etc/hosts /etc/resolv.conf "$copy/etc/"
     apt-config dump | sed -nE '/^Acquire::(Check-|https?::Proxy)/p' >"$copy/etc/apt/apt.conf.d/host"
-    echo "deb $mirror bookworm main" >"$copy/etc/apt/sources.list"
+    echo "deb $mirror $release main" >"$copy/etc/apt/sources.list"
     apt_in "$copy" update
 }
 
@@ -50,7 +50,7 @@ need_base_root() {
     local new=$roots/unfinished
     rm -rf "$new"
     mkdir -p "$roots/archives"
-    unshare --mount debootstrap --variant=minbase --cache-dir="$roots/archives" bookworm "$new" "$mirror" >/dev/null
+    unshare --mount debootstrap --variant=minbase --cache-dir="$roots/archives" "$release" "$new" "$mirror" >/dev/null
     printf '#!/bin/sh\nexit 101\n' >"$new/usr/sbin/policy-rc.d"
     chmod +x "$new/usr/sbin/policy-rc.d"
     echo force-unsafe-io >"$new/etc/dpkg/dpkg.cfg.d/throwaway"

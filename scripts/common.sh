@@ -23,10 +23,8 @@ is_installed() {
 
 # install_missing PACKAGE...
 install_missing() {
-    if ! command -v apt-get >/dev/null; then
-        echo "There is no apt-get here, so nothing is installed. On Debian 12 this step needs: $*"
-        return
-    fi
+    # Elsewhere, CMake names what is missing.
+    command -v apt-get >/dev/null || return 0
     local missing=() as_root=() package
     for package in "$@"; do
         is_installed "$package" || missing+=("$package")
@@ -57,7 +55,11 @@ install_for_testing() {
 # configure [CMAKE_OPTION...]
 configure() {
     local generator=()
-    [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
+    if ! command -v cmake >/dev/null; then
+        echo "Install CMake and a C++20 compiler, and run this again. CMake then names each missing library."
+        exit 1
+    fi
+    [[ -f $build/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
     cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "$@"
 } >&2
 

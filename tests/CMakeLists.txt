@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 gpulab_module(support PUBLIC gpulab_base GTest::gmock GTest::gtest)
 gpulab_module(fixture PUBLIC gpulab_support gpulab_runtime)
 
@@ -10,9 +8,9 @@ endif()
 
 # Makes the program <folder>_test from the folder, and registers it with CTest.
 function(gpulab_test folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  gpulab_sources(sources ${folder})
   string(REPLACE "/" "_" name ${folder}_test)
-  add_executable(${name} ${sources})
+  add_executable(${name} ${sources} ${gpulab_resources})
   target_link_libraries(${name} PRIVATE gpulab_support GTest::gtest_main ${ARGN})
   target_compile_definitions(${name} PRIVATE GPULAB_BINARY="$<TARGET_FILE:gpulab>")
   # Tests spend their time in the product, so optimising them only slows the build.
@@ -36,6 +34,13 @@ foreach(suite engine hlsl graph)
   set_tests_properties(${suite}_test_virtual PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT GPULAB_TEST_DEVICE=virtual)
 endforeach()
 gpulab_test(editor gpulab_markdown)
+# scripts/test-windows runs the rest from Linux, against the Windows program.
+if(WIN32)
+  add_executable(relay mock/windows/relay.cpp ${gpulab_resources})
+  target_link_libraries(relay PRIVATE gpulab_base)
+  target_compile_definitions(relay PRIVATE GPULAB_RELAY="${CMAKE_CURRENT_SOURCE_DIR}/mock/windows/relay.sh")
+  return()
+endif()
 find_package(X11 REQUIRED)
 gpulab_test(app gpulab_ui X11::X11)
 # Xlib has its own Window, and macros such as None and Bool.

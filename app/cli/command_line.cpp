@@ -277,6 +277,7 @@ int report(const Error& error) {
     logWarning(fmt::format("ending with status {}: {}", static_cast<int>(error.fault()), error.what()));
     for (const Diagnostic& diagnostic : error.diagnostics())
         std::fputs((toString(diagnostic) + "\n").c_str(), stderr);
+    platform::alertIfUnseen(error.what());
     return static_cast<int>(error.fault());
 }
 
@@ -287,7 +288,7 @@ bool outputHasFailed() {
 } // namespace
 
 int runCommandLine(int argc, char** argv, const WindowHost& host) {
-    platform::prepareForFailedWrites();
+    platform::prepareStreams();
     try {
         if ((argc == 3 || argc == 4) && argv[1] == workerFlag) {
             startLog("worker", argc == 4);

@@ -64,7 +64,7 @@ Names allowedFolders(const Names& flags) {
             failInput({}, fmt::format("--allow takes a folder, and '{}' is none", folder));
         folders.push_back(absolutePath(folder));
     }
-    for (const std::string& folder : split(platform::environment(allowVariable), ':'))
+    for (const std::string& folder : split(platform::environment(allowVariable), platform::listSeparator()))
         if (!folder.empty())
             folders.push_back(absolutePath(folder));
     return folders;

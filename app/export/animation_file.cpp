@@ -6,7 +6,6 @@
 #include "formats/codecs.h"
 
 #include <cmath>
-#include <filesystem>
 
 namespace gpulab {
 namespace {
@@ -56,21 +55,18 @@ void checkAnimationFile(const std::string& path, double rate) {
 AnimationFile::AnimationFile(std::string path, int frames, double rate)
     : path_(std::move(path)), frames_(frames), rate_(rate) {
     checkAnimationFile(path_, rate);
-    std::error_code ignored;
-    for (std::string folder = folderOf(absolutePath(path_));
-         std::filesystem::symlink_status(folder, ignored).type() == std::filesystem::file_type::not_found;
+    for (std::string folder = folderOf(absolutePath(path_)); !isTaken(folder) && folder != rootOf(folder);
          folder = folderOf(folder))
         madeFolders_.push_back(folder);
     makeFolders(folderOf(path_));
 }
 
 AnimationFile::~AnimationFile() {
-    std::error_code ignored;
     for (int file = 0; file < drafts_; ++file)
-        std::filesystem::remove(draft(file), ignored);
+        platform::removeEntry(draft(file));
     // A folder that holds anything stays.
     for (const std::string& folder : madeFolders_)
-        std::filesystem::remove(folder, ignored);
+        platform::removeEntry(folder);
 }
 
 std::string AnimationFile::target(int file) const {
@@ -82,11 +78,13 @@ std::string AnimationFile::draft(int file) const {
 }
 
 void AnimationFile::append(int file, const std::string& bytes) {
-    std::FILE* stream = std::fopen(draft(file).c_str(), file < drafts_ ? "ab" : "wb");
+    std::FILE* stream = platform::openFile(draft(file), file < drafts_ ? platform::FileMode::Append
+                                                                       : platform::FileMode::Write)
+                            .release();
     drafts_ = file + 1;
     const bool written = stream && std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
     if (!stream || std::fclose(stream) != 0 || !written)
-        failInput({target(file)}, fmt::format("cannot write the file: {}", std::strerror(errno)));
+        failInput({target(file)}, fmt::format("cannot write the file: {}", platform::lastError()));
 }
 
 void AnimationFile::add(const Data& picture) {
@@ -107,8 +105,8 @@ void AnimationFile::commit() {
         if (isFolder(target(file)))
             failInput({target(file)}, "cannot write the file: it is a folder");
     for (int file = 0; file < drafts_; ++file)
-        if (std::rename(draft(file).c_str(), target(file).c_str()) != 0)
-            failInput({target(file)}, fmt::format("cannot write the file: {}", std::strerror(errno)));
+        if (!platform::renameFile(draft(file), target(file)))
+            failInput({target(file)}, fmt::format("cannot write the file: {}", platform::lastError()));
     drafts_ = 0;
 }
 

@@ -6,9 +6,6 @@
 #include "lesson/workspace.h"
 #include "model/documents.h"
 
-#include <filesystem>
-#include <random>
-
 namespace gpulab {
 namespace {
 
@@ -36,17 +33,12 @@ std::string moveToBackups(const UnsavedText& unsaved) {
 
 /// Returns the new folder, which only the user can read.
 std::string writeToTemporaryFolder(const Documents& documents) {
-    namespace fs = std::filesystem;
-    const fs::path folder =
-        fs::temp_directory_path() / fmt::format("gpulab-unsaved-{:08x}", std::random_device()());
-    if (!fs::create_directory(folder))
-        failInput({folder.string()}, "the folder is there already");
-    fs::permissions(folder, fs::perms::owner_all);
+    std::string folder = makeTemporaryFolder("gpulab-unsaved-");
     int number = 0;
     for (const std::string& path : documents.dirtyPaths())
-        writeFile(joinPath(folder.string(), fmt::format("{}-{}", ++number, fileNameOf(path))),
+        writeFile(joinPath(folder, fmt::format("{}-{}", ++number, fileNameOf(path))),
                   documents.find(path)->text());
-    return folder.string();
+    return folder;
 }
 
 } // namespace
@@ -66,7 +58,7 @@ void Autosave::warn(std::string message) {
 std::string Autosave::interruptedLesson() {
     if (!journal_)
         return "";
-    for (const AbandonedJournal& journal : journal_->abandoned()) {
+    for (AbandonedJournal& journal : journal_->abandoned()) {
         if (isFile(journal.work.lesson))
             return journal.work.lesson;
         try {
@@ -152,7 +144,7 @@ void Autosave::recover(Documents& documents) {
     inUse_ |= !taken.empty();
     // The old journals go only once ours holds their text.
     if (!taken.empty() && journal_->flush())
-        for (const AbandonedJournal& journal : taken)
+        for (AbandonedJournal& journal : taken)
             journal.remove();
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/platform/file_system.h"
 #include "lesson/workspace.h"
 #include "model/lesson_session.h"
 
-#include <filesystem>
 #include <fmt/format.h>
 
 namespace gpulab {
@@ -47,8 +47,8 @@ void moveFile(LessonSession& session, const std::string& from, const std::string
         session.files.save(*document);
     makeFolders(folderOf(to));
     writeFile(to, readFile(from));
-    if (std::error_code error; !std::filesystem::remove(from, error))
-        failInput({from}, "cannot remove the file: " + error.message());
+    if (!platform::removeEntry(from))
+        failInput({from}, "cannot remove the file: " + platform::lastError());
     session.documents.close(from);
 }
 

@@ -102,7 +102,7 @@ int nearness(const Probe& shown, const Probe& wanted) {
 }
 
 bool isOneName(const std::string& name) {
-    return !contains(name, '/') && !contains(name, '\0') && name != "..";
+    return fileNameOf(name) == name && !contains(name, '\0') && name != "..";
 }
 
 bool isInCourse(const std::string& name) {

@@ -18,16 +18,18 @@ void Picture::upload(const void* pixels, int width, int height) {
         allTextures.push_back(texture_ = std::make_shared<gl::Texture>());
     }
     if (width != width_ || height != height_ || dropped()) {
-        *texture_ = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
-        glTextureStorage2D(texture_->get(), 1, GL_RGBA8, width, height);
-        glTextureParameteri(texture_->get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTextureParameteri(texture_->get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTextureParameteri(texture_->get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTextureParameteri(texture_->get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        *texture_ = gl::create<gl::Texture>(glGenTextures);
+        glBindTexture(GL_TEXTURE_2D, texture_->get());
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         width_ = width;
         height_ = height;
     }
-    glTextureSubImage2D(texture_->get(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glBindTexture(GL_TEXTURE_2D, texture_->get());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     ++uploadCount;
 }
 

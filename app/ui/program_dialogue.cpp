@@ -7,8 +7,6 @@
 #include "lesson/permissions.h"
 #include "ui/panels/dialogue.h"
 
-#include <filesystem>
-
 namespace gpulab {
 
 std::string ProgramDialogue::openProgram() const {
@@ -34,8 +32,7 @@ void ProgramDialogue::ask() {
 }
 
 void ProgramDialogue::start() {
-    std::error_code ignored;
-    std::filesystem::remove(recordedLesson(), ignored);
+    platform::removeEntry(recordedLesson());
     Names command{platform::executablePath(), "exec", "--record", recordingFolder(), file_};
     if (navigator_.usesVirtualGpu())
         command.insert(command.end(), {"--device", virtualDeviceName});

@@ -1,11 +1,11 @@
+#include "base/diagnostic.h"
 #include "base/paths.h"
+#include "base/platform/platform.h"
 #include "widgets/theme.h"
 
 #include <imgui_internal.h>
 
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,7 +13,6 @@
 namespace gpulab {
 namespace {
 
-namespace fs = std::filesystem;
 using FileNames = std::initializer_list<const char*>;
 
 /// Pairs of first and last: Latin-1, dashes, quotes, bullet, ellipsis, arrows, minus and the like.
@@ -30,38 +29,30 @@ bool isFirstGlyph(unsigned code) {
 }
 
 /// Distributions agree on the names of font files, but not on their folders. The tarball brings its own.
-std::map<std::string, fs::path> findInstalledFonts() {
-    std::vector<fs::path> folders{shippedPath("fonts"), "/usr/share/fonts", "/usr/local/share/fonts"};
-    if (const char* home = std::getenv("HOME")) {
-        folders.push_back(fs::path(home) / ".local/share/fonts");
-        folders.push_back(fs::path(home) / ".fonts");
-    }
-    std::map<std::string, fs::path> fonts;
-    for (const fs::path& folder : folders) {
-        std::error_code error;
-        fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-        for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error))
-            fonts.emplace(entry->path().filename().string(), entry->path());
-    }
+std::map<std::string, std::string> findInstalledFonts() {
+    Names folders = platform::fontFolders();
+    folders.insert(folders.begin(), shippedPath("fonts"));
+    std::map<std::string, std::string> fonts;
+    for (const std::string& folder : folders)
+        for (const std::string& file : listFilesBelow(folder))
+            fonts.emplace(fileNameOf(file), joinPath(folder, file));
     return fonts;
 }
 
 /// Empty if it is not installed. A file is read once and kept, since ImGui may draw glyphs from it later.
 std::string& fontFile(const char* name) {
-    static const std::map<std::string, fs::path> installed = findInstalledFonts();
+    static const std::map<std::string, std::string> installed = findInstalledFonts();
     static std::map<std::string, std::string> files;
     const auto [entry, isNew] = files.try_emplace(name);
     std::string& bytes = entry->second;
     const auto path = installed.find(name);
     if (!isNew || path == installed.end())
         return bytes;
-    std::error_code error;
-    const auto size = fs::file_size(path->second, error);
-    bytes.resize(error ? 0 : size);
-    std::ifstream file(path->second, std::ios::binary);
-    if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
-        bytes.clear();
-    return bytes;
+    try {
+        return bytes = readFile(path->second);
+    } catch (const Error&) {
+        return bytes;
+    }
 }
 
 /// Adds the first of the files that is installed, or returns null.
@@ -123,7 +114,7 @@ void Theme::buildFonts() {
                 addFirstOf({"DejaVuSansMono.ttf"}, config);
             addFirstOf({"DejaVuSans.ttf"}, config);
             if (*extraGlyphs_.rbegin() >= firstCjkGlyph)
-                addFirstOf({"NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf"}, config);
+                addFirstOf({"NotoSansCJK-Regular.ttc", "NotoSansCJKsc-Regular.otf", "msyh.ttc"}, config);
         }
         return font;
     };

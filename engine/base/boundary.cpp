@@ -2,42 +2,16 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-
-#include <filesystem>
+#include "base/platform/platform.h"
 
 namespace gpulab {
 namespace {
 
-/// Absolute and without links; "" if that cannot be told, as in a loop of links.
-/// Unlike `realPath` it follows a link to nothing, since writing to that link would make the file.
-std::string destinationOf(const std::string& path) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    fs::path rest = fs::absolute(path.empty() ? "." : path, error);
-    for (int links = 0; !error && !contains(path, '\0') && links < limits::nesting; ++links) {
-        const fs::path known = fs::weakly_canonical(rest, error);
-        if (error)
-            break;
-        fs::path link = known;
-        for (std::error_code missing; link.has_relative_path() && !fs::is_symlink(link, missing);)
-            link = link.parent_path();
-        if (!link.has_relative_path())
-            return absolutePath(known.string());
-        rest = link.parent_path() / fs::read_symlink(link, error);
-        if (link != known)
-            rest /= known.lexically_relative(link);
-    }
-    return "";
-}
+using platform::destinationOf;
 
 bool liesAtOrBelow(const std::string& real, const std::string& root) {
-    return !real.empty() && !root.empty() && (root == "/" || real == root || real.starts_with(root + "/"));
-}
-
-std::string forShell(const std::string& word) {
-    const bool plain = std::ranges::all_of(
-        word, [](char c) { return isIdentifierChar(c) || c == '/' || c == '.' || c == '-'; });
-    return plain ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
+    return !real.empty() && !root.empty() &&
+           (real == root || real.starts_with(root.ends_with('/') ? root : root + "/"));
 }
 
 } // namespace
@@ -75,7 +49,7 @@ void Boundary::require(const std::string& path, const Location& namedAt) const {
                                     : fmt::format("'{}' leads to '{}', which is", path, real);
     throw Refusal(where,
                   fmt::format("{} outside the lesson's folder. If you trust the lesson, use --allow {}",
-                              subject, forShell(folder)),
+                              subject, platform::quotedForShell(folder)),
                   folder);
 }
 

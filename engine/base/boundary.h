@@ -41,7 +41,7 @@ private:
 /// Whether `path` leads to `folder` or below it, even if there is no file there yet.
 bool leadsInto(const std::string& path, const std::string& folder);
 
-/// Holds folders to allow, with colons between them.
+/// Holds folders to allow, separated as in PATH.
 constexpr const char* allowVariable = "GPULAB_ALLOW";
 
 } // namespace gpulab

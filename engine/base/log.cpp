@@ -10,7 +10,6 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include <atomic>
-#include <filesystem>
 #include <fstream>
 #include <mutex>
 #include <sstream>
@@ -30,7 +29,7 @@ class SharedFileSink : public spdlog::sinks::base_sink<std::mutex> {
         if (failed_)
             return;
         try {
-            std::filesystem::create_directories(folderOf(path_));
+            makeFolders(folderOf(path_));
             const platform::FileLock lock(folderOf(path_), logLockSeconds);
             spdlog::sinks::rotating_file_sink_st file(path_, logFileBytes, olderLogFiles);
             file.set_formatter(formatter_->clone());
@@ -92,7 +91,7 @@ std::string logTail(int lines) {
     for (const std::string& path :
          {spdlog::sinks::rotating_file_sink_st::calc_filename(logPath(), 1), logPath()})
         if (isFile(path))
-            text += (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+            text += (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
     std::size_t start = text.size();
     while (start > 0 && (text[start - 1] != '\n' || lines-- > 0))
         --start;

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 namespace gpulab {
 namespace {
@@ -29,14 +28,14 @@ std::string findShippedRoot() {
         failInput({installed},
                   "gpulab's lessons, shaders or assets are missing from this folder. Install it "
                   "again; to start it from another place, link to the program instead of copying it");
-    return *found;
+    return absolutePath(*found);
 }
 
-std::string xdgPath(const char* variable, const char* belowHome, const std::string& relative) {
+std::string xdgPath(const char* variable, platform::UserFolder kind, const std::string& relative) {
     std::string root = platform::environment(variable);
-    if (!root.starts_with('/'))
-        root = joinPath(platform::homeFolder(), belowHome);
-    return joinPath(joinPath(root, "gpulab"), relative);
+    if (rootOf(root).empty())
+        root = platform::userFolder(kind);
+    return absolutePath(joinPath(joinPath(root, "gpulab"), relative));
 }
 
 } // namespace
@@ -50,27 +49,21 @@ std::string shippedPath(const std::string& relative) {
     return joinPath(root, relative);
 }
 
-std::string realPath(const std::string& path) {
-    std::error_code error;
-    const std::string real = std::filesystem::weakly_canonical(absolutePath(path), error).string();
-    return absolutePath(error ? path : real);
-}
-
 std::string shortPath(const std::string& path) {
     const std::string home = platform::environment("HOME");
     return home.size() > 1 && path.starts_with(home + "/") ? "~" + path.substr(home.size()) : path;
 }
 
 std::string userDataPath(const std::string& relative) {
-    return xdgPath("XDG_DATA_HOME", ".local/share", relative);
+    return xdgPath("XDG_DATA_HOME", platform::UserFolder::Data, relative);
 }
 
 std::string userConfigPath(const std::string& relative) {
-    return xdgPath("XDG_CONFIG_HOME", ".config", relative);
+    return xdgPath("XDG_CONFIG_HOME", platform::UserFolder::Config, relative);
 }
 
 std::string userStatePath(const std::string& relative) {
-    return xdgPath("XDG_STATE_HOME", ".local/state", relative);
+    return xdgPath("XDG_STATE_HOME", platform::UserFolder::State, relative);
 }
 
 } // namespace gpulab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.h"
 #include <string>
 
 namespace gpulab {
@@ -12,9 +13,6 @@ std::string shippedPath(const std::string& relative);
 std::string userDataPath(const std::string& relative);
 std::string userConfigPath(const std::string& relative);
 std::string userStatePath(const std::string& relative);
-
-/// Absolute, and with links followed as far as the path exists.
-std::string realPath(const std::string& path);
 
 /// For display: with `~` for the home folder.
 std::string shortPath(const std::string& path);

@@ -62,7 +62,7 @@ std::string Sources::spelling(const std::string& path, const Location& namedAt, 
 std::string Sources::resolve(const std::string& path) {
     // A link that leads out must be refused later, not passed over here.
     const std::string solved = solvedPath(path);
-    return !solved.empty() && (exists(solved) || isThere(solved)) ? solved : path;
+    return asStored(!solved.empty() && (exists(solved) || isThere(solved)) ? solved : path);
 }
 
 std::string Sources::folderSeenBy(const std::string& file) const {
@@ -79,7 +79,7 @@ std::string Sources::findInclude(const std::string& name, Names folders, const s
     std::optional<std::string> outside;
     for (const bool exactly : {true, false})
         for (const std::string& folder : folders) {
-            const std::string written = joinPath(folder, replaceAll(name, "\\", "/"));
+            const std::string written = joinWritten(folder, replaceAll(name, "\\", "/"));
             std::string file = resolve(exactly ? written : spelling(written, namedAt, Fault::Kernel));
             if (!exists(file)) {
                 if (!outside && isThere(file))

@@ -1,31 +1,22 @@
 #include "base/spelling.h"
 
+#include "base/diagnostic.h"
 #include "base/files.h"
 
-#include <filesystem>
-#include <locale>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 namespace gpulab {
 namespace {
 
-std::locale unicodeLocale() {
-    try {
-        return std::locale("C.UTF-8");
-    } catch (const std::runtime_error&) {
-        return std::locale::classic();
-    }
-}
-
 /// Bytes that are not UTF-8 stand for themselves.
-std::wstring foldedCase(const std::string& name) {
-    static const std::locale locale = unicodeLocale();
-    std::wstring folded;
-    try {
-        for (const char32_t letter : std::filesystem::path(name).u32string())
-            folded += std::tolower(static_cast<wchar_t>(letter), locale);
-    } catch (const std::filesystem::filesystem_error&) {
-        for (const char byte : toLower(name))
-            folded += static_cast<wchar_t>(byte);
+std::u32string foldedCase(const std::string& name) {
+    std::u32string folded;
+    const auto size = static_cast<std::int32_t>(name.size());
+    for (std::int32_t at = 0; at < size;) {
+        UChar32 letter = 0;
+        U8_NEXT(name.data(), at, size, letter);
+        folded += static_cast<char32_t>(letter < 0 ? name[at - 1] : u_foldCase(letter, U_FOLD_CASE_DEFAULT));
     }
     return folded;
 }
@@ -33,6 +24,10 @@ std::wstring foldedCase(const std::string& name) {
 } // namespace
 
 std::string joinWritten(const std::string& folder, const std::string& name) {
+    // Windows would hand the user's credentials to that machine, just to see whether the file is there.
+    if (rootOf(name).starts_with("//"))
+        failInput({name}, "gpulab does not follow a path to another machine or to a device from inside a "
+                          "file. Copy what it names, or give the share a drive letter");
     const std::string literal = joinPath(folder, name);
     return !contains(name, '\\') || isFile(literal) ? literal : joinPath(folder, replaceAll(name, "\\", "/"));
 }
@@ -41,11 +36,18 @@ bool sameButForCase(const std::string& a, const std::string& b) {
     return foldedCase(a) == foldedCase(b);
 }
 
+std::string asStored(const std::string& path) {
+    const std::string real = realPath(path);
+    const std::string end = real.substr(real.size() - std::min(real.size(), path.size()));
+    return end != path && sameButForCase(end, path) ? end : path;
+}
+
 Names filesInAnyCase(const std::string& path) {
     // Two are enough to show an ambiguity, and links to folders could multiply them without end.
     constexpr std::size_t mostFollowed = 16;
-    Names found{path.starts_with('/') ? "/" : "."};
-    for (const std::string& part : split(path, '/')) {
+    const std::string root = rootOf(path);
+    Names found{root.empty() ? "." : root};
+    for (const std::string& part : split(path.substr(root.size()), '/')) {
         Names next;
         for (const std::string& folder : found) {
             if (const std::string exact = joinPath(folder, part); isFile(exact) || isFolder(exact)) {

@@ -14,4 +14,7 @@ bool sameButForCase(const std::string& a, const std::string& b);
 /// The files on disk that a path may mean, sorted. At each step an exact name wins over the others.
 Names filesInAnyCase(const std::string& path);
 
+/// Where the file system ignores letter case, the spelling that it has stored, so that a file has one name.
+std::string asStored(const std::string& path);
+
 } // namespace gpulab

@@ -3,8 +3,6 @@
 #include "base/files.h"
 #include "base/paths.h"
 
-#include <cstring>
-
 namespace gpulab {
 namespace {
 
@@ -81,9 +79,9 @@ Diagnostic setAside(const std::string& path, const Error& cause) {
     const Diagnostic& first = cause.diagnostics()[0];
     const std::string why =
         (first.where.line > 0 ? fmt::format("line {}: ", first.where.line) : "") + first.message;
-    const std::string outcome = std::rename(path.c_str(), aside.c_str()) == 0
+    const std::string outcome = platform::renameFile(path, aside)
                                     ? "was set aside as " + shortPath(aside)
-                                    : fmt::format("could not be set aside: {}", std::strerror(errno));
+                                    : fmt::format("could not be set aside: {}", platform::lastError());
     return {Severity::Warning, {}, fmt::format("{} is damaged ({}) and {}", fileNameOf(path), why, outcome)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/limits.h"
+#include "base/platform/file_system.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
@@ -15,7 +16,7 @@ using OpenZip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
 OpenZip openZip(const std::string& path, int flags) {
     int code = 0;
-    OpenZip zip(zip_open(path.c_str(), flags, &code), zip_discard);
+    OpenZip zip(zip_open(platform::pathForLibraries(path).c_str(), flags, &code), zip_discard);
     if (zip)
         return zip;
     zip_error_t error;

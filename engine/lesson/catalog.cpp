@@ -102,7 +102,8 @@ void refuseForeignLanguage(const std::string& path, const Location& where) {
 }
 
 bool namesShippedLesson(const std::string& path) {
-    return !contains(path, '/') && !isFile(fileInAnyCase(path, "lesson.json")) && isFile(shippedFile(path));
+    return fileNameOf(path) == path && !isFile(fileInAnyCase(path, "lesson.json")) &&
+           isFile(shippedFile(path));
 }
 
 std::string locateLesson(const std::string& path) {

@@ -2,16 +2,14 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/platform/file_system.h"
 #include "lesson/workspace.h"
 #include "lesson/write_lesson.h"
 
-#include <filesystem>
 #include <span>
 
 namespace gpulab {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* schemaName = "lesson.schema.json";
 
@@ -24,11 +22,6 @@ struct NewFile {
 /// A copy travels with the lesson, so that editors find it on any machine.
 NewFile schemaCopy() {
     return {schemaName, shippedPath(joinPath("docs", schemaName))};
-}
-
-bool isTaken(const std::string& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
 }
 
 Names create(const std::string& folder, const std::vector<NewFile>& files) {
@@ -47,16 +40,15 @@ Names create(const std::string& folder, const std::vector<NewFile>& files) {
         for (const NewFile& file : files) {
             const std::string path = absolutePath(joinPath(folder, file.name));
             Names missing;
-            for (std::string part = path; !isTaken(part); part = folderOf(part))
+            for (std::string part = path; !isTaken(part) && part != rootOf(part); part = folderOf(part))
                 missing.push_back(part);
             made.insert(made.end(), missing.rbegin(), missing.rend());
             makeFolders(folderOf(path));
             writeFile(path, file.source.empty() ? file.text : readFile(file.source));
         }
     } catch (const Error&) {
-        std::error_code ignored;
         for (auto path = made.rbegin(); path != made.rend(); ++path)
-            fs::remove(*path, ignored);
+            platform::removeEntry(*path);
         throw;
     }
     return namesOf(files);

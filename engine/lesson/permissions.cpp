@@ -22,7 +22,7 @@ Names foldersIn(const Json& stored, const std::string& lessonFolder) {
     if (const Json* lessons = stored.find("lessons"))
         if (const Json* own = lessons->find(realPath(lessonFolder)))
             for (const Json& folder : own->list())
-                if (folder.text.starts_with('/'))
+                if (!rootOf(folder.text).empty())
                     folders.push_back(folder.text);
     return folders;
 }

@@ -38,7 +38,7 @@ std::map<std::string, LessonProgress> parseProgress(const Json& json) {
 }
 
 std::string findKey(const std::string& lesson) {
-    if (!contains(lesson, '/') && isFile(shippedPath("lessons/" + lesson + "/lesson.json")))
+    if (fileNameOf(lesson) == lesson && isFile(shippedPath("lessons/" + lesson + "/lesson.json")))
         return lesson;
     const std::string file = isFolder(lesson) ? fileInAnyCase(lesson, "lesson.json") : lesson;
     if (const auto original = originalOf(file);

@@ -67,14 +67,16 @@ std::optional<OpenWork> readJournal(const std::string& file) {
 }
 
 void removeJournal(const std::string& file) {
-    std::remove(file.c_str());
-    std::remove((file + ".lock").c_str());
+    platform::removeEntry(file);
+    platform::removeEntry(file + ".lock");
 }
 
 } // namespace
 
-void AbandonedJournal::remove() const {
+// Windows keeps a removed file's name for as long as it is open.
+void AbandonedJournal::remove() {
     removeJournal(file);
+    lock.reset();
 }
 
 // Process ids alone come round again, and machines may share a home folder.
@@ -100,6 +102,7 @@ void Journal::stop() {
 void Journal::discard() {
     stop();
     removeJournal(file_);
+    lock_.reset();
 }
 
 void Journal::record(OpenWork work) {

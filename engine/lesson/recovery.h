@@ -32,7 +32,7 @@ struct AbandonedJournal {
     std::string file;
     std::unique_ptr<platform::FileLock> lock;
 
-    void remove() const;
+    void remove();
 };
 
 /// Keeps one run's open work on the disk, from a thread of its own. The run holds a lock on its journal,

@@ -37,8 +37,8 @@ Unit deviceCodeOf(const std::string& file, const Names& flags, int architecture,
 
 } // namespace
 
-std::vector<Unit> buildProgram(const BuildRequest& request, int architecture, const std::string& library,
-                               Diagnostics& notes) {
+std::vector<Unit> buildProgram(const BuildRequest& request, int architecture,
+                               const platform::LoadedProgram::Recipe& recipe, Diagnostics& notes) {
     Names given;
     for (const std::string& folder : request.includeFolders)
         given.push_back("-I" + folder);
@@ -46,14 +46,15 @@ std::vector<Unit> buildProgram(const BuildRequest& request, int architecture, co
         given.push_back("-D" + define);
     // nvcc does not optimise host code, and so programs lean on what C++ leaves undefined.
     const Names forHost =
-        split("-c -fPIC -O1 -fno-strict-return -fno-strict-aliasing -fwrapv -fno-optimize-sibling-calls "
-              "-gline-tables-only -gdwarf-4 -fdebug-compilation-dir=.",
-              ' ');
+        joined(recipe.compileFlags,
+               split("-c -O1 -fno-strict-return -fno-strict-aliasing -fwrapv -fno-optimize-sibling-calls "
+                     "-gline-tables-only -gdwarf-4 -fdebug-compilation-dir=.",
+                     ' '));
     std::vector<Unit> units;
-    Names link{"-shared", "-Wl,-Bsymbolic", "-pthread", "-o", library};
+    Names link{"-shared", "-o", recipe.library};
     for (const std::string& file : request.files) {
         const std::string path = file.starts_with('-') ? "./" + file : file;
-        const std::string object = link.emplace_back(fmt::format("{}.{}.o", library, link.size()));
+        const std::string object = link.emplace_back(fmt::format("{}.{}.o", recipe.library, link.size()));
         // clang reads a copy under the file's name, as UTF-8 however it was saved.
         writeFile(object + ".text", withTightLaunches(readText(file).text));
         const Names own = joined(
@@ -80,7 +81,7 @@ std::vector<Unit> buildProgram(const BuildRequest& request, int architecture, co
         host.get();
         addUnique(notes, hostNotes);
     }
-    runClang(link, "", request.files.at(0), notes);
+    runClang(joined(link, recipe.linkFlags), "", request.files.at(0), notes);
     return units;
 }
 

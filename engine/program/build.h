@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/platform/loaded_program.h"
 #include "compiler/clang/ir/module.h"
 #include "compiler/reflection.h"
 
@@ -20,7 +21,7 @@ struct BuildRequest {
 
 /// Compiles the host's code into a shared library, with scratch files beside it, and gives the device's. Each
 /// unit registers itself by its number as the library is loaded. With an `architecture`, the units have PTX.
-std::vector<Unit> buildProgram(const BuildRequest& request, int architecture, const std::string& library,
-                               Diagnostics& notes);
+std::vector<Unit> buildProgram(const BuildRequest& request, int architecture,
+                               const platform::LoadedProgram::Recipe& recipe, Diagnostics& notes);
 
 } // namespace gpulab::program

@@ -42,8 +42,8 @@ public:
 
     int run() {
         Diagnostics warnings;
-        program_.emplace([&](const std::string& library) {
-            units_ = buildProgram(request_.build, gpu_->architecture(), library, warnings);
+        program_.emplace([&](const platform::LoadedProgram::Recipe& recipe) {
+            units_ = buildProgram(request_.build, gpu_->architecture(), recipe, warnings);
         });
         for (const Diagnostic& warning : warnings)
             fmt::print(stderr, "{}\n", toString(warning));

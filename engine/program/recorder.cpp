@@ -1,11 +1,11 @@
 #include "program/recorder.h"
 
 #include "base/files.h"
+#include "base/platform/file_system.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 namespace gpulab::program {
@@ -34,7 +34,7 @@ Recorder::Recorder(std::string folder, const BuildRequest& request, Gpu& gpu, Al
     makeFolders(folder_);
     for (const std::string& file : listFolder(folder_))
         if (extensionOf(file) == ".bin" || file == "lesson.json")
-            std::filesystem::remove(joinPath(folder_, file));
+            platform::removeEntry(joinPath(folder_, file));
     writeFile(joinPath(folder_, recordingMark),
               "gpulab exec --record replaces lesson.json and the .bin files here.\n");
     for (const std::string& define : request.defines) {

@@ -7,7 +7,6 @@
 #include "lesson/workspace.h"
 #include "runtime/check/answers.h"
 
-#include <filesystem>
 #include <fmt/format.h>
 #include <random>
 
@@ -39,8 +38,7 @@ StudentsEdition::StudentsEdition(const std::string& lesson, std::string zipFile,
 
 StudentsEdition::~StudentsEdition() {
     run_.cancel();
-    std::error_code ignored;
-    std::filesystem::remove_all(answers_, ignored);
+    removeAll(answers_);
 }
 
 bool StudentsEdition::poll(double seconds) {

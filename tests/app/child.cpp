@@ -27,6 +27,9 @@ int start(const Words& command, const std::string& home, const Words& environmen
                 "XDG_STATE_HOME=" + home + "/state"};
     words.insert(words.end(), environment.begin(), environment.end());
     words.insert(words.end(), command.begin(), command.end());
+    // scripts/test-windows puts its own in place.
+    if (const char* other = std::getenv("GPULAB_TEST_PROGRAM"))
+        std::ranges::replace(words, std::string(GPULAB_BINARY), std::string(other));
     std::vector<char*> arguments;
     for (std::string& word : words)
         arguments.push_back(word.data());

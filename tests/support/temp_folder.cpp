@@ -2,19 +2,12 @@
 
 #include "base/files.h"
 
-#include <cstdlib>
-#include <filesystem>
-
 namespace gpulab::test {
 
-TempFolder::TempFolder() : path_((std::filesystem::temp_directory_path() / "gpulab-test-XXXXXX").string()) {
-    if (!mkdtemp(path_.data()))
-        throw std::runtime_error("cannot make " + path_);
-}
+TempFolder::TempFolder() : path_(makeTemporaryFolder("gpulab-test-")) {}
 
 TempFolder::~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    removeAll(path_);
 }
 
 std::string TempFolder::path(const std::string& name) const {

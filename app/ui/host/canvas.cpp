@@ -98,11 +98,13 @@ void Canvas::capture(App& app, ImVec2 size, float scale, const Shot& shot) {
         build(app, size, scale);
     }
 
-    const auto texture = gl::create<gl::Texture>(glCreateTextures, GL_TEXTURE_2D);
-    glTextureStorage2D(texture.get(), 1, GL_RGBA8, static_cast<int>(size.x), static_cast<int>(size.y));
-    const auto framebuffer = gl::create<gl::Framebuffer>(glCreateFramebuffers);
-    glNamedFramebufferTexture(framebuffer.get(), GL_COLOR_ATTACHMENT0, texture.get(), 0);
+    const auto texture = gl::create<gl::Texture>(glGenTextures);
+    glBindTexture(GL_TEXTURE_2D, texture.get());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<int>(size.x), static_cast<int>(size.y), 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, nullptr);
+    const auto framebuffer = gl::create<gl::Framebuffer>(glGenFramebuffers);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.get());
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.get(), 0);
     const Box box = app.boxOf(shot).within({{}, size});
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE || box.empty())
         failInput({shot.file}, fmt::format("cannot draw this picture in a window of {}x{}", size.x, size.y));

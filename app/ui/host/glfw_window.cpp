@@ -5,6 +5,7 @@
 #include "base/platform/platform.h"
 #include "base/text.h"
 #include "device/gl/debug.h"
+#include "device/gl/display.h"
 #include "ui/host/window_icon.h"
 
 #include <glad/gl.h>
@@ -55,11 +56,13 @@ GlfwWindow::GlfwWindow(std::array<int, 2> size, bool exact) {
         glfwGetMonitorContentScale(monitor, &scale, nullptr);
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, screen.data(), &screen[1]);
         for (std::size_t axis = 0; axis < 2; ++axis)
-            size[axis] = std::clamp(static_cast<int>(static_cast<float>(size[axis]) * scale), 1,
-                                    std::max(screen[axis], 400));
+            size[axis] = std::clamp(
+                size[axis], 1, std::max(static_cast<int>(static_cast<float>(screen[axis]) / scale), 400));
     }
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    // On X11 and Windows this enlarges the window. Wayland does that by itself.
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !exact);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     // A lecturer turns to the other screen while this one fills the projector.
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
@@ -74,10 +77,8 @@ GlfwWindow::GlfwWindow(std::array<int, 2> size, bool exact) {
     if (!open(size[0], size[1])) {
         const std::string cause = lastGlfwError();
         glfwTerminate();
-        failDevice(fmt::format("the display's driver does not offer OpenGL 4.5 ({}). Update it, or use "
-                               "Mesa's software renderer: "
-                               "LIBGL_ALWAYS_SOFTWARE=1 gpulab --device software",
-                               cause));
+        failDevice(fmt::format("the display's driver does not offer OpenGL 3.3 ({}). {}", cause,
+                               gl::driverAdvice()));
     }
     cursors_ = {{ImGuiMouseCursor_TextInput, glfwCreateStandardCursor(GLFW_IBEAM_CURSOR)},
                 {ImGuiMouseCursor_ResizeEW, glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR)},
@@ -105,7 +106,7 @@ bool GlfwWindow::open(int width, int height) {
 
 GlfwWindow::Trouble GlfwWindow::takeTrouble() {
     const GLenum error = glGetError();
-    if (error == GL_CONTEXT_LOST || glGetGraphicsResetStatus() != GL_NO_ERROR)
+    if (error == GL_CONTEXT_LOST || (glGetGraphicsResetStatus && glGetGraphicsResetStatus() != GL_NO_ERROR))
         return Trouble::ContextLost;
     return error == GL_OUT_OF_MEMORY ? Trouble::OutOfMemory : Trouble::None;
 }
@@ -116,6 +117,7 @@ void GlfwWindow::reopen() {
     constexpr double patienceSeconds = 5;
     const double end = now() + patienceSeconds;
     GLFWwindow* old = std::exchange(window_, nullptr);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_FALSE);
     while (!open(bounds.width, bounds.height)) {
         if (now() > end)
             failDevice(fmt::format("the window's graphics device was lost, and did not come back ({})",
@@ -138,7 +140,7 @@ void GlfwWindow::whenDisplayIsLost(std::function<void()> last) {
         current();
         return 0;
     };
-    if (void* set = platform::libraryFunction("libX11.so.6", "XSetIOErrorHandler"))
+    if (void* set = platform::libraryFunction(platform::Library::X11, "XSetIOErrorHandler"))
         reinterpret_cast<Handler (*)(Handler)>(set)(current ? handler : nullptr);
 }
 

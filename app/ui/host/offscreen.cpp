@@ -5,8 +5,7 @@
 namespace gpulab {
 
 ShotResult takeScreenshot(const LaunchOptions& options, int frames, const Shot& shot) {
-    // The virtual GPU runs lessons, but cannot draw the window.
-    const gl::Context context(options.device == virtualDeviceName ? "" : options.device);
+    const gl::Context context(gl::Context::ForInterface{}, options.device);
     Canvas canvas;
     // The user's own settings stay out, so that the picture is the same for everyone.
     App app(options, {.dark = options.dark.value_or(true)}, false);

@@ -17,7 +17,7 @@ void FileBrowser::ask(FileQuestion question) {
 
 void FileBrowser::enter(const std::string& folder) {
     folder_ = folder;
-    folders_ = folder == "/" ? Names{} : Names{".."};
+    folders_ = folder == rootOf(folder) ? Names{} : Names{".."};
     files_.clear();
     problem_.clear();
     needsFocus_ = true;
@@ -29,8 +29,8 @@ void FileBrowser::enter(const std::string& folder) {
 }
 
 void FileBrowser::accept(Shell& shell) {
-    const std::string path =
-        name_.starts_with("~/") ? platform::environment("HOME") + name_.substr(1) : joinPath(folder_, name_);
+    const std::string path = name_.starts_with("~/") ? joinPath(platform::homeFolder(), name_.substr(2))
+                                                     : joinPath(folder_, name_);
     needsFocus_ = true;
     const bool lessonFolder = question_->picksFolder
                                   ? question_->picksFolder(path)

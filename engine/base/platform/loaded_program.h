@@ -13,11 +13,16 @@ namespace gpulab::platform {
 using CallStack = std::vector<std::uintptr_t>;
 CallStack callStack();
 
-/// A shared library with a `main`. It leaves no file behind, however the process ends.
+/// A shared library with a `main`. On Linux it leaves no file behind, however the process ends.
 class LoadedProgram {
 public:
-    /// `build` makes the library at the path that it is given, and may use that folder.
-    explicit LoadedProgram(const std::function<void(const std::string& path)>& build);
+    /// What clang must be told for this system.
+    struct Recipe {
+        std::string library; ///< Where it goes. The build may use that folder.
+        Names compileFlags;
+        Names linkFlags;
+    };
+    explicit LoadedProgram(const std::function<void(const Recipe&)>& build);
 
     /// Gives what `main` returns. When the process exits, `atExit` hears its status and gives the final one.
     /// `file` is blamed if it cannot be loaded.
@@ -26,6 +31,9 @@ public:
     std::vector<Location> linesOf(const CallStack& stack) const;
 
 private:
+    /// Runs a program like addr2line, with these words after its options.
+    static std::vector<Location> linesFrom(const std::string& tool, const Names& words);
+
     std::string path_;
 };
 

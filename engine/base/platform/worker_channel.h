@@ -2,7 +2,10 @@
 
 #include "base/diagnostic.h"
 
+#include <array>
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -29,7 +32,7 @@ struct WorkerExit {
 };
 
 /// One end of the channel. A message travels in shared memory of its own, and only its handle goes through
-/// the socket, so neither side ever waits for the other to read, and no message arrives in part.
+/// a socket or pipe, so neither side ever waits for the other to read, and no message arrives in part.
 class WorkerChannel {
 public:
     /// Starts a worker, which ends when this end is destroyed.
@@ -53,10 +56,18 @@ public:
     WorkerExit reap();
 
 private:
-    struct SharedActivity;
-    WorkerChannel(int socket, int activityFile, int child);
+    /// A reader may catch the text half written, which at worst garbles a status line for one frame.
+    struct SharedActivity {
+        std::atomic<double> since;
+        int line;
+        std::array<char, 256> what;
+        std::array<char, 2048> file;
+    };
+    struct Link; ///< The system's handles.
 
-    int socket_;
+    WorkerChannel(std::unique_ptr<Link> link, int child);
+
+    std::unique_ptr<Link> link_;
     int child_;
     SharedActivity* activity_;
 };

@@ -75,7 +75,7 @@ std::string withCause(std::string message) {
 Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
     const Language language = extensionOf(file) == ".cl" ? Language::OpenCl : Language::Cuda;
     Diagnostics found;
-    for (const std::string& line : split(log, '\n')) {
+    for (const std::string& line : split(replaceAll(log, "\r", ""), '\n')) {
         const std::size_t error = line.find("error: "), warning = line.find("warning: "),
                           note = line.find("note: ");
         const std::size_t label = std::min({error, warning, note});
@@ -87,7 +87,7 @@ Diagnostics diagnosticsOf(const std::string& log, const std::string& file) {
              colon = line.find(':', colon + 1))
             if (int row = 0, column = 0;
                 std::sscanf(&line[colon], ":%d:%d:%n", &row, &column, &length) == 2 && length > 0)
-                where = {line.substr(0, colon), row, column};
+                where = {platform::withSlashes(line.substr(0, colon)), row, column};
         if (label != note)
             found.push_back({label == error ? Severity::Error : Severity::Warning, where,
                              plainClangError(withCause(line.substr(line.find(": ", label) + 2)), language)});
@@ -153,7 +153,8 @@ std::string runClang(const Names& flags, std::string_view input, const std::stri
                      Diagnostics& notes) {
     if (clangPath().empty())
         throw Error(Fault::Device, {file},
-                    "this needs clang, and there is none. On Debian or Ubuntu: sudo apt install clang");
+                    "this needs clang, and there is none. On Debian or Ubuntu: sudo apt install clang. On "
+                    "Windows: winget install LLVM.LLVM");
     Names command{clangPath(),
                   "--driver-mode=g++",
                   "-fno-caret-diagnostics",
@@ -166,7 +167,7 @@ std::string runClang(const Names& flags, std::string_view input, const std::stri
     Diagnostics found = diagnosticsOf(result.err, file);
     if (result.status == 0) {
         addUnique(notes, found);
-        return result.out;
+        return replaceAll(result.out, "\r\n", "\n");
     }
     if (!hasErrors(found) || found[0].where.line == 0)
         found = {{Severity::Error, {file}, "clang failed: " + std::string(trim(result.err).substr(0, 1000))}};
@@ -187,9 +188,10 @@ std::string withTightLaunches(std::string text) {
     return text;
 }
 
-bool isUsersFile(const std::string& path) {
-    return !path.starts_with(shippedPath("shaders/cuda")) && !path.starts_with('<') &&
-           !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
+bool isUsersFile(const std::string& written) {
+    const std::string path = platform::withSlashes(written);
+    return path.find(":/Program Files") != 1 && !path.starts_with(shippedPath("shaders/cuda")) &&
+           !path.starts_with('<') && !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
            !path.starts_with("/usr/bin/") && path.find("/lib/clang/") == std::string::npos;
 }
 

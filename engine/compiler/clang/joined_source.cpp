@@ -12,7 +12,7 @@ namespace gpulab {
 namespace {
 
 bool couldBeSystemHeader(const std::string& name) {
-    return !name.starts_with('/') && name.find("..") == std::string::npos &&
+    return rootOf(name).empty() && name.find("..") == std::string::npos &&
            std::ranges::all_of(
                name, [](char c) { return isIdentifierChar(c) || contains(std::string_view("./+-"), c); });
 }

@@ -10,7 +10,8 @@ const Api& api() {
     static Api loaded = [] {
         Api table{.loaded = true};
 #define GPULAB_CL_LOAD(name)                                                                                 \
-    table.name = reinterpret_cast<decltype(table.name)>(platform::libraryFunction("libOpenCL.so.1", #name)); \
+    table.name =                                                                                             \
+        reinterpret_cast<decltype(table.name)>(platform::libraryFunction(platform::Library::OpenCl, #name)); \
     table.loaded &= table.name != nullptr;
         GPULAB_CL_FUNCTIONS(GPULAB_CL_LOAD)
 #undef GPULAB_CL_LOAD

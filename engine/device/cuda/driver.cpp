@@ -28,7 +28,7 @@ void* driverFunction(const char* name) {
     // Never destroyed: a program calls the driver until it has exited.
     thread_local auto& known = *new std::unordered_map<const char*, void*>;
     const auto [entry, isNew] = known.try_emplace(name);
-    return isNew ? entry->second = platform::libraryFunction("libcuda.so.1", name) : entry->second;
+    return isNew ? entry->second = platform::libraryFunction(platform::Library::Cuda, name) : entry->second;
 }
 
 std::string describe(Status status) {

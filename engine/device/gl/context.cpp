@@ -2,48 +2,15 @@
 
 #include "base/platform/platform.h"
 #include "device/gl/debug.h"
+#include "device/gl/display.h"
 #include "device/gl/probes.h"
 
 #include <glad/gl.h>
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
+#include <utility>
 
 namespace gpulab::gl {
 namespace {
-
-struct Candidate {
-    EGLDisplay display = nullptr;
-    bool mayBeSoftware = true;
-    std::string deviceFile;
-};
-
-/// GPUs first, then software renderers.
-std::vector<Candidate> candidates() {
-    const auto queryDevices =
-        reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    const auto queryString =
-        reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
-    std::vector<EGLDeviceEXT> devices(32);
-    EGLint count = 0;
-    if (queryDevices && queryString)
-        queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
-    devices.resize(count);
-    std::vector<Candidate> all;
-    for (EGLDeviceEXT device : devices) {
-        const char* list = queryString(device, EGL_EXTENSIONS);
-        const Names extensions = split(list ? list : "", ' ');
-        const char* file = contains(extensions, "EGL_EXT_device_drm")
-                               ? queryString(device, EGL_DRM_DEVICE_FILE_EXT)
-                               : nullptr;
-        all.push_back({eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr),
-                       contains(extensions, "EGL_MESA_device_software"), file ? file : ""});
-    }
-    std::ranges::stable_partition(all, [](const Candidate& each) { return !each.mayBeSoftware; });
-    all.push_back({eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr)});
-    return all;
-}
 
 int integer(GLenum name) {
     GLint value = 0;
@@ -106,46 +73,32 @@ DeviceInfo describeCurrent() {
     return info;
 }
 
-EGLContext createContext(EGLDisplay display) {
-    // Asking for exactly 4.5 would hide GLSL 4.60 on some drivers.
-    for (const EGLint minor : {6, 5})
-        // A robust context keeps a bad index inside its buffer, and tells of a reset.
-        for (const auto& [robust, noticeLoss] : {std::pair{true, true}, {false, true}, {false, false}}) {
-            std::vector<EGLint> attributes{
-                EGL_CONTEXT_MAJOR_VERSION,       4,
-                EGL_CONTEXT_MINOR_VERSION,       minor,
-                EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT};
-            if (robust)
-                attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, EGL_TRUE});
-            if (noticeLoss)
-                attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-                                                     EGL_LOSE_CONTEXT_ON_RESET});
-            attributes.push_back(EGL_NONE);
-            if (EGLContext context =
-                    eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data()))
-                return context;
-        }
-    return EGL_NO_CONTEXT;
+void* enterContext(void* display, int major, int minor) {
+    // A robust context keeps a bad index inside its buffer, and tells of a reset.
+    for (const auto& [robust, noticesLoss] : {std::pair{true, true}, {false, true}, {false, false}})
+        if (void* context = enterNewContext(display, {major, minor, robust, noticesLoss}))
+            return context;
+    return nullptr;
 }
 
 } // namespace
 
 Context::Context(const std::string& wanted) {
     std::vector<DeviceInfo> devices;
-    std::vector<Candidate> opened;
-    for (const Candidate& candidate : candidates()) {
+    std::vector<Display> opened;
+    for (const Display& candidate : displays()) {
         if (candidate.mayBeSoftware && chooseDevice(devices, wanted))
             break;
         close();
-        if (open(candidate.display)) {
+        if (open(candidate.handle)) {
             devices.push_back(info_);
             opened.push_back(candidate);
         }
     }
     if (const std::optional<std::size_t> best = chooseDevice(devices, wanted)) {
-        if (!context_ || display_ != opened[*best].display)
+        if (!context_ || display_ != opened[*best].handle)
             close();
-        if (context_ || open(opened[*best].display)) {
+        if (context_ || open(opened[*best].handle)) {
             info_.drivesDisplay = !info_.software && platform::drivesDisplay(opened[*best].deviceFile);
             info_.cappedLoops = info_.software && endsLongLoops();
             return;
@@ -158,8 +111,19 @@ Context::Context(const std::string& wanted) {
             found.push_back(device.name);
     if (!found.empty())
         failDevice(fmt::format("no device is called '{}'; there is: {}", wanted, join(found, "; ")));
-    failDevice("no device offers OpenGL 4.5 through EGL. Update the GPU's driver, or install Mesa's software "
-               "renderer (on Debian: libegl-mesa0 and libgl1-mesa-dri), which needs no GPU");
+    failDevice(fmt::format("no device offers OpenGL 4.5. {}", driverAdvice()));
+}
+
+Context::Context(ForInterface, const std::string& wanted) {
+    for (const Display& display : displays())
+        if (wanted != "software" || display.mayBeSoftware || displays().size() == 1) {
+            display_ = display.handle;
+            if ((context_ = enterContext(display_, 3, 3))) {
+                listenToDriver();
+                return;
+            }
+        }
+    failDevice(fmt::format("no device offers OpenGL 3.3. {}", driverAdvice()));
 }
 
 Context::~Context() {
@@ -167,12 +131,12 @@ Context::~Context() {
 }
 
 bool Context::open(void* display) {
-    if (!display || !eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API))
-        return false;
     display_ = display;
-    context_ = createContext(display);
-    if (!context_ || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) ||
-        !gladLoadGL(eglGetProcAddress) || !GLAD_GL_VERSION_4_5) {
+    // Asking for exactly 4.5 would hide GLSL 4.60 on some drivers.
+    for (const int minor : {6, 5})
+        if (!context_)
+            context_ = enterContext(display, 4, minor);
+    if (!context_ || !GLAD_GL_VERSION_4_5) {
         close();
         return false;
     }
@@ -184,18 +148,15 @@ bool Context::open(void* display) {
 }
 
 void Context::close() {
-    if (!context_)
-        return;
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display_, context_);
-    context_ = nullptr;
+    if (context_)
+        destroyContext(display_, std::exchange(context_, nullptr));
 }
 
 std::vector<DeviceInfo> Context::devices() {
     std::vector<DeviceInfo> devices;
-    for (const Candidate& candidate : candidates())
+    for (const Display& candidate : displays())
         if (Context context{Unopened{}};
-            context.open(candidate.display) && !findNamed(devices, context.info_.name))
+            context.open(candidate.handle) && !findNamed(devices, context.info_.name))
             devices.emplace_back(context.info_).cappedLoops = context.info_.software && endsLongLoops();
     return devices;
 }

@@ -10,6 +10,9 @@ class Context {
 public:
     /// `wanted` is part of a device's name, or "software". `chooseDevice` tells which wins.
     explicit Context(const std::string& wanted = "");
+    /// For drawing the interface, OpenGL 3.3 will do. It has no `info`.
+    struct ForInterface {};
+    Context(ForInterface, const std::string& wanted);
     ~Context();
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;

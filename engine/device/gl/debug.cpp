@@ -65,6 +65,8 @@ bool debugging() {
 }
 
 void listenToDriver() {
+    if (!glDebugMessageCallback)
+        return;
     glEnable(GL_DEBUG_OUTPUT);
     glDebugMessageCallback(hearMessage, nullptr);
     // A debugger's backtrace then leads to the call at fault.
@@ -97,7 +99,7 @@ std::string countObjects() {
 void reportObjects() {
     static const bool wanted = debugMode() == "objects";
     static std::string reported;
-    if (!wanted || !glGetString || !glGetString(GL_VERSION))
+    if (!wanted || !GLAD_GL_VERSION_4_5 || !glGetString(GL_VERSION))
         return;
     if (const std::string count = countObjects(); std::exchange(reported, count) != count)
         fmt::print(stderr, "gl objects in process {}: {}\n", platform::processId(), count);

@@ -156,6 +156,9 @@ void Device::barrier(Barrier barrier) {
 
 void Device::watch(double seconds) {
     if (!info().software) {
+        // The system's watchdog times each submission, so passes must not pile up in one.
+        if (info().drivesDisplay)
+            glFlush();
         watchdog_.arm(seconds);
     } else if (!info().cappedLoops) {
         // On a CPU the last kernel has ended, and the clock leaves out the compiling of the next.

@@ -1,5 +1,6 @@
 #include "sim/check/findings.h"
 
+#include "base/files.h"
 #include "sim/check/verbs.h"
 
 namespace gpulab::sim {
@@ -9,7 +10,7 @@ namespace {
 std::string lineOf(const Location& where, const Location& from) {
     if (where.file == from.file)
         return fmt::format("line {}", where.line);
-    return fmt::format("{}:{}", where.file.substr(where.file.rfind('/') + 1), where.line);
+    return fmt::format("{}:{}", fileNameOf(where.file), where.line);
 }
 
 std::string withoutGroup(const ThreadId& id) {

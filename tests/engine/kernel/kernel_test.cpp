@@ -116,7 +116,8 @@ TEST(CompilerLog, ReadsEachDriversFormat) {
         lines(parseDriverLog("Internal error: assembly compile error for compute shader at offset 7:\n"
                              "line 29, column 15:  error: invalid operand variable\n",
                              source)),
-        testing::MatchesRegex("a.comp: error: the driver's compiler failed[^\n]*\n"));
+        testing::AllOf(testing::StartsWith("a.comp: error: the driver's compiler failed"),
+                       testing::Contains('\n').Times(1)));
     EXPECT_EQ(lines(parseDriverLog("error: too much shared memory", source)),
               "a.comp: error: too much shared memory\n");
 }

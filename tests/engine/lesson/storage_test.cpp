@@ -4,10 +4,13 @@
 #include "lesson/progress.h"
 #include "lesson/recovery.h"
 #include "lesson/workspace.h"
+#include "support/systems.h"
 #include "support/temp_folder.h"
 
 #include <gmock/gmock.h>
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <filesystem>
@@ -41,6 +44,7 @@ std::string failureOf(const std::function<void()>& action) {
 
 /// While it lives, writes fail part of the way through, as on a full disk.
 class FullDisk {
+#ifndef _WIN32
 public:
     FullDisk() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
         getrlimit(RLIMIT_FSIZE, &old_);
@@ -55,14 +59,16 @@ public:
 private:
     void (*handler_)(int);
     rlimit old_{};
+#endif
 };
 
 std::string failureOnAFullDisk(const std::function<void()>& action) {
-    const FullDisk full;
+    [[maybe_unused]] const FullDisk full;
     return failureOf(action);
 }
 
 TEST(Saving, KeepsPermissionsAndEveryKindOfLink) {
+    NEEDS_LINUX("symbolic links");
     const TempFolder folder;
     const std::string file = folder.write("real/a", "old");
     const fs::perms mode = fs::perms::owner_all | fs::perms::group_read;
@@ -84,6 +90,7 @@ TEST(Saving, KeepsPermissionsAndEveryKindOfLink) {
 }
 
 TEST(Saving, AFailureSaysWhyAndLeavesTheOldContents) {
+    NEEDS_LINUX("a limit on file size");
     const TempFolder folder;
     const std::string file = folder.write("a", "old");
     const auto save = [&] { writeFile(file, "longer than the room that is left"); };
@@ -128,6 +135,7 @@ TEST_F(StoredProgress, SurvivesARestart) {
 }
 
 TEST_F(StoredProgress, KnowsALessonByEveryRouteButNotItsNamesake) {
+    NEEDS_LINUX("symbolic links");
     Progress progress(file);
     progress.markPassed(shipped, "a");
     EXPECT_TRUE(progress.of(shippedPath("lessons/" + shipped)).task("a").passed);
@@ -197,6 +205,7 @@ TEST_F(StoredProgress, ANewerFormatIsLeftAlone) {
 }
 
 TEST_F(StoredProgress, WhatCouldNotBeStoredGoesWithTheNextChange) {
+    NEEDS_LINUX("a limit on file size");
     Progress progress(file);
     EXPECT_EQ(failureOnAFullDisk([&] { progress.markPassed(lesson, "a"); }), "");
     EXPECT_THAT(said(progress.takeNotices()), HasSubstr("not being stored"));
@@ -284,6 +293,7 @@ TEST_F(WorkspaceCopy, EveryResetKeepsItsOwnBackup) {
 }
 
 TEST_F(WorkspaceCopy, WithoutAWholeBackupNothingIsReset) {
+    NEEDS_LINUX("a limit on file size");
     release("1");
     folder.write("copy/a.comp", "short");
     folder.write("copy/lesson.json", "longer than the room that is left");
@@ -292,6 +302,7 @@ TEST_F(WorkspaceCopy, WithoutAWholeBackupNothingIsReset) {
 }
 
 TEST(ShippedFiles, AreKnownThroughLinks) {
+    NEEDS_LINUX("symbolic links");
     const TempFolder folder;
     fs::create_directory_symlink(shippedPath("shaders"), folder.path("link"));
     EXPECT_TRUE(isShipped(folder.path("link/include/not-there-yet.glsl")));
@@ -315,7 +326,7 @@ TEST_F(Journals, OnlyAnEndedRunsJournalIsFoundAndByOneCopyAtATime) {
         ASSERT_TRUE(running.flush());
         EXPECT_THAT(next.abandoned(), IsEmpty());
     }
-    const auto found = next.abandoned();
+    auto found = next.abandoned();
     ASSERT_THAT(found, SizeIs(1));
     EXPECT_EQ(found[0].work.lesson, work.lesson);
     EXPECT_EQ(found[0].work.unsaved, work.unsaved);

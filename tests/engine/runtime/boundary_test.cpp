@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "fixture/runtime_fixture.h"
 #include "runtime/devices.h"
+#include "support/systems.h"
 
 #include <filesystem>
 
@@ -80,10 +81,14 @@ protected:
 
     /// Each spelling of a marker file's path.
     Names waysOutTo(const std::string& file) const {
+        Names ways{"../lesson-2/" + file, "..\\lesson-2\\" + file, folder.path("lesson-2/" + file),
+                   "sub/../../LESSON-2/" + file};
+        if (onWindows)
+            return ways;
         link("lesson/link-" + file, "../lesson-2/" + file);
         link("lesson/way-to-" + file, folder.path("lesson-2"));
-        return {"../lesson-2/" + file, "..\\lesson-2\\" + file,       folder.path("lesson-2/" + file),
-                "link-" + file,        "way-to-" + file + "/" + file, "sub/../../LESSON-2/" + file};
+        ways.insert(ways.end(), {"link-" + file, "way-to-" + file + "/" + file});
+        return ways;
     }
 };
 
@@ -112,12 +117,13 @@ TEST_F(Confinement, NoFileOfLessonJsonLeadsOut) {
             expectRefusal(withData("own.csv", replaceAll(keys, "@", jsonString(way))), "lesson/lesson.json:2",
                           "notes.md");
     request.allowed = {folder.path()};
-    EXPECT_EQ(withKernel("link-k.comp"), "7");
+    EXPECT_EQ(withKernel(onWindows ? "../lesson-2/k.comp" : "link-k.comp"), "7");
     EXPECT_EQ(withData("../lesson-2/value.csv", R"("text": "../lesson-2/notes.md",)"), "7");
     EXPECT_EQ(report.lesson->text, "marker\n");
 }
 
 TEST_F(Confinement, ASolutionIsHeldToItToo) {
+    NEEDS_LINUX("symbolic links");
     write("lesson/value.h", "#define VALUE 1\n");
     write("lesson/value.csv", "1\n");
     link("lesson/solution", "../lesson-2");
@@ -129,6 +135,7 @@ TEST_F(Confinement, ASolutionIsHeldToItToo) {
 }
 
 TEST_F(Confinement, LinksWithinItAndToItAreFine) {
+    NEEDS_LINUX("symbolic links");
     write("lesson/lib/value.h", "#define VALUE 3\n");
     link("lesson/value.h", "lib/value.h");
     link("shortcut", "lesson");
@@ -147,6 +154,7 @@ TEST_F(Confinement, TheUsersOwnChoicesAreNotBounded) {
 }
 
 TEST_F(Confinement, ALinkIsJudgedByWhereAWriteWouldGo) {
+    NEEDS_LINUX("symbolic links");
     link("lesson/new.comp", "../lesson-2/not-there-yet.comp");
     link("lesson/loop", "loop");
     const Boundary boundary(folder.path("lesson"), {});
@@ -172,9 +180,9 @@ TEST_F(Confinement, TheOpenClCompilerOpensNoFileByItself) {
     for (const char* start : {"#include \\\n", "#inc\\\nlude ", "#include_next ", "#import ", "%:include ",
                               "\f#include ", "# /*\n*/ include "}) {
         EXPECT_THAT(withPreamble("cl", start + file),
-                    AllOf(StartsWith("lesson/k.cl:"),
-                          testing::ContainsRegex(
-                              "cannot leave an include|outside the lesson's folder|unknown directive")))
+                    AllOf(StartsWith("lesson/k.cl:"), testing::AnyOf(HasSubstr("cannot leave an include"),
+                                                                     HasSubstr("outside the lesson's folder"),
+                                                                     HasSubstr("unknown directive"))))
             << start;
         EXPECT_NE(report.fault, Fault::None);
     }
@@ -230,6 +238,7 @@ TEST_F(Spelling, SlashesAndCaseDoNotCountInLessonJson) {
 }
 
 TEST_F(Spelling, TheExactNameWinsAndTwoOthersAreAmbiguous) {
+    NEEDS_LINUX("names that differ only in letter case");
     for (const auto& [name, value] : {std::pair{"ab", 1}, {"Ab", 2}}) {
         write(fmt::format("lesson/{}.h", name), fmt::format("#define VALUE {}\n", value));
         write(fmt::format("lesson/{}.csv", name), std::to_string(value));

@@ -1,6 +1,7 @@
 #include "compiler/clang/opencl_source.h"
 #include "fixture/runtime_fixture.h"
 #include "support/expect_error.h"
+#include "support/systems.h"
 
 #include <sys/stat.h>
 
@@ -128,7 +129,10 @@ TEST_F(LessonLimits, NamesThatEachUseTheLastTwiceAreWorkedOutOnce) {
 }
 
 TEST_F(LessonLimits, WhatIsNoKernelIsNamed) {
+    NEEDS_LINUX("a named pipe");
+#ifndef _WIN32
     ASSERT_EQ(mkfifo(folder.path("pipe.comp").c_str(), 0600), 0);
+#endif
     write("folder.comp/a", "");
     write("empty.comp", "");
     write("cut.comp", "void main() {\n    int x = (1 +");

@@ -11,8 +11,9 @@ extern "C" int dlclose(void*) noexcept {
 
 namespace gpulab::platform {
 
-void* libraryFunction(const char* library, const char* name) {
-    void* handle = dlopen(library, RTLD_NOW);
+void* libraryFunction(Library library, const char* name) {
+    constexpr const char* files[] = {"libOpenCL.so.1", "libcuda.so.1", "libX11.so.6"};
+    void* handle = dlopen(files[static_cast<int>(library)], RTLD_NOW);
     return handle ? dlsym(handle, name) : nullptr;
 }
 

@@ -1,6 +1,6 @@
 #include "base/platform/loaded_program.h"
 
-#include "base/platform/child_process.h"
+#include "base/files.h"
 #include "base/scope_exit.h"
 
 #include <fmt/format.h>
@@ -15,7 +15,6 @@
 #include <bit>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 
 namespace gpulab::platform {
 namespace {
@@ -40,15 +39,10 @@ CallStack callStack() {
     return stack;
 }
 
-LoadedProgram::LoadedProgram(const std::function<void(const std::string&)>& build) {
-    std::string folder = std::filesystem::temp_directory_path() / "gpulab-program-XXXXXX";
-    if (!mkdtemp(folder.data()))
-        failInput({folder}, fmt::format("cannot make the folder: {}", std::strerror(errno)));
-    const ScopeExit tidy([&] {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder, ignored);
-    });
-    build(folder + "/program.so");
+LoadedProgram::LoadedProgram(const std::function<void(const Recipe&)>& build) {
+    const std::string folder = gpulab::makeTemporaryFolder("gpulab-program-");
+    const ScopeExit tidy([&] { removeAll(folder); });
+    build({folder + "/program.so", {"-fPIC"}, {"-Wl,-Bsymbolic", "-pthread"}});
     path_ =
         fmt::format("/proc/{}/fd/{}", getpid(), open((folder + "/program.so").c_str(), O_RDONLY | O_CLOEXEC));
 }
@@ -85,20 +79,12 @@ int LoadedProgram::run(const std::string& file, Names arguments, std::function<i
 }
 
 std::vector<Location> LoadedProgram::linesOf(const CallStack& stack) const {
-    Names command{findProgram("addr2line"), "--inlines", "--functions", "--pretty-print", "-e", path_};
+    Names command{"-e", path_};
     for (const std::uintptr_t address : stack)
         if (Dl_info info{}; dladdr(std::bit_cast<void*>(address), &info) != 0 && info.dli_fname == path_)
             command.push_back(
                 fmt::format("{:#x}", address - 1 - reinterpret_cast<std::uintptr_t>(info.dli_fbase)));
-    std::vector<Location> lines;
-    for (const std::string& line : split(command[0].empty() ? "" : runProgram(command).out, '\n'))
-        // A launch goes through a function that clang makes, and places at the kernel.
-        if (const std::size_t at = line.find(" at "), colon = line.rfind(':');
-            at < colon && colon != std::string::npos && line.find("__device_stub__") > at)
-            lines.push_back(
-                {std::filesystem::path(line.substr(at + 4, colon - at - 4)).lexically_normal(),
-                 static_cast<int>(parseNumber(split(line.substr(colon + 1), ' ')[0]).value_or(0))});
-    return lines;
+    return linesFrom("addr2line", command);
 }
 
 char* mapMemory(std::uint64_t address, std::size_t bytes) {

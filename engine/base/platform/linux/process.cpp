@@ -41,7 +41,7 @@ void runInBackground() {
         setpriority(PRIO_PROCESS, std::stoi(thread.path().filename()), lowest);
 }
 
-void prepareForFailedWrites() {
+void prepareStreams() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     // Results that go nowhere must still fail to be written.
@@ -49,6 +49,9 @@ void prepareForFailedWrites() {
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
 }
+
+// A desktop keeps a program's streams in its journal.
+void alertIfUnseen(const std::string&) {}
 
 void catchEndingSignals() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP})

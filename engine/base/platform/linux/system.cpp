@@ -30,6 +30,26 @@ std::string homeFolder() {
     return found && found->pw_dir[0] == '/' ? found->pw_dir : "/";
 }
 
+std::string userFolder(UserFolder kind) {
+    constexpr const char* belowHome[] = {"/.local/share", "/.config", "/.local/state"};
+    return homeFolder() + belowHome[static_cast<int>(kind)];
+}
+
+Names fontFolders() {
+    return {"/usr/share/fonts", "/usr/local/share/fonts", homeFolder() + "/.local/share/fonts",
+            homeFolder() + "/.fonts"};
+}
+
+char listSeparator() {
+    return ':';
+}
+
+std::string quotedForShell(const std::string& word) {
+    const bool plain = std::ranges::all_of(
+        word, [](char c) { return isIdentifierChar(c) || c == '/' || c == '.' || c == '-'; });
+    return plain ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
+}
+
 bool drivesDisplay(const std::string& deviceFile) {
     const std::filesystem::path card = std::filesystem::path(deviceFile).filename();
     std::error_code error;

@@ -55,11 +55,6 @@ struct Envelope {
     msghdr header{nullptr, 0, &body, 1, control.data(), control.size(), 0};
 };
 
-template <std::size_t size>
-void store(std::array<char, size>& field, const std::string& text) {
-    field[text.copy(field.data(), size - 1)] = '\0';
-}
-
 /// Moves a descriptor out of the way of the numbers that the worker expects.
 int raised(int file) {
     const int copy = fcntl(file, F_DUPFD_CLOEXEC, childActivity + 1);
@@ -82,19 +77,16 @@ std::string takePrinted(std::size_t mostBytes) {
     return text;
 }
 
-/// A reader may catch the text half written, which at worst garbles a status line for one frame.
-struct WorkerChannel::SharedActivity {
-    std::atomic<double> since;
-    int line;
-    std::array<char, 256> what;
-    std::array<char, 2048> file;
+struct WorkerChannel::Link {
+    int socket;
+    int activityFile;
 };
 
-WorkerChannel::WorkerChannel(int socket, int activityFile, int child)
-    : socket_(socket), child_(child),
-      activity_(static_cast<SharedActivity*>(
-          mmap(nullptr, sizeof(SharedActivity), PROT_READ | PROT_WRITE, MAP_SHARED, activityFile, 0))) {
-    close(activityFile);
+WorkerChannel::WorkerChannel(std::unique_ptr<Link> link, int child)
+    : link_(std::move(link)), child_(child),
+      activity_(static_cast<SharedActivity*>(mmap(nullptr, sizeof(SharedActivity), PROT_READ | PROT_WRITE,
+                                                  MAP_SHARED, link_->activityFile, 0))) {
+    close(link_->activityFile);
     if (activity_ == MAP_FAILED)
         failDevice("cannot share memory with the worker");
 }
@@ -137,7 +129,7 @@ WorkerChannel WorkerChannel::startWorker(const std::string& device) {
     posix_spawn_file_actions_destroy(&actions);
     errno = failed;
     checked(failed ? -1 : 0, "start the worker");
-    return {std::exchange(ours, -1), std::exchange(activity, -1), child};
+    return {std::make_unique<Link>(Link{std::exchange(ours, -1), std::exchange(activity, -1)}), child};
 }
 
 WorkerChannel WorkerChannel::toParent() {
@@ -150,11 +142,11 @@ WorkerChannel WorkerChannel::toParent() {
     // A crashing kernel is an everyday event here, and worth no core file.
     const rlimit none{0, 0};
     setrlimit(RLIMIT_CORE, &none);
-    return {childSocket, childActivity, 0};
+    return {std::make_unique<Link>(Link{childSocket, childActivity}), 0};
 }
 
 WorkerChannel::~WorkerChannel() {
-    close(socket_);
+    close(link_->socket);
     munmap(activity_, sizeof(SharedActivity));
     if (child_ > 0) {
         kill(child_, SIGKILL);
@@ -177,17 +169,17 @@ void WorkerChannel::send(std::string_view message) const {
     rights->cmsg_len = CMSG_LEN(sizeof file);
     std::memcpy(CMSG_DATA(rights), &file, sizeof file);
     // If the other side has gone, the next receive says so.
-    sendmsg(socket_, &envelope.header, MSG_NOSIGNAL);
+    sendmsg(link_->socket, &envelope.header, MSG_NOSIGNAL);
 }
 
 bool WorkerChannel::wait(double seconds) const {
-    pollfd wanted{socket_, POLLIN, 0};
+    pollfd wanted{link_->socket, POLLIN, 0};
     return poll(&wanted, 1, seconds < 0 ? -1 : static_cast<int>(std::ceil(seconds * 1000))) > 0;
 }
 
 bool WorkerChannel::receive(const std::function<void(std::string_view)>& take) const {
     Envelope envelope;
-    if (TEMP_FAILURE_RETRY(recvmsg(socket_, &envelope.header, MSG_CMSG_CLOEXEC)) <= 0 ||
+    if (TEMP_FAILURE_RETRY(recvmsg(link_->socket, &envelope.header, MSG_CMSG_CLOEXEC)) <= 0 ||
         !CMSG_FIRSTHDR(&envelope.header))
         return false;
     int file = -1;
@@ -206,20 +198,6 @@ bool WorkerChannel::receive(const std::function<void(std::string_view)>& take) c
         failInput({}, "the machine has too little memory to " + action);
     }
     return true;
-}
-
-void WorkerChannel::setActivity(const std::string& what, const Location& where) {
-    activity_->since = now();
-    activity_->line = where.line;
-    store(activity_->what, what);
-    store(activity_->file, where.file);
-}
-
-Activity WorkerChannel::activity() const {
-    const auto text = [](const auto& field) {
-        return std::string(field.data(), strnlen(field.data(), field.size()));
-    };
-    return {text(activity_->what), {text(activity_->file), activity_->line}, activity_->since};
 }
 
 WorkerExit WorkerChannel::reap() {
