@@ -60,7 +60,8 @@ std::string withCause(std::string message) {
          "current cards have only the form that ends in _sync, which takes a mask of lanes first"},
         {"'cudaIpc 'cudaMemPool 'cudaMemLocation 'cudaAccessPolicy PeerAccess'",
          "gpulab's runtime does not have that part of CUDA"}};
-    if (message.starts_with("reference to __global__ function"))
+    if (message.starts_with("reference to __global__ function") ||
+        message.starts_with("kernel launch from __device__"))
         return message + ": gpulab has no launches from the device";
     if (std::ranges::any_of(std::array{"undeclared", "unknown type", "not found", "no template named"},
                             [&](const char* words) { return message.find(words) != std::string::npos; }))

@@ -20,6 +20,13 @@ CallMap::CallMap(const ir::Module& module, const Lines& lines, const ir::Functio
                  WordEmitter& emitter, Kernel& kernel, Program& program)
     : module_(module), lines_(lines), emitter_(emitter), kernel_(kernel), program_(program),
       function_(ir::nameOf(module, function)), caller_(kernel.sites.empty() ? noSite : emitter.site) {
+    // From version 21, clang moves an OpenCL kernel's body into a function that the kernel calls.
+    if (constexpr std::string_view body = "__clang_ocl_kern_imp_"; function.symbol.starts_with(body)) {
+        function_ = function.symbol.substr(body.size());
+        if (caller_ != noSite && kernel.sites[caller_].caller == noSite &&
+            kernel.sites[caller_].function == function_)
+            caller_ = noSite;
+    }
     const Location where = ir::locationOf(module, function.debug);
     if (caller_ != noSite && !lines.contains({where.file, where.line}))
         return;

@@ -19,6 +19,14 @@ __device__ void __assertfail(const char* condition, const char* file, unsigned l
 GPULAB_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
     __assertfail(condition, file, line, function, 1);
 }
+#ifdef _WIN32
+GPULAB_DEVICE void _assert(const char* condition, const char* file, unsigned line) {
+    __assertfail(condition, file, line, "", 1);
+}
+GPULAB_DEVICE void _wassert(const wchar_t* condition, const wchar_t* file, unsigned line) {
+    __assertfail((const char*)condition, (const char*)file, line, "", sizeof(wchar_t));
+}
+#endif
 }
 static GPULAB_DEVICE void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 static GPULAB_DEVICE void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
