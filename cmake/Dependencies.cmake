@@ -31,6 +31,8 @@ need_package(OpenEXR libopenexr-dev 3)
 need_package(ICU libicu-dev COMPONENTS uc)
 need_package(glfw3 libglfw3-dev 3.3)
 need_package(SPIRV-Tools spirv-tools)
+# Debian 13's glslang names this without finding it, and the libraries would be linked out of order.
+find_package(SPIRV-Tools-opt QUIET)
 need_package(glslang "glslang-dev and glslang-tools")
 need_module(STB stb libstb-dev)
 need_module(EXIF libexif libexif-dev)

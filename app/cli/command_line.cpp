@@ -240,8 +240,10 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     addJsonFlag(info, options);
     bool verbose = false;
     addVerboseFlag(app, verbose);
+    // On Windows too, `/a` is a path.
+    app.allow_windows_style_options(false);
     for (CLI::App* each : app.get_subcommands({}))
-        addVerboseFlag(*each, verbose);
+        addVerboseFlag(*each->allow_windows_style_options(false), verbose);
 
     if (argc > 1)
         refuseUnknownSubcommand(app, argv[1], argc > 2 && argv[2][0] != '-');
@@ -262,6 +264,10 @@ Fault parseAndRun(int argc, char** argv, const WindowHost& host) {
     }
     startLog(app.get_subcommands().empty() ? "window" : app.get_subcommands()[0]->get_name(), verbose);
     logInfo(fmt::format("gpulab {} started as: {}", version(), join(Names(argv, argv + argc), " ")));
+    options.path = platform::pathsMeantBy(options.path)[0];
+    for (Names* paths : {&check.paths, &options.morePaths, &exec.build.files})
+        for (const std::string& word : std::exchange(*paths, {}))
+            std::ranges::copy(platform::pathsMeantBy(word), std::back_inserter(*paths));
     Names inputs{options.path};
     for (const std::string& input : options.inputs)
         inputs.push_back(input.substr(input.find('=') + 1));
@@ -304,9 +310,7 @@ int runCommandLine(int argc, char** argv, const WindowHost& host) {
     } catch (const std::bad_alloc&) {
         return report({Fault::Input, {}, "the machine ran out of memory"});
     } catch (const std::system_error& error) {
-        // A reader such as `head` has had enough, which is no error.
-        if (error.code() == std::errc::broken_pipe)
-            platform::endByBrokenPipe();
+        platform::endIfBrokenPipe(error.code());
         return report(
             {Fault::Input,
              {},

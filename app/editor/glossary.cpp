@@ -104,6 +104,8 @@ void Glossary::addInclude(const std::string& name, const std::string& from, Name
     if (language_ == TextLanguage::Hlsl)
         folders.push_back(joinPath(folderOf(path_), ".."));
     folders.push_back(shippedPath("shaders/include"));
+    if (rootOf(name).starts_with("//"))
+        return;
     for (const std::string& folder : folders) {
         std::string path = joinWritten(folder, name);
         if (const Names files = isFile(path) ? Names{} : filesInAnyCase(path); files.size() == 1)

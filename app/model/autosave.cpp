@@ -1,6 +1,7 @@
 #include "model/autosave.h"
 
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "lesson/catalog.h"
 #include "lesson/recovery.h"
 #include "lesson/workspace.h"
@@ -73,7 +74,7 @@ std::string Autosave::interruptedLesson() {
 }
 
 std::string Autosave::locate(const std::string& given) {
-    std::string file = absolutePath(locateLesson(given));
+    std::string file = asStored(absolutePath(locateLesson(given)));
     const std::optional<Original> original = journal_ ? originalOf(file) : std::nullopt;
     if (!original)
         return file;

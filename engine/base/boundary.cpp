@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/platform/platform.h"
+#include "base/spelling.h"
 
 namespace gpulab {
 namespace {
@@ -30,6 +31,12 @@ void Boundary::admit(const std::string& file) {
 bool Boundary::admits(const std::string& path) const {
     if (!confines())
         return true;
+    // Another machine is not even asked.
+    if (const std::string server = rootOf(path);
+        server.starts_with("//") && std::ranges::none_of(roots_, [&](const std::string& root) {
+            return sameButForCase(rootOf(root), server);
+        }))
+        return false;
     const std::string real = destinationOf(path);
     return std::ranges::any_of(roots_, [&](const std::string& root) { return liesAtOrBelow(real, root); });
 }
@@ -38,6 +45,7 @@ void Boundary::require(const std::string& path, const Location& namedAt) const {
     if (admits(path))
         return;
     const Location where = namedAt.file.empty() ? Location{path} : namedAt;
+    refuseOtherMachine(path, where);
     const std::string real = destinationOf(path);
     if (real.empty())
         failInput(where, fmt::format("cannot tell where '{}' leads: it is no valid path, its links form a "

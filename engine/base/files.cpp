@@ -28,7 +28,7 @@ std::string readFile(const std::string& path, std::size_t maxBytes) {
     const platform::File file = platform::openFile(path, FileMode::Read);
     if (!file)
         fail(platform::lastError());
-    const std::uint64_t size = platform::stampOf(path).size;
+    const std::uint64_t size = platform::sizeOf(file.get());
     if (size > maxBytes)
         failInput({path}, fmt::format("the file holds {} bytes; the limit is {}", formatCount(size),
                                       formatBytes(maxBytes)));

@@ -21,7 +21,7 @@ std::string tidy(const std::string& path) {
     const std::string root = rootOf(path), rest = join(partsOf(path), "/");
     if (rest.empty())
         return root.empty() && !path.empty() ? "." : root;
-    return root + (root.empty() || root.ends_with('/') ? "" : "/") + rest;
+    return root + (root.empty() || root.ends_with('/') || root.ends_with(':') ? "" : "/") + rest;
 }
 
 } // namespace

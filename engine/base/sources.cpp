@@ -76,10 +76,11 @@ std::string Sources::findInclude(const std::string& name, Names folders, const s
                                  const Location& namedAt) {
     // The last of them has the shipped includes, which the user's own go before.
     folders.insert(folders.end() - (folders.size() > 1), includeFolders_.begin(), includeFolders_.end());
+    refuseOtherMachine(name, namedAt);
     std::optional<std::string> outside;
     for (const bool exactly : {true, false})
         for (const std::string& folder : folders) {
-            const std::string written = joinWritten(folder, replaceAll(name, "\\", "/"));
+            const std::string written = joinPath(folder, replaceAll(name, "\\", "/"));
             std::string file = resolve(exactly ? written : spelling(written, namedAt, Fault::Kernel));
             if (!exists(file)) {
                 if (!outside && isThere(file))

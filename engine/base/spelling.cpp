@@ -23,11 +23,15 @@ std::u32string foldedCase(const std::string& name) {
 
 } // namespace
 
-std::string joinWritten(const std::string& folder, const std::string& name) {
+void refuseOtherMachine(const std::string& name, const Location& where) {
     // Windows would hand the user's credentials to that machine, just to see whether the file is there.
     if (rootOf(name).starts_with("//"))
-        failInput({name}, "gpulab does not follow a path to another machine or to a device from inside a "
-                          "file. Copy what it names, or give the share a drive letter");
+        failInput(where, "a file cannot name a path on another machine, or a device. Copy what it names, or "
+                         "give the share a drive letter");
+}
+
+std::string joinWritten(const std::string& folder, const std::string& name) {
+    refuseOtherMachine(name, {name});
     const std::string literal = joinPath(folder, name);
     return !contains(name, '\\') || isFile(literal) ? literal : joinPath(folder, replaceAll(name, "\\", "/"));
 }
@@ -39,7 +43,7 @@ bool sameButForCase(const std::string& a, const std::string& b) {
 std::string asStored(const std::string& path) {
     const std::string real = realPath(path);
     const std::string end = real.substr(real.size() - std::min(real.size(), path.size()));
-    return end != path && sameButForCase(end, path) ? end : path;
+    return end != path && sameButForCase(end, path) && isTaken(end) && realPath(end) == real ? end : path;
 }
 
 Names filesInAnyCase(const std::string& path) {

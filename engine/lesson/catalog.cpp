@@ -3,6 +3,7 @@
 #include "base/boundary.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "lesson/lesson.h"
 #include "lesson/workspace.h"
 
@@ -116,7 +117,7 @@ std::string locateLesson(const std::string& path) {
                 file = fileInAnyCase(path, tab);
         if (!isFile(file))
             failInput({path}, "the folder has no lesson.json, nor the Image.glsl of a Shadertoy shader");
-        return file;
+        return asStored(file);
     }
     if (!isFile(path))
         failInput({path}, "no such file, folder or shipped lesson" +
@@ -125,7 +126,7 @@ std::string locateLesson(const std::string& path) {
     if (!isLessonFile(path))
         failInput({path}, fmt::format("this is not a lesson.json, nor a kernel that runs by itself. {}",
                                       languagesThatRun));
-    return joinPath(folderOf(path), fileNameOf(path));
+    return asStored(joinPath(folderOf(path), fileNameOf(path)));
 }
 
 } // namespace gpulab

@@ -72,7 +72,7 @@ std::string Recorder::freshName(std::string wanted) {
     std::string name = wanted;
     // Files may differ only in letter case, and expressions have names of their own.
     for (int number = 2;
-         contains(names_, toLower(name)) ||
+         contains(names_, toLower(name)) || platform::isDeviceName(name) ||
          isOneOf(name, {"time", "frame", "iteration", "mouse", "render", "device", "opencl", "paused"});
          ++number)
         name = fmt::format("{}_{}", wanted, number);

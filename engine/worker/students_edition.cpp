@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/platform/file_system.h"
 #include "formats/zip.h"
 #include "lesson/catalog.h"
 #include "lesson/workspace.h"
@@ -84,6 +85,12 @@ std::string unpackLesson(const std::string& zipFile, const std::string& parent) 
                       : "the archive has several lessons; unpack it, and open the folder as a course");
     const std::string folder = joinPath(parent, fmt::format("{:016x}", stableHash(readFile(zipFile))));
     const std::string lesson = joinPath(folder, lessons[0]);
+    for (const auto& [name, bytes] : files)
+        if (std::ranges::any_of(split(name, '/'), platform::isDeviceName))
+            failInput(
+                {zipFile},
+                fmt::format("Windows keeps the name '{}' for a device; ask the lesson's author to rename it",
+                            name));
     // What is there already may hold the student's edits.
     for (const auto& [name, bytes] : files)
         if (const std::string path = joinPath(folder, name); !isFile(path) && leadsInto(path, folder)) {

@@ -34,9 +34,13 @@ struct VirtualScreen::Connection {
         XQueryTree(display, root(), &unused, &unused, &children, &count);
         Window shown = 0;
         for (unsigned i = 0; i < count; ++i)
-            if (XWindowAttributes about;
-                XGetWindowAttributes(display, children[i], &about) && about.map_state == IsViewable)
+            if (XWindowAttributes about; XGetWindowAttributes(display, children[i], &about) &&
+                                         about.map_state == IsViewable && about.width > 1) {
                 shown = children[i];
+                // Wine leaves room for a frame, and also maps a window of one pixel.
+                if (about.x != 0 || about.y != 0)
+                    XMoveWindow(display, shown, 0, 0);
+            }
         XFree(children);
         return shown;
     }

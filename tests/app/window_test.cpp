@@ -166,6 +166,18 @@ TEST_F(Window, ExportsTheWindowTheViewsOneViewAndRawData) {
     EXPECT_TRUE(until([&] { return screen.pixels().count(blue) > 3 * shown.count(blue) / 2; }));
 }
 
+TEST_F(Window, OpensOnOpenGl33WhereOnlyDrawsAskForMore) {
+    const Words weak{screen.variable(), "LIBGL_ALWAYS_SOFTWARE=1", "MESA_GL_VERSION_OVERRIDE=3.3",
+                     "GPULAB_GL_DEBUG=1"};
+    app.emplace(Words{GPULAB_BINARY, writePaintLesson(home), "--window", "1200x700"}, home.path(), weak);
+    EXPECT_TRUE(shows({red, green, blue}));
+    EXPECT_TRUE(exported("F12", "window.png").shows(green));
+    EXPECT_EQ(app->err(), "");
+    const Outcome draw = runToEnd({GPULAB_BINARY, "run", "geometry-amplify"}, home.path(), weak);
+    EXPECT_EQ(draw.status, 3);
+    EXPECT_THAT(draw.err, testing::HasSubstr("OpenGL 4.5"));
+}
+
 TEST_F(Window, EscapeClosesAMenu) {
     ASSERT_TRUE(startPaint());
     // Below the File menu, where nothing else moves.

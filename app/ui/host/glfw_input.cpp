@@ -54,7 +54,8 @@ void onKey(GLFWwindow* window, int key, int scancode, int action, int modifiers)
                     : key == GLFW_KEY_LEFT_ALT                                    ? GLFW_MOD_ALT
                                                                                   : 0;
     // X11 reports the modifiers as they were before this key.
-    if (bit != 0)
+    // Windows reports AltGr as Ctrl and Alt, which must not outlast it.
+    if (bit != 0 || key == GLFW_KEY_RIGHT_ALT)
         owner(window).input.push(
             {InputEvent::Kind::Modifiers,
              withModifiers(action == GLFW_RELEASE ? modifiers & ~bit : modifiers | bit)});

@@ -13,6 +13,8 @@ std::string lastError();
 
 /// With `/` between its parts, also where the system takes `\` too.
 std::string withSlashes(std::string path);
+/// Windows opens a device for a name such as `aux.glsl`, in any folder.
+bool isDeviceName(const std::string& name);
 /// How much of a path with slashes names where it starts, as `/`, `C:/` and `//server/share/` do.
 std::size_t rootLength(std::string_view path);
 /// As other libraries must be given it, to reach past Windows's 260 characters.
@@ -51,6 +53,7 @@ enum class FileMode { Read, Write, Append };
 /// For bytes. It keeps nobody from using, renaming or removing the file.
 File openFile(const std::string& path, FileMode mode);
 
+std::uint64_t sizeOf(std::FILE* file);
 bool flushToDisk(std::FILE* file);
 /// Makes a rename in the folder survive a power cut, where the file system can.
 void flushFolder(const std::string& folder);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <string>
+#include <system_error>
 
 /// The calls to the operating system. Each system has a folder that defines what this folder's headers
 /// declare.
@@ -22,6 +23,9 @@ std::string userFolder(UserFolder kind);
 Names fontFolders();
 /// What stands between the folders in a variable such as PATH.
 char listSeparator();
+/// The paths that a word of the command line stands for. Linux's shells have seen to that; Windows's leave
+/// wildcards alone, and may turn a folder's last backslash into a quote.
+Names pathsMeantBy(const std::string& word);
 /// As the user would type it into the system's shell.
 std::string quotedForShell(const std::string& word);
 /// The distribution, the kernel and the processor's architecture.
@@ -44,7 +48,8 @@ void catchEndingSignals();
 /// The one that came, or 0.
 int caughtSignal();
 [[noreturn]] void endBySignal(int number);
-[[noreturn]] void endByBrokenPipe();
+/// Ends quietly if this error of a write says that the output's reader, such as `head`, has had enough.
+void endIfBrokenPipe(std::error_code error);
 
 /// While this lives, whatever the process writes to its standard error is dropped.
 class SilencedErrors {

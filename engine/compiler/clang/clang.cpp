@@ -191,9 +191,12 @@ std::string withTightLaunches(std::string text) {
 
 bool isUsersFile(const std::string& written) {
     const std::string path = platform::withSlashes(written);
-    return path.find(":/Program Files") != 1 && !path.starts_with(shippedPath("shaders/cuda")) &&
-           !path.starts_with('<') && !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
-           !path.starts_with("/usr/bin/") && path.find("/lib/clang/") == std::string::npos;
+    const std::string ofClang = folderOf(folderOf(clangPath())) + "/include/";
+    return !path.starts_with(shippedPath("shaders/cuda")) && !path.starts_with('<') &&
+           !path.starts_with(ofClang) && !path.starts_with("/usr/include/") &&
+           !path.starts_with("/usr/lib/") && !path.starts_with("/usr/bin/") &&
+           std::ranges::none_of(std::array{"/lib/clang/", "/Microsoft Visual Studio/", "/Windows Kits/"},
+                                [&](const char* part) { return path.find(part) != std::string::npos; });
 }
 
 } // namespace gpulab

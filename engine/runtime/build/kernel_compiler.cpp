@@ -97,7 +97,17 @@ std::shared_ptr<const Kernel> KernelCompiler::kernel(CompileRequest request, Lin
         kernel->whyVirtual = why;
         return kernel;
     };
-    return first.stage == Stage::Vertex ? make(devices_.openGl(), "") : onSuitableDevice(whyVirtual, make);
+    if (first.stage != Stage::Vertex)
+        return onSuitableDevice(whyVirtual, make);
+    Device* driver = nullptr;
+    try {
+        driver = &devices_.openGl();
+    } catch (const Error& error) {
+        throw Error(Fault::Device, first.namedAt,
+                    "this pass draws with a vertex stage, which the virtual GPU lacks, and " +
+                        error.diagnostics()[0].message);
+    }
+    return make(*driver, "");
 }
 
 std::shared_ptr<const Kernel> KernelCompiler::openClKernel(const CompileRequest& request,

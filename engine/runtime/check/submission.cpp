@@ -19,7 +19,7 @@ std::string lessonFileOf(const std::string& path) {
 
 /// Beside an original, a learner's folder needs no lesson.json.
 std::string kernelFolderOf(const std::string& path) {
-    return isFolder(path) && !namesShippedLesson(path) ? folderOf(joinPath(path, "lesson.json"))
+    return isFolder(path) && !namesShippedLesson(path) ? asStored(folderOf(joinPath(path, "lesson.json")))
                                                        : folderOf(lessonFileOf(path));
 }
 

@@ -26,6 +26,10 @@ std::string withSlashes(std::string path) {
     return path;
 }
 
+bool isDeviceName(const std::string&) {
+    return false;
+}
+
 std::size_t rootLength(std::string_view path) {
     return path.starts_with('/') ? 1 : 0;
 }
@@ -102,6 +106,12 @@ bool renameFile(const std::string& from, const std::string& to) {
 
 bool removeEntry(const std::string& path) {
     return std::remove(path.c_str()) == 0;
+}
+
+std::uint64_t sizeOf(std::FILE* file) {
+    struct stat status {};
+    fstat(fileno(file), &status);
+    return status.st_size;
 }
 
 bool flushToDisk(std::FILE* file) {

@@ -69,8 +69,9 @@ void endBySignal(int number) {
     std::_Exit(128 + number);
 }
 
-void endByBrokenPipe() {
-    endBySignal(SIGPIPE);
+void endIfBrokenPipe(std::error_code error) {
+    if (error == std::errc::broken_pipe)
+        endBySignal(SIGPIPE);
 }
 
 SilencedErrors::SilencedErrors() : kept_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {

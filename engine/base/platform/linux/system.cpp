@@ -44,6 +44,10 @@ char listSeparator() {
     return ':';
 }
 
+Names pathsMeantBy(const std::string& word) {
+    return {word};
+}
+
 std::string quotedForShell(const std::string& word) {
     const bool plain = std::ranges::all_of(
         word, [](char c) { return isIdentifierChar(c) || c == '/' || c == '.' || c == '-'; });

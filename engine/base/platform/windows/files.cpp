@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <cstring>
 #include <map>
 #include <random>
 
@@ -13,14 +14,6 @@ namespace gpulab::platform {
 namespace {
 
 constexpr DWORD shareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-
-/// Windows opens a device for these in any folder, whatever follows a dot.
-bool isDeviceName(const std::string& name) {
-    const std::string stem = toLower(trim(std::string_view(name).substr(0, name.find_first_of(".:"))));
-    return isOneOf(stem, {"con", "prn", "aux", "nul", "conin$", "conout$"}) ||
-           ((stem.starts_with("com") || stem.starts_with("lpt")) &&
-            ((stem.size() == 4 && isDigit(stem[3])) || isOneOf(stem.substr(3), {"¹", "²", "³"})));
-}
 
 std::wstring native(const std::string& path) {
     return wide(pathForLibraries(path));
@@ -54,6 +47,30 @@ std::string finalPathOf(const Handle& file) {
     return path.starts_with("//?/UNC/") ? "/" + path.substr(7) : path.substr(path.empty() ? 0 : 4);
 }
 
+/// Unlike a move, this replaces a file that others have open, if they allow that. Only NTFS has it.
+bool renameOverOpenFile(const std::string& from, const std::string& to) {
+    const Handle file = owned(CreateFileW(native(from).c_str(), DELETE, shareAll, nullptr, OPEN_EXISTING,
+                                          FILE_FLAG_WRITE_THROUGH, nullptr));
+    const std::wstring name = native(to);
+    std::vector<FILE_RENAME_INFO> request(name.size() * sizeof(wchar_t) / sizeof(FILE_RENAME_INFO) + 2);
+    constexpr DWORD replaceAsPosixDoes = 3;
+    constexpr auto withFlags =
+        static_cast<FILE_INFO_BY_HANDLE_CLASS>(22); // FileRenameInfoEx, which MinGW lacks.
+    auto* const bytes = reinterpret_cast<char*>(request.data());
+    request[0].FileNameLength = name.size() * sizeof(wchar_t);
+    std::memcpy(bytes, &replaceAsPosixDoes, sizeof replaceAsPosixDoes);
+    std::memcpy(bytes + offsetof(FILE_RENAME_INFO, FileName), name.data(), request[0].FileNameLength);
+    return file &&
+           SetFileInformationByHandle(file.get(), withFlags, bytes, request.size() * sizeof request[0]);
+}
+
+/// A folder cannot be locked, and must not be littered.
+std::string lockFileOf(const std::string& path) {
+    if (!isFolder(path))
+        return path;
+    return fmt::format("{}gpulab-{:016x}.lock", temporaryFolder(), std::hash<std::string>()(realPath(path)));
+}
+
 std::uint64_t joinHalves(DWORD high, DWORD low) {
     return std::uint64_t{high} << 32 | low;
 }
@@ -74,6 +91,13 @@ std::string lastError() {
 std::string withSlashes(std::string path) {
     std::ranges::replace(path, '\\', '/');
     return path;
+}
+
+bool isDeviceName(const std::string& name) {
+    const std::string stem = toLower(trim(std::string_view(name).substr(0, name.find_first_of(".:"))));
+    return isOneOf(stem, {"con", "prn", "aux", "nul", "conin$", "conout$"}) ||
+           ((stem.starts_with("com") || stem.starts_with("lpt")) &&
+            ((stem.size() == 4 && isDigit(stem[3])) || isOneOf(stem.substr(3), {"¹", "²", "³"})));
 }
 
 std::size_t rootLength(std::string_view path) {
@@ -114,8 +138,11 @@ std::string destinationOf(const std::string& path) {
     std::string rest;
     for (std::string known = full;; known = folderOf(known)) {
         if (const Handle file = inspect(known)) {
-            // Some drives, such as those in memory, cannot tell, and have no links either.
             const std::string real = finalPathOf(file);
+            // Some drives, such as those in memory, cannot tell. Only a path without links is then sure.
+            for (std::string part = known; real.empty() && part != root; part = folderOf(part))
+                if (isLink(part))
+                    return "";
             return joinPath(real.empty() ? known : real, rest);
         }
         if (isLink(known) || known == root)
@@ -179,6 +206,10 @@ File openFile(const std::string& path, FileMode mode) {
     return File(_fdopen(number, reads ? "rb" : appends ? "ab" : "wb"));
 }
 
+std::uint64_t sizeOf(std::FILE* file) {
+    return sizeOf(handleOf(file));
+}
+
 bool flushToDisk(std::FILE* file) {
     return FlushFileBuffers(handleOf(file));
 }
@@ -199,7 +230,7 @@ Names entriesOf(const std::string& folder) {
     Names names;
     WIN32_FIND_DATAW entry{};
     const HANDLE search =
-        folder.empty() ? INVALID_HANDLE_VALUE : FindFirstFileW(native(folder + "/*").c_str(), &entry);
+        folder.empty() ? INVALID_HANDLE_VALUE : FindFirstFileW(native(joinPath(folder, "*")).c_str(), &entry);
     if (search == INVALID_HANDLE_VALUE)
         return names;
     do
@@ -216,9 +247,7 @@ bool makeFolder(const std::string& path) {
 
 // Each user has a temporary folder of their own.
 std::string makeTemporaryFolder(const std::string& prefix) {
-    const std::string folder = fmt::format(
-        "{}{}{:08x}", narrow(textFrom([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); })),
-        prefix, std::random_device()());
+    const std::string folder = fmt::format("{}{}{:08x}", temporaryFolder(), prefix, std::random_device()());
     return makeFolder(folder) ? destinationOf(folder) : "";
 }
 
@@ -227,10 +256,13 @@ bool renameFile(const std::string& from, const std::string& to) {
         if (MoveFileExW(native(from).c_str(), native(to).c_str(),
                         MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
             return true;
+        const DWORD cause = GetLastError();
+        if (renameOverOpenFile(from, to))
+            return true;
         // That is how a file that someone holds open is refused.
-        if (GetLastError() == ERROR_ACCESS_DENIED)
-            SetLastError(isFile(to) && !factsOf(to).isReadOnly ? ERROR_SHARING_VIOLATION
-                                                               : ERROR_ACCESS_DENIED);
+        SetLastError(cause == ERROR_ACCESS_DENIED && isFile(to) && !factsOf(to).isReadOnly
+                         ? ERROR_SHARING_VIOLATION
+                         : cause);
         return false;
     });
 }
@@ -248,9 +280,9 @@ bool removeEntry(const std::string& path) {
 }
 
 FileLock::FileLock(const std::string& path, double waitSeconds)
-    : handle_(std::bit_cast<std::intptr_t>(
-          CreateFileW(native(isFolder(path) ? path + "/.lock" : path).c_str(), GENERIC_READ | GENERIC_WRITE,
-                      shareAll, nullptr, OPEN_ALWAYS, 0, nullptr))) {
+    : handle_(std::bit_cast<std::intptr_t>(CreateFileW(native(lockFileOf(path)).c_str(),
+                                                       GENERIC_READ | GENERIC_WRITE, shareAll, nullptr,
+                                                       OPEN_ALWAYS, 0, nullptr))) {
     const double deadline = now() + waitSeconds;
     for (OVERLAPPED place{};
          taken_ &&

@@ -72,7 +72,9 @@ LoadedProgram::LoadedProgram(const std::function<void(const Recipe&)>& build) {
     try {
         writeFile(loaded.folder + "/bridge.c", bridge());
         // The program has a C library of its own, whose `exit` would not tell us.
-        build({path_, {"-Dexit=gpulab_exit"}, {"-static", "-w", "-x", "c", loaded.folder + "/bridge.c"}});
+        build({path_,
+               {"-Dexit=gpulab_exit"},
+               {"-static", "-fuse-ld=lld", "-gdwarf-4", "-w", "-x", "c", loaded.folder + "/bridge.c"}});
     } catch (const Error&) {
         removeAll(loaded.folder);
         throw;

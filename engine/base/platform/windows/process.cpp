@@ -85,8 +85,10 @@ void endBySignal(int) {
     std::_Exit(static_cast<int>(STATUS_CONTROL_C_EXIT));
 }
 
-void endByBrokenPipe() {
-    std::_Exit(ERROR_BROKEN_PIPE);
+void endIfBrokenPipe(std::error_code) {
+    // The C library has no one number for it.
+    if (std::ferror(stdout) && GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE)
+        std::_Exit(ERROR_BROKEN_PIPE);
 }
 
 SilencedErrors::SilencedErrors() : kept_(_dup(_fileno(stderr))) {

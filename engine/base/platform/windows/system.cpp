@@ -3,6 +3,7 @@
 #include "base/platform/windows/win32.h"
 
 #include <shlobj.h>
+#include <shlwapi.h>
 
 namespace gpulab::platform {
 namespace {
@@ -39,6 +40,17 @@ Names fontFolders() {
 
 char listSeparator() {
     return ';';
+}
+
+Names pathsMeantBy(const std::string& word) {
+    const std::string path = withSlashes(word.substr(0, word.find_last_not_of('"') + 1)),
+                      pattern = fileNameOf(path);
+    Names found;
+    if (pattern.find_first_of("*?") != std::string::npos)
+        for (const std::string& name : listFolder(folderOf(path)))
+            if (!name.starts_with('.') && PathMatchSpecW(wide(name).c_str(), wide(pattern).c_str()))
+                found.push_back(joinPath(folderOf(path), name));
+    return found.empty() ? Names{path} : found;
 }
 
 std::string quotedForShell(const std::string& word) {

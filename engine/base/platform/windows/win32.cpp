@@ -46,9 +46,13 @@ Handle owned(HANDLE handle) {
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
+std::string temporaryFolder() {
+    return narrow(textFrom([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); }));
+}
+
 Handle scratchFile() {
-    const std::wstring path = textFrom([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); }) +
-                              wide(fmt::format("gpulab-{}-{:08x}", processId(), std::random_device()()));
+    const std::wstring path =
+        wide(fmt::format("{}gpulab-{}-{:08x}", temporaryFolder(), processId(), std::random_device()()));
     Handle file = owned(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, CREATE_NEW,
                                     FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr));
     if (!file)

@@ -37,6 +37,8 @@ using Handle = std::unique_ptr<void, HandleCloser>;
 /// Null for either of the values by which Windows tells of a failure.
 Handle owned(HANDLE handle);
 
+/// With its last backslash.
+std::string temporaryFolder();
 /// A file that goes when its last handle does. Unlike a pipe, it never makes either side wait.
 Handle scratchFile();
 std::uint64_t sizeOf(HANDLE file);

@@ -164,9 +164,13 @@ bool WorkerChannel::wait(double seconds) const {
         DWORD waiting = 0;
         if (!PeekNamedPipe(link_->inbox.get(), nullptr, 0, nullptr, &waiting, nullptr) || waiting > 0)
             return true;
-        const DWORD woken = WaitForMultipleObjects(
-            2, events.data(), FALSE, seconds < 0 ? INFINITE : static_cast<DWORD>(std::ceil(seconds * 1000)));
-        if (woken != WAIT_OBJECT_0 + 1)
+        // A worker's context has a hidden window, and other programs wait for it to answer their broadcasts.
+        const DWORD woken = MsgWaitForMultipleObjects(
+            2, events.data(), FALSE, seconds < 0 ? INFINITE : static_cast<DWORD>(std::ceil(seconds * 1000)),
+            link_->worker ? 0 : QS_SENDMESSAGE);
+        if (MSG message; woken == WAIT_OBJECT_0 + 2)
+            PeekMessageW(&message, nullptr, 0, 0, PM_NOREMOVE);
+        else if (woken != WAIT_OBJECT_0 + 1)
             return woken != WAIT_TIMEOUT;
     }
 }
@@ -196,6 +200,9 @@ WorkerExit WorkerChannel::reap() {
     if (!link_->worker->status(dyingMilliseconds))
         TerminateProcess(link_->peer.get(), endedByParent);
     const auto status = static_cast<DWORD>(link_->worker->status(INFINITE).value_or(0));
+    // Wine gives 0 for a crash in a driver.
+    if (status == 0)
+        return {WorkerExit::Kind::Crashed, "cause unknown"};
     if (status >= STATUS_GUARD_PAGE_VIOLATION && status != STATUS_CONTROL_C_EXIT && status != ~DWORD{0})
         return {WorkerExit::Kind::Crashed, crashName(status)};
     return {WorkerExit::Kind::Stopped, fmt::format("exit status {}", status)};

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "compiler/source/preprocess/condition.h"
 #include "compiler/source/preprocess/lexer.h"
 
@@ -269,6 +270,8 @@ private:
         // In GLSL and OpenCL C only `__LINE__` follows it, and messages still name the real line.
         current().lineShift =
             (isHlsl() ? current().lineShift : 0) + static_cast<std::int64_t>(number) - (line.back().line + 1);
+        if (words.size() > 1 && words[1].kind == Token::Kind::String)
+            refuseOtherMachine(std::string(words[1].text.substr(1)), line[0].where());
         if (isHlsl() && words.size() > 1)
             current().shownAs = &store_.keep(std::string(words[1].text.substr(1, words[1].text.size() - 2)));
     }
