@@ -1,6 +1,19 @@
 // Every CUDA file starts with this one, as under nvcc. Plain C++ files may include it for the runtime API.
 #pragma once
 
+// clang has __float128 only for the host, so the C and C++ libraries must not declare it. glibc 2.41 leaves it out
+// only for this one compiler.
+#if defined(__CUDA__) && __has_include(<bits/floatn.h>)
+#undef __FLOAT128__
+#undef __SIZEOF_FLOAT128__
+#include <features.h>
+#define __INTEL_LLVM_COMPILER 1
+#define SYCL_LANGUAGE_VERSION 1
+#include <bits/floatn.h>
+#undef __INTEL_LLVM_COMPILER
+#undef SYCL_LANGUAGE_VERSION
+#endif
+
 #ifdef __CUDA__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

@@ -123,8 +123,8 @@ TEST(LessonLinks, ABadOneSaysWhy) {
 TEST(LessonLinks, TakeTheNearestViewAndStartALoopAtItsBeginning) {
     std::vector<ViewSettings> views{{{"level", "load"}}, {{"level", "fold", 2}}, {{"level"}}};
     const auto follow = [&](const Probe& probe, bool repeats) {
-        const ViewSettings& view = showLinkedView(views, {}, probe, repeats);
-        return std::pair(static_cast<int>(&view - views.data()), view.probe.iteration);
+        const ViewSettings* view = &showLinkedView(views, {}, probe, repeats);
+        return std::pair(static_cast<int>(view - views.data()), view->probe.iteration);
     };
     EXPECT_EQ(follow({"level", "fold"}, true), std::pair(1, 2));
     EXPECT_EQ(follow({"level", "fold", 5}, true), std::pair(1, 5));

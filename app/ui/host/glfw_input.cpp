@@ -77,7 +77,10 @@ void GlfwWindow::connectInput() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, onKey);
     glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
-        owner(window).input.push({Kind::Key, {.character = character}});
+        // Windows also types a space for Ctrl+Space.
+        if (character != ' ' ||
+            !(glfwGetKey(window, GLFW_KEY_LEFT_CONTROL) || glfwGetKey(window, GLFW_KEY_RIGHT_CONTROL)))
+            owner(window).input.push({Kind::Key, {.character = character}});
     });
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
         owner(window).input.push({Kind::Move, {}, toPixels(window, x, y)});

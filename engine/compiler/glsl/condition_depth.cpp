@@ -22,14 +22,16 @@ struct Nested {
 /// A function's body, or an `if`, a `switch` or a loop that is still open.
 struct Construct {
     SpirvId merge = 0;
+    SpirvId nextRound = 0; ///< Of a loop.
     int armDepth = 0;
     int depth = 0; ///< `armDepth`, and one for each early exit so far in the present arm.
     std::set<SpirvId> arms;
     bool conditional = false;
     bool breakable = false;
-    bool repeats = false; ///< Real loops keep their jumps, which then nest nothing.
+    bool repeats = false; ///< Real loops keep their breaks, which then nest nothing.
     bool returns = false;
     bool breaks = false;
+    bool continues = false;
     bool armLeaves = false;
 };
 
@@ -100,7 +102,10 @@ private:
         case SpvOpFunctionCall: nested_[function_].push_back({open_.back().depth, line_, word[3]}); break;
         case SpvOpLabel: enterBlock(word[1]); break;
         case SpvOpLoopMerge:
-            open({.merge = word[1], .breakable = true, .repeats = reached_.contains(word[2])});
+            open({.merge = word[1],
+                  .nextRound = word[2],
+                  .breakable = true,
+                  .repeats = reached_.contains(word[2])});
             break;
         case SpvOpSelectionMerge: selection_ = word[1]; break;
         case SpvOpBranchConditional:
@@ -119,6 +124,7 @@ private:
         case SpvOpBranch:
             if (word[1] == innermostBreakable().merge)
                 open_.back().breaks = open_.back().armLeaves = true;
+            open_.back().continues |= std::ranges::count(open_, word[1], &Construct::nextRound) > 0;
             break;
         case SpvOpReturn:
         case SpvOpReturnValue: open_.back().returns = open_.back().armLeaves = true; break;
@@ -149,6 +155,9 @@ private:
         const Construct closed = std::move(open_.back());
         open_.pop_back();
         const bool breaks = closed.breaks && !closed.breakable;
+        // Mesa 25 moves what follows a `continue` into the other arm.
+        if (closed.continues && closed.conditional)
+            ++open_.back().depth;
         if ((!closed.returns && !breaks) || (!closed.conditional && !closed.breakable))
             return;
         Construct& outer = open_.back();

@@ -100,6 +100,10 @@ GLuint Device::samplerFor(const gpulab::Sampler& wanted) {
 
 void Device::bind(const Pipeline& pipeline, const Bindings& bindings) {
     const auto& program = static_cast<const Program&>(pipeline);
+    // A CPU's driver compiles each kernel at its first launch, so each of a graph's nodes starts the clock
+    // anew.
+    if (watchedOnCpu_ > 0 && !guard_->stop)
+        watch(watchedOnCpu_);
     glUseProgram(program.name());
     for (const Bindings::Block& block : bindings.blocks)
         program.bind(block);
@@ -163,12 +167,14 @@ void Device::watch(double seconds) {
     } else if (!info().cappedLoops) {
         // On a CPU the last kernel has ended, and the clock leaves out the compiling of the next.
         stopWatching();
+        watchedOnCpu_ = seconds;
         watchdog_.arm(seconds, [this] { return guard_->looping != 0; });
     }
 }
 
 void Device::stopWatching() {
     watchdog_.disarm();
+    watchedOnCpu_ = 0;
     guard_->stop = 0;
     guard_->looping = 0;
 }

@@ -46,6 +46,7 @@ private:
     std::unique_ptr<Stopwatch> stopwatch_;
     Buffer guardBuffer_;
     volatile GuardMemory* guard_; ///< Mapped, so that the host can raise the flag while a kernel runs.
+    double watchedOnCpu_ = 0;     ///< The seconds allowed, while they count.
     Watchdog watchdog_;
     std::map<gpulab::Sampler, Sampler> samplers_;
     Framebuffer framebuffer_;

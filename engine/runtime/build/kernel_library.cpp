@@ -58,7 +58,8 @@ void refuseAtOnce(const Shader& shader, const DeviceInfo& device) {
             {{Severity::Error, *shader.deepCondition,
               fmt::format(
                   "conditions are nested {} deep here, and llvmpipe ignores such ones. Each 'else if', "
-                  "'case' and early 'return' before this place counts: split them into shorter runs, "
+                  "'case', 'continue' and early 'return' before this place counts: split them into shorter "
+                  "runs, "
                   "or look the value up in an array",
                   llvmpipeConditionDepth)}},
             fmt::format("its conditions are nested {} deep at {}:{}, and llvmpipe ignores such ones",

@@ -83,7 +83,7 @@ TEST_F(DeepConditions, CallsAddUp) {
 }
 
 TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
-    for (const std::string jump : {"break", "continue", "return v"}) {
+    for (const std::string jump : {"break", "return v"}) {
         writeGlsl("int f(int n) { int v = -1; for (int k = 0; k <= n % 2; ++k) {" +
                   linesOf("if (n == #) { v = 3 * #; " + jump + "; }", 100) + "} return v; }");
         expectRight("k.comp", 100);
@@ -91,6 +91,12 @@ TEST_F(DeepConditions, JumpsInRealLoopsAndConstantConditionsDoNot) {
     writeGlsl("const int mode = 99; int f(int n) {" +
               linesOf("if (mode == #) return n < # ? 3 * n : -1;", 100) + "return 0; }");
     expectRight("k.comp", 99);
+}
+
+TEST_F(DeepConditions, EachContinueCounts) {
+    writeGlsl("int f(int n) { int v = -1; for (int k = 0; k <= n % 2; ++k) {" +
+              linesOf("if (n == #) { v = 3 * #; continue; }", 100) + "} return v; }");
+    expectRightElsewhere("k.comp", 100, 80);
 }
 
 TEST_F(DeepConditions, InAVertexStageTheyAreAnError) {
