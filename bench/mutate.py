@@ -77,6 +77,7 @@ TIGHTENED = [
 # Mutants that leave no fault to find in these runs: file, text on the line, and why.
 SPARED = [
     ("game-of-life/show.comp", "generation - 1", "-1 % 2 is 1 in SPIR-V, which is a board too"),
+    ("radix-sort/sweep.cu", "__syncwarp", "orders only atomics, whose order the kernel checks afterwards"),
     ("bug-hunt/weather.comp", "clouds - 8", "not an index"),
     ("graph-recursion/shapes.h", "nearest", "not an index"),
     ("prefix-sum/look_back.cl", "later + 32", "guards only a prefetch"),

@@ -38,13 +38,12 @@ const IMAGE_OPTIONAL_HEADER& headerOf(HMODULE module) {
 /// C that joins the program to this process. It jumps to the addresses of what we export, and so needs no
 /// import library, of which each linker has its own kind.
 std::string bridge() {
-    std::string text =
-        fmt::format("int main(int, char**), fflush(void*);\n"
-                    "void gpulab_exit(int status) {{ fflush(0); ((void (*)(int)){}ull)(status); }}\n"
-                    "void (*__imp_gpulab_exit)(int) = gpulab_exit;\n"
-                    "__declspec(dllexport) void gpulab_main(int count, char** words) {{ "
-                    "gpulab_exit(main(count, words)); }}\n",
-                    std::bit_cast<std::uintptr_t>(&endProgram));
+    std::string text = fmt::format("int main(int, char**), fflush(void*);\n"
+                                   "void exit(int status) {{ fflush(0); ((void (*)(int)){}ull)(status); }}\n"
+                                   "void (*__imp_exit)(int) = exit;\n"
+                                   "__declspec(dllexport) void gpulab_main(int count, char** words) {{ "
+                                   "exit(main(count, words)); }}\n",
+                                   std::bit_cast<std::uintptr_t>(&endProgram));
     const HMODULE self = GetModuleHandleW(nullptr);
     const auto* start = reinterpret_cast<const char*>(self);
     const auto& exports = *reinterpret_cast<const IMAGE_EXPORT_DIRECTORY*>(
@@ -71,10 +70,12 @@ LoadedProgram::LoadedProgram(const std::function<void(const Recipe&)>& build) {
     path_ = loaded.folder + "/program.dll";
     try {
         writeFile(loaded.folder + "/bridge.c", bridge());
-        // The program has a C library of its own, whose `exit` would not tell us.
+        // The bridge can take the place of `exit` only in a C library that is a DLL.
+        const std::string sharedRuntime = "-fms-runtime-lib=dll";
         build({path_,
-               {"-Dexit=gpulab_exit"},
-               {"-static", "-fuse-ld=lld", "-gdwarf-4", "-w", "-x", "c", loaded.folder + "/bridge.c"}});
+               {sharedRuntime},
+               {sharedRuntime, "-static", "-fuse-ld=lld", "-gdwarf-4", "-w", "-x", "c",
+                loaded.folder + "/bridge.c"}});
     } catch (const Error&) {
         removeAll(loaded.folder);
         throw;
@@ -95,7 +96,7 @@ int LoadedProgram::run(const std::string& file, Names arguments, std::function<i
 }
 
 std::vector<Location> LoadedProgram::linesOf(const CallStack& stack) const {
-    Names words{"--relative-address", "-e", path_};
+    Names words{"--relative-address", "--output-style=GNU", "-e", path_};
     for (const std::uintptr_t address : stack)
         if (const std::uintptr_t offset = address - std::bit_cast<std::uintptr_t>(loaded.library);
             offset < loaded.size)
