@@ -134,9 +134,11 @@ def start_up(folder: Path) -> None:
         times = []
         for _ in range(4):
             with contextlib.closing(Window(lesson["name"])) as window:
-                times.append(window.next_picture(0).at - window.started)
+                first = window.next_picture(0)
+                times.append(first.at - window.started)
                 # The picture may be a preview, and the cache is full only once the driver has run.
-                window.wait_for(lambda frame: frame.shown_ms > 0)
+                if first.shown_ms == 0:
+                    window.wait_for(lambda frame: frame.shown_ms > 0)
         print(f"start to first picture, {lesson['name']}: {times[0]:.2f} s with an empty shader cache, "
               f"then {statistics.median(times[1:]):.2f} s (goal: 1)")
 

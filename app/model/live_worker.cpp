@@ -8,7 +8,6 @@
 namespace gpulab {
 namespace {
 
-constexpr double noticeableSeconds = 0.3;
 /// An edit does not wait for one step of the old text for longer than this.
 constexpr double patienceSeconds = 3;
 
@@ -102,8 +101,8 @@ void LiveWorker::exportRaw(const Output& output) {
     exporting_.push_back(output.file);
 }
 
-bool LiveWorker::late() const {
-    return awaiting_ && now() - sentAt_ > noticeableSeconds;
+bool LiveWorker::late(double seconds) const {
+    return awaiting_ && now() - sentAt_ > seconds;
 }
 
 std::optional<Activity> LiveWorker::slowActivity() const {

@@ -37,8 +37,8 @@ public:
     double hangSeconds() const { return hangSeconds_; }
     const std::optional<SessionState>& sent() const { return sent_; }
     bool waiting() const { return awaiting_; }
-    /// It has been waiting for so long that the user would notice.
-    bool late() const;
+    /// It has been waiting for this long; by default, so that the user would notice.
+    bool late(double seconds = 0.3) const;
     /// The worker failed on what was sent.
     bool halted() const { return halted_; }
     bool exporting() const { return !exporting_.empty(); }

@@ -1,9 +1,15 @@
 #include "model/preview.h"
+#include "base/files.h"
 
 namespace gpulab {
 
 std::optional<Snapshot> Preview::poll(const LiveWorker& worker) try {
-    if (over_ || !worker.late())
+    constexpr double patienceSeconds = 0.15;
+    // Without a card, CUDA is on the virtual GPU already, and would be compiled twice.
+    if (const std::optional<Activity> step = over_ ? std::nullopt : worker.slowActivity();
+        step && extensionOf(step->where.file) == ".cu")
+        end();
+    if (over_ || !worker.late(patienceSeconds))
         return std::nullopt;
     if (!own_)
         own_.emplace(virtualDeviceName, worker.hangSeconds()).send(*worker.sent());

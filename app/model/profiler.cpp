@@ -7,7 +7,10 @@
 namespace gpulab {
 
 Profiler::Question Profiler::wanted() const {
-    const bool runs = session_.device() && !session_.problems.loadFailed() && !session_.playback.held();
+    // The first picture needs the cores.
+    const bool waits = asked_.loads == 0 && session_.worker.waiting() && session_.playback.input().frame == 0;
+    const bool runs =
+        !waits && session_.device() && !session_.problems.loadFailed() && !session_.playback.held();
     return {runs ? session_.loads() : 0, card, usesFullSize(),
             session_.device() && !session_.device()->software, session_.playback.input().graph};
 }
