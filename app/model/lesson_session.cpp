@@ -80,16 +80,18 @@ bool LessonSession::pollWorker() {
 bool LessonSession::pollPreview() {
     if (!worker.waiting() || (device_ && !device_->software))
         preview_.end();
-    std::optional<Snapshot> frame = preview_.poll(worker);
+    std::optional<Snapshot> frame = preview_.poll(worker, wantedState().views);
     if (!frame)
         return false;
-    if (loads_ == 0 && !earlyLoad_) {
+    if (loads_ == 0 && !earlyLoad_ && frame->load) {
         frame->load->diagnostics.clear();
         earlyLoad_ = std::move(frame->load);
     }
     applyLoad();
+    const std::vector<ViewRequest>& asked = preview_.views();
     for (std::size_t i = 0; i < std::min(frame->views.size(), lesson_.views.size()); ++i)
-        viewData_[i].apply({lesson_.views[i].probe}, std::move(frame->views[i]), false);
+        viewData_[i].apply(i < asked.size() ? asked[i] : ViewRequest{lesson_.views[i].probe},
+                           std::move(frame->views[i]), false);
     return true;
 }
 

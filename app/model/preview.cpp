@@ -3,7 +3,7 @@
 
 namespace gpulab {
 
-std::optional<Snapshot> Preview::poll(const LiveWorker& worker) try {
+std::optional<Snapshot> Preview::poll(const LiveWorker& worker, const std::vector<ViewRequest>& views) try {
     constexpr double patienceSeconds = 0.15;
     // Without a card, CUDA is on the virtual GPU already, and would be compiled twice.
     if (const std::optional<Activity> step = over_ ? std::nullopt : worker.slowActivity();
@@ -11,18 +11,26 @@ std::optional<Snapshot> Preview::poll(const LiveWorker& worker) try {
         end();
     if (over_ || !worker.late(patienceSeconds))
         return std::nullopt;
-    if (!own_)
-        own_.emplace(virtualDeviceName, worker.hangSeconds()).send(*worker.sent());
+    if (!own_) {
+        own_.emplace(virtualDeviceName, worker.hangSeconds()).send(sent_ = *worker.sent());
+    } else if (answered_ && views != sent_.views) {
+        sent_.views = views;
+        own_->send(sent_);
+        answered_ = false;
+    }
     while (std::optional<Reply> reply = own_->receive(0)) {
         auto* snapshot = std::get_if<Snapshot>(&*reply);
         if (snapshot && !snapshot->answer) {
             load_ = std::move(snapshot->load);
             continue;
         }
-        end();
-        if (!snapshot || snapshot->frameErrors != Diagnostics{})
+        if (!snapshot || !snapshot->frameErrors.value_or(Diagnostics{}).empty() ||
+            (load_ && !snapshot->frameErrors)) {
+            end();
             return std::nullopt;
-        snapshot->load = std::move(load_);
+        }
+        answered_ = true;
+        snapshot->load = std::exchange(load_, std::nullopt);
         return std::move(*snapshot);
     }
     return std::nullopt;
