@@ -11,7 +11,8 @@ GUARD = re.compile(rf"(?:<|>=) (?:rect\.)?{SIZE}\b|>= (?:stride|gap|1u << level)
                    r"|^whole$|<= (?:last|count)|me\.[xy] > 0|me >= 1 << level|other < 0")
 CHOICE = re.compile(r"(?: = (?:blockSum\()?|return (?!\(uint4)|\(uint4\)\(|^ +(?! |return))"
                     r"((?:[^;?=\n]|>=)+) \?", re.MULTILINE)
-BARRIER = re.compile(r"\b(?:barrier|mem_fence|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier|__sync(?:threads|warp))\(")
+BARRIER = re.compile(r"\b(?:barrier|mem_fence|memoryBarrier\w*|\w*MemoryBarrier\w*|Barrier|"
+                     r"__sync(?:threads|warp))\(")
 ATOMIC = re.compile(r"\b(?:atomic|Interlocked)(Add|Min|Max|Combine|Exchange)\(")
 POINTER_ATOMIC = re.compile(r"\batom(?:ic)?_?([aA]dd|inc|max)\(")
 CLAMP = re.compile(r"\b(?:clamp|min|max)\(")

@@ -252,6 +252,7 @@ TEST_F(Running, KeepsTheRecordsOfThreadsThatOthersLeftBehind) {
 }
 
 TEST_F(Running, GivesEachOfAFewThreadsALoopBudgetOfItsOwn) {
+    request.loopLimit.seconds = 60;
     runGraph(R"(
         BROADCASTING(8) [NodeDispatchGrid(1, 1, 1)]
         void Entry(uint i : SV_GroupIndex, [MaxRecords(8)] NodeOutput<R> Draw) SEND(Draw, 1, i)

@@ -201,8 +201,8 @@ File openFile(const std::string& path, FileMode mode) {
         return nullptr;
     if (mode == FileMode::Write)
         SetEndOfFile(file.get());
-    const int number = _open_osfhandle(std::bit_cast<std::intptr_t>(file.release()),
-                                       _O_BINARY | (reads ? _O_RDONLY : 0) | (appends ? _O_APPEND : 0));
+    const int number =
+        _open_osfhandle(std::bit_cast<std::intptr_t>(file.release()), _O_BINARY | (appends ? _O_APPEND : 0));
     return File(_fdopen(number, reads ? "rb" : appends ? "ab" : "wb"));
 }
 

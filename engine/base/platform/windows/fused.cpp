@@ -7,8 +7,8 @@ namespace {
 
 template <class Real>
 Real fusedBySystem(const char* name, Real a, Real b, Real c) {
-    static const auto function = std::bit_cast<Real (*)(Real, Real, Real)>(
-        GetProcAddress(LoadLibraryExW(L"ucrtbase.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32), name));
+    static const auto function = gpulab::platform::functionOf<Real(Real, Real, Real)>(
+        LoadLibraryExW(L"ucrtbase.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32), name);
     return function(a, b, c);
 }
 

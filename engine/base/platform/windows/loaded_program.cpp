@@ -90,7 +90,7 @@ int LoadedProgram::run(const std::string& file, Names arguments, std::function<i
     loaded.size = headerOf(loaded.library).SizeOfImage;
     std::vector<char*> words(arguments.size() + 1);
     std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
-    const auto main = std::bit_cast<void (*)(int, char**)>(GetProcAddress(loaded.library, "gpulab_main"));
+    const auto main = functionOf<void(int, char**)>(loaded.library, "gpulab_main");
     main(static_cast<int>(arguments.size()), words.data());
     return 0;
 }

@@ -30,6 +30,11 @@ std::wstring textFrom(const Call& call) {
     }
 }
 
+template <class Function>
+Function* functionOf(HMODULE library, const char* name) {
+    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(library, name)));
+}
+
 struct HandleCloser {
     void operator()(HANDLE handle) const;
 };
