@@ -1,4 +1,5 @@
 // Expected values follow the CUDA C++ Programming Guide, or come from the host's own arithmetic.
+#include "compiler/clang/ir/module.h"
 #include "cuda_fixture.h"
 
 #include <bit>
@@ -136,6 +137,15 @@ TEST_F(Cuda, MathsAgreesWithTheHostsLibrary) {
             for (const auto& [name, ulps] : worst)
                 EXPECT_LE(ulps, name == "tgamma" ? 32 : 4) << type << " " << name << " " << defines;
         }
+}
+
+TEST(ClangsOutput, WhatTheHostMayWriteIsNoConstant) {
+    const auto module =
+        ir::parseModule("@factor = dso_local addrspace(4) externally_initialized constant i32 0, align 4\n"
+                        "@fixed = internal addrspace(4) constant i32 7, align 4\n",
+                        Language::Cuda, "k.cu");
+    EXPECT_FALSE(module->globals.at("factor").isConstant);
+    EXPECT_TRUE(module->globals.at("fixed").isConstant);
 }
 
 TEST_F(Cuda, RefusesWhatItLacksByNameAndLine) {

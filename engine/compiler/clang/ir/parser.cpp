@@ -351,15 +351,17 @@ private:
 
     void global(Line& line) {
         Global made{unquoted(line.take())};
-        bool isDeclared = false;
+        bool isDeclared = false, isSetByHost = false;
         std::string_view word;
         while (!isOneOf(word = line.take(), {"global", "constant"})) {
             if (word == "alias")
                 return;
             isDeclared |= word == "external" || word == "extern_weak";
+            isSetByHost |= word == "externally_initialized";
             made.space = word == "addrspace" ? line.numberInBrackets() : made.space;
         }
-        made.isConstant = word == "constant";
+        // Newer versions of clang call `__constant__` data constant, though the host writes it.
+        made.isConstant = word == "constant" && !isSetByHost;
         made.type = type(line);
         if (!isDeclared)
             made.initial = value(line, made.type);
