@@ -244,6 +244,8 @@ Array decodeCsv(const std::string& text, const Layout& element, bool asImage, co
     const Survey survey = surveyOf(rows);
     if (survey.first.cells.empty())
         return {Data(arrayShape(element, 0)), {0, 0}};
+    if (survey.columns() == 0)
+        failInput({file, survey.first.line}, "this row has only empty cells; missing values cannot be read");
     const std::vector<Field> targets = scalarsOf(element);
     checkHeading(heading, survey, asImage ? 0 : targets.size(), file);
     Diagnostics doubts;

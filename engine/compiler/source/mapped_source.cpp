@@ -27,7 +27,7 @@ void MappedSource::insert(int line, std::string_view lines) {
     MappedSource added;
     added.append(lines);
     text.insert(offsetOfLine(line), added.text);
-    origins.insert(origins.begin() + line - 1, added.origins.begin(), added.origins.end());
+    origins.insert(origins.begin() + (line - 1), added.origins.begin(), added.origins.end());
     if (line <= std::ssize(written))
         written.insert(written.begin() + line - 1, added.origins.size(), "");
 }

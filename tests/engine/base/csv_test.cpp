@@ -24,6 +24,10 @@ std::string csvNumbers(const std::string& text, Scalar scalar = Scalar::F32, int
     return json.empty() ? error : json;
 }
 
+TEST(Csv, ARowOfOnlyEmptyCellsIsNamed) {
+    EXPECT_THAT(csvNumbers("x\ny\n\"\"\n\n"), says("a.csv:3", "empty"));
+}
+
 TEST(Csv, OneTableInManySpellings) {
     for (const char* text :
          {"1.5,-2\n1234.25,4", "x,y\n\n1.5, -2\n,\n1234.25,4,\n\n", "Results\n1.5,-2\n1234.25,4\n",
