@@ -78,8 +78,10 @@ bool LessonSession::pollWorker() {
 }
 
 bool LessonSession::pollPreview() {
-    if (!worker.waiting() || (device_ && !device_->software))
+    if (!worker.waiting() || (device_ && !device_->software)) {
         preview_.end();
+        return false;
+    }
     std::optional<Snapshot> frame = preview_.poll(worker, wantedState().views);
     if (!frame)
         return false;

@@ -115,8 +115,9 @@ Context::Context(const std::string& wanted) {
 }
 
 Context::Context(ForInterface, const std::string& wanted) {
-    for (const Display& display : displays())
-        if (wanted != "software" || display.mayBeSoftware || displays().size() == 1) {
+    const std::vector<Display> all = displays();
+    for (const Display& display : all)
+        if (wanted != "software" || display.mayBeSoftware || all.size() == 1) {
             display_ = display.handle;
             if ((context_ = enterContext(display_, 3, 3))) {
                 listenToDriver();
